@@ -1,0 +1,52 @@
+"""designkit: play a tabletop game, change a rule, and see what that does.
+
+Writing and playing a game needs the standard library alone; everything heavier loads on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from designkit.core.components import Column, Schema
+from designkit.core.dealer import Dealer, Event
+from designkit.core.errors import (
+    BrokenGameError,
+    DesignkitError,
+    DrawError,
+    EndlessTurnError,
+    FileError,
+    IllegalMoveError,
+    NoMovesError,
+    PositionError,
+    RuleError,
+    SettingError,
+    SimulationError,
+)
+from designkit.core.game import Bot, Game, View
+from designkit.core.rule import rule
+from designkit.core.state import Outcome, State
+from designkit.play.playthrough import Playthrough
+
+if TYPE_CHECKING:
+    from designkit.lab.comparison import compare
+    from designkit.lab.simulate import simulate
+    from designkit.share.load import load
+    from designkit.ui.table import Table
+    from designkit.ui.workbench import Workbench
+
+_HOMES = {
+    "Table": "ui.table",
+    "Workbench": "ui.workbench",
+    "compare": "lab.comparison",
+    "load": "share.load",
+    "simulate": "lab.simulate",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'designkit' has no attribute {name!r}")
+    return getattr(import_module(f"designkit.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

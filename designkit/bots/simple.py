@@ -1,0 +1,48 @@
+"""The two bots that need to know nothing about a game."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+
+from designkit.core.chance import BITS
+from designkit.core.dealer import SeededDealer
+from designkit.core.game import Game, Move
+from designkit.core.state import State
+
+_DECISIVE = 1e9
+
+
+def scratch_dealer(rng: Random) -> SeededDealer:
+    """For trying moves out: it knows nothing of what the real dealer will do."""
+    return SeededDealer(partial(rng.getrandbits, BITS))
+
+
+def best(moves: Sequence[Move], worth: Callable[[Move], float], rng: Random) -> Move:
+    """The move that is worth most, with ties broken at random."""
+    if len(moves) == 1:
+        return moves[0]
+    worths = [worth(move) for move in moves]
+    most = max(worths)
+    return rng.choice([move for move, value in zip(moves, worths, strict=True) if value == most])
+
+
+def random(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+    """Any legal move."""
+    return rng.choice(moves)
+
+
+def greedy(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+    """Tries each move once, and takes a win or else the best `standing` straight after it."""
+    dealer, seat = scratch_dealer(rng), state.seat
+
+    def worth(move: Move) -> float:
+        after = state.copy()
+        game.play(after, move, dealer)
+        if after.outcome is not None and after.outcome.winners:
+            return _DECISIVE / len(after.outcome.winners) if seat in after.outcome.winners else -_DECISIVE
+        standing = game.standing(after)
+        if standing is None:
+            return 0.0
+        return standing[seat] - (sum(standing) - standing[seat]) / max(1, len(standing) - 1)
+
+    return best(moves, worth, rng)

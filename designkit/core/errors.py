@@ -1,0 +1,71 @@
+"""Every error that designkit raises on purpose."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+from designkit.core.words import listed
+
+
+class DesignkitError(Exception):
+    """Something that a designer can put right; the message says how."""
+
+
+class RuleError(DesignkitError, ValueError):
+    """A rule that does not exist, or a value that it does not take."""
+
+
+class SettingError(DesignkitError, ValueError):
+    """An argument of a tool, such as a bot's name or a number of games, that makes no sense."""
+
+
+class IllegalMoveError(DesignkitError, ValueError):
+    """A move that the position does not offer."""
+
+
+class PositionError(DesignkitError, ValueError):
+    """A position that the rules cannot carry on from."""
+
+
+class DrawError(DesignkitError, ValueError):
+    """A random draw that cannot be made."""
+
+
+class FileError(DesignkitError, ValueError):
+    """A file or component table that cannot be read or written."""
+
+
+class BrokenGameError(DesignkitError, RuntimeError):
+    """A game whose methods do not keep their side of the bargain."""
+
+
+class NoMovesError(BrokenGameError):
+    """A game that offers no move, and has not ended."""
+
+
+class EndlessTurnError(BrokenGameError):
+    """A turn that never ends."""
+
+
+class SimulationError(DesignkitError, RuntimeError):
+    """A rule or bot failed in one game of a run. `playthrough` stops just before the failure."""
+
+    def __init__(self, message: str, game_number: int = 0, move: Any = None, playthrough: Any = None) -> None:
+        super().__init__(message)
+        self.game_number = game_number
+        self.move = move
+        self.playthrough = playthrough
+
+
+def suggest(wrong: object, known: Iterable[object]) -> str:
+    """The sentence that follows "there is no such thing": the nearest name, or else the choices."""
+    names = {str(name).casefold(): f'"{name}"' if isinstance(name, str) else repr(name) for name in known}
+    if nearest := get_close_matches(str(wrong).casefold(), names, n=1):
+        return f"Did you mean {names[nearest[0]]}?"
+    return f"Choose from {listed(names.values(), 'or', most=20)}." if names else "There are none."
+
+
+def whole_number(name: str, value: Any, least: int = 1) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
+        raise SettingError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)

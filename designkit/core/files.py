@@ -1,0 +1,74 @@
+"""Reading and writing users' files: any common encoding in, and all or nothing out."""
+
+import codecs
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from designkit.core.errors import FileError
+
+PathLike = str | os.PathLike[str]
+MEGABYTE = 1_000_000
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: PathLike, megabytes: int) -> bytes:
+    file = Path(path).expanduser()
+    try:
+        if file.stat().st_size > megabytes * MEGABYTE:
+            raise FileError(f"{file} is larger than {megabytes} MB, the most that designkit reads of such a file.")
+        return file.read_bytes()
+    except FileNotFoundError:
+        raise FileError(f"There is no file {file}. Paths start from {Path.cwd()}.") from None
+    except OSError as error:
+        raise FileError(f"{file} cannot be read: {error.strerror}.") from None
+
+
+def decode(content: bytes, name: str) -> str:
+    """Text as editors and spreadsheets save it, with "\\n" for every kind of line end."""
+    encodings = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
+    if not encodings and b"\0" in content[:200]:
+        encodings = ["utf-16-le" if content[1:200:2].count(0) > content[:200:2].count(0) else "utf-16-be"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        try:
+            text = content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+    raise FileError(f"{name} is not text in an encoding that designkit knows. Save it again as UTF-8.")
+
+
+def refuse_to_overwrite(path: PathLike, how: str = "overwrite=True") -> None:
+    if Path(path).expanduser().exists():
+        raise FileError(f"{path} already exists. Choose another name, or use {how} to replace it.")
+
+
+def write_atomically(path: PathLike, content: bytes, overwrite: bool = False) -> Path:
+    file = Path(path).expanduser()
+    if not overwrite:
+        refuse_to_overwrite(file)
+    target = file.resolve()
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        try:
+            with draft.open("xb") as stream:
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.is_file():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        reason = error.strerror if target.parent.is_dir() else f"there is no folder {file.parent}"
+        raise FileError(f"{file} cannot be written: {reason}.") from None
+    return file

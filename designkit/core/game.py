@@ -1,0 +1,219 @@
+"""A game is its rules: an immutable value with three methods."""
+
+import dataclasses
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+from designkit.core.dealer import Dealer, Event
+from designkit.core.errors import BrokenGameError, RuleError, suggest
+from designkit.core.rule import MARKS, Rule
+from designkit.core.state import frozen
+from designkit.core.words import capital, plain, seat_name, spoken
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Move = Any
+Bot = Callable[[Any, Any, Sequence[Move], Random], Move]
+"""`bot(game, state, moves, rng)` returns one of the moves, and leaves the state as it is."""
+
+
+class View(NamedTuple):
+    """How a board is being looked at."""
+
+    seat: int | None = None
+    """Whose eyes; None sees everything."""
+    focus: Any = None
+    """What the last click picked up, on the way to a move."""
+    overlay: str | None = None
+    before: Any = None
+    """The position one step earlier, for showing what changed."""
+
+    def sees(self, seat: int) -> bool:
+        return self.seat is None or self.seat == seat
+
+
+class Game:
+    """Subclass it, declare rules with `rule()`, and write `setup`, `moves` and `play`. The rest is optional."""
+
+    rules: ClassVar[Mapping[str, Rule]] = {}
+    players: int = 2
+    max_turns: int = 1000
+    overlays: ClassVar[tuple[str, ...]] = ()
+    """Names that `board` understands as `view.overlay`."""
+    charted_events: ClassVar[tuple[str, ...]] = ()
+    """Kinds of event that a run keeps whole, for `charts`."""
+
+    def __init_subclass__(cls) -> None:
+        rules: dict[str, Rule] = {}
+        for base in reversed(cls.__mro__[1:]):
+            rules |= base.__dict__.get("_declared", {})
+        declared = {}
+        for name, value in list(cls.__dict__.items()):
+            if isinstance(value, Rule):
+                declared[name] = value
+            elif name in rules:
+                written = rules[name].written if rules[name].mark == "repaired" else value
+                declared[name] = dataclasses.replace(rules[name], default=value, written=written)
+        for name, declaration in declared.items():
+            if hasattr(Game, name) and name not in ("players", "max_turns"):
+                raise RuleError(f'A rule cannot be called "{name}": every game uses that name. Try "{name}_rule".')
+            if not declaration.read:
+                declaration.accept(f"The default of {cls.__name__}'s {name}", declaration.default)
+            delattr(cls, name)  # A class attribute of the same name makes every read of a rule slower.
+        cls._declared = declared  # type: ignore[attr-defined]
+        cls.rules = rules | declared
+
+    def __init__(self, **values: Any) -> None:
+        title = type(self).__name__
+        for name in values.keys() - self.rules.keys():
+            raise RuleError(f'{title} has no rule "{name}". {suggest(name, self.rules)}')
+        for name, declaration in self.rules.items():
+            value = declaration.accept(f"{title}'s {name}", values.get(name, declaration.default))
+            object.__setattr__(self, name, value)
+        self.check_rules()
+
+    # The three methods that make a game.
+
+    def setup(self, dealer: Dealer) -> Any:
+        """The opening position."""
+        raise self._missing("setup(self, dealer)", "returns the opening position")
+
+    def moves(self, state: Any) -> Sequence[Move]:
+        """What `state.seat` may do. Leaves the state as it is."""
+        raise self._missing("moves(self, state)", "returns the moves on offer")
+
+    def play(self, state: Any, move: Move, dealer: Dealer) -> None:
+        """Changes the state in place. Setting `state.outcome` ends the game."""
+        raise self._missing("play(self, state, move, dealer)", "makes a move")
+
+    def end_turn(self, state: Any) -> None:
+        """The next seat, and the next turn."""
+        state.seat = (state.seat + 1) % self.players
+        state.turn += 1
+
+    # What a game may add.
+
+    def check_rules(self) -> None:
+        """Raises RuleError if the rules' values do not go together."""
+
+    def tidy(self, state: Any) -> None:
+        """Fills in, in place, what a poke left unsaid."""
+
+    def faults(self, state: Any) -> Iterable[str]:
+        """A sentence for each thing that is wrong with a poked position."""
+        return ()
+
+    def standing(self, state: Any) -> Sequence[float] | None:
+        """How well each seat is doing, higher being better."""
+        return None
+
+    def metrics(self, state: Any) -> Mapping[str, Any]:
+        """Figures to record from a finished game."""
+        return {}
+
+    def seat_metrics(self, state: Any, seat: int) -> Mapping[str, Any]:
+        """Figures to record for each seat of a finished game."""
+        return {}
+
+    def bots(self) -> Mapping[str, Bot]:
+        """The game's own bots by name, the best first."""
+        return {}
+
+    def label(self, state: Any, move: Move) -> str:
+        """A move as a button shows it."""
+        return capital(plain(move))
+
+    def public_label(self, state: Any, move: Move) -> str:
+        """A move as the other seats see it."""
+        return self.label(state, move)
+
+    def prompt(self, state: Any) -> str:
+        """What the deciding seat is being asked."""
+        return "Choose a move."
+
+    def describe(self, event: Event) -> str | None:
+        """An event as a line of the log; None leaves it out."""
+        details = ", ".join(f"{spoken(name)} {plain(value)}" for name, value in event.details.items())
+        who = "" if event.seat is None else f"{seat_name(event.seat)}: "
+        return capital(f"{who}{spoken(event.kind)}{f' ({details})' if details else ''}.")
+
+    def board(self, state: Any, view: View) -> str | None:
+        """The position as SVG. A game that needs no `view` may leave that parameter out."""
+        return None
+
+    def redeal(self, state: Any, seat: int, dealer: Dealer) -> None:
+        """Deals again, in place, whatever `seat` cannot see. Only games with secrets need it."""
+
+    def charts(self) -> Mapping[str, Callable[[Any], Any]]:
+        """The game's own charts of a run: name to a function from `Runs` to a `designkit.draw.plots` chart."""
+        return {}
+
+    # The rules as a value.
+
+    @classmethod
+    def as_written(cls, **values: Any) -> Self:
+        """The game with every repair undone."""
+        return cls(**{name: declaration.written for name, declaration in cls.rules.items()} | values)
+
+    def but(self, **changes: Any) -> Self:
+        """The same game with some rules changed."""
+        return type(self)(**self.rule_values() | changes)
+
+    def rule_values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.rules}
+
+    def changed_rules(self) -> dict[str, Any]:
+        """The rules that are not at their defaults."""
+        return {
+            name: value
+            for name, value in self.rule_values().items()
+            if value != self.rules[name].accept(name, self.rules[name].default)
+        }
+
+    def ledger(self) -> "pd.DataFrame":
+        """Every rule with its value, how sure we are of it, and why."""
+        import pandas as pd
+
+        rows = [
+            (name, str(value) if rule.read else value, rule.mark, rule.why or MARKS[rule.mark], rule.sentence)
+            for (name, rule), value in zip(self.rules.items(), self.rule_values().values(), strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["rule", "value", "mark", "why", "meaning"], dtype=object)
+
+    def __repr__(self) -> str:
+        changes = ", ".join(f"{name}={value!r}" for name, value in self.changed_rules().items())
+        return f"{type(self).__name__}({changes})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and type(other) is type(self) and other.rule_values() == self.rule_values()
+
+    def __hash__(self) -> int:
+        return hash((type(self), frozen(self.rule_values())))
+
+    def __getstate__(self) -> dict[str, Hashable]:
+        cached = {name for base in type(self).__mro__ for name, member in vars(base).items() if hasattr(member, "attrname")}
+        return {name: value for name, value in vars(self).items() if name not in cached}
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        advice = f"Use game.but({name}={value!r})." if name in self.rules else "What changes in play belongs in the state."
+        raise AttributeError(f"A game cannot be changed. {advice}")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError("A game cannot be changed.")
+
+    def _missing(self, signature: str, job: str) -> BrokenGameError:
+        return BrokenGameError(f"{type(self).__name__} needs a method {signature} that {job}.")
+
+
+def overrides(game: Game, method: str) -> bool:
+    return getattr(type(game), method) is not getattr(Game, method)
+
+
+def has_secrets(game: Game) -> bool:
+    return overrides(game, "redeal")

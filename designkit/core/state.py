@@ -1,0 +1,112 @@
+"""A position: plain data that the rules change in place."""
+
+import copy
+import dataclasses
+import inspect
+from collections import deque
+from collections.abc import Hashable, Iterable
+from functools import partial
+from typing import Any, Self, dataclass_transform
+
+from designkit.core.words import listed, seat_name
+
+UNFINISHED = "unfinished"
+
+
+@dataclasses.dataclass(frozen=True, init=False)
+class Outcome:
+    """How a game ended: the reason, who won (one, several, all or none), and a score for each seat."""
+
+    ending: str
+    winners: tuple[int, ...]
+    scores: tuple[float, ...] | None
+
+    def __init__(self, ending: str, winners: Iterable[int] | int = (), scores: Iterable[float] | None = None) -> None:
+        fields = self.__dict__
+        fields["ending"] = ending
+        fields["winners"] = (winners,) if isinstance(winners, int) else tuple(winners)
+        fields["scores"] = None if scores is None else tuple(scores)
+
+    @classmethod
+    def highest(cls, ending: str, scores: Iterable[float]) -> Self:
+        """The highest score wins, and ties share the win."""
+        scores = tuple(scores)
+        best = max(scores)
+        return cls(ending, [seat for seat, score in enumerate(scores) if score == best], scores)
+
+    def __str__(self) -> str:
+        names = listed(map(seat_name, self.winners)) or "Nobody"
+        return f"{names} {'win' if len(self.winners) > 1 else 'wins'} ({self.ending})"
+
+
+_UNCHANGING = frozenset({int, float, bool, str, bytes, type(None), frozenset, Outcome})
+
+
+def copied(value: Any) -> Any:
+    """A deep copy, several times faster than `copy.deepcopy` on plain data."""
+    kind = type(value)
+    if kind in _UNCHANGING:
+        return value
+    if kind is list:
+        return value[:] if _UNCHANGING.issuperset(map(type, value)) else [copied(item) for item in value]
+    if kind is dict:
+        if _UNCHANGING.issuperset(map(type, value.values())):
+            return value.copy()
+        return {key: copied(item) for key, item in value.items()}
+    if kind is set:
+        return value.copy()
+    if isinstance(value, tuple):
+        if _UNCHANGING.issuperset(map(type, value)):
+            return value
+        return tuple.__new__(kind, [copied(item) for item in value])
+    return copy.deepcopy(value)
+
+
+def frozen(value: Any) -> Hashable:
+    """A hashable stand-in that is equal for equal data."""
+    if type(value) in _UNCHANGING:
+        return value
+    if isinstance(value, list | tuple | deque):
+        return tuple(value) if _UNCHANGING.issuperset(map(type, value)) else tuple(map(frozen, value))
+    if isinstance(value, dict):
+        return frozenset((key, frozen(item)) for key, item in value.items())
+    if isinstance(value, set):
+        return frozenset(value)
+    if hasattr(value, "tolist"):
+        return frozen(value.tolist())
+    by_identity = type(value).__hash__ in (None, object.__hash__)
+    return frozen(vars(value)) if by_identity and hasattr(value, "__dict__") and not callable(value) else value
+
+
+def _as_dataclass(cls: type) -> None:
+    for name in inspect.get_annotations(cls):
+        if isinstance(default := cls.__dict__.get(name), list | dict | set):
+            setattr(cls, name, dataclasses.field(default_factory=partial(copied, default)))
+    dataclasses.dataclass(cls, kw_only=True)
+    # A class attribute of the same name makes every read of a field slower.
+    for field in dataclasses.fields(cls):
+        if field.name in cls.__dict__:
+            delattr(cls, field.name)
+
+
+@dataclass_transform(kw_only_default=True)
+class _Fields:
+    def __init_subclass__(cls) -> None:
+        _as_dataclass(cls)
+
+
+class State(_Fields):
+    """Subclass it with annotated fields. `seat` decides next, `turn` counts from 1, `outcome` ends the game."""
+
+    seat: int = 0
+    turn: int = 1
+    outcome: Outcome | None = None
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        fields = self.__dict__.copy()
+        for name, value in fields.items():
+            if type(value) not in _UNCHANGING:
+                fields[name] = copied(value)
+        twin.__dict__ = fields
+        return twin

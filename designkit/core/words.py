@@ -1,0 +1,64 @@
+"""Small pieces of plain English, so that every board, chart and log says things alike."""
+
+from collections.abc import Iterable
+from typing import Any
+
+
+def seat_name(seat: int) -> str:
+    """Code counts seats from 0, and people from 1."""
+    return f"Seat {seat + 1}"
+
+
+def listed(items: Iterable[object], joiner: str = "and", most: int = 1000) -> str:
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{number(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def number(value: float) -> str:
+    """About three significant figures, and never an exponent."""
+    if value != value or value in (float("inf"), float("-inf")):
+        return "unknown"
+    size = abs(value)
+    places = 0 if size >= 100 or value == int(value) else 1 if size >= 10 else 2 if size >= 0.1 else 3
+    return f"{value:,.{places}f}"
+
+
+def percent(share: float) -> str:
+    """A share that is neither none nor all is never rounded to 0% or 100%."""
+    if 0 < share < 0.0005:
+        return "under 0.1%"
+    if 0.9995 <= share < 1:
+        return "over 99.9%"
+    return f"{share:.1%}" if 0 < share < 0.095 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def capital(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
+
+
+def spoken(name: object) -> str:
+    return str(name).replace("_", " ")
+
+
+def plain(value: Any) -> str:
+    """Any value of a state or move, without Python's brackets and quotes."""
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, dict):
+        return ", ".join(f"{plain(key)}: {plain(item)}" for key, item in value.items()) or "empty"
+    if isinstance(value, tuple):
+        return " ".join(map(plain, value))
+    if isinstance(value, set | frozenset):
+        return ", ".join(sorted(map(plain, value))) or "empty"
+    if isinstance(value, list):
+        nested = any(isinstance(item, list | dict) for item in value)
+        return (" | " if nested else ", ").join(map(plain, value)) or "empty"
+    return str(value)

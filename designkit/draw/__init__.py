@@ -1,0 +1,51 @@
+"""SVG from Python: shapes, pieces and one palette. Text passed to any of these stays text."""
+
+from designkit.draw.palette import ACCENT, CARD, FAINT, INK, LINE, PAPER, ink_on, mix, seat_colour
+from designkit.draw.pieces import badge, button, card, die, pawn, seat_panel, symbol
+from designkit.draw.svg import (
+    Svg,
+    circle,
+    clickable,
+    element,
+    group,
+    line,
+    paragraph,
+    path,
+    picture,
+    polyline,
+    preview,
+    rect,
+    text,
+)
+
+__all__ = [
+    "ACCENT",
+    "CARD",
+    "FAINT",
+    "INK",
+    "LINE",
+    "PAPER",
+    "Svg",
+    "badge",
+    "button",
+    "card",
+    "circle",
+    "clickable",
+    "die",
+    "element",
+    "group",
+    "ink_on",
+    "line",
+    "mix",
+    "paragraph",
+    "path",
+    "pawn",
+    "picture",
+    "polyline",
+    "preview",
+    "rect",
+    "seat_colour",
+    "seat_panel",
+    "symbol",
+    "text",
+]

@@ -1,0 +1,1 @@
+"""Fridge: a race to empty your bowl of candies into a shared one."""

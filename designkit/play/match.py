@@ -1,0 +1,68 @@
+"""One game from set-up to outcome, as fast as Python goes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from designkit.bots import ask, random
+from designkit.core.chance import BITS, stream
+from designkit.core.dealer import Dealer
+from designkit.core.game import Bot, Game, Move
+from designkit.core.referee import MOST_DECISIONS_A_TURN, check_outcome, endless_turn, legal_moves, opening
+from designkit.core.state import UNFINISHED, Outcome, State
+
+DEALS, PICKS = b"deal", b"pick"
+_DECISIONS = range(MOST_DECISIONS_A_TURN)
+
+
+@dataclass(frozen=True)
+class Match:
+    """Everything but its number that decides how a game of a run goes."""
+
+    game: Game
+    bots: Sequence[Bot]
+    seed: int
+    max_turns: int
+    rotate: bool = False
+
+    def seated(self, number: int) -> list[Bot]:
+        """With rotation, each bot moves on one seat a game."""
+        shift = -number % len(self.bots) if self.rotate else 0
+        return [*self.bots[shift:], *self.bots[:shift]]
+
+    def thinkers(self, number: int) -> list[Bot | None] | None:
+        """The seated bots, with None for each random one, or None if all are."""
+        bots = [None if bot is random else bot for bot in self.seated(number)]
+        return bots if any(bots) else None
+
+
+def play_out(
+    match: Match, number: int, dealer: Dealer, thinkers: list[Bot | None] | None, play: Callable[[Any, Move, Dealer], Any]
+) -> tuple[State, int, int]:
+    """The last position, the turns taken and the decisions made. `play` is the game's, or wraps it."""
+    game, max_turns = match.game, match.max_turns
+    offered, pick = game.moves, stream(PICKS, match.seed, number)
+    rng = Random(f"{match.seed} {number}") if thinkers else None
+    state = opening(game, dealer)
+    turn = decisions = 0
+    while True:
+        checked_at = state.turn
+        for made in _DECISIONS:
+            if state.outcome is not None:
+                check_outcome(state.outcome, game.players)
+                return state, turn, decisions + made
+            turn = state.turn
+            if turn > max_turns:
+                state.outcome = Outcome(UNFINISHED)
+                return state, max_turns, decisions + made
+            moves = offered(state)
+            if (type(moves) is not tuple and type(moves) is not list) or not moves:
+                moves = legal_moves(game, state)
+            if rng and thinkers and (bot := thinkers[state.seat]):
+                play(state, ask(bot, game, state, moves, rng), dealer)
+            else:
+                play(state, moves[pick() * len(moves) >> BITS], dealer)
+        if state.turn == checked_at and state.outcome is None:
+            raise endless_turn(game, state)
+        decisions += MOST_DECISIONS_A_TURN

@@ -1,0 +1,262 @@
+"""A game being played: a tree of positions, and a place in it."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from typing import Any, Self
+
+from designkit.bots import BotChoice, Lineup, ask, find_bot, one_a_seat
+from designkit.core.chance import stream
+from designkit.core.dealer import ScriptedDealer
+from designkit.core.errors import PositionError, SettingError, whole_number
+from designkit.core.files import PathLike
+from designkit.core.game import Game, Move, View
+from designkit.core.referee import (
+    MOST_DECISIONS_A_TURN,
+    check_outcome,
+    endless_turn,
+    illegal,
+    legal_moves,
+    opening,
+    require_game,
+)
+from designkit.core.state import UNFINISHED, Outcome, State, frozen
+from designkit.core.words import listed, plain, spoken
+from designkit.draw.position import picture_of
+from designkit.draw.svg import Svg
+from designkit.play.log import Line, narrate
+from designkit.play.match import DEALS
+from designkit.play.poke import check_position, poked, rule_changes
+
+
+@dataclass(eq=False, repr=False)
+class Position:
+    """One node of the tree, with the step that led to it."""
+
+    id: int
+    parent: "Position | None"
+    game: Game
+    state: State
+    kind: str
+    """One of start, move, poke, force and rules."""
+    label: Line
+    lines: list[Line] = field(default_factory=list)
+    move: Move = None
+    drawn: int = 0
+    """How many of the dealer's numbers have been used."""
+    forced: tuple[Any, ...] = ()
+    note: str = ""
+    children: "list[Position]" = field(default_factory=list)
+    ahead: "Position | None" = None
+    """The child that redo goes to."""
+    decisions_this_turn: int = 0
+
+    def __repr__(self) -> str:
+        return f"<Position {self.id}: {self.label.text}>"
+
+
+def fresh_seed(seed: int | None) -> int:
+    if seed is not None and not hasattr(seed, "__index__"):
+        raise SettingError(f"seed must be a whole number, not {seed!r}.")
+    return secrets.randbelow(1_000_000) if seed is None else int(seed)
+
+
+class Playthrough:
+    """Step, undo, branch, poke and save. Every method that changes it returns it, so a cell shows the board."""
+
+    def __init__(self, game: Game, seed: int | None = None, *, number: int = 0, max_turns: int | None = None) -> None:
+        """Gets the same deals as game `number` of a run with this seed."""
+        self.seed, self.number = fresh_seed(seed), number
+        self.max_turns = whole_number("max_turns", require_game(game).max_turns if max_turns is None else max_turns)
+        dealer = ScriptedDealer(stream(DEALS, self.seed, number))
+        state = opening(game, dealer).copy()
+        lines = narrate(game, dealer, with_draws=False)
+        self._plant([Position(0, None, game, state, "start", Line("Set-up"), lines, drawn=len(dealer.draws))])
+
+    @classmethod
+    def from_positions(cls, positions: list[Position], seed: int, number: int, max_turns: int) -> Self:
+        play = cls.__new__(cls)
+        play.seed, play.number, play.max_turns = seed, number, max_turns
+        play._plant(positions)
+        return play
+
+    def _plant(self, positions: list[Position]) -> None:
+        self.positions = positions
+        self.here = positions[0]
+        self.watchers: list[Callable[[], None]] = []
+        self.files: dict[Path, bytes] = {}
+        """A digest of each file as we last wrote or read it, to tell if someone has changed it since."""
+
+    @property
+    def game(self) -> Game:
+        """The rules in force here."""
+        return self.here.game
+
+    @property
+    def state(self) -> Any:
+        """A copy of the position. Use `poke` to change it."""
+        return self.here.state.copy()
+
+    @property
+    def moves(self) -> list[Move]:
+        return legal_moves(self.game, self.state)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.here.state.outcome
+
+    @property
+    def history(self) -> list[Position]:
+        """The positions from set-up to here."""
+        positions = [self.here]
+        while positions[-1].parent:
+            positions.append(positions[-1].parent)
+        return positions[::-1]
+
+    @property
+    def timeline(self) -> list[Position]:
+        """The history, and what redo would go through."""
+        positions = self.history
+        while positions[-1].ahead:
+            positions.append(positions[-1].ahead)
+        return positions
+
+    @property
+    def branches(self) -> list[Position]:
+        """The last position of every line that has been tried."""
+        return [position for position in self.positions if not position.children]
+
+    def log(self, seat: int | None = None) -> list[str]:
+        """What has happened, in words: all of it, or what one seat saw."""
+        lines = (line for position in self.history for line in (position.label, *position.lines))
+        return [words for line in lines if (words := line.told_to(seat))]
+
+    def picture(self, seat: int | None = None, overlay: str | None = None, focus: Any = None) -> Svg:
+        before = self.here.parent.state.copy() if self.here.parent and self.here.kind == "move" else None
+        return picture_of(self.game, self.state, View(seat, focus, overlay, before))
+
+    def step(self, move: Move) -> Self:
+        """Makes a move, given as itself or as its label. A new move from an earlier position makes a branch."""
+        here, game, moves = self.here, self.game, self.moves
+        if move not in moves:
+            labelled = [one for one in moves if game.label(here.state, one).casefold() == str(move).casefold()]
+            if len(labelled) != 1:
+                raise illegal(move, moves, here.state)
+            move = labelled[0]
+        move = moves[moves.index(move)]
+        if here.decisions_this_turn >= MOST_DECISIONS_A_TURN:
+            raise endless_turn(game, here.state)
+        state, dealer = self.state, ScriptedDealer(stream(DEALS, self.seed, self.number, here.drawn), here.forced)
+        label = Line.of(game.label(state, move), game.public_label(state, move), state.seat, is_move=True)
+        game.play(state, move, dealer)
+        if state.outcome is None and state.turn > self.max_turns:
+            state.outcome = Outcome(UNFINISHED)
+        lines = narrate(game, dealer)
+        if state.outcome is not None:
+            check_outcome(state.outcome, game.players)
+            lines.append(Line(f"{state.outcome}."))
+        for child in here.children:
+            if child.kind == "move" and child.move == move and child.lines == lines and _same(child.state, state):
+                return self.go_to(child)
+        return self._add(
+            "move",
+            label,
+            state.copy(),
+            lines=lines,
+            move=move,
+            drawn=here.drawn + len(dealer.draws),
+            forced=tuple(dealer.forced),
+            decisions_this_turn=here.decisions_this_turn + 1 if state.turn == here.state.turn else 0,
+        )
+
+    def advice(self, bot: BotChoice = "greedy") -> Move:
+        """The move that a bot would make here."""
+        if self.outcome is not None:
+            raise PositionError(f"The game is over. {self.outcome}. Undo to go back.")
+        rng = Random(f"{self.seed} {self.number} {self.here.id}")
+        return ask(find_bot(self.game, bot), self.game, self.state, self.moves, rng)
+
+    def play_on(self, bots: Lineup = "random", steps: int | None = None) -> Self:
+        """Lets bots make that many decisions, or finish the game."""
+        seats, made = one_a_seat(self.game, bots), 0
+        while self.outcome is None and (steps is None or made < steps):
+            self.step(self.advice(seats[self.here.state.seat]))
+            made += 1
+        return self
+
+    def undo(self, steps: int = 1) -> Self:
+        """Steps back, and no further than set-up."""
+        history = self.history
+        return self.go_to(history[max(0, len(history) - 1 - whole_number("steps", steps, 0))])
+
+    def redo(self, steps: int = 1) -> Self:
+        timeline = self.timeline
+        return self.go_to(timeline[min(len(timeline) - 1, timeline.index(self.here) + whole_number("steps", steps, 0))])
+
+    def go_to(self, position: Position | int) -> Self:
+        """Goes to any position of the tree, given as itself or by its id."""
+        at = position.id if isinstance(position, Position) else position
+        if at not in range(len(self.positions)):
+            raise PositionError(f"There is no position {at!r}. Their ids run from 0 to {len(self.positions) - 1}.")
+        self.here = step = self.positions[at]
+        while step.parent:
+            step.parent.ahead = step
+            step = step.parent
+        return self._changed()
+
+    def poke(self, /, **changes: Any) -> Self:
+        """Sets fields of the position, as a step that can be undone. The game checks the result."""
+        state = poked(self.game, self.here.state, changes)
+        fields = listed(map(spoken, changes))
+        detail = "; ".join(f"{spoken(name)} to {plain(getattr(state, name))}" for name in changes)
+        return self._add("poke", Line.of(f"Poked {detail if len(detail) < 90 else fields}", f"Poked {fields}"), state)
+
+    def force(self, *values: Any) -> Self:
+        """Stacks the deck: the next random draws give these values, in order. With none, chance is free again."""
+        label = Line("The next draw is left to chance")
+        if values:
+            label = Line.of(f"The next draw will be {', then '.join(map(plain, values))}", "The next draw is forced")
+        return self._add("force", label, self.state, forced=values)
+
+    def change_rules(self, game: Game | None = None, /, **changes: Any) -> Self:
+        """Carries on from this position under other rules, if it fits them."""
+        new = require_game(game or self.game).but(**changes)
+        check_position(new, self.here.state, earlier=self.game)
+        return self._add("rules", Line(f"Rules changed: {rule_changes(self.game, new)}"), self.state, game=new)
+
+    def pin(self, note: str) -> Self:
+        """Pins a note to this position. It is saved with the game."""
+        self.here.note = str(note)
+        return self._changed()
+
+    def save(self, path: PathLike, overwrite: bool = False) -> Path:
+        """Writes the whole tree as JSON. It replaces only its own, unedited file, unless told to overwrite."""
+        from designkit.play.saved import save
+
+        return save(self, path, overwrite)
+
+    def _add(self, kind: str, label: Line, state: State, **fields: Any) -> Self:
+        here = self.here
+        carried: dict[str, Any] = {"game": here.game, "drawn": here.drawn, "forced": here.forced}
+        position = Position(len(self.positions), here, state=state, kind=kind, label=label, **carried | fields)
+        self.positions.append(position)
+        here.children.append(position)
+        here.ahead = self.here = position
+        return self._changed()
+
+    def _changed(self) -> Self:
+        for watcher in self.watchers:
+            watcher()
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Playthrough of {self.game!r}, turn {self.here.state.turn}: {self.outcome or 'in play'}>"
+
+    def _repr_svg_(self) -> str:
+        return str(self.picture())
+
+
+def _same(state: State, other: State) -> bool:
+    return frozen(vars(state)) == frozen(vars(other))

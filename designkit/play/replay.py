@@ -1,0 +1,86 @@
+"""From a game of a run to a Playthrough of it."""
+
+import traceback
+from typing import Any
+
+from designkit.bots import bot_name
+from designkit.core.chance import stream
+from designkit.core.dealer import Dealer, SeededDealer
+from designkit.core.errors import DesignkitError, EndlessTurnError, SimulationError
+from designkit.core.game import Move
+from designkit.core.words import seat_name
+from designkit.play.batch import measure
+from designkit.play.match import DEALS, Match, play_out
+from designkit.play.playthrough import Playthrough
+
+_LOOP_SHOWN = 200
+
+
+class _Recorder:
+    def __init__(self, match: Match, number: int) -> None:
+        self.match, self.number = match, number
+        self.moves: list[Move] = []
+        self.in_hand: list[Move] = []
+        """The move that is being made, if any."""
+
+    def play(self, state: Any, move: Move, dealer: Dealer) -> None:
+        self.in_hand.append(move)
+        self.match.game.play(state, move, dealer)
+        self.moves.append(self.in_hand.pop())
+
+    def run(self) -> tuple[int, int]:
+        dealer = SeededDealer(stream(DEALS, self.match.seed, self.number))
+        state, turns, decisions = play_out(self.match, self.number, dealer, self.match.thinkers(self.number), self.play)
+        measure(self.match.game, state)
+        return turns, decisions
+
+    def playthrough(self) -> Playthrough:
+        play = Playthrough(self.match.game, self.match.seed, number=self.number, max_turns=self.match.max_turns)
+        for move in self.moves:
+            play.step(move)
+        return play
+
+
+def replay(match: Match, number: int) -> tuple[Playthrough, tuple[int, int]]:
+    """The game at its last position, with its turns and decisions."""
+    recorder = _Recorder(match, number)
+    length = recorder.run()
+    return recorder.playthrough(), length
+
+
+def explain_failure(match: Match, number: int, trace: str) -> SimulationError:
+    """Plays the failed game again here, for an error that holds the position and the real traceback."""
+    recorder = _Recorder(match, number)
+    try:
+        recorder.run()
+    except Exception as error:
+        return _explained(recorder, error)
+    return SimulationError(
+        f"Game {number} of {match.game!r} failed, but not when it was played again. Do the rules or a bot take "
+        f"chance from somewhere other than the dealer and rng, or keep something between games?\n{trace}",
+        number,
+    )
+
+
+def _explained(recorder: _Recorder, error: Exception) -> SimulationError:
+    match, number = recorder.match, recorder.number
+    if isinstance(error, EndlessTurnError) and not recorder.in_hand:
+        del recorder.moves[_LOOP_SHOWN:]
+    reason = str(error) if isinstance(error, DesignkitError) else f"{type(error).__name__}: {error}"
+    move = recorder.in_hand[0] if recorder.in_hand else None
+    try:
+        play = recorder.playthrough()
+    except Exception:
+        play, moment = None, f"at move {len(recorder.moves) + 1}" if recorder.moves else "in set-up"
+    else:
+        moment = f"at move {len(recorder.moves) + 1} (turn {play.state.turn})"
+        if recorder.in_hand:
+            moment += f", when {seat_name(play.state.seat)} played {move!r}"
+        elif any(frame.name == "ask" for frame in traceback.extract_tb(error.__traceback__)):
+            moment += f", while the bot {bot_name(match.seated(number)[play.state.seat])} was choosing"
+    message = f"Game {number} of {match.game!r} failed {moment}. {reason}"
+    if play:
+        message += "\nThe error's .playthrough stops just before that. To look: dk.Table(sys.last_value.playthrough)"
+    failure = SimulationError(message, number, move, play)
+    failure.__cause__ = error
+    return failure

@@ -1,0 +1,133 @@
+"""A Playthrough as a JSON file. It holds the positions themselves, so loading it plays nothing again."""
+
+import contextlib
+import json
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from designkit.core.errors import DesignkitError, FileError, whole_number
+from designkit.core.files import MEGABYTE, PathLike, decode, read_bytes, write_atomically
+from designkit.core.game import Game
+from designkit.core.state import State
+from designkit.play.codec import Decoder, encode
+from designkit.play.log import Line
+from designkit.play.playthrough import Playthrough, Position, fresh_seed
+from designkit.play.variants import game_data, game_from
+
+FORMAT, VERSION = "designkit playthrough", 1
+MOST_MEGABYTES = 100
+
+
+def save(play: Playthrough, path: PathLike, overwrite: bool) -> Path:
+    games = list({id(position.game): position.game for position in play.positions}.values())
+    index = {id(game): at for at, game in enumerate(games)}
+    head = {"format": FORMAT, "version": VERSION, "seed": play.seed, "number": play.number}
+    head |= {"max_turns": play.max_turns, "here": play.here.id, "games": [game_data(game) for game in games]}
+    positions = (json.dumps(_position_data(position, index[id(position.game)])) for position in play.positions)
+    content = (json.dumps(head)[:-1] + ', "positions": [\n' + ",\n".join(positions) + "\n]}\n").encode()
+    if len(content) > MOST_MEGABYTES * MEGABYTE:
+        raise FileError(f"This playthrough would take more than {MOST_MEGABYTES} MB, and could not be opened again.")
+    file = Path(path).expanduser().resolve()
+    ours = file in play.files and file.is_file() and sha256(file.read_bytes()).digest() == play.files[file]
+    written = write_atomically(path, content, overwrite or ours)
+    play.files[file] = sha256(content).digest()
+    return written
+
+
+def _position_data(position: Position, game: int) -> dict[str, Any]:
+    return {
+        "parent": position.parent and position.parent.id,
+        "ahead": position.ahead and position.ahead.id,
+        "game": game,
+        "kind": position.kind,
+        "move": encode(position.move, "the move"),
+        "log": [position.label, *position.lines],
+        "note": position.note,
+        "drawn": position.drawn,
+        "forced": encode(list(position.forced), "the forced draw"),
+        "state": encode(position.state),
+    }
+
+
+def check_version(name: object, data: Any, kind: str, newest: int) -> None:
+    if not isinstance(data, dict) or data.get("format") != kind:
+        raise FileError(f"{name} is not a {kind} file.")
+    version = data.get("version")
+    if type(version) not in (int, float) or version < 1:
+        raise FileError(f"{name} is damaged: its version is {version!r:.40}, where a number is needed.")
+    if version > newest:
+        raise FileError(f"{name} is of version {version}, from a newer designkit; this one reads up to {newest}. Upgrade.")
+
+
+def load_playthrough(path: PathLike, game: type[Game] | None = None) -> Playthrough:
+    content = read_bytes(path, MOST_MEGABYTES)
+    try:
+        data = json.loads(decode(content, str(path)))
+    except json.JSONDecodeError as error:
+        raise FileError(
+            f"{path} is cut short or damaged: it stops being JSON at line {error.lineno}, column {error.colno}."
+        ) from None
+    except RecursionError:
+        raise FileError(f"{path} is nested too deeply to be a saved game.") from None
+    check_version(path, data, FORMAT, VERSION)
+    try:
+        play = _restore(data, game)
+    except DesignkitError as error:
+        raise FileError(f"{path} cannot be opened: {str(error).rstrip('.')}.".replace("?.", "?")) from None
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
+        raise FileError(f"{path} is damaged: {_reason(error)}.") from None
+    play.files[Path(path).expanduser().resolve()] = sha256(content).digest()
+    return play
+
+
+def _reason(error: Exception) -> str:
+    reason = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+    return " ".join([reason, *getattr(error, "__notes__", ())])
+
+
+def _decoder(game: Game) -> Decoder:
+    """Plays a little, to meet classes that no module holds, such as those defined inside a function."""
+    samples: list[Any] = []
+    with contextlib.suppress(Exception):  # Rules that fail today must not keep a saved game shut.
+        trial = Playthrough(game, 0)
+        for _ in range(30):
+            samples += [trial.state, trial.moves]
+            trial.play_on(steps=1)
+    return Decoder(type(game), samples)
+
+
+def _restore(data: dict[str, Any], kind: type[Game] | None) -> Playthrough:
+    games = [game_from(saved, kind) for saved in data["games"]]
+    decoders = {type(game): _decoder(game) for game in {type(game): game for game in games}.values()}
+    positions: list[Position] = []
+    for at, saved in enumerate(data["positions"]):
+        try:
+            game = games[saved["game"]]
+            positions.append(_position(saved, positions, game, decoders[type(game)]))
+        except Exception as error:
+            error.add_note(f"in position {at}")
+            raise
+    for position, saved in zip(positions, data["positions"], strict=True):
+        position.ahead = next((child for child in position.children if child.id == saved["ahead"]), None)
+    settings = whole_number("number", data["number"], 0), whole_number("max_turns", data["max_turns"])
+    return Playthrough.from_positions(positions, fresh_seed(data["seed"]), *settings).go_to(data["here"])
+
+
+def _position(saved: dict[str, Any], earlier: list[Position], game: Game, read: Decoder) -> Position:
+    if earlier and saved["parent"] not in range(len(earlier)):
+        raise ValueError("a position follows none before it")
+    state = read(saved["state"])
+    if not isinstance(state, State) or type(state.seat) is not int or type(state.turn) is not int:
+        raise ValueError("a state has no seat and turn")
+    label, *lines = (
+        Line(str(text), None if public is None else str(public), None if seat is None else int(seat), bool(is_move))
+        for text, public, seat, is_move in saved["log"]
+    )
+    parent = earlier[saved["parent"]] if earlier else None
+    position = Position(len(earlier), parent, game, state, str(saved["kind"]), label, lines, read(saved["move"]))
+    position.drawn, position.forced = whole_number("drawn", saved["drawn"], 0), tuple(read(saved["forced"]))
+    position.note = str(saved["note"])
+    if parent:
+        parent.children.append(position)
+    return position

@@ -1,0 +1,1 @@
+"""Files that go from one designer to another."""
