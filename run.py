@@ -1,8 +1,8 @@
 """Installs designkit's locked versions into .venv, then opens it or tests it.
 
-    python run.py [FOLDER]      open JupyterLab on the tour
-    python run.py test [ARGS]   run the tests; ARGS go to pytest
-    python run.py install       only install, the test tools included
+python run.py [FOLDER]      open JupyterLab on the tour
+python run.py test [ARGS]   run the tests; ARGS go to pytest
+python run.py install       only install, the test tools included
 """
 
 import hashlib

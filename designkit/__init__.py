@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from designkit.lab.comparison import compare
     from designkit.lab.simulate import simulate
     from designkit.share.load import load
+    from designkit.ui.prose import say
     from designkit.ui.table import Table
     from designkit.ui.workbench import Workbench
 
@@ -38,6 +39,7 @@ _HOMES = {
     "Workbench": "ui.workbench",
     "compare": "lab.comparison",
     "load": "share.load",
+    "say": "ui.prose",
     "simulate": "lab.simulate",
 }
 

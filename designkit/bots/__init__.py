@@ -40,7 +40,7 @@ def bot_name(choice: BotChoice) -> str:
 
 
 def one_a_seat(game: Game, lineup: Lineup) -> list[BotChoice]:
-    choices = list(lineup) if isinstance(lineup, list | tuple) else [lineup] * game.players
+    choices: list[Any] = list(lineup) if isinstance(lineup, list | tuple) else [lineup] * game.players
     if len(choices) != game.players:
         raise SettingError(
             f"{game!r} has {game.players} seats, but {len(choices)} were filled. Give one for all, or one a seat."

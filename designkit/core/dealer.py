@@ -139,7 +139,9 @@ class ScriptedDealer(Dealer):
         if self.forced:
             wanted = self.forced.pop(0)
             if wanted not in values:
-                raise DrawError(f"The next draw was forced to be {wanted!r}, which it cannot be. {suggest(wanted, values)}")
+                raise DrawError(
+                    f"The next draw was forced to be {wanted!r}, which it cannot be. {suggest(wanted, values)}"
+                )
             index = possible[values.index(wanted)]
         self.draws.append(Draw(verb, options[index], values))
         return index

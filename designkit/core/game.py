@@ -193,7 +193,9 @@ class Game:
         return hash((type(self), frozen(self.rule_values())))
 
     def __getstate__(self) -> dict[str, Hashable]:
-        cached = {name for base in type(self).__mro__ for name, member in vars(base).items() if hasattr(member, "attrname")}
+        cached = {
+            name for base in type(self).__mro__ for name, member in vars(base).items() if hasattr(member, "attrname")
+        }
         return {name: value for name, value in vars(self).items() if name not in cached}
 
     def __setstate__(self, values: dict[str, Any]) -> None:
@@ -201,7 +203,9 @@ class Game:
             object.__setattr__(self, name, value)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        advice = f"Use game.but({name}={value!r})." if name in self.rules else "What changes in play belongs in the state."
+        advice = (
+            f"Use game.but({name}={value!r})." if name in self.rules else "What changes in play belongs in the state."
+        )
         raise AttributeError(f"A game cannot be changed. {advice}")
 
     def __delattr__(self, name: str) -> None:

@@ -45,11 +45,11 @@ class Rule:
         if not self._fits(value):
             raise RuleError(f"{name} cannot be {value!r}. It must be {self.takes}.")
         if isinstance(value, float | int) and type(self.default) in (int, float):
-            return type(self.default)(value) if self._whole or isinstance(self.default, float) else value
+            return type(self.default)(value) if self.is_whole or isinstance(self.default, float) else value
         return copied(value)
 
     @property
-    def _whole(self) -> bool:
+    def is_whole(self) -> bool:
         return type(self.default) is int and all(isinstance(end, int) for end in self.between or ())
 
     def _fits(self, value: Any) -> bool:
@@ -58,7 +58,7 @@ class Rule:
             if value is None:
                 return self.default is None
             is_number = isinstance(value, Real) and not isinstance(value, bool)
-            return is_number and low <= value <= high and (not self._whole or value % 1 == 0)
+            return is_number and low <= value <= high and (not self.is_whole or value % 1 == 0)
         return not isinstance(self.default, bool | str | tuple) or isinstance(value, type(self.default))
 
     @property
@@ -67,7 +67,7 @@ class Rule:
             return listed((f'"{choice}"' if isinstance(choice, str) else choice for choice in self.choices), "or")
         if self.between or type(self.default) in (int, float):
             span = f" from {self.between[0]} to {self.between[1]}" if self.between else ""
-            return ("a whole number" if self._whole else "a number") + span
+            return ("a whole number" if self.is_whole else "a number") + span
         return "a list of values" if isinstance(self.default, tuple) else "text"
 
     @property

@@ -58,7 +58,8 @@ def _workbook(name: str, content: bytes) -> Iterator[tuple[str, Rows]]:
         if unpacked > 5 * MOST_MEGABYTES * MEGABYTE:
             raise FileError(f"{name} unpacks to more than {5 * MOST_MEGABYTES} MB, the most that designkit reads.")
         values, formulas = (
-            openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed) for computed in (True, False)
+            openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed)
+            for computed in (True, False)
         )
     except FileError:
         raise

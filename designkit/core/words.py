@@ -26,7 +26,7 @@ def number(value: float) -> str:
         return "unknown"
     size = abs(value)
     places = 0 if size >= 100 or value == int(value) else 1 if size >= 10 else 2 if size >= 0.1 else 3
-    return f"{value:,.{places}f}"
+    return f"{value + 0:,.{places}f}".replace("-", "−")
 
 
 def percent(share: float) -> str:

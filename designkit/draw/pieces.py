@@ -73,7 +73,9 @@ def button(x: float, y: float, width: float, words: str, fill: str = ACCENT, hei
     )
 
 
-def seat_panel(x: float, y: float, width: float, height: float, seat: int, note: str, active: bool, *content: Any) -> Svg:
+def seat_panel(
+    x: float, y: float, width: float, height: float, seat: int, note: str, active: bool, *content: Any
+) -> Svg:
     """A seat's own area, headed by its name and a note. The content is drawn from its top left corner."""
     colour = seat_colour(seat)
     return group(

@@ -51,6 +51,7 @@ class Heat(Chart):
     y_title: str = ""
     percent: bool = False
     games: Sequence[Sequence[int | None]] | None = None
+    sides: Sequence[Sequence[str]] | None = None
 
 
 @dataclass
@@ -90,6 +91,8 @@ class Node:
     game: int | None = None
     side: str = "top center"
     """Where the label stands."""
+    opens: Any = None
+    """JSON data that a click hands to whoever shows the chart."""
 
 
 @dataclass

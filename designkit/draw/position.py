@@ -27,7 +27,7 @@ def is_per_seat(game: Game, value: Any) -> bool:
     return isinstance(value, list) and len(value) == game.players
 
 
-def _without_secrets(game: Game, state: State, seat: int | None) -> dict[str, Any]:
+def without_secrets(game: Game, state: State, seat: int | None) -> dict[str, Any]:
     """The fields, with "hidden" for each part that some redeal would change."""
     fields = vars(state.copy())
     if seat is None or not has_secrets(game):
@@ -60,7 +60,7 @@ def _rows(fields: dict[str, Any], top: float, width: float) -> Iterator[tuple[Sv
 
 
 def _state_table(game: Game, state: State, view: View) -> Svg:
-    fields = _without_secrets(game, state, view.seat)
+    fields = without_secrets(game, state, view.seat)
     fields = {name: value for name, value in fields.items() if name not in ("seat", "turn", "outcome")}
     by_seat = {name: value for name, value in fields.items() if is_per_seat(game, value)}
     shared = {"turn": state.turn} | {name: value for name, value in fields.items() if name not in by_seat}
@@ -71,7 +71,9 @@ def _state_table(game: Game, state: State, view: View) -> Svg:
     top += 2 * _MARGIN
     across = game.players if game.players <= 3 else 2 if game.players == 4 else 3
     width = (_WIDTH - _MARGIN) / across - _MARGIN
-    seats = [list(_rows({name: value[seat] for name, value in by_seat.items()}, 36, width)) for seat in range(game.players)]
+    seats = [
+        list(_rows({name: value[seat] for name, value in by_seat.items()}, 36, width)) for seat in range(game.players)
+    ]
     height = max((rows[-1][1] + 8 for rows in seats if rows), default=36)
     for seat, rows in enumerate(seats):
         x, y = _MARGIN + seat % across * (width + _MARGIN), top + seat // across * (height + _MARGIN)

@@ -60,7 +60,9 @@ def picture(width: float, height: float, *children: Any, title: str = "Game boar
     )
 
 
-def group(*children: Any, at: tuple[float, float] | None = None, scale: float = 1, turn: float = 0, **style: Any) -> Svg:
+def group(
+    *children: Any, at: tuple[float, float] | None = None, scale: float = 1, turn: float = 0, **style: Any
+) -> Svg:
     steps = [
         f"translate({at[0]:.1f} {at[1]:.1f})" if at else "",
         f"scale({scale:.3f})" if scale != 1 else "",
@@ -111,7 +113,16 @@ def text(
             shown, whole = shown[: room - 1] + "…", element("title", shown)
     weight = 700 if bold else None
     return element(
-        "text", shown, whole, x=x, y=y + size * 0.35, font_size=size, fill=fill, text_anchor=anchor, font_weight=weight, **style
+        "text",
+        shown,
+        whole,
+        x=x,
+        y=y + size * 0.35,
+        font_size=size,
+        fill=fill,
+        text_anchor=anchor,
+        font_weight=weight,
+        **style,
     )
 
 
@@ -138,7 +149,12 @@ def clickable(
     sequence = list(moves) if move is None else [move]
     action = {"moves": [repr(one) for one in sequence]} if sequence else {"poke": poke} if poke else {"focus": focus}
     return element(
-        "g", tip and element("title", tip), children, data_click=json.dumps(action), data_shows=shows, aria_label=tip or None
+        "g",
+        tip and element("title", tip),
+        children,
+        data_click=json.dumps(action),
+        data_shows=shows,
+        aria_label=tip or None,
     )
 
 

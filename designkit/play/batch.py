@@ -1,6 +1,8 @@
 """A stretch of a run's games and their records. This is all that a worker process runs."""
 
 import pickle
+import signal
+import time
 import traceback
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -37,6 +39,7 @@ class Batch:
     failure: str = ""
     """The traceback of the game that follows the last one recorded."""
     interrupted: bool = False
+    seconds: float = 0.0
 
     def __len__(self) -> int:
         return len(self.turns)
@@ -60,7 +63,7 @@ def _columns(rows: list[Any], missing: Any) -> Columns:
 
 
 def play_batch(match: Match, start: int, stop: int) -> Batch:
-    game, batch = match.game, Batch(start)
+    game, batch, began = match.game, Batch(start), time.perf_counter()
     measured = overrides(game, "metrics") or overrides(game, "seat_metrics")
     lineups = [match.thinkers(shift) for shift in range(game.players)]
     charted = CHARTED_GAMES if game.charted_events else 0
@@ -87,6 +90,7 @@ def play_batch(match: Match, start: int, stop: int) -> Batch:
         if measured:
             batch.metrics = _columns([metrics for metrics, _ in measures], None)
             batch.seat_metrics = _columns([figures for _, by_seat in measures for figures in by_seat], None)
+    batch.seconds = time.perf_counter() - began
     return batch
 
 
@@ -98,3 +102,8 @@ def _unpacked(parcel: bytes) -> Match:
 def play_parcel(parcel: bytes, start: int, stop: int) -> Batch:
     """`play_batch` for a match that the parent process has pickled."""
     return play_batch(_unpacked(parcel), start, stop)
+
+
+def prepare_worker() -> None:
+    """A notebook's interrupt reaches every process; the parent alone should act on it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

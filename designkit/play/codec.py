@@ -46,7 +46,11 @@ def encode(value: Any, place: str = "the position", depth: int = 0) -> Any:
     if kind.__module__ == "numpy" and value.ndim == 0:
         return inner(value.item())
     if _is_record(kind):
-        return {"$": "record", "class": kind.__name__, "fields": {key: inner(item, key) for key, item in fields_of(value).items()}}
+        return {
+            "$": "record",
+            "class": kind.__name__,
+            "fields": {key: inner(item, key) for key, item in fields_of(value).items()},
+        }
     raise FileError(
         f'"{place}" holds a {kind.__name__}, which cannot be saved. Use numbers, text, lists, dicts, sets, tuples, '
         "named tuples, enums and dataclasses."
@@ -66,6 +70,7 @@ def fields_of(record: Any) -> dict[str, Any]:
 
 def subclasses(base: type) -> Iterator[type]:
     """Oldest first, so that in a dict by name the latest definition wins."""
+    child: type
     for child in base.__subclasses__():
         yield child
         yield from subclasses(child)

@@ -38,7 +38,11 @@ class Match:
 
 
 def play_out(
-    match: Match, number: int, dealer: Dealer, thinkers: list[Bot | None] | None, play: Callable[[Any, Move, Dealer], Any]
+    match: Match,
+    number: int,
+    dealer: Dealer,
+    thinkers: list[Bot | None] | None,
+    play: Callable[[Any, Move, Dealer], Any],
 ) -> tuple[State, int, int]:
     """The last position, the turns taken and the decisions made. `play` is the game's, or wraps it."""
     game, max_turns = match.game, match.max_turns

@@ -68,6 +68,7 @@ def _explained(recorder: _Recorder, error: Exception) -> SimulationError:
         del recorder.moves[_LOOP_SHOWN:]
     reason = str(error) if isinstance(error, DesignkitError) else f"{type(error).__name__}: {error}"
     move = recorder.in_hand[0] if recorder.in_hand else None
+    play: Any
     try:
         play = recorder.playthrough()
     except Exception:

@@ -53,11 +53,13 @@ def _position_data(position: Position, game: int) -> dict[str, Any]:
 def check_version(name: object, data: Any, kind: str, newest: int) -> None:
     if not isinstance(data, dict) or data.get("format") != kind:
         raise FileError(f"{name} is not a {kind} file.")
-    version = data.get("version")
+    version: Any = data.get("version")
     if type(version) not in (int, float) or version < 1:
         raise FileError(f"{name} is damaged: its version is {version!r:.40}, where a number is needed.")
     if version > newest:
-        raise FileError(f"{name} is of version {version}, from a newer designkit; this one reads up to {newest}. Upgrade.")
+        raise FileError(
+            f"{name} is of version {version}, from a newer designkit; this one reads up to {newest}. Upgrade."
+        )
 
 
 def load_playthrough(path: PathLike, game: type[Game] | None = None) -> Playthrough:

@@ -37,7 +37,7 @@ def draw(game: "Fridge", state: FridgeState, view: View) -> d.Svg:
         content = _bowl(bowl, seat, looks, width, height, in_bowl if active else {})
         x, y = SEATS_LEFT + seat % across * (width + 12), 16 + seat // across * (height + 12)
         seats.append(d.seat_panel(x, y, width, height, seat, note, active or won, content))
-    passing = ("pass",) in moves and d.clickable(d.button(224, 410, 84, "Pass"), move=("pass",), tip="Pass")
+    passing = ("pass",) in moves and d.clickable(d.button(224, 409, 84, "Pass", height=24), move=("pass",), tip="Pass")
     return d.picture(WIDTH, HEIGHT, _fridge(game, state, looks, in_fridge, view.focus), seats, passing, title="Fridge")
 
 
@@ -127,7 +127,9 @@ def _bowl(bowl: Candies, seat: int, looks: Looks, width: float, height: float, a
         w, h = cell_width - 5, min(cell_height - 5, 78)
         size = min(15.0, w * (0.34 if wide else 0.2))
         chip = d.group(
-            d.rect(0, 0, w, h, rx=9, fill="#d2f1ec" if lit else d.PAPER, stroke=d.ACCENT if lit else None, stroke_width=2),
+            d.rect(
+                0, 0, w, h, rx=9, fill="#d2f1ec" if lit else d.PAPER, stroke=d.ACCENT if lit else None, stroke_width=2
+            ),
             candy(w / 2, h * 0.3, size, looks[colour]) if wide else candy(size + 5, h / 2, size, looks[colour]),
             d.text(w / 2 if wide else w / 2 + size + 1, h * (0.64 if wide else 0.5), count, 15, bold=True, fit=w * 0.6),
             wide and d.text(w / 2, h * 0.85, colour, 11, fill=d.FAINT, fit=w - 2),
@@ -149,7 +151,9 @@ def _heap(bowl: Candies, seat: int, looks: Looks, centre: tuple[float, float], r
     candies = []
     for at, (_, colour) in enumerate(sorted(places)):
         distance, angle = size * 1.03 * math.sqrt(at + 0.3), at * 2.39996
-        candies.append(d.circle(distance * math.cos(angle), distance * math.sin(angle), size * 0.92, fill=looks[colour][0]))
+        candies.append(
+            d.circle(distance * math.cos(angle), distance * math.sin(angle), size * 0.92, fill=looks[colour][0])
+        )
     rim = d.seat_colour(seat)
     return d.group(
         d.circle(0, 3, radius, fill=d.INK, opacity=0.15),

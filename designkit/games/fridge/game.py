@@ -128,10 +128,21 @@ class Fridge(Game):
         if self.mixed_swap:
             return [("swap", eaten) for eaten, count in edible if sum(bowl.values()) - bowl[eaten] >= count]
         held = bowl.items()
-        return [("swap", eaten, given) for eaten, count in edible for given, have in held if have >= count and given != eaten]
+        return [
+            ("swap", eaten, given)
+            for eaten, count in edible
+            for given, have in held
+            if have >= count and given != eaten
+        ]
 
     def exchanges(self, fridge: Candies, bowl: Candies) -> list[Move]:
-        return [("exchange", given, taken) for given in bowl if bowl[given] for taken in fridge if fridge[taken] and taken != given]
+        return [
+            ("exchange", given, taken)
+            for given in bowl
+            if bowl[given]
+            for taken in fridge
+            if fridge[taken] and taken != given
+        ]
 
     def play(self, state: FridgeState, move: Move, dealer: Dealer) -> None:
         action = move[0]
@@ -186,12 +197,15 @@ class Fridge(Game):
         state.phase = "swap"
         if self.restock == "turn" and (colour := self.add_blind(state, state.seat, dealer)):
             dealer.announce("restock", seat=state.seat, added=[colour])
-        if state.seat == self.players - 1:
+        if self.round_is_over(state):
             self.end_round(state, dealer)
         if self.is_stalemate(state):
             state.outcome = Outcome("stalemate", scores=self.standing(state))
         else:
             self.end_turn(state)
+
+    def round_is_over(self, state: FridgeState) -> bool:
+        return state.seat == self.players - 1
 
     def end_round(self, state: FridgeState, dealer: Dealer) -> None:
         if self.leftovers:
@@ -250,7 +264,9 @@ class Fridge(Game):
     def faults(self, state: FridgeState) -> Iterator[str]:
         if len(state.bowls) != self.players:
             yield f"There must be a bowl for each of the {self.players} seats, not {len(state.bowls)}."
-        heaps = {"The fridge": state.fridge} | {f"{seat_name(seat)}'s bowl": bowl for seat, bowl in enumerate(state.bowls)}
+        heaps = {"The fridge": state.fridge} | {
+            f"{seat_name(seat)}'s bowl": bowl for seat, bowl in enumerate(state.bowls)
+        }
         for name, heap in heaps.items():
             for colour, count in heap.items():
                 if colour not in self.colour_names:

@@ -1,0 +1,164 @@
+"""Two variants on the same deals: what changed, and how sure we are."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from designkit import stats
+from designkit.bots import Lineup
+from designkit.core.game import Game
+from designkit.core.words import capital, counted, number, spoken
+from designkit.draw.palette import ACCENT, BASELINE
+from designkit.draw.plots import Plot, Series
+from designkit.lab import run_charts
+from designkit.lab.engine import Job, finish
+from designkit.lab.result import Charts, Result, figure, gap
+from designkit.lab.runs import Runs
+from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.play.poke import rule_changes
+
+
+def paired(a: Runs, b: Runs) -> dict[str, tuple[Any, Any, bool]]:
+    """The metrics that both runs have, game by game. A category that one run never met counts as never."""
+    pairs = {}
+    families = [{name.split(": ")[0] for name in runs.measures if ": " in name} for runs in (a, b)]
+    for metric in dict.fromkeys([*a.measures, *b.measures]):
+        known = [runs.measures.get(metric) for runs in (a, b)]
+        countable = metric.endswith(" events") or metric.split(": ")[0] in families[0] & families[1]
+        if all(known) or countable:
+            first, second = (measure[0] if measure else np.zeros(len(a)) for measure in known)
+            pairs[metric] = (first, second, all(measure[1] for measure in known if measure))
+    return pairs
+
+
+class Comparison(Result):
+    """What `compare` returns. `a` and `b` are the two `Runs`."""
+
+    def __init__(self, a: Job, b: Job, interrupted: bool = False) -> None:
+        games = min(a.played, b.played)
+        self.a, self.b = Runs(a, games), Runs(b, games, interrupted)
+        self.change = rule_changes(self.a.game, self.b.game)
+        undone = rule_changes(self.b.game, self.a.game)
+        self._names = {"a": f"a: {undone}", "b": f"b: {self.change}"}
+
+    @cached_property
+    def _pairs(self) -> dict[str, tuple[Any, Any, bool]]:
+        return paired(self.a, self.b)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Indexed by metric: a, b, difference (b - a), its 95% interval from low to high, and `clear`.
+
+        `clear` is True where the difference stands after allowing for how many metrics were tested.
+        """
+        rows, p_values = {}, []
+        for metric, (a, b, is_share) in self._pairs.items():
+            both = np.isfinite(a) & np.isfinite(b)
+            if both.any():
+                difference = (stats.share_difference if is_share else stats.mean)(b[both] - a[both])
+                rows[metric] = (a[both].mean(), b[both].mean(), *difference[:3])
+                p_values.append(difference.p)
+        table = pd.DataFrame.from_dict(rows, orient="index", columns=["a", "b", "difference", "low", "high"])
+        return table.rename_axis("metric").assign(clear=stats.holm(p_values))
+
+    def _effect(self, metric: str) -> float:
+        """The difference, in units of how much the metric varies from game to game."""
+        a, b, _ = self._pairs[metric]
+        return abs(self.table.at[metric, "difference"]) / (np.nanstd(np.concatenate([a, b])) or 1)
+
+    @property
+    def verdict(self) -> str:
+        turns = self.table.loc["turns"]
+        if turns.clear:
+            low, high = sorted((abs(turns.low), abs(turns.high)))
+            lead = (
+                f"With {self.change}, a game is {number(abs(turns.difference))} turns "
+                f"{'longer' if turns.difference > 0 else 'shorter'} (probably {number(low)} to {number(high)}): "
+                f"{number(turns.b)} against {number(turns.a)}."
+            )
+        else:
+            lead = (
+                f"With {self.change}, no difference in length was found; one of up to "
+                f"{number(max(-turns.low, turns.high))} turns could have been missed."
+            )
+        others = self.table.drop("turns")
+        clear = sorted(others.index[others.clear], key=self._effect, reverse=True)
+        lines = [lead]
+        if clear:
+            more = f", and {len(clear) - 4} more in the table" if len(clear) > 4 else ""
+            lines.append(f"Clear changes: {'; '.join(map(self._moved, clear[:4]))}{more}.")
+        unclear = others[~others.clear & others.index.str.endswith(" wins")]
+        if len(unclear) and not any(metric.endswith(" wins") for metric in clear):
+            missed = max(-unclear.low.min(), unclear.high.max())
+            lines.append(
+                f"No difference in who wins was found; one of up to {gap(missed, True)} could have been missed."
+            )
+        lines.append(f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}.")
+        return "\n".join(dict.fromkeys([*lines, *self.a.cautions, *self.b.cautions]))
+
+    def _moved(self, metric: str) -> str:
+        row, is_share = self.table.loc[metric], self._pairs[metric][2]
+        return f"{spoken(metric)} from {figure(row.a, is_share)} to {figure(row.b, is_share)}"
+
+    def readable(self) -> pd.DataFrame:
+        rows = []
+        for row in self.table.itertuples():
+            is_share = self._pairs[row.Index][2]
+            finding = ("Higher" if row.difference > 0 else "Lower") if row.clear else "No clear difference"
+            interval = f"{gap(row.low, is_share, True).removesuffix(' points')} to {gap(row.high, is_share, True)}"
+            before, after = figure(row.a, is_share), figure(row.b, is_share)
+            rows.append(
+                (capital(spoken(row.Index)), before, after, gap(row.difference, is_share, True), interval, finding)
+            )
+        names = [name if len(name) < 40 else side for side, name in self._names.items()]
+        return pd.DataFrame(rows, columns=["Metric", *names, "Difference", "95% interval", "Finding"])
+
+    def _differences(self) -> Plot:
+        """Shares move in percentage points, and everything else in per cent of its old value."""
+        table = self.table
+        scales = np.array([1 if self._pairs[metric][2] else abs(a) for metric, a in table.a.items()])
+        table, scales = table[scales > 0], scales[scales > 0]
+        series = []
+        for clear, name, colour in ((True, "Clear", ACCENT), (False, "Could be chance", BASELINE)):
+            rows, scale = table[table.clear == clear], scales[table.clear == clear]
+            widest = [int(np.nanargmax(np.abs(self._pairs[m][1] - self._pairs[m][0]))) for m in rows.index]
+            labels, notes = [capital(spoken(metric)) for metric in rows.index], list(map(self._moved, rows.index))
+            ends = [(rows[column] / scale).tolist() for column in ("difference", "low", "high")]
+            series.append(Series(name, labels, ends[0], ends[1], ends[2], widest, colour, notes, "b"))
+        title = f"With {self.change}, {self.table.clear.sum()} of {len(self.table)} metrics clearly change"
+        axis = "Change (for shares, in percentage points)"
+        return Plot(title, run_charts.caption(self._sides), "ranges", series, "", axis, True, (0, ""))
+
+    @property
+    def _sides(self) -> dict[str, Runs]:
+        return {"a": self.a, "b": self.b}
+
+    def charts(self) -> Charts:
+        standard = run_charts.standard(self._sides, self._names)
+        return {"turns": standard["turns"], "differences": self._differences} | standard
+
+    def open(self, game: int, side: str = "b") -> Playthrough:
+        return (self.a if side == "a" else self.b).replay(game)
+
+
+def compare(
+    a: Game,
+    b: Game,
+    games: int = 2000,
+    bots: Lineup = "random",
+    seed: int | None = 1,
+    *,
+    workers: Any = None,
+    max_turns: int | None = None,
+    rotate: bool = False,
+    progress: bool = True,
+) -> Comparison:
+    """Plays `games` games of each variant, on the same deals. The other arguments are those of `simulate`."""
+    seed = fresh_seed(seed)
+    jobs = [Job.of(game, games, bots, seed, max_turns, rotate) for game in (a, b)]
+    finished = finish(jobs, workers, progress)
+    if not all(job.played for job in jobs):
+        raise KeyboardInterrupt
+    return Comparison(jobs[0], jobs[1], interrupted=not finished)

@@ -1,0 +1,89 @@
+"""What every result has: a verdict in words, charts and a table."""
+
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from designkit.core.errors import SettingError, suggest
+from designkit.core.words import number, percent
+from designkit.draw.plots import Chart
+from designkit.stats import Estimate
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+    from designkit.play.playthrough import Playthrough
+
+Charts = Mapping[str, Callable[[], Chart]]
+
+
+class Result:
+    @property
+    def verdict(self) -> str:
+        """One finding a line."""
+        raise NotImplementedError
+
+    def charts(self) -> Charts:
+        """The charts that `plot` can draw, by name; the first is the default."""
+        raise NotImplementedError
+
+    def readable(self) -> pd.DataFrame:
+        """The table in words and rounded figures."""
+        raise NotImplementedError
+
+    def open(self, game: int, side: str = "") -> "Playthrough":
+        """The game behind a dot or bar of a chart."""
+        raise SettingError("This result has no games to open.")
+
+    def chart(self, name: str | None = None) -> Chart:
+        charts = self.charts()
+        if name is not None and name not in charts:
+            raise SettingError(f'There is no chart "{name}". {suggest(name, charts)}')
+        return charts[next(iter(charts)) if name is None else name]()
+
+    def plot(self, name: str | None = None) -> "Figure":
+        """A plotly figure. `list(result.charts())` has the names."""
+        from designkit import charts
+
+        return charts.plot(self.chart(name))
+
+    def verdict_html(self) -> str:
+        lead, *rest = map(escape, self.verdict.split("\n"))
+        more = "".join(f'<p style="margin:.25em 0">{line}</p>' for line in rest)
+        return f'<div style="max-width:60em"><p style="margin:.4em 0;font-size:1.15em;font-weight:600">{lead}</p>{more}</div>'
+
+    def table_html(self) -> str:
+        with pd.option_context("display.max_colwidth", None):
+            table = self.readable().to_html(index=False, border=0, justify="left", max_rows=60)
+        # These classes keep MathJax off a designer's dollar signs.
+        aligned = table.replace("<td>", '<td style="text-align:left">').replace("<th>", '<th style="text-align:left">')
+        return f'<div class="tex2jax_ignore mathjax_ignore">{aligned}</div>'
+
+    def _repr_html_(self) -> str:
+        return self.verdict_html() + self.table_html()
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display({"text/html": self.verdict_html(), "text/plain": self.verdict}, raw=True)
+        display(self.plot())
+        display({"text/html": self.table_html(), "text/plain": self.readable().to_string(index=False)}, raw=True)
+
+    def __repr__(self) -> str:
+        return self.verdict
+
+
+def figure(value: Any, is_share: bool) -> str:
+    return percent(value) if is_share and value == value else number(value)
+
+
+def span(estimate: Estimate, is_share: bool) -> str:
+    return f"{figure(estimate.low, is_share)} to {figure(estimate.high, is_share)}"
+
+
+def gap(value: float, is_share: bool, sign: bool = False) -> str:
+    """The size of a difference. One between shares is in percentage points."""
+    size = f"{abs(value) * 100:.1f}" if is_share else number(abs(value))
+    return ("+" if value > 0 else "−" if value < 0 else "") * sign + size + (" points" if is_share else "")

@@ -1,0 +1,227 @@
+"""The records of many games, as DataFrames."""
+
+from collections.abc import Iterable
+from functools import cached_property, partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from designkit import stats
+from designkit.core.errors import BrokenGameError, SettingError, suggest
+from designkit.core.files import PathLike
+from designkit.core.sheets import write_sheet
+from designkit.core.state import UNFINISHED
+from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
+from designkit.lab import run_charts
+from designkit.lab.engine import Job
+from designkit.lab.result import Charts, Result, figure, span
+from designkit.play.batch import CHARTED_GAMES, Batch
+from designkit.play.playthrough import Playthrough
+from designkit.play.replay import replay
+
+_MOST_CATEGORIES = 12
+
+
+class Runs(Result):
+    """What `simulate` returns."""
+
+    def __init__(self, job: Job, games: int | None = None, interrupted: bool = False) -> None:
+        self.job, self.interrupted = job.copy(), interrupted
+        self.game, self.seed, self.bots = job.match.game, job.match.seed, job.bot_names
+        self._size = job.played if games is None else games
+
+    def __len__(self) -> int:
+        return self._size
+
+    def _joined(self, field: str) -> list[Any]:
+        return list(chain.from_iterable(getattr(batch, field) for batch in self.job.batches))[: len(self)]
+
+    def _columns(self, field: str, missing: Any, rows_a_game: int = 1) -> dict[str, Any]:
+        def cells(batch: Batch, name: str) -> Iterable[Any]:
+            return getattr(batch, field).get(name) or [missing] * (len(batch) * rows_a_game)
+
+        names = dict.fromkeys(name for batch in self.job.batches for name in getattr(batch, field))
+        joined = {name: list(chain.from_iterable(cells(batch, name) for batch in self.job.batches)) for name in names}
+        kept = {name: values[: len(self) * rows_a_game] for name, values in joined.items()}
+        return {str(name): pd.Series(values) for name, values in kept.items() if any(v is not missing for v in values)}
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        """A row a game: game, turns, ending, winner (NA unless one seat won alone), and the game's own metrics."""
+        alone = self.won.max(axis=1) == 1
+        winner = pd.arrays.IntegerArray(self.won.argmax(axis=1).astype("int64"), ~alone)
+        basics = {"game": np.arange(len(self)), "turns": self._joined("turns"), "ending": self._joined("endings")}
+        return pd.DataFrame(basics | {"winner": winner} | self._columns("metrics", None))
+
+    @cached_property
+    def won(self) -> Any:
+        """Each seat's share of each game's win, as an array of games by seats."""
+        winners = self._joined("winners")
+        sizes = np.fromiter(map(len, winners), int, len(winners))
+        won = np.zeros((len(self), self.game.players))
+        rows = np.repeat(np.arange(len(self)), sizes)
+        won[rows, np.fromiter(chain.from_iterable(winners), int, len(rows))] = 1 / sizes[rows]
+        return won
+
+    @cached_property
+    def seats(self) -> pd.DataFrame:
+        """A row a seat of a game: game, seat, bot, score, won (a share, on a tie), and the game's seat metrics."""
+        players = self.game.players
+        game, seat = np.repeat(np.arange(len(self)), players), np.tile(np.arange(players), len(self))
+        bot = np.array(self.bots, dtype=object)[(seat - game * self.job.match.rotate) % players]
+        unscored = (np.nan,) * players
+        scores = np.fromiter(chain.from_iterable(row or unscored for row in self._joined("scores")), float, len(game))
+        basics = {"game": game, "seat": seat, "bot": bot, "score": scores, "won": self.won.ravel()}
+        return pd.DataFrame(basics | self._columns("seat_metrics", None, players))
+
+    @cached_property
+    def counts(self) -> pd.DataFrame:
+        """A row a game: how often each kind of event was announced."""
+        return pd.DataFrame(self._columns("counts", 0), index=pd.RangeIndex(len(self), name="game")).sort_index(axis=1)
+
+    @cached_property
+    def decisions(self) -> int:
+        return sum(self._joined("decisions"))
+
+    @property
+    def charted(self) -> int:
+        """How many games `events` covers."""
+        return min(len(self), CHARTED_GAMES)
+
+    def events(self, kind: str, *details: str) -> pd.DataFrame:
+        """A row for each event of one of the game's `charted_events`. Naming details makes sure of their columns."""
+        if kind not in self.game.charted_events:
+            raise SettingError(
+                f'"{kind}" is not among the game\'s charted_events. {suggest(kind, self.game.charted_events)}'
+            )
+        games = (game for batch in self.job.batches for game in batch.events if game[0] < len(self))
+        rows = [
+            {"game": at, "seat": seat, **rest} for at, events in games for name, seat, rest in events if name == kind
+        ]
+        return pd.DataFrame(rows, columns=list(dict.fromkeys(["game", "seat", *details, *chain.from_iterable(rows)])))
+
+    @cached_property
+    def measures(self) -> dict[str, tuple[Any, bool]]:
+        """Every metric that can be averaged: its value in each game, and whether it is a share."""
+        games, players = self.games, self.game.players
+        measures = {"turns": (games["turns"].to_numpy(float), False)}
+        if players > 1:
+            measures |= {f"{seat_name(seat)} wins": (self.won[:, seat], True) for seat in range(players)}
+        if len(set(self.bots)) > 1:
+            measures |= {f"{bot} wins": (self.won_by(bot), True) for bot in dict.fromkeys(self.bots)}
+        measures |= _measures_of("ending", games["ending"], 1000)
+        for name in games.columns[4:]:
+            measures |= _measures_of(name, games[name], _MOST_CATEGORIES)
+        for name in ["score", *self.seats.columns[5:]]:
+            for metric, (values, is_share) in _measures_of(name, self.seats[name], 0).items():
+                by_game = pd.DataFrame(values.reshape(-1, players)).mean(axis=1).to_numpy()
+                measures[f"{metric} a seat" if metric in measures else metric] = (by_game, is_share)
+        if len(games.columns) == 4 and len(self.seats.columns) == 5:
+            measures |= {f"{kind} events": (self.counts[kind].to_numpy(float), False) for kind in self.counts}
+        return measures
+
+    def won_by(self, bot: str) -> Any:
+        """In each game, the share of the win that fell to one seat with this bot, on average."""
+        mine = (self.seats["bot"] == bot).to_numpy().reshape(self.won.shape)
+        return (self.won * mine).sum(axis=1) / mine.sum(axis=1)
+
+    def estimate(self, metric: str) -> stats.Estimate:
+        if metric not in self.measures:
+            raise SettingError(f'There is no metric "{metric}". {suggest(metric, self.measures)}')
+        values, is_share = self.measures[metric]
+        return stats.share(values) if is_share else stats.mean(values)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Indexed by metric: mean, and the low and high ends of its 95% interval."""
+        rows = [self.estimate(metric)[:3] for metric in self.measures]
+        return pd.DataFrame(rows, index=pd.Index(self.measures, name="metric"), columns=["mean", "low", "high"])
+
+    @property
+    def unfinished(self) -> int:
+        return int((self.games["ending"] == UNFINISHED).sum())
+
+    @property
+    def lineup(self) -> str:
+        if len(set(self.bots)) == 1:
+            return f"{self.bots[0]} bots"
+        return f"{listed(self.bots)}, {'seats rotated' if self.job.match.rotate else 'in seat order'}"
+
+    @property
+    def caption(self) -> str:
+        """Goes under every figure: how many games, which bots, and any that did not finish."""
+        stopped = f" · {self.unfinished:,} unfinished, counted as {self.job.match.max_turns:,} turns"
+        return f"{counted(len(self), 'game')} · {self.lineup}{stopped if self.unfinished else ''}"
+
+    @property
+    def cautions(self) -> list[str]:
+        cautions = []
+        if self.unfinished:
+            cautions.append(
+                f"{percent(self.unfinished / len(self))} of games of {self.game!r} were unfinished after "
+                f"{self.job.match.max_turns:,} turns. They count at that length, so the true average is higher."
+            )
+        if self.interrupted:
+            cautions.append(f"Interrupted after {len(self):,} of {self.job.wanted:,} games.")
+        return cautions
+
+    @property
+    def verdict(self) -> str:
+        turns = self.estimate("turns")
+        lines = [
+            f"{self.game!r} takes {number(turns.value)} turns on average ({span(turns, False)}), "
+            f"over {counted(len(self), 'game')} with {self.lineup}."
+        ]
+        if self.game.players > 1:
+            lines.append(run_charts.wins_finding(self) + ".")
+        return "\n".join([*lines, run_charts.endings_finding(self) + ".", *self.cautions])
+
+    def readable(self) -> pd.DataFrame:
+        rows = [
+            (capital(spoken(metric)), figure(estimate.value, is_share), span(estimate, is_share))
+            for metric, (_, is_share) in self.measures.items()
+            for estimate in [self.estimate(metric)]
+        ]
+        return pd.DataFrame(rows, columns=["Metric", "Average", "95% interval"])
+
+    def charts(self) -> Charts:
+        own = {name: partial(chart, self) for name, chart in self.game.charts().items()}
+        return run_charts.standard({"": self}) | own
+
+    def replay(self, game: int) -> Playthrough:
+        """That game, move for move, standing at its last position."""
+        if game not in range(len(self)):
+            raise SettingError(f"There is no game {game!r} in this run. They are numbered 0 to {len(self) - 1}.")
+        play, length = replay(self.job.match, int(game))
+        batch = next(batch for batch in self.job.batches if batch.start + len(batch) > game)
+        if length != (batch.turns[int(game) - batch.start], batch.decisions[int(game) - batch.start]):
+            raise BrokenGameError(
+                f"Game {game} went differently when played again. Either its code has changed since the run, or the "
+                "rules or a bot take chance from somewhere other than the dealer and rng."
+            )
+        return play
+
+    def open(self, game: int, side: str = "") -> Playthrough:
+        return self.replay(game)
+
+    def export(self, path: PathLike, table: str = "games", overwrite: bool = False) -> Path:
+        """Writes `games` or `seats` as .csv or .xlsx, in which no text turns into a formula."""
+        if table not in ("games", "seats"):
+            raise SettingError(f'There is no table "{table}". Choose "games" or "seats".')
+        frame = getattr(self, table)
+        cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+        return write_sheet(path, chain([list(frame.columns)], cells), overwrite)
+
+
+def _measures_of(name: str, column: pd.Series, most_categories: int) -> dict[str, tuple[Any, bool]]:
+    kind = pd.api.types.infer_dtype(column, skipna=True)
+    if column.isna().all():
+        return {}
+    if kind in ("boolean", "integer", "floating", "mixed-integer-float"):
+        return {name: (column.astype(float).to_numpy(), kind == "boolean")}
+    if kind != "string" or len(values := sorted(column.dropna().unique())) > most_categories:
+        return {}
+    return {f"{name}: {value}": ((column == value).to_numpy(float), True) for value in values}

@@ -1,0 +1,84 @@
+"""What our widgets share: their browser half, one copy of plotly a page, and errors that show."""
+
+import re
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from designkit.core.assets import asset
+from designkit.core.errors import DesignkitError
+
+_LOCAL_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+
+
+def module_text(name: str, included: set[str] | None = None) -> str:
+    """A module with its local imports written in: anywidget loads from a blob, which has no neighbours."""
+    seen = set() if included is None else included
+    if name in seen:
+        return ""
+    seen.add(name)
+    source = asset("widgets", name).read_text(encoding="utf-8")
+    return _LOCAL_IMPORT.sub(lambda found: module_text(found[1], seen), source)
+
+
+def stylesheet(*names: str) -> str:
+    return "\n".join(asset("widgets", name).read_text(encoding="utf-8") for name in ("base.css", *names))
+
+
+@cache
+def plotly_source() -> bytes:
+    from plotly.offline import get_plotlyjs
+
+    return get_plotlyjs().encode()
+
+
+def explain(error: BaseException) -> str:
+    """An error as a widget shows it: ours as they are, others with the line that raised them."""
+    if isinstance(error, DesignkitError):
+        return str(error).split("\nThe error's .playthrough")[0]
+    frames = traceback.extract_tb(error.__traceback__)
+    place = ""
+    if frames:
+        file = "a cell" if "ipykernel" in frames[-1].filename else Path(frames[-1].filename).name
+        place = f"\nIn {frames[-1].name}(), line {frames[-1].lineno} of {file}: {frames[-1].line}"
+    return f"{type(error).__name__}: {error}{place}"
+
+
+class Panel(anywidget.AnyWidget):
+    """Draws `frame` in the browser, which answers {"do": name, ...} to call `on_<name>`."""
+
+    frame = traitlets.Dict().tag(sync=True)
+    error = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        # JupyterLab may serve a click on one thread while a cell runs on another.
+        self.lock = threading.RLock()
+        self.on_msg(lambda _, message, _buffers: self.receive(message))
+
+    def receive(self, message: dict[str, Any]) -> None:
+        arguments = dict(message)
+        action = arguments.pop("do", None)
+        if action == "plotly":
+            self.send({"plotly": True}, [plotly_source()])
+        elif action:
+            with self.lock, self.hold_sync(), self.showing_errors():
+                self.act(action, arguments)
+
+    def act(self, action: str, arguments: dict[str, Any]) -> None:
+        self.error = ""
+        getattr(self, f"on_{action}")(**arguments)
+
+    @contextmanager
+    def showing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.error = explain(error)

@@ -1,0 +1,151 @@
+"""Rules, table and live charts in one widget."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from functools import partial
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from designkit.bots import BotChoice, bot_name, named_bots
+from designkit.core.game import Game
+from designkit.lab.comparison import Comparison
+from designkit.lab.engine import Job, advance, warm_workers
+from designkit.lab.result import Result
+from designkit.lab.runs import Runs
+from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.ui.panel import stylesheet
+from designkit.ui.result_view import ResultView, Update
+from designkit.ui.rule_panel import RulePanel
+from designkit.ui.table import Table
+
+
+class Workbench(widgets.VBox):
+    """Change a rule with its control, and see what that does against a pinned baseline.
+
+    `game` is the current variant, `baseline` what it is compared with, and `result` the latest figures.
+    `bots` play the simulated games; `seats` are for the table.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        games: int = 2000,
+        bots: BotChoice = "random",
+        seed: int | None = 1,
+        seats: Sequence[BotChoice] | None = None,
+    ) -> None:
+        self.seed = fresh_seed(seed)
+        self._baseline_job = Job.of(game, games, bots, self.seed)
+        self._game = self.baseline = game
+        warm_workers()
+        self.table = Table(game, self.seed, seats)
+        self.rules = RulePanel(game, self._change)
+        self.charts = ResultView(self.show_game, "Playing the first games…")
+        choices = [(name, name) for name in named_bots(game)] + (
+            [] if isinstance(bots, str) else [(_named(bots), bots)]
+        )
+        self.bots = widgets.Dropdown(options=choices, value=bots, description="Bots")
+        sizes = [(f"{size:,}", size) for size in sorted({200, 2000, 10_000, 50_000, games})]
+        self.games = widgets.Dropdown(options=sizes, value=games, description="Games")
+        self._code = widgets.HTML().add_class("dk-code")
+        pin = widgets.Button(description="Pin as baseline", tooltip="Compare further changes with these rules")
+        reset = widgets.Button(description="Back to baseline", tooltip="Put every control back")
+        pin.on_click(lambda _: self.pin())
+        reset.on_click(lambda _: self._change(self.baseline))
+        for setting in (self.bots, self.games):
+            setting.observe(lambda _: self._restart(), "value")
+        self.tabs = widgets.Tab([self.charts], titles=["Charts"]).add_class("dk-tools")
+        super().__init__(
+            [
+                widgets.HTML(f"<style>{stylesheet('workbench.css')}</style>"),
+                self.table,
+                widgets.HBox([self._code, self.bots, self.games, pin, reset]).add_class("dk-bar"),
+                widgets.HBox([self.rules, self.tabs]).add_class("dk-bench"),
+            ]
+        )
+        self.add_class("dk-workbench")
+        self._restart()
+
+    @property
+    def game(self) -> Game:
+        return self._game
+
+    @game.setter
+    def game(self, game: Game) -> None:
+        self._change(game)
+
+    @property
+    def code(self) -> str:
+        """The line of Python that makes the current variant."""
+        return repr(self.game)
+
+    @property
+    def result(self) -> Result | None:
+        return self.charts.result
+
+    def wait(self, seconds: float | None = None) -> Result | None:
+        """Lets the background run finish, and returns its result."""
+        self.charts.wait(seconds)
+        return self.result
+
+    def pin(self) -> None:
+        """Makes the current variant the baseline."""
+        self.baseline = self.game
+        self._restart()
+
+    def show_game(self, play: Playthrough, notice: str) -> None:
+        self.table.show(play, notice)
+        self.table.send({"reveal": True})
+
+    def _change(self, game: Game) -> None:
+        changed, self._game = game != self.game, game
+        if changed:
+            self._restart()
+            with self.table.showing_errors():
+                self.table.change_rules(game)
+        self.rules.show(game, self.baseline)
+
+    def _restart(self) -> None:
+        self.rules.show(self.game, self.baseline)
+        against = (
+            "" if self.game == self.baseline else f" <span>against</span> <code>{escape(repr(self.baseline))}</code>"
+        )
+        self._code.value = f"<code>{escape(self.code)}</code>{against}"
+        self.charts.start(partial(self._play, self.baseline, self.game, self.games.value, self.bots.value))
+
+    def _play(self, baseline: Game, game: Game, games: int, bots: BotChoice, stop: threading.Event) -> Iterator[Update]:
+        jobs = [
+            Job.of(variant, games, bots, self.seed)
+            for variant in ([baseline] if game == baseline else [baseline, game])
+        ]
+        if (kept := self._baseline_job).match == jobs[0].match and kept.played <= games:
+            jobs[0] = kept.copy()
+            jobs[0].wanted = games
+
+        def so_far() -> Result:
+            cut_short = stop.is_set() and jobs[-1].played < games
+            return Runs(jobs[0], interrupted=cut_short) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut_short)
+
+        for _ in advance(jobs, stop=stop):
+            self._baseline_job = jobs[0].copy()
+            if played := min(job.played for job in jobs):
+                yield played / games, so_far
+        if all(job.played for job in jobs):
+            yield 1.0, so_far
+
+    def close(self) -> None:
+        if hasattr(self, "charts"):
+            self.charts.on_stop()
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"<Workbench of {self.game!r}>"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return super()._repr_mimebundle_(**options) | {"image/svg+xml": self.table.frame.get("board", "")}
+
+
+def _named(bots: Any) -> str:
+    return ", ".join(map(bot_name, bots)) if isinstance(bots, list | tuple) else bot_name(bots)

@@ -1,0 +1,20 @@
+from xml.etree import ElementTree
+
+from hypothesis import given
+from hypothesis import strategies as st
+from pig import Pig
+
+import designkit as dk
+from designkit import draw
+
+
+@given(st.text("<>&\"'/ab=", min_size=1))
+def test_text_stays_text_in_content_and_attributes(words):
+    root = ElementTree.fromstring(draw.picture(9, 9, draw.text(1, 1, words, fill=words), paper=None))
+    assert [(part.text, part.get("fill")) for part in root] == [(words, words)]
+
+
+def test_a_game_with_no_board_gets_a_table_of_its_state():
+    picture = dk.Playthrough(Pig(), 1).poke(pot=17, banked=[23, 42]).picture()
+    words = list(ElementTree.fromstring(picture).itertext())
+    assert words == ["Turn", "1", "Pot", "17", "Seat 1", "Banked", "23", "Seat 2", "Banked", "42"]

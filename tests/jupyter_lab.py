@@ -1,0 +1,111 @@
+"""Real JupyterLab, started by `designkit lab`, in real Chromium."""
+
+import contextlib
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=60_000)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+
+
+@contextlib.contextmanager
+def chromium():
+    names = (os.environ.get("DESIGNKIT_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=next(filter(None, map(shutil.which, names)), None), args=QUIET
+        )
+        yield browser
+        browser.close()
+
+
+class Lab:
+    def __init__(self, browser, folder, command=(sys.executable, "-m", "designkit", "lab")):
+        self.browser, self.folder, self.token = browser, folder / "notebooks", secrets.token_hex(16)
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.address = f"http://127.0.0.1:{probe.getsockname()[1]}"
+        self.settings = folder / "settings"
+        self._set("apputils-extension/notification", {"fetchNews": "false", "checkForUpdates": False})
+        self._set("notebook-extension/tracker", {"windowingMode": "none"})
+        homes = {
+            name: str(folder / name) for name in ("JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+        }
+        options = [
+            "--no-browser",
+            "--allow-root",
+            f"--port={self.address.split(':')[-1]}",
+            "--LabApp.expose_app_in_browser=True",
+        ]
+        with (folder / "server.log").open("w") as log:
+            self.server = subprocess.Popen(
+                [*command, str(self.folder), *options, "--LabApp.extension_manager=readonly"],
+                env=os.environ | homes | {"JUPYTER_TOKEN": self.token, "JUPYTERLAB_SETTINGS_DIR": str(self.settings)},
+                stdout=log,
+                stderr=log,
+                cwd=folder,
+            )
+        for _ in range(600):
+            with contextlib.suppress(OSError):
+                self.request("/api/status")
+                return
+            assert self.server.poll() is None, (folder / "server.log").read_text()
+            time.sleep(0.2)
+        raise TimeoutError("JupyterLab did not start")
+
+    def _set(self, plugin, values):
+        file = self.settings / f"@jupyterlab/{plugin}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values))
+
+    def request(self, path, method="GET"):
+        request = urllib.request.Request(
+            self.address + path, headers={"Authorization": f"token {self.token}"}, method=method
+        )
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=30) as response:
+            return json.loads(response.read() or "null")
+
+    @contextlib.contextmanager
+    def notebook(self, *cells, name=None, dark=False, size=(1400, 1300), run=True):
+        """A page on a new notebook of these cells, or on a shipped one, with every cell run."""
+        if name is None:
+            name = f"scratch-{secrets.token_hex(4)}.ipynb"
+            kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+            nbformat.write(
+                nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells], metadata=kernel),
+                self.folder / name,
+            )
+        self._set("apputils-extension/themes", {"theme": "JupyterLab Dark" if dark else "JupyterLab Light"})
+        page = self.browser.new_page(viewport={"width": size[0], "height": size[1]})
+        page.set_default_timeout(60_000)
+        try:
+            page.goto(f"{self.address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
+            page.wait_for_function(
+                "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+            )
+            page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+            if run:
+                page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+            yield page
+        finally:
+            page.close()
+            for session in self.request("/api/sessions"):
+                self.request(f"/api/sessions/{session['id']}", "DELETE")
+
+    def close(self):
+        with contextlib.suppress(OSError):
+            self.request("/api/shutdown", "POST")
+        try:
+            self.server.wait(20)
+        except subprocess.TimeoutExpired:
+            self.server.kill()

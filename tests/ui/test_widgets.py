@@ -1,0 +1,83 @@
+import pytest
+from pig import Pig
+
+import designkit as dk
+from designkit.games import Fridge
+
+
+def press(widget, action, **arguments):
+    widget.receive({"do": action, **arguments})
+    return widget.frame
+
+
+def test_bots_answer_and_undo_returns_to_the_humans_decision():
+    table = dk.Table(Pig(), 1, ["human", lambda *_: "hold"])
+    assert press(table, "choose", index=1)["running"]
+    assert not press(table, "tick")["running"] and table.state.turn == 3
+    assert press(table, "undo")["at"] == 0
+    assert press(table, "redo")["at"] == 2
+
+
+def test_a_click_on_a_stale_picture_is_ignored():
+    table = dk.Table(Pig(), 1, "human")
+    seen = table.frame["drawn"]
+    for _ in range(2):
+        press(table, "choose", index=1, on=seen)
+    assert table.state.turn == 2
+
+
+def test_the_table_follows_its_playthrough():
+    table = dk.Table(Pig(), 1)
+    table.play.poke(pot=77)
+    assert ">77<" in table.frame["board"] and ">77<" in table._repr_mimebundle_()[0]["image/svg+xml"]
+
+
+def test_the_poke_form_edits_fields_and_forces_draws():
+    table = dk.Table(Pig(), 1)
+    side = press(table, "tab", tab="Poke")["side"]
+    assert side["draws"] == list("123456")
+    press(table, "poke", edits=[(side["boxes"][0]["parts"][1]["path"], "40")])
+    press(table, "force", index=4)
+    press(table, "choose", index=0)
+    assert (table.state.banked, table.state.pot) == ([0, 40], 5)
+
+
+def test_an_error_in_a_rule_shows_in_the_widget():
+    class Broken(Pig):
+        def play(self, state, move, dealer):
+            return {}["oops"]
+
+    bench = dk.Workbench(Broken(), games=10)
+    bench.wait()
+    press(bench.table, "choose", index=0)
+    assert "KeyError: 'oops'\nIn play()" in bench.table.error
+    assert "Game 0 of Broken() failed" in bench.charts.error and bench.charts.frame["failed"]
+
+
+def test_a_control_changes_the_variant_and_a_newer_change_wins():
+    bench = dk.Workbench(Fridge(), games=150)
+    bench.rules.controls["capacity"].value = 20
+    bench.rules.controls["leftovers"].value = False
+    assert bench.code == "Fridge(leftovers=False, capacity=20)"
+    assert bench.wait().table.equals(dk.compare(Fridge(), bench.game, 150).table)
+    bench.pin()
+    assert bench.wait().game == bench.baseline == bench.table.game
+
+
+def test_rules_that_do_not_go_together_show_why():
+    bench = dk.Workbench(Fridge(), games=10)
+    bench.rules.controls["candies_per_bag"].value = 2
+    assert "cannot fill a fridge" in bench.rules.problem.value and bench.game == Fridge()
+
+
+def test_a_game_in_progress_is_kept_when_new_rules_do_not_fit_it():
+    bench = dk.Workbench(Fridge(), games=10)
+    press(bench.table, "choose", index=0)
+    bench.rules.controls["players"].value = 3
+    assert "new game has been dealt" in bench.table.frame["notice"]
+    assert press(bench.table, "back")["at"] == 1
+
+
+def test_a_table_refuses_seats_that_do_not_fit():
+    with pytest.raises(dk.SettingError, match="2 seats"):
+        dk.Table(Pig(), seats=["human"])

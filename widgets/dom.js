@@ -1,0 +1,54 @@
+// Builds elements without ever parsing text as HTML.
+export function h(tag, attributes = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name);
+  node.classList.add(...classes);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(key, value === true ? "" : value);
+  }
+  node.append(...present(children));
+  return node;
+}
+
+export const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+export function select(label, options, chosen, onchange) {
+  const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
+  const changed = (event) => onchange(pairs[event.target.selectedIndex][0]);
+  const items = pairs.map(([value, text]) => h("option", { selected: value === chosen }, text));
+  return h("select", { "aria-label": label, onchange: changed }, items);
+}
+
+// Redraws a part only when its data has changed, and keeps the keyboard's place in it.
+export function region(node, build) {
+  let shown;
+  const stops = () => [...node.querySelectorAll("button, input, select")];
+  return (data) => {
+    const key = JSON.stringify(data ?? null);
+    if (key === shown) return false;
+    shown = key;
+    const place = stops().indexOf(document.activeElement);
+    const focused = node.contains(document.activeElement);
+    node.replaceChildren(...present([build(data)]));
+    if (focused) (stops()[place] ?? stops()[0] ?? node).focus({ preventScroll: true });
+    return true;
+  };
+}
+
+export function say(node, text) {
+  node.textContent = text ?? "";
+  node.hidden = !text;
+}
+
+// JupyterLab would take keys such as Enter and the arrows for its own commands.
+export function root(name, ...children) {
+  const onkeydown = (event) => event.ctrlKey || event.metaKey || event.shiftKey || event.stopPropagation();
+  return h(`div.dk.${name}.tex2jax_ignore.mathjax_ignore`, { "data-lm-suppress-shortcuts": true, onkeydown }, children);
+}
+
+export function watch(model, names, listener) {
+  for (const name of names) model.on(`change:${name}`, listener);
+  listener();
+  return () => names.forEach((name) => model.off(`change:${name}`, listener));
+}
