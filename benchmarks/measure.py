@@ -24,7 +24,10 @@ def side_by_side(ours: Rate, theirs: Rate, rounds: int = 5) -> tuple[float, floa
 
 def report(name: str, value: float, target: float, note: str = "", at_most: bool = False) -> None:
     met = value <= target if at_most else value >= target
-    print(f"| {name} | {'≤' if at_most else '≥'} {target:g} | {value:.3g}{'' if met else ' (missed)'} | {note} |", flush=True)
+    print(
+        f"| {name} | {'≤' if at_most else '≥'} {target:g} | {value:.3g}{'' if met else ' (missed)'} | {note} |",
+        flush=True,
+    )
 
 
 def simulated(game: dk.Game, games: int, bots: str = "random", workers: int = 1, per_game: bool = False) -> Rate:

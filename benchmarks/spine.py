@@ -54,9 +54,13 @@ def main() -> None:
     report("Pig, `simulate` against a bare loop", ratio, 0.6, f"{ours:,.0f} against {bare:,.0f} games/s")
     game = Fridge(players=3)
     simulated(game, 50, workers=2)()
-    ratio, two, one = side_by_side(simulated(game, 13_000, workers=2, per_game=True), simulated(game, 7000, per_game=True), 1)
+    ratio, two, one = side_by_side(
+        simulated(game, 13_000, workers=2, per_game=True), simulated(game, 7000, per_game=True), 1
+    )
     report("Fridge, two cores against one", ratio, 1.7, f"{two:,.0f} against {one:,.0f} games/s")
-    code = "import designkit as dk, designkit.games as g; dk.simulate(g.Fridge(players=3), 100_000, progress=False).table"
+    code = (
+        "import designkit as dk, designkit.games as g; dk.simulate(g.Fridge(players=3), 100_000, progress=False).table"
+    )
     report("100,000 games of Fridge, MB", peak_megabytes(code)[0], 500, "workers included", at_most=True)
 
 

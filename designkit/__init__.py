@@ -27,6 +27,7 @@ from designkit.core.state import Outcome, State
 from designkit.play.playthrough import Playthrough
 
 if TYPE_CHECKING:
+    from designkit.charts import plot
     from designkit.lab.comparison import compare
     from designkit.lab.simulate import simulate
     from designkit.share.load import load
@@ -39,6 +40,7 @@ _HOMES = {
     "Workbench": "ui.workbench",
     "compare": "lab.comparison",
     "load": "share.load",
+    "plot": "charts",
     "say": "ui.prose",
     "simulate": "lab.simulate",
 }

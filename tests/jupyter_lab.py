@@ -76,7 +76,7 @@ class Lab:
             return json.loads(response.read() or "null")
 
     @contextlib.contextmanager
-    def notebook(self, *cells, name=None, dark=False, size=(1400, 1300), run=True):
+    def notebook(self, *cells, name=None, dark=False, size=(1400, 1300), run=True, wait=True):
         """A page on a new notebook of these cells, or on a shipped one, with every cell run."""
         if name is None:
             name = f"scratch-{secrets.token_hex(4)}.ipynb"
@@ -95,7 +95,8 @@ class Lab:
             )
             page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
             if run:
-                page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+                started = "jupyterapp.commands.execute('notebook:run-all-cells')"
+                page.evaluate(f"{started}.then(() => null)" if wait else f"void {started}")
             yield page
         finally:
             page.close()

@@ -131,7 +131,7 @@ class Schema:
                 for number, cells in islice((row for row in rows if "".join(row[1]).strip()), _HEADER_WITHIN):
                     named = [self._column_named(cell) for cell in cells]
                     missing = [name for name in needed if name not in named]
-                    if not missing and (len(cells) > 1 or len(self.columns) == 1 or len(needed) > 1):
+                    if not missing:
                         header = (number, cells, named)
                         break
                     if (found := len(set(named) - {None})) > nearest[0]:

@@ -2,6 +2,8 @@
 
 import dataclasses
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
+from importlib import import_module
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -44,6 +46,9 @@ class Game:
     """Names that `board` understands as `view.overlay`."""
     charted_events: ClassVar[tuple[str, ...]] = ()
     """Kinds of event that a run keeps whole, for `charts`."""
+
+    charted_games: ClassVar[int] = 1000
+    """Of how many games it keeps them, which bounds its memory."""
 
     def __init_subclass__(cls) -> None:
         rules: dict[str, Rule] = {}
@@ -150,6 +155,18 @@ class Game:
         """The game's own charts of a run: name to a function from `Runs` to a `designkit.draw.plots` chart."""
         return {}
 
+    def contrasts(self) -> Mapping[str, Callable[[Any, Any], Any]]:
+        """The game's own charts of a comparison: functions of both `Runs`."""
+        return {}
+
+    def position_charts(self) -> Mapping[str, Callable[[Any, Any, View], Any]]:
+        """The game's own charts of a position, shown at the table: functions of game, state and view."""
+        return {}
+
+    def table(self, name: str) -> Any:
+        """The component table in force for a rule, for a game that makes one up when none is given."""
+        return getattr(self, name)
+
     # The rules as a value.
 
     @classmethod
@@ -221,3 +238,12 @@ def overrides(game: Game, method: str) -> bool:
 
 def has_secrets(game: Game) -> bool:
     return overrides(game, "redeal")
+
+
+def loaded_later(module: str, *names: str) -> dict[str, Callable[..., Any]]:
+    """A module's functions by name. The module, and the libraries that it needs, load at the first call."""
+
+    def call(name: str, *arguments: Any) -> Any:
+        return getattr(import_module(module), name)(*arguments)
+
+    return {name: partial(call, name) for name in names}

@@ -1,5 +1,6 @@
 """The designs that ship with designkit."""
 
 from designkit.games.fridge.game import Fridge
+from designkit.games.hot_and_fresh.game import HotAndFresh
 
-__all__ = ["Fridge"]
+__all__ = ["Fridge", "HotAndFresh"]

@@ -1,6 +1,6 @@
 """Two variants on the same deals: what changed, and how sure we are."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -137,7 +137,11 @@ class Comparison(Result):
 
     def charts(self) -> Charts:
         standard = run_charts.standard(self._sides, self._names)
-        return {"turns": standard["turns"], "differences": self._differences} | standard
+        shared = self.a.game.contrasts().keys() & self.b.game.contrasts().keys()
+        own = {
+            name: partial(chart, self.a, self.b) for name, chart in self.b.game.contrasts().items() if name in shared
+        }
+        return {"turns": standard["turns"], "differences": self._differences} | standard | own
 
     def open(self, game: int, side: str = "b") -> Playthrough:
         return (self.a if side == "a" else self.b).replay(game)

@@ -18,7 +18,7 @@ from designkit.core.words import capital, counted, listed, number, percent, seat
 from designkit.lab import run_charts
 from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, figure, span
-from designkit.play.batch import CHARTED_GAMES, Batch
+from designkit.play.batch import Batch
 from designkit.play.playthrough import Playthrough
 from designkit.play.replay import replay
 
@@ -89,7 +89,11 @@ class Runs(Result):
     @property
     def charted(self) -> int:
         """How many games `events` covers."""
-        return min(len(self), CHARTED_GAMES)
+        return min(len(self), self.game.charted_games)
+
+    @property
+    def charted_caption(self) -> str:
+        return self.caption if self.charted == len(self) else f"The first {self.charted:,} of {self.caption}"
 
     def events(self, kind: str, *details: str) -> pd.DataFrame:
         """A row for each event of one of the game's `charted_events`. Naming details makes sure of their columns."""

@@ -15,8 +15,6 @@ from designkit.core.game import Game, overrides
 from designkit.core.state import State
 from designkit.play.match import DEALS, Match, play_out
 
-CHARTED_GAMES = 1000
-"""A run keeps whole events for this many games, which bounds its memory."""
 _TAKEN = frozenset({"game", "turns", "ending", "winner", "seat", "bot", "score", "won"})
 
 Columns = dict[str, list[Any]]
@@ -66,7 +64,7 @@ def play_batch(match: Match, start: int, stop: int) -> Batch:
     game, batch, began = match.game, Batch(start), time.perf_counter()
     measured = overrides(game, "metrics") or overrides(game, "seat_metrics")
     lineups = [match.thinkers(shift) for shift in range(game.players)]
-    charted = CHARTED_GAMES if game.charted_events else 0
+    charted = game.charted_games if game.charted_events else 0
     play, seed, players = game.play, match.seed, game.players
     rows: list[tuple[Any, ...]] = []
     try:

@@ -71,7 +71,7 @@ def misfit(value: Any, hint: Any, place: str) -> str | None:
         return reasons[0] if all(reasons) else None
     if origin is Any or not isinstance(origin, type):
         return None
-    wanted = {int: Integral, float: Real}.get(origin, origin)
+    wanted = tuple if issubclass(origin, tuple) else {int: Integral, float: Real}.get(origin, origin)
     if not isinstance(value, wanted) or (isinstance(value, bool) and origin in (int, float)):
         return f"{place} must be {_NAMES.get(origin, f'a {origin.__name__}')}, not {value!r:.60}."
     parts: list[tuple[Any, Any, str]] = []

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from designkit.bots import BotChoice, bot_name, find_bot, named_bots, one_a_seat
+from designkit.charts import figure_data
 from designkit.core.errors import IllegalMoveError, PositionError, SettingError
-from designkit.core.game import Game, has_secrets
+from designkit.core.game import Game, View, has_secrets
 from designkit.core.words import plain, seat_name
 from designkit.draw.palette import seat_colour
 from designkit.play.playthrough import Playthrough
 from designkit.play.saved import load_playthrough
-from designkit.ui import history, poke_form
+from designkit.ui import history, lenses, poke_form
 from designkit.ui.panel import Panel, module_text, stylesheet
 
 HUMAN = "human"
@@ -50,6 +51,7 @@ class Table(Panel):
         self._own_bots = {bot_name(choice): choice for choice in chosen if callable(choice)}
         self._tab, self._notice, self._acting, self._drawn = "Log", "", False, 0
         self._focus: Any = None
+        self._lens: str | None = None
         self._mode: Literal["paused", "answering", "playing"] = "paused"
         self._seat_at(play)
         if isinstance(game, Game) and HUMAN in self.seats:
@@ -198,6 +200,14 @@ class Table(Panel):
     def on_tab(self, tab: str) -> None:
         self._tab = tab
 
+    def on_lens(self, name: str | None) -> None:
+        self._lens = name
+
+    def on_pick(self, picked: Any) -> None:
+        if self._lens and picked not in (None, ""):
+            lenses.follow(self._lens, self.play, picked)
+            self._mode = "paused"
+
     def on_pin(self, note: str) -> None:
         self.play.pin(note)
 
@@ -268,6 +278,11 @@ class Table(Panel):
             frame |= self._decision(viewer)
         with self.showing_errors():
             frame["side"] = self._side(viewer)
+        with self.showing_errors():
+            offered = lenses.offered(play, View(viewer, self._focus, self.overlay))
+            frame |= {"lenses": list(offered), "lens": self._lens}
+            if self._lens in offered and not self._running:
+                frame["figure"] = figure_data(offered[self._lens]())
         self.frame = frame
 
     def _decision(self, viewer: int | None) -> dict[str, Any]:

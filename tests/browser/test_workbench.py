@@ -67,7 +67,9 @@ def test_pig_plays_by_keyboard_and_two_tables_keep_apart(lab):
 
 def test_interrupting_the_kernel_keeps_the_games_so_far(lab):
     with lab.notebook(
-        PIG, "runs = dk.simulate(Pig(), 5_000_000)\nprint(runs.cautions, len(dk.simulate(Pig(), 77, workers=2)))"
+        PIG,
+        "runs = dk.simulate(Pig(), 5_000_000)\nprint(runs.cautions, len(dk.simulate(Pig(), 77, workers=2)))",
+        wait=False,
     ) as page:
         expect(page.locator(".jp-OutputArea .widget-hprogress")).to_be_visible()
         page.evaluate("jupyterapp.commands.execute('notebook:interrupt-kernel')")

@@ -1,0 +1,593 @@
+"""The rules of Hot & Fresh 2.0.
+
+Moves are ("drive", heading, delay paid), ("pick up", order), ("deliver", order) and ("end",). Laying a tile is
+("tile", name), ("site", space), ("rotate", openings); a traffic tile is ("traffic",), ("jam", space). After a
+delivery comes ("build", space) or ("decline",).
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
+from itertools import repeat
+from math import comb
+from typing import TYPE_CHECKING, Any
+
+from designkit.core.assets import asset
+from designkit.core.components import Components, folded
+from designkit.core.dealer import Dealer, Event
+from designkit.core.errors import RuleError
+from designkit.core.game import Bot, Game, Move, View, loaded_later
+from designkit.core.rule import rule
+from designkit.core.state import Outcome
+from designkit.games.hot_and_fresh import board, bots, checks, parts, routing, wording
+from designkit.games.hot_and_fresh.parts import HOUSE, ROTATIONS, Order
+from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit, SideStreet
+from designkit.games.hot_and_fresh.state import HotAndFreshState as State
+from designkit.games.hot_and_fresh.survey import Survey
+from designkit.games.hot_and_fresh.town import OPPOSITE, Space, Town, around, read_town
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_DATA = asset("data", "hot_and_fresh")
+_NO_DELAYS = "The write-up gives no delays."
+_VIEWS = "designkit.games.hot_and_fresh.views"
+
+
+def _delay(default: int, what: str) -> Any:
+    return rule(default, f"Delay at {what}", between=(0, 6), mark="assumed", why=_NO_DELAYS)
+
+
+def _cubes(default: int, what: str, **marking: Any) -> Any:
+    return rule(default, f"Danger cubes for {what}", between=(0, 6), **marking)
+
+
+@lru_cache(maxsize=4096)
+def _delayed(way: Exit, penalty: tuple[int, int]) -> Exit:
+    return way._replace(delay=penalty[0], cubes=penalty[1])
+
+
+@cache
+def _payments(heading: str, most: int) -> list[Move]:
+    return [("drive", heading, paid) for paid in range(most, -1, -1)]
+
+
+class HotAndFresh(Game):
+    """Pizza drivers race shrinking tips through changing lights, and choose when to break the law."""
+
+    players: int = rule(4, "Drivers", between=(2, 5), mark="assumed", why="The designer asks: four or five?")
+    rounds: int = rule(
+        15, "Rounds until closing time", between=(1, 60), mark="assumed", why="The write-up has no ending."
+    )
+    movement_points: int = rule(9, "Points to spend in a turn", between=(3, 20))
+    demerit_costs: tuple[int, ...] = rule(
+        (1, 2, 5, 8),
+        "Points lost for each demerit in turn; further ones cost as the last",
+        mark="assumed",
+        why="The designer wants the first two to be shrugged off and the next to hurt.",
+    )
+    bust_expires_orders: bool = rule(
+        False,
+        "A bust also loses the orders in the car",
+        mark="idea",
+        why="The designer fears that nobody would then break the law.",
+    )
+    traffic_tiles: int = rule(
+        0, "Traffic tiles for each player", between=(0, 5), mark="idea", why="Floated in an aside."
+    )
+    traffic_delay: int = rule(
+        2, "Points that a traffic tile costs every driver", between=(1, 5), mark="assumed", why=_NO_DELAYS
+    )
+    tile_cost: int = rule(3, "Points to lay a tile", between=(1, 9))
+    hand_size: int = rule(3, "Route tiles in hand", between=(1, 5))
+    tiles_must_connect: bool = rule(
+        True, "A tile must join a road that its owner may use", mark="assumed", why="The write-up sets no condition."
+    )
+    carry_limit: int = rule(
+        3, "Orders that a car holds", between=(1, 5), mark="assumed", why="With no limit, one driver takes them all."
+    )
+    extra_orders: int = rule(1, "Orders on display, beyond one a player", between=(0, 2))
+    lights_from: str = rule(
+        "revealed",
+        "Which card's lights advance at a pick-up",
+        among=("revealed", "picked"),
+        mark="assumed",
+        why="The write-up could mean either card.",
+    )
+    cross_traffic: bool = rule(
+        False,
+        "North-south streets see red on green or yellow, and green on red",
+        mark="assumed",
+        why="Light tiles have an orientation, which may be just their colour.",
+    )
+    danger_clears: str = rule(
+        "never",
+        "When danger cubes leave a bag",
+        among=("never", "after_bust"),
+        mark="assumed",
+        why="The write-up never takes them out.",
+    )
+    place_buildings: bool = rule(True, "A delivery lets the driver place its building")
+    safe_cubes: int = rule(10, "Safe cubes in each bag", between=(1, 40))
+    danger_supply: int = rule(
+        50, "Danger cubes in the box", between=(0, 200), mark="assumed", why="The write-up says 40 to 50."
+    )
+    crosswalk_delay: int = _delay(1, "a crosswalk")
+    stop_sign_delay: int = _delay(2, "a stop sign")
+    yellow_delay: int = _delay(1, "a yellow light")
+    red_delay: int = _delay(3, "a red light")
+    wrong_way_draws: int = rule(
+        2, "Cubes drawn for driving against an arrow", between=(0, 6), mark="assumed", why=_NO_DELAYS
+    )
+    crosswalk_cubes: int = _cubes(1, "rushing a crosswalk")
+    stop_sign_cubes: int = _cubes(2, "rolling a stop sign")
+    yellow_cubes: int = _cubes(1, "running a yellow light", mark="assumed", why="The write-up prices only red lights.")
+    red_cubes: int = _cubes(3, "running a red light")
+    wrong_way_cubes: int = _cubes(2, "driving against an arrow")
+    map: Town = rule(
+        "standard", "The town", mark="assumed", why="The write-up gives 15 intersections, and no map.", read=read_town
+    )
+    orders: Components | None = rule(
+        None,
+        "The deck of orders; with none, one that fits the map",
+        mark="assumed",
+        why="The write-up gives their number and parts. Tips grow with distance.",
+        read=parts.read_orders,
+    )
+    tiles: Components = rule(
+        _DATA / "tiles.csv",
+        "Each player's route tiles",
+        mark="assumed",
+        why="Only their number is given.",
+        read=parts.TILES,
+    )
+    buildings: Components = rule(
+        _DATA / "buildings.csv",
+        "The buildings, and how much they delay obstacles on the eight spaces round them",
+        mark="assumed",
+        why="Which affects what is stated; the amounts and the mix are ours. Houses never run out.",
+        read=parts.BUILDINGS,
+    )
+
+    overlays = board.OVERLAYS
+    charted_events = ("drive", "infraction", "bust", "lay", "build")
+    charted_games = 300
+
+    def check_rules(self) -> None:
+        if not self.demerit_costs or not all(type(cost) in (int, float) and cost >= 0 for cost in self.demerit_costs):
+            raise RuleError(f"demerit_costs must be one or more numbers, none negative, not {self.demerit_costs}.")
+        if self.traffic_tiles and self.traffic_delay >= self.movement_points:
+            raise RuleError("traffic_delay must be less than movement_points, or nobody could pass a traffic tile.")
+        _ = self.cards, self.tile_set  # Reading them checks them.
+
+    def table(self, name: str) -> Any:
+        if name != "orders" or self.orders:
+            return super().table(name)
+        as_shipped = self.map == read_town("standard") and self.buildings == parts.BUILDINGS(_DATA / "buildings.csv")
+        return parts.ORDERS(_DATA / "orders.csv") if as_shipped else parts.fitting_deck(self.map, self.buildings)
+
+    @cached_property
+    def cards(self) -> dict[int, Order]:
+        return parts.orders_in(self.table("orders"), self.map, list(self.building_kinds))
+
+    @cached_property
+    def tile_set(self) -> list[str]:
+        return parts.tile_names(self.tiles)
+
+    @cached_property
+    def building_kinds(self) -> dict[str, Mapping[str, Any]]:
+        house = {"count": 0, "crosswalk": 0, "stop sign": 0, "light": 0}
+        return {HOUSE: house} | {folded(row["building"]): row for row in self.buildings}
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self)
+
+    def setup(self, dealer: Dealer) -> State:
+        seats, deck = range(self.players), list(self.cards)
+        piles = [list(self.tile_set) for _ in seats]
+        state = State(
+            points_left=self.movement_points,
+            lights=[dealer.choose(NEXT_LIGHT.values()) for _ in self.map.lights],
+            display=[dealer.draw(deck) for _ in range(min(len(deck), self.players + self.extra_orders))],
+            hands=[sorted(dealer.draw(pile) for _ in range(min(len(pile), self.hand_size))) for pile in piles],
+            deck=deck,
+            tile_piles=piles,
+            supply=self.danger_supply,
+            cars=[self.map.shop for _ in seats],
+            last_stop=[self.map.shop for _ in seats],
+            carried=[{} for _ in seats],
+            delivered=[[] for _ in seats],
+            traffic_left=[self.traffic_tiles for _ in seats],
+            tips=[0 for _ in seats],
+            demerits=[0 for _ in seats],
+            danger=[0 for _ in seats],
+            infractions=[0 for _ in seats],
+        )
+        self.count_tip_counters(state)
+        return state
+
+    # The roads.
+
+    def is_open(self, state: State, seat: int, space: Space, side: str) -> bool:
+        """Main streets and buildings are open on all sides; a tile on some, and to its owner alone."""
+        if space in self.map.streets or space in state.buildings:
+            return True
+        tile = state.side_streets.get(space)
+        return tile is not None and tile.seat == seat and side[0] in tile.openings
+
+    def exits(self, state: State, seat: int, space: Space, heading: str = "") -> list[Exit]:
+        """Where a seat may drive from a space, or in that one heading, and at what price."""
+        tiles, buildings, found = state.side_streets, state.buildings, []
+        for to, obstacle, way in self.clear_ways[space][heading]:
+            if obstacle is None and to not in buildings:
+                tile = tiles.get(to)
+                if tile is None or tile.seat != seat or OPPOSITE[way.heading][0] not in tile.openings:
+                    continue
+                obstacle = tile.obstacle
+            found.append(_delayed(way, self.penalty(state, to, obstacle, way.heading)) if obstacle else way)
+        if space in tiles:
+            found = [way for way in found if way.heading[0] in tiles[space].openings]
+        if state.traffic:
+            found = [way._replace(cost=1 + self.traffic_delay) if way.to in state.traffic else way for way in found]
+        return found
+
+    @cached_property
+    def clear_ways(self) -> dict[Space, dict[str, list[tuple[Space, str | None, Exit]]]]:
+        """From each space, by heading or "" for all: the next space, its main-street obstacle, and a clear drive."""
+        town, table = self.map, {}
+        for space, beside in town.neighbours.items():
+            ways = [
+                (to, town.streets.get(to), Exit(way, to, 1, 0, 0, town.arrows.get(to) == OPPOSITE[way]))
+                for way, to in beside
+            ]
+            table[space] = {"": ways} | {way[2].heading: [way] for way in ways}
+        return table
+
+    def light_seen(self, state: State, space: Space, heading: str) -> str:
+        colour = state.lights[self.map.lights[space]]
+        if self.cross_traffic and heading in ("north", "south"):
+            return "green" if colour == "red" else "red"
+        return colour
+
+    def penalty(self, state: State, space: Space, obstacle: str, heading: str) -> tuple[int, int]:
+        """An obstacle's delay, and the danger cubes for not paying all of it."""
+        if obstacle == "light":
+            colour = self.light_seen(state, space, heading)
+            if colour == "green":
+                return 0, 0
+            delay, cubes = (
+                (self.red_delay, self.red_cubes) if colour == "red" else (self.yellow_delay, self.yellow_cubes)
+            )
+        elif obstacle == "crosswalk":
+            delay, cubes = self.crosswalk_delay, self.crosswalk_cubes
+        else:
+            delay, cubes = self.stop_sign_delay, self.stop_sign_cubes
+        return delay + self.building_delay(state, space, obstacle), cubes
+
+    def building_delay(self, state: State, space: Space, obstacle: str) -> int:
+        buildings, delay = state.buildings, 0
+        for site in around(space) if buildings else ():
+            if site in buildings:
+                delay += self.building_kinds[buildings[site]][obstacle]
+        return delay
+
+    def risk(self, way: Exit, paid: int) -> tuple[int, int]:
+        """The danger cubes added and the cubes to draw, for a drive with that much of its delay paid."""
+        cubes, draws = (way.cubes, way.delay - paid) if paid < way.delay else (0, 0)
+        return (cubes + self.wrong_way_cubes, draws + self.wrong_way_draws) if way.wrong_way else (cubes, draws)
+
+    def bust_chance(self, danger: int, draws: int) -> float:
+        draws = min(draws, self.safe_cubes + danger)
+        return 1 - comb(self.safe_cubes, draws) / comb(self.safe_cubes + danger, draws)
+
+    def empty_spaces(self, state: State) -> Iterator[Space]:
+        return (
+            space
+            for space in self.map.neighbourhood
+            if space not in state.side_streets and space not in state.buildings
+        )
+
+    def joining_sides(self, state: State, seat: int, space: Space) -> list[str]:
+        return [
+            heading[0] for heading, to in self.map.neighbours[space] if self.is_open(state, seat, to, OPPOSITE[heading])
+        ]
+
+    def tile_sites(self, state: State, seat: int) -> list[Space]:
+        """Any tile can be turned to face any side, so the sites are the same for all."""
+        if not self.tiles_must_connect:
+            return list(self.empty_spaces(state))
+        tiles, buildings, inland = state.side_streets, state.buildings, self.map.inland
+        inner = {
+            to
+            for space, tile in tiles.items()
+            if tile.seat == seat
+            for side, to in inland[space]
+            if side in tile.openings
+        }
+        inner.update([to for space in buildings for _, to in inland[space]])
+        sites = self.map.kerbs | dict.fromkeys(sorted(inner))
+        for space in tiles | buildings:
+            sites.pop(space, None)
+        return list(sites)
+
+    def rotations(self, state: State, seat: int, tile: str, space: Space) -> list[str]:
+        sides = self.joining_sides(state, seat, space) if self.tiles_must_connect else "nesw"
+        return [openings for openings in ROTATIONS[tile.partition(" ")[0]] if any(side in openings for side in sides)]
+
+    # A turn.
+
+    def moves(self, state: State) -> list[Move]:
+        seat = state.seat
+        if state.phase == "drive":
+            return self.errands(state) + self.drives(state) + self.roadworks(state) + [("end",)]
+        if state.phase == "site":
+            return list(zip(repeat("site"), self.tile_sites(state, seat)))
+        if state.phase == "rotate" and state.holding and state.site:
+            return [("rotate", openings) for openings in self.rotations(state, seat, state.holding, state.site)]
+        if state.phase == "traffic":
+            return [("jam", space) for space in self.map.streets if space not in state.traffic]
+        return [("decline",), *(("build", space) for space in self.empty_spaces(state))]
+
+    def errands(self, state: State) -> list[Move]:
+        car, carried = state.cars[state.seat], state.carried[state.seat]
+        if car == self.map.shop and len(carried) < self.carry_limit:
+            return [("pick up", order) for order in state.display]
+        return (
+            [("deliver", order) for order in carried if self.cards[order].space == car] if car in self.map.doors else []
+        )
+
+    def drives(self, state: State) -> list[Move]:
+        points = state.points_left
+        moves: list[Move] = []
+        for heading, _, cost, delay, _, _ in self.exits(state, state.seat, state.cars[state.seat]) if points else ():
+            if cost <= points:
+                moves += _payments(heading, delay if delay < points - cost else points - cost)
+        return moves
+
+    def roadworks(self, state: State) -> list[Move]:
+        if state.points_left < self.tile_cost:
+            return []
+        kerb_is_free = len(state.side_streets) + len(state.buildings) < len(self.map.kerbs)
+        has_site = kerb_is_free or self.tile_sites(state, state.seat)
+        moves: list[Move] = [("tile", tile) for tile in dict.fromkeys(state.hands[state.seat])] if has_site else []
+        can_jam = state.traffic_left[state.seat] and len(state.traffic) < len(self.map.streets)
+        return [*moves, ("traffic",)] if can_jam else moves
+
+    def play(self, state: State, move: Move, dealer: Dealer) -> None:
+        action = move[0]
+        if action == "drive":
+            self.drive(state, move[1], move[2], dealer)
+        elif action == "end":
+            self.finish_turn(state, dealer)
+        elif action == "tile":
+            state.phase, state.holding = "site", move[1]
+        elif action == "site":
+            state.phase, state.site = "rotate", move[1]
+        elif action == "rotate":
+            self.lay_tile(state, move[1], dealer)
+        elif action == "pick up":
+            self.pick_up(state, move[1], dealer)
+        elif action == "deliver":
+            self.deliver(state, move[1], dealer)
+        elif action == "traffic":
+            state.phase = "traffic"
+        elif action == "jam":
+            self.lay_traffic(state, move[1], dealer)
+        else:
+            self.build(state, move[1] if action == "build" else None, dealer)
+
+    def drive(self, state: State, heading: str, paid: int, dealer: Dealer) -> None:
+        seat, start = state.seat, state.cars[state.seat]
+        (way,) = self.exits(state, seat, start, heading)
+        state.cars[seat] = way.to
+        state.points_left -= way.cost + paid
+        if way.to in state.side_streets:
+            state.tile_drives[way.to] = state.tile_drives.get(way.to, 0) + 1
+        dealer.announce("drive", seat=seat, start=start, end=way.to)
+        if paid < way.delay or way.wrong_way:
+            self.break_the_law(state, *self.risk(way, paid), dealer)
+
+    def break_the_law(self, state: State, cubes: int, draws: int, dealer: Dealer) -> None:
+        cubes = min(cubes, state.supply)
+        state.supply -= cubes
+        state.danger[state.seat] += cubes
+        state.unpaid += draws
+        state.infractions[state.seat] += 1
+        state.peak_danger = max(state.peak_danger, sum(state.danger))
+        dealer.announce("infraction", seat=state.seat, space=state.cars[state.seat], cubes=cubes, draws=draws)
+
+    def lay_tile(self, state: State, openings: str, dealer: Dealer) -> None:
+        seat, tile, space = state.seat, state.holding, state.site
+        assert tile and space
+        hand, pile = state.hands[seat], state.tile_piles[seat]
+        hand.remove(tile)
+        if pile:
+            hand.append(dealer.draw(pile))
+            hand.sort()
+        state.side_streets[space] = SideStreet(seat, openings, tile.partition(" with ")[2])
+        state.points_left -= self.tile_cost
+        state.phase, state.holding, state.site = "drive", None, None
+        dealer.announce("lay", seat=seat, space=space, turn=state.turn)
+
+    def lay_traffic(self, state: State, space: Space, dealer: Dealer) -> None:
+        state.traffic.append(space)
+        state.traffic_left[state.seat] -= 1
+        state.points_left -= self.tile_cost
+        state.phase = "drive"
+
+    def pick_up(self, state: State, order: int, dealer: Dealer) -> None:
+        state.carried[state.seat][order] = self.cards[order].tips
+        state.last_stop[state.seat] = self.map.shop
+        revealed = dealer.draw(state.deck) if state.deck else None
+        at = state.display.index(order)
+        state.display[at : at + 1] = [revealed] if revealed else []
+        if card := (revealed if self.lights_from == "revealed" else order):
+            self.advance_lights(state, self.cards[card].lights, dealer)
+        self.count_tip_counters(state)
+
+    def advance_lights(self, state: State, lights: tuple[int, ...], dealer: Dealer) -> None:
+        for light in lights:
+            state.lights[light] = NEXT_LIGHT[state.lights[light]]
+            dealer.announce("light", number=light + 1, colour=state.lights[light])
+
+    def deliver(self, state: State, order: int, dealer: Dealer) -> None:
+        seat, card = state.seat, self.cards[order]
+        tips = state.carried[seat].pop(order)
+        state.tips[seat] += tips
+        state.delivered[seat].append(order)
+        state.last_stop[seat] = card.space
+        dealer.announce("deliver", seat=seat, tips=tips)
+        if self.no_orders_left(state):
+            self.bust_check(state, dealer)
+            state.outcome = Outcome.highest("no orders", self.scores(state))
+        elif self.place_buildings:
+            placed = sum(kind == card.building for kind in state.buildings.values())
+            state.phase = "build"
+            state.holding = card.building if placed < self.building_kinds[card.building]["count"] else HOUSE
+            state.houses_due += state.holding == HOUSE
+
+    def build(self, state: State, space: Space | None, dealer: Dealer) -> None:
+        if space and state.holding:
+            state.buildings[space] = state.holding
+            dealer.announce("build", seat=state.seat, space=space, building=state.holding)
+        state.phase, state.holding = "drive", None
+
+    def finish_turn(self, state: State, dealer: Dealer) -> None:
+        self.bust_check(state, dealer)
+        if self.no_orders_left(state):
+            state.outcome = Outcome.highest("no orders", self.scores(state))
+        elif state.turn >= self.rounds * self.players:
+            state.outcome = Outcome.highest("closing time", self.scores(state))
+        else:
+            self.end_turn(state)
+            self.begin_turn(state, dealer)
+
+    def begin_turn(self, state: State, dealer: Dealer) -> None:
+        state.points_left = self.movement_points
+        carried = state.carried[state.seat]
+        for order, tips in carried.items():
+            carried[order] = max(0, tips - 1)
+
+    def bust_check(self, state: State, dealer: Dealer) -> None:
+        if not state.unpaid:
+            return
+        bag = {"safe": self.safe_cubes, "danger": state.danger[state.seat]}
+        drawn = [dealer.draw(bag) for _ in range(min(state.unpaid, sum(bag.values())))]
+        state.unpaid = 0
+        dealer.announce("cubes", seat=state.seat, safe=drawn.count("safe"), danger=drawn.count("danger"))
+        if "danger" in drawn:
+            self.bust(state, dealer)
+
+    def bust(self, state: State, dealer: Dealer) -> None:
+        seat = state.seat
+        state.demerits[seat] += 1
+        dealer.announce("bust", seat=seat, space=state.cars[seat], cost=self.demerit_cost(state.demerits[seat]))
+        if self.danger_clears == "after_bust":
+            state.supply += state.danger[seat]
+            state.danger[seat] = 0
+        if self.bust_expires_orders:
+            state.expired += state.carried[seat]
+            state.carried[seat] = {}
+
+    def no_orders_left(self, state: State) -> bool:
+        return not (state.deck or state.display or any(state.carried))
+
+    def demerit_cost(self, nth: int) -> float:
+        return self.demerit_costs[min(nth, len(self.demerit_costs)) - 1]
+
+    def scores(self, state: State) -> list[float]:
+        fines = [sum(map(self.demerit_cost, range(1, count + 1))) for count in state.demerits]
+        return [tips - fine for tips, fine in zip(state.tips, fines, strict=True)]
+
+    def count_tip_counters(self, state: State) -> None:
+        on_cards = sum(self.cards[order].tips for order in state.display) + sum(
+            sum(held.values()) for held in state.carried
+        )
+        state.peak_tips = max(state.peak_tips, on_cards + sum(state.tips))
+
+    # What the tools ask of a game.
+
+    def redeal(self, state: State, seat: int, dealer: Dealer) -> None:
+        for other, hand in enumerate(state.hands):
+            if other != seat:
+                state.tile_piles[other] = pile = sorted(state.tile_piles[other] + hand)
+                shown = (
+                    [state.holding]
+                    if other == state.seat and state.phase in ("site", "rotate") and state.holding
+                    else []
+                )
+                for tile in shown:
+                    pile.remove(tile)
+                hand[:] = sorted(shown + [dealer.draw(pile) for _ in hand[len(shown) :]])
+
+    def standing(self, state: State) -> list[float]:
+        """The score, and what is on its way: orders are worth more the nearer they are."""
+        standing = self.scores(state)
+        for seat, (x, y) in enumerate(state.cars):
+            stops = [self.cards[order].space for order in state.carried[seat]] or [self.map.shop]
+            distance = min(abs(x - stop[0]) + abs(y - stop[1]) for stop in stops)
+            standing[seat] += 0.6 * sum(state.carried[seat].values()) - 0.05 * distance
+        return standing
+
+    def metrics(self, state: State) -> dict[str, int]:
+        """What the box must hold."""
+        return {
+            "houses_needed": state.houses_due,
+            "tip_counters_at_peak": state.peak_tips,
+            "danger_cubes_at_peak": state.peak_danger,
+            "demerit_counters": sum(state.demerits),
+        }
+
+    def seat_metrics(self, state: State, seat: int) -> dict[str, float | None]:
+        drives = [state.tile_drives.get(space, 0) for space, tile in state.side_streets.items() if tile.seat == seat]
+        offered = sum(self.cards[order].tips for order in state.delivered[seat])
+        return {
+            "deliveries": len(state.delivered[seat]),
+            "tips_kept": state.tips[seat],
+            "tips_lost": offered - state.tips[seat],
+            "infractions": state.infractions[seat],
+            "busts": state.demerits[seat],
+            "tiles_laid": len(drives),
+            "drives_a_tile": sum(drives) / len(drives) if drives else None,
+        }
+
+    def bots(self) -> Mapping[str, Bot]:
+        return {"calculating": bots.calculating, "lawful": bots.lawful, "reckless": bots.reckless}
+
+    def tidy(self, state: State) -> None:
+        """An order that a poke puts on display or in a car leaves the deck, and a tile may be a plain tuple."""
+        out = {*state.display, *(order for held in state.carried for order in held)}
+        state.deck = [order for order in state.deck if order not in out]
+        state.side_streets = {space: SideStreet(*tile) for space, tile in state.side_streets.items()}
+
+    def faults(self, state: State) -> Iterator[str]:
+        return checks.faults(self, state)
+
+    def label(self, state: State, move: Move) -> str:
+        return wording.label(self, state, move)
+
+    def prompt(self, state: State) -> str:
+        return wording.prompt(state)
+
+    def describe(self, event: Event) -> str | None:
+        return wording.describe(event) if event.kind in wording.EVENTS else super().describe(event)
+
+    def board(self, state: State, view: View) -> str:
+        return board.draw(self, state, view)
+
+    def charts(self) -> Mapping[str, Callable[..., Any]]:
+        return loaded_later(_VIEWS, "traffic", "choke_points", "side_streets")
+
+    def contrasts(self) -> Mapping[str, Callable[..., Any]]:
+        return loaded_later(_VIEWS, "flow")
+
+    def position_charts(self) -> Mapping[str, Callable[..., Any]]:
+        return loaded_later(_VIEWS, "street_network")
+
+    def streets(self, state: State, seat: int) -> "nx.DiGraph":
+        """The roads that a seat may use now. Edges have cost, delay, danger, wrong_way and lawful (cost + delay)."""
+        return routing.street_graph(self, state, seat)
+
+    def routes(self, state: State, seat: int, to: str | Space) -> routing.Routes:
+        """Every route to an address, "shop" or space that no other beats on both points and chance of a bust."""
+        return routing.routes(self, state, seat, to)

@@ -1,0 +1,195 @@
+"""The map: a text grid that reads like the town."""
+
+import dataclasses
+import os
+import re
+from collections import deque
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from designkit.core.assets import asset
+from designkit.core.errors import FileError
+from designkit.core.files import decode, read_bytes
+
+Space = tuple[int, int]
+"""Column and row, from 1."""
+HEADINGS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+OPPOSITE = {"north": "south", "east": "west", "south": "north", "west": "east"}
+ARROWS = {"^": "north", ">": "east", "V": "south", "<": "west"}
+OBSTACLES = {"*": "light", "=": "crosswalk", "!": "stop sign"}
+SHIPPED = ("standard", "harbour")
+MOST_SPACES_A_SIDE = 200
+VERSION = 1
+_SPELLINGS = str.maketrans({"↑": "^", "→": ">", "↓": "V", "←": "<", "–": "-", "—": "-", "·": "."})
+_SIGN = re.compile(r"[A-Z@$*=!<>^|+.~-]")
+
+
+def towards(space: Space, heading: str) -> Space:
+    return space[0] + HEADINGS[heading][0], space[1] + HEADINGS[heading][1]
+
+
+@cache
+def around(space: Space) -> tuple[Space, ...]:
+    return tuple((space[0] + dx, space[1] + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy)
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Town:
+    rows: tuple[str, ...]
+    path: str = dataclasses.field(default="", compare=False)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.rows[0]), len(self.rows)
+
+    @cached_property
+    def signs(self) -> dict[Space, str]:
+        return {(x, y): sign for y, row in enumerate(self.rows, 1) for x, sign in enumerate(row, 1)}
+
+    @cached_property
+    def streets(self) -> dict[Space, str]:
+        """Each main-street space, with its obstacle or ""."""
+        return {space: OBSTACLES.get(sign, "") for space, sign in self.signs.items() if sign not in ".~"}
+
+    @cached_property
+    def neighbourhood(self) -> dict[Space, None]:
+        return {space: None for space, sign in self.signs.items() if sign == "."}
+
+    @cached_property
+    def shop(self) -> Space:
+        return next(space for space, sign in self.signs.items() if sign == "$")
+
+    @cached_property
+    def addresses(self) -> dict[str, Space]:
+        """Named by their letter; one marked @ is named by column and row, as @12/5."""
+        marked = ((space, sign) for space, sign in self.signs.items() if sign == "@" or sign.isalpha())
+        return dict(sorted((f"@{x}/{y}" if sign == "@" else sign, (x, y)) for (x, y), sign in marked if sign != "V"))
+
+    @cached_property
+    def doors(self) -> frozenset[Space]:
+        return frozenset(self.addresses.values())
+
+    @cached_property
+    def lights(self) -> dict[Space, int]:
+        """Each light's place in `state.lights`. Cards and the board number them from 1, in reading order."""
+        return {space: at for at, space in enumerate(space for space, sign in self.signs.items() if sign == "*")}
+
+    @cached_property
+    def arrows(self) -> dict[Space, str]:
+        return {space: ARROWS[sign] for space, sign in self.signs.items() if sign in ARROWS}
+
+    @cached_property
+    def neighbours(self) -> dict[Space, list[tuple[str, Space]]]:
+        land = self.streets.keys() | self.neighbourhood.keys()
+        return {space: [(way, to) for way in HEADINGS if (to := towards(space, way)) in land] for space in land}
+
+    @cached_property
+    def kerbs(self) -> dict[Space, None]:
+        """The neighbourhood spaces that touch a main street."""
+        return {
+            space: None for space in self.neighbourhood if any(to in self.streets for _, to in self.neighbours[space])
+        }
+
+    @cached_property
+    def inland(self) -> dict[Space, list[tuple[str, Space]]]:
+        """For each neighbourhood space, those beside it that touch no main street, by the initial of their side."""
+        return {
+            space: [
+                (way[0], to) for way, to in self.neighbours[space] if to in self.neighbourhood and to not in self.kerbs
+            ]
+            for space in self.neighbourhood
+        }
+
+    def distances(self, start: Space) -> dict[Space, int]:
+        """Spaces driven along main streets, with no delays."""
+        found, queue = {start: 0}, deque([start])
+        while queue:
+            space = queue.popleft()
+            for _, to in self.neighbours[space]:
+                if to in self.streets and to not in found:
+                    found[to] = found[space] + 1
+                    queue.append(to)
+        return found
+
+    def name_of(self, space: Space) -> str:
+        sign = self.signs.get(space, "")
+        if sign == "$":
+            return "the shop"
+        if sign == "*":
+            return f"light {self.lights[space] + 1}"
+        return f"address {sign}" if sign in self.addresses else f"column {space[0]}, row {space[1]}"
+
+    def as_data(self) -> list[str]:
+        return list(self.rows)
+
+    def __str__(self) -> str:
+        return f"{Path(self.path).stem or 'a map'}, {self.size[0]} by {self.size[1]}"
+
+    def __repr__(self) -> str:
+        return repr(self.path or self.as_data())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Town, (self.rows, self.path)
+
+
+def read_town(source: Any) -> Town:
+    """From a shipped map's name, a file's path, the text of a map or a list of its rows."""
+    if isinstance(source, Town):
+        return source
+    if isinstance(source, list | tuple) and all(isinstance(row, str) for row in source):
+        return _parsed("\n".join(source), "the map", "")
+    if not isinstance(source, str | os.PathLike):
+        raise FileError(f'A map is "standard", "harbour", a path or the text of a map, not {source!r:.60}.')
+    if isinstance(source, str) and ("\n" in source or ("$" in source and not os.path.exists(source))):
+        return _parsed(source, "the map", "")
+    file = asset("data", "hot_and_fresh", f"{source}.txt") if source in SHIPPED else Path(source)
+    return _parsed(decode(read_bytes(file, 1), file.name), file.name, os.fspath(source))
+
+
+@lru_cache(maxsize=16)
+def _parsed(text: str, name: str, path: str) -> Town:
+    rows: list[str] = []
+    places: dict[Space, str] = {}
+    for number, line in enumerate(text.splitlines(), 1):
+        if (stated := re.match(r"\s*#\s*designkit map (\d+)", line, re.IGNORECASE)) and int(stated[1]) > VERSION:
+            raise FileError(f"{name}, line {number}: this map is of version {stated[1]}, from a newer designkit.")
+        drawn = line.partition("#")[0].translate(_SPELLINGS)
+        cells = [
+            (column, sign) for column, sign in enumerate(drawn, 1) if not sign.isspace() and sign not in ",;\u200b"
+        ]
+        if not cells:
+            continue
+        if max(len(cells), len(rows) + 1) > MOST_SPACES_A_SIDE:
+            raise FileError(f"{name}, line {number}: a map is at most {MOST_SPACES_A_SIDE} by {MOST_SPACES_A_SIDE}.")
+        if not rows and re.search(r"[a-z]{4}", drawn, re.IGNORECASE) and not re.search(r"[$*=|+~]|\.\s*\.", drawn):
+            continue  # a title
+        for x, (column, sign) in enumerate(cells, 1):
+            places[x, len(rows) + 1] = f"{name}, line {number}, column {column}"
+            if not _SIGN.fullmatch(sign.upper()):
+                raise FileError(
+                    f'{places[x, len(rows) + 1]}: "{sign}" is not a sign. Use $ for the shop, a letter or @ for an address, '
+                    "- | + for streets, * = ! for obstacles, < > ^ v for arrows, . for neighbourhood and ~ for park."
+                )
+        if rows and len(cells) != len(rows[0]):
+            column = cells[len(rows[0])][0] if len(cells) > len(rows[0]) else cells[-1][0] + 1
+            raise FileError(
+                f"{name}, line {number}, column {column}: this row has {len(cells)} spaces, but the first has {len(rows[0])}."
+            )
+        rows.append("".join(sign.upper() for _, sign in cells))
+    town = Town(tuple(rows), path)
+    _check(town, name, places)
+    return town
+
+
+def _check(town: Town, name: str, places: dict[Space, str]) -> None:
+    seen: dict[str, Space] = {}
+    for space, sign in town.signs.items():
+        if (sign == "$" or (sign.isalpha() and sign != "V")) and seen.setdefault(sign, space) != space:
+            raise FileError(f'{places[space]}: "{sign}" is already at {places[seen[sign]].removeprefix(name + ", ")}.')
+    if "$" not in seen or not town.addresses:
+        raise FileError(f"{name} needs a shop, written $, and at least one address, written as a letter or @.")
+    reached = town.distances(town.shop)
+    for address, space in town.addresses.items():
+        if space not in reached:
+            raise FileError(f"{places[space]}: address {address} cannot be reached from the shop by main streets.")

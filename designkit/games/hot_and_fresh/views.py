@@ -1,0 +1,250 @@
+"""The town as a graph: one position's network, and the traffic of many games."""
+
+from collections import Counter
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from designkit import stats
+from designkit.core.game import View
+from designkit.core.words import capital, number, percent, seat_name
+from designkit.draw.palette import ACCENT, BASELINE, FAINT, INK, WARNING, seat_colour
+from designkit.draw.plots import Link, Network, Node, Plot, Series
+from designkit.games.hot_and_fresh.scenery import LAMPS
+from designkit.games.hot_and_fresh.town import Space, Town
+
+_FAINT_STREET, _SIDE, _AMBER = "#cfd3da", "#8e5bc7", "#f0a020"
+_LAMP_SHAPES = {"red": "square", "yellow": "diamond", "green": "circle"}
+_WIDEST = 13
+
+
+def _landmarks(town: Town) -> list[Node]:
+    nodes = [
+        Node(("address", name), *space, 5, FAINT, name if len(name) == 1 else "", f"Address {name}", side="top right")
+        for name, space in town.addresses.items()
+    ]
+    return [*nodes, Node("shop", *town.shop, 17, INK, "Shop", shape="star", side="bottom center")]
+
+
+def _points(links: list[Link]) -> list[Node]:
+    return [Node(space, *space, 0) for space in dict.fromkeys(end for link in links for end in (link.start, link.end))]
+
+
+def _plain_streets(town: Town) -> list[Link]:
+    pairs = (
+        (space, to) for space in town.streets for _, to in town.neighbours[space] if to in town.streets and space < to
+    )
+    return [Link(start, end, 1, _FAINT_STREET) for start, end in pairs]
+
+
+def street_network(game: Any, state: Any, view: View) -> Network:
+    """One seat's roads with the lights as they stand, and the routes to `view.focus` or its first order."""
+    seat = state.seat if view.seat is None else view.seat
+    graph, town = game.streets(state, seat), game.map
+    links = []
+    for start, end in graph.edges:
+        side = "side street" in (graph.nodes[start]["kind"], graph.nodes[end]["kind"])
+        if graph.edges[end, start]["wrong_way"]:
+            links.append(Link(start, end, 3, FAINT, "One way", "One way", arrow=True))
+        elif start < end:
+            links.append(Link(start, end, 3, seat_colour(seat) if side else _FAINT_STREET, kind="Side street" * side))
+    title = f"{seat_name(seat)} can use {graph.number_of_nodes()} spaces"
+    goal = view.focus or next((game.cards[order].space for order in state.carried[seat]), None)
+    if goal and (routes := game.routes(state, seat, goal)) and routes[0].points:
+        quickest, safest = routes[0], routes[-1]
+        for route, colour, name in ((safest, ACCENT, "Safest route"), (quickest, WARNING, "Quickest route"))[
+            : len(routes)
+        ]:
+            steps = zip(route.spaces, route.spaces[1:], strict=False)
+            links += [
+                Link(*step, 7 if route is safest else 3, colour, kind=name, dashed=route is not safest)
+                for step in steps
+            ]
+        title = f"To {town.name_of(safest.spaces[-1])}, the safest route takes {safest.points} points"
+        title += f"; the quickest takes {quickest.points}, with a {percent(quickest.bust_chance)} chance of a bust" * (
+            len(routes) > 1
+        )
+    nodes = _points(links) + _landmarks(town)
+    for space, facts in graph.nodes(data=True):
+        delay = max((edge["delay"] for _, _, edge in graph.in_edges(space, data=True)), default=0)
+        note = f"{capital(facts['name'])}: delay {delay}"
+        if light := facts.get("light"):
+            nodes.append(
+                Node(
+                    ("light", space),
+                    *space,
+                    14,
+                    LAMPS[light],
+                    str(town.lights[space] + 1),
+                    note,
+                    f"{capital(light)} light",
+                    _LAMP_SHAPES[light],
+                    side="top left",
+                )
+            )
+        elif facts["obstacle"] or facts["kind"] == "building":
+            kind = capital(facts["obstacle"] or "building")
+            nodes.append(
+                Node(
+                    ("thing", space),
+                    *space,
+                    8,
+                    FAINT,
+                    "",
+                    note,
+                    kind,
+                    {"Crosswalk": "x", "Stop sign": "octagon"}.get(kind, "pentagon"),
+                )
+            )
+    nodes.append(
+        Node("car", *state.cars[seat], 13, seat_colour(seat), kind="Car", note=seat_name(seat), shape="hexagon")
+    )
+    return Network(title, f"Turn {state.turn}, with the lights as they stand", nodes, links, height=500)
+
+
+def _flows(runs: Any) -> tuple[dict[tuple[Space, Space], float], dict[tuple[Space, Space], int]]:
+    """Drives a game over each pair of spaces, either way, and a game that has one."""
+    drives = runs.events("drive", "start", "end")
+    edges = [(start, end) if start < end else (end, start) for start, end in zip(drives.start, drives.end, strict=True)]
+    return {edge: count / runs.charted for edge, count in Counter(edges).items()}, dict(
+        zip(edges, map(int, drives.game), strict=True)
+    )
+
+
+def _bubbles(runs: Any, kind: str, colour: str, shape: str) -> list[Node]:
+    events = runs.events(kind, "space")
+    counts, games = Counter(events.space), dict(zip(events.space, map(int, events.game), strict=True))
+    return [
+        Node(
+            (kind, space),
+            *space,
+            min(30, 24 * rate**0.5),
+            colour,
+            "",
+            f"{capital(runs.game.map.name_of(space))}: {number(rate)} {kind}s a game",
+            f"{capital(kind)}s",
+            shape,
+            games[space],
+        )
+        for space, count in counts.items()
+        if (rate := count / runs.charted) >= 0.04
+    ]
+
+
+def traffic(runs: Any) -> Network:
+    town, (flows, games) = runs.game.map, _flows(runs)
+    most, links, on_side = max(flows.values(), default=1), _plain_streets(town), 0.0
+    for (start, end), flow in sorted(flows.items(), key=lambda item: -item[1]):
+        main = start in town.streets and end in town.streets
+        on_side += flow * (not main)
+        if flow >= most / 100:
+            kind = "Main streets" if main else "Side streets and buildings"
+            links.append(
+                Link(
+                    start,
+                    end,
+                    _WIDEST * flow / most,
+                    ACCENT if main else _SIDE,
+                    f"{number(flow)} drives a game",
+                    kind,
+                    games[start, end],
+                )
+            )
+    title = f"{percent(on_side / (sum(flows.values()) or 1))} of all driving is off the main streets"
+    nodes = (
+        _points(links)
+        + _landmarks(town)
+        + _bubbles(runs, "infraction", _AMBER, "circle")
+        + _bubbles(runs, "bust", WARNING, "x")
+    )
+    return Network(
+        title,
+        f"{runs.charted_caption} · width is drives a game; busts are where the turn ended",
+        nodes,
+        links,
+        height=500,
+    )
+
+
+def choke_points(runs: Any) -> Plot:
+    """Betweenness is what the map alone predicts: the share of all shortest trips that pass through."""
+    town = runs.game.map
+    graph = nx.Graph((link.start, link.end) for link in _plain_streets(town))
+    crossings = [space for space in graph if space in town.lights or graph.degree[space] > 2] or list(graph)
+    between = nx.betweenness_centrality(graph, k=200 if len(graph) > 1000 else None, seed=1)
+    drives = runs.events("drive", "end")
+    entered = Counter(zip(drives.end, drives.game, strict=True))
+    totals = Counter(drives.end)
+    crossings = sorted(crossings, key=lambda space: -totals[space])[:20]
+    by_game = np.array([[entered[space, game] for game in range(runs.charted)] for space in crossings])
+    scale, predicted = by_game.mean(axis=1).sum() or 1, np.array([between[space] for space in crossings])
+    value, low, high, _ = zip(*(stats.mean(row / scale) for row in by_game), strict=True)
+    names = [capital(town.name_of(space)) for space in crossings]
+    series = [
+        Series(
+            "Betweenness: what the map alone predicts", names, list(predicted / (predicted.sum() or 1)), colour=BASELINE
+        ),
+        Series("Simulated traffic", names, value, low, high, [int(row.argmax()) for row in by_game], ACCENT),
+    ]
+    title = f"{names[0]} takes {percent(value[0])} of the crossings; the map alone predicts {percent(series[0].y[0])}"
+    return Plot(
+        title, runs.charted_caption, "ranges", series, "", "Share of crossings at these intersections", percent=True
+    )
+
+
+def side_streets(runs: Any) -> Network:
+    """Where tiles are laid, and how often each is then driven."""
+    town, drives, laid = runs.game.map, runs.events("drive", "end"), runs.events("lay", "space")
+    driven, uses = Counter(zip(drives.game, drives.end, strict=True)), {}
+    for game, space in zip(laid.game, laid.space, strict=True):
+        uses.setdefault(space, []).append((driven[game, space], int(game)))
+    links, nodes = _plain_streets(town), []
+    for space, counts in uses.items():
+        mean, share = float(np.mean([count for count, _ in counts])), len(counts) / runs.charted
+        kind, colour = ("Driven 3 times or more", ACCENT) if mean >= 3 else ("Driven less", _AMBER)
+        note = f"{capital(town.name_of(space))}: laid in {percent(share)} of games, then driven {number(mean)} times"
+        nodes.append(
+            Node(
+                ("tile", space),
+                *space,
+                6 + 20 * share**0.5,
+                colour,
+                f"{mean:.1f}" * (share > 0.1),
+                note,
+                kind,
+                "square",
+                max(counts)[1],
+                "middle center",
+            )
+        )
+    every = [count for counts in uses.values() for count, _ in counts]
+    title = f"A tile is driven {number(float(np.mean(every)))} times on average" if every else "No tile is ever laid"
+    return Network(
+        title,
+        f"{runs.charted_caption} · size is how often it is laid; the figure, how often then driven",
+        _points(links) + _landmarks(town) + nodes,
+        links,
+        height=500,
+    )
+
+
+def flow(a: Any, b: Any) -> Network:
+    """The change in traffic from one variant, or map, to another."""
+    (before, _), (after, games) = _flows(a), _flows(b)
+    change = {edge: after.get(edge, 0) - before.get(edge, 0) for edge in before | after}
+    most, links = max(map(abs, change.values()), default=0), _plain_streets(b.game.map)
+    for edge, amount in sorted(change.items(), key=lambda item: -abs(item[1])):
+        if abs(amount) > most / 12:
+            note = f"From {number(before.get(edge, 0))} to {number(after.get(edge, 0))} drives a game"
+            kind, colour = ("More traffic", ACCENT) if amount > 0 else ("Less traffic", WARNING)
+            links.append(Link(*edge, 10 * abs(amount) / most, colour, note, kind, games.get(edge)))
+    moved = sum(map(abs, change.values())) / (sum(before.values()) + sum(after.values()) or 1)
+    title = f"{percent(moved)} of the traffic moves; the widest line is {number(most)} drives a game"
+    return Network(
+        title,
+        f"{b.charted_caption} · small changes may be chance",
+        _points(links) + _landmarks(b.game.map),
+        links,
+        height=500,
+    )
