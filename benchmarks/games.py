@@ -6,7 +6,7 @@ from functools import partial
 from measure import report, seconds, simulated, yardsticks
 
 import designkit as dk
-from designkit.games import Fridge, HotAndFresh
+from designkit.games import Candyland, Fridge, HotAndFresh
 
 
 def routing_seconds(game: HotAndFresh) -> list[float]:
@@ -30,6 +30,10 @@ def hot_and_fresh() -> None:
 def main() -> None:
     yardsticks("Fridge, 3 players", Fridge(players=3), 700, 4)
     hot_and_fresh()
+    yardsticks("Candyland, rulers, 4 players", Candyland(), 400, 3)
+    yardsticks("Candyland, classic, 4 players", Candyland(mode="classic"), 2000, 8)
+    solo = Candyland(mode="classic", players=1, reshuffle="always")
+    report("`exact` on one-player classic, s", min(seconds(lambda: dk.exact(solo).turns) for _ in range(3)), 1, at_most=True)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from designkit.core.errors import (
     RuleError,
     SettingError,
     SimulationError,
+    TooLargeError,
 )
 from designkit.core.game import Bot, Game, View
 from designkit.core.rule import rule
@@ -28,6 +29,8 @@ from designkit.play.playthrough import Playthrough
 
 if TYPE_CHECKING:
     from designkit.charts import plot
+    from designkit.graphs.chain import exact
+    from designkit.graphs.moves import move_graph
     from designkit.lab.comparison import compare
     from designkit.lab.simulate import simulate
     from designkit.share.load import load
@@ -39,6 +42,8 @@ _HOMES = {
     "Table": "ui.table",
     "Workbench": "ui.workbench",
     "compare": "lab.comparison",
+    "exact": "graphs.chain",
+    "move_graph": "graphs.moves",
     "load": "share.load",
     "plot": "charts",
     "say": "ui.prose",

@@ -14,7 +14,7 @@ import urllib.request
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 

@@ -5,16 +5,17 @@ from functools import partial
 from random import Random
 
 from designkit.core.chance import BITS
-from designkit.core.dealer import SeededDealer
+from designkit.core.dealer import Dealer, SeededDealer
 from designkit.core.game import Game, Move
 from designkit.core.state import State
 
 _DECISIVE = 1e9
 
 
-def scratch_dealer(rng: Random) -> SeededDealer:
+def scratch_dealer(rng: Random) -> Dealer:
     """For trying moves out: it knows nothing of what the real dealer will do."""
-    return SeededDealer(partial(rng.getrandbits, BITS))
+    # `exact` hands bots an rng with a dealer of its own, to list their chances too.
+    return getattr(rng, "dealer", None) or SeededDealer(partial(rng.getrandbits, BITS))
 
 
 def best(moves: Sequence[Move], worth: Callable[[Move], float], rng: Random) -> Move:
@@ -43,6 +44,7 @@ def greedy(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move
         standing = game.standing(after)
         if standing is None:
             return 0.0
-        return standing[seat] - (sum(standing) - standing[seat]) / max(1, len(standing) - 1)
+        # Rivals weigh a little less than oneself, so that in a co-op, where all stand alike, progress still counts.
+        return standing[seat] - 0.99 * (sum(standing) - standing[seat]) / max(1, len(standing) - 1)
 
     return best(moves, worth, rng)

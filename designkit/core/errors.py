@@ -35,6 +35,10 @@ class FileError(DesignkitError, ValueError):
     """A file or component table that cannot be read or written."""
 
 
+class TooLargeError(DesignkitError, ValueError):
+    """A game with more positions, or wider chance, than can be listed."""
+
+
 class BrokenGameError(DesignkitError, RuntimeError):
     """A game whose methods do not keep their side of the bargain."""
 

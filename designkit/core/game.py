@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import BrokenGameError, RuleError, suggest
 from designkit.core.rule import MARKS, Rule
-from designkit.core.state import frozen
+from designkit.core.state import frozen, whole_position
 from designkit.core.words import capital, plain, seat_name, spoken
 
 if TYPE_CHECKING:
@@ -150,6 +150,10 @@ class Game:
 
     def redeal(self, state: Any, seat: int, dealer: Dealer) -> None:
         """Deals again, in place, whatever `seat` cannot see. Only games with secrets need it."""
+
+    def position_key(self, state: Any) -> Hashable:
+        """What makes two positions one node of a move graph: by default, every field but the turn."""
+        return whole_position(state)
 
     def charts(self) -> Mapping[str, Callable[[Any], Any]]:
         """The game's own charts of a run: name to a function from `Runs` to a `designkit.draw.plots` chart."""

@@ -110,3 +110,7 @@ class State(_Fields):
                 fields[name] = copied(value)
         twin.__dict__ = fields
         return twin
+
+
+def whole_position(state: State) -> Hashable:
+    return frozen([value for name, value in vars(state).items() if name != "turn"])

@@ -20,7 +20,7 @@ dk.Table(dk.Playthrough(game, 1).poke(lights=["green"] * 15, cars=[(10, 8), (4, 
         part(page, "Poke light 3 to yellow").click()
         expect(board).to_contain_text("12 pts")
         part(page, "Drive the lawful route").click()
-        expect(board).to_contain_text("0 points left")
+        expect(board).to_contain_text("1 point left")
         for seat in ("Seat 2", "Seat 1"):
             part(page, "End turn").click()
             expect(page.locator(".dk-head")).to_contain_text(seat)
@@ -31,6 +31,22 @@ dk.Table(dk.Playthrough(game, 1).poke(lights=["green"] * 15, cars=[(10, 8), (4, 
         expect(board).to_contain_text("Score 8")
         for label in ("Lay a bend", "Bend at column 11, row 5", "Open to north and east"):
             part(page, label).click()
-        expect(board).to_contain_text("3 points left")
+        expect(board).to_contain_text("2 points left")
         page.get_by_role("button", name="Street network").click()
         expect(page.locator(".dk-table .dk-chart")).to_contain_text("Side street")
+
+
+def test_a_battle_is_won_by_clicks(lab):
+    cell = """
+play = dk.Playthrough(Candyland(players=2), 1)
+play.poke(seat=0, order=[0, 1], pawns=[8, 0], hands=[["blue", "double yellow", "green"], ["red"] * 3])
+dk.Table(play, seats=["human", "planner"])
+"""
+    with lab.notebook(IMPORTS + cell) as page:
+        part(page, "Play blue").hover()
+        expect(page.locator("[data-preview='blue']")).to_have_attribute("visibility", "visible")
+        expect(page.locator("[data-preview='blue']")).to_contain_text("Gingerbread Tree stops you at 9")
+        for label in ("Play blue", "Fight", "Choose double yellow", "Beat yellow with", "Beat orange too", "Choose green", "Beat red"):
+            part(page, label).click()
+        expect(page.locator(".dk-pane")).to_contain_text("Gingerbread Tree is beaten")
+        expect(page.locator(".dk-board")).to_contain_text("4 slots")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import inf
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from designkit.bots import never_peeks
 from designkit.core.game import Move
@@ -98,10 +98,11 @@ def _distances(game: "HotAndFresh", state: State, goal: Space, fine: float) -> D
     """Points to the goal from each space, for a driver who fears a bust this much. Reused while nothing changes."""
     seat, memo = state.seat, game.survey.memo
     layout = (seat, *state.lights, *state.side_streets.items(), *state.buildings.items(), *state.traffic)
-    known = memo.get(seat)
+    known: Any = memo.get(seat)
     if not known or known[0] != layout:
         known = memo[seat] = (layout, Roads(game, state.copy(), seat), {})
-    _, roads, fields = known
+    roads: Roads = known[1]
+    fields: dict[Any, Distances] = known[2]
     danger, supply = state.danger[seat], state.supply
 
     def price(way: Exit) -> float:

@@ -26,7 +26,7 @@ def tour(game: "HotAndFresh", start: Space, orders: Iterable[int]) -> list[tuple
     survey, key = game.survey, (start, *sorted(orders))
     if key not in survey.memo:
         options = []
-        for sequence in permutations(key[1:]):
+        for sequence in permutations(sorted(orders)):
             here, points, arrivals = start, 0.0, []
             for order in sequence:
                 points += survey.distance(here, here := game.cards[order].space)

@@ -142,7 +142,7 @@ class _Label(NamedTuple):
     turn: int
     broke: int
     move: Move = None
-    before: "_Label | None" = None  # type: ignore[misc]
+    before: "_Label | None" = None
 
 
 def _search(roads: Roads, goal: Space, lawful_points: float) -> Iterator[Route]:

@@ -21,14 +21,26 @@ _WIDEST = 13
 
 def _landmarks(town: Town) -> list[Node]:
     nodes = [
-        Node(("address", name), *space, 5, FAINT, name if len(name) == 1 else "", f"Address {name}", side="top right")
+        Node(
+            ("address", name),
+            space[0],
+            space[1],
+            5,
+            FAINT,
+            name if len(name) == 1 else "",
+            f"Address {name}",
+            side="top right",
+        )
         for name, space in town.addresses.items()
     ]
-    return [*nodes, Node("shop", *town.shop, 17, INK, "Shop", shape="star", side="bottom center")]
+    return [*nodes, Node("shop", town.shop[0], town.shop[1], 17, INK, "Shop", shape="star", side="bottom center")]
 
 
 def _points(links: list[Link]) -> list[Node]:
-    return [Node(space, *space, 0) for space in dict.fromkeys(end for link in links for end in (link.start, link.end))]
+    return [
+        Node(space, space[0], space[1], 0)
+        for space in dict.fromkeys(end for link in links for end in (link.start, link.end))
+    ]
 
 
 def _plain_streets(town: Town) -> list[Link]:
@@ -73,7 +85,8 @@ def street_network(game: Any, state: Any, view: View) -> Network:
             nodes.append(
                 Node(
                     ("light", space),
-                    *space,
+                    space[0],
+                    space[1],
                     14,
                     LAMPS[light],
                     str(town.lights[space] + 1),
@@ -88,7 +101,8 @@ def street_network(game: Any, state: Any, view: View) -> Network:
             nodes.append(
                 Node(
                     ("thing", space),
-                    *space,
+                    space[0],
+                    space[1],
                     8,
                     FAINT,
                     "",
@@ -98,7 +112,16 @@ def street_network(game: Any, state: Any, view: View) -> Network:
                 )
             )
     nodes.append(
-        Node("car", *state.cars[seat], 13, seat_colour(seat), kind="Car", note=seat_name(seat), shape="hexagon")
+        Node(
+            "car",
+            state.cars[seat][0],
+            state.cars[seat][1],
+            13,
+            seat_colour(seat),
+            kind="Car",
+            note=seat_name(seat),
+            shape="hexagon",
+        )
     )
     return Network(title, f"Turn {state.turn}, with the lights as they stand", nodes, links, height=500)
 
@@ -118,7 +141,8 @@ def _bubbles(runs: Any, kind: str, colour: str, shape: str) -> list[Node]:
     return [
         Node(
             (kind, space),
-            *space,
+            space[0],
+            space[1],
             min(30, 24 * rate**0.5),
             colour,
             "",
@@ -196,7 +220,8 @@ def choke_points(runs: Any) -> Plot:
 def side_streets(runs: Any) -> Network:
     """Where tiles are laid, and how often each is then driven."""
     town, drives, laid = runs.game.map, runs.events("drive", "end"), runs.events("lay", "space")
-    driven, uses = Counter(zip(drives.game, drives.end, strict=True)), {}
+    driven = Counter(zip(drives.game, drives.end, strict=True))
+    uses: dict[Space, list[tuple[int, int]]] = {}
     for game, space in zip(laid.game, laid.space, strict=True):
         uses.setdefault(space, []).append((driven[game, space], int(game)))
     links, nodes = _plain_streets(town), []
@@ -207,7 +232,8 @@ def side_streets(runs: Any) -> Network:
         nodes.append(
             Node(
                 ("tile", space),
-                *space,
+                space[0],
+                space[1],
                 6 + 20 * share**0.5,
                 colour,
                 f"{mean:.1f}" * (share > 0.1),

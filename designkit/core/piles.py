@@ -1,0 +1,28 @@
+"""Decks, discards and hidden hands. A pile is a plain list with no secret order: the dealer draws from it at random."""
+
+from typing import TypeVar
+
+from designkit.core.dealer import Dealer
+
+T = TypeVar("T")
+
+
+def draw_from(dealer: Dealer, deck: list[T], *refills: list[T]) -> T | None:
+    """A card from the deck. An empty deck first takes in the first refill that has any; None if none has."""
+    for refill in refills:
+        if not deck:
+            deck += refill
+            refill.clear()
+    return dealer.draw(deck) if deck else None
+
+
+def deal(dealer: Dealer, deck: list[T], count: int) -> list[T]:
+    """That many cards, or as many as there are."""
+    return [dealer.draw(deck) for _ in range(min(count, len(deck)))]
+
+
+def deal_again(dealer: Dealer, deck: list[T], *hands: list[T]) -> None:
+    """For `redeal`: gathers hidden hands into the deck and deals them afresh, leaving no trace of what they held."""
+    deck[:] = sorted([*deck, *(card for hand in hands for card in hand)], key=str)
+    for hand in hands:
+        hand[:] = sorted(deal(dealer, deck, len(hand)), key=str)

@@ -1,0 +1,569 @@
+"""The rules of Candyland with rulers, of its co-op game, and of the classic game.
+
+Moves are ("draw",) and ("play", card); at a ruler ("ally",) or ("fight",); at Lord Licorice ("yield",), ("wait",) or
+("fight",); in a battle ("beat", card, slot), ("also", slot) for a double's second, ("discard", card) and ("done",).
+"""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from designkit.core.assets import asset
+from designkit.core.components import Components, folded
+from designkit.core.dealer import Dealer, Event
+from designkit.core.errors import RuleError
+from designkit.core.game import Bot, Game, Move, View, loaded_later
+from designkit.core.piles import deal_again, draw_from
+from designkit.core.rule import rule
+from designkit.core.state import Outcome
+from designkit.games.candyland import board, bots, checks, land, wording
+from designkit.games.candyland.land import LICORICE, RANK, STICKY, Land, Ruler
+from designkit.games.candyland.state import Battle
+from designkit.games.candyland.state import CandylandState as State
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from designkit.draw.plots import Plot
+
+_DATA = asset("data", "candyland")
+_VIEWS = "designkit.games.candyland.views"
+_SEATS = {"rulers": (2, 4), "coop": (2, 8), "classic": (1, 4)}
+_DRAW = (("draw",),)
+
+
+class Candyland(Game):
+    """Candy Land with a hand of cards, and a battle against the ruler of each domain."""
+
+    mode: str = rule("rulers", "The rulers game, its co-op, or the children's game", among=tuple(_SEATS))
+    players: int = rule(4, "Pawns: 2 to 4 against rulers, up to 8 in co-op, 1 to 4 in classic", between=(1, 8))
+    hand_size: int = rule(3, "Cards in a starting hand", between=(1, 8))
+    shortcuts_skip_rulers: bool = rule(
+        True, "A shortcut passes the rulers that it jumps", mark="assumed", why="The write-up never mentions shortcuts."
+    )
+    pictures_skip_rulers: bool = rule(
+        False,
+        "A picture card passes the rulers on its way",
+        mark="assumed",
+        why="Whoever passes a ruler must battle, and we count this as passing.",
+    )
+    double_second_slot: str = rule(
+        "any",
+        "A double's second slot: any that its colour beats, or one lower than the first",
+        among=("any", "lower"),
+        mark="assumed",
+        why="The rule says two slots; its example takes a lesser one.",
+    )
+    licorice_levels: str = rule(
+        "encounter",
+        "Lord Licorice grows with each meeting, or by which space he is on",
+        among=("encounter", "space"),
+        mark="assumed",
+        why="The write-up ties his second level both to the second meeting and to the second space.",
+    )
+    king_slots: Any = rule(
+        None,
+        "King Candy's slots, such as G B P; with none there is no fight",
+        mark="assumed",
+        why="The write-up has him both defeated and won over without a fight.",
+    )
+    usurper_race: bool = rule(
+        False,
+        "In co-op, Lord Licorice races the team to the castle",
+        mark="assumed",
+        why="The write-up gives the team no way to lose.",
+    )
+    reshuffle: str = rule(
+        "when_empty",
+        "When used cards go back into the deck",
+        among=("when_empty", "always"),
+        mark="assumed",
+        why="Putting each straight back makes the classic game exactly solvable.",
+    )
+    edition: str = rule(
+        "licorice",
+        "Which edition's path",
+        among=("licorice", "older"),
+        mark="assumed",
+        why="The write-up's rulers fit the edition with three licorice spaces.",
+    )
+    path: Components | None = rule(
+        None,
+        "The spaces; with none, the edition's",
+        mark="assumed",
+        why="The write-up gives no path.",
+        read=land.read_path,
+    )
+    deck: Components = rule(
+        _DATA / "deck.csv", "The cards", mark="assumed", why="The write-up gives no deck.", read=land.DECK
+    )
+    rulers: Components = rule(
+        _DATA / "rulers.csv",
+        "The rulers and their slots",
+        why="All are stated but Nanna Nut's, which are ours.",
+        read=land.RULERS,
+    )
+    personas: Components = rule(
+        _DATA / "personas.csv",
+        "What the Candy Master says for each ruler",
+        mark="assumed",
+        why="The write-up leaves them to the table.",
+        read=land.PERSONAS,
+    )
+
+    charted_events = ("move", "shortcut", "reach", "ally", "battle", "battle turn", "victory", "yield", "wait")
+    charted_games = 500
+
+    def check_rules(self) -> None:
+        fewest, most = _SEATS[self.mode]
+        if not fewest <= self.players <= most:
+            raise RuleError(f'In mode "{self.mode}", players must be from {fewest} to {most}, not {self.players}.')
+        if self.mode != "classic" and len(self.all_cards) <= self.players * self.hand_size:
+            raise RuleError(
+                f"{len(self.all_cards)} cards are too few to deal {self.players} hands of {self.hand_size}."
+            )
+        _ = self.land  # Reading it checks it.
+
+    def table(self, name: str) -> Any:
+        if name == "path" and not self.path:
+            return land.PATH(_DATA / ("older-path.csv" if self.edition == "older" else "path.csv"))
+        return super().table(name)
+
+    @cached_property
+    def land(self) -> Land:
+        try:
+            king = land.slots_in(self.king_slots) if self.king_slots else ()
+        except (ValueError, TypeError) as error:
+            raise RuleError(f'king_slots must be colours, such as "G B P", not {self.king_slots!r}: {error}') from None
+        return Land(self.table("path"), self.deck, self.rulers, king)
+
+    @property
+    def all_cards(self) -> list[str]:
+        return self.land.deck * (2 if self.players > 4 else 1)
+
+    def setup(self, dealer: Dealer) -> State:
+        seats, deck, classic = range(self.players), self.all_cards, self.mode == "classic"
+        order = list(seats) if classic else self.order_of_play(dealer)
+        return State(
+            seat=order[0],
+            order=order,
+            hands=[[] if classic else sorted(dealer.draw(deck) for _ in range(self.hand_size)) for _ in seats],
+            deck=deck,
+            met=[[] for _ in seats],
+            waiting=[False] * self.players,
+            pawns=[0] * self.players,
+            slots_gained=[0] * self.players,
+            licorice_met=[0] * self.players,
+            alliances=[0] * self.players,
+            battle_turns=[0] * self.players,
+        )
+
+    def order_of_play(self, dealer: Dealer) -> list[int]:
+        """Red first and purple last, a double before a single, and then rock-paper-scissors."""
+        cards = self.land.cards
+        coloured = [card for card in self.all_cards if cards[card].colour] * (
+            self.players if len(self.all_cards) < 20 else 1
+        )
+        drawn = [dealer.draw(coloured) if len(coloured) > 1 else coloured[0] for _ in range(self.players)]
+        order = sorted(
+            dealer.shuffled(range(self.players)),
+            key=lambda seat: (RANK[cards[drawn[seat]].colour or ""], not cards[drawn[seat]].double),
+        )
+        dealer.announce("order", order=order, cards=drawn)
+        return order
+
+    def moves(self, state: State) -> Sequence[Move]:
+        hand = state.hands[state.seat]
+        if state.phase == "turn":
+            if state.battles and (battle := self.battle_of(state, state.seat)):
+                cards = dict.fromkeys(hand)
+                strikes = [("beat", card, slot) for card in cards for slot in self.targets(battle, card)]
+                return [*strikes, *(("discard", card) for card in cards), ("done",)]
+            return [("play", card) for card in dict.fromkeys(hand)] if hand else _DRAW
+        if state.phase == "ruler":  # Always asked, or being asked would give the card away.
+            return (
+                [("ally",), ("fight",)] if self.land.gate_at[state.pawns[state.seat]].picture in hand else [("fight",)]
+            )
+        if state.phase == "licorice":
+            return [("yield",), ("wait",), ("fight",)][self.hand_limit(state, state.seat) == 1 :]
+        return [("also", slot) for slot in self.second_targets(state)]
+
+    def play(self, state: State, move: Move, dealer: Dealer) -> None:
+        if self.mode == "classic":
+            self.classic_turn(state, dealer)
+            return
+        match move:
+            case ("play", card):
+                state.hands[state.seat].remove(card)
+                self.discard(state, card)
+                self.move_by(state, card, dealer)
+            case ("beat", card, slot):
+                self.strike(state, card, slot, dealer)
+            case ("also", slot):
+                self.beat_slot(state, slot, dealer)
+            case ("discard", card):
+                self.spend(state, card)
+            case ("ally",):
+                self.ally(state, dealer)
+            case ("fight",):
+                self.start_battle(state, dealer)
+            case ("yield",):
+                self.yield_to_licorice(state, dealer)
+            case ("wait",):
+                state.waiting[state.seat] = True
+                dealer.announce("wait", seat=state.seat)
+                self.finish_turn(state, dealer)
+            case _:
+                self.count_battle_turn(state, dealer)
+                self.finish_turn(state, dealer)
+
+    # Cards.
+
+    def draw_card(self, state: State, dealer: Dealer) -> str | None:
+        """An empty deck is refilled from the discards, and if need be from running battles."""
+        if state.deck:
+            return dealer.draw(state.deck)
+        return draw_from(dealer, state.deck, state.discards, *(battle.cards for battle in state.battles))
+
+    def discard(self, state: State, card: str) -> None:
+        (state.deck if self.reshuffle == "always" else state.discards).append(card)
+
+    def turn_up(self, state: State, dealer: Dealer) -> str | None:
+        """A card that is seen by all and goes into no hand."""
+        if self.reshuffle == "always" and state.deck:
+            return dealer.choose(state.deck)
+        if card := self.draw_card(state, dealer):
+            state.discards.append(card)
+        return card
+
+    def hand_limit(self, state: State, seat: int) -> int:
+        return max(1, self.hand_size + state.slots_gained[seat])
+
+    def draw_up(self, state: State, dealer: Dealer) -> None:
+        seat, hand = state.seat, state.hands[state.seat]
+        wanted = min(max(1, 1 + state.slots_gained[seat]), self.hand_limit(state, seat) - len(hand))
+        if drawn := [card for _ in range(wanted) if (card := self.draw_card(state, dealer))]:
+            hand += drawn
+            hand.sort()
+            dealer.announce("draw", seat=seat, count=len(drawn), secret={"cards": drawn})
+
+    # Moving.
+
+    def destination(self, space: int, card: str) -> int:
+        """Where a card leads, before rulers and shortcuts. A sticky space holds until its colour comes."""
+        way = self.land
+        if space in way.hazards and way.hazards[space] == STICKY and way.cards[card].colour != way.shows[space]:
+            return space
+        return way.jumps[card][space]
+
+    def classic_turn(self, state: State, dealer: Dealer) -> None:
+        seat, way, card = state.seat, self.land, self.turn_up(state, dealer)
+        start = state.pawns[seat]
+        end = self.destination(start, card) if card else start
+        dealer.announce("move", seat=seat, card=card, start=start, end=end)
+        if end in way.shortcuts:
+            dealer.announce("shortcut", seat=seat, start=end, end=way.shortcuts[end])
+            end = way.shortcuts[end]
+        state.pawns[seat] = end
+        if end == way.castle:
+            state.outcome = Outcome("castle", [seat], state.pawns)
+            return
+        if end in way.licorice:
+            state.waiting[seat] = True
+            dealer.announce("wait", seat=seat)
+        self.end_turn(state)
+        while state.waiting[state.seat]:
+            state.waiting[state.seat] = False
+            self.end_turn(state)
+
+    def gate_before(self, state: State, start: int, end: int, card: str | None) -> Ruler | None:
+        """The first ruler not yet met that a move reaches or passes. Nobody stops a move backwards."""
+        met, flies = state.met[state.seat], self.pictures_skip_rulers and card in self.land.pictures
+        for ruler in self.land.gates:
+            if (ruler.space == end != start or (start < ruler.space < end and not flies)) and ruler.name not in met:
+                return ruler
+        return None
+
+    def move_by(self, state: State, card: str, dealer: Dealer) -> None:
+        state.played = card
+        self.travel(state, self.destination(state.pawns[state.seat], card), dealer)
+
+    def travel(self, state: State, end: int, dealer: Dealer) -> None:
+        seat, start = state.seat, state.pawns[state.seat]
+        ruler = self.gate_before(state, start, end, state.played)
+        state.pawns[seat] = ruler.space if ruler else end
+        dealer.announce("move", seat=seat, card=None, start=start, end=state.pawns[seat])
+        if ruler:
+            self.meet(state, ruler, end, dealer)
+        else:
+            self.arrive(state, start != end, dealer)
+
+    def arrive(self, state: State, moved: bool, dealer: Dealer) -> None:
+        seat, way, space = state.seat, self.land, state.pawns[state.seat]
+        if moved and space in way.shortcuts:
+            end = way.shortcuts[space]
+            dealer.announce("shortcut", seat=seat, start=space, end=end)
+            ruler = self.gate_before(state, end - 1 if self.shortcuts_skip_rulers else space, end, None)
+            state.pawns[seat], state.played = ruler.space if ruler else end, None
+            if ruler:
+                self.meet(state, ruler, end, dealer)
+            else:
+                self.arrive(state, True, dealer)
+        elif moved and space in way.licorice and way.licorice_levels:
+            state.phase = "licorice"
+            state.licorice_met[seat] += 1
+            dealer.announce("reach", seat=seat, ruler=self.licorice_ruler(state).name)
+        else:
+            self.finish_turn(state, dealer)
+
+    def meet(self, state: State, ruler: Ruler, heading_for: int, dealer: Dealer) -> None:
+        state.met[state.seat].append(ruler.name)
+        dealer.announce("reach", seat=state.seat, ruler=ruler.name)
+        if ruler.picture and ruler.picture == state.played:
+            self.forge_alliance(state, ruler, dealer)
+            self.finish_turn(state, dealer)
+        else:
+            state.phase, state.heading_for = "ruler", heading_for
+
+    def forge_alliance(self, state: State, ruler: Ruler, dealer: Dealer) -> None:
+        state.alliances[state.seat] += 1
+        dealer.announce("ally", seat=state.seat, ruler=ruler.name)
+
+    def ally(self, state: State, dealer: Dealer) -> None:
+        ruler = self.land.gate_at[state.pawns[state.seat]]
+        state.hands[state.seat].remove(ruler.picture or "")
+        self.discard(state, ruler.picture or "")
+        self.forge_alliance(state, ruler, dealer)
+        self.travel(state, state.heading_for, dealer)
+
+    def licorice_ruler(self, state: State) -> Ruler:
+        way, space = self.land, state.pawns[state.seat]
+        level = way.licorice.index(space) if self.licorice_levels == "space" else state.licorice_met[state.seat] - 1
+        return way.licorice_levels[min(max(0, level), len(way.licorice_levels) - 1)]._replace(space=space)
+
+    def yield_to_licorice(self, state: State, dealer: Dealer) -> None:
+        state.slots_gained[state.seat] -= 1
+        card = self.turn_up(state, dealer)
+        dealer.announce("yield", seat=state.seat, card=card)
+        if card:
+            self.move_by(state, card, dealer)
+        else:
+            self.finish_turn(state, dealer)
+
+    # Battles.
+
+    def battle_of(self, state: State, seat: int) -> Battle | None:
+        for battle in state.battles:
+            if seat in battle.seats:
+                return battle
+        return None
+
+    def facing(self, state: State) -> Ruler:
+        """The ruler that the deciding seat has just come upon."""
+        return self.licorice_ruler(state) if state.phase == "licorice" else self.land.gate_at[state.pawns[state.seat]]
+
+    def slots_of(self, ruler: Ruler) -> list[str]:
+        return [slot for slot in ruler.slots for _ in range(2 if self.mode == "coop" else 1)]
+
+    def start_battle(self, state: State, dealer: Dealer) -> None:
+        ruler, shared = self.facing(state), self.mode == "coop" and state.phase == "ruler"
+        running = next((battle for battle in state.battles if battle.space == ruler.space), None) if shared else None
+        if running:
+            running.seats.append(state.seat)
+        else:
+            state.battles.append(Battle(ruler.name, ruler.space, self.slots_of(ruler), [], [], [state.seat]))
+        dealer.announce("battle", seat=state.seat, ruler=ruler.name)
+        self.finish_turn(state, dealer)
+
+    def targets(self, battle: Battle, card: str) -> list[str]:
+        return [slot for slot in dict.fromkeys(battle.standing) if self.land.cards[card].beats(slot)]
+
+    def second_targets(self, state: State) -> list[str]:
+        battle = self.battle_of(state, state.seat)
+        slots = self.targets(battle, state.played) if battle and state.played and state.first_slot else []
+        return [
+            slot for slot in slots if self.double_second_slot == "any" or RANK[slot] < RANK[state.first_slot or slot]
+        ]
+
+    def spend(self, state: State, card: str) -> None:
+        battle = self.battle_of(state, state.seat)
+        assert battle
+        state.hands[state.seat].remove(card)
+        battle.cards.append(card)
+
+    def strike(self, state: State, card: str, slot: str, dealer: Dealer) -> None:
+        self.spend(state, card)
+        state.played = card
+        self.beat_slot(state, slot, dealer, opens_double=self.land.cards[card].double)
+
+    def beat_slot(self, state: State, slot: str, dealer: Dealer, opens_double: bool = False) -> None:
+        battle = self.battle_of(state, state.seat)
+        assert battle
+        battle.standing.remove(slot)
+        battle.beaten.append(slot)
+        state.first_slot = slot if opens_double else None
+        if not battle.standing:
+            self.win_battle(state, battle, dealer)
+        elif self.second_targets(state):
+            state.phase = "second slot"
+        else:
+            state.phase, state.played, state.first_slot = "turn", None, None
+
+    def count_battle_turn(self, state: State, dealer: Dealer) -> None:
+        if battle := self.battle_of(state, state.seat):
+            state.battle_turns[state.seat] += 1
+            dealer.announce("battle turn", seat=state.seat, ruler=battle.ruler)
+
+    def win_battle(self, state: State, battle: Battle, dealer: Dealer) -> None:
+        self.count_battle_turn(state, dealer)
+        state.battles.remove(battle)
+        state.deck += battle.cards
+        for seat in battle.seats:
+            self.gain_slot(state, seat)
+        if self.mode == "coop" and battle.space in self.land.gate_at:
+            for met in state.met:
+                met += [battle.ruler] * (battle.ruler not in met)
+        dealer.announce("victory", seat=state.seat, ruler=battle.ruler)
+        self.finish_turn(state, dealer)
+
+    def gain_slot(self, state: State, seat: int) -> None:
+        state.slots_gained[seat] += 1
+
+    # The end of a turn and of a round.
+
+    def is_home(self, state: State, seat: int) -> bool:
+        return state.pawns[seat] == self.land.castle and not self.battle_of(state, seat)
+
+    def finish_turn(self, state: State, dealer: Dealer) -> None:
+        state.phase, state.played, state.heading_for, state.first_slot = "turn", None, 0, None
+        if not self.is_home(state, state.seat):
+            self.draw_up(state, dealer)
+        elif self.mode == "rulers":
+            state.outcome = Outcome("castle", [state.seat], state.pawns)
+        else:
+            self.come_home(state)
+        while state.outcome is None:
+            self.pass_the_turn(state, dealer)
+            if not state.waiting[state.seat]:
+                break
+            state.waiting[state.seat] = False
+
+    def come_home(self, state: State) -> None:
+        home = [seat for seat in range(self.players) if self.is_home(state, seat)]
+        for seat in home:
+            while state.hands[seat]:
+                self.discard(state, state.hands[seat].pop())
+        if len(home) == self.players:
+            state.outcome = Outcome("castle", home, state.pawns)
+
+    def pass_the_turn(self, state: State, dealer: Dealer) -> None:
+        """Those at the castle take no more turns."""
+        place = state.order.index(state.seat)
+        while True:
+            place = (place + 1) % self.players
+            if place == 0 and self.mode == "coop":
+                self.candy_master(state, dealer)
+            if not self.is_home(state, state.order[place]):
+                break
+        state.seat = state.order[place]
+        state.turn += 1
+
+    def candy_master(self, state: State, dealer: Dealer) -> None:
+        for battle in state.battles:
+            if card := self.turn_up(state, dealer):
+                colour, double = self.land.cards[card]
+                restored = [slot for slot in battle.beaten if slot == colour][: 1 + double]
+                for slot in restored:
+                    battle.beaten.remove(slot)
+                    battle.standing.append(slot)
+                battle.standing.sort(key=RANK.__getitem__)
+                dealer.announce("restore", ruler=battle.ruler, card=card, slots=len(restored))
+        if self.usurper_race:
+            self.move_usurper(state, dealer)
+
+    def move_usurper(self, state: State, dealer: Dealer) -> None:
+        if state.usurper_waits:
+            state.usurper_waits = False
+        elif card := self.turn_up(state, dealer):
+            end = self.destination(state.usurper, card)
+            state.usurper = self.land.shortcuts.get(end, end)
+            state.usurper_waits = self.land.hazards.get(state.usurper) == LICORICE
+            dealer.announce("usurper", card=card, end=state.usurper)
+            if state.usurper == self.land.castle:
+                state.outcome = Outcome("usurped", scores=state.pawns)
+
+    # What the tools ask of a game.
+
+    def redeal(self, state: State, seat: int, dealer: Dealer) -> None:
+        deal_again(dealer, state.deck, *(hand for other, hand in enumerate(state.hands) if other != seat))
+
+    def position_key(self, state: State) -> Hashable:
+        """The spaces, and how far each decision or battle has come; not the cards."""
+        return (
+            *state.pawns,
+            state.seat,
+            state.phase,
+            *state.waiting,
+            *((*battle.seats, *battle.standing) for battle in state.battles),
+        )
+
+    def standing(self, state: State) -> list[float]:
+        standing = [space + 2.0 * gained for space, gained in zip(state.pawns, state.slots_gained, strict=True)]
+        for battle in state.battles:
+            for seat in battle.seats:
+                standing[seat] -= len(battle.standing) / 4
+        return [sum(standing) / self.players] * self.players if self.mode == "coop" else standing
+
+    def metrics(self, state: State) -> dict[str, str]:
+        winners = state.outcome.winners if state.outcome and self.mode != "coop" and self.players > 1 else ()
+        return {"winner_played": ("1st", "2nd", "3rd", "4th")[state.order.index(winners[0])]} if winners else {}
+
+    def seat_metrics(self, state: State, seat: int) -> dict[str, int]:
+        if self.mode == "classic":
+            return {"place_in_order": seat + 1}
+        return {
+            "place_in_order": state.order.index(seat) + 1,
+            "slots_gained": state.slots_gained[seat],
+            "alliances": state.alliances[seat],
+            "battle_turns": state.battle_turns[seat],
+        }
+
+    def bots(self) -> Mapping[str, Bot]:
+        return {"planner": bots.planner}
+
+    def tidy(self, state: State) -> None:
+        checks.take_hands_from_the_deck(self, state)
+
+    def faults(self, state: State) -> Iterator[str]:
+        return checks.faults(self, state)
+
+    def label(self, state: State, move: Move) -> str:
+        return wording.label(self, state, move)
+
+    def prompt(self, state: State) -> str:
+        return wording.prompt(self, state)
+
+    @cached_property
+    def cast(self) -> dict[str, Mapping[str, str]]:
+        """Each ruler's persona, by folded name. Only co-op has a Candy Master to voice them."""
+        return {folded(row["ruler"]): row for row in self.personas} if self.mode == "coop" else {}
+
+    def describe(self, event: Event) -> str | None:
+        return wording.describe(self, event) if event.kind in wording.EVENTS else super().describe(event)
+
+    def board(self, state: State, view: View) -> str:
+        return board.draw(self, state, view)
+
+    def charts(self) -> Mapping[str, Callable[..., Any]]:
+        return loaded_later(_VIEWS, "traffic", *(() if self.mode == "classic" else ("encounters", "walls")))
+
+    def position_charts(self) -> Mapping[str, Callable[..., Any]]:
+        return loaded_later(_VIEWS, "path_map", *(() if self.mode == "classic" else ("next_battle",)))
+
+    def path_graph(self) -> "nx.MultiDiGraph":
+        """A node a space, with x, y, what it shows and any ruler; an edge for each card's jump and each shortcut."""
+        return loaded_later(_VIEWS, "path_graph")["path_graph"](self)
+
+    def battle_lengths(self, hand: Sequence[str], ruler: str, slots_gained: int = 0, battles: int = 2000) -> "Plot":
+        """How many turns the planner needs against a ruler, starting with this hand. Show it with `dk.plot`."""
+        return loaded_later(_VIEWS, "battle_lengths")["battle_lengths"](self, hand, ruler, slots_gained, battles)

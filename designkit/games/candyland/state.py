@@ -1,0 +1,38 @@
+from typing import Literal, NamedTuple
+
+from designkit.core.state import State
+
+
+class Battle(NamedTuple):
+    ruler: str
+    space: int
+    standing: list[str]
+    """The slots still to beat."""
+    beaten: list[str]
+    cards: list[str]
+    """Played and discarded in this battle."""
+    seats: list[int]
+
+
+class CandylandState(State):
+    pawns: list[int]
+    """Each pawn's space; 0 is before the first."""
+    hands: list[list[str]]
+    slots_gained: list[int]
+    met: list[list[str]]
+    battles: list[Battle] = []
+    phase: Literal["turn", "ruler", "licorice", "second slot"] = "turn"
+    played: str | None = None
+    """The card whose move or strike is under way."""
+    heading_for: int = 0
+    first_slot: str | None = None
+    waiting: list[bool]
+    licorice_met: list[int]
+    usurper: int = 0
+    usurper_waits: bool = False
+    order: list[int]
+    """The seats in order of play."""
+    deck: list[str]
+    discards: list[str] = []
+    alliances: list[int]
+    battle_turns: list[int]

@@ -1,0 +1,269 @@
+"""The path as a graph, the traffic along it, and what happens at each ruler."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from designkit import stats
+from designkit.bots.simple import scratch_dealer
+from designkit.core.errors import SettingError, suggest, whole_number
+from designkit.core.game import View
+from designkit.core.words import capital, counted, listed, number, percent
+from designkit.draw.palette import ACCENT, BASELINE, INK, WARNING, mix
+from designkit.draw.plots import Flow, Link, Network, Node, Plot, Series
+from designkit.games.candyland import art
+from designkit.games.candyland.bots import planner
+from designkit.games.candyland.land import Ruler
+from designkit.games.candyland.state import Battle
+
+_GOLD = "#c08a1e"
+_LONGEST_BATTLE = 100
+
+
+def path_graph(game: Any) -> nx.MultiDiGraph:
+    land, graph = game.land, nx.MultiDiGraph()
+    for space, shows in enumerate(land.shows):
+        x, y = art.centre(space, land.castle)
+        ruler = land.gate_at[space].name if space in land.gate_at and game.mode != "classic" else ""
+        graph.add_node(space, x=x, y=y, shows=shows, ruler=ruler, hazard=land.hazards.get(space, ""))
+    for card, copies in Counter(land.deck).items():
+        for space in range(land.castle):
+            end = game.destination(space, card)
+            gates = listed(
+                graph.nodes[at]["ruler"] for at in land.gate_at if space < at <= end and game.mode != "classic"
+            )
+            graph.add_edge(space, end, key=card, kind="card", probability=copies / len(land.deck), gates=gates)
+    graph.add_edges_from((start, end, "shortcut", {"kind": "shortcut"}) for start, end in land.shortcuts.items())
+    return graph
+
+
+def _spaces(game: Any, sizes: dict[int, float], notes: dict[int, str], games: dict[int, int]) -> list[Node]:
+    nodes = []
+    for space, facts in path_graph(game).nodes(data=True):
+        name = facts["ruler"] or (capital(facts["shows"]) if space in (0, game.land.castle) else "")
+        kind, shape = (
+            ("Ruler's gate", "square")
+            if facts["ruler"]
+            else (capital(facts["hazard"]), "x" if facts["hazard"] else "circle")
+        )
+        note = f"Space {space}, {facts['ruler'] or facts['shows']}{notes.get(space, '')}"
+        colour = INK if kind else art.PAINTS.get(facts["shows"], "#e98bb5")
+        nodes.append(
+            Node(
+                space,
+                facts["x"],
+                facts["y"],
+                sizes.get(space, 12 if kind else 8),
+                colour,
+                name,
+                note,
+                kind,
+                shape,
+                games.get(space),
+            )
+        )
+    return nodes
+
+
+def path_map(game: Any, state: Any, view: View) -> Network:
+    """Every single card's jump, with those open to the deciding seat picked out."""
+    graph, here = path_graph(game), state.pawns[state.seat]
+    hand = state.hands[state.seat] if view.sees(state.seat) else []
+    links = [
+        Link(start, end, 0.5, mix(art.PAINTS[card], "#ffffff", 0.55), bend=-0.16)
+        for start, end, card in graph.edges(keys=True)
+        if card in art.PAINTS and start != end
+    ]
+    links += [
+        Link(start, end, 4, _GOLD, f"Shortcut from {start} to {end}", "Shortcut", arrow=True)
+        for start, end in game.land.shortcuts.items()
+    ]
+    jumps = [
+        (end, card, facts)
+        for _, end, card, facts in graph.out_edges(here, keys=True, data=True)
+        if card in (hand or game.land.cards) and end != here
+    ]
+    for end, card, facts in jumps:
+        note = f"{capital(card)}: to {end}" + f", past {facts['gates']}" * bool(facts["gates"])
+        links.append(Link(here, end, 2.5 if hand else 1.5, ACCENT, note, "From here", bend=-0.22, arrow=True))
+    title = f"From space {here}, {'this hand' if hand else 'the deck'} leads to {counted(len({end for end, _, _ in jumps}), 'space')}"
+    return Network(title, "Thin arcs are each single card's jump from each space", _spaces(game, {}, {}, {}), links)
+
+
+def traffic(runs: Any) -> Network:
+    land, moves, shortcuts = (
+        runs.game.land,
+        runs.events("move", "start", "end"),
+        runs.events("shortcut", "start", "end"),
+    )
+    pawns, moves = runs.charted * runs.game.players, moves[moves.start != moves.end]
+    walks = moves[moves.start < moves.end]
+    entering, leaving = (np.bincount(walks[end].astype(int), minlength=land.castle + 1) for end in ("start", "end"))
+    passing = np.cumsum(entering - leaving) / pawns
+    links = [
+        Link(
+            space,
+            space + 1,
+            14 * passing[space] / (passing.max() or 1),
+            "#b9dedb",
+            f"Passed {number(passing[space])} times a pawn",
+        )
+        for space in range(land.castle)
+    ]
+    for (start, end), taken in shortcuts.groupby(["start", "end"]):
+        rate = len(taken) / pawns
+        links.append(
+            Link(
+                start,
+                end,
+                1 + 14 * rate / (passing.max() or 1),
+                _GOLD,
+                f"Taken {number(rate)} times a pawn",
+                "Shortcut",
+                int(taken.game.iloc[0]),
+                arrow=True,
+            )
+        )
+    stops = (moves.end.value_counts() / pawns).to_dict() or {0: 0.0}
+    busiest = max(stops, key=stops.__getitem__)
+    sizes = {space: 3 + 20 * (stops.get(space, 0) / (stops[busiest] or 1)) ** 0.5 for space in range(land.castle + 1)}
+    notes = {space: f": {number(rate)} stops a pawn" for space, rate in stops.items()}
+    nodes = _spaces(runs.game, sizes, notes, dict(zip(moves.end, map(int, moves.game), strict=True)))
+    title = f"Pawns stop most at space {busiest}, {number(stops[busiest])} times a game each"
+    return Network(title, f"{runs.charted_caption} · width is pawns passing; size, pawns stopping", nodes, links)
+
+
+def _battles(runs: Any) -> Any:
+    """A row for each seat's dealings with each ruler that it fought: battles, turns in them, and victories."""
+    kinds = {"battles": "battle", "turns": "battle turn", "won": "victory"}
+    counts = {
+        name: runs.events(kind, "ruler").groupby(["ruler", "game", "seat"]).size() for name, kind in kinds.items()
+    }
+    return (
+        counts["battles"].to_frame("battles").assign(turns=counts["turns"], won=counts["won"]).fillna(0).reset_index()
+    )
+
+
+def encounters(runs: Any) -> Flow:
+    land, battles, links = runs.game.land, _battles(runs), []
+    for name in dict.fromkeys(ruler.name for ruler in [*land.gates, *land.licorice_levels]):
+        stages = {"Allied": "ally", "Fought": "battle"} | (
+            {"Yielded": "yield", "Waited": "wait"} if name not in [ruler.name for ruler in land.gates] else {}
+        )
+        for stage, kind in stages.items():
+            events = runs.events(kind, "ruler")
+            events = events if kind in ("yield", "wait") else events[events.ruler == name]
+            if len(events):
+                links.append(
+                    Link(
+                        f"Reached {name}",
+                        f"Fought {name}" if kind == "battle" else stage,
+                        len(events) / runs.charted,
+                        game=int(events.game.iloc[0]),
+                    )
+                )
+        fought = battles[battles.ruler == name]
+        for stage, low, high in (
+            ("Stuck 1 turn or less", -1, 1),
+            ("Stuck 2 or 3 turns", 1, 3),
+            ("Stuck 4 turns or more", 3, np.inf),
+        ):
+            if len(some := fought[(fought.turns / fought.battles).between(low, high, "right")]):
+                links.append(
+                    Link(f"Fought {name}", stage, some.battles.sum() / runs.charted, game=int(some.game.iloc[0]))
+                )
+    colours = {
+        "Allied": ACCENT,
+        "Stuck 1 turn or less": "#48b25a",
+        "Stuck 2 or 3 turns": "#f0a020",
+        "Stuck 4 turns or more": WARNING,
+    }
+    allied = len(runs.events("ally")) / max(1, len(runs.events("reach")))
+    return Flow(
+        f"{percent(allied)} of encounters end in an alliance",
+        f"{runs.charted_caption} · widths are encounters a game",
+        links,
+        colours,
+    )
+
+
+def walls(runs: Any) -> Plot:
+    rows = []
+    for name, fought in _battles(runs).groupby("ruler"):
+        by_game = fought.groupby("game")[["turns", "battles"]].sum()
+        lengths = by_game.turns / by_game.battles
+        rows.append((*stats.mean(lengths)[:3], name, int(lengths.idxmax())))
+    value, low, high, names, games = zip(*sorted(rows, reverse=True), strict=True) if rows else ((),) * 5
+    title = f"{names[0]} is the wall, at {number(value[0])} turns a battle" if rows else "No ruler is ever fought"
+    return Plot(
+        title, runs.charted_caption, "rows", [Series("", names, value, low, high, games)], "", "Turns in a battle"
+    )
+
+
+def _lengths(game: Any, hand: Sequence[str], ruler: Ruler, standing: list[str], gained: int, battles: int) -> Plot:
+    rng, lengths = Random(1), []
+    dealer = scratch_dealer(rng)
+    start = game.setup(dealer)
+    start.hands = [sorted(hand) if seat == start.seat else [] for seat in range(game.players)]
+    start.slots_gained[start.seat], start.pawns[start.seat] = gained, ruler.space
+    start.battles = [Battle(ruler.name, ruler.space, standing, [], [], [start.seat])]
+    game.tidy(start)
+    for fault in game.faults(start):
+        raise SettingError(fault)
+    for _ in range(battles):
+        state = start.copy()
+        while state.battles and state.outcome is None and state.battle_turns[start.seat] < _LONGEST_BATTLE:
+            game.play(state, planner(game, state, game.moves(state), rng), dealer)
+            while state.seat != start.seat and state.battles and state.outcome is None:
+                game.pass_the_turn(state, dealer)
+        lengths.append(state.battle_turns[start.seat])
+    counts = np.bincount(lengths)[1:]
+    value, low, high, _ = zip(*(stats.wilson(count, battles) for count in counts), strict=True)
+    title = f"With {listed(hand) or 'no cards'}, {ruler.name} takes {number(float(np.mean(lengths)))} turns on average"
+    cut = f" · battles are cut at {_LONGEST_BATTLE} turns" * (max(lengths) == _LONGEST_BATTLE)
+    series = Series("", range(1, len(counts) + 1), value, low, high)
+    return Plot(
+        title,
+        f"{battles:,} battles, alone, from a full deck · planner bot{cut}",
+        "histogram",
+        [series],
+        "Turns",
+        "Share of battles",
+        True,
+    )
+
+
+def battle_lengths(game: Any, hand: Sequence[str], ruler: str, slots_gained: int, battles: int) -> Plot:
+    land = game.land
+    known = {
+        one.name: one
+        for one in [
+            *(level._replace(space=(land.licorice or [0])[0]) for level in land.licorice_levels[:1]),
+            *land.gates,
+        ]
+    }
+    if ruler not in known:
+        raise SettingError(f'There is no ruler "{ruler}". {suggest(ruler, known)}')
+    return _lengths(
+        game, hand, known[ruler], game.slots_of(known[ruler]), slots_gained, whole_number("battles", battles)
+    )
+
+
+def next_battle(game: Any, state: Any, view: View) -> Plot:
+    seat = state.seat if view.seat is None else view.seat
+    hand, gained = state.hands[seat], state.slots_gained[seat]
+    if battle := game.battle_of(state, seat):
+        return _lengths(game, hand, Ruler(battle.ruler, battle.space, ()), list(battle.standing), gained, 400)
+    meeting = game.facing(state) if state.phase in ("ruler", "licorice") and seat == state.seat else None
+    ruler = meeting or next(
+        (one for one in game.land.gates if one.space > state.pawns[seat] and one.name not in state.met[seat]), None
+    )
+    return (
+        _lengths(game, hand, ruler, game.slots_of(ruler), gained, 400)
+        if ruler
+        else Plot("No ruler is left to fight", series=[Series("", [], [], colour=BASELINE)])
+    )

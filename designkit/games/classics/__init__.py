@@ -1,0 +1,7 @@
+"""Three short, well-known games, to learn from and to check the tools against."""
+
+from designkit.games.classics.pig import Pig
+from designkit.games.classics.snakes_and_ladders import SnakesAndLadders
+from designkit.games.classics.tic_tac_toe import TicTacToe
+
+__all__ = ["Pig", "SnakesAndLadders", "TicTacToe"]

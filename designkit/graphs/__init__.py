@@ -1,0 +1,1 @@
+"""Move graphs and exact answers, for any game."""

@@ -1,0 +1,174 @@
+"""The positions that lie ahead, as a networkx graph."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from itertools import count
+from typing import Any
+
+import networkx as nx
+import pandas as pd
+
+from designkit.core.chance import stream
+from designkit.core.dealer import Dealer, ScriptedDealer
+from designkit.core.errors import TooLargeError, whole_number
+from designkit.core.game import Game, Move
+from designkit.core.referee import legal_moves, opening, require_game
+from designkit.core.state import State
+from designkit.core.words import counted
+from designkit.graphs.branching import Branch, branches
+from designkit.graphs.layout import layered
+from designkit.lab.result import Charts, Result
+from designkit.play.playthrough import Playthrough
+
+
+class MoveGraph(Result, nx.DiGraph):
+    """Node 0 is the start. Nodes have a `kind` ("position", "end" or "chance") and a `depth` in decisions.
+
+    Positions have their `state`, and the `path` of moves and draws to them. Edges carry `move` or `probability`.
+    """
+
+    @property
+    def sampled(self) -> bool:
+        return any(sampled for _, sampled in self.nodes(data="sampled"))
+
+    @property
+    def verdict(self) -> str:
+        kinds = [kind for _, kind in self.nodes(data="kind")]
+        deepest = max((depth for _, depth in self.nodes(data="depth")), default=0)
+        positions = counted(len(kinds) - kinds.count("chance"), "position")
+        lines = [
+            f"{positions} within {counted(deepest, 'decision')}; {kinds.count('end'):,} end the game."
+        ]
+        if self.sampled:
+            lines.append("Where chance was too wide to list it was sampled, so those probabilities are estimates.")
+        return "\n".join(lines + self.graph.get("notes", []))
+
+    def readable(self) -> pd.DataFrame:
+        nodes = pd.DataFrame(
+            [(facts["depth"], facts["kind"]) for _, facts in self.nodes(data=True)], columns=["Decisions ahead", "kind"]
+        )
+        table = pd.crosstab(nodes["Decisions ahead"], nodes["kind"]).reindex(columns=["position", "end"], fill_value=0)
+        return table.set_axis(["In play", "Over"], axis=1).reset_index()
+
+    def charts(self) -> Charts:
+        lead, *rest = self.verdict.split("\n")
+        return {
+            "graph": partial(
+                layered, self, lead.rstrip("."), " ".join(rest) or "Equal positions are merged, whatever the turn"
+            )
+        }
+
+
+def _after(game: Game, state: State, move: Move, dealer: Dealer) -> State:
+    after = state.copy()
+    game.play(after, move, dealer)
+    return after
+
+
+def _ways(action: Callable[[Dealer], State], widest: int) -> tuple[list[Branch], bool]:
+    """Every way that chance can fall or, if there are too many, a sample; and whether it is a sample."""
+    try:
+        return list(branches(action, widest)), False
+    except TooLargeError:
+        dealers = [ScriptedDealer(stream(b"sample", 0, at)) for at in range(min(widest, 24))]
+        return [
+            Branch(1 / len(dealers), action(dealer), tuple(draw.value for draw in dealer.draws)) for dealer in dealers
+        ], True
+
+
+class _Explorer:
+    def __init__(self, game: Game, widest: int) -> None:
+        self.game, self.widest, self.graph = game, widest, MoveGraph(notes=[])
+        self.known: dict[Hashable, int] = {}
+
+    def position(self, state: State, depth: int, path: tuple[Any, ...]) -> int:
+        key = (self.game.position_key(state), state.outcome and (state.outcome.ending, state.outcome.winners))
+        if key not in self.known:
+            self.known[key] = len(self.graph)
+            kind = "position" if state.outcome is None else "end"
+            self.graph.add_node(len(self.graph), kind=kind, depth=depth, seat=state.seat, state=state, path=path)
+        return self.known[key]
+
+    def chance(self, ways: list[Branch], sampled: bool, depth: int, path: Callable[[Branch], tuple[Any, ...]]) -> int:
+        graph, node = self.graph, len(self.graph)
+        graph.add_node(node, kind="chance", depth=depth, sampled=sampled)
+        for way in ways:
+            to = self.position(way.result, depth, path(way))
+            if not graph.has_edge(node, to):
+                graph.add_edge(node, to, probability=0.0, draws=way.draws)
+            graph.edges[node, to]["probability"] += way.probability
+        return node
+
+    def expand(self, node: int, move: Move) -> None:
+        facts = self.graph.nodes[node]
+        state, depth, path = facts["state"], facts["depth"] + 1, facts["path"]
+        ways, sampled = _ways(partial(_after, self.game, state, move), self.widest)
+        to = self.position(ways[0].result, depth, (*path, (move, ()))) if len(ways) == 1 else None
+        # A second move to the same position goes by way of a certain chance, so that each move has its own edge.
+        if to is None or self.graph.has_edge(node, to):
+            to = self.chance(ways, sampled, depth, lambda way: (*path, (move, way.draws)))
+        self.graph.add_edge(node, to, move=move, label=self.game.label(state, move))
+
+
+def explore(start: Game | Playthrough, depth: int | None, most_nodes: int, widest: int, strict: bool) -> MoveGraph:
+    """Unless `strict`, a graph that outgrows its limit stops short and says so."""
+    game = start.game if isinstance(start, Playthrough) else require_game(start)
+    explorer = _Explorer(game, widest)
+    graph = explorer.graph
+    ways, sampled = (
+        ([Branch(1, start.state, ())], False)
+        if isinstance(start, Playthrough)
+        else _ways(partial(opening, game), widest)
+    )
+    if sampled:
+        graph.graph["notes"].append("Set-up can fall too many ways to list, so this starts from one sampled deal.")
+    if sampled or len(ways) == 1:
+        graph.nodes[explorer.position(ways[0].result, 0, ())]["sampled"] = sampled
+    else:
+        explorer.chance(ways, False, 0, lambda _: ())
+    layer_began = (0, 0)
+    for node in count():
+        if node == len(graph):
+            break
+        facts = graph.nodes[node]
+        if facts["kind"] != "position" or facts["depth"] == depth:
+            continue
+        if facts["depth"] > layer_began[0]:
+            layer_began = (facts["depth"], len(graph))
+        for move in legal_moves(game, facts["state"]):
+            explorer.expand(node, move)
+            if len(graph) > most_nodes:
+                return _outgrown(graph, most_nodes, *layer_began, strict)
+    return graph
+
+
+def _outgrown(graph: MoveGraph, most_nodes: int, whole_depth: int, size: int, strict: bool) -> MoveGraph:
+    if strict:
+        advice = f"Use depth={whole_depth}, or raise max_nodes." if whole_depth else "Raise max_nodes."
+        raise TooLargeError(
+            f"The move graph passes its limit of {most_nodes:,} nodes at depth {whole_depth + 1}. {advice}"
+        )
+    if whole_depth:
+        graph.remove_nodes_from(range(size, len(graph)))
+        graph.remove_edges_from(
+            [
+                edge
+                for edge in graph.edges
+                if graph.nodes[edge[0]]["depth"] == whole_depth and "move" in graph.edges[edge]
+            ]
+        )
+    graph.graph["notes"].append(
+        f"{'Going further' if whole_depth else 'Showing every move'} would pass {most_nodes:,} nodes."
+    )
+    return graph
+
+
+def move_graph(
+    start: Game | Playthrough, depth: int | None = 3, *, max_nodes: int = 20_000, widest: int = 200
+) -> MoveGraph:
+    """The positions within `depth` decisions of set-up, or of where a playthrough stands; None goes to the end.
+
+    Chance that can fall more than `widest` ways in one move is sampled, and the graph says so.
+    """
+    limit = None if depth is None else whole_number("depth", depth, 0)
+    return explore(start, limit, whole_number("max_nodes", max_nodes), whole_number("widest", widest), strict=True)
