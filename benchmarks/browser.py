@@ -19,7 +19,7 @@ UNTIL_REDRAWN = """([clicked, watched]) => new Promise((resolve) => {
   document.querySelector(clicked).click();
 })"""
 IMPORTS = "import designkit as dk\nfrom designkit.games import *\n"
-GAMES = ["Fridge(players=3)", "HotAndFresh()", "Candyland()"]
+GAMES = ["Fridge(players=3)", "HotAndFresh()", "Candyland()", "OnTheTurn(players=4)"]
 
 
 def delays(page, clicked: str, watched: str, times: int, pause: int) -> list[float]:

@@ -6,7 +6,7 @@ from functools import partial
 from measure import report, seconds, simulated, yardsticks
 
 import designkit as dk
-from designkit.games import Candyland, Fridge, HotAndFresh
+from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn
 
 
 def routing_seconds(game: HotAndFresh) -> list[float]:
@@ -32,8 +32,15 @@ def main() -> None:
     hot_and_fresh()
     yardsticks("Candyland, rulers, 4 players", Candyland(), 400, 3)
     yardsticks("Candyland, classic, 4 players", Candyland(mode="classic"), 2000, 8)
+    yardsticks("On the Turn, 3 players", OnTheTurn(players=3), 600, 2)
+    report("On the Turn, three chef bots, games/s", simulated(OnTheTurn(players=3), 600, "chef", per_game=True)(), 100)
     solo = Candyland(mode="classic", players=1, reshuffle="always")
-    report("`exact` on one-player classic, s", min(seconds(lambda: dk.exact(solo).turns) for _ in range(3)), 1, at_most=True)
+    report(
+        "`exact` on one-player classic, s",
+        min(seconds(lambda: dk.exact(solo).turns) for _ in range(3)),
+        1,
+        at_most=True,
+    )
 
 
 if __name__ == "__main__":

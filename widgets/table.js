@@ -114,7 +114,7 @@ function render({ model, el }) {
     scrubbing = false;
     scrub();
     clearTimeout(timer);
-    if (frame.running) timer = setTimeout(() => sendOnce("tick"), delay);
+    if (frame.running) timer = setTimeout(() => sendOnce("tick"), frame.board?.includes("<animate") ? 2 * delay : delay);
   });
   return () => {
     clearTimeout(timer);

@@ -43,7 +43,7 @@ def one_a_seat(game: Game, lineup: Lineup) -> list[BotChoice]:
     choices: list[Any] = list(lineup) if isinstance(lineup, list | tuple) else [lineup] * game.players
     if len(choices) != game.players:
         raise SettingError(
-            f"{game!r} has {game.players} seats, but {len(choices)} were filled. Give one for all, or one a seat."
+            f"{game} has {game.players} seats, but {len(choices)} were filled. Give one for all, or one a seat."
         )
     return choices
 

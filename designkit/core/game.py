@@ -207,6 +207,13 @@ class Game:
         changes = ", ".join(f"{name}={value!r}" for name, value in self.changed_rules().items())
         return f"{type(self).__name__}({changes})"
 
+    def __str__(self) -> str:
+        """Like the repr, but a component table is summed up, not written out."""
+        changes = (
+            f"{name}={value if self.rules[name].read else repr(value)}" for name, value in self.changed_rules().items()
+        )
+        return f"{type(self).__name__}({', '.join(changes)})"
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and type(other) is type(self) and other.rule_values() == self.rule_values()
 

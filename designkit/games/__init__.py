@@ -4,5 +4,6 @@ from designkit.games.candyland.game import Candyland
 from designkit.games.classics import Pig, SnakesAndLadders, TicTacToe
 from designkit.games.fridge.game import Fridge
 from designkit.games.hot_and_fresh.game import HotAndFresh
+from designkit.games.on_the_turn.game import OnTheTurn
 
-__all__ = ["Candyland", "Fridge", "HotAndFresh", "Pig", "SnakesAndLadders", "TicTacToe"]
+__all__ = ["Candyland", "Fridge", "HotAndFresh", "OnTheTurn", "Pig", "SnakesAndLadders", "TicTacToe"]

@@ -20,7 +20,7 @@ from designkit.draw.plots import Plot, Series
 from designkit.graphs.transitions import Transitions, TurnWasRead
 from designkit.lab.result import Charts, Result
 
-NEGLIGIBLE = 1e-10
+NEGLIGIBLE = 1e-9
 _LONGEST_LISTED = 100_000
 _STEPS_A_POSITION = 8
 
@@ -134,16 +134,16 @@ class Exact(Result):
     def verdict(self) -> str:
         if self.never_ends:
             lines = [
-                f"{percent(min(1, round(self.never_ends, 12)))} of games of {self.game!r} never end, so there is no average length."
+                f"{percent(min(1, round(self.never_ends, 12)))} of games of {self.game} never end, so there is no average length."
             ]
         else:
             lines = [
-                f"{self.game!r} takes {self.mean_turns:,.2f} turns on average. Half of games are over in "
+                f"{self.game} takes {self.mean_turns:,.2f} turns on average. Half of games are over in "
                 f"{number(self.median_turns)}, and the shortest takes {self.turns.index[0]}."
             ]
         if self.game.players > 1:
             lines.append(listed(f"{seat_name(seat)} wins {won:.2%}" for seat, won in self.wins.items()) + ".")
-        left_out = f" Lines with a total chance under {NEGLIGIBLE:.0e} were not followed." if self.left_out else ""
+        left_out = " Lines with a total chance under one in a billion were not followed." if self.left_out else ""
         return "\n".join([*lines, f"{self._caption.replace(' · ', ', with ')}.{left_out}"])
 
     def readable(self) -> pd.DataFrame:
@@ -192,7 +192,7 @@ def _solve(found: Transitions, names: list[str], most: int) -> Exact:
     return Exact(found, names)
 
 
-def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 25_000) -> Exact:
+def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 40_000) -> Exact:
     """Solves a small game outright. If its rules read `state.turn`, the turn counts as part of the position."""
     choices = one_a_seat(require_game(game), bots)
     playing, names, most = (
@@ -208,7 +208,7 @@ def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 25_000) -
             result = _solve(Transitions(game, playing, with_turn=True), names, most)
     except TooLargeError as error:
         raise TooLargeError(
-            f"{game!r} is too large to solve exactly: {error}. Use dk.simulate, or a smaller variant."
+            f"{game} is too large to solve exactly: {error}. Use dk.simulate, or a smaller variant."
         ) from None
     if random.getstate() != before:
         raise BrokenGameError(

@@ -36,9 +36,7 @@ class MoveGraph(Result, nx.DiGraph):
         kinds = [kind for _, kind in self.nodes(data="kind")]
         deepest = max((depth for _, depth in self.nodes(data="depth")), default=0)
         positions = counted(len(kinds) - kinds.count("chance"), "position")
-        lines = [
-            f"{positions} within {counted(deepest, 'decision')}; {kinds.count('end'):,} end the game."
-        ]
+        lines = [f"{positions} within {counted(deepest, 'decision')}; {kinds.count('end'):,} end the game."]
         if self.sampled:
             lines.append("Where chance was too wide to list it was sampled, so those probabilities are estimates.")
         return "\n".join(lines + self.graph.get("notes", []))

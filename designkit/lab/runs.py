@@ -165,7 +165,7 @@ class Runs(Result):
         cautions = []
         if self.unfinished:
             cautions.append(
-                f"{percent(self.unfinished / len(self))} of games of {self.game!r} were unfinished after "
+                f"{percent(self.unfinished / len(self))} of games of {self.game} were unfinished after "
                 f"{self.job.match.max_turns:,} turns. They count at that length, so the true average is higher."
             )
         if self.interrupted:
@@ -176,7 +176,7 @@ class Runs(Result):
     def verdict(self) -> str:
         turns = self.estimate("turns")
         lines = [
-            f"{self.game!r} takes {number(turns.value)} turns on average ({span(turns, False)}), "
+            f"{self.game} takes {number(turns.value)} turns on average ({span(turns, False)}), "
             f"over {counted(len(self), 'game')} with {self.lineup}."
         ]
         if self.game.players > 1:
@@ -198,7 +198,7 @@ class Runs(Result):
     def replay(self, game: int) -> Playthrough:
         """That game, move for move, standing at its last position."""
         if game not in range(len(self)):
-            raise SettingError(f"There is no game {game!r} in this run. They are numbered 0 to {len(self) - 1}.")
+            raise SettingError(f"There is no game {game} in this run. They are numbered 0 to {len(self) - 1}.")
         play, length = replay(self.job.match, int(game))
         batch = next(batch for batch in self.job.batches if batch.start + len(batch) > game)
         if length != (batch.turns[int(game) - batch.start], batch.decisions[int(game) - batch.start]):

@@ -252,7 +252,7 @@ class Playthrough:
         return self
 
     def __repr__(self) -> str:
-        return f"<Playthrough of {self.game!r}, turn {self.here.state.turn}: {self.outcome or 'in play'}>"
+        return f"<Playthrough of {self.game}, turn {self.here.state.turn}: {self.outcome or 'in play'}>"
 
     def _repr_svg_(self) -> str:
         return str(self.picture())

@@ -56,7 +56,7 @@ def explain_failure(match: Match, number: int, trace: str) -> SimulationError:
     except Exception as error:
         return _explained(recorder, error)
     return SimulationError(
-        f"Game {number} of {match.game!r} failed, but not when it was played again. Do the rules or a bot take "
+        f"Game {number} of {match.game} failed, but not when it was played again. Do the rules or a bot take "
         f"chance from somewhere other than the dealer and rng, or keep something between games?\n{trace}",
         number,
     )
@@ -79,7 +79,7 @@ def _explained(recorder: _Recorder, error: Exception) -> SimulationError:
             moment += f", when {seat_name(play.state.seat)} played {move!r}"
         elif any(frame.name == "ask" for frame in traceback.extract_tb(error.__traceback__)):
             moment += f", while the bot {bot_name(match.seated(number)[play.state.seat])} was choosing"
-    message = f"Game {number} of {match.game!r} failed {moment}. {reason}"
+    message = f"Game {number} of {match.game} failed {moment}. {reason}"
     if play:
         message += "\nThe error's .playthrough stops just before that. To look: dk.Table(sys.last_value.playthrough)"
     failure = SimulationError(message, number, move, play)

@@ -99,7 +99,7 @@ class ResultView(Panel):
     def on_open(self, game: int, side: str) -> None:
         if self.result is not None:
             play = self.result.open(game, side)
-            self._show_game(play, f"This is game {game} of {play.game!r:.120}. Drag the timeline to go through it.")
+            self._show_game(play, f"This is game {game} of {play.game}. Drag the timeline to go through it.")
 
     def on_failure(self) -> None:
         if self._failed:

@@ -318,11 +318,11 @@ class Table(Panel):
             "choices": list(dict.fromkeys([HUMAN, *self._own_bots, *named_bots(self.game)])),
             "view": self.view if has_secrets(self.game) else None,
             "file": f"{type(self.game).__name__.lower()}-{self.play.seed}.json",
-            "rules": f"{self.game!r:.200}, seed {self.play.seed}",
+            "rules": f"{self.game}, seed {self.play.seed}",
         }
 
     def __repr__(self) -> str:
-        return f"<Table of {self.game!r}>"
+        return f"<Table of {self.game}>"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """Where there are no widgets, the board is a picture."""

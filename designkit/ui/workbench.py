@@ -19,6 +19,7 @@ from designkit.ui.panel import stylesheet
 from designkit.ui.result_view import ResultView, Update
 from designkit.ui.rule_panel import RulePanel
 from designkit.ui.table import Table
+from designkit.ui.table_editor import TableEditor
 
 
 class Workbench(widgets.VBox):
@@ -56,7 +57,11 @@ class Workbench(widgets.VBox):
         reset.on_click(lambda _: self._change(self.baseline))
         for setting in (self.bots, self.games):
             setting.observe(lambda _: self._restart(), "value")
-        self.tabs = widgets.Tab([self.charts], titles=["Charts"]).add_class("dk-tools")
+        self.tables = TableEditor(game, self._change)
+        tabs: dict[str, Any] = {"Charts": self.charts} | (
+            {"Components": self.tables} if self.tables.frame["tables"] else {}
+        )
+        self.tabs = widgets.Tab(list(tabs.values()), titles=list(tabs)).add_class("dk-tools")
         super().__init__(
             [
                 widgets.HTML(f"<style>{stylesheet('workbench.css')}</style>"),
@@ -105,14 +110,18 @@ class Workbench(widgets.VBox):
             self._restart()
             with self.table.showing_errors():
                 self.table.change_rules(game)
-        self.rules.show(game, self.baseline)
+        self._show_rules()
+        self.tables.show(game)
 
-    def _restart(self) -> None:
+    def _show_rules(self) -> None:
         self.rules.show(self.game, self.baseline)
         against = (
             "" if self.game == self.baseline else f" <span>against</span> <code>{escape(repr(self.baseline))}</code>"
         )
         self._code.value = f"<code>{escape(self.code)}</code>{against}"
+
+    def _restart(self) -> None:
+        self._show_rules()
         self.charts.start(partial(self._play, self.baseline, self.game, self.games.value, self.bots.value))
 
     def _play(self, baseline: Game, game: Game, games: int, bots: BotChoice, stop: threading.Event) -> Iterator[Update]:
@@ -141,7 +150,7 @@ class Workbench(widgets.VBox):
         super().close()
 
     def __repr__(self) -> str:
-        return f"<Workbench of {self.game!r}>"
+        return f"<Workbench of {self.game}>"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return super()._repr_mimebundle_(**options) | {"image/svg+xml": self.table.frame.get("board", "")}

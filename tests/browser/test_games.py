@@ -46,7 +46,15 @@ dk.Table(play, seats=["human", "planner"])
         part(page, "Play blue").hover()
         expect(page.locator("[data-preview='blue']")).to_have_attribute("visibility", "visible")
         expect(page.locator("[data-preview='blue']")).to_contain_text("Gingerbread Tree stops you at 9")
-        for label in ("Play blue", "Fight", "Choose double yellow", "Beat yellow with", "Beat orange too", "Choose green", "Beat red"):
+        for label in (
+            "Play blue",
+            "Fight",
+            "Choose double yellow",
+            "Beat yellow with",
+            "Beat orange too",
+            "Choose green",
+            "Beat red",
+        ):
             part(page, label).click()
         expect(page.locator(".dk-pane")).to_contain_text("Gingerbread Tree is beaten")
         expect(page.locator(".dk-board")).to_contain_text("4 slots")

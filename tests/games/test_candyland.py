@@ -25,7 +25,18 @@ def fighting(hand, standing=("red", "orange", "yellow"), **rules):
 def test_the_path_and_deck_are_the_pages():
     land = Candyland().land
     assert (land.castle, len(land.deck), land.shortcuts, land.licorice) == (134, 66, {5: 59, 35: 45}, [46, 86, 117])
-    assert land.shows[1:11] == ["red", "purple", "yellow", "blue", "orange", "green", "red", "purple", "gingerbread", "yellow"]
+    assert land.shows[1:11] == [
+        "red",
+        "purple",
+        "yellow",
+        "blue",
+        "orange",
+        "green",
+        "red",
+        "purple",
+        "gingerbread",
+        "yellow",
+    ]
     assert list(land.pictures.values()) == [9, 20, 42, 69, 92, 102]
 
 
@@ -41,7 +52,11 @@ def test_a_classic_move(start, card, end):
 def test_licorice_costs_a_turn_and_a_sticky_space_holds_for_its_colour():
     game = Candyland(mode="classic", players=1)
     assert dk.Playthrough(game, 1).poke(pawns=[45]).force(game.land.shows[46]).step(("draw",)).state.turn == 3
-    play = dk.Playthrough(game.but(edition="older"), 1).poke(pawns=[48]).force("ice cream", game.but(edition="older").land.shows[48])
+    play = (
+        dk.Playthrough(game.but(edition="older"), 1)
+        .poke(pawns=[48])
+        .force("ice cream", game.but(edition="older").land.shows[48])
+    )
     assert [play.step(("draw",)).state.pawns[0] for _ in range(2)] == [48, 54]
 
 
@@ -64,7 +79,9 @@ def test_a_doubles_second_slot(second, offered):
 
 
 def test_a_win_gains_a_slot_draws_two_and_returns_the_cards_to_the_deck():
-    play = fighting(["lollipop", "blue", "red"], ["purple"]).step(("discard", "blue")).step(("beat", "lollipop", "purple"))
+    play = (
+        fighting(["lollipop", "blue", "red"], ["purple"]).step(("discard", "blue")).step(("beat", "lollipop", "purple"))
+    )
     state = play.state
     assert (state.slots_gained[0], len(state.hands[0]), state.discards, state.battles, state.seat) == (1, 3, [], [], 1)
 
@@ -83,7 +100,12 @@ def test_arriving_by_a_rulers_own_card_is_an_alliance():
 
 @pytest.mark.parametrize(
     ("card", "rules", "end"),
-    [("orange", {}, 59), ("orange", {"shortcuts_skip_rulers": False}, 9), ("peanut", {}, 9), ("peanut", {"pictures_skip_rulers": True}, 69)],
+    [
+        ("orange", {}, 59),
+        ("orange", {"shortcuts_skip_rulers": False}, 9),
+        ("peanut", {}, 9),
+        ("peanut", {"pictures_skip_rulers": True}, 69),
+    ],
 )
 def test_what_skips_rulers(card, rules, end):
     assert at(0, [card], [], **rules).step(("play", card)).state.pawns[0] == end
@@ -118,17 +140,32 @@ def test_king_candy_fights_only_if_he_has_slots():
 
 
 def test_in_coop_a_battle_is_doubled_shared_and_restored_by_the_candy_master():
-    play = at(8, ["yellow"], [], other=8, mode="coop").step(("play", "yellow")).step(("fight",)).step(("play", "red")).step(("fight",))
+    play = (
+        at(8, ["yellow"], [], other=8, mode="coop")
+        .step(("play", "yellow"))
+        .step(("fight",))
+        .step(("play", "red"))
+        .step(("fight",))
+    )
     (battle,) = play.state.battles
     assert (Counter(battle.standing), battle.seats) == ({"red": 2, "orange": 2, "yellow": 2}, [0, 1])
-    play.poke(seat=1, battles=[battle._replace(standing=["yellow"], beaten=["red", "red", "orange"])], hands=[["purple"] * 3, ["blue"] * 3])
+    play.poke(
+        seat=1,
+        battles=[battle._replace(standing=["yellow"], beaten=["red", "red", "orange"])],
+        hands=[["purple"] * 3, ["blue"] * 3],
+    )
     assert play.force("double red").step(("done",)).state.battles[0].standing == ["red", "red", "yellow"]
     assert play.undo(2).step(("beat", "blue", "yellow")).state.slots_gained == [1, 1]
     assert "Oh, snap." in play.log()[-2]
 
 
 def test_the_usurper_wins_by_arriving_first():
-    play = at(0, ["red"], mode="coop", usurper_race=True).poke(usurper=133, seat=1).force("blue", "red").step(("play", "red"))
+    play = (
+        at(0, ["red"], mode="coop", usurper_race=True)
+        .poke(usurper=133, seat=1)
+        .force("blue", "red")
+        .step(("play", "red"))
+    )
     assert (play.outcome.ending, play.outcome.winners) == ("usurped", ())
 
 
@@ -139,7 +176,9 @@ def test_eight_full_hands_cannot_deadlock_on_an_empty_deck():
     assert not play.state.deck and play.play_on("planner").outcome.winners == tuple(range(8))
 
 
-OPTIONS = {name: st.sampled_from(rule.choices) for name, rule in Candyland.rules.items() if rule.choices and name != "mode"}
+OPTIONS = {
+    name: st.sampled_from(rule.choices) for name, rule in Candyland.rules.items() if rule.choices and name != "mode"
+}
 RULES = st.fixed_dictionaries(OPTIONS | {"hand_size": st.integers(1, 5), "king_slots": st.sampled_from([None, "R G"])})
 
 
@@ -148,7 +187,9 @@ RULES = st.fixed_dictionaries(OPTIONS | {"hand_size": st.integers(1, 5), "king_s
 def test_every_card_is_always_in_exactly_one_place(mode, players, rules, seed, bot):
     game = Candyland(mode=mode, players=players, **rules)
     for state in (position.state for position in dk.Playthrough(game, seed, max_turns=150).play_on(bot).history):
-        assert sorted(chain(state.deck, state.discards, *state.hands, *(battle.cards for battle in state.battles))) == sorted(game.all_cards)
+        assert sorted(
+            chain(state.deck, state.discards, *state.hands, *(battle.cards for battle in state.battles))
+        ) == sorted(game.all_cards)
         assert all(len(hand) <= game.hand_limit(state, seat) for seat, hand in enumerate(state.hands))
 
 

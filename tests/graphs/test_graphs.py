@@ -45,7 +45,9 @@ def test_edges_carry_a_move_or_a_probability_and_equal_positions_merge():
             assert [edge["probability"] for edge in edges] == pytest.approx([1 / 6] * 6)
         elif edges:
             assert [edge["move"] for edge in edges] == ["roll", "hold"]
-    assert 0 in graph[next(to for to, edge in graph[0].items() if edge["move"] == "hold")]  # hold, hold: turn 3 is turn 1
+    assert (
+        0 in graph[next(to for to, edge in graph[0].items() if edge["move"] == "hold")]
+    )  # hold, hold: turn 3 is turn 1
 
 
 def test_wide_chance_is_sampled_and_says_so():
@@ -68,7 +70,11 @@ def test_the_limit_on_nodes_says_which_depth_fits():
 def test_a_click_on_a_node_goes_to_its_position():
     table = dk.Table(Pig(goal=10), 1)
     table.receive({"do": "lens", "name": "Moves ahead"})
-    points = [point for trace in table.frame["figure"]["data"] for point in zip(trace.get("hovertext", []), trace.get("customdata", []), strict=True)]
+    points = [
+        point
+        for trace in table.frame["figure"]["data"]
+        for point in zip(trace.get("hovertext", []), trace.get("customdata", []), strict=True)
+    ]
     table.receive({"do": "pick", "picked": next(data[1] for note, data in points if note.endswith("Pot: 11"))})
     assert table.state.pot == 11 and not table.error
 
@@ -85,12 +91,20 @@ def test_random_tic_tac_toe_has_its_known_odds():
 
 def test_a_coin_gives_the_geometric_distribution():
     solved = dk.exact(Toss())
-    assert (solved.mean_turns, *solved.turns[:3], *solved.visits.visits) == pytest.approx((2, 1 / 2, 1 / 4, 1 / 8, 2, 1))
+    assert (solved.mean_turns, *solved.turns[:3], *solved.visits.visits) == pytest.approx(
+        (2, 1 / 2, 1 / 4, 1 / 8, 2, 1)
+    )
 
 
 @pytest.mark.parametrize(
     "is_third_turn",
-    [lambda turn: turn >= 3, lambda turn: turn % 3 == 0, lambda turn: [0, 0, 0, 1][turn], lambda turn: f"{turn}" == "3", lambda turn: turn in {3}],
+    [
+        lambda turn: turn >= 3,
+        lambda turn: turn % 3 == 0,
+        lambda turn: [0, 0, 0, 1][turn],
+        lambda turn: f"{turn}" == "3",
+        lambda turn: turn in {3},
+    ],
 )
 def test_rules_that_read_the_turn_get_the_right_answer(is_third_turn):
     class Capped(Toss):
@@ -132,6 +146,8 @@ def test_what_cannot_be_solved_is_refused():
 )
 def test_simulation_agrees_with_each_exact_answer(game, bots):
     solved, runs = dk.exact(game, bots), dk.simulate(game, 4000, bots, seed=2)
-    assert solved.turns.sum() == pytest.approx(1) and solved.turns @ solved.turns.index == pytest.approx(solved.mean_turns)
+    assert solved.turns.sum() == pytest.approx(1) and solved.turns @ solved.turns.index == pytest.approx(
+        solved.mean_turns
+    )
     for metric in {"turns", "Seat 1 wins"} & set(runs.table.index):
         assert runs.table.low[metric] < solved.table.exact[metric] < runs.table.high[metric]

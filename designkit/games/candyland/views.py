@@ -199,6 +199,9 @@ def walls(runs: Any) -> Plot:
         rows.append((*stats.mean(lengths)[:3], name, int(lengths.idxmax())))
     value, low, high, names, games = zip(*sorted(rows, reverse=True), strict=True) if rows else ((),) * 5
     title = f"{names[0]} is the wall, at {number(value[0])} turns a battle" if rows else "No ruler is ever fought"
+    if len(rows) > 1 and low[0] < value[1]:
+        level = [name for name, mean in zip(names, value, strict=True) if mean > low[0]]
+        title = f"No one wall: {listed(level, most=3)} each take about {number(value[0])} turns a battle"
     return Plot(
         title, runs.charted_caption, "rows", [Series("", names, value, low, high, games)], "", "Turns in a battle"
     )

@@ -10,7 +10,7 @@ from typing import Any
 
 from designkit.core.assets import asset
 from designkit.core.errors import FileError
-from designkit.core.files import decode, read_bytes
+from designkit.core.files import PathLike, decode, read_bytes, write_atomically
 
 Space = tuple[int, int]
 """Column and row, from 1."""
@@ -122,6 +122,12 @@ class Town:
 
     def as_data(self) -> list[str]:
         return list(self.rows)
+
+    def as_text(self) -> str:
+        return f"# designkit map {VERSION}\n" + "".join(" ".join(row.replace("V", "v")) + "\n" for row in self.rows)
+
+    def save(self, path: PathLike, overwrite: bool = False) -> Path:
+        return write_atomically(path, self.as_text().encode(), overwrite)
 
     def __str__(self) -> str:
         return f"{Path(self.path).stem or 'a map'}, {self.size[0]} by {self.size[1]}"

@@ -33,7 +33,7 @@ def _landmarks(town: Town) -> list[Node]:
         )
         for name, space in town.addresses.items()
     ]
-    return [*nodes, Node("shop", town.shop[0], town.shop[1], 17, INK, "Shop", shape="star", side="bottom center")]
+    return [*nodes, Node("shop", town.shop[0], town.shop[1], 17, INK, "Shop", shape="star", side="top center")]
 
 
 def _points(links: list[Link]) -> list[Node]:
@@ -69,10 +69,7 @@ def street_network(game: Any, state: Any, view: View) -> Network:
             : len(routes)
         ]:
             steps = zip(route.spaces, route.spaces[1:], strict=False)
-            links += [
-                Link(*step, 7 if route is safest else 3, colour, kind=name, dashed=route is not safest)
-                for step in steps
-            ]
+            links += [Link(*step, 7 if route is safest else 3, colour, kind=name) for step in steps]
         title = f"To {town.name_of(safest.spaces[-1])}, the safest route takes {safest.points} points"
         title += f"; the quickest takes {quickest.points}, with a {percent(quickest.bust_chance)} chance of a bust" * (
             len(routes) > 1

@@ -1,0 +1,107 @@
+"""The chef."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import TYPE_CHECKING
+
+from designkit.bots.simple import best
+from designkit.core.game import Move
+from designkit.games.on_the_turn.state import OnTheTurnState as State
+from designkit.games.on_the_turn.state import Tile
+
+if TYPE_CHECKING:
+    from designkit.games.on_the_turn.game import OnTheTurn
+
+
+def chef(game: "OnTheTurn", state: State, moves: Sequence[Move], rng: Random) -> Move:
+    """Shops for its recipes, rescues its own tiles before they fall, and takes what rivals need."""
+    if len(moves) == 1:
+        return moves[0]
+    kitchen = _Kitchen(game, state)
+    worth = {
+        "shop": kitchen.buying,
+        "rotate": kitchen.turning,
+        "cook": kitchen.cooking,
+        "take": kitchen.taking,
+        "recipe": kitchen.starting,
+    }[state.phase]
+    return best(moves, lambda move: worth(*move[1:]), rng)
+
+
+class _Kitchen:
+    """What each kind of move is worth to the deciding seat, in points."""
+
+    def __init__(self, game: "OnTheTurn", state: State) -> None:
+        self.game, self.state, self.seat = game, state, state.seat
+        self.lacking = {name: game.lacking(name, tiles) for name, tiles in state.hands[state.seat].items()}
+        rivals = [
+            (name, tiles) for seat, hand in enumerate(state.hands) if seat != state.seat for name, tiles in hand.items()
+        ]
+        self.wanted_by_rivals = {
+            need
+            for name, tiles in rivals
+            for need in (game.lacking(name, tiles) if tiles else game.cookbook[name].needs)
+        }
+        self.stock: dict[str, float] = {}
+        """The worth of taking the best copy of each ingredient."""
+        mine = {need for needs in self.lacking.values() for need in needs}
+        for tile in state.fridge:
+            if tile.name in mine and (game.take_any_colour or tile.seat == state.seat):
+                self.stock[tile.name] = max(self.stock.get(tile.name, -99.0), self._tile(tile))
+
+    def _tile(self, tile: Tile) -> float:
+        game, kind = self.game, self.game.larder[tile.name]
+        rescue = game.bin_penalty * kind.size * (0.25 + 0.6 * tile.shelf / game.shelves)
+        spoilt = 1 if tile.off else game.spoil_chance if tile.shelf > game.fresh_shelves else 0
+        denial = 0.6 * (tile.name in self.wanted_by_rivals)
+        return (
+            (rescue if tile.seat == self.seat else -0.7 * rescue / (game.players - 1))
+            - 0.8 * spoilt * kind.penalty
+            + denial
+        )
+
+    def cooking(self, recipe: str, bought: str = "", worth_of_bought: float = 0.0) -> float:
+        card, lacking = self.game.cookbook[recipe], self.lacking[recipe]
+        worths = [
+            worth_of_bought if name == bought else self.stock[name]
+            for name in lacking
+            if name == bought or name in self.stock
+        ]
+        finished = 3 + 0.3 * card.score if len(worths) == len(lacking) else 0
+        return sum(worths) + 0.7 * card.score * len(worths) / len(card.needs) + finished
+
+    def buying(self, name: str) -> float:
+        """The best turn that the purchase allows. A tile left in the fridge may rot, the less so if it is wanted."""
+        game, kind = self.game, self.game.larder[name]
+        chance_of_rot = (
+            0.25
+            if any(name in needs for needs in self.lacking.values())
+            else 0.4
+            if name in self.wanted_by_rivals
+            else 0.6
+        )
+        liability = game.bin_penalty * kind.size * chance_of_rot
+        return max((self.cooking(recipe, name, liability) for recipe in self.lacking), default=0) - 0.7 * liability
+
+    def turning(self, turned: int) -> float:
+        tile = self.game.landing(self.game.filled(self.state.fridge), self.state.buying or "", self.seat, turned)
+        return -self.game.mask(tile).bit_length() if tile else 0
+
+    def taking(self, name: str, owner: int) -> float:
+        return self._tile(next(tile for tile in self.state.fridge if tile.name == name and tile.seat == owner))
+
+    def starting(self, recipe: str) -> float:
+        game, state, card = self.game, self.state, self.game.cookbook[recipe]
+        covered = {need for needs in self.lacking.values() for need in needs}
+        worth, to_be_had = 0.0, 1.0
+        for name in card.needs:
+            tiles = game.copies(state, name)
+            worth += max(map(self._tile, tiles), default=0) * (0.4 if name in covered else 1)
+            worth += (
+                0.15
+                * game.bin_penalty
+                * game.larder[name].size
+                * (name in state.shops[self.seat] and name not in covered)
+            )
+            to_be_had *= 0.95 if tiles else 0.8 if any(name in shop for shop in state.shops) else 0.05
+        return worth + card.score * to_be_had

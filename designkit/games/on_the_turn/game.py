@@ -1,0 +1,426 @@
+"""The rules of On the Turn.
+
+Moves are ("buy", ingredient), then with `rotate` ("turn", quarter turns); ("cook", recipe), then ("take", ingredient,
+owner) wherever there is a choice of copies; ("recipe", name) after finishing one; and ("pass",) with nothing to do.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from designkit.core import grids
+from designkit.core.assets import asset
+from designkit.core.components import Components
+from designkit.core.dealer import Dealer, Event
+from designkit.core.errors import RuleError
+from designkit.core.game import Bot, Game, Move, View, loaded_later
+from designkit.core.piles import deal, draw_from
+from designkit.core.rule import rule
+from designkit.core.state import Outcome
+from designkit.games.on_the_turn import board, bots, checks, pantry, wording
+from designkit.games.on_the_turn.state import OnTheTurnState as State
+from designkit.games.on_the_turn.state import Tile
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_DATA = asset("data", "on_the_turn")
+_VIEWS = "designkit.games.on_the_turn.views"
+
+
+class OnTheTurn(Game):
+    """Cooks share a fridge whose contents sink a shelf each round, from fresh to off to the bin."""
+
+    players: int = rule(2, "Cooks", between=(2, 4))
+    bin_penalty: int = rule(3, "Points lost for each of one's squares in the bin", between=(0, 8))
+    spoil_chance: float = rule(0.5, "The chance that a tile taken on the turn is off", between=(0.0, 1.0))
+    shop_reach: int = rule(3, "Tiles to choose from in the shop", between=(1, 6))
+    shop_wraps: bool = rule(
+        True,
+        "The shop row is a loop, so skipped tiles come round again",
+        mark="assumed",
+        why="The write-up does not say what becomes of skipped tiles.",
+    )
+    take_any_colour: bool = rule(
+        True,
+        "A cook may take anyone's tiles",
+        mark="assumed",
+        why="The designers speak of ingredients going astray in a shared house.",
+    )
+    rotate: bool = rule(
+        False,
+        "The shopper chooses which way a tile is turned",
+        mark="assumed",
+        why="The write-up gives a tile's place, and no choice in it.",
+    )
+    unfinished_score: int = rule(
+        0,
+        "Points for each recipe begun and not finished",
+        between=(-10, 10),
+        mark="assumed",
+        why="The write-up does not score them; their off tiles cost nothing.",
+    )
+    sold_out_ends: bool = rule(
+        True,
+        "The game is scored when nobody can shop and the fridge is empty",
+        mark="repaired",
+        written=False,
+        why="As written only a full bin ends it, and careful cooks never fill the bin.",
+    )
+    recipes_in_hand: int = rule(3, "Recipes that each cook holds", between=(1, 5))
+    recipes_on_offer: int = rule(3, "Recipes to choose from", between=(1, 5))
+    width: int = rule(5, "Spaces on a shelf, and across the bin", between=(2, 8))
+    fresh_shelves: int = rule(3, "Fresh shelves", between=(1, 5))
+    turning_shelves: int = rule(1, "Shelves on the turn", between=(0, 3))
+    off_shelves: int = rule(3, "Off shelves", between=(0, 5))
+    bin_depth: int = rule(5, "Rows of the bin", between=(1, 8))
+    stocked_shelves: int = rule(
+        2,
+        "Shelves filled in set-up",
+        between=(0, 4),
+        why="They also count as full once a tile has had to go below them.",
+    )
+    ingredients: Components = rule(
+        _DATA / "ingredients.csv",
+        "Each cook's tiles",
+        mark="assumed",
+        why="Their number and sizes are stated; the list is ours.",
+        read=pantry.INGREDIENTS,
+    )
+    recipes: Components = rule(
+        _DATA / "recipes.csv",
+        "The recipe cards",
+        mark="assumed",
+        why="Their number and sizes are stated; the list is ours.",
+        read=pantry.RECIPES,
+    )
+
+    charted_events = ("buy", "take", "bin", "offer", "recipe", "finish", "sink")
+    charted_games = 600
+
+    def check_rules(self) -> None:
+        if len(self.cookbook) < self.players:
+            raise RuleError(f"{len(self.cookbook)} recipes are too few for {self.players} cooks.")
+
+    @cached_property
+    def shelves(self) -> int:
+        return self.fresh_shelves + self.turning_shelves + self.off_shelves
+
+    @cached_property
+    def larder(self) -> dict[str, pantry.Ingredient]:
+        return pantry.ingredients_in(self.ingredients, self.shelves, self.width, self.rotate)
+
+    @cached_property
+    def cookbook(self) -> dict[str, pantry.Recipe]:
+        return pantry.recipes_in(self.recipes, self.larder)
+
+    # The grid. The bin lies directly under the last shelf, so both are one grid of bit masks.
+
+    def top_rows(self, rows: int) -> int:
+        return (1 << rows * self.width) - 1
+
+    def mask(self, tile: Tile) -> int:
+        return self.larder[tile.name].masks[tile.turned] << (tile.shelf - 1) * self.width + tile.column - 1
+
+    def filled(self, tiles: Iterable[Tile]) -> int:
+        larder, width, filled = self.larder, self.width, 0
+        for name, _, shelf, column, _, turned in tiles:
+            filled |= larder[name].masks[turned] << (shelf - 1) * width + column - 1
+        return filled
+
+    def is_past_it(self, shelf: int) -> bool:
+        """Whether a tile whose top is on this shelf lies wholly below the fresh shelves and the turn."""
+        return shelf > self.fresh_shelves + self.turning_shelves
+
+    def is_on_the_turn(self, tile: Tile) -> bool:
+        return bool(
+            self.mask(tile)
+            & self.top_rows(self.fresh_shelves + self.turning_shelves)
+            & ~self.top_rows(self.fresh_shelves)
+        )
+
+    def landing(self, filled: int, name: str, seat: int, turned: int = 0) -> Tile | None:
+        """The highest place where a tile fits, and the leftmost of those."""
+        for mask, row, column in grids.placements(self.larder[name].shapes[turned], self.shelves, self.width):
+            if not mask & filled:
+                return Tile(name, seat, row + 1, column + 1, self.is_past_it(row + 1), turned)
+        return None
+
+    def landings(self, filled: int, name: str, seat: int) -> list[Tile]:
+        turns = range(len(self.larder[name].shapes) if self.rotate else 1)
+        return [tile for turned in turns if (tile := self.landing(filled, name, seat, turned))]
+
+    def setup(self, dealer: Dealer) -> State:
+        seats, deck = range(self.players), list(self.cookbook)
+        each = min(self.recipes_in_hand, len(deck) // self.players)
+        state = State(
+            shops=[dealer.shuffled(self.larder) for _ in seats],
+            trolleys=[0] * self.players,
+            hands=[{name: [] for name in deal(dealer, deck, each)} for _ in seats],
+            cooked=[{} for _ in seats],
+            offer=deal(dealer, deck, self.recipes_on_offer),
+            next_recipe=draw_from(dealer, deck),
+            deck=deck,
+        )
+        for seat, hand in enumerate(state.hands):
+            for name in hand:
+                dealer.announce("recipe", seat=seat, recipe=name, dealt=True)
+        for name in state.offer:
+            dealer.announce("offer", recipe=name)
+        self.stock_the_fridge(state, dealer)
+        self.begin_turn(state)
+        return state
+
+    def stock_the_fridge(self, state: State, dealer: Dealer) -> None:
+        top, filled = self.top_rows(self.stocked_shelves), 0
+        while filled & top != top and not filled & ~top and all(state.shops):
+            for seat, shop in enumerate(state.shops):
+                if not (tiles := self.landings(filled, shop[0], seat)):
+                    return
+                shop.pop(0)
+                state.fridge.append(tiles[0])
+                filled |= self.mask(tiles[0])
+                dealer.announce("buy", seat=seat, ingredient=tiles[0].name)
+
+    # A turn.
+
+    def within_reach(self, state: State, seat: int) -> list[str]:
+        shop, trolley = state.shops[seat], state.trolleys[seat]
+        ahead = shop[trolley : trolley + self.shop_reach]
+        return ahead + shop[: min(trolley, self.shop_reach - len(ahead))] if self.shop_wraps else ahead
+
+    def purchases(self, state: State, seat: int) -> Iterator[str]:
+        filled = self.filled(state.fridge)
+        return (
+            name
+            for name in self.within_reach(state, seat)
+            if self.landing(filled, name, seat) or (self.rotate and self.landings(filled, name, seat))
+        )
+
+    def lacking(self, recipe: str, sockets: list[Tile]) -> list[str]:
+        needs = list(self.cookbook[recipe].needs)
+        for tile in sockets:
+            needs.remove(tile.name)
+        return needs
+
+    def copies(self, state: State, name: str) -> list[Tile]:
+        """The tiles of an ingredient that the deciding seat may take."""
+        return [
+            tile for tile in state.fridge if tile.name == name and (self.take_any_colour or tile.seat == state.seat)
+        ]
+
+    def moves(self, state: State) -> list[Move]:
+        seat, hand = state.seat, state.hands[state.seat]
+        if state.phase == "shop":
+            return [("buy", name) for name in self.purchases(state, seat)]
+        if state.phase == "cook":
+            return [("cook", name) for name in hand] or [("pass",)]
+        if state.phase == "take" and state.cooking:
+            choices = (self.copies(state, name) for name in self.lacking(state.cooking, hand[state.cooking]))
+            return [("take", tile.name, tile.seat) for tile in next(filter(None, choices), ())]
+        if state.phase == "rotate" and state.buying:
+            return [("turn", tile.turned) for tile in self.landings(self.filled(state.fridge), state.buying, seat)]
+        return [("recipe", name) for name in state.offer]
+
+    def play(self, state: State, move: Move, dealer: Dealer) -> None:
+        match move:
+            case ("buy", name):
+                tiles = self.landings(self.filled(state.fridge), name, state.seat)
+                state.phase, state.buying = "rotate", name
+                if len(tiles) == 1:
+                    self.buy(state, tiles[0], dealer)
+            case ("cook", recipe):
+                state.phase, state.cooking = "take", recipe
+                self.gather(state, recipe, dealer)
+            case ("take", name, owner) if state.cooking:
+                self.take(
+                    state, state.cooking, next(tile for tile in self.copies(state, name) if tile.seat == owner), dealer
+                )
+                self.gather(state, state.cooking, dealer)
+            case ("turn", turned) if state.buying:
+                tiles = self.landings(self.filled(state.fridge), state.buying, state.seat)
+                self.buy(state, next(tile for tile in tiles if tile.turned == turned), dealer)
+            case ("recipe", name):
+                self.take_recipe(state, name, dealer)
+                self.finish_turn(state, dealer)
+            case _:
+                self.finish_turn(state, dealer)
+
+    def buy(self, state: State, tile: Tile, dealer: Dealer) -> None:
+        shop = state.shops[state.seat]
+        state.trolleys[state.seat] = gap = shop.index(tile.name)
+        del shop[gap]
+        state.fridge.append(tile)
+        state.phase, state.buying = "cook", None
+        dealer.announce("buy", seat=state.seat, ingredient=tile.name)
+
+    def gather(self, state: State, recipe: str, dealer: Dealer) -> None:
+        """Takes all that leaves no choice, and stops where the cook must choose between copies."""
+        sockets = state.hands[state.seat][recipe]
+        lacking, must_choose = self.lacking(recipe, sockets), False
+        for name in dict.fromkeys(lacking):
+            tiles = self.copies(state, name)
+            if len(tiles) > lacking.count(name):
+                must_choose = True
+            else:
+                for tile in tiles:
+                    self.take(state, recipe, tile, dealer)
+        if not must_choose:
+            state.cooking = None
+            if len(sockets) == len(self.cookbook[recipe].needs):
+                self.complete(state, recipe, dealer)
+            else:
+                self.finish_turn(state, dealer)
+
+    def take(self, state: State, recipe: str, tile: Tile, dealer: Dealer) -> None:
+        state.fridge.remove(tile)
+        if flipped := self.is_on_the_turn(tile):
+            tile = tile._replace(off=self.flip(dealer))
+        state.hands[state.seat][recipe].append(tile)
+        dealer.announce("take", seat=state.seat, ingredient=tile.name, owner=tile.seat, off=tile.off, flipped=flipped)
+
+    def flip(self, dealer: Dealer) -> bool:
+        return dealer.choose(("off", "fresh"), (self.spoil_chance, 1 - self.spoil_chance)) == "off"
+
+    def complete(self, state: State, recipe: str, dealer: Dealer) -> None:
+        state.cooked[state.seat][recipe] = tiles = state.hands[state.seat].pop(recipe)
+        dealer.announce("finish", seat=state.seat, recipe=recipe, points=self.dish_score(recipe, tiles))
+        if state.offer:
+            state.phase = "recipe"
+        else:
+            self.finish_turn(state, dealer)
+
+    def take_recipe(self, state: State, name: str, dealer: Dealer) -> None:
+        state.hands[state.seat][name] = []
+        at = state.offer.index(name)
+        state.offer[at : at + 1] = [state.next_recipe] if state.next_recipe else []
+        if state.next_recipe:
+            dealer.announce("offer", recipe=state.next_recipe)
+        state.next_recipe = draw_from(dealer, state.deck)
+        dealer.announce("recipe", seat=state.seat, recipe=name, dealt=False)
+
+    def finish_turn(self, state: State, dealer: Dealer) -> None:
+        following = (state.seat + 1) % self.players
+        if following == state.wok:
+            state.wok = following = (state.wok + 1) % self.players
+            if not self.sink(state, dealer):
+                state.outcome = Outcome.highest("bin full", self.scores(state))
+                return
+        if self.is_sold_out(state):
+            scores = self.scores(state)
+            state.outcome = (
+                Outcome.highest("sold out", scores) if self.sold_out_ends else Outcome("stalemate", scores=scores)
+            )
+            return
+        state.seat, state.turn = following, state.turn + 1
+        self.begin_turn(state)
+
+    def begin_turn(self, state: State) -> None:
+        state.phase = "shop" if any(self.purchases(state, state.seat)) else "cook"
+
+    def is_sold_out(self, state: State) -> bool:
+        return not state.fridge and not any(self.within_reach(state, seat) for seat in range(self.players))
+
+    # The end of a round.
+
+    def sink(self, state: State, dealer: Dealer) -> bool:
+        """Moves every tile down a row. False if the bin held any back."""
+        floor = self.top_rows(1) << (self.shelves + self.bin_depth) * self.width
+        solid, free = self.filled(state.bin) | floor, list(state.fridge)
+        stuck: list[Tile] = []
+        while self.filled(free) << self.width & solid:
+            stuck += [tile for tile in free if self.mask(tile) << self.width & solid]
+            free, solid = [tile for tile in free if tile not in stuck], solid | self.filled(stuck)
+        moved = [
+            Tile(name, seat, shelf + 1, column, off or self.is_past_it(shelf + 1), turned)
+            for name, seat, shelf, column, off, turned in free
+        ]
+        state.fridge = stuck + [tile for tile in moved if tile.shelf <= self.shelves]
+        if falling := [tile for tile in moved if tile.shelf > self.shelves]:
+            self.fall(state, falling, solid | self.filled(state.fridge), dealer)
+        dealer.announce("sink", squares=self.filled(state.fridge) | self.filled(state.bin), stuck=len(stuck))
+        return not stuck
+
+    def fall(self, state: State, tiles: list[Tile], solid: int, dealer: Dealer) -> None:
+        """Straight down, as far as each can, lowest first."""
+        tiles.sort(key=lambda tile: -self.mask(tile).bit_length())
+        while tiles:
+            resting = [tile for tile in tiles if self.mask(tile) << self.width & solid]
+            solid |= self.filled(resting)
+            tiles = [tile if resting else tile._replace(shelf=tile.shelf + 1) for tile in tiles if tile not in resting]
+            for tile in resting:
+                state.bin.append(tile)
+                dealer.announce("bin", seat=tile.seat, ingredient=tile.name)
+
+    # Scoring.
+
+    def dish_score(self, recipe: str, tiles: list[Tile]) -> int:
+        return self.cookbook[recipe].score - sum(self.larder[tile.name].penalty for tile in tiles if tile.off)
+
+    def cooking_points(self, state: State, seat: int) -> int:
+        begun = sum(bool(tiles) for tiles in state.hands[seat].values())
+        return sum(self.dish_score(*dish) for dish in state.cooked[seat].items()) + begun * self.unfinished_score
+
+    def bin_squares(self, state: State, seat: int) -> int:
+        """A tile that is part of the way in counts for that part."""
+        return (
+            self.filled(tile for tile in (*state.bin, *state.fridge) if tile.seat == seat) >> self.shelves * self.width
+        ).bit_count()
+
+    def scores(self, state: State) -> list[int]:
+        return [
+            self.cooking_points(state, seat) - self.bin_penalty * self.bin_squares(state, seat)
+            for seat in range(self.players)
+        ]
+
+    # What the tools ask of a game.
+
+    def standing(self, state: State) -> list[float]:
+        """The score, and a point for each socket filled."""
+        return [
+            score + sum(map(len, hand.values())) for score, hand in zip(self.scores(state), state.hands, strict=True)
+        ]
+
+    def metrics(self, state: State) -> dict[str, int]:
+        return {"bin_squares_filled": sum(self.bin_squares(state, seat) for seat in range(self.players))}
+
+    def seat_metrics(self, state: State, seat: int) -> dict[str, int]:
+        others = (
+            cards for cook in range(self.players) if cook != seat for cards in (state.hands[cook], state.cooked[cook])
+        )
+        return {
+            "recipes_cooked": len(state.cooked[seat]),
+            "cooking_points": self.cooking_points(state, seat),
+            "bin_points_lost": self.bin_penalty * self.bin_squares(state, seat),
+            "taken_by_housemates": sum(
+                tile.seat == seat for cards in others for tiles in cards.values() for tile in tiles
+            ),
+        }
+
+    def bots(self) -> Mapping[str, Bot]:
+        return {"chef": bots.chef}
+
+    def tidy(self, state: State) -> None:
+        checks.tidy(self, state)
+
+    def faults(self, state: State) -> Iterator[str]:
+        return checks.faults(self, state)
+
+    def label(self, state: State, move: Move) -> str:
+        return wording.label(self, state, move)
+
+    def prompt(self, state: State) -> str:
+        return wording.PROMPTS[state.phase]
+
+    def describe(self, event: Event) -> str | None:
+        return wording.describe(event) if event.kind in OnTheTurn.charted_events else super().describe(event)
+
+    def board(self, state: State, view: View) -> str:
+        return board.draw(self, state, view)
+
+    def charts(self) -> Mapping[str, Callable[..., Any]]:
+        return loaded_later(_VIEWS, "ingredient_life", "rot", "fridge_heat", "recipes", "recipe_worth", "contested")
+
+    def recipe_graph(self) -> "nx.Graph":
+        """Nodes are ("recipe", name) and ("ingredient", name); an edge joins a recipe to what it needs."""
+        return loaded_later(_VIEWS, "recipe_graph")["recipe_graph"](self)

@@ -1,0 +1,80 @@
+import { h, present, root, say, watch } from "./dom.js";
+
+const PAGE = 50;
+
+function render({ model, el }) {
+  let tables = {};
+  let chosen, page = 0;
+  const edits = {};
+  const send = (action, more) => model.send({ do: action, ...more });
+  const [names, sheet, pager] = ["chips", "sheet", "line"].map((name) => h(`div.dk-${name}`));
+  const error = h("div.dk-error", { role: "alert" });
+  const notice = h("div.dk-notice", { role: "status" });
+  const path = h("input", { type: "text", "aria-label": "Table file" });
+  const overwrite = h("input", { type: "checkbox" });
+  const actions = h(
+    "div.dk-line",
+    {},
+    h("button.dk-primary", { onclick: () => send("apply", { edits }) }, "Apply edits"),
+    path,
+    h("button", { onclick: () => send("save", { edits, name: chosen, path: path.value, overwrite: overwrite.checked }) }, "Save table"),
+    h("button", { onclick: () => send("load", { name: chosen, path: path.value }) }, "Load table"),
+    h("label.dk-hint", {}, overwrite, " Replace a file of that name"),
+  );
+  el.append(root("dk-editor", names, error, notice, sheet, pager, actions));
+
+  const editable = () => (edits[chosen] ??= structuredClone(tables[chosen].rows));
+  const then = (change) => () => {
+    change();
+    draw();
+  };
+
+  function grid({ header, rows: saved }) {
+    const rows = edits[chosen] ?? saved;
+    const widths = header.map((name, column) => Math.min(40, Math.max(name.length, ...rows.slice(0, 200).map((row) => row[column].length))));
+    const body = rows.slice(page * PAGE, (page + 1) * PAGE).map((row, offset) => {
+      const at = page * PAGE + offset;
+      const cells = row.map((value, column) => {
+        const oninput = (event) => (editable()[at][column] = event.target.value);
+        return h("td", {}, h("input", { value, size: widths[column] + 1, "aria-label": `${header[column]}, row ${at + 2}`, oninput }));
+      });
+      const remove = h("button", { title: `Remove row ${at + 2}`, onclick: then(() => editable().splice(at, 1)) }, "×");
+      return h("tr", {}, h("th", {}, at + 2), cells, h("td", {}, remove));
+    });
+    const add = then(() => (page = Math.floor((editable().push(header.map(() => "")) - 1) / PAGE)));
+    pager.replaceChildren(
+      ...present([
+        h("button", { onclick: add }, "Add a row"),
+        page > 0 && h("button", { onclick: then(() => page--) }, "Earlier rows"),
+        (page + 1) * PAGE < rows.length && h("button", { onclick: then(() => page++) }, "Later rows"),
+      ]),
+    );
+    return h("table", {}, h("tr", {}, h("th"), header.map((name) => h("th", {}, name))), body);
+  }
+
+  function choose(name) {
+    [chosen, page, path.value] = [name, 0, tables[name].file];
+  }
+
+  function draw() {
+    if (!Object.keys(tables).length) return;
+    if (!tables[chosen]) choose(Object.keys(tables)[0]);
+    const chip = (name) => h("button", { "aria-pressed": String(name === chosen), onclick: then(() => choose(name)) }, name);
+    names.replaceChildren(...Object.keys(tables).map(chip));
+    pager.replaceChildren();
+    const { rows, text } = tables[chosen];
+    const oninput = (event) => (edits[chosen] = event.target.value);
+    sheet.replaceChildren(rows ? grid(tables[chosen]) : h("textarea", { rows: 20, wrap: "off", "aria-label": chosen, oninput }, edits[chosen] ?? text));
+  }
+
+  return watch(model, ["frame", "error"], () => {
+    const frame = model.get("frame");
+    for (const name of Object.keys(edits)) if (JSON.stringify(tables[name]) !== JSON.stringify(frame.tables[name])) delete edits[name];
+    tables = frame.tables;
+    say(error, model.get("error"));
+    say(notice, !model.get("error") && frame.notice);
+    draw();
+  });
+}
+
+export default { render };
