@@ -22,12 +22,10 @@ def side_by_side(ours: Rate, theirs: Rate, rounds: int = 5) -> tuple[float, floa
     return statistics.median(a / b for a, b in pairs), *map(statistics.median, zip(*pairs, strict=True))
 
 
-def report(name: str, value: float, target: float, note: str = "", at_most: bool = False) -> None:
-    met = value <= target if at_most else value >= target
-    print(
-        f"| {name} | {'≤' if at_most else '≥'} {target:g} | {value:.3g}{'' if met else ' (missed)'} | {note} |",
-        flush=True,
-    )
+def report(name: str, value: float, target: float | None, note: str = "", at_most: bool = False) -> None:
+    missed = target is not None and (value > target if at_most else value < target)
+    aim = "none" if target is None else f"{'≤' if at_most else '≥'} {target:g}"
+    print(f"| {name} | {aim} | {value:.3g}{' (missed)' * missed} | {note} |", flush=True)
 
 
 def simulated(game: dk.Game, games: int, bots: str = "random", workers: int = 1, per_game: bool = False) -> Rate:

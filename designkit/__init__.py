@@ -6,6 +6,7 @@ Writing and playing a game needs the standard library alone; everything heavier 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from designkit.bots.search import Search
 from designkit.core.components import Column, Schema
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import (
@@ -31,8 +32,7 @@ if TYPE_CHECKING:
     from designkit.charts import plot
     from designkit.graphs.chain import exact
     from designkit.graphs.moves import move_graph
-    from designkit.lab.comparison import compare
-    from designkit.lab.simulate import simulate
+    from designkit.lab.simulate import compare, simulate
     from designkit.share.load import load
     from designkit.ui.prose import say
     from designkit.ui.table import Table
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Table": "ui.table",
     "Workbench": "ui.workbench",
-    "compare": "lab.comparison",
+    "compare": "lab.simulate",
     "exact": "graphs.chain",
     "move_graph": "graphs.moves",
     "load": "share.load",

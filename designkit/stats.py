@@ -22,6 +22,20 @@ class Estimate(NamedTuple):
         return (self.high - self.low) / 2
 
 
+def anytime_z(games: int) -> float:
+    """Standard errors for a 95% interval that holds whenever and why ever a run is stopped.
+
+    This is Robbins's normal mixture boundary, set to be tightest near a thousand games.
+    """
+    spread = 1 + max(1, games) / 120
+    return float(np.sqrt(spread / (spread - 1) * np.log(spread / ALPHA**2)))
+
+
+def strict_z(tests: int, alpha: float) -> float:
+    """Standard errors at which that many tests together raise a false alarm with a chance of at most `alpha`."""
+    return float(special.ndtri(1 - alpha / (2 * max(1, tests))))
+
+
 def _known(values: Any) -> Any:
     array = np.asarray(values, dtype=float)
     return array[np.isfinite(array)]
@@ -44,13 +58,13 @@ def share(values: Any, z: float = Z) -> Estimate:
     return wilson(known.sum(), len(known), z)
 
 
-def mean(values: Any, z: float | None = None) -> Estimate:
-    """Student's interval, or one of `z` standard errors."""
+def mean(values: Any, z: float = Z) -> Estimate:
+    """Student's interval. A larger `z` widens it, and weakens the test to match."""
     known = _known(values)
     if len(known) < 2:
         return Estimate(float(known[0]) if len(known) else np.nan, -np.inf, np.inf)
-    centre, error, freedom = known.mean(), known.std(ddof=1) / np.sqrt(len(known)), len(known) - 1
-    margin = error * (z or special.stdtrit(freedom, 1 - ALPHA / 2))
+    centre, error, freedom = known.mean(), known.std(ddof=1) / np.sqrt(len(known)) * z / Z, len(known) - 1
+    margin = error * special.stdtrit(freedom, 1 - ALPHA / 2)
     # With no spread there is only the sign test to go on.
     p = (
         2 * special.stdtr(freedom, -abs(centre) / error)
@@ -72,7 +86,7 @@ def share_difference(differences: Any, z: float = Z) -> Estimate:
     error = np.sqrt(((known**2).sum() + 1) / pairs - centre**2) / np.sqrt(pairs)
     value = float(known.mean())
     low, high = max(-1.0, min(value, centre - z * error)), min(1.0, max(value, centre + z * error))
-    return Estimate(value, float(low), float(high), float(2 * special.ndtr(-abs(centre) / error)))
+    return Estimate(value, float(low), float(high), float(2 * special.ndtr(-abs(centre) / error * Z / z)))
 
 
 def holm(p_values: Sequence[float]) -> list[bool]:

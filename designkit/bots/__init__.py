@@ -1,9 +1,11 @@
 """Bots for any game, and the way from a name to a bot."""
 
+import re
 from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from designkit.bots.search import Search
 from designkit.bots.simple import greedy, random, scratch_dealer
 from designkit.core.errors import SettingError, suggest
 from designkit.core.game import Bot, Game, Move, has_secrets
@@ -17,13 +19,15 @@ Lineup = BotChoice | Sequence[BotChoice]
 def named_bots(game: Game) -> dict[str, Bot]:
     """Every bot that can play this game, its own first."""
     own = dict(game.bots())
-    general: dict[str, Bot] = {"greedy": greedy, "random": random}
+    general: dict[str, Bot] = {"search": Search(), "greedy": greedy, "random": random}
     return own | {name: bot for name, bot in general.items() if name not in own}
 
 
 def find_bot(game: Game, choice: BotChoice) -> Bot:
     if callable(choice):
         return choice
+    if isinstance(choice, str) and re.fullmatch(r"search(:\d{1,9}){1,2}", choice):
+        return Search(*map(int, choice.split(":")[1:]))
     known = named_bots(game)
     if not isinstance(choice, str) or choice not in known:
         raise SettingError(f"{type(game).__name__} has no bot {choice!r}. {suggest(choice, known)}")

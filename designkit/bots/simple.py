@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
+from designkit.bots.playouts import leads
 from designkit.core.chance import BITS
 from designkit.core.dealer import Dealer, SeededDealer
 from designkit.core.game import Game, Move
@@ -42,9 +43,6 @@ def greedy(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move
         if after.outcome is not None and after.outcome.winners:
             return _DECISIVE / len(after.outcome.winners) if seat in after.outcome.winners else -_DECISIVE
         standing = game.standing(after)
-        if standing is None:
-            return 0.0
-        # Rivals weigh a little less than oneself, so that in a co-op, where all stand alike, progress still counts.
-        return standing[seat] - 0.99 * (sum(standing) - standing[seat]) / max(1, len(standing) - 1)
+        return 0.0 if standing is None else leads(standing)[seat]
 
     return best(moves, worth, rng)

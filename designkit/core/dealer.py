@@ -82,7 +82,7 @@ class SeededDealer(Dealer):
         self.counts: dict[str, int] = {}
 
     def pick(self, verb: str, options: Sequence[Any], weights: Sequence[float] | None = None) -> int:
-        return _pick(self.numbers(), len(options), weights)
+        return pick_with(self.numbers(), len(options), weights)
 
     def roll(self, sides: int = 6) -> int:
         return (self.numbers() * sides >> BITS) + 1 if sides > 0 else super().roll(sides)
@@ -133,7 +133,7 @@ class ScriptedDealer(Dealer):
         self.events: list[Event] = []
 
     def pick(self, verb: str, options: Sequence[Any], weights: Sequence[float] | None = None) -> int:
-        index = _pick(self.numbers(), len(options), weights)
+        index = pick_with(self.numbers(), len(options), weights)
         possible = [at for at in range(len(options)) if weights is None or weights[at] > 0]
         values = [options[at] for at in possible]
         if self.forced:
@@ -150,7 +150,7 @@ class ScriptedDealer(Dealer):
         self.events.append(Event(kind, seat, details))
 
 
-def _pick(number: int, options: int, weights: Sequence[float] | None) -> int:
+def pick_with(number: int, options: int, weights: Sequence[float] | None) -> int:
     if weights is None:
         return number * options >> BITS
     target = number * sum(weights) / 2**BITS

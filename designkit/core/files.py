@@ -10,6 +10,8 @@ from designkit.core.errors import FileError
 
 PathLike = str | os.PathLike[str]
 MEGABYTE = 1_000_000
+MOST_MEGABYTES = 100
+"""Of a saved game, run or variant."""
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),

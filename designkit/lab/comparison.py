@@ -1,22 +1,24 @@
 """Two variants on the same deals: what changed, and how sure we are."""
 
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from designkit import stats
-from designkit.bots import Lineup
-from designkit.core.game import Game
+from designkit.core.errors import SettingError, suggest
+from designkit.core.files import PathLike
 from designkit.core.words import capital, counted, number, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab import run_charts
-from designkit.lab.engine import Job, finish
+from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, figure, gap
 from designkit.lab.runs import Runs
-from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.lab.stored import save_jobs
+from designkit.play.playthrough import Playthrough
 from designkit.play.poke import rule_changes
 
 
@@ -37,8 +39,9 @@ class Comparison(Result):
     """What `compare` returns. `a` and `b` are the two `Runs`."""
 
     def __init__(self, a: Job, b: Job, interrupted: bool = False) -> None:
-        games = min(a.played, b.played)
-        self.a, self.b = Runs(a, games), Runs(b, games, interrupted)
+        games = min(a.size, b.size)
+        self.a, self.b = Runs(a, games, interrupted), Runs(b, games, interrupted)
+        self.remarks: list[str] = []
         self.change = rule_changes(self.a.game, self.b.game)
         undone = rule_changes(self.b.game, self.a.game)
         self._names = {"a": f"a: {undone}", "b": f"b: {self.change}"}
@@ -48,18 +51,28 @@ class Comparison(Result):
         return paired(self.a, self.b)
 
     @cached_property
+    def metrics(self) -> list[str]:
+        return [metric for metric, (a, b, _) in self._pairs.items() if np.isfinite(b - a).any()]
+
+    def estimate(self, metric: str) -> stats.Estimate:
+        """Of b less a, game by game."""
+        if metric not in self._pairs:
+            raise SettingError(f'There is no metric "{metric}". {suggest(metric, self.metrics)}')
+        a, b, is_share = self._pairs[metric]
+        return (stats.share_difference if is_share else stats.mean)(b - a, self.b.z)
+
+    @cached_property
     def table(self) -> pd.DataFrame:
         """Indexed by metric: a, b, difference (b - a), its 95% interval from low to high, and `clear`.
 
         `clear` is True where the difference stands after allowing for how many metrics were tested.
         """
         rows, p_values = {}, []
-        for metric, (a, b, is_share) in self._pairs.items():
-            both = np.isfinite(a) & np.isfinite(b)
-            if both.any():
-                difference = (stats.share_difference if is_share else stats.mean)(b[both] - a[both])
-                rows[metric] = (a[both].mean(), b[both].mean(), *difference[:3])
-                p_values.append(difference.p)
+        for metric in self.metrics:
+            a, b, _ = self._pairs[metric]
+            both, difference = np.isfinite(a) & np.isfinite(b), self.estimate(metric)
+            rows[metric] = (a[both].mean(), b[both].mean(), *difference[:3])
+            p_values.append(difference.p)
         table = pd.DataFrame.from_dict(rows, orient="index", columns=["a", "b", "difference", "low", "high"])
         return table.rename_axis("metric").assign(clear=stats.holm(p_values))
 
@@ -96,7 +109,7 @@ class Comparison(Result):
                 f"No difference in who wins was found; one of up to {gap(missed, True)} could have been missed."
             )
         lines.append(f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}.")
-        return "\n".join(dict.fromkeys([*lines, *self.a.cautions, *self.b.cautions]))
+        return "\n".join(dict.fromkeys([*lines, *self.a.cautions, *self.b.cautions, *self.remarks]))
 
     def _moved(self, metric: str) -> str:
         row, is_share = self.table.loc[metric], self._pairs[metric][2]
@@ -146,23 +159,6 @@ class Comparison(Result):
     def open(self, game: int, side: str = "b") -> Playthrough:
         return (self.a if side == "a" else self.b).replay(game)
 
-
-def compare(
-    a: Game,
-    b: Game,
-    games: int = 2000,
-    bots: Lineup = "random",
-    seed: int | None = 1,
-    *,
-    workers: Any = None,
-    max_turns: int | None = None,
-    rotate: bool = False,
-    progress: bool = True,
-) -> Comparison:
-    """Plays `games` games of each variant, on the same deals. The other arguments are those of `simulate`."""
-    seed = fresh_seed(seed)
-    jobs = [Job.of(game, games, bots, seed, max_turns, rotate) for game in (a, b)]
-    finished = finish(jobs, workers, progress)
-    if not all(job.played for job in jobs):
-        raise KeyboardInterrupt
-    return Comparison(jobs[0], jobs[1], interrupted=not finished)
+    def save(self, path: PathLike, overwrite: bool = False) -> Path:
+        """Writes both runs to a Parquet file that `dk.load` opens again."""
+        return save_jobs([self.a.job, self.b.job], len(self.a), path, overwrite)

@@ -41,9 +41,9 @@ def _patched_method(match: Match) -> str | None:
     return None
 
 
-def pack(match: Match) -> bytes:
-    """Raises if the match cannot leave this process."""
-    if method := _patched_method(match):
+def pack(matches: list[Match]) -> list[bytes]:
+    """Raises if a match cannot leave this process."""
+    for method in filter(None, map(_patched_method, matches)):
         raise TypeError(f"{method} was replaced in place, which workers would not see; override it in a subclass")
     with _registry_lock:
         modules = [
@@ -52,7 +52,7 @@ def pack(match: Match) -> bytes:
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
         try:
-            return cloudpickle.dumps(match)
+            return [cloudpickle.dumps(match) for match in matches]
         finally:
             for module in modules:
                 cloudpickle.unregister_pickle_by_value(module)

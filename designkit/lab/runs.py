@@ -1,6 +1,5 @@
 """The records of many games, as DataFrames."""
 
-from collections.abc import Iterable
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
@@ -18,7 +17,8 @@ from designkit.core.words import capital, counted, listed, number, percent, seat
 from designkit.lab import run_charts
 from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, figure, span
-from designkit.play.batch import Batch
+from designkit.lab.stored import save_jobs
+from designkit.play.batch import joined_columns, listed_field
 from designkit.play.playthrough import Playthrough
 from designkit.play.replay import replay
 
@@ -32,21 +32,24 @@ class Runs(Result):
         self.job, self.interrupted = job.copy(), interrupted
         self.game, self.seed, self.bots = job.match.game, job.match.seed, job.bot_names
         self._size = job.played if games is None else games
+        self.z = stats.anytime_z(self._size) if interrupted else stats.Z
+        """Standard errors in an interval: more if the run was stopped, since that may have been on a whim of chance."""
+        self.remarks: list[str] = []
 
     def __len__(self) -> int:
         return self._size
 
     def _joined(self, field: str) -> list[Any]:
-        return list(chain.from_iterable(getattr(batch, field) for batch in self.job.batches))[: len(self)]
+        return listed_field(self.job.batches, field, len(self))
 
-    def _columns(self, field: str, missing: Any, rows_a_game: int = 1) -> dict[str, Any]:
-        def cells(batch: Batch, name: str) -> Iterable[Any]:
-            return getattr(batch, field).get(name) or [missing] * (len(batch) * rows_a_game)
+    def _columns(self, group: str, rows_a_game: int = 1) -> dict[str, Any]:
+        columns = joined_columns(self.job.batches, group, len(self), rows_a_game)
+        return {str(name): pd.Series(values) for name, values in columns.items()}
 
-        names = dict.fromkeys(name for batch in self.job.batches for name in getattr(batch, field))
-        joined = {name: list(chain.from_iterable(cells(batch, name) for batch in self.job.batches)) for name in names}
-        kept = {name: values[: len(self) * rows_a_game] for name, values in joined.items()}
-        return {str(name): pd.Series(values) for name, values in kept.items() if any(v is not missing for v in values)}
+    @cached_property
+    def reports(self) -> list[Any]:
+        """What the run's observer, if it had one, made of each game."""
+        return self._joined("reports")
 
     @cached_property
     def games(self) -> pd.DataFrame:
@@ -54,7 +57,7 @@ class Runs(Result):
         alone = self.won.max(axis=1) == 1
         winner = pd.arrays.IntegerArray(self.won.argmax(axis=1).astype("int64"), ~alone)
         basics = {"game": np.arange(len(self)), "turns": self._joined("turns"), "ending": self._joined("endings")}
-        return pd.DataFrame(basics | {"winner": winner} | self._columns("metrics", None))
+        return pd.DataFrame(basics | {"winner": winner} | self._columns("metrics"))
 
     @cached_property
     def won(self) -> Any:
@@ -75,12 +78,12 @@ class Runs(Result):
         unscored = (np.nan,) * players
         scores = np.fromiter(chain.from_iterable(row or unscored for row in self._joined("scores")), float, len(game))
         basics = {"game": game, "seat": seat, "bot": bot, "score": scores, "won": self.won.ravel()}
-        return pd.DataFrame(basics | self._columns("seat_metrics", None, players))
+        return pd.DataFrame(basics | self._columns("seat_metrics", players))
 
     @cached_property
     def counts(self) -> pd.DataFrame:
         """A row a game: how often each kind of event was announced."""
-        return pd.DataFrame(self._columns("counts", 0), index=pd.RangeIndex(len(self), name="game")).sort_index(axis=1)
+        return pd.DataFrame(self._columns("counts"), index=pd.RangeIndex(len(self), name="game")).sort_index(axis=1)
 
     @cached_property
     def decisions(self) -> int:
@@ -132,11 +135,15 @@ class Runs(Result):
         mine = (self.seats["bot"] == bot).to_numpy().reshape(self.won.shape)
         return (self.won * mine).sum(axis=1) / mine.sum(axis=1)
 
+    @property
+    def metrics(self) -> list[str]:
+        return list(self.measures)
+
     def estimate(self, metric: str) -> stats.Estimate:
         if metric not in self.measures:
             raise SettingError(f'There is no metric "{metric}". {suggest(metric, self.measures)}')
         values, is_share = self.measures[metric]
-        return stats.share(values) if is_share else stats.mean(values)
+        return (stats.share if is_share else stats.mean)(values, self.z)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -170,7 +177,7 @@ class Runs(Result):
             )
         if self.interrupted:
             cautions.append(f"Interrupted after {len(self):,} of {self.job.wanted:,} games.")
-        return cautions
+        return cautions + self.remarks
 
     @property
     def verdict(self) -> str:
@@ -210,6 +217,10 @@ class Runs(Result):
 
     def open(self, game: int, side: str = "") -> Playthrough:
         return self.replay(game)
+
+    def save(self, path: PathLike, overwrite: bool = False) -> Path:
+        """Writes a Parquet file that `dk.load` opens again, with its rules, bots and seed."""
+        return save_jobs([self.job], len(self), path, overwrite)
 
     def export(self, path: PathLike, table: str = "games", overwrite: bool = False) -> Path:
         """Writes `games` or `seats` as .csv or .xlsx, in which no text turns into a formula."""

@@ -1,16 +1,27 @@
-"""Thousands of games of one variant."""
+"""Thousands of games of one variant, or of two on the same deals."""
 
-from typing import Any
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from designkit.bots import Lineup
+from designkit.core.files import PathLike
 from designkit.core.game import Game
-from designkit.lab.engine import Job, finish
+from designkit.lab import precision as precise
+from designkit.lab.comparison import Comparison
+from designkit.lab.engine import Job
 from designkit.lab.runs import Runs
+from designkit.lab.stored import Checkpoint
+from designkit.lab.study import Stream, complete, together
+from designkit.play.playthrough import fresh_seed
+
+R = TypeVar("R", Runs, Comparison)
+DEFAULT_GAMES = 2000
 
 
 def simulate(
     game: Game,
-    games: int = 2000,
+    games: int | None = None,
     bots: Lineup = "random",
     seed: int | None = 1,
     *,
@@ -18,12 +29,78 @@ def simulate(
     max_turns: int | None = None,
     rotate: bool = False,
     progress: bool = True,
+    precision: precise.Precision | None = None,
+    save_to: PathLike | None = None,
 ) -> Runs:
-    """Plays many games. Game i depends on the seed and i alone. An interrupt returns the games so far.
+    """Plays many games, 2,000 by default. Game i depends on the seed and i alone. An interrupt keeps those so far.
 
     `bots` is one for all seats or one a seat; `rotate=True` moves them round the seats, to compare them.
-    `workers` is a number of processes: by default all cores, if the run is long enough to gain from them.
+    `workers` is a number of processes or a Dask client: by default all cores, if the run is long enough to gain.
+    `precision` plays until the length is known to that many turns either way, or as a dict such as
+    {"wins": 0.01}, until those metrics are; `games` is then the most to play.
+    `save_to` keeps the run in a Parquet file as it goes, and the same call carries on from that file.
     """
-    job = Job.of(game, games, bots, seed, max_turns, rotate)
-    finished = finish([job], workers, progress)
-    return Runs(job, interrupted=not finished)
+    jobs = [Job.of(game, _most(games, precision), bots, seed, max_turns, rotate)]
+    return _run(jobs, lambda cut: Runs(jobs[0], jobs[0].size, cut), workers, progress, precision, save_to)
+
+
+def compare(
+    a: Game,
+    b: Game,
+    games: int | None = None,
+    bots: Lineup = "random",
+    seed: int | None = 1,
+    *,
+    workers: Any = None,
+    max_turns: int | None = None,
+    rotate: bool = False,
+    progress: bool = True,
+    precision: precise.Precision | None = None,
+    save_to: PathLike | None = None,
+) -> Comparison:
+    """Plays both variants on the same deals. The arguments are those of `simulate`; `precision` is of differences."""
+    seed = fresh_seed(seed)
+    jobs = [Job.of(game, _most(games, precision), bots, seed, max_turns, rotate) for game in (a, b)]
+    return _run(jobs, lambda cut: Comparison(jobs[0], jobs[1], cut), workers, progress, precision, save_to)
+
+
+def _most(games: int | None, precision: precise.Precision | None) -> int:
+    return games if games is not None else DEFAULT_GAMES if precision is None else precise.MOST_GAMES
+
+
+def _run(
+    jobs: Sequence[Job],
+    result: Callable[[bool], R],
+    workers: Any,
+    progress: bool,
+    precision: precise.Precision | None,
+    save_to: PathLike | None,
+) -> R:
+    goal, most = None if precision is None else precise.Goal(precision), jobs[0].wanted
+    checkpoint = None if save_to is None else Checkpoint(save_to, jobs)
+    cautions: list[str] = []
+
+    def study(stop: threading.Event) -> Stream[R]:
+        size = min(most, precise.FEWEST_GAMES) if goal else most
+        expected = float(most)
+        while True:
+            for job in jobs:
+                job.wanted = size
+            for done, so_far in together(jobs, result, workers)(stop):
+                if checkpoint:
+                    checkpoint.now_and_then()
+                yield done * size / expected, so_far
+            if not goal or not (short := goal.shortfalls(size, (now := result(False)).metrics, now.estimate)):
+                return
+            if size == most:
+                cautions.append(goal.caution(size, short))
+                return
+            size, expected = min(most, precise.next_size(size, short)), min(most, 1.03 * size * max(short.values()) + 1)
+
+    try:
+        finished = complete(study, progress, verdicts=False)
+    finally:
+        if checkpoint:
+            checkpoint.write()
+    finished.remarks += cautions
+    return finished

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from designkit.bots import ask, random
 from designkit.core.chance import BITS, stream
@@ -16,6 +16,14 @@ DEALS, PICKS = b"deal", b"pick"
 _DECISIONS = range(MOST_DECISIONS_A_TURN)
 
 
+class Observer(Protocol):
+    """Makes each move of one game on its behalf, and reports on it at the end."""
+
+    def play(self, state: Any, move: Move, dealer: Dealer) -> None: ...
+
+    def report(self, state: Any) -> Any: ...
+
+
 @dataclass(frozen=True)
 class Match:
     """Everything but its number that decides how a game of a run goes."""
@@ -25,6 +33,9 @@ class Match:
     seed: int
     max_turns: int
     rotate: bool = False
+    start: Callable[[Game, Dealer], State] = opening
+    observer: "Callable[[Match, int], Observer] | None" = None
+    """Makes an observer for the game of that number."""
 
     def seated(self, number: int) -> list[Bot]:
         """With rotation, each bot moves on one seat a game."""
@@ -48,7 +59,7 @@ def play_out(
     game, max_turns = match.game, match.max_turns
     offered, pick = game.moves, stream(PICKS, match.seed, number)
     rng = Random(f"{match.seed} {number}") if thinkers else None
-    state = opening(game, dealer)
+    state = match.start(game, dealer)
     turn = decisions = 0
     while True:
         checked_at = state.turn

@@ -8,6 +8,7 @@ from designkit.core.chance import stream
 from designkit.core.dealer import Dealer, SeededDealer
 from designkit.core.errors import DesignkitError, EndlessTurnError, SimulationError
 from designkit.core.game import Move
+from designkit.core.referee import opening
 from designkit.core.words import seat_name
 from designkit.play.batch import measure
 from designkit.play.match import DEALS, Match, play_out
@@ -51,10 +52,14 @@ def replay(match: Match, number: int) -> tuple[Playthrough, tuple[int, int]]:
 def explain_failure(match: Match, number: int, trace: str) -> SimulationError:
     """Plays the failed game again here, for an error that holds the position and the real traceback."""
     recorder = _Recorder(match, number)
+    if match.start is not opening:
+        return SimulationError(f"A game of {match.game} failed when played on from that position.\n{trace}", number)
     try:
         recorder.run()
     except Exception as error:
         return _explained(recorder, error)
+    if match.observer:
+        return SimulationError(f"{match.game} failed while other moves were tried in game {number}.\n{trace}", number)
     return SimulationError(
         f"Game {number} of {match.game} failed, but not when it was played again. Do the rules or a bot take "
         f"chance from somewhere other than the dealer and rng, or keep something between games?\n{trace}",

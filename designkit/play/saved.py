@@ -2,12 +2,13 @@
 
 import contextlib
 import json
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from designkit.core.errors import DesignkitError, FileError, whole_number
-from designkit.core.files import MEGABYTE, PathLike, decode, read_bytes, write_atomically
+from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, decode, read_bytes, write_atomically
 from designkit.core.game import Game
 from designkit.core.state import State
 from designkit.play.codec import Decoder, encode
@@ -16,7 +17,6 @@ from designkit.play.playthrough import Playthrough, Position, fresh_seed
 from designkit.play.variants import game_data, game_from
 
 FORMAT, VERSION = "designkit playthrough", 1
-MOST_MEGABYTES = 100
 
 
 def save(play: Playthrough, path: PathLike, overwrite: bool) -> Path:
@@ -73,14 +73,21 @@ def load_playthrough(path: PathLike, game: type[Game] | None = None) -> Playthro
     except RecursionError:
         raise FileError(f"{path} is nested too deeply to be a saved game.") from None
     check_version(path, data, FORMAT, VERSION)
-    try:
+    with opening_file(path):
         play = _restore(data, game)
+    play.files[Path(path).expanduser().resolve()] = sha256(content).digest()
+    return play
+
+
+@contextlib.contextmanager
+def opening_file(path: PathLike) -> Iterator[None]:
+    """Blames the file for whatever goes wrong in making sense of it."""
+    try:
+        yield
     except DesignkitError as error:
         raise FileError(f"{path} cannot be opened: {str(error).rstrip('.')}.".replace("?.", "?")) from None
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
         raise FileError(f"{path} is damaged: {_reason(error)}.") from None
-    play.files[Path(path).expanduser().resolve()] = sha256(content).digest()
-    return play
 
 
 def _reason(error: Exception) -> str:

@@ -145,9 +145,11 @@ def test_what_cannot_be_solved_is_refused():
     ],
 )
 def test_simulation_agrees_with_each_exact_answer(game, bots):
-    solved, runs = dk.exact(game, bots), dk.simulate(game, 4000, bots, seed=2)
+    solved, runs = dk.exact(game, bots), dk.simulate(game, 10_000, bots, seed=2)
     assert solved.turns.sum() == pytest.approx(1) and solved.turns @ solved.turns.index == pytest.approx(
         solved.mean_turns
     )
     for metric in {"turns", "Seat 1 wins"} & set(runs.table.index):
-        assert runs.table.low[metric] < solved.table.exact[metric] < runs.table.high[metric]
+        # Nine intervals are checked in all. At 2.77 standard errors each, they hold together 95% of the time.
+        estimate = runs.estimate(metric)
+        assert abs(estimate.value - solved.table.exact[metric]) < estimate.margin * 2.77 / 1.96

@@ -5,6 +5,7 @@ Moves are ("drive", heading, delay paid), ("pick up", order), ("deliver", order)
 delivery comes ("build", space) or ("decline",).
 """
 
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from itertools import repeat
@@ -179,8 +180,17 @@ class HotAndFresh(Game):
         return {HOUSE: house} | {folded(row["building"]): row for row in self.buildings}
 
     @cached_property
+    def _this_thread(self) -> threading.local:
+        return threading.local()
+
+    @property
     def survey(self) -> Survey:
-        return Survey(self)
+        """It fills in as it is asked, so each thread has its own."""
+        try:
+            return self._this_thread.survey
+        except AttributeError:
+            self._this_thread.survey = Survey(self)
+            return self._this_thread.survey
 
     def setup(self, dealer: Dealer) -> State:
         seats, deck = range(self.players), list(self.cards)

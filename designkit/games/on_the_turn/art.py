@@ -1,6 +1,7 @@
 """Icons and tiles."""
 
 from functools import cache
+from typing import Any
 
 from designkit import draw as d
 from designkit.core.grids import Shape
@@ -66,7 +67,7 @@ def icon(name: str) -> d.Svg:
     )
 
 
-def outline(shape: Shape, side: float, inset: float, **style: object) -> d.Svg:
+def outline(shape: Shape, side: float, inset: float, **style: Any) -> d.Svg:
     """A polyomino as rounded bars that join its touching squares."""
     bars = [
         (row, column, high, wide)
@@ -82,7 +83,7 @@ def outline(shape: Shape, side: float, inset: float, **style: object) -> d.Svg:
             for row, column, high, wide in bars
         ],
         **style,
-    )  # type: ignore[arg-type]
+    )
 
 
 @cache

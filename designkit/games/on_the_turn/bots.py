@@ -1,6 +1,6 @@
 """The chef."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -18,14 +18,14 @@ def chef(game: "OnTheTurn", state: State, moves: Sequence[Move], rng: Random) ->
     if len(moves) == 1:
         return moves[0]
     kitchen = _Kitchen(game, state)
-    worth = {
+    worths: dict[str, Callable[..., float]] = {
         "shop": kitchen.buying,
         "rotate": kitchen.turning,
         "cook": kitchen.cooking,
         "take": kitchen.taking,
         "recipe": kitchen.starting,
-    }[state.phase]
-    return best(moves, lambda move: worth(*move[1:]), rng)
+    }
+    return best(moves, lambda move: worths[state.phase](*move[1:]), rng)
 
 
 class _Kitchen:

@@ -1,5 +1,6 @@
 """What becomes of ingredients and recipes, over many games."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import networkx as nx
@@ -48,19 +49,20 @@ def ingredient_life(runs: Any) -> Flow:
         "Taken by its owner": ACCENT,
         "Taken by a housemate": "#8e5bc7",
     }
-    title = f"Of what is bought, {percent(len(taken) / max(1, len(bought)))} is cooked and {percent(len(binned) / max(1, len(bought)))} is binned"
+    cooked, wasted = (percent(len(some) / max(1, len(bought))) for some in (taken, binned))
+    title = f"Of what is bought, {cooked} is cooked and {wasted} is binned"
     return Flow(
         title, f"{runs.charted_caption} · widths are tiles a game; cooked takes in unfinished recipes", links, colours
     )
 
 
-def _series(name: str, rows: dict[str, tuple[stats.Estimate, int | None]], order: list[str], colour: str) -> Series:
+def _series(name: str, rows: Mapping[str, tuple[stats.Estimate, int | None]], order: list[str], colour: str) -> Series:
     estimates = [rows[key][0] for key in order]
     ends = ([getattr(estimate, part) for estimate in estimates] for part in ("value", "low", "high"))
     return Series(name, order, next(ends), next(ends), next(ends), [rows[key][1] for key in order], colour)
 
 
-def _ranked(rows: dict[str, tuple[stats.Estimate, int | None]]) -> list[str]:
+def _ranked(rows: Mapping[str, tuple[stats.Estimate, int | None]]) -> list[str]:
     """Highest first; of a very long table, both ends."""
     order = sorted(rows, key=lambda name: -np.nan_to_num(rows[name][0].value))
     return order if len(order) <= _MOST_ROWS else order[: _MOST_ROWS // 2] + order[-_MOST_ROWS // 2 :]
@@ -126,7 +128,8 @@ def recipe_worth(runs: Any) -> Plot:
     held = runs.events("recipe", "recipe").merge(runs.seats[["game", "seat", "won"]])
     rows = {name: (stats.share(some.won), int(some.game[some.won.idxmax()])) for name, some in held.groupby("recipe")}
     order = _ranked(rows)
-    title = f"Whoever holds {order[0]} wins {percent(rows[order[0]][0].value)} of games; with {order[-1]}, {percent(rows[order[-1]][0].value)}"
+    most, least = (percent(rows[order[end]][0].value) for end in (0, -1))
+    title = f"Whoever holds {order[0]} wins {most} of games; with {order[-1]}, {least}"
     subtitle = f"{runs.charted_caption} · among so many, the extremes are partly chance"
     return Plot(
         title,

@@ -1,0 +1,118 @@
+"""Imagined futures of one position, as its deciding seat can know them, and what each is worth."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from designkit.core.chance import BITS, stream
+from designkit.core.dealer import SeededDealer
+from designkit.core.game import Game, Move, has_secrets, overrides
+from designkit.core.referee import legal_moves
+from designkit.core.state import Outcome, State
+
+WIN, LOSS = 1.0, -1.0
+_LEVEL = 0.05
+"""All winning is this much above nobody winning: little beside a win, but all there is to play for in a co-op."""
+_HORIZON, _HORIZON_WITH_NO_STANDING = 40, 1000
+
+Numbers = Callable[[], int]
+
+
+class Worth(NamedTuple):
+    """For each seat: how the game came out for it, and how much its lead grew."""
+
+    results: Sequence[float]
+    leads: Sequence[float]
+
+
+def leads(standing: Sequence[float]) -> list[float]:
+    """Rivals weigh a little less than oneself, so that in a co-op, where all stand alike, progress still counts."""
+    total, weight = sum(standing), 0.99 / max(1, len(standing) - 1)
+    return [own - weight * (total - own) for own in standing]
+
+
+def _results(outcome: Outcome, players: int) -> list[float]:
+    winners = outcome.winners
+    if len(winners) in (0, players):
+        return [_LEVEL if winners else -_LEVEL] * players
+    return [WIN / len(winners) if seat in winners else LOSS for seat in range(players)]
+
+
+class Playouts:
+    """Future number n has the same hidden cards and the same luck whichever move is tried in it."""
+
+    def __init__(self, game: Game, state: State, rng: Random, horizon: int | None = None) -> None:
+        self.game, self.state, self.seed = game, state, rng.getrandbits(48)
+        self.secret, self.judged = has_secrets(game), overrides(game, "standing")
+        self.horizon = horizon or (_HORIZON if self.judged else _HORIZON_WITH_NO_STANDING)
+        self.last_turn = max(game.max_turns, state.turn + 100)
+        self._worlds: list[State] = []
+        self._zeros = [0.0] * game.players
+        self._known: dict[tuple[int, ...], list[float]] = {}
+        self._results = [0.0, 0.0]
+        self._leads = [0.0, 0.0]
+        standing = game.standing(self.world(0))
+        self._first_leads = self._zeros if standing is None else leads(standing)
+        self.lead_weight = self.spread = 0.0
+        """What a point of lead counts for beside a result, and how far apart the two together have been seen."""
+
+    def world(self, number: int) -> Any:
+        """A copy of the position, with all that the seat cannot see dealt again."""
+        if not self.secret:
+            return self.state.copy()
+        while len(self._worlds) <= number:
+            guess = self.state.copy()
+            self.game.redeal(guess, guess.seat, SeededDealer(self.luck(b"world", len(self._worlds))))
+            self._worlds.append(guess)
+        return self._worlds[number].copy()
+
+    def luck(self, purpose: bytes, number: int) -> Numbers:
+        return stream(purpose, self.seed, number)
+
+    def finish(self, state: Any, number: int) -> Worth:
+        """Plays on at random, to the end or the horizon."""
+        game, last_turn = self.game, self.last_turn
+        if state.outcome is None:
+            offered, play = game.moves, game.play
+            dealer, pick = SeededDealer(self.luck(b"deal", number)), self.luck(b"pick", number)
+            for _ in range(self.horizon):
+                moves = offered(state)
+                if (type(moves) is not tuple and type(moves) is not list) or not moves:
+                    moves = legal_moves(game, state)
+                play(state, moves[pick() * len(moves) >> BITS], dealer)
+                if state.outcome is not None or state.turn > last_turn:
+                    break
+        return self._worth(state)
+
+    def _worth(self, state: State) -> Worth:
+        outcome, results, gains = state.outcome, self._zeros, self._zeros
+        if outcome is not None:
+            if outcome.winners not in self._known:
+                self._known[outcome.winners] = _results(outcome, self.game.players)
+                self._widen(self._results, self._known[outcome.winners])
+            results = self._known[outcome.winners]
+        standing = self.game.standing(state) if self.judged else outcome and outcome.scores
+        if standing is not None:
+            gains = [now - first for now, first in zip(leads(standing), self._first_leads, strict=True)]  # type: ignore[arg-type]
+            self._widen(self._leads, gains)
+        return Worth(results, gains)
+
+    def _widen(self, ends: list[float], values: Sequence[float]) -> None:
+        """Leads come in the game's own units. They are scaled to count half as much as results."""
+        ends[:] = min(ends[0], *values), max(ends[1], *values)
+        results, gains = self._results[1] - self._results[0], self._leads[1] - self._leads[0]
+        self.lead_weight = (results / 2 or 1) / gains if gains else 0.0
+        self.spread = results + gains * self.lead_weight
+
+    def values(self, moves: Sequence[Move], futures: int) -> list[float]:
+        """What each move is worth to the deciding seat, tried in the same futures."""
+        seat, totals = self.state.seat, []
+        for move in moves:
+            result = lead = 0.0
+            for number in range(futures):
+                state = self.world(number)
+                self.game.play(state, move, SeededDealer(self.luck(b"move", number)))
+                worth = self.finish(state, number)
+                result, lead = result + worth.results[seat], lead + worth.leads[seat]
+            totals.append((result, lead))
+        return [(result + lead * self.lead_weight) / futures for result, lead in totals]

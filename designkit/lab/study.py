@@ -1,0 +1,98 @@
+"""Long work as a stream of results, so that a cell and a widget can both show it, and stop it without loss."""
+
+import contextlib
+import sys
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import Any, TypeVar
+
+from tqdm.auto import tqdm
+
+from designkit.lab.engine import Job, advance
+from designkit.lab.result import Result
+
+R = TypeVar("R", bound=Result)
+Stream = Generator[tuple[float, Callable[[], R]], None, None]
+"""Yields how far the work is, from 0 to 1, and how to get the result so far."""
+Study = Callable[[threading.Event], Stream[R]]
+"""Work that has not begun. Setting the event stops it."""
+_QUIET_SECONDS = 2.0
+
+
+def together(jobs: Sequence[Job], result: Callable[[bool], R], workers: Any = None) -> Study[R]:
+    """Plays jobs side by side. `result` is told whether they were stopped short."""
+
+    def study(stop: threading.Event) -> Stream[R]:
+        def so_far() -> R:
+            return result(stop.is_set() and any(job.played < job.wanted for job in jobs))
+
+        for _ in advance(jobs, workers, stop):
+            if all(job.played for job in jobs):
+                yield sum(job.played for job in jobs) / sum(job.wanted for job in jobs), so_far
+        if all(job.played for job in jobs):
+            yield 1.0, so_far
+
+    return study
+
+
+class Pace:
+    """When to show a result again. Making one holds the interpreter, so a slow one is made less often."""
+
+    def __init__(self, first: float, every: float) -> None:
+        self.due, self.every = time.perf_counter() + first, every
+
+    def now(self) -> Iterator[None]:
+        """Loop over it: the body runs once if it is time, and is timed."""
+        if (began := time.perf_counter()) >= self.due:
+            yield
+            self.due = time.perf_counter() + max(self.every, 9 * (time.perf_counter() - began))
+
+
+class _Meter:
+    """A progress bar and, in a notebook, the verdict so far. Neither is left behind."""
+
+    def __init__(self, verdicts: bool) -> None:
+        self.bar: Any = None
+        self.shown: Any = None
+        self.began, self.pace = time.perf_counter(), Pace(_QUIET_SECONDS, 1.5)
+        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        self.verdicts = verdicts and hasattr(shell, "kernel")
+
+    def update(self, done: float, result: Callable[[], Result]) -> None:
+        if self.bar is None and time.perf_counter() - self.began > _QUIET_SECONDS:
+            self.bar = tqdm(
+                total=1000, initial=int(1000 * done), leave=False, bar_format="{l_bar}{bar}| {remaining} left"
+            )
+        if self.bar is not None:
+            self.bar.update(int(1000 * done) - self.bar.n)
+        for _ in self.pace.now() if self.verdicts else ():
+            from IPython.display import display
+
+            words = {"text/html": f'<div style="opacity:.6">So far:{result().verdict_html()}</div>'}
+            if self.shown:
+                self.shown.update(words, raw=True)
+            else:
+                self.shown = display(words, raw=True, display_id=True)
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
+        if self.shown:
+            self.shown.update({}, raw=True)
+
+
+def complete(study: Study[R], progress: bool = True, verdicts: bool = True) -> R:
+    """Runs a study here and now. An interrupt returns the result so far."""
+    stop, latest = threading.Event(), None
+    try:
+        with contextlib.closing(_Meter(verdicts)) as meter, contextlib.closing(study(stop)) as updates:
+            for done, latest in updates:
+                if progress:
+                    meter.update(done, latest)
+    except KeyboardInterrupt:
+        stop.set()
+        if latest is None:
+            raise
+    assert latest
+    return latest()
