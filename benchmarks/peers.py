@@ -81,7 +81,13 @@ def main() -> None:
             "decisions",
         ),
         ("Tic-tac-toe against PettingZoo's", crosses, petting_zoo(tictactoe.env(), 1000), 20, "decisions"),
-        ("The same, with PettingZoo's wrappers taken off", crosses, petting_zoo(tictactoe.raw_env(), 2000), None, "decisions"),
+        (
+            "The same, with PettingZoo's wrappers taken off",
+            crosses,
+            petting_zoo(tictactoe.raw_env(), 2000),
+            None,
+            "decisions",
+        ),
         ("Search on tic-tac-toe against OpenSpiel's Python MCTS", our_search, their_search, 5, "iterations"),
     ):
         ratio, mine, other = side_by_side(ours, theirs)

@@ -6,7 +6,9 @@ Writing and playing a game needs the standard library alone; everything heavier 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from designkit import draw
 from designkit.bots.search import Search
+from designkit.core import grids, piles, tracks
 from designkit.core.components import Column, Schema
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import (
@@ -17,6 +19,7 @@ from designkit.core.errors import (
     FileError,
     IllegalMoveError,
     NoMovesError,
+    NotebookError,
     PositionError,
     RuleError,
     SettingError,
@@ -32,22 +35,48 @@ if TYPE_CHECKING:
     from designkit.charts import plot
     from designkit.graphs.chain import exact
     from designkit.graphs.moves import move_graph
+    from designkit.lab.chances import chances, odds
+    from designkit.lab.check import check
+    from designkit.lab.diagnosis.report import diagnose
+    from designkit.lab.sensitivity import sensitivity
     from designkit.lab.simulate import compare, simulate
-    from designkit.share.load import load
+    from designkit.lab.sweep import sweep
+    from designkit.lab.tournament import tournament
+    from designkit.lab.tune import tune
+    from designkit.share.differences import differences
+    from designkit.share.load import load, save
+    from designkit.share.notebook import share_notebook
+    from designkit.share.printing import print_and_play
+    from designkit.share.zoo import to_pettingzoo
+    from designkit.ui.explorer import Explorer
     from designkit.ui.prose import say
     from designkit.ui.table import Table
     from designkit.ui.workbench import Workbench
 
 _HOMES = {
+    "Explorer": "ui.explorer",
     "Table": "ui.table",
     "Workbench": "ui.workbench",
+    "chances": "lab.chances",
+    "check": "lab.check",
     "compare": "lab.simulate",
+    "diagnose": "lab.diagnosis.report",
+    "differences": "share.differences",
     "exact": "graphs.chain",
-    "move_graph": "graphs.moves",
     "load": "share.load",
+    "move_graph": "graphs.moves",
+    "odds": "lab.chances",
     "plot": "charts",
+    "print_and_play": "share.printing",
+    "save": "share.load",
     "say": "ui.prose",
+    "sensitivity": "lab.sensitivity",
+    "share_notebook": "share.notebook",
     "simulate": "lab.simulate",
+    "sweep": "lab.sweep",
+    "to_pettingzoo": "share.zoo",
+    "tournament": "lab.tournament",
+    "tune": "lab.tune",
 }
 
 

@@ -1,9 +1,13 @@
 """The command line."""
 
+import json
+import keyword
 import os
+import re
 import runpy
 import shutil
 import sys
+import unicodedata
 from pathlib import Path
 from typing import Annotated
 
@@ -13,8 +17,9 @@ import designkit.games
 from designkit.core.assets import INSTALLED, asset
 from designkit.core.components import folded
 from designkit.core.errors import DesignkitError, FileError, RuleError, SettingError, suggest
-from designkit.core.files import refuse_to_overwrite
+from designkit.core.files import require_writable, write_atomically
 from designkit.core.game import Game
+from designkit.share.variant_file import load_variant
 
 TOUR = "tour.ipynb"
 app = typer.Typer(
@@ -24,6 +29,9 @@ app = typer.Typer(
     help="A workbench for tabletop game designers.",
 )
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
+GameName = Annotated[str, typer.Argument(help="A shipped game such as fridge, a variant's .toml, or FILE.py:CLASS.")]
+Settings = Annotated[list[str] | None, typer.Option("--set", help="rule=value; may be repeated.")]
+AsWritten = Annotated[bool, typer.Option("--as-written", help="Undo every repair.")]
 
 
 def copy_notebooks(folder: Path) -> None:
@@ -68,42 +76,100 @@ def game_named(name: str) -> type[Game]:
     raise SettingError(f'There is no game "{wanted}". {suggest(wanted, games)} For your own, write FILE.py:CLASS.')
 
 
-def configured(kind: type[Game], settings: list[str], as_written: bool) -> Game:
-    values = {}
+def configured(game: str, settings: list[str], as_written: bool) -> Game:
+    saved = load_variant(game) if game.lower().endswith(".toml") else None
+    kind, values = (type(saved), saved.changed_rules()) if saved else (game_named(game), {})
     for setting in settings:
         name, equals, text = (part.strip() for part in setting.partition("="))
         if not equals:
             raise RuleError(f'--set takes rule=value, such as --set players=3, not "{setting}".')
         values[name] = kind.rules[name].from_text(text) if name in kind.rules else text
-    return kind.as_written(**values) if as_written else kind(**values)
+    variant = kind.as_written(**values) if as_written else kind(**values)
+    return saved if saved and saved == variant else variant
 
 
 @app.command()
 def simulate(
-    game: Annotated[str, typer.Argument(help="A shipped game, such as fridge, or FILE.py:CLASS.")],
+    game: GameName,
     games: Annotated[int, typer.Option(help="How many games to play.")] = 2000,
-    settings: Annotated[list[str] | None, typer.Option("--set", help="rule=value; may be repeated.")] = None,
-    out: Annotated[Path | None, typer.Option("--out", "-o", help="A .csv or .xlsx file, with a row a game.")] = None,
+    settings: Settings = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="A .csv, .xlsx or .parquet file, with a row a game.")
+    ] = None,
     bots: Annotated[str, typer.Option(help="One bot for all seats, or one a seat with commas between.")] = "random",
     seed: int = 1,
     workers: Annotated[int | None, typer.Option(help="Processes; all cores by default.")] = None,
     max_turns: int | None = None,
     rotate: Annotated[bool, typer.Option("--rotate", help="Move the bots round the seats.")] = False,
-    as_written: Annotated[bool, typer.Option("--as-written", help="Undo every repair.")] = False,
+    as_written: AsWritten = False,
     by_seat: Annotated[bool, typer.Option("--by-seat", help="Write a row for each seat of each game.")] = False,
     force: Force = False,
 ) -> None:
     """Play many games, say what happened, and write the records."""
-    variant = configured(game_named(game), settings or [], as_written)
-    if out and not force:
-        refuse_to_overwrite(out, "--force")
-    if out and not out.resolve().parent.is_dir():
-        raise FileError(f"{out} cannot be written: there is no folder {out.parent}.")
+    variant = configured(game, settings or [], as_written)
+    if out:
+        require_writable(out, force, "--force")
     lineup = [name.strip() for name in bots.split(",")] if "," in bots else bots
     runs = designkit.simulate(variant, games, lineup, seed, workers=workers, max_turns=max_turns, rotate=rotate)
     typer.echo(runs.verdict)
     if out:
-        typer.echo(f"Wrote {runs.export(out, 'seats' if by_seat else 'games', force)}.")
+        whole = out.suffix.lower() == ".parquet"
+        typer.echo(
+            f"Wrote {runs.save(out, force) if whole else runs.export(out, 'seats' if by_seat else 'games', force)}."
+        )
+
+
+@app.command()
+def share(
+    notebook: Annotated[Path, typer.Argument(help="The notebook to run.")],
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="An .html or .ipynb file.")] = None,
+    show_code: Annotated[bool, typer.Option("--show-code", help="Leave the code unfolded.")] = False,
+    force: Force = False,
+) -> None:
+    """Run a notebook, and write one file to send: HTML that works offline, or a notebook with pictures."""
+    target = out or notebook.with_suffix(".html")
+    require_writable(target, force, "--force")
+    written = designkit.share_notebook(notebook, target, show_code=show_code, overwrite=force)
+    typer.echo(f"Wrote {written} ({written.stat().st_size / 1e6:.1f} MB).")
+
+
+@app.command("print")
+def print_and_play(
+    game: GameName,
+    out: Annotated[Path, typer.Option("--out", "-o", help="A .pdf file.")],
+    paper: Annotated[str, typer.Option(help="A4 or Letter.")] = "A4",
+    settings: Settings = None,
+    as_written: AsWritten = False,
+    force: Force = False,
+) -> None:
+    """Write a rules sheet and every piece at true size, to print and play."""
+    variant = configured(game, settings or [], as_written)
+    require_writable(out, force, "--force")
+    typer.echo(f"Wrote {designkit.print_and_play(variant, out, paper, overwrite=force)}. Print it at 100%.")
+
+
+def class_name(title: str) -> str:
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", title).replace("&", " and ").replace("'", ""))
+    name = "".join(word[0].upper() + word[1:] for word in words)
+    if not name or not f"Game{name}".isidentifier():
+        raise SettingError(f'"{title}" cannot name a game. Use letters and digits, as in "Lantern Race".')
+    return name if name.isidentifier() and not keyword.iskeyword(name) else f"Game{name}"
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(help='Your game\'s name, such as "Lantern Race".')], force: Force = False
+) -> None:
+    """Write a notebook with a small working game in it, to turn into your own."""
+    folder = Path(name).parent if Path(name).parent.is_dir() or name.endswith(".ipynb") else Path()
+    title = (name if folder == Path() else Path(name).name).removesuffix(".ipynb").strip()
+    stem = re.sub(r"[^\w-]+", "-", title.replace("'", "")).strip("-")
+    path = Path(name) if name.endswith(".ipynb") else folder / f"{stem.lower()}.ipynb"
+    fillings = {"MyGame": class_name(title), "My game": title, "my-game": path.stem}
+    require_writable(path, force, "--force")
+    template = asset("notebooks", "starter", "my-game.ipynb").read_text(encoding="utf-8")
+    text = re.sub("|".join(fillings), lambda found: json.dumps(fillings[found[0]])[1:-1], template)
+    typer.echo(f"Wrote {write_atomically(path, text.encode(), force)}. Open it in JupyterLab, and run all its cells.")
 
 
 def main() -> None:

@@ -36,6 +36,11 @@ def strict_z(tests: int, alpha: float) -> float:
     return float(special.ndtri(1 - alpha / (2 * max(1, tests))))
 
 
+def beyond(z: float) -> float:
+    """The chance of falling more than `z` standard errors above the truth."""
+    return float(special.ndtr(-z))
+
+
 def _known(values: Any) -> Any:
     array = np.asarray(values, dtype=float)
     return array[np.isfinite(array)]

@@ -1,3 +1,5 @@
+import { h } from "./dom.js";
+
 // One copy of plotly serves every widget on the page. It comes from the kernel by message, so it is in no
 // widget's state and no saved notebook.
 function plotly(model) {
@@ -26,27 +28,49 @@ function themed(figure) {
   if (document.body.dataset.jpThemeLight !== "false") return JSON.parse(text);
   text = text.replace(/#[0-9a-f]{6}/g, (colour) => DARK[colour] ?? colour);
   const dark = JSON.parse(text);
-  dark.layout.hoverlabel = figure.layout.hoverlabel;
+  if (figure.layout?.hoverlabel) dark.layout.hoverlabel = figure.layout.hoverlabel;
   return dark;
+}
+
+// Our own figures carry their heading as text too. As HTML it wraps, which plotly's titles cannot.
+function withoutHeading({ data, layout = {} }) {
+  const { title, subtitle, head, wide } = layout.meta ?? {};
+  if (!head) return { data, layout: { height: 450, ...layout } };
+  const rest = { title: null, height: layout.height - head, margin: { ...layout.margin, t: layout.margin.t - head + 10, l: 40, r: 16 } };
+  return { data, layout: { ...layout, ...rest }, title, subtitle, wide };
+}
+
+// On a phone, long names beside a chart would leave no room for it.
+function narrowed(figure) {
+  const names = figure.data.flatMap((trace) => (Array.isArray(trace.y) ? trace.y.filter((y) => typeof y === "string") : []));
+  const wrapped = (name) => name.replaceAll("<br>", " ").replace(/(.{1,18})(?: +|$)/g, "$1<br>").replace(/<br>$/, "");
+  if (!figure.title || !names.some((name) => name.length > 18)) return;
+  const tickvals = [...new Set(names)];
+  figure.layout.yaxis = { ...figure.layout.yaxis, tickmode: "array", tickvals, ticktext: tickvals.map(wrapped), tickfont: { size: 10 } };
 }
 
 // Returns a function that draws a figure in `node`, in place. `onpick` gets the data behind a clicked point.
 export function chart(node, model, onpick) {
   let latest, drawn, listening;
+  const [heading, canvas] = [h("div.dk-heading"), h("div")];
+  node.append(heading, h("div.dk-canvas", {}, canvas));
   async function draw() {
     node.hidden = !latest;
     if (!latest) return;
-    node.style.minHeight = `${latest.layout.height}px`;
-    const library = await plotly(model);
-    const figure = latest && themed(latest);
+    const library = await plotly(model?.link ?? model);
+    const figure = latest && withoutHeading(themed(latest));
     const key = JSON.stringify([figure, node.clientWidth]);
     if (!figure || !node.clientWidth || key === drawn) return;
     drawn = key;
-    figure.layout.width = node.clientWidth;
-    await library.react(node, figure.data, figure.layout, { displaylogo: false, displayModeBar: false });
+    heading.hidden = !figure.title;
+    heading.replaceChildren(h("b", {}, figure.title), h("small", {}, figure.subtitle));
+    figure.layout.width = Math.max(node.clientWidth, figure.wide ? 560 : 0);
+    if (node.clientWidth < 480) narrowed(figure);
+    if (matchMedia("(pointer: coarse)").matches) figure.layout.dragmode = false; // A finger on a chart scrolls the page.
+    await library.react(canvas, figure.data, figure.layout, { displaylogo: false, displayModeBar: false });
     if (listening) return;
     listening = true;
-    node.on("plotly_click", (event) => event.points[0]?.customdata && onpick(...event.points[0].customdata));
+    canvas.on("plotly_click", (event) => Array.isArray(event.points[0]?.customdata) && onpick(...event.points[0].customdata));
   }
   new ResizeObserver(draw).observe(node);
   new MutationObserver(draw).observe(document.body, { attributeFilter: ["data-jp-theme-light"] });

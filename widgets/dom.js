@@ -36,6 +36,18 @@ export function region(node, build) {
   };
 }
 
+// A meter with a Stop button, and a function that sets it. It keeps its place when idle, so nothing jumps.
+export function progress(onstop) {
+  const meter = h("progress", { max: 1, "aria-label": "Progress" });
+  const node = h("div.dk-working", {}, meter, h("button", { onclick: onstop }, "Stop"));
+  const show = (done) => {
+    node.hidden = done === undefined;
+    node.style.visibility = done == null ? "hidden" : "visible";
+    meter.value = done ?? 0;
+  };
+  return [node, show];
+}
+
 export function say(node, text) {
   node.textContent = text ?? "";
   node.hidden = !text;

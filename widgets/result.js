@@ -1,10 +1,9 @@
-import { h, region, root, say, watch } from "./dom.js";
+import { h, progress, region, root, say, watch } from "./dom.js";
 import { chart } from "./chart.js";
 
-function render({ model, el }) {
+export function renderResult({ model, el }) {
   const send = (action, more) => model.send({ do: action, ...more });
-  const meter = h("progress", { max: 1, "aria-label": "Progress" });
-  const working = h("div.dk-working", {}, meter, h("button", { onclick: () => send("stop") }, "Stop"));
+  const [working, showProgress] = progress(() => send("stop"));
   const error = h("div.dk-error", { role: "alert" });
   const failure = h("button", { onclick: () => send("failure") }, "Open that game at the table");
   const [verdict, names, plot, figures] = ["verdict", "chips", "chart", "figures"].map((name) => h(`div.dk-${name}`));
@@ -13,7 +12,15 @@ function render({ model, el }) {
   const body = h("div.dk-findings", {}, verdict, names, plot, hint, details);
   el.append(root("dk-result", working, error, failure, body));
 
-  const showVerdict = region(verdict, (lines) => lines.map((line) => h("p", {}, line)));
+  const showVerdict = region(verdict, ({ lines, links, empty }) => [
+    empty && h("div.dk-hint", {}, empty),
+    lines.map((line, at) => {
+      const [game, side] = links[at] ?? [];
+      const open = game != null && h("button.dk-open", { onclick: () => send("open", { game, side }) }, "Open a game");
+      const [, level, rest] = /^(High|Medium|Low)\. (.*)/.exec(line) ?? [];
+      return level ? h(`p.dk-finding.dk-${level.toLowerCase()}`, {}, h("b", {}, `${level}. `), rest, open) : h("p", {}, line);
+    }),
+  ]);
   const showNames = region(names, ({ charts, chosen }) =>
     charts.map(([name, label]) => h("button", { "aria-pressed": String(name === chosen), onclick: () => send("chart", { name }) }, label)),
   );
@@ -24,18 +31,17 @@ function render({ model, el }) {
 
   return watch(model, ["frame", "error"], () => {
     const frame = model.get("frame");
-    working.style.visibility = frame.progress == null ? "hidden" : "visible";
-    meter.value = frame.progress ?? 0;
+    showProgress(frame.progress);
     say(error, model.get("error"));
     failure.hidden = !frame.failed;
     body.classList.toggle("dk-stale", Boolean(frame.stale));
     details.hidden = !frame.table;
-    hint.hidden = !frame.figure || Boolean(model.offline);
-    showVerdict(frame.verdict);
+    hint.hidden = !frame.chart || Boolean(model.offline);
+    showVerdict({ lines: frame.verdict, links: frame.links ?? {}, empty: frame.empty });
     showNames({ charts: frame.charts ?? [], chosen: frame.chart });
     showFigures(frame.table ?? []);
-    showChart(frame.figure);
+    showChart(frame.figures?.[frame.chart]);
   });
 }
 
-export default { render };
+export default { render: renderResult };

@@ -1,4 +1,4 @@
-import { h, region, root, say, select, watch } from "./dom.js";
+import { h, progress, region, root, say, select, watch } from "./dom.js";
 import { chart } from "./chart.js";
 import { TABS } from "./side.js";
 
@@ -26,7 +26,7 @@ function boardView(send, sendOnce) {
   return [node, (svg) => svg !== shown && (node.innerHTML = (shown = svg) ?? "")];
 }
 
-function render({ model, el }) {
+export function renderTable({ model, el }) {
   let frame, timer, scrubbing, wanted;
   let delay = SPEEDS[1][0];
   const send = (action, more) => model.send({ do: action, ...more });
@@ -35,11 +35,12 @@ function render({ model, el }) {
 
   const [head, moves, tabs, side, lenses, plot] = ["head", "moves", "tabs", "pane", "chips", "chart"].map((name) => h(`div.dk-${name}`));
   const [board, showBoard] = boardView(send, sendOnce);
+  const [working, showProgress] = progress(() => send("stop"));
   const error = h("div.dk-error", { role: "alert" });
   const notice = h("div.dk-notice", { role: "status" });
   const note = h("div.dk-notice.dk-pinned");
-  const undo = button("Undo", "Take back the last move or poke", () => send("undo"));
-  const redo = button("Redo", "Go forward again", () => send("redo"));
+  const undo = button(model.offline ? "Back" : "Undo", "Take back the last move or poke", () => send("undo"));
+  const redo = button(model.offline ? "Next" : "Redo", "Go forward again", () => send("redo"));
   const step = button("Step", "Let a bot make the next decision", () => sendOnce("step"));
   const play = button("Play", "Let the bots play on", () => send("play", { playing: !frame.running }));
   const count = h("span.dk-count");
@@ -63,7 +64,7 @@ function render({ model, el }) {
 
   const transport = h("div.dk-transport", {}, undo, redo, !model.offline && step, play, speed, slider, count);
   const stage = h("div.dk-stage", {}, h("div.dk-main", {}, board), h("div.dk-side", {}, h("div", {}, tabs, side)));
-  const table = root("dk-table", head, error, notice, note, stage, transport, moves, lenses, plot);
+  const table = root("dk-table", head, error, notice, note, stage, transport, moves, lenses, working, plot);
   el.append(table);
 
   const showHead = region(head, (data) => [
@@ -95,10 +96,12 @@ function render({ model, el }) {
     showHead({ who, colour, turn, prompt, overlays, overlay, earlier });
     showBoard(frame.board);
     showMoves(frame.moves ?? []);
+    moves.hidden = Boolean(model.offline);
     moves.style.minHeight = `${Math.max(30, moves.offsetHeight)}px`; // What is below must not jump about.
     showTabs(frame.tab);
     if (showSide({ tab: frame.tab, data: frame.side }) && frame.tab === "Log") side.scrollTop = side.scrollHeight;
     showLenses({ names: frame.lenses ?? [], chosen: frame.lens });
+    showProgress(frame.progress);
     showChart(frame.figure);
     say(notice, frame.notice);
     say(note, frame.note);
@@ -124,4 +127,4 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+export default { render: renderTable };

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 _DRAWERS: dict[type, Any] = {Plot: values, Heat: heat, Flow: flow, Network: network}
 
 
-def figure_data(chart: Chart, letters: int = 84) -> dict[str, Any]:
-    """A figure as JSON data, which is many times quicker to make. Titles wrap at about `letters`."""
+def figure_data(chart: Chart) -> dict[str, Any]:
+    """A figure as JSON data, which is many times quicker to make."""
     traces, own = _DRAWERS[type(chart)](chart)
-    return {"data": traces, "layout": layout(chart, own, letters)}
+    return {"data": traces, "layout": layout(chart, own)}
 
 
 def plot(chart: Chart) -> "Figure":

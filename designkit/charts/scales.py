@@ -1,5 +1,6 @@
 """Bars, lines, dots and heat maps."""
 
+import math
 from numbers import Real
 from typing import Any
 
@@ -26,12 +27,13 @@ def _is_scale(plot: Plot) -> bool:
 def _trace(plot: Plot, series: Series, colour: Any) -> dict[str, Any]:
     """What every kind has: places, values, hover text and the games behind them."""
     games = [None] * len(series.y) if series.games is None else series.games
+    sides = [series.side] * len(series.y) if series.sides is None else series.sides
     notes = []
     for at, value in enumerate(series.y):
         note = f"{series.x[at] if series.notes is None else series.notes[at]}: {_shown(value, plot.percent)}"
         if series.low is not None and series.high is not None:
             note += f" ({_shown(series.low[at], plot.percent)} to {_shown(series.high[at], plot.percent)})"
-        notes.append(hover(f"{series.name}\n{note}".strip(), games[at], series.side))
+        notes.append(hover(f"{series.name}\n{note}".strip(), games[at], sides[at]))
     across, up = ("y", "x") if plot.kind in ("rows", "ranges") else ("x", "y")
     trace: dict[str, Any] = {
         across: numbers(series.x) if _is_scale(plot) else [wrapped(x, 42 if across == "y" else 18) for x in series.x],
@@ -39,7 +41,7 @@ def _trace(plot: Plot, series: Series, colour: Any) -> dict[str, Any]:
         "name": safe(series.name if len(series.name) < 50 else series.name[:48] + "…"),
         "hovertext": notes,
         "hoverinfo": "text",
-        "customdata": [[None if game is None else int(game), series.side] for game in games],
+        "customdata": [[None if game is None else int(game), side] for game, side in zip(games, sides, strict=True)],
         "marker": {"color": colour if isinstance(colour, str) else list(colour)},
     }
     if series.low is not None and series.high is not None and plot.kind != "lines":
@@ -56,7 +58,11 @@ def _trace(plot: Plot, series: Series, colour: Any) -> dict[str, Any]:
 def _band(trace: dict[str, Any], series: Series, colour: str) -> list[dict[str, Any]]:
     if series.low is None or series.high is None:
         return []
-    outline = {"x": trace["x"] + trace["x"][::-1], "y": numbers([*series.high, *list(series.low)[::-1]])}
+    known = [at for at, end in enumerate(numbers(series.low)) if end is not None]
+    outline = {
+        "x": [trace["x"][at] for at in known + known[::-1]],
+        "y": numbers([*(series.high[at] for at in known), *(series.low[at] for at in reversed(known))]),
+    }
     style = {"mode": "lines", "fill": "toself", "fillcolor": translucent(colour, 0.16), "line": {"width": 0}}
     return [{"type": "scatter", "hoverinfo": "skip", "showlegend": False} | outline | style]
 
@@ -67,7 +73,10 @@ def values(plot: Plot) -> Drawn:
     for at, series in enumerate(plot.series):
         colour = series.colour or (ACCENT if len(plot.series) == 1 else SEATS[at % len(SEATS)])
         trace = _trace(plot, series, colour)
-        if plot.kind == "lines":
+        if series.marks:
+            trace |= {"type": "scatter", "mode": "markers", "cliponaxis": False}
+            trace["marker"] |= {"size": 17, "symbol": "circle-open", "line": {"width": 2.5}}
+        elif plot.kind == "lines":
             traces += _band(trace, series, str(colour))
             trace |= {"type": "scatter", "mode": "lines+markers", "line": {"color": colour, "width": 2.4}}
             trace["marker"]["size"] = 7 if len(series.x) < 30 else 3
@@ -90,7 +99,22 @@ def values(plot: Plot) -> Drawn:
         "barcornerradius": 3,
         "height": max(120, 50 + 24 * rows) if sideways else 290,
     }
+    ticks = {x for series in plot.series for x in series.x}
+    if plot.kind == "lines" and _is_scale(plot) and len(ticks) <= 12:
+        places["tickvals"] = numbers(sorted(ticks))
+    if plot.band:
+        own |= _shading(*plot.band, [y for series in plot.series for y in numbers(series.y) if y is not None])
     return traces, own | (_reference(*plot.reference, sideways) if plot.reference else {})
+
+
+def _shading(low: float, high: float, name: str, amounts: list[float]) -> dict[str, Any]:
+    """An open end reaches as far as the values do."""
+    ends = [*amounts, *(end for end in (low, high) if math.isfinite(end))]
+    low, high = max(low, min(ends)), min(high, max(ends))
+    shape = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": low, "y1": high, "layer": "below"}
+    return _reference(high, name, False) | {
+        "shapes": [shape | {"fillcolor": translucent(ACCENT, 0.14), "line": {"width": 0}}]
+    }
 
 
 def _reference(value: float, name: str, sideways: bool) -> dict[str, Any]:

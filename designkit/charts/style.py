@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from designkit.draw.palette import CARD, FAINT, INK
-from designkit.draw.plots import Chart
+from designkit.draw.plots import Chart, Flow, Network
 from designkit.draw.svg import FONT
 
 GRID = "#ebe6da"
@@ -49,8 +49,8 @@ def axis(title: str, percent: bool = False, grid: bool = True, **more: Any) -> d
     } | more
 
 
-def layout(chart: Chart, own: dict[str, Any], letters: int) -> dict[str, Any]:
-    title, subtitle = wrapped(chart.title, letters), wrapped(chart.subtitle, int(letters * 1.35))
+def layout(chart: Chart, own: dict[str, Any]) -> dict[str, Any]:
+    title, subtitle = wrapped(chart.title, 84), wrapped(chart.subtitle, 113)
     head = 26 + 21 * (title.count("<br>") + 1) + 16 * (subtitle.count("<br>") + 1)
     legend_rows = own.pop("legend_rows", 1) if own.get("showlegend") else 0
     top = head + 8 + 22 * legend_rows
@@ -66,6 +66,13 @@ def layout(chart: Chart, own: dict[str, Any], letters: int) -> dict[str, Any]:
     }
     return {
         "title": heading,
+        # Our widgets and shared pages set the heading as HTML, which wraps to any width.
+        "meta": {
+            "title": chart.title,
+            "subtitle": chart.subtitle,
+            "head": head,
+            "wide": isinstance(chart, Network | Flow),
+        },
         "font": {"family": FONT, "size": 12, "color": INK},
         "paper_bgcolor": CARD,
         "plot_bgcolor": CARD,

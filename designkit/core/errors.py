@@ -1,7 +1,9 @@
 """Every error that designkit raises on purpose."""
 
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from designkit.core.words import listed
@@ -35,6 +37,10 @@ class FileError(DesignkitError, ValueError):
     """A file or component table that cannot be read or written."""
 
 
+class NotebookError(DesignkitError, RuntimeError):
+    """A notebook that cannot be shared, because one of its cells fails."""
+
+
 class TooLargeError(DesignkitError, ValueError):
     """A game with more positions, or wider chance, than can be listed."""
 
@@ -59,6 +65,18 @@ class SimulationError(DesignkitError, RuntimeError):
         self.game_number = game_number
         self.move = move
         self.playthrough = playthrough
+
+
+def explain(error: BaseException) -> str:
+    """An error in a line or two: ours as they are, others with the line that raised them."""
+    if isinstance(error, DesignkitError):
+        return str(error).split("\nThe error's .playthrough")[0]
+    frames = traceback.extract_tb(error.__traceback__)
+    place = ""
+    if frames:
+        file = "a cell" if "ipykernel" in frames[-1].filename else Path(frames[-1].filename).name
+        place = f"\nIn {frames[-1].name}(), line {frames[-1].lineno} of {file}: {frames[-1].line}"
+    return f"{type(error).__name__}: {error}{place}"
 
 
 def suggest(wrong: object, known: Iterable[object]) -> str:

@@ -48,15 +48,20 @@ def decode(content: bytes, name: str) -> str:
     raise FileError(f"{name} is not text in an encoding that designkit knows. Save it again as UTF-8.")
 
 
-def refuse_to_overwrite(path: PathLike, how: str = "overwrite=True") -> None:
-    if Path(path).expanduser().exists():
+def require_writable(path: PathLike, overwrite: bool, how: str = "overwrite=True") -> None:
+    """Also for before long work, so that it is not done for nothing."""
+    file = Path(path).expanduser()
+    if file.is_dir():
+        raise FileError(f"{file} is a folder. Give the file a name.")
+    if file.exists() and not overwrite:
         raise FileError(f"{path} already exists. Choose another name, or use {how} to replace it.")
+    if not file.resolve().parent.is_dir():
+        raise FileError(f"{file} cannot be written: there is no folder {file.parent}.")
 
 
 def write_atomically(path: PathLike, content: bytes, overwrite: bool = False) -> Path:
     file = Path(path).expanduser()
-    if not overwrite:
-        refuse_to_overwrite(file)
+    require_writable(file, overwrite)
     target = file.resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
@@ -71,6 +76,5 @@ def write_atomically(path: PathLike, content: bytes, overwrite: bool = False) ->
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        reason = error.strerror if target.parent.is_dir() else f"there is no folder {file.parent}"
-        raise FileError(f"{file} cannot be written: {reason}.") from None
+        raise FileError(f"{file} cannot be written: {error.strerror}.") from None
     return file

@@ -42,6 +42,8 @@ class Game:
     rules: ClassVar[Mapping[str, Rule]] = {}
     players: int = 2
     max_turns: int = 1000
+    author_note: str = ""
+    """The note of the variant file that this game was loaded from."""
     overlays: ClassVar[tuple[str, ...]] = ()
     """Names that `board` understands as `view.overlay`."""
     charted_events: ClassVar[tuple[str, ...]] = ()
@@ -166,6 +168,14 @@ class Game:
     def position_charts(self) -> Mapping[str, Callable[[Any, Any, View], Any]]:
         """The game's own charts of a position, shown at the table: functions of game, state and view."""
         return {}
+
+    def how_to_play(self) -> Iterable[str]:
+        """The rules in words, with their current values, for the printed rules sheet."""
+        return ()
+
+    def printables(self) -> Iterable[Any]:
+        """The pieces for print and play, as `designkit.draw.Sheet`s. By default the board is printed."""
+        return ()
 
     def table(self, name: str) -> Any:
         """The component table in force for a rule, for a game that makes one up when none is given."""

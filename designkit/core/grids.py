@@ -1,10 +1,25 @@
-"""Shapes on a square grid. A set of squares is a bit mask: bit `row * width + column`, both from 0."""
+"""Square grids: neighbours, and shapes.
+
+A space is (x, y), with y growing southwards. A set of squares is a bit mask: bit `row * width + column`, both from 0.
+"""
 
 from collections.abc import Iterable
 from functools import lru_cache
 
+HEADINGS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+OPPOSITE = {"north": "south", "east": "west", "south": "north", "west": "east"}
 Shape = tuple[tuple[int, int], ...]
 """Rows and columns, moved to the top left corner and sorted."""
+
+
+def towards(space: tuple[int, int], heading: str) -> tuple[int, int]:
+    return space[0] + HEADINGS[heading][0], space[1] + HEADINGS[heading][1]
+
+
+@lru_cache(maxsize=65_536)
+def around(space: tuple[int, int]) -> tuple[tuple[int, int], ...]:
+    """The eight spaces that touch one."""
+    return tuple((space[0] + dx, space[1] + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy)
 
 
 def shape_of(squares: Iterable[tuple[int, int]]) -> Shape:

@@ -21,6 +21,13 @@ def deal(dealer: Dealer, deck: list[T], count: int) -> list[T]:
     return [dealer.draw(deck) for _ in range(min(count, len(deck)))]
 
 
+def deal_round(dealer: Dealer, deck: list[T], seats: int, keep: int = 0) -> list[list[T]]:
+    """One at a time, from seat 0 on, until `keep` are left."""
+    draw = dealer.draw
+    dealt = [draw(deck) for _ in range(len(deck) - keep)]
+    return [dealt[seat::seats] for seat in range(seats)]
+
+
 def deal_again(dealer: Dealer, deck: list[T], *hands: list[T]) -> None:
     """For `redeal`: gathers hidden hands into the deck and deals them afresh, leaving no trace of what they held."""
     deck[:] = sorted([*deck, *(card for hand in hands for card in hand)], key=str)

@@ -54,9 +54,9 @@ def illegal(move: Move, moves: Sequence[Move], state: State, chooser: str = "") 
     )
 
 
-def endless_turn(game: Game, state: State) -> EndlessTurnError:
+def endless_turn(game: Game, state: State, decisions: int = MOST_DECISIONS_A_TURN) -> EndlessTurnError:
     return EndlessTurnError(
-        f"Turn {state.turn} of {type(game).__name__} never ends: it has taken {MOST_DECISIONS_A_TURN:,} decisions. "
+        f"Turn {state.turn} of {type(game).__name__} never ends: it has taken {decisions:,} decisions. "
         "Call self.end_turn(state) in play() when a turn is over, or set state.outcome."
     )
 

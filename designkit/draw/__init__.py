@@ -1,7 +1,9 @@
 """SVG from Python: shapes, pieces and one palette. Text passed to any of these stays text."""
 
+from designkit.draw.layouts import grid, hand, pawns_on, track, winding
 from designkit.draw.palette import ACCENT, CARD, FAINT, INK, LINE, PAPER, ink_on, mix, seat_colour
 from designkit.draw.pieces import badge, button, card, die, pawn, seat_panel, symbol
+from designkit.draw.sheets import Piece, Sheet
 from designkit.draw.svg import (
     Svg,
     circle,
@@ -25,6 +27,8 @@ __all__ = [
     "INK",
     "LINE",
     "PAPER",
+    "Piece",
+    "Sheet",
     "Svg",
     "badge",
     "button",
@@ -33,13 +37,16 @@ __all__ = [
     "clickable",
     "die",
     "element",
+    "grid",
     "group",
+    "hand",
     "ink_on",
     "line",
     "mix",
     "paragraph",
     "path",
     "pawn",
+    "pawns_on",
     "picture",
     "polyline",
     "preview",
@@ -48,4 +55,6 @@ __all__ = [
     "seat_panel",
     "symbol",
     "text",
+    "track",
+    "winding",
 ]

@@ -19,6 +19,10 @@ class Series:
     notes: Sequence[str] | None = None
     side: str = ""
     """Which of several runs the games belong to."""
+    sides: Sequence[str] | None = None
+    """The same, point by point."""
+    marks: bool = False
+    """In a chart of lines: rings, with no line through them."""
 
 
 @dataclass
@@ -40,6 +44,8 @@ class Plot(Chart):
     percent: bool = False
     reference: tuple[float, str] | None = None
     """A value to mark with a line, and what to call it."""
+    band: tuple[float, float, str] | None = None
+    """A range of values to shade, and what to call it."""
 
 
 @dataclass

@@ -9,7 +9,7 @@ from typing import Any
 
 from designkit.draw.palette import INK, PAPER
 
-FONT = "Inter, 'Segoe UI', 'Helvetica Neue', 'Noto Sans', Arial, sans-serif"
+FONT = "Inter, 'Segoe UI', 'Helvetica Neue', 'Noto Sans', Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"
 _LETTER_WIDTH = 0.56
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -21,8 +21,13 @@ class Svg(str):
         return str(self) if self.startswith("<svg") else None
 
 
+def xml_safe(value: Any) -> str:
+    """Without the control characters that XML forbids."""
+    return _NOT_XML.sub("", str(value))
+
+
 def _escaped(value: Any) -> str:
-    return escape(_NOT_XML.sub("", str(value)))
+    return escape(xml_safe(value))
 
 
 def _markup(child: Any) -> str:

@@ -58,8 +58,11 @@ class Comparison(Result):
         """Of b less a, game by game."""
         if metric not in self._pairs:
             raise SettingError(f'There is no metric "{metric}". {suggest(metric, self.metrics)}')
-        a, b, is_share = self._pairs[metric]
-        return (stats.share_difference if is_share else stats.mean)(b - a, self.b.z)
+        return (stats.share_difference if self._pairs[metric][2] else stats.mean)(self.differences(metric), self.b.z)
+
+    def differences(self, metric: str) -> Any:
+        a, b, _ = self._pairs[metric]
+        return b - a
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -136,7 +139,7 @@ class Comparison(Result):
         series = []
         for clear, name, colour in ((True, "Clear", ACCENT), (False, "Could be chance", BASELINE)):
             rows, scale = table[table.clear == clear], scales[table.clear == clear]
-            widest = [int(np.nanargmax(np.abs(self._pairs[m][1] - self._pairs[m][0]))) for m in rows.index]
+            widest = [int(np.nanargmax(np.abs(self.differences(m)))) for m in rows.index]
             labels, notes = [capital(spoken(metric)) for metric in rows.index], list(map(self._moved, rows.index))
             ends = [(rows[column] / scale).tolist() for column in ("difference", "low", "high")]
             series.append(Series(name, labels, ends[0], ends[1], ends[2], widest, colour, notes, "b"))

@@ -37,6 +37,10 @@ class Result:
         """The game behind a dot or bar of a chart."""
         raise SettingError("This result has no games to open.")
 
+    def links(self) -> Mapping[int, tuple[int, str]]:
+        """For lines of the verdict, by number, the arguments of `open` for a game that shows them."""
+        return {}
+
     def chart(self, name: str | None = None) -> Chart:
         charts = self.charts()
         if name is not None and name not in charts:

@@ -116,7 +116,7 @@ def seat_edges(runs: "Runs") -> list[stats.Estimate]:
 def wins_finding(runs: "Runs") -> str:
     if not runs.won.any():
         return "Nobody ever wins"
-    if (runs.won == runs.won[:, :1]).all():
+    if runs.is_together:
         return f"All win or lose together, and win {percent(runs.won.sum(axis=1).mean().round(9))} of games"
     if len(set(runs.bots)) > 1:
         if runs.job.match.rotate:

@@ -152,6 +152,16 @@ class Runs(Result):
         return pd.DataFrame(rows, index=pd.Index(self.measures, name="metric"), columns=["mean", "low", "high"])
 
     @property
+    def is_together(self) -> bool:
+        """Whether all seats always won or lost alike, as in a co-op or a game for one."""
+        return bool((self.won == self.won[:, :1]).all())
+
+    @property
+    def seat_gap(self) -> float:
+        """The best seat's share of the wins, less the worst's."""
+        return float(np.ptp(self.won.mean(axis=0)))
+
+    @property
     def unfinished(self) -> int:
         return int((self.games["ending"] == UNFINISHED).sum())
 

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from designkit.bots import Lineup, find_bot, one_a_seat
 from designkit.core.errors import FileError, SettingError, whole_number
-from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes, write_atomically
+from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes, require_writable, write_atomically
 from designkit.core.game import Bot, Game
 from designkit.lab.engine import MOST_GAMES, Job
 from designkit.play.batch import Batch, Columns, joined, play_batch
@@ -153,10 +153,9 @@ class Checkpoint:
     def __init__(self, path: PathLike, jobs: Sequence[Job]) -> None:
         self.path, self.jobs, self.kept = Path(path).expanduser(), jobs, 0
         self.due = time.perf_counter() + 2
+        require_writable(path, overwrite=True)
         if self.path.exists():
             self._resume()
-        elif not self.path.resolve().parent.is_dir():
-            raise FileError(f"{path} cannot be written: there is no folder {self.path.parent}.")
 
     def _resume(self) -> None:
         head, table = _read(self.path)

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 from typing import Any, Self
@@ -81,6 +81,18 @@ class Playthrough:
         play.seed, play.number, play.max_turns = seed, number, max_turns
         play._plant(positions)
         return play
+
+    def copy(self) -> Self:
+        """Another tree with the same positions, to play on without changing this one."""
+        twins: list[Position] = []
+        for position in self.positions:
+            parent = position.parent and twins[position.parent.id]
+            twins.append(replace(position, parent=parent, children=[], ahead=None))
+            if parent:
+                parent.children.append(twins[-1])
+        for position, twin in zip(self.positions, twins, strict=True):
+            twin.ahead = position.ahead and twins[position.ahead.id]
+        return self.from_positions(twins, self.seed, self.number, self.max_turns).go_to(self.here.id)
 
     def _plant(self, positions: list[Position]) -> None:
         self.positions = positions

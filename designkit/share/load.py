@@ -1,12 +1,47 @@
-"""One way to open whatever designkit has saved."""
+"""One way to open whatever designkit has saved, and one to save it."""
+
+import re
+from pathlib import Path
+from typing import Any
 
 import designkit.games  # noqa: F401 - defines the shipped games, so that their files open anywhere
-from designkit.core.files import PathLike
+from designkit.bots import Lineup
+from designkit.core.errors import SettingError
+from designkit.core.files import MOST_MEGABYTES, PathLike, read_bytes
 from designkit.core.game import Game
-from designkit.play.playthrough import Playthrough
 from designkit.play.saved import load_playthrough
+from designkit.share.variant_file import load_variant, save_variant
 
 
-def load(path: PathLike, game: Game | type[Game] | None = None) -> Playthrough:
-    """Opens a saved file, and runs no code from it. `game` stands in for a class that has been renamed."""
-    return load_playthrough(path, type(game) if isinstance(game, Game) else game)
+def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | None = None) -> Any:
+    """Opens a playthrough, a variant or a run, and runs no code from it.
+
+    `game` stands in for a class that has been renamed. `bots` gives a run back a designer's own bots, for replays.
+    """
+    kind, suffix = type(game) if isinstance(game, Game) else game, Path(path).suffix.lower()
+    start = read_bytes(path, MOST_MEGABYTES)[:400]
+    if start.startswith(b"PAR1") or suffix == ".parquet":
+        from designkit.lab.comparison import Comparison
+        from designkit.lab.runs import Runs
+        from designkit.lab.stored import load_jobs
+
+        jobs = load_jobs(path, kind, bots)
+        cut = jobs[0].played < jobs[0].wanted
+        return Runs(jobs[0], None, cut) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut)
+    is_json = suffix == ".json" or (suffix != ".toml" and re.match(rb"[^\w#]*\{", start))
+    return load_playthrough(path, kind) if is_json else load_variant(path, kind)
+
+
+def save(thing: Any, path: PathLike, *, note: str | None = None, overwrite: bool = False) -> Path:
+    """Writes a variant as TOML, a playthrough as JSON, a run as Parquet, or a networkx graph as GraphML."""
+    if isinstance(thing, Game):
+        return save_variant(thing, path, note, overwrite)
+    if note is not None:
+        raise SettingError("note= is for a variant. A playthrough takes notes with play.pin(...).")
+    if hasattr(thing, "is_multigraph"):
+        from designkit.share.graphml import save_graph
+
+        return save_graph(thing, path, overwrite)
+    if not hasattr(thing, "save"):
+        raise SettingError(f"A game, playthrough, run or graph can be saved, but not a {type(thing).__name__}.")
+    return thing.save(path, overwrite)

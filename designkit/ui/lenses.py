@@ -2,37 +2,92 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from designkit.charts import figure_data
+from designkit.core.errors import explain
 from designkit.core.game import View, has_secrets
 from designkit.core.words import capital, spoken
 from designkit.draw.plots import Chart
 from designkit.graphs.moves import MoveGraph, explore
+from designkit.lab.chances import tracing, weighing
+from designkit.lab.result import Result
+from designkit.lab.study import Study
 from designkit.play.playthrough import Playthrough
+from designkit.ui.background import Background, Frame
 
-MOVES_AHEAD = "Moves ahead"
+if TYPE_CHECKING:
+    from designkit.ui.table import Table
 
-
-def offered(play: Playthrough, view: View) -> dict[str, Callable[[], Chart]]:
-    own = play.game.position_charts().items()
-    lenses: dict[str, Callable[[], Chart]] = {
-        capital(spoken(name)): partial(chart, play.game, play.state, view) for name, chart in own
-    }
-    if view.seat is None or not has_secrets(play.game):  # What lies ahead would give hidden hands away.
-        lenses[MOVES_AHEAD] = lambda: _moves_ahead(play).chart()
-    return lenses
+MOVES_AHEAD, ODDS, CHANCES = "Moves ahead", "Odds of each move", "Chances over time"
 
 
 def _moves_ahead(play: Playthrough) -> MoveGraph:
     return explore(play, depth=8, most_nodes=500, widest=24, strict=False)
 
 
-def follow(lens: str, play: Playthrough, picked: Any) -> None:
-    """Goes to the position that a clicked point stands for."""
-    if lens != MOVES_AHEAD:
-        play.go_to(picked)
-        return
-    for move, draws in _moves_ahead(play).nodes[picked]["path"]:
-        if draws:
-            play.force(*draws)
-        play.step(move)
+class Lenses:
+    """Some are drawn at once. Those that play games out sharpen in the background."""
+
+    def __init__(self, table: "Table") -> None:
+        self.table, self.chosen = table, ""
+        self.work = Background(table.lock, self._draw, self._show, self._fail)
+        self._studied: Any = None
+        self._latest: Frame = {}
+
+    def _charts(self, view: View) -> dict[str, Callable[[], Chart]]:
+        play = self.table.play
+        own = play.game.position_charts().items()
+        charts: dict[str, Callable[[], Chart]] = {
+            capital(spoken(name)): partial(chart, play.game, play.state, view) for name, chart in own
+        }
+        if view.seat is None or not has_secrets(play.game):  # What lies ahead would give hidden hands away.
+            charts[MOVES_AHEAD] = lambda: _moves_ahead(play).chart()
+        return charts
+
+    def _studies(self, view: View) -> dict[str, tuple[Any, Callable[[], Study[Any]]]]:
+        """Each with the position that it is of."""
+        play, bot, last = self.table.play, self.table.own_bot, self.table.play.timeline[-1]
+        studies: dict[str, tuple[Any, Callable[[], Study[Any]]]] = {}
+        if play.outcome is None and (view.sees(play.here.state.seat) or not has_secrets(play.game)):
+            studies[ODDS] = (play.here, partial(weighing, play, 400, bot, play.seed))
+        if last.state.outcome is not None:
+            studies[CHANCES] = (last, partial(tracing, play, 200, bot, play.seed))
+        return studies
+
+    def frame(self, view: View, paused: bool) -> Frame:
+        charts, studies = self._charts(view), self._studies(view)
+        frame: Frame = {"lenses": [*charts, *studies], "lens": self.chosen}
+        wanted = (self.chosen, studies[self.chosen][0]) if self.chosen in studies and paused else None
+        if wanted != self._studied:
+            self.work.abandon()
+            self._studied, self._latest = wanted, {"progress": 0.0} if wanted else {}
+            if wanted:
+                self.work.start(studies[self.chosen][1]())
+        if self.chosen in charts and paused:
+            frame["figure"] = figure_data(charts[self.chosen]())
+        return frame | self._latest
+
+    def _draw(self, result: Result | None, progress: float | None) -> Frame:
+        return {"figure": None if result is None else figure_data(result.chart()), "progress": progress}
+
+    def _show(self, _result: Result | None, frame: Frame) -> None:
+        self._latest = frame
+        self.table.frame = self.table.frame | frame
+
+    def _fail(self, error: Exception) -> None:
+        self.table.error = explain(error)
+        self._show(None, {"progress": None})
+
+    def follow(self, picked: Any) -> None:
+        """Goes to the position that a clicked point stands for."""
+        play = self.table.play
+        if self.chosen == ODDS:
+            play.step(play.moves[int(picked)])
+        elif self.chosen != MOVES_AHEAD:
+            play.go_to(int(picked))
+        else:
+            for move, draws in _moves_ahead(play).nodes[picked]["path"]:
+                if draws:
+                    play.force(*draws)
+                play.step(move)

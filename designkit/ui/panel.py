@@ -2,20 +2,19 @@
 
 import re
 import threading
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
 
 from designkit.core.assets import asset
-from designkit.core.errors import DesignkitError
+from designkit.core.errors import explain
 
 _LOCAL_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+_DEFAULT_EXPORT = re.compile(r"^export default .*\n", re.MULTILINE)
 
 
 def module_text(name: str, included: set[str] | None = None) -> str:
@@ -25,6 +24,8 @@ def module_text(name: str, included: set[str] | None = None) -> str:
         return ""
     seen.add(name)
     source = asset("widgets", name).read_text(encoding="utf-8")
+    if included is not None:
+        source = _DEFAULT_EXPORT.sub("", source)
     return _LOCAL_IMPORT.sub(lambda found: module_text(found[1], seen), source)
 
 
@@ -37,18 +38,6 @@ def plotly_source() -> bytes:
     from plotly.offline import get_plotlyjs
 
     return get_plotlyjs().encode()
-
-
-def explain(error: BaseException) -> str:
-    """An error as a widget shows it: ours as they are, others with the line that raised them."""
-    if isinstance(error, DesignkitError):
-        return str(error).split("\nThe error's .playthrough")[0]
-    frames = traceback.extract_tb(error.__traceback__)
-    place = ""
-    if frames:
-        file = "a cell" if "ipykernel" in frames[-1].filename else Path(frames[-1].filename).name
-        place = f"\nIn {frames[-1].name}(), line {frames[-1].lineno} of {file}: {frames[-1].line}"
-    return f"{type(error).__name__}: {error}{place}"
 
 
 class Panel(anywidget.AnyWidget):

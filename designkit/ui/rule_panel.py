@@ -6,10 +6,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from designkit.core.errors import explain
 from designkit.core.game import Game
 from designkit.core.rule import MARKS, Rule
 from designkit.core.words import plain
-from designkit.ui.panel import explain
 
 
 def _as_text(value: Any) -> str:

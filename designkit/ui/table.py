@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from designkit.bots import BotChoice, bot_name, find_bot, named_bots, one_a_seat
-from designkit.charts import figure_data
 from designkit.core.errors import IllegalMoveError, PositionError, SettingError
 from designkit.core.game import Game, View, has_secrets
 from designkit.core.words import plain, seat_name
 from designkit.draw.palette import seat_colour
 from designkit.play.playthrough import Playthrough
 from designkit.play.saved import load_playthrough
-from designkit.ui import history, lenses, poke_form
+from designkit.ui import history, poke_form
+from designkit.ui.lenses import Lenses
 from designkit.ui.panel import Panel, module_text, stylesheet
 
 HUMAN = "human"
@@ -51,7 +51,7 @@ class Table(Panel):
         self._own_bots = {bot_name(choice): choice for choice in chosen if callable(choice)}
         self._tab, self._notice, self._acting, self._drawn = "Log", "", False, 0
         self._focus: Any = None
-        self._lens: str | None = None
+        self.lenses = Lenses(self)
         self._mode: Literal["paused", "answering", "playing"] = "paused"
         self._seat_at(play)
         if isinstance(game, Game) and HUMAN in self.seats:
@@ -65,6 +65,11 @@ class Table(Panel):
     @property
     def state(self) -> Any:
         return self.play.state
+
+    @property
+    def own_bot(self) -> BotChoice | None:
+        """A bot of the designer's own that has a seat. It then plays the games behind the odds."""
+        return next(filter(callable, self.seats), None)
 
     def show(self, play: Playthrough, notice: str = "") -> None:
         """Shows another game. The one on the table is kept, for the "Previous game" button."""
@@ -201,11 +206,14 @@ class Table(Panel):
         self._tab = tab
 
     def on_lens(self, name: str | None) -> None:
-        self._lens = name
+        self.lenses.chosen = name or ""
+
+    def on_stop(self) -> None:
+        self.lenses.work.stop()
 
     def on_pick(self, picked: Any) -> None:
-        if self._lens and picked not in (None, ""):
-            lenses.follow(self._lens, self.play, picked)
+        if self.lenses.chosen and picked not in (None, ""):
+            self.lenses.follow(picked)
             self._mode = "paused"
 
     def on_pin(self, note: str) -> None:
@@ -279,10 +287,7 @@ class Table(Panel):
         with self.showing_errors():
             frame["side"] = self._side(viewer)
         with self.showing_errors():
-            offered = lenses.offered(play, View(viewer, self._focus, self.overlay))
-            frame |= {"lenses": list(offered), "lens": self._lens}
-            if self._lens in offered and not self._running:
-                frame["figure"] = figure_data(offered[self._lens]())
+            frame |= self.lenses.frame(View(viewer, self._focus, self.overlay), paused=not self._running)
         self.frame = frame
 
     def _decision(self, viewer: int | None) -> dict[str, Any]:
@@ -320,6 +325,11 @@ class Table(Panel):
             "file": f"{type(self.game).__name__.lower()}-{self.play.seed}.json",
             "rules": f"{self.game}, seed {self.play.seed}",
         }
+
+    def close(self) -> None:
+        if hasattr(self, "lenses"):
+            self.lenses.work.abandon()
+        super().close()
 
     def __repr__(self) -> str:
         return f"<Table of {self.game}>"

@@ -1,7 +1,7 @@
 """Rules, table and live charts in one widget."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from html import escape
 from typing import Any
@@ -11,15 +11,20 @@ import ipywidgets as widgets
 from designkit.bots import BotChoice, bot_name, named_bots
 from designkit.core.game import Game
 from designkit.lab.comparison import Comparison
-from designkit.lab.engine import Job, advance, warm_workers
+from designkit.lab.engine import Job, warm_workers
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
+from designkit.lab.study import Stream, together
 from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.ui.lab_tabs import TOOLS
 from designkit.ui.panel import stylesheet
-from designkit.ui.result_view import ResultView, Update
+from designkit.ui.result_view import ResultView
 from designkit.ui.rule_panel import RulePanel
+from designkit.ui.share_tab import ShareTab
 from designkit.ui.table import Table
 from designkit.ui.table_editor import TableEditor
+
+_WITHOUT_RULES = ("Diagnose", "Tournament")
 
 
 class Workbench(widgets.VBox):
@@ -58,9 +63,11 @@ class Workbench(widgets.VBox):
         for setting in (self.bots, self.games):
             setting.observe(lambda _: self._restart(), "value")
         self.tables = TableEditor(game, self._change)
-        tabs: dict[str, Any] = {"Charts": self.charts} | (
-            {"Components": self.tables} if self.tables.frame["tables"] else {}
-        )
+        self.tools = {name: tool(self) for name, tool in TOOLS.items() if self.rules.controls or name in _WITHOUT_RULES}
+        """The lab's tabs, by title."""
+        self.share = ShareTab(self)
+        components = {"Components": self.tables} if self.tables.frame["tables"] else {}
+        tabs: dict[str, Any] = {"Charts": self.charts} | self.tools | components | {"Share": self.share}
         self.tabs = widgets.Tab(list(tabs.values()), titles=list(tabs)).add_class("dk-tools")
         super().__init__(
             [
@@ -92,7 +99,7 @@ class Workbench(widgets.VBox):
 
     def wait(self, seconds: float | None = None) -> Result | None:
         """Lets the background run finish, and returns its result."""
-        self.charts.wait(seconds)
+        self.charts.work.wait(seconds)
         return self.result
 
     def pin(self) -> None:
@@ -112,6 +119,8 @@ class Workbench(widgets.VBox):
                 self.table.change_rules(game)
         self._show_rules()
         self.tables.show(game)
+        for tool in self.tools.values():
+            tool.follow()
 
     def _show_rules(self) -> None:
         self.rules.show(self.game, self.baseline)
@@ -124,29 +133,23 @@ class Workbench(widgets.VBox):
         self._show_rules()
         self.charts.start(partial(self._play, self.baseline, self.game, self.games.value, self.bots.value))
 
-    def _play(self, baseline: Game, game: Game, games: int, bots: BotChoice, stop: threading.Event) -> Iterator[Update]:
-        jobs = [
-            Job.of(variant, games, bots, self.seed)
-            for variant in ([baseline] if game == baseline else [baseline, game])
-        ]
+    def _play(self, baseline: Game, game: Game, games: int, bots: BotChoice, stop: threading.Event) -> Stream[Result]:
+        jobs = [Job.of(variant, games, bots, self.seed) for variant in dict.fromkeys([baseline, game])]
         if (kept := self._baseline_job).match == jobs[0].match and kept.played <= games:
             jobs[0] = kept.copy()
             jobs[0].wanted = games
 
-        def so_far() -> Result:
-            cut_short = stop.is_set() and jobs[-1].played < games
-            return Runs(jobs[0], interrupted=cut_short) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut_short)
+        def so_far(cut: bool) -> Result:
+            return Runs(jobs[0], None, cut) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut)
 
-        for _ in advance(jobs, stop=stop):
+        for _, result in together(jobs, so_far)(stop):
             self._baseline_job = jobs[0].copy()
-            if played := min(job.played for job in jobs):
-                yield played / games, so_far
-        if all(job.played for job in jobs):
-            yield 1.0, so_far
+            yield min(job.played for job in jobs) / games, result
 
     def close(self) -> None:
-        if hasattr(self, "charts"):
-            self.charts.on_stop()
+        if hasattr(self, "tools"):
+            for view in (self.charts, *(tool.view for tool in self.tools.values())):
+                view.work.abandon()
         super().close()
 
     def __repr__(self) -> str:

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import designkit as dk
 from designkit.core.dealer import Dealer
+from designkit.core.grids import OPPOSITE, towards
 from designkit.games import HotAndFresh
-from designkit.games.hot_and_fresh.town import OPPOSITE, towards
 
 CORNER = "$ - * ~\n. . | ~\n. . A ~"
 

@@ -1,9 +1,9 @@
 """Candyland's sweets, cards and winding path."""
 
-import math
 from functools import cache
 
 from designkit import draw as d
+from designkit.draw.layouts import Point, winding
 from designkit.games.candyland.land import RANK, Card
 
 PAINTS = {
@@ -24,42 +24,10 @@ SHAPES = {
 }
 PINK, LICORICE_BLACK = "#ffe3ef", "#26202b"
 WIDTH, HEIGHT = 800, 580
-Point = tuple[float, float]
 
 
-@cache
 def trail(spaces: int) -> tuple[list[list[Point]], float]:
-    """For each space from 0, five points along it; and how wide the path is. It snakes up from the bottom left."""
-    rows = max(2, round(math.sqrt(spaces / 2.7)))
-    pitch = (HEIGHT - 104) / (rows - 1)
-    bend = min(pitch / 2, 110)
-    left, right, points = 34 + bend, WIDTH - 34 - bend, []
-    for row in range(rows):
-        y, (first, last) = HEIGHT - 42 - row * pitch, (right, left) if row % 2 else (left, right)
-        for step in range(200):
-            t = step / 200
-            points.append(
-                (
-                    first + (last - first) * t,
-                    y + min(11, pitch * 0.13) * math.sin(t * math.pi * 4) * math.sin(t * math.pi) * (-1) ** row,
-                )
-            )
-        for step in range(60 if row < rows - 1 else 0):
-            angle = step / 60 * math.pi
-            points.append(
-                (last + math.copysign(bend, last - first) * math.sin(angle), y - pitch / 2 * (1 - math.cos(angle)))
-            )
-    lengths = [0.0]
-    for start, end in zip(points, points[1:], strict=False):
-        lengths.append(lengths[-1] + math.dist(start, end))
-    marks, at = [], 0
-    for quarter in range(4 * (spaces + 1) + 1):
-        wanted = lengths[-1] * quarter / (4 * (spaces + 1))
-        while at < len(points) - 2 and lengths[at + 1] < wanted:
-            at += 1
-        (x1, y1), (x2, y2), t = points[at], points[at + 1], (wanted - lengths[at]) / (lengths[at + 1] - lengths[at])
-        marks.append((x1 + (x2 - x1) * t, y1 + (y2 - y1) * t))
-    return [marks[4 * space : 4 * space + 5] for space in range(spaces + 1)], min(30.0, pitch * 0.4)
+    return winding(spaces, WIDTH, HEIGHT)
 
 
 def centre(space: int, spaces: int) -> Point:

@@ -1,6 +1,5 @@
 """The picture of Candyland: the path, and beside it the deciding seat's hand and choices."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -79,19 +78,13 @@ def scenery(land: Land, with_rulers: bool) -> d.Svg:
 
 
 def _pawns(game: "Candyland", state: State) -> Iterator[d.Svg]:
-    sharing, placed = Counter(state.pawns), Counter[int]()
     if game.mode == "coop" and game.usurper_race:
         x, y = art.centre(state.usurper, game.land.castle)
         yield d.group(
             d.path("M-12 8L-14-10-6-3 0-13 6-3 14-10 12 8Z", fill=art.LICORICE_BLACK, stroke="#ffffff", stroke_width=2),
             at=(x, y + 10),
         )
-    for seat, space in enumerate(state.pawns):
-        x, y = art.centre(space, game.land.castle)
-        yield d.pawn(
-            x + (placed[space] - (sharing[space] - 1) / 2) * (17 if sharing[space] < 5 else 12), y - 16, seat, 32
-        )
-        placed[space] += 1
+    yield from d.pawns_on(state.pawns, [stretch[2] for stretch in art.trail(game.land.castle)[0]])
 
 
 def _landing(game: "Candyland", state: State, card: str) -> tuple[d.Svg, str]:

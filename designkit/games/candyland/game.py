@@ -4,7 +4,7 @@ Moves are ("draw",) and ("play", card); at a ruler ("ally",) or ("fight",); at L
 ("fight",); in a battle ("beat", card, slot), ("also", slot) for a double's second, ("discard", card) and ("done",).
 """
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +13,10 @@ from designkit.core.components import Components, folded
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import RuleError
 from designkit.core.game import Bot, Game, Move, View, loaded_later
-from designkit.core.piles import deal_again, draw_from
+from designkit.core.piles import deal, deal_again, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
-from designkit.games.candyland import board, bots, checks, land, wording
+from designkit.games.candyland import board, bots, checks, land, printed, wording
 from designkit.games.candyland.land import LICORICE, RANK, STICKY, Land, Ruler
 from designkit.games.candyland.state import Battle
 from designkit.games.candyland.state import CandylandState as State
@@ -147,7 +147,7 @@ class Candyland(Game):
         return State(
             seat=order[0],
             order=order,
-            hands=[[] if classic else sorted(dealer.draw(deck) for _ in range(self.hand_size)) for _ in seats],
+            hands=[[] if classic else sorted(deal(dealer, deck, self.hand_size)) for _ in seats],
             deck=deck,
             met=[[] for _ in seats],
             waiting=[False] * self.players,
@@ -553,6 +553,12 @@ class Candyland(Game):
 
     def board(self, state: State, view: View) -> str:
         return board.draw(self, state, view)
+
+    def how_to_play(self) -> Iterable[str]:
+        return printed.steps(self)
+
+    def printables(self) -> Iterable[Any]:
+        return printed.sheets(self)
 
     def charts(self) -> Mapping[str, Callable[..., Any]]:
         return loaded_later(_VIEWS, "traffic", *(() if self.mode == "classic" else ("encounters", "walls")))

@@ -1,10 +1,10 @@
 """The path, the deck and the rulers, from their tables."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from designkit.core import tracks
 from designkit.core.components import Column, Components, Row, Schema, folded, one_of
 from designkit.core.errors import FileError
 
@@ -115,8 +115,7 @@ class Land:
         colour, double = self.cards[name]
         if colour is None:
             return [self.pictures[name]] * (self.castle + 1)
-        stops = [space for space, shows in enumerate(self.shows) if shows == colour] + [self.castle] * 2
-        return [stops[min(len(stops) - 1, bisect_right(stops, space) + double)] for space in range(self.castle + 1)]
+        return tracks.jumps(self.shows, colour, 1 + double)
 
     def _add_ruler(self, row: Row) -> None:
         try:

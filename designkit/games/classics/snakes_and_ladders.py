@@ -8,6 +8,7 @@ from designkit.core.dealer import Dealer
 from designkit.core.game import Game, View
 from designkit.core.rule import rule
 from designkit.core.state import Outcome, State
+from designkit.core.tracks import advance
 
 LADDERS = {1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100}
 SNAKES = {16: 6, 47: 26, 49: 11, 56: 53, 62: 19, 64: 60, 87: 24, 93: 73, 95: 75, 98: 78}
@@ -29,9 +30,7 @@ class SnakesAndLadders(Game):
         return ("roll",)
 
     def play(self, state: SnakesState, move: str, dealer: Dealer) -> None:
-        square = state.pawns[state.seat] + dealer.roll(6)
-        if square > GOAL:
-            square = state.pawns[state.seat] if self.exact_finish else GOAL
+        square = advance(state.pawns[state.seat], dealer.roll(6), GOAL, "stay" if self.exact_finish else "stop")
         if end := LADDERS.get(square) or SNAKES.get(square):
             dealer.announce("ladder" if end > square else "snake", seat=state.seat, to=end)
         state.pawns[state.seat] = end or square

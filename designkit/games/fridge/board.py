@@ -22,8 +22,12 @@ Looks = dict[str, tuple[str, str]]
 Actions = dict[str, dict[str, Any]]
 
 
+def looks_of(game: "Fridge") -> Looks:
+    return {row["colour"].lower(): (row["paint"], row["symbol"]) for row in game.candies}
+
+
 def draw(game: "Fridge", state: FridgeState, view: View) -> d.Svg:
-    looks = {row["colour"].lower(): (row["paint"], row["symbol"]) for row in game.candies}
+    looks = looks_of(game)
     moves = legal_moves(game, state)
     in_fridge, in_bowl = _actions(game, state, moves, view.focus)
     across = 2 if game.players == 4 else 1
@@ -38,7 +42,7 @@ def draw(game: "Fridge", state: FridgeState, view: View) -> d.Svg:
         x, y = SEATS_LEFT + seat % across * (width + 12), 16 + seat // across * (height + 12)
         seats.append(d.seat_panel(x, y, width, height, seat, note, active or won, content))
     passing = ("pass",) in moves and d.clickable(d.button(224, 409, 84, "Pass", height=24), move=("pass",), tip="Pass")
-    return d.picture(WIDTH, HEIGHT, _fridge(game, state, looks, in_fridge, view.focus), seats, passing, title="Fridge")
+    return d.picture(WIDTH, HEIGHT, fridge(game, state, looks, in_fridge, view.focus), seats, passing, title="Fridge")
 
 
 def _actions(game: "Fridge", state: FridgeState, moves: list[Move], focus: Any) -> tuple[Actions, Actions]:
@@ -67,7 +71,9 @@ def candy(x: float, y: float, radius: float, look: tuple[str, str]) -> d.Svg:
     )
 
 
-def _fridge(game: "Fridge", state: FridgeState, looks: Looks, actions: Actions, focus: Any) -> d.Svg:
+def fridge(
+    game: "Fridge", state: FridgeState, looks: Looks, actions: Actions, focus: Any, counts: bool = True
+) -> d.Svg:
     held = sum(state.fridge.values())
     barred = game.barred(state.fridge) if held and state.phase == "swap" and state.outcome is None else []
     pitch = 320 / len(state.fridge)
@@ -82,7 +88,9 @@ def _fridge(game: "Fridge", state: FridgeState, looks: Looks, actions: Actions, 
         shelf = d.group(
             d.rect(0, 0, 268, pitch - 9, rx=8, fill=fill, fill_opacity=0.9 if count else 0.4, **lit),
             d.rect(-8, pitch - 7, 284, 4, rx=2, fill="#a9cbd9"),
-            d.text(10, middle - 7, count, 16, anchor="start", bold=True, fill=d.INK if count else d.FAINT),
+            d.text(10, middle - 7, count, 16, anchor="start", bold=True, fill=d.INK if count else d.FAINT)
+            if counts
+            else candy(20, middle - 8, 8, looks[colour]),
             d.text(10, middle + 9, colour, 12, anchor="start", fill=d.FAINT, fit=60),
             [candy(76 + radius + n * step, middle - 1, radius, looks[colour]) for n in range(count)],
             colour in barred and _barred_sign(238, middle),
@@ -95,9 +103,15 @@ def _fridge(game: "Fridge", state: FridgeState, looks: Looks, actions: Actions, 
         d.rect(14, 50, FRIDGE_WIDTH - 28, 338, rx=12, fill="#e7f4f9", stroke="#9cc3cf"),
         d.path("M140 51h36a18 9 0 0 1-36 0z", fill="#ffe9a3"),
         d.text(24, 27, "The fridge", 19, anchor="start", bold=True),
-        d.text(FRIDGE_WIDTH - 24, 28, f"{held} of {game.capacity}", 15, anchor="end"),
+        d.text(
+            FRIDGE_WIDTH - 24,
+            28,
+            f"{held} of {game.capacity}" if counts else f"holds {game.capacity}",
+            15,
+            anchor="end",
+        ),
         shelves,
-        d.text(24, 407, f"{state.eaten} eaten so far", 13, anchor="start"),
+        counts and d.text(24, 407, f"{state.eaten} eaten so far", 13, anchor="start"),
         at=(16, 14),
     )
 
@@ -121,7 +135,7 @@ def _bowl(bowl: Candies, seat: int, looks: Looks, width: float, height: float, a
     across = math.ceil(len(bowl) / 2) if not wide or height > 160 else len(bowl)
     down = math.ceil(len(bowl) / across)
     cell_width, cell_height = (width - left - 8) / across, (height - top - 6) / down
-    parts = [_heap(bowl, seat, looks, centre, radius)]
+    parts = [heap(bowl, seat, looks, centre, radius)]
     for at, (colour, count) in enumerate(bowl.items()):
         lit = colour in actions
         w, h = cell_width - 5, min(cell_height - 5, 78)
@@ -140,7 +154,7 @@ def _bowl(bowl: Candies, seat: int, looks: Looks, width: float, height: float, a
     return parts
 
 
-def _heap(bowl: Candies, seat: int, looks: Looks, centre: tuple[float, float], radius: float) -> d.Svg:
+def heap(bowl: Candies, seat: int, looks: Looks, centre: tuple[float, float], radius: float) -> d.Svg:
     """Candies lie on a sunflower spiral, in an order that changes little as the bowl empties."""
     scale = min(1.0, MOST_IN_A_HEAP / max(1, sum(bowl.values())))
     places = []

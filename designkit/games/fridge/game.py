@@ -5,19 +5,21 @@ a swap is ("swap", eaten) and then one ("add", colour) for each candy.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 from designkit.core.assets import asset
 from designkit.core.components import Column, Components, Schema
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import RuleError, suggest
 from designkit.core.game import Bot, Game, Move, View
+from designkit.core.piles import deal_round
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
 from designkit.core.words import counted, listed, seat_name
 from designkit.draw.pieces import SYMBOLS
-from designkit.games.fridge import board, bots
+from designkit.games.fridge import board, bots, printed
 from designkit.games.fridge.state import Candies, FridgeState
 
 FEWEST_FOR_A_SWAP = 3
@@ -102,11 +104,10 @@ class Fridge(Game):
         return self.players * self.bags_per_player * self.candies_per_bag
 
     def setup(self, dealer: Dealer) -> FridgeState:
-        names, players, draw = self.colour_names, self.players, dealer.draw
+        names = self.colour_names
         pool = list(names * self.total_candies)[: self.total_candies]
-        bowls = [dict.fromkeys(names, 0) for _ in range(players)]
-        for drawn in range(len(pool) - self.capacity):
-            bowls[drawn % players][draw(pool)] += 1
+        handfuls = deal_round(dealer, pool, self.players, keep=self.capacity)
+        bowls = [{colour: handful.count(colour) for colour in names} for handful in handfuls]
         return FridgeState(fridge={colour: pool.count(colour) for colour in names}, bowls=bowls)
 
     def moves(self, state: FridgeState) -> list[Move]:
@@ -312,3 +313,9 @@ class Fridge(Game):
 
     def board(self, state: FridgeState, view: View) -> str:
         return board.draw(self, state, view)
+
+    def how_to_play(self) -> Iterable[str]:
+        return printed.steps(self)
+
+    def printables(self) -> Iterable[Any]:
+        return printed.sheets(self)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from designkit import draw as d
 from designkit.core.game import Move, View
+from designkit.core.grids import around
 from designkit.core.referee import legal_moves
 from designkit.core.words import capital, counted, percent
 from designkit.draw.palette import WARNING
@@ -16,7 +17,7 @@ from designkit.games.hot_and_fresh.routing import Route, Routes
 from designkit.games.hot_and_fresh.scenery import CELL
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
-from designkit.games.hot_and_fresh.town import Space, Town, around
+from designkit.games.hot_and_fresh.town import Space, Town
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

@@ -6,7 +6,7 @@ delivery comes ("build", space) or ("decline",).
 """
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from itertools import repeat
 from math import comb
@@ -17,14 +17,16 @@ from designkit.core.components import Components, folded
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import RuleError
 from designkit.core.game import Bot, Game, Move, View, loaded_later
+from designkit.core.grids import OPPOSITE, around
+from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
-from designkit.games.hot_and_fresh import board, bots, checks, parts, routing, wording
+from designkit.games.hot_and_fresh import board, bots, checks, parts, printed, routing, wording
 from designkit.games.hot_and_fresh.parts import HOUSE, ROTATIONS, Order
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit, SideStreet
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.survey import Survey
-from designkit.games.hot_and_fresh.town import OPPOSITE, Space, Town, around, read_town
+from designkit.games.hot_and_fresh.town import Space, Town, read_town
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -198,8 +200,8 @@ class HotAndFresh(Game):
         state = State(
             points_left=self.movement_points,
             lights=[dealer.choose(NEXT_LIGHT.values()) for _ in self.map.lights],
-            display=[dealer.draw(deck) for _ in range(min(len(deck), self.players + self.extra_orders))],
-            hands=[sorted(dealer.draw(pile) for _ in range(min(len(pile), self.hand_size))) for pile in piles],
+            display=deal(dealer, deck, self.players + self.extra_orders),
+            hands=[sorted(deal(dealer, pile, self.hand_size)) for pile in piles],
             deck=deck,
             tile_piles=piles,
             supply=self.danger_supply,
@@ -428,7 +430,7 @@ class HotAndFresh(Game):
     def pick_up(self, state: State, order: int, dealer: Dealer) -> None:
         state.carried[state.seat][order] = self.cards[order].tips
         state.last_stop[state.seat] = self.map.shop
-        revealed = dealer.draw(state.deck) if state.deck else None
+        revealed = draw_from(dealer, state.deck)
         at = state.display.index(order)
         state.display[at : at + 1] = [revealed] if revealed else []
         if card := (revealed if self.lights_from == "revealed" else order):
@@ -584,6 +586,12 @@ class HotAndFresh(Game):
 
     def board(self, state: State, view: View) -> str:
         return board.draw(self, state, view)
+
+    def how_to_play(self) -> Iterable[str]:
+        return printed.steps(self)
+
+    def printables(self) -> Iterable[Any]:
+        return printed.sheets(self)
 
     def charts(self) -> Mapping[str, Callable[..., Any]]:
         return loaded_later(_VIEWS, "traffic", "choke_points", "side_streets")

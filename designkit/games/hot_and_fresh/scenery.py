@@ -3,8 +3,8 @@
 from functools import cache
 
 from designkit import draw as d
+from designkit.core.grids import HEADINGS
 from designkit.draw.palette import WARNING
-from designkit.games.hot_and_fresh.town import HEADINGS
 
 CELL = 34
 ASPHALT, GRASS, WATER, KERB = "#555b68", "#d3e6bd", "#a9d3e8", "#e9e4d6"
@@ -40,14 +40,14 @@ def obstacle(kind: str, upright: bool) -> d.Svg:
 
 
 @cache
-def light(colour: str, number: int) -> d.Svg:
+def light(colour: str, number: int | None) -> d.Svg:
     """The lit lamp is larger, and red is always on top, so the colour can be read from its place."""
     lamps = [
         d.circle(-4, at * 8.6 - 8.6, 4.6 if lamp == colour else 2.2, fill=paint if lamp == colour else "#565b66")
         for at, (lamp, paint) in enumerate(LAMPS.items())
     ]
     housing = d.rect(-10.5, -15, 13, 30, rx=5, fill="#1b1e25", stroke=LAMPS[colour], stroke_width=1.2)
-    return d.group(housing, lamps, d.text(10, 0, number, 9, fill="#ffffff", bold=True))
+    return d.group(housing, lamps, number and d.text(10, 0, number, 9, fill="#ffffff", bold=True))
 
 
 def arrow(heading: str) -> d.Svg:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from designkit.core.chance import stream
 from designkit.core.dealer import SeededDealer
+from designkit.core.grids import OPPOSITE
 from designkit.games.hot_and_fresh.roads import Distances, Roads
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit
-from designkit.games.hot_and_fresh.town import OPPOSITE, Space
+from designkit.games.hot_and_fresh.town import Space
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

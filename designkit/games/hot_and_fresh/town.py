@@ -4,18 +4,17 @@ import dataclasses
 import os
 import re
 from collections import deque
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from designkit.core.assets import asset
 from designkit.core.errors import FileError
 from designkit.core.files import PathLike, decode, read_bytes, write_atomically
+from designkit.core.grids import HEADINGS, towards
 
 Space = tuple[int, int]
 """Column and row, from 1."""
-HEADINGS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
-OPPOSITE = {"north": "south", "east": "west", "south": "north", "west": "east"}
 ARROWS = {"^": "north", ">": "east", "V": "south", "<": "west"}
 OBSTACLES = {"*": "light", "=": "crosswalk", "!": "stop sign"}
 SHIPPED = ("standard", "harbour")
@@ -23,15 +22,6 @@ MOST_SPACES_A_SIDE = 200
 VERSION = 1
 _SPELLINGS = str.maketrans({"↑": "^", "→": ">", "↓": "V", "←": "<", "–": "-", "—": "-", "·": "."})
 _SIGN = re.compile(r"[A-Z@$*=!<>^|+.~-]")
-
-
-def towards(space: Space, heading: str) -> Space:
-    return space[0] + HEADINGS[heading][0], space[1] + HEADINGS[heading][1]
-
-
-@cache
-def around(space: Space) -> tuple[Space, ...]:
-    return tuple((space[0] + dx, space[1] + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy)
 
 
 @dataclasses.dataclass(frozen=True, repr=False)

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from designkit.core.dealer import Event
 from designkit.core.game import Move
+from designkit.core.grids import HEADINGS
 from designkit.core.words import capital, counted, listed, plain
 from designkit.games.hot_and_fresh.state import HotAndFreshState
-from designkit.games.hot_and_fresh.town import HEADINGS
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

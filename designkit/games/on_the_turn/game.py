@@ -17,7 +17,7 @@ from designkit.core.game import Bot, Game, Move, View, loaded_later
 from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
-from designkit.games.on_the_turn import board, bots, checks, pantry, wording
+from designkit.games.on_the_turn import board, bots, checks, pantry, printed, wording
 from designkit.games.on_the_turn.state import OnTheTurnState as State
 from designkit.games.on_the_turn.state import Tile
 
@@ -417,6 +417,12 @@ class OnTheTurn(Game):
 
     def board(self, state: State, view: View) -> str:
         return board.draw(self, state, view)
+
+    def how_to_play(self) -> Iterable[str]:
+        return printed.steps(self)
+
+    def printables(self) -> Iterable[Any]:
+        return printed.sheets(self)
 
     def charts(self) -> Mapping[str, Callable[..., Any]]:
         return loaded_later(_VIEWS, "ingredient_life", "rot", "fridge_heat", "recipes", "recipe_worth", "contested")

@@ -1,0 +1,251 @@
+"""Chances of winning, found by playing a position out many times: after each move, and along a whole game."""
+
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from designkit import stats
+from designkit.bots import BotChoice, Lineup
+from designkit.core.dealer import Dealer
+from designkit.core.errors import PositionError, SettingError
+from designkit.core.game import Game, Move
+from designkit.core.state import State
+from designkit.core.words import counted, listed, percent, seat_name
+from designkit.draw.palette import INK, seat_colour
+from designkit.draw.plots import Plot, Series
+from designkit.lab.engine import Job
+from designkit.lab.result import Charts, Result, span
+from designkit.lab.runs import Runs
+from designkit.lab.study import Study, complete, together
+from designkit.play.playthrough import Playthrough, Position, fresh_seed
+from designkit.play.watching import random_ends
+
+_SHORT_GAME, _MOST_POINTS, _MOST_BARS = 30, 40, 24
+
+
+def quick_bot(game: Game) -> BotChoice:
+    """The best player that can finish thousands of games in seconds."""
+    if own := next(iter(game.bots()), None):
+        return own
+    return "search:40" if max(decisions for _, _, decisions in random_ends(game, 5)) <= _SHORT_GAME else "greedy"
+
+
+def _from(state: State, _game: Game, _dealer: Dealer) -> State:
+    return state.copy()
+
+
+def _after(state: State, move: Move, game: Game, dealer: Dealer) -> State:
+    guess = state.copy()
+    game.redeal(guess, state.seat, dealer)
+    game.play(guess, move, dealer)
+    return guess
+
+
+def _job(play: Playthrough, game: Game, start: Any, games: int, bots: Lineup, seed: int) -> Job:
+    job = Job.of(game, games, bots, seed, play.max_turns)
+    job.match = replace(job.match, start=start)
+    return job
+
+
+def _wins(runs: Runs, seat: int) -> Any:
+    """A shared win counts as a part, unless all win together."""
+    return np.where(runs.won.all(axis=1), 1.0, runs.won[:, seat]) if runs.is_together else runs.won[:, seat]
+
+
+def _caption(runs: list[Runs], each: str) -> str:
+    unfinished = sum(run.unfinished for run in runs)
+    caption = f"{counted(len(runs[0]), 'game')} played out from {each} · {runs[0].lineup}"
+    return caption + f" · {unfinished:,} unfinished" * bool(unfinished)
+
+
+def _require_playthrough(play: Any) -> None:
+    if not isinstance(play, Playthrough):
+        raise SettingError(
+            f"This needs a Playthrough, such as table.play or runs.replay(0), not a {type(play).__name__}."
+        )
+
+
+class Odds(Result):
+    """What `odds` returns."""
+
+    def __init__(self, position: Position, moves: list[Move], jobs: list[Job], cut: bool) -> None:
+        self.seat, self.moves = position.state.seat, moves
+        self._labels = [str(position.game.label(position.state, move)) for move in moves]
+        self._runs = [Runs(job, min(job.size for job in jobs), cut) for job in jobs]
+        together = all(runs.is_together for runs in self._runs)
+        self._wins = [_wins(runs, self.seat) if together else runs.won[:, self.seat] for runs in self._runs]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row a move, best first: move, label, chance, low, high, and the share of games that nobody won."""
+        rows = [
+            (move, label, *stats.share(wins, runs.z)[:3], 1 - runs.won.any(axis=1).mean())
+            for move, label, wins, runs in zip(self.moves, self._labels, self._wins, self._runs, strict=True)
+        ]
+        table = pd.DataFrame(rows, columns=["move", "label", "chance", "low", "high", "nobody"])
+        return table.sort_values(["chance", "nobody"], ascending=False, kind="stable")
+
+    @property
+    def _lead(self) -> str:
+        top, *rest = self.table.itertuples()
+        chance = f"a {percent(top.chance)} chance of winning ({percent(top.low)} to {percent(top.high)})"
+        lead = f"{top.label} gives {seat_name(self.seat)} {chance}"
+        if not rest:
+            return lead
+        gap = stats.share_difference(self._wins[top.Index] - self._wins[rest[0].Index], self._runs[0].z)
+        return lead + (
+            ", clearly the best" if gap.p * len(rest) <= stats.ALPHA else f"; {rest[0].label} may be as good"
+        )
+
+    @property
+    def verdict(self) -> str:
+        return f"{self._lead}.\n{_caption(self._runs, 'each move').replace(' · ', ', ')}."
+
+    def readable(self) -> pd.DataFrame:
+        rows = [
+            (row.label, percent(row.chance), f"{percent(row.low)} to {percent(row.high)}", percent(row.nobody))
+            for row in self.table.itertuples()
+        ]
+        return pd.DataFrame(rows, columns=["Move", "Chance of winning", "95% interval", "Nobody wins"])
+
+    def _bars(self) -> Plot:
+        table = self.table[:_MOST_BARS]
+        notes = [row.label + f" (nobody wins {percent(row.nobody)})" * (row.nobody > 0) for row in table.itertuples()]
+        chance, low, high = (list(table[column]) for column in ("chance", "low", "high"))
+        series = Series("", list(table.label), chance, low, high, None, seat_colour(self.seat), notes)
+        series.sides = list(map(str, table.index))
+        caption = _caption(self._runs, "each move") + f" · the best {_MOST_BARS} moves" * (len(self.moves) > _MOST_BARS)
+        return Plot(self._lead, caption, "rows", [series], "", "Chance of winning", True)
+
+    def charts(self) -> Charts:
+        return {"odds": self._bars}
+
+
+class Chances(Result):
+    """What `chances` returns. Positions go by their ids, for `play.go_to`."""
+
+    def __init__(self, positions: list[Position], jobs: list[Job], cut: bool) -> None:
+        self._positions = positions
+        self._runs = [Runs(job, min(job.size for job in jobs), cut) for job in jobs]
+        self._together = all(runs.is_together for runs in self._runs)
+        self._seats = range(1 if self._together else positions[0].game.players)
+        self._turns = [at.state.turn + (at.state.outcome is not None) for at in positions]
+
+    def _wins(self, at: int, seat: int) -> Any:
+        return _wins(self._runs[at], seat) if self._together else self._runs[at].won[:, seat]
+
+    def _name(self, seat: int) -> str:
+        return "The table" if self._together and self._positions[0].game.players > 1 else seat_name(seat)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row a seat of a position, at the start of that turn: position, turn, seat, chance, low, high."""
+        rows = []
+        for at, position in enumerate(self._positions):
+            for seat in self._seats:
+                chance = stats.share(self._wins(at, seat), self._runs[at].z)
+                ends = chance[:3] if position.state.outcome is None else [chance.value] * 3
+                rows.append((position.id, self._turns[at], seat, *ends))
+        return pd.DataFrame(rows, columns=["position", "turn", "seat", "chance", "low", "high"])
+
+    @cached_property
+    def turning_points(self) -> pd.DataFrame:
+        """The three largest swings that are beyond chance: position (just before), turn, until, seat, before, after."""
+        swings = []
+        for at in range(len(self._positions) - 1):
+            gains = [stats.share_difference(self._wins(at + 1, seat) - self._wins(at, seat)) for seat in self._seats]
+            seat = max(self._seats, key=lambda seat: abs(gains[seat].value) if self._together else gains[seat].value)
+            if gains[seat].p * len(self._positions) <= stats.ALPHA:
+                ends = (self._wins(at, seat).mean(), self._wins(at + 1, seat).mean())
+                swings.append((self._positions[at].id, self._turns[at], self._turns[at + 1] - 1, seat, *ends))
+        swings.sort(key=lambda swing: -abs(swing[-1] - swing[-2]))
+        return pd.DataFrame(swings[:3], columns=["position", "turn", "until", "seat", "before", "after"])
+
+    def _swings(self) -> list[str]:
+        return [
+            f"{f'Turn {row.turn}' if row.until <= row.turn else f'Turns {row.turn} to {row.until}'} took "
+            f"{self._name(row.seat).replace('The', 'the')} from {percent(row.before)} to {percent(row.after)}"
+            for row in self.turning_points.itertuples()
+        ]
+
+    @property
+    def _lead(self) -> str:
+        return next(iter(self._swings()), "No one turn clearly swung the game")
+
+    @property
+    def verdict(self) -> str:
+        rest = [listed(self._swings()[1:]).replace("and Turn", "and turn") + "."] * (len(self._swings()) > 1)
+        return "\n".join([self._lead + ".", *rest, _caption(self._runs, "each point").replace(" · ", ", ") + "."])
+
+    def readable(self) -> pd.DataFrame:
+        table = self.table
+        words = [f"{percent(row.chance)} ({span(stats.Estimate(*row[4:]), True)})" for row in table.itertuples()]
+        by_seat = {self._name(seat): words[seat :: len(self._seats)] for seat in self._seats}
+        return pd.DataFrame({"Before turn": self._turns} | by_seat)
+
+    def _lines(self) -> Plot:
+        series, notes = [], [f"Turn {turn}" for turn in self._turns]
+        for seat, rows in self.table.groupby("seat"):
+            ends, ids = [list(rows[column]) for column in ("chance", "low", "high")], list(map(str, rows.position))
+            series.append(
+                Series(
+                    self._name(seat), self._turns, ends[0], ends[1], ends[2], None, seat_colour(seat), notes, sides=ids
+                )
+            )
+        if len(points := self.turning_points):
+            marks = Series("Turning points", list(points.turn), list(points.before), colour=INK, notes=self._swings())
+            series.append(replace(marks, sides=list(map(str, points.position)), marks=True))
+        return Plot(self._lead, _caption(self._runs, "each point"), "lines", series, "Turn", "Chance of winning", True)
+
+    def charts(self) -> Charts:
+        return {"chances": self._lines}
+
+
+def weighing(play: Playthrough, games: int, bots: Lineup | None, seed: int | None, workers: Any = None) -> Study[Odds]:
+    _require_playthrough(play)
+    if play.outcome is not None:
+        raise PositionError(f"The game is over. {play.outcome}. Undo to go back.")
+    lineup, seed, moves = bots or quick_bot(play.game), fresh_seed(seed), play.moves
+    jobs = [_job(play, play.game, partial(_after, play.state, move), games, lineup, seed) for move in moves]
+    return together(jobs, partial(Odds, play.here, moves, jobs), workers)
+
+
+def tracing(
+    play: Playthrough, games: int, bots: Lineup | None, seed: int | None, workers: Any = None
+) -> Study[Chances]:
+    _require_playthrough(play)
+    timeline, lineup, seed = play.timeline, bots or quick_bot(play.game), fresh_seed(seed)
+    starts = list({position.state.turn: position for position in reversed(timeline)}.values())[::-1]
+    positions = [at for at in starts[:: -(-len(starts) // _MOST_POINTS)] if at.state.outcome is None]
+    positions += [timeline[-1]] * (timeline[-1].state.outcome is not None)
+    jobs = [_job(play, at.game, partial(_from, at.state), games, lineup, seed) for at in positions]
+    return together(jobs, partial(Chances, positions, jobs), workers)
+
+
+def odds(
+    play: Playthrough,
+    games: int = 400,
+    bots: Lineup | None = None,
+    seed: int | None = 1,
+    *,
+    workers: Any = None,
+    progress: bool = True,
+) -> Odds:
+    """Each legal move's chance of winning for the deciding seat, from what that seat can see, if `bots` play on."""
+    return complete(weighing(play, games, bots, seed, workers), progress)
+
+
+def chances(
+    play: Playthrough,
+    games: int = 200,
+    bots: Lineup | None = None,
+    seed: int | None = 1,
+    *,
+    workers: Any = None,
+    progress: bool = True,
+) -> Chances:
+    """Each seat's chance of winning at up to 40 points of a game, with all hands known, and the turning points."""
+    return complete(tracing(play, games, bots, seed, workers), progress)

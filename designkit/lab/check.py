@@ -1,0 +1,104 @@
+"""A first look at a new game's code."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from html import escape
+
+import pandas as pd
+
+from designkit.core.errors import whole_number
+from designkit.core.game import Game
+from designkit.core.referee import require_game
+from designkit.core.words import counted
+from designkit.lab.parcel import pack
+from designkit.play.match import Match
+from designkit.play.playthrough import fresh_seed
+from designkit.play.rehearsal import Rehearsal, Trail, trails
+
+_HASH_SEEDS, _SECONDS = range(1, 7), 4
+
+
+class Check:
+    """What `check` returns. It is true if the game has no `problems`, a DataFrame of kind, message and game."""
+
+    def __init__(self, rehearsal: Rehearsal, games: int, remarks: list[str]) -> None:
+        rows = [(kind, message, number) for kind, (message, number) in rehearsal.problems.items()]
+        self.problems = pd.DataFrame(
+            sorted(rows, key=lambda row: row[0] == "error"), columns=["kind", "message", "game"]
+        )
+        found = f"has {counted(len(rows), 'problem')}" if rows else "shows none of the usual mistakes"
+        self.verdict = "\n".join(
+            [f"{rehearsal.game} {found}, in {counted(games, 'random game')}.", *self.problems.message, *remarks]
+        )
+
+    def __bool__(self) -> bool:
+        return self.problems.empty
+
+    def __repr__(self) -> str:
+        return self.verdict
+
+    def _repr_html_(self) -> str:
+        lead, *lines = map(escape, self.verdict.split("\n"))
+        rest = "".join(f'<p style="margin:.4em 0">{line}</p>' for line in lines)
+        return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:60em"><b>{lead}</b>{rest}</div>'
+
+
+def _parting(ours: list[Trail], theirs: list[Trail]) -> tuple[str, int] | None:
+    """The method, and the game, in which two sets of trails first differ."""
+    for number, pair in enumerate(zip(ours, theirs, strict=True)):
+        for one, other in zip(*pair, strict=False):
+            if tuple(one) != tuple(other):
+                return one[0], number
+    return None
+
+
+def _trails_elsewhere(parcel: bytes, hash_seed: int) -> list[Trail]:
+    """Each Python process puts a set of text in an order of its own."""
+    environment = os.environ | {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-m", "designkit.play.rehearsal"]
+    done = subprocess.run(command, input=parcel, capture_output=True, env=environment, check=True)
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def _look_for_unrepeatable_play(rehearsal: Rehearsal, remarks: list[str]) -> None:
+    game, seed = rehearsal.game, rehearsal.seed
+    ours = trails(game, seed)
+    if parting := _parting(ours, trails(game, seed)):
+        rehearsal.problems["does not repeat"] = (
+            f"The same seed gives another game: {parting[0]}() is the first to differ. It takes chance from somewhere "
+            "other than the dealer, or keeps something between games. All that changes belongs in the state.",
+            parting[1],
+        )
+        return
+    try:
+        (parcel,) = pack([Match(game, [], seed, game.max_turns)])
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            others = list(threads.map(lambda hash_seed: _trails_elsewhere(parcel, hash_seed), _HASH_SEEDS))
+    except Exception:  # Pickling raises whatever it trips over.
+        remarks.append("It cannot be sent to another process, so it runs on one core, and its sets were not tested.")
+        return
+    if parting := next(filter(None, (_parting(ours, theirs) for theirs in others)), None):
+        rehearsal.problems["set order"] = (
+            f"{parting[0]}() depends on the order of a set, which differs from one Python process to the next, so "
+            "results will not repeat. Write sorted(the_set) wherever a set is looped over or made into a list.",
+            parting[1],
+        )
+
+
+def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
+    """Plays up to that many random games, for a few seconds, and explains the usual mistakes in a game's code."""
+    rehearsal, remarks = Rehearsal(require_game(game), fresh_seed(seed)), list[str]()
+    until = time.perf_counter() + _SECONDS
+    for number in range(whole_number("games", games)):
+        rehearsal.play(number)
+        if "error" in rehearsal.problems or time.perf_counter() > until:
+            break
+    if not rehearsal.ended and "error" not in rehearsal.problems:
+        rehearsal.note("never ends", "No random game came to an end. Does play() ever set state.outcome?")
+    if not {"outside chance", "shared state"} & rehearsal.problems.keys():
+        _look_for_unrepeatable_play(rehearsal, remarks)
+    return Check(rehearsal, number + 1, remarks)

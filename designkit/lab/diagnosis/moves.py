@@ -1,0 +1,123 @@
+"""Moves that are always right, and moves that never are.
+
+A move is judged where it was on offer beside others and the choice made a difference. Tuples that start with the
+same word are also judged together, as one kind. Playouts are short-sighted, so a game's own bot has a veto.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from designkit import stats
+from designkit.core.words import capital, percent
+from designkit.draw.palette import ACCENT, BASELINE
+from designkit.draw.plots import Plot, Series
+from designkit.lab.diagnosis.evidence import PROBES, Evidence
+from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, Answer, Finding, Undecided, severity
+from designkit.lab.result import span
+
+_ALWAYS, _NEVER, _COMMON, _ENOUGH, _MOST_REPORTED = 0.85, 0.02, 0.25, 150, 3
+
+
+@dataclass
+class Record:
+    name: str
+    first_game: int
+    members: set[Hashable] = field(default_factory=set)
+    offered: int = 0
+    best: float = 0
+    """A tie for best is shared out."""
+    among_best: int = 0
+    advised: int = 0
+    by_chance: float = 0
+    best_game: int | None = None
+
+
+def records(evidence: Evidence) -> tuple[list[Record], int]:
+    """Each move's and each kind's record, and the number of positions where the choice mattered."""
+    found: dict[Hashable, Record] = {}
+    trials = enumerate(evidence.probes.reports if evidence.probes else ())
+    telling = [(game, trial) for game, trial in trials if trial and len(trial.best) < len(trial.moves)]
+    for game, trial in telling:
+        groups: dict[Hashable, tuple[str, list[int]]] = {}
+        for at, move in enumerate(trial.moves):
+            groups["move", move] = (trial.labels[at], [at])
+            if isinstance(move, tuple) and len(move) > 1 and isinstance(move[0], str):
+                groups.setdefault(("kind", move[0]), (f"{capital(move[0])} (any)", []))[1].append(at)
+        for key, (name, places) in groups.items():
+            if len(places) < len(trial.moves):
+                record, hits = found.setdefault(key, Record(name, game)), len(set(places).intersection(trial.best))
+                record.members.update(trial.moves[at] for at in places)
+                record.offered += 1
+                record.best += hits / len(trial.best)
+                record.among_best += bool(hits)
+                record.advised += trial.advised in places
+                record.by_chance += len(places) / len(trial.moves)
+                record.best_game = game if hits and record.best_game is None else record.best_game
+    distinct = [record for key, record in found.items() if key[0] == "move" or len(record.members) > 1]  # type: ignore[index]
+    return sorted(distinct, key=lambda record: (-len(record.members), -record.offered)), len(telling)
+
+
+def _has_adviser(evidence: Evidence) -> bool:
+    return bool(evidence.probes and any(trial and trial.advised is not None for trial in evidence.probes.reports))
+
+
+def _answer(evidence: Evidence, findings: list[Finding], telling: int) -> Answer:
+    if not evidence.has_choices:
+        return Undecided("there are no choices", False)
+    if not telling and evidence.probes and len(evidence.probes) >= _ENOUGH:
+        return Undecided("no choice was seen to matter", False)
+    return findings[:_MOST_REPORTED] if findings or telling >= _ENOUGH else TOO_FEW
+
+
+def dominant(evidence: Evidence) -> Answer:
+    (all_moves, telling), findings, advised = records(evidence), [], _has_adviser(evidence)
+    z = stats.strict_z(len(all_moves), ALPHA)
+    for record in all_moves:
+        stands_out = record.offered >= _COMMON * telling and record.by_chance < 0.7 * record.offered
+        vetoed = advised and record.advised < _ALWAYS * record.offered
+        if stands_out and not vetoed and stats.wilson(record.best, record.offered, z).low > _ALWAYS:
+            share = stats.wilson(record.best, record.offered)
+            message = (
+                f'"{record.name}" is nearly always right: it was the best move in {percent(share.value)} '
+                f"({span(share, True)}) of {record.offered:,} positions that offered it. Give it a cost or a risk."
+            )
+            level = severity(share.value * record.offered / telling, 0.75, 0)
+            findings.append(
+                Finding("dominant move", level, message, record.best_game or 0, share, record.offered, PROBES)
+            )
+    return _answer(evidence, findings, telling)
+
+
+def dead(evidence: Evidence) -> Answer:
+    (all_moves, telling), findings = records(evidence), []
+    z = stats.strict_z(len(all_moves), ALPHA)
+    told: set[Hashable] = set()
+    for record in all_moves:
+        never = max(record.among_best, record.advised) <= _NEVER * record.offered
+        surely = stats.wilson(record.among_best, record.offered, z).high < 0.4 * record.by_chance / record.offered
+        if never and surely and not record.members <= told:
+            told |= record.members
+            share = stats.wilson(record.among_best, record.offered)
+            message = (
+                f'"{record.name}" is hardly ever worth playing: it was a best move in {percent(share.value)} '
+                f"({span(share, True)}) of {record.offered:,} positions that offered it. Sweeten it, or cut it."
+            )
+            level = severity(record.offered / telling, 2, 0.5)
+            findings.append(Finding("dead move", level, message, record.first_game, share, record.offered, PROBES))
+    return _answer(evidence, findings, telling)
+
+
+def chart(evidence: Evidence) -> Plot:
+    all_moves, telling = records(evidence)
+    named = {record.name: record for record in sorted(all_moves, key=lambda record: -record.offered)[:16][::-1]}
+    shown = sorted(named.values(), key=lambda record: -record.best / record.offered)
+    value, low, high, _ = zip(*(stats.wilson(record.best, record.offered) for record in shown), strict=True)
+    names, games = [record.name for record in shown], [record.best_game or record.first_game for record in shown]
+    series = [
+        Series("By chance", names, [record.by_chance / record.offered for record in shown], colour=BASELINE),
+        Series("Best move", names, value, low, high, games, ACCENT, side=PROBES),
+    ]
+    title = f'"{names[0]}" is best in {percent(value[0])} of the positions that offer it'
+    lineup = evidence.probes.lineup if evidence.probes else ""
+    caption = f"{telling:,} positions from games of {lineup} · each move tried in the same random futures"
+    return Plot(title, caption, "ranges", series, "", "Share of positions that offer it", True)

@@ -1,0 +1,206 @@
+"""One or two rules over a grid of values."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from designkit import stats
+from designkit.bots import Lineup
+from designkit.core.errors import SettingError, suggest
+from designkit.core.game import Game
+from designkit.core.words import capital, counted, spoken
+from designkit.draw.palette import seat_colour
+from designkit.draw.plots import Chart, Heat, Plot, Series
+from designkit.lab.engine import Job
+from designkit.lab.result import Charts, Result, figure, span
+from designkit.lab.runs import Runs
+from designkit.lab.study import Study, complete, together
+from designkit.lab.variations import grid_of, is_number, shown, variants_in
+from designkit.play.playthrough import Playthrough, fresh_seed
+
+Places = tuple[int, ...]
+_UNKNOWN = stats.Estimate(np.nan, np.nan, np.nan)
+
+
+class Sweep(Result):
+    """What `sweep` returns. `runs` has each variant's games, under a name such as "capacity=8"."""
+
+    def __init__(
+        self, grid: Mapping[str, list[Any]], jobs: Mapping[Places, Job], left_out: list[str], metric: str, cut: bool
+    ) -> None:
+        self.grid, self.metric, self._left_out = grid, metric, left_out
+        games = min(job.size for job in jobs.values())
+        self._at = {places: Runs(job, games, cut) for places, job in jobs.items()}
+        self.runs = {self._name(places): runs for places, runs in self._at.items()}
+        self._is_share = {name: share for runs in self._at.values() for name, (_, share) in runs.measures.items()}
+
+    def _name(self, places: Places) -> str:
+        return ", ".join(f"{name}={shown(self.grid[name][at])}" for name, at in zip(self.grid, places, strict=True))
+
+    def _estimate(self, places: Places, metric: str) -> stats.Estimate:
+        runs = self._at.get(places)
+        if runs is None or (metric not in runs.measures and ": " not in metric):
+            return _UNKNOWN
+        return runs.estimate(metric) if metric in runs.measures else stats.wilson(0, len(runs), runs.z)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row a variant: its rules, then each metric's mean, with `_low` and `_high` ends of its 95% interval."""
+        rows = []
+        for places, runs in self._at.items():
+            row = {name: getattr(runs.game, name) for name in self.grid} | {"games": len(runs)}
+            for metric in self._is_share:
+                name = f"mean {metric}" if metric in row else metric
+                row |= dict(zip((name, f"{name}_low", f"{name}_high"), self._estimate(places, metric), strict=False))
+            rows.append(row)
+        return pd.DataFrame(rows)
+
+    def _finding(self, metric: str) -> str:
+        if metric not in self._is_share:
+            raise SettingError(f'There is no metric "{metric}". {suggest(metric, self._is_share)}')
+        known = {at: value for at in self._at if (value := self._estimate(at, metric).value) == value}
+        least, most = min(known, key=known.__getitem__), max(known, key=known.__getitem__)
+        ends = [figure(known[at], self._is_share[metric]) for at in (least, most)]
+        name = capital(spoken(metric))
+        if known[least] == known[most]:
+            return f"{name}: {ends[0]} in every variant"
+        low, high = (self._at[at].measures.get(metric, (np.zeros(len(self._at[at])),))[0] for at in (least, most))
+        gap = (stats.share_difference if self._is_share[metric] else stats.mean)(high - low, self._at[most].z)
+        if gap.p * len(known) * (len(known) - 1) / 2 > stats.ALPHA:
+            return f"{name}: no clear difference; from {ends[0]} to {ends[1]} could be chance"
+        return f"{name}: from {ends[0]} with {self._name(least)} to {ends[1]} with {self._name(most)}"
+
+    @property
+    def _caption(self) -> str:
+        runs = next(iter(self._at.values()))
+        unfinished = sum(runs.unfinished for runs in self._at.values())
+        return f"{counted(len(runs), 'game')} a variant · {runs.lineup}" + f" · {unfinished:,} unfinished" * bool(
+            unfinished
+        )
+
+    @property
+    def verdict(self) -> str:
+        cautions = dict.fromkeys(caution for runs in self._at.values() for caution in runs.cautions)
+        source = f"From {counted(len(self._at), 'variant')} on the same deals: {self._caption.replace(' · ', ', ')}."
+        return "\n".join([self._finding(self.metric) + ".", source, *list(cautions)[:3], *self._left_out[:3]])
+
+    def readable(self) -> pd.DataFrame:
+        rows, is_share = [], self._is_share[self.metric]
+        for places, runs in self._at.items():
+            estimate = self._estimate(places, self.metric)
+            values = [shown(getattr(runs.game, name)) for name in self.grid]
+            rows.append([*values, figure(estimate.value, is_share), span(estimate, is_share)])
+        return pd.DataFrame(rows, columns=[*self.grid, capital(spoken(self.metric)), "95% interval"])
+
+    def _typical(self, places: Places, metric: str) -> int | None:
+        """A game near the average, or for a share, one in which it happened."""
+        if places not in self._at or metric not in self._at[places].measures:
+            return None
+        values, is_share = self._at[places].measures[metric]
+        return int(np.nanargmax(values) if is_share else np.nanargmin(np.abs(values - np.nanmean(values))))
+
+    def _series(self, name: str, metric: str, rest: Places = (), colour: str | None = None) -> Series:
+        values = next(iter(self.grid.values()))
+        on_a_scale = all(map(is_number, values))
+        order = sorted(range(len(values)), key=lambda at: values[at] if on_a_scale else at)
+        line = [(at, *rest) for at in order]
+        mean, low, high, _ = zip(*(self._estimate(places, metric) for places in line), strict=True)
+        names, games = [self._name(places) for places in line], [self._typical(places, metric) for places in line]
+        x = [values[at] if on_a_scale else shown(values[at]) for at in order]
+        return Series(name, x, mean, low, high, games, colour, names, sides=names)
+
+    def _lines(self, title: str, series: list[Series], axis: str, is_share: bool) -> Plot:
+        rule, values = next(iter(self.grid.items()))
+        kind: Any = "lines" if all(map(is_number, values)) else "bars"
+        return Plot(title, self._caption, kind, series, rule, axis, is_share)
+
+    def _curve(self, metric: str) -> Plot:
+        if len(self.grid) == 1:
+            series = [self._series("", metric)]
+        else:
+            rule, values = list(self.grid.items())[1]
+            series = [self._series(f"{rule}={shown(value)}", metric, (at,)) for at, value in enumerate(values)]
+        return self._lines(self._finding(metric), series, capital(spoken(metric)), self._is_share[metric])
+
+    def _wins(self, metrics: list[str]) -> Plot:
+        series = [self._series(name[:-5], name, colour=seat_colour(seat)) for seat, name in enumerate(metrics)]
+        fairest = min(self.runs, key=lambda name: self.runs[name].seat_gap)
+        title = f"Seats look fairest with {fairest}: {self.runs[fairest].seat_gap * 100:.1f} points from best to worst"
+        return self._lines(title, series, "Share of games won", True)
+
+    def _heat(self, metric: str) -> Heat:
+        (across, columns), (down, rows) = self.grid.items()
+        cells = [[(x, y) for x in range(len(columns))] for y in range(len(rows))]
+        return Heat(
+            self._finding(metric),
+            self._caption,
+            [[self._estimate(places, metric).value for places in row] for row in cells],
+            list(map(shown, columns)),
+            list(map(shown, rows)),
+            across,
+            down,
+            self._is_share[metric],
+            [[self._typical(places, metric) for places in row] for row in cells],
+            [[self._name(places) for places in row] for row in cells],
+        )
+
+    def charts(self) -> Charts:
+        draw = self._curve if len(self.grid) == 1 else self._heat
+        charts: dict[str, Callable[[], Chart]] = {self.metric: partial(draw, self.metric)}
+        seats = [metric for metric in self._is_share if metric.startswith("Seat ")]
+        if len(self.grid) == 2:
+            charts["lines"] = partial(self._curve, self.metric)
+        elif seats:
+            charts["wins"] = partial(self._wins, seats)
+        return charts | {metric: partial(draw, metric) for metric in self._is_share if metric not in charts}
+
+    def open(self, game: int, side: str = "") -> Playthrough:
+        if side not in self.runs:
+            raise SettingError(f'There is no variant "{side}". {suggest(side, self.runs)}')
+        return self.runs[side].replay(game)
+
+
+def sweeping(
+    game: Game,
+    values: Mapping[str, Iterable[Any]],
+    games: int,
+    bots: Lineup,
+    seed: int | None,
+    metric: str = "turns",
+    workers: Any = None,
+    max_turns: int | None = None,
+    rotate: bool = False,
+) -> Study[Sweep]:
+    grid, seed = grid_of(game, values), fresh_seed(seed)
+    if len(grid) > 2:
+        raise SettingError(f"A sweep takes one or two rules, not {len(grid)}. For more, use dk.tune or dk.sensitivity.")
+    variants = variants_in(game, grid)
+    left_out = [f"Left out: {reason}" for reason in dict.fromkeys(variants.values()) if isinstance(reason, str)]
+    jobs = {
+        places: Job.of(variant, games, bots, seed, max_turns, rotate)
+        for places, variant in variants.items()
+        if isinstance(variant, Game)
+    }
+    return together(list(jobs.values()), partial(Sweep, grid, jobs, left_out, metric), workers)
+
+
+def sweep(
+    game: Game,
+    values: Mapping[str, Iterable[Any]],
+    games: int = 1000,
+    bots: Lineup = "random",
+    seed: int | None = 1,
+    *,
+    metric: str = "turns",
+    workers: Any = None,
+    max_turns: int | None = None,
+    rotate: bool = False,
+    progress: bool = True,
+) -> Sweep:
+    """Plays `games` games of every combination of the values, on the same deals. `metric` leads the verdict."""
+    result = complete(sweeping(game, values, games, bots, seed, metric, workers, max_turns, rotate), progress, False)
+    result.chart()  # An unknown metric is refused here, not when the result is shown.
+    return result

@@ -1,0 +1,222 @@
+"""Bots against each other in every seat, and their ratings."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property, partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, special
+
+from designkit import stats
+from designkit.bots import BotChoice, named_bots, seat_names
+from designkit.core.errors import SettingError, suggest, whole_number
+from designkit.core.game import Game
+from designkit.core.referee import require_game
+from designkit.core.words import counted, number, percent
+from designkit.draw.palette import ACCENT
+from designkit.draw.plots import Heat, Plot, Series
+from designkit.lab.engine import Job
+from designkit.lab.result import Charts, Result, span
+from designkit.lab.runs import Runs
+from designkit.lab.study import Study, complete, together
+from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.play.watching import random_ends
+
+_ELO = 400 / math.log(10)
+
+
+class Tournament(Result):
+    """What `tournament` returns. `runs` has each line-up's games, and `pairs` each bot's share against each other."""
+
+    def __init__(self, bots: list[str], jobs: dict[str, Job], cut: bool) -> None:
+        self.bots = bots
+        self.runs = {
+            name: Runs(job, job.size - job.size % job.match.game.players or job.size, cut) for name, job in jobs.items()
+        }
+        self._any = next(iter(self.runs.values()))
+        self._alone = len(set(self._any.bots)) == 1
+
+    def _meetings(self, bot: str, other: str) -> list[str]:
+        return [name for name, runs in self.runs.items() if set(runs.bots) == {bot, other}]
+
+    def _shares(self, bot: str, other: str) -> Any:
+        """Game by game, the part of the win that went to this bot's seats. A game that nobody won is shared."""
+        shares = []
+        for runs in map(self.runs.__getitem__, self._meetings(bot, other)):
+            seats = runs.bots.count(bot)
+            shares.append(np.where(runs.won.any(axis=1), runs.won_by(bot) * seats, seats / len(runs.bots)))
+        return np.concatenate([share[: min(map(len, shares))] for share in shares])
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        order = list(self.table.index)
+        shares = [[np.nan if a == b or self._alone else self._shares(a, b).mean() for b in order] for a in order]
+        return pd.DataFrame(shares, index=order, columns=order)
+
+    def _ratings(self) -> tuple[Any, Any]:
+        """Bradley and Terry's strengths, and their errors, from "random" or else the last bot named.
+
+        Each pair is given one imagined draw, so that a bot that never lost still has a finite rating.
+        """
+        meetings = list(combinations(range(len(self.bots)), 2))
+        shares = [self._shares(self.bots[a], self.bots[b]) for a, b in meetings]
+        wins, games = np.array([share.sum() + 0.5 for share in shares]), np.array([len(share) + 1 for share in shares])
+        anchor = self.bots.index("random") if "random" in self.bots else len(self.bots) - 1
+        seats = np.eye(len(self.bots))
+        design = np.delete(np.array([seats[a] - seats[b] for a, b in meetings]), anchor, axis=1)
+
+        def information(strengths: Any) -> Any:
+            chance = special.expit(design @ strengths)
+            return design.T @ (design * (games * chance * (1 - chance))[:, None])
+
+        def slope(strengths: Any) -> Any:
+            return design.T @ (games * special.expit(design @ strengths) - wins)
+
+        strengths = optimize.root(slope, np.zeros(design.shape[1]), jac=information).x
+        errors = np.sqrt(np.diag(np.linalg.inv(information(strengths))))
+        return np.insert(strengths, anchor, 0) * _ELO, np.insert(errors, anchor, 0) * _ELO
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """By bot, best first: Elo `rating`, `low`, `high`, and the share `won`. In a co-op: `won` and `turns`."""
+        if self._alone:
+            rows = [
+                (*stats.share(runs.won.sum(axis=1), runs.z)[:3], runs.estimate("turns").value, len(runs))
+                for runs in self.runs.values()
+            ]
+            table = pd.DataFrame(rows, pd.Index(self.bots, name="bot"), ["won", "low", "high", "turns", "games"])
+            return table.round(12).sort_values(["won", "turns"], ascending=[False, True])
+        rating, error = self._ratings()
+        shares = [np.concatenate([self._shares(a, b) for b in self.bots if b != a]) for a in self.bots]
+        columns = {"rating": rating, "low": rating - self._any.z * error, "high": rating + self._any.z * error}
+        columns |= {"won": [share.mean() for share in shares], "games": [len(share) for share in shares]}
+        return pd.DataFrame(columns, pd.Index(self.bots, name="bot")).sort_values("rating", ascending=False)
+
+    @property
+    def _lead(self) -> str:
+        first, second = self.table.index[:2]
+        if self._alone:
+            top, under = self.table.loc[first], self.table.loc[second]
+            return (
+                f"A table of {first} bots wins {percent(top.won)} of games, in {number(top.turns)} turns; "
+                f"of {second} bots, {percent(under.won)} in {number(under.turns)}"
+            )
+        shares = self._shares(first, second)
+        clear = stats.share_difference(2 * shares - 1, self._any.z).p * math.comb(len(self.bots), 2) <= stats.ALPHA
+        share = stats.share(shares, self._any.z)
+        result = f"{percent(share.value)} of the wins ({span(share, True)}) against {second}"
+        return (
+            f"The best bot is {first}, with {result}"
+            if clear and share.value > 0.5
+            else f"No bot is clearly best: {first} has {result}"
+        )
+
+    @property
+    def _caption(self) -> str:
+        how = "each bot in every seat" if self._alone else "two bots to a table, seats rotated"
+        return f"{counted(sum(map(len, self.runs.values())), 'game')} · {how}"
+
+    @property
+    def verdict(self) -> str:
+        scale = "" if self._alone else " A rating 200 higher takes about three wins in four."
+        cautions = dict.fromkeys(caution for runs in self.runs.values() for caution in runs.cautions)
+        source = f"From {self._caption.replace(' · ', ', ')}.{scale}"
+        return "\n".join([self._lead + ".", source, *list(cautions)[:3]])
+
+    def readable(self) -> pd.DataFrame:
+        if self._alone:
+            rows = [
+                (r.Index, percent(r.won), f"{percent(r.low)} to {percent(r.high)}", number(r.turns))
+                for r in self.table.itertuples()
+            ]
+            return pd.DataFrame(rows, columns=["Bot", "Wins", "95% interval", "Turns"])
+        rows = [
+            (r.Index, number(round(r.rating)), f"{number(round(r.low))} to {number(round(r.high))}", percent(r.won))
+            for r in self.table.itertuples()
+        ]
+        return pd.DataFrame(rows, columns=["Bot", "Rating", "95% interval", "Share of wins"])
+
+    def _ladder(self) -> Plot:
+        table, bots = self.table, list(self.table.index)
+        sides = [next(name for name, runs in self.runs.items() if bot in runs.bots) for bot in bots]
+        games = [int(self.runs[side].won_by(bot).argmax()) for bot, side in zip(bots, sides, strict=True)]
+        series = Series("", bots, list(table.iloc[:, 0]), list(table.low), list(table.high), games, ACCENT, sides=sides)
+        return Plot(
+            self._lead, self._caption, "ranges", [series], "", "Games won" if self._alone else "Rating", self._alone
+        )
+
+    def _head_to_head(self) -> Heat:
+        bots = list(self.pairs.index)
+        sides = [["" if a == b else self._meetings(a, b)[0] for b in bots] for a in bots]
+        games = [
+            [int(self.runs[side].won_by(a).argmax()) if side else None for side in row]
+            for a, row in zip(bots, sides, strict=True)
+        ]
+        return Heat(
+            self._lead, self._caption, self.pairs.to_numpy(), bots, bots, "Against", "Wins of", True, games, sides
+        )
+
+    def charts(self) -> Charts:
+        return {"ratings": self._ladder} if self._alone else {"ratings": self._ladder, "pairs": self._head_to_head}
+
+    def open(self, game: int, side: str = "") -> Playthrough:
+        if side not in self.runs:
+            raise SettingError(f'There is no line-up "{side}". {suggest(side, self.runs)}')
+        return self.runs[side].replay(game)
+
+
+def _is_cooperative(game: Game) -> bool:
+    """Whether, in random play, a win is always everybody's."""
+    winners = {len(end.outcome.winners) for end, _, _ in random_ends(game, 40) if end.outcome}
+    return game.players == 1 or (winners <= {0, game.players} and game.players in winners)
+
+
+def competing(
+    game: Game,
+    bots: Sequence[BotChoice] | None,
+    games: int,
+    seed: int | None,
+    workers: Any = None,
+    max_turns: int | None = None,
+    cooperative: bool | None = None,
+) -> Study[Tournament]:
+    choices = list(named_bots(require_game(game))) if bots is None else [bots] if isinstance(bots, str) else list(bots)
+    entrants, players, seed = (
+        dict(zip(seat_names(choices), choices, strict=True)),
+        require_game(game).players,
+        fresh_seed(seed),
+    )
+    if not 2 <= len(entrants) <= 20:
+        raise SettingError(f"A tournament takes 2 to 20 different bots, not {len(entrants)}.")
+    if _is_cooperative(game) if cooperative is None else cooperative:
+        lineups, each = [[name] * players for name in entrants], whole_number("games", games)
+    else:  # At an odd table, each bot has the extra seat half of the time.
+        orders = [pair[::way] for pair in combinations(entrants, 2) for way in (1, -1)[: 1 + players % 2]]
+        lineups = [[order[seat % 2] for seat in range(players)] for order in orders]
+        each = math.ceil(whole_number("games", games) / (1 + players % 2) / players) * players
+    jobs = {}
+    for names in lineups:
+        jobs[", ".join(names)] = job = Job.of(game, each, [entrants[name] for name in names], seed, max_turns, True)
+        job.bot_names = names
+    return together(list(jobs.values()), partial(Tournament, list(entrants), jobs), workers)
+
+
+def tournament(
+    game: Game,
+    bots: Sequence[BotChoice] | None = None,
+    games: int = 200,
+    seed: int | None = 1,
+    *,
+    cooperative: bool | None = None,
+    workers: Any = None,
+    max_turns: int | None = None,
+    progress: bool = True,
+) -> Tournament:
+    """Each pair of bots plays `games` games, in alternate seats that rotate. By default, every bot that has a name.
+
+    In a co-op, each bot fills the table in turn. `cooperative` says so, where random play does not show it.
+    """
+    return complete(competing(game, bots, games, seed, workers, max_turns, cooperative), progress)

@@ -1,0 +1,207 @@
+"""A search, by Optuna, for the rules that give a designer the game they want."""
+
+import contextlib
+import math
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import product
+from random import Random
+from typing import Any
+
+import numpy as np
+import optuna
+from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
+
+from designkit import stats
+from designkit.bots import Lineup
+from designkit.core.errors import DesignkitError, RuleError, SettingError, whole_number
+from designkit.core.game import Game
+from designkit.lab.engine import Job, advance
+from designkit.lab.runs import Runs
+from designkit.lab.study import Stream, Study, complete
+from designkit.lab.targets import Target, targets_from
+from designkit.lab.tuning import Measured, Tuning, name_of
+from designkit.lab.variations import grid_of, is_number, rule_named
+from designkit.play.playthrough import fresh_seed
+
+Vary = Iterable[str] | Mapping[str, Any]
+_FINALISTS, _FRESH_TIMES, _REPEATS = 3, 3, 8
+
+
+class _Space:
+    """Each rule's values. A choice is searched by its place in a list, since Optuna takes only simple values."""
+
+    def __init__(self, game: Game, vary: Vary) -> None:
+        wishes = dict(vary) if isinstance(vary, Mapping) else dict.fromkeys([vary] if isinstance(vary, str) else vary)
+        if not wishes:
+            raise SettingError('vary names the rules that may change, as in vary=["capacity"].')
+        self.game = game
+        self.choices: dict[str, list[Any]] = {}
+        self.distributions = {name: self._distribution(name, wish) for name, wish in wishes.items()}
+
+    def _distribution(self, name: str, wish: Any) -> BaseDistribution:
+        rule = rule_named(self.game, name)
+        wish = (list(rule.choices) if rule.choices else rule.between) if wish is None else wish
+        if wish is None:
+            raise SettingError(f'{name} has no bounds or choices. Say what to try, as in vary={{"{name}": [...]}}.')
+        if isinstance(wish, tuple) and len(wish) == 2 and all(map(is_number, wish)) and not rule.choices:
+            low, high = sorted(rule.accept(f"{type(self.game).__name__}'s {name}", end) for end in wish)
+            whole = rule.is_whole or (rule.default is None and type(low) is type(high) is int)
+            return IntDistribution(low, high) if whole else FloatDistribution(low, high)
+        values = grid_of(self.game, {name: wish})[name]
+        ordered = all(map(is_number, values))
+        self.choices[name] = sorted(values) if ordered else values
+        return IntDistribution(0, len(values) - 1) if ordered else CategoricalDistribution(range(len(values)))
+
+    def all_if_at_most(self, most: int) -> list[dict[str, Any]] | None:
+        ranges: list[Any] = []
+        each: Any
+        for each in self.distributions.values():
+            if isinstance(each, FloatDistribution):
+                return None
+            ranges.append(range(each.low, each.high + 1) if isinstance(each, IntDistribution) else each.choices)
+        if math.prod(map(len, ranges)) > most:
+            return None
+        return [dict(zip(self.distributions, values, strict=True)) for values in product(*ranges)]
+
+    def variant(self, params: Mapping[str, Any]) -> Game:
+        values = {name: self.choices[name][at] if name in self.choices else at for name, at in params.items()}
+        for name, each in self.distributions.items():
+            if isinstance(each, FloatDistribution):
+                values[name] = min(each.high, max(each.low, float(f"{values[name]:.3g}")))
+        return self.game.but(**values)
+
+
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    verbosity = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    try:
+        yield
+    finally:
+        optuna.logging.set_verbosity(verbosity)
+
+
+class _Tuner:
+    def __init__(
+        self,
+        space: _Space,
+        targets: list[Target],
+        trials: int,
+        model: Job,
+        bots: Lineup,
+        workers: Any,
+        max_turns: int | None,
+    ) -> None:
+        self.space, self.targets, self.trials, self.workers = space, targets, trials, workers
+        self.games, self.seed = model.wanted, model.match.seed
+        self.job = partial(Job.of, bots=bots, max_turns=max_turns, rotate=model.match.rotate)
+        self.rules, self.every = list(space.distributions), space.all_if_at_most(trials)
+        self.tried: dict[str, Measured] = {}
+        self.finalists: list[Measured] = []
+
+    def result(self) -> Tuning:
+        whole = bool(self.every and self.finalists)
+        return Tuning(self.rules, self.targets, list(self.tried.values()), self.finalists, whole)
+
+    def _play(self, jobs: list[Job], stop: threading.Event) -> list[Runs]:
+        """Nothing, if it was stopped."""
+        for _ in advance(jobs, self.workers, stop):
+            pass
+        return [] if stop.is_set() else [Runs(job) for job in jobs]
+
+    def _measured(self, runs: Runs, repeats: Iterable[Runs] = ()) -> Measured:
+        estimates, repeats = [target.estimate(runs) for target in self.targets], list(repeats)
+        for at, target in enumerate(self.targets):
+            value = estimates[at].value
+            if repeats and np.isnan(estimates[at].low):
+                # A figure of a whole run varies about as the mean of it over so many runs that are so much shorter.
+                seen = [target.estimate(part).value for part in repeats]
+                margin, least = stats.mean(seen).margin, 0 if target.is_share(runs) else -math.inf
+                estimates[at] = stats.Estimate(value, max(least, value - margin), value + margin)
+        miss = math.hypot(*(target.miss(each.value) for target, each in zip(self.targets, estimates, strict=True)))
+        return Measured(name_of(runs.game, self.rules), runs, estimates, miss)
+
+    def _search(self, stop: threading.Event) -> Iterator[float]:
+        with _quietly():
+            sampler = optuna.samplers.TPESampler(seed=self.seed % 2**32, n_startup_trials=max(4, self.trials // 3))
+            study = optuna.create_study(sampler=sampler)
+        for params in self.every or ():
+            study.enqueue_trial(params)
+        wanted, refusal = len(self.every) if self.every else self.trials, ""
+        for _ in range(wanted if self.every else 6 * wanted):  # A variant that comes up again costs no games.
+            trial = study.ask(self.space.distributions)
+            try:
+                variant = self.space.variant(trial.params)
+            except DesignkitError as error:
+                loss, refusal = 30.0, str(error)
+            else:
+                if (name := name_of(variant, self.rules)) not in self.tried:
+                    if not (played := self._play([self.job(variant, self.games, seed=self.seed)], stop)):
+                        return
+                    self.tried[name] = self._measured(played[0])
+                    yield len(self.tried) / wanted
+                loss = math.log1p(self.tried[name].miss)
+            with _quietly():
+                study.tell(trial, loss)
+            if len(self.tried) == wanted:
+                return
+        if not self.tried:
+            raise RuleError(f"None of the variants tried can be played. {refusal}")
+
+    def __call__(self, stop: threading.Event) -> Stream[Tuning]:
+        searching = self.trials / (self.trials + _FINALISTS * _FRESH_TIMES)
+        for done in self._search(stop):
+            yield done * searching, self.result
+        # The best of many tries is partly the luckiest, so the finalists are measured again on other deals.
+        fresh = Random(f"fresh {self.seed}").sample(range(10**9, 2 * 10**9), 1 + _REPEATS)
+        games = _FRESH_TIMES * self.games
+        for at, tried in enumerate(sorted(self.tried.values(), key=lambda variant: variant.miss)[:_FINALISTS], 1):
+            jobs = [self.job(tried.runs.game, games, seed=fresh[0])]
+            if any(np.isnan(estimate.low) for estimate in tried.estimates):
+                jobs += [self.job(tried.runs.game, max(2, games // _REPEATS), seed=seed) for seed in fresh[1:]]
+            if not (played := self._play(jobs, stop)):
+                return
+            self.finalists.append(self._measured(played[0], played[1:]))
+            yield searching + (1 - searching) * at / _FINALISTS, self.result
+
+
+def tuning(
+    game: Game,
+    vary: Vary,
+    targets: Mapping[Any, Any],
+    trials: int,
+    games: int,
+    bots: Lineup,
+    seed: int | None,
+    workers: Any = None,
+    max_turns: int | None = None,
+    rotate: bool = False,
+) -> Study[Tuning]:
+    model = Job.of(game, games, bots, fresh_seed(seed), max_turns, rotate)
+    return _Tuner(
+        _Space(game, vary), targets_from(targets), whole_number("trials", trials), model, bots, workers, max_turns
+    )
+
+
+def tune(
+    game: Game,
+    vary: Vary,
+    targets: Mapping[Any, Any],
+    games: int = 400,
+    bots: Lineup = "random",
+    seed: int | None = 1,
+    *,
+    trials: int = 30,
+    workers: Any = None,
+    max_turns: int | None = None,
+    rotate: bool = False,
+    progress: bool = True,
+) -> Tuning:
+    """Tries up to `trials` variants, then measures the best three again on fresh deals. `.best` is a game.
+
+    `vary` names rules, or maps each to a list of values or a (lowest, highest) pair. `targets` maps a metric,
+    "seat gap", or a function of `Runs` to a value or a (lowest, highest) pair, in which None leaves an end open.
+    """
+    return complete(tuning(game, vary, targets, trials, games, bots, seed, workers, max_turns, rotate), progress)

@@ -1,0 +1,96 @@
+"""What else a rule could be, and families of variants."""
+
+import contextlib
+import math
+from collections.abc import Iterable, Mapping
+from itertools import product
+from typing import Any
+
+from designkit.core.errors import DesignkitError, RuleError, SettingError, suggest
+from designkit.core.game import Game
+from designkit.core.referee import require_game
+from designkit.core.rule import Rule
+
+MOST_VARIANTS = 400
+
+
+def rule_named(game: Game, name: str) -> Rule:
+    if name not in require_game(game).rules:
+        raise RuleError(f'{type(game).__name__} has no rule "{name}". {suggest(name, game.rules)}')
+    return game.rules[name]
+
+
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
+
+
+def _scaled(value: Any, factor: float) -> Any:
+    return round(value * factor) if type(value) is int else value * factor
+
+
+def _candidates(rule: Rule, value: Any, extremes: bool) -> list[Any]:
+    if rule.read or rule.choices:
+        return list(rule.choices or ())
+    if isinstance(value, tuple) and value and all(map(is_number, value)):
+        return [tuple(_scaled(part, factor) for part in value) for factor in (0.5, 2)]
+    if not is_number(value):
+        return list(rule.between or ())
+    low, high = rule.between or (0 if value >= 0 else -math.inf, math.inf)
+    step = abs(value) / 3 or (high - low) / 10 * bool(rule.between) or 1
+    step = max(1, round(step)) if rule.is_whole else float(f"{step:.2g}" if step == step else 1)
+    near = [round(max(low, value - step), 9), round(min(high, value + step), 9)]
+    return near + (list(rule.between or (0, 10 * value or 10)) if extremes else [])
+
+
+def other_values(game: Game, name: str, extremes: bool = False) -> list[Any]:
+    """A rule's other choices, or a third less and a third more; with `extremes`, its bounds too."""
+    value, values = getattr(game, name), []
+    for other in _candidates(game.rules[name], value, extremes):
+        if other != value and other not in values:
+            with contextlib.suppress(DesignkitError):  # Some do not go with the other rules.
+                game.but(**{name: other})
+                values.append(other)
+    return values
+
+
+def grid_of(game: Game, values: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
+    """Checks each value on its own."""
+    if not isinstance(values, Mapping) or not values:
+        raise SettingError(f'Name the rules and their values, as in {{"players": [2, 3]}}, not {values!r:.60}.')
+    grid = {}
+    for name, options in values.items():
+        rule = rule_named(game, name)
+        if isinstance(options, str) or not isinstance(options, Iterable):
+            raise SettingError(f"{name} needs a list of values, such as [{options!r}].")
+        accepted: list[Any] = []
+        for option in options:
+            if (value := rule.accept(f"{type(game).__name__}'s {name}", option)) not in accepted:
+                accepted.append(value)
+            if len(accepted) > MOST_VARIANTS:
+                break
+        if not accepted:
+            raise SettingError(f"{name} has no values to try.")
+        grid[name] = accepted
+    if math.prod(map(len, grid.values())) > MOST_VARIANTS:
+        raise SettingError(f"That is more than {MOST_VARIANTS} variants, the most that are played at once.")
+    return grid
+
+
+def variants_in(game: Game, grid: Mapping[str, list[Any]]) -> dict[tuple[int, ...], Game | str]:
+    """By the place of each value in its list: the variant, or why those rules do not go together."""
+    variants: dict[tuple[int, ...], Game | str] = {}
+    for places in product(*(range(len(values)) for values in grid.values())):
+        try:
+            variants[places] = game.but(**{name: grid[name][at] for name, at in zip(grid, places, strict=True)})
+        except DesignkitError as error:
+            variants[places] = str(error)
+    if all(isinstance(variant, str) for variant in variants.values()):
+        raise RuleError(f"None of these variants can be played. {next(iter(variants.values()))}")
+    return variants
+
+
+def shown(value: Any) -> str:
+    """A rule's value in a label."""
+    return (
+        ", ".join(map(str, value)) if isinstance(value, tuple) else f"{value:g}" if type(value) is float else str(value)
+    )

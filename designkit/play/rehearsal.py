@@ -1,0 +1,184 @@
+"""Random games played slowly, with every call into the rules watched for the usual mistakes.
+
+Run as a module, it reads a pickled match from its parent and prints the trail of each game.
+"""
+
+import json
+import pickle
+import random
+import sys
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from designkit.bots.search import require_hashable
+from designkit.core.chance import BITS, stream
+from designkit.core.dealer import SeededDealer
+from designkit.core.errors import BrokenGameError, FileError, explain
+from designkit.core.game import Game, has_secrets
+from designkit.core.referee import check_outcome, endless_turn, legal_moves, opening
+from designkit.core.state import State
+from designkit.core.words import listed
+from designkit.draw.position import picture_of
+from designkit.play.codec import encode
+from designkit.play.match import DEALS, PICKS
+
+Trail = list[tuple[str, int]]
+"""After each call into the rules: its name, and a digest of what came of it."""
+MOST_STEPS = 3000
+TRAILED_GAMES, TRAILED_STEPS = 3, 300
+
+
+def _parts(value: Any) -> list[Any] | None:
+    if isinstance(value, dict):
+        return list(value.values())
+    if isinstance(value, list | tuple | set | frozenset | deque):
+        return list(value)
+    return list(vars(value).values()) if hasattr(value, "__dataclass_fields__") and hasattr(value, "__dict__") else None
+
+
+def digest(value: Any) -> int:
+    """Equal for equal data in any process, whatever order its sets and dicts are in."""
+    parts = list(value.items()) if isinstance(value, dict) else _parts(value)
+    if parts is None:
+        plain = type(value).__repr__ is object.__repr__  # Such a repr is only an address.
+        return digest(getattr(value, "__dict__", None)) if plain else zlib.crc32(repr(value).encode(errors="replace"))
+    digests = [digest(part) for part in parts]
+    return zlib.crc32(repr(sorted(digests) if isinstance(value, dict | set | frozenset) else digests).encode())
+
+
+def _containers(value: Any) -> Iterator[Any]:
+    """Every list, dict and set within a value, once for each place that it is in."""
+    if isinstance(value, list | dict | set | deque):
+        yield value
+    for part in _parts(value) or ():
+        yield from _containers(part)
+
+
+def _outside_chance() -> Any:
+    numpy = sys.modules.get("numpy.random")
+    return random.getstate(), numpy and repr(numpy.get_state()[1][:4].tolist() + [numpy.get_state()[2]])
+
+
+class Rehearsal:
+    """`problems` has the first of each kind, with the number of its game."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        self.game, self.seed, self.number = game, seed, 0
+        self.problems: dict[str, tuple[str, int]] = {}
+        self.decisions = self.ended = 0
+
+    def note(self, kind: str, message: str) -> None:
+        self.problems.setdefault(kind, (message, self.number))
+
+    def _call(self, name: str, call: Callable[..., Any], *arguments: Any) -> Any:
+        before, result = _outside_chance(), call(*arguments)
+        if _outside_chance() != before:
+            self.note(
+                "outside chance",
+                f"{name}() takes chance from the random module, so a game cannot be replayed or compared. "
+                "Use dealer.roll, dealer.choose, dealer.draw or dealer.shuffled, in setup() and play().",
+            )
+        return result
+
+    def _look(self, name: str, state: State, call: Callable[..., Any], *arguments: Any) -> Any:
+        before, result = state.copy(), self._call(name, call, *arguments)
+        fields = [] if repr(vars(state)) == repr(vars(before)) else list(vars(state))
+        if changed := [f for f in fields if digest(getattr(state, f)) != digest(getattr(before, f, NotImplemented))]:
+            self.note(
+                "changes the state",
+                f"{name}() changes {listed(f'state.{field}' for field in changed)}. It is called any number of times, "
+                "so it must only look. Make the change in play().",
+            )
+        return result
+
+    def _deal(self) -> tuple[State, SeededDealer]:
+        dealer = SeededDealer(stream(DEALS, self.seed, self.number))
+        return self._call("setup", opening, self.game, dealer), dealer
+
+    def _look_for_twins(self, state: State) -> None:
+        seen: dict[int, str] = {}
+        for field, value in vars(state).items():
+            for container in _containers(value):
+                if id(container) in seen:
+                    self.note(
+                        "one list twice",
+                        f"{listed(dict.fromkeys([f'state.{seen[id(container)]}', f'state.{field}']))}: the same "
+                        f"{type(container).__name__} is in two places, as [[]] * n makes it, so a change to one changes "
+                        "both. Make each afresh: [[] for _ in range(n)].",
+                    )
+                seen[id(container)] = field
+
+    def _look_at_the_rest(self, state: State, moves: list[Any]) -> None:
+        game = self.game
+        self._look_for_twins(state)
+        self._look("standing", state, game.standing, state)
+        self._look("label", state, lambda: [game.label(state, move) for move in moves[:20]])
+        self._look("board", state, picture_of, game, state)
+        try:
+            encode([state, moves])
+        except FileError as error:
+            self.note("cannot be saved", str(error))
+        if has_secrets(game) and moves:
+            guess = state.copy()
+            self._call(
+                "redeal", game.redeal, guess, state.seat, SeededDealer(stream(b"redeal", self.seed, self.number))
+            )
+            if sorted(map(repr, legal_moves(game, guess))) != sorted(map(repr, moves)):
+                self.note("redeal", "redeal() changes the moves of the seat that is looking. Leave what it can see.")
+
+    def _steps(self, state: State, dealer: SeededDealer, trail: Trail, steps: int) -> None:
+        game, pick, turn_began = self.game, stream(PICKS, self.seed, self.number), (state.turn, 0)
+        for step in range(steps):
+            moves = self._look("moves", state, legal_moves, game, state)
+            try:
+                require_hashable(moves)
+            except BrokenGameError as error:
+                self.note("unhashable move", str(error))
+            if step.bit_count() <= 1 or not moves:
+                self._look_at_the_rest(state, moves)
+            if not moves or state.turn > game.max_turns:
+                break
+            if step < TRAILED_STEPS:
+                trail.append(("moves", digest(moves)))
+            self._call("play", game.play, state, moves[pick() * len(moves) >> BITS], dealer)
+            if step < TRAILED_STEPS:
+                trail.append(("play", digest(state)))
+            self.decisions += 1
+            turn_began = turn_began if turn_began[0] == state.turn else (state.turn, step)
+            if step - turn_began[1] >= MOST_STEPS - 1:
+                raise endless_turn(game, state, MOST_STEPS)
+        if state.outcome is not None:
+            check_outcome(state.outcome, game.players)
+            self._look("metrics", state, game.metrics, state)
+            self.ended += 1
+
+    def play(self, number: int, steps: int = MOST_STEPS) -> Trail:
+        self.number, trail, waiting, unplayed = number, Trail(), {}, {}
+        try:
+            # A second game is set up and left alone. If playing the first changes it, they share something.
+            waiting = vars(self._deal()[0])
+            state, dealer = self._deal()
+            unplayed = {field: digest(value) for field, value in waiting.items()}
+            trail.append(("setup", digest(state)))
+            self._steps(state, dealer, trail, steps)
+        except Exception as error:
+            self.note("error", explain(error))
+        if shared := [f"state.{field}" for field, before in unplayed.items() if digest(waiting[field]) != before]:
+            self.note(
+                "shared state",
+                f"Playing one game changes {listed(shared, most=4)} in another, so they are the same object. "
+                "Let setup() make everything afresh: list(DECK), not DECK.",
+            )
+        return trail
+
+
+def trails(game: Game, seed: int) -> list[Trail]:
+    rehearsal = Rehearsal(game, seed)
+    return [rehearsal.play(number, TRAILED_STEPS) for number in range(TRAILED_GAMES)]
+
+
+if __name__ == "__main__":
+    match = pickle.load(sys.stdin.buffer)
+    print("\n" + json.dumps(trails(match.game, match.seed)))

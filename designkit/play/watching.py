@@ -1,0 +1,138 @@
+"""Observers that a diagnosis seats beside its games: one follows the race, and one tries every move of a position."""
+
+from collections.abc import Sequence
+from numbers import Real
+from random import Random
+from typing import Any, NamedTuple
+
+from designkit.bots import ask, random
+from designkit.bots.playouts import Playouts
+from designkit.bots.search import require_hashable
+from designkit.core.chance import stream
+from designkit.core.dealer import Dealer, SeededDealer
+from designkit.core.game import Game, Move, overrides
+from designkit.core.referee import legal_moves
+from designkit.core.state import State
+from designkit.play.match import DEALS, Match, play_out
+
+MARKS = tuple(tenth / 10 for tenth in range(1, 10))
+"""How far through a game the leader is noted."""
+_PLAYOUTS_A_PROBE = 120
+
+
+def random_ends(game: Game, games: int) -> list[tuple[State, int, int]]:
+    """The last position, turns and decisions of a few random games, for a first idea of a game."""
+    match = Match(game, [random] * game.players, 0, game.max_turns)
+    return [play_out(match, at, SeededDealer(stream(DEALS, 0, at)), None, game.play) for at in range(games)]
+
+
+def tally_field(game: Game) -> str | None:
+    """For a game with no `standing`: a field with a number a seat, in which winners always end ahead of the rest."""
+    if overrides(game, "standing"):
+        return None
+    ends = [state for state, _, _ in random_ends(game, 24)]
+    decided = [(vars(end), end.outcome.winners) for end in ends if end.outcome and len(end.outcome.winners) == 1]
+
+    def tells(value: Any, winner: int) -> bool:
+        numbers = isinstance(value, list) and len(value) == game.players and all(isinstance(n, Real) for n in value)
+        return numbers and _leader(value) == winner
+
+    names = decided[0][0] if len(decided) >= 8 else ()
+    return next((name for name in names if all(tells(end.get(name), won[0]) for end, won in decided)), None)
+
+
+def _leader(standing: Sequence[float]) -> int | None:
+    leaders = [seat for seat, value in enumerate(standing) if value == max(standing)]
+    return leaders[0] if len(leaders) == 1 else None
+
+
+class Course(NamedTuple):
+    """How one game went. The last three are None for a game that cannot say who leads."""
+
+    choices: int
+    """Decisions with more than one move."""
+    options: int
+    """The moves on offer in those."""
+    forced_share: float
+    """Of its turns, those with no choice in them."""
+    lead_changes: int | None
+    leaders: tuple[int | None, ...] | None
+    """The seat alone in the lead at each of MARKS."""
+    settled: float | None
+    """How far through the game a lone winner took the lead for good."""
+
+
+class Watcher:
+    """Notes the leader between rounds, when every seat has had as many turns."""
+
+    def __init__(self, tally: str | None, match: Match, _number: int) -> None:
+        self.game, self.tally = match.game, tally
+        self.choices = self.options = 0
+        self.turns: dict[int, bool] = {}
+        self.leaders: list[int | None] = []
+        self.round = -1
+
+    def play(self, state: Any, move: Move, dealer: Dealer) -> None:
+        game = self.game
+        if (reached := (state.turn - 1) // game.players) > self.round:
+            self.round = reached
+            standing = getattr(state, self.tally) if self.tally else game.standing(state)
+            if standing is not None:
+                self.leaders.append(_leader(standing) if reached else None)
+        offered = len(legal_moves(game, state))
+        self.turns[state.turn] = offered > 1 or self.turns.get(state.turn, False)
+        if offered > 1:
+            self.choices, self.options = self.choices + 1, self.options + offered
+        game.play(state, move, dealer)
+
+    def report(self, state: Any) -> Course:
+        forced = 1 - sum(self.turns.values()) / max(1, len(self.turns))
+        if not self.leaders or self.game.players == 1:
+            return Course(self.choices, self.options, forced, None, None, None)
+        rounds, winners = len(self.leaders), state.outcome.winners
+        led = [seat for seat in self.leaders if seat is not None] + list(winners if len(winners) == 1 else ())
+        changes = sum(before != after for before, after in zip(led, led[1:], strict=False))
+        behind = max(at for at, seat in enumerate(self.leaders) if not at or (seat,) != winners)
+        marks = tuple(self.leaders[int(rounds * mark + 1e-9)] for mark in MARKS)
+        settled = (behind + 1) / rounds if len(winners) == 1 else None
+        return Course(self.choices, self.options, forced, changes, marks, settled)
+
+
+class Trial(NamedTuple):
+    """One position with a choice in it."""
+
+    decision: int
+    moves: list[Move]
+    labels: list[str]
+    best: list[int]
+    """Which moves did best, when each was tried in the same imagined futures."""
+    advised: int | None
+    """Which the seated bot chose, unless it plays at random."""
+
+
+class Probe:
+    """Picks one of a game's choices at random."""
+
+    def __init__(self, match: Match, number: int) -> None:
+        self.match, self.number, self.rng = match, number, Random(f"probe {match.seed} {number}")
+        self.decisions = self.choices = 0
+        self.picked: tuple[int, State] | None = None
+
+    def play(self, state: Any, move: Move, dealer: Dealer) -> None:
+        if len(legal_moves(self.match.game, state)) > 1:
+            self.choices += 1
+            if not self.rng.randrange(self.choices):
+                self.picked = (self.decisions, state.copy())
+        self.decisions += 1
+        self.match.game.play(state, move, dealer)
+
+    def report(self, _state: Any) -> Trial | None:
+        if not self.picked:
+            return None
+        game, (decision, state) = self.match.game, self.picked
+        moves, bot = legal_moves(game, state), self.match.seated(self.number)[state.seat]
+        require_hashable(moves)
+        values = Playouts(game, state, self.rng).values(moves, max(2, _PLAYOUTS_A_PROBE // len(moves)))
+        best = [at for at, value in enumerate(values) if value >= max(values) - 1e-9]
+        advised = None if bot is random else moves.index(ask(bot, game, state, moves, self.rng))
+        return Trial(decision, moves, [str(game.label(state, move)) for move in moves], best, advised)

@@ -1,0 +1,91 @@
+"""Runs a notebook in a fresh kernel, and puts plain data where its widgets were."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import nbclient
+import nbformat
+from jupyter_client.kernelspec import find_kernel_specs
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+from designkit.core.errors import FileError, NotebookError
+from designkit.core.files import MOST_MEGABYTES, decode, read_bytes
+
+WIDGET, PARTS = "application/vnd.designkit.widget+json", "application/vnd.designkit.parts+json"
+PLOTLY = "application/vnd.plotly.v1+json"
+SHARING = "DESIGNKIT_SHARING"
+"""Set in the kernel, so that a notebook which shares itself does not do so for ever."""
+
+
+def read_notebook(path: Path) -> Any:
+    text = decode(read_bytes(path, MOST_MEGABYTES), str(path))
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        raise FileError(f"{path} is not a whole notebook: it stops being JSON at line {error.lineno}.") from None
+    except RecursionError:
+        raise FileError(f"{path} is nested too deeply to be a notebook.") from None
+    try:
+        notebook = nbformat.reads(text, 4)
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                cell.update(source=str(cell.source), outputs=[], execution_count=None)
+    except Exception as error:  # nbformat raises whatever it trips over
+        raise FileError(f"{path} is not a notebook that can be read: {error!s:.200}") from None
+    notebook.metadata.pop("widgets", None)
+    return notebook
+
+
+def _failure(path: Path, notebook: Any, number: int, reason: str) -> NotebookError:
+    if not 1 <= number <= len(notebook.cells):
+        return NotebookError(f"{path} cannot be shared: its kernel could not run designkit. {reason}")
+    first = next((line for line in notebook.cells[number - 1].source.splitlines() if line.strip()), "")
+    return NotebookError(f"Cell {number} of {path} failed, so nothing was written. It begins: {first:.80}\n{reason}")
+
+
+def run_notebook(path: Path, live: bool) -> Any:
+    """Afterwards, a widget's or a plotly figure's output has its parts under PARTS."""
+    notebook, reached = read_notebook(path), [0]
+    first, last = (
+        nbformat.v4.new_code_cell(f"__import__('importlib').import_module('designkit.share.parts').{call}")
+        for call in ("begin()", f"finish({live})")
+    )
+    kernel = notebook.metadata.get("kernelspec", {}).get("name")
+    client = nbclient.NotebookClient(
+        nbformat.NotebookNode(notebook, cells=[first, *notebook.cells, last], metadata=nbformat.NotebookNode()),
+        kernel_name=kernel if kernel in find_kernel_specs() else "python3",
+        resources={"metadata": {"path": path.resolve().parent}},
+        timeout=None,
+        store_widget_state=False,
+        record_timing=False,
+        coalesce_streams=True,
+        on_cell_execute=lambda cell, cell_index: reached.append(cell_index),
+        extra_arguments=["--log-level=ERROR"],
+    )
+    try:
+        client.execute(env=os.environ | {SHARING: "1"})
+    except CellExecutionError as error:
+        raise _failure(
+            path, notebook, reached[-1], re.sub(r"\x1b\[[\d;]*m", "", f"{error.ename}: {error.evalue}")
+        ) from None
+    except DeadKernelError:
+        raise _failure(path, notebook, reached[-1], "Python stopped without a word, perhaps out of memory.") from None
+    notebook.cells = client.nb.cells[1:-1]
+    widgets = [output.data[PARTS] for output in client.nb.cells[-1].outputs if PARTS in output.get("data", {})]
+    for number, cell in enumerate(notebook.cells, 1):
+        if cell.get("execution_count"):
+            cell.execution_count -= 1
+        for output in cell.get("outputs", ()):
+            if output.get("execution_count"):
+                output.execution_count -= 1
+            data = output.get("data", {})
+            if WIDGET in data or PLOTLY in data:
+                output.data = {PARTS: widgets[data[WIDGET]] if WIDGET in data else [("figure", data[PLOTLY])]}
+                for reason in (reason for kind, reason in output.data[PARTS] if kind == "failure"):
+                    raise _failure(path, notebook, number, reason)
+        if "outputs" in cell:
+            cell.outputs = [output for output in cell.outputs if output.get("data") not in ({}, {PARTS: []})]
+    return notebook

@@ -1,0 +1,112 @@
+"""A variant as a short TOML file: its base game, what it changes, and a note."""
+
+import json
+import re
+import tomllib
+import warnings
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from designkit.core.errors import FileError, suggest
+from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, decode, read_bytes, write_atomically
+from designkit.core.game import Game
+from designkit.core.referee import require_game
+from designkit.play.saved import check_version, opening_file
+from designkit.play.variants import find_game, game_from, rule_data
+
+FORMAT, VERSION = "designkit variant", 1
+_KEYS = ("format", "version", "game", "defaults", "note", "rules", "tables")
+_END = "# end"
+"""A TOML file that is cut short is often still TOML, so the last line shows that it is whole."""
+_NONE = {"$": "none"}
+
+
+def _fingerprint(kind: type[Game]) -> str:
+    defaults = {name: rule_data(name, rule.accept(name, rule.default)) for name, rule in kind.rules.items()}
+    return sha256(json.dumps(defaults, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def _toml(data: Any, whole_rule: bool = False) -> Any:
+    """TOML has no null. A rule's own tuple is a plain array, since a rule takes either."""
+    if whole_rule and isinstance(data, dict) and data.get("$") == "tuple":
+        data = data["items"]
+    if isinstance(data, list):
+        array = tomlkit.array()
+        array.extend(map(_toml, data))
+        return array
+    if data is None or isinstance(data, dict):
+        table = tomlkit.inline_table()
+        table.update({key: _toml(item) for key, item in (_NONE if data is None else data).items()})
+        return table
+    return data
+
+
+def _data(value: Any) -> Any:
+    if isinstance(value, dict):
+        return None if value == _NONE else {key: _data(item) for key, item in value.items()}
+    return [_data(item) for item in value] if isinstance(value, list) else value
+
+
+def _line(key: str, value: Any) -> str:
+    return f"{tomlkit.key(key).as_string()} = {tomlkit.item(value).as_string()}"
+
+
+def variant_text(game: Game, note: str) -> str:
+    head = {"format": FORMAT, "version": VERSION, "game": type(game).__name__, "defaults": _fingerprint(type(game))}
+    lines = [_line(key, value) for key, value in (head | ({"note": note} if note else {})).items()]
+    rules, tables = ["", "[rules]"], ["", "[tables]"]
+    for name, value in game.changed_rules().items():
+        data = rule_data(name, value)
+        if hasattr(value, "as_data"):  # A row a line, so that a diff shows which card changed.
+            rows = (f"  {tomlkit.item(_toml(row)).as_string()}," for row in data)
+            tables += [f"{tomlkit.key(name).as_string()} = [", *rows, "]"]
+        else:
+            rules.append(_line(name, _toml(data, whole_rule=True)))
+    text = "\n".join([*lines, *rules, *tables * (len(tables) > 2), "", _END, ""])
+    return re.sub(r"(?<!\\)((?:\\\\)*)\\e", r"\1\\u001b", text)  # tomlkit writes an escape that tomllib cannot read.
+
+
+def save_variant(game: Game, path: PathLike, note: str | None = None, overwrite: bool = False) -> Path:
+    content = variant_text(require_game(game), game.author_note if note is None else str(note)).encode()
+    if len(content) > MOST_MEGABYTES * MEGABYTE:
+        raise FileError(f"This variant would take more than {MOST_MEGABYTES} MB, and could not be opened again.")
+    return write_atomically(path, content, overwrite)
+
+
+def _parsed(path: PathLike) -> dict[str, Any]:
+    text = decode(read_bytes(path, MOST_MEGABYTES), str(path))
+    try:
+        data = tomllib.loads(text)
+    except ValueError as error:
+        curly = " Use straight quotation marks." * bool(re.search("= *[“”‘’]", text))
+        raise FileError(f"{path} is cut short or damaged: {error}.{curly}") from None
+    except RecursionError:
+        raise FileError(f"{path} is nested too deeply to be a variant.") from None
+    whole = re.search(r"^\s*#\s*end\s*$", text, re.MULTILINE | re.IGNORECASE)
+    data = {key.casefold(): value for key, value in data.items()}
+    if whole or "version" in data or data.keys() - {"format"}:
+        check_version(path, data, FORMAT, VERSION)
+    if not whole:
+        raise FileError(f'{path} is cut short: its last line, "{_END}", is missing. If it is whole, add that line.')
+    return data
+
+
+def load_variant(path: PathLike, kind: type[Game] | None = None) -> Game:
+    data = _parsed(path)
+    with opening_file(path):
+        for key in data.keys() - set(_KEYS):
+            raise FileError(f'a variant has no "{key}". Rules go under [rules]. {suggest(key, _KEYS)}')
+        kind = kind or find_game(str(data["game"]))
+        values = _data({**data.get("rules", {}), **data.get("tables", {})})
+        game = game_from({"rules": values}, kind, strict=True)
+    if data.get("defaults", _fingerprint(kind)) != _fingerprint(kind):
+        warnings.warn(
+            f"{kind.__name__} has other defaults here than where {path} was saved, so rules that the file does not "
+            "name may differ from its author's.",
+            stacklevel=3,
+        )
+    object.__setattr__(game, "author_note", str(data.get("note", "")))
+    return game

@@ -1,0 +1,81 @@
+"""Controls over runs that were made beforehand, so that they work with no Python behind them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from designkit.bots import Lineup
+from designkit.core.errors import SettingError
+from designkit.core.game import Game
+from designkit.lab.comparison import Comparison
+from designkit.lab.engine import Job
+from designkit.lab.result import Result
+from designkit.lab.runs import Runs
+from designkit.lab.study import complete, together
+from designkit.lab.variations import grid_of, is_number, shown, variants_in
+from designkit.play.playthrough import fresh_seed
+from designkit.ui.panel import Panel, module_text, stylesheet
+from designkit.ui.result_view import frame_of
+
+_USUAL_CHARTS = ("turns", "wins", "differences", "endings", "scores")
+
+
+class Explorer(Panel):
+    """Plays every combination of `values` now, and compares each with `game`. In a shared file it works offline.
+
+    `charts` names the charts to keep. `results` has each combination's result, by its values.
+    """
+
+    _esm = module_text("explorer.js")
+    _css = stylesheet("result.css")
+
+    def __init__(
+        self,
+        game: Game,
+        values: Mapping[str, Iterable[Any]],
+        games: int = 1000,
+        bots: Lineup = "random",
+        seed: int | None = 1,
+        *,
+        charts: Iterable[str] | None = None,
+        workers: Any = None,
+        progress: bool = True,
+    ) -> None:
+        grid, base = grid_of(game, values), Job.of(game, games, bots, fresh_seed(seed))
+        variants = variants_in(game, grid)
+        jobs = {
+            places: Job.of(variant, games, bots, base.match.seed)
+            for places, variant in variants.items()
+            if isinstance(variant, Game) and variant != game
+        }
+        baseline = complete(
+            together([base, *jobs.values()], lambda cut: Runs(base, None, cut), workers), progress, False
+        )
+        wanted = list(_USUAL_CHARTS if charts is None else [charts] if isinstance(charts, str) else charts)
+        self.results: dict[tuple[Any, ...], Result] = {}
+        cells, offered = {}, set()
+        for places, variant in variants.items():
+            cell: dict[str, Any] = {"verdict": ["These rules do not go together.", variant]}
+            if isinstance(variant, Game):
+                result = Comparison(base, jobs[places], baseline.interrupted) if places in jobs else baseline
+                self.results[tuple(getattr(variant, name) for name in grid)] = result
+                offered |= result.charts().keys()
+                cell = frame_of(result, [name for name in wanted if name in result.charts()])
+            cells[",".join(map(str, places))] = cell
+        if charts is not None and (unknown := [name for name in wanted if name not in offered]):
+            raise SettingError(f'There is no chart "{unknown[0]}". Choose from {", ".join(sorted(offered))}.')
+        super().__init__()
+        self.frame = {"controls": [_control(game, name, options) for name, options in grid.items()], "cells": cells}
+
+    def __repr__(self) -> str:
+        return f"<Explorer of {len(self.results)} variants>"
+
+
+def _control(game: Game, name: str, options: list[Any]) -> dict[str, Any]:
+    current = getattr(game, name)
+    return {
+        "name": name,
+        "about": game.rules[name].sentence,
+        "values": [("on" if value else "off") if isinstance(value, bool) else shown(value) for value in options],
+        "start": options.index(current) if current in options else 0,
+        "slider": len(options) > 5 and all(map(is_number, options)),
+    }

@@ -1,0 +1,205 @@
+"""The lab's tools as tabs of the Workbench: a few settings, a Start button, and the result as it comes."""
+
+import re
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+
+from designkit.bots import named_bots
+from designkit.core.errors import SettingError
+from designkit.core.game import Game
+from designkit.lab.diagnosis.report import BUDGET, diagnosing
+from designkit.lab.sensitivity import sensing
+from designkit.lab.study import Study
+from designkit.lab.sweep import sweeping
+from designkit.lab.targets import SEAT_GAP
+from designkit.lab.tournament import competing
+from designkit.lab.tune import tuning
+from designkit.lab.tuning import Tuning
+from designkit.lab.variations import is_number, other_values, shown
+from designkit.ui.result_view import ResultView
+
+if TYPE_CHECKING:
+    from designkit.ui.workbench import Workbench
+
+_NONE = "(none)"
+
+
+def _games(usual: int) -> Any:
+    sizes = [(f"{size:,}", size) for size in sorted({40, 200, 1000, 5000, usual})]
+    return widgets.Dropdown(options=sizes, value=usual, description="Games each")
+
+
+class LabTab(widgets.VBox):
+    """`start()` runs the tool on the Workbench's current variant; `view.result` is what it has found."""
+
+    about = ""
+
+    def __init__(self, bench: "Workbench", *rows: list[Any]) -> None:
+        self.bench, self.view = bench, ResultView(bench.show_game, self.about)
+        self._game: Game | None = None
+        self._dated = widgets.HTML()
+        button = widgets.Button(description="Start", button_style="primary")
+        button.on_click(lambda _: self.start())
+        lines = [*rows[:-1], [*rows[-1], button]]
+        super().__init__([*(widgets.HBox(line).add_class("dk-settings") for line in lines), self._dated, self.view])
+
+    def study(self, game: Game) -> Study[Any]:
+        raise NotImplementedError
+
+    def start(self) -> None:
+        with self.view.showing_errors():
+            self.view.start(self.study(self.bench.game))
+            self._game = self.bench.game
+            self.follow()
+
+    def follow(self) -> None:
+        """Results are kept when the rules change, and say which rules they are of."""
+        words = f"These results are for {self._game}. Start again for the current rules."
+        dated = self._game not in (None, self.bench.game)
+        self._dated.value = f'<div class="dk-notice">{escape(words)}</div>' * dated
+
+
+class DiagnoseTab(LabTab):
+    about = "Looks for ten kinds of flaw, such as a favoured seat, a runaway leader or a move that is always right."
+
+    def __init__(self, bench: "Workbench") -> None:
+        times = [("10 seconds", 10), (f"{BUDGET} seconds", BUDGET), ("3 minutes", 180), ("15 minutes", 900)]
+        self.budget = widgets.Dropdown(options=times, value=BUDGET, description="Spend up to")
+        super().__init__(bench, [self.budget])
+
+    def study(self, game: Game) -> Study[Any]:
+        bots = self.bench.bots.value
+        return diagnosing(game, None, None if bots == "random" else bots, self.bench.seed, self.budget.value)
+
+
+class SweepTab(LabTab):
+    about = "Plays every value of one rule, or every pair of values of two, on the same deals."
+
+    def __init__(self, bench: "Workbench") -> None:
+        names = sorted(bench.rules.controls, key=lambda name: name == "players")
+        self.rules = [
+            widgets.Dropdown(options=names, description="Rule"),
+            widgets.Dropdown(options=[_NONE, *names], description="Second rule"),
+        ]
+        self.values = [widgets.Text(description=label) for label in ("Values", "Its values")]
+        self.games = _games(max(40, bench.games.value // 4))
+        super().__init__(bench, [self.rules[0], self.values[0]], [self.rules[1], self.values[1], self.games])
+        for rule, values in zip(self.rules, self.values, strict=True):
+            rule.observe(lambda _, rule=rule, values=values: self._suggest(rule.value, values), "value")
+            self._suggest(rule.value, values)
+
+    def _suggest(self, name: str | None, box: Any) -> None:
+        game, box.disabled = self.bench.game, name not in self.bench.game.rules
+        values = [getattr(game, name), *other_values(game, name)] if name and name in game.rules else []
+        values = sorted(values) if all(map(is_number, values)) else values
+        box.value = ("; " if values and isinstance(values[0], tuple) else ", ").join(map(shown, values))
+
+    def study(self, game: Game) -> Study[Any]:
+        grid = {}
+        for chooser, box in zip(self.rules, self.values, strict=True):
+            if rule := game.rules.get(chooser.value):
+                parts = re.split(";" if isinstance(rule.default, tuple) else "[,;]", box.value)
+                grid[chooser.value] = [rule.from_text(part) for part in parts if part.strip()]
+        return sweeping(game, grid, self.games.value, self.bench.bots.value, self.bench.seed)
+
+
+class SensitivityTab(LabTab):
+    about = "Turns each doubtful rule to its other values, to show which guesses your conclusions rest on."
+
+    def __init__(self, bench: "Workbench") -> None:
+        self.every = widgets.Dropdown(
+            options=[("Assumed, repaired and ideas", False), ("All", True)], description="Rules"
+        )
+        self.games = _games(max(40, bench.games.value // 4))
+        super().__init__(bench, [self.every, self.games])
+
+    def study(self, game: Game) -> Study[Any]:
+        rules = list(game.rules) if self.every.value else None
+        return sensing(game, self.games.value, self.bench.bots.value, self.bench.seed, rules)
+
+
+def wish_from(text: str) -> Any:
+    """A target as it is typed: 30, 25 to 35, under 5%, over 2."""
+    figure = r"(-?\d*\.?\d+)\s*(%?)"
+
+    def value(digits: str, percent: str) -> float:
+        return float(digits) / (100 if percent else 1)
+
+    words = text.strip().casefold()
+    if found := re.fullmatch(rf"{figure}\s*(?:to|-|–)\s*{figure}", words):
+        return value(found[1], found[2] or found[4]), value(found[3], found[4])
+    if found := re.fullmatch(rf"(under|<|at most|over|>|at least|about|)\s*{figure}", words):
+        amount = value(found[2], found[3])
+        return (
+            amount
+            if found[1] in ("", "about")
+            else (None, amount)
+            if found[1] in ("under", "<", "at most")
+            else (amount, None)
+        )
+    raise SettingError(f'"{text}" is not a target. Write it like 30, 25 to 35, under 5% or over 2.')
+
+
+class TuneTab(LabTab):
+    about = "Searches the chosen rules for a variant that meets your targets, then checks it on fresh deals."
+
+    def __init__(self, bench: "Workbench") -> None:
+        names = [name for name, rule in bench.game.rules.items() if rule.between or rule.choices]
+        first = [name for name in names if name != "players" and bench.game.rules[name].between][:1]
+        self.vary = widgets.SelectMultiple(options=names, value=first, rows=min(4, len(names)), description="Vary")
+        self.metrics = [
+            widgets.Combobox(value, options=[value], description=label)
+            for value, label in (("turns", "Metric"), (SEAT_GAP, "Second metric"))
+        ]
+        self.wishes = [
+            widgets.Text(description=label, placeholder=hint)
+            for label, hint in (("Target", "30, or 25 to 35"), ("Second target", "under 5%"))
+        ]
+        self.games = _games(max(40, bench.games.value // 5))
+        use = widgets.Button(description="Use the best", tooltip="Set the controls to the best variant found")
+        use.on_click(lambda _: self.use_best())
+        super().__init__(bench, [self.vary], *map(list, zip(self.metrics, self.wishes, strict=True)), [self.games, use])
+        bench.charts.observe(self._offer_metrics, "frame")
+
+    def _offer_metrics(self, _change: Any) -> None:
+        for box in self.metrics:
+            box.options = [*getattr(self.bench.result, "metrics", ["turns"]), SEAT_GAP]
+
+    def study(self, game: Game) -> Study[Any]:
+        typed = zip(self.metrics, self.wishes, strict=True)
+        targets = {metric.value.strip(): wish_from(wish.value) for metric, wish in typed if wish.value.strip()}
+        if not targets or not self.vary.value:
+            raise SettingError("Choose a rule to vary, and type a target such as 30, or 25 to 35.")
+        return tuning(game, self.vary.value, targets, 24, self.games.value, self.bench.bots.value, self.bench.seed)
+
+    def use_best(self) -> None:
+        with self.view.showing_errors():
+            if not isinstance(self.view.result, Tuning):
+                raise SettingError("Nothing has been tuned yet. Press Start first.")
+            self._game = self.bench.game = self.view.result.best
+
+
+class TournamentTab(LabTab):
+    about = "Each pair of bots plays in every seat, and each bot gets a rating. The bot search is slow in long games."
+
+    def __init__(self, bench: "Workbench") -> None:
+        self._bots = dict(bench.bots.options)
+        names = [name for name, bot in self._bots.items() if not isinstance(bot, list | tuple)]
+        quick = [name for name in names if name != "search" or len(named_bots(bench.game)) == 3]
+        self.bots = widgets.SelectMultiple(options=names, value=quick, rows=min(6, len(names)), description="Bots")
+        self.games = _games(200)
+        super().__init__(bench, [self.bots, self.games])
+
+    def study(self, game: Game) -> Study[Any]:
+        return competing(game, [self._bots[name] for name in self.bots.value], self.games.value, self.bench.seed)
+
+
+TOOLS: dict[str, Any] = {
+    "Diagnose": DiagnoseTab,
+    "Sweep": SweepTab,
+    "Sensitivity": SensitivityTab,
+    "Tune": TuneTab,
+    "Tournament": TournamentTab,
+}

@@ -1,0 +1,60 @@
+"""The Workbench's variant as a file: to send, to open, and to print."""
+
+from collections.abc import Callable
+from html import escape
+from typing import TYPE_CHECKING
+
+import ipywidgets as widgets
+
+from designkit.core.errors import FileError, explain
+from designkit.share.printing import PAPERS, print_and_play
+from designkit.share.variant_file import load_variant, save_variant
+
+if TYPE_CHECKING:
+    from designkit.ui.workbench import Workbench
+
+
+class ShareTab(widgets.VBox):
+    def __init__(self, bench: "Workbench") -> None:
+        self.bench, stem = bench, f"my-{type(bench.game).__name__.lower()}"
+        self.note = widgets.Textarea(bench.game.author_note, description="Your note", placeholder="What is it for?")
+        self.variant_file = widgets.Text(f"{stem}.toml", description="Variant file")
+        self.print_file = widgets.Text(f"{stem}.pdf", description="Print and play")
+        self.paper = widgets.Dropdown(options=list(PAPERS), description="Paper")
+        self.overwrite = widgets.Checkbox(description="Replace a file of that name", indent=False)
+        self.status = widgets.HTML()
+        rows = [
+            [self.note],
+            [self.variant_file, self._button("Save variant", self._save), self._button("Open variant", self._open)],
+            [self.print_file, self.paper, self._button("Make PDF", self._print)],
+            [self.overwrite],
+        ]
+        super().__init__([*(widgets.HBox(row).add_class("dk-settings") for row in rows), self.status])
+
+    def _button(self, label: str, action: Callable[[], str]) -> widgets.Button:
+        def clicked(_button: object) -> None:
+            try:
+                self.status.value = f'<div class="dk-notice" role="status">{escape(action())}</div>'
+            except Exception as error:
+                self.status.value = f'<div class="dk-error" role="alert">{escape(explain(error))}</div>'
+
+        button = widgets.Button(description=label)
+        button.on_click(clicked)
+        return button
+
+    def _save(self) -> str:
+        saved = save_variant(self.bench.game, self.variant_file.value.strip(), self.note.value, self.overwrite.value)
+        return f"Saved as {saved}."
+
+    def _open(self) -> str:
+        path, kind = self.variant_file.value.strip(), type(self.bench.game)
+        game = load_variant(path)
+        if type(game).__name__ != kind.__name__:
+            raise FileError(f"{path} is a variant of {type(game).__name__}. Open it with dk.Workbench(dk.load(...)).")
+        self.bench.game, self.note.value = kind(**game.rule_values()), game.author_note
+        return f"Opened {path}."
+
+    def _print(self) -> str:
+        path, paper = self.print_file.value.strip(), self.paper.value
+        saved = print_and_play(self.bench.game, path, paper, note=self.note.value, overwrite=self.overwrite.value)
+        return f"Saved as {saved}. Print it at 100%."

@@ -1,0 +1,33 @@
+// Brings a shared page to life. Each part's data is in its element, as gzipped JSON in base 64.
+import { chart } from "./chart.js";
+import { renderExplorer } from "./explorer.js";
+import { offlineModel } from "./offline.js";
+import { replayModel } from "./replay.js";
+import { renderTable } from "./table.js";
+
+const KINDS = {
+  figure: (el, data) => chart(el, null, () => {})(data),
+  replay: (el, data) => renderTable({ model: replayModel(data), el }),
+  explorer: (el, data) => renderExplorer({ model: offlineModel(() => data, {}), el }),
+};
+
+async function unpacked(text) {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+const followTheme = () => (document.body.dataset.jpThemeLight = String(!darkness.matches));
+darkness.addEventListener("change", followTheme);
+followTheme();
+window.designkitPlotly = { library: window.Plotly, ready: Promise.resolve(window.Plotly) };
+
+for (const el of document.querySelectorAll("[data-part]")) {
+  try {
+    const data = await unpacked(el.dataset.packed);
+    el.replaceChildren();
+    KINDS[el.dataset.part](el, data);
+  } catch (error) {
+    el.textContent = `This part cannot be shown: ${error.message}`;
+  }
+}

@@ -1,0 +1,46 @@
+import { offlineModel } from "./offline.js";
+
+// A recorded playthrough, answering the table as its kernel would.
+export function replayModel({ positions, pieces, branches, here, notice }) {
+  let [tab, running, drawn] = ["Log", false, 0];
+  const history = () => {
+    const ids = [];
+    for (let id = here; id != null; id = positions[id].parent) ids.push(id);
+    return ids.reverse();
+  };
+  const go = (id) => {
+    for (here = id; positions[id].parent != null; id = positions[id].parent) positions[positions[id].parent].ahead = id;
+  };
+  // Boards share most of their markup, so each is a list of steps through the distinct pieces.
+  const board = (steps, at = 0) => steps.map((step) => pieces[(at += step)]).join("><");
+
+  function frame() {
+    const past = history();
+    const timeline = [...past];
+    while (positions[timeline.at(-1)].ahead != null) timeline.push(positions[timeline.at(-1)].ahead);
+    running &&= timeline.length > past.length;
+    const { entry, turn, who, colour, steps } = positions[here];
+    const side =
+      tab === "Log"
+        ? past.slice(-120).map((id) => positions[id].entry)
+        : branches.map((row) => ({ ...row, taken: past.includes(row.id), here: row.ids.includes(here) }));
+    const prompt = colour ? "A replay: press Play, or drag the timeline." : "The game is over. Drag the timeline to go back.";
+    return { drawn: ++drawn, turn, who, colour, prompt, notice, note: entry.note, timeline, at: past.length - 1, running, tab, side, board: board(steps) };
+  }
+
+  const jump = (id) => {
+    running = false;
+    go(id ?? here);
+  };
+  return offlineModel(frame, {
+    go: ({ position }) => jump(position),
+    undo: () => jump(positions[here].parent),
+    redo: () => jump(positions[here].ahead),
+    tick: () => go(positions[here].ahead ?? here),
+    tab: (chosen) => (tab = chosen.tab),
+    play: ({ playing }) => {
+      if (playing && positions[here].ahead == null) here = 0;
+      running = playing;
+    },
+  });
+}
