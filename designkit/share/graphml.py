@@ -28,7 +28,7 @@ def _simple(value: Any) -> Any:
 
 def _attributes(facts: Mapping[str, Any]) -> dict[str, Any]:
     """A position's fields become attributes of their own."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in facts.items():
         flat |= (
             {f"{name}.{field}": part for field, part in vars(value).items()}

@@ -57,8 +57,8 @@ class Imposer:
 
     def _heading(self, title: str, note: str) -> None:
         page = self.pages[-1]
-        page.parts.append(d.text(_MARGIN, page.y + 1, title, 3.6, anchor="start", bold=True, fit=self.room[0]))
-        page.parts.append(d.text(_MARGIN, page.y + 4.8, note, 2.6, anchor="start", fill=d.FAINT, fit=self.room[0]))
+        page.parts.append(d.text(_MARGIN, page.y + 0.6, title, 3.6, anchor="start", bold=True, fit=self.room[0]))
+        page.parts.append(d.text(_MARGIN, page.y + 4.2, note, 2.6, anchor="start", fill=d.FAINT, fit=self.room[0]))
         page.y += _HEADING
 
     def add(self, sheet: Sheet) -> None:

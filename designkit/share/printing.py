@@ -37,12 +37,17 @@ def page_pictures(game: Game, paper: str) -> list[Svg]:
     imposer = Imposer(PAPERS[paper])
     for sheet in sheets_of(game):
         imposer.add(sheet)
-    return imposer.pictures(type(game).__name__)
+    return imposer.pictures(_title(game))
 
 
 def _value(game: Game, name: str) -> str:
     value = game.table(name)
     return plain(value) if value is None or isinstance(value, bool) else shown(value)
+
+
+def _title(game: Game) -> str:
+    words = re.sub("(?<=[a-z])(?=[A-Z])", " ", type(game).__name__)
+    return re.sub(" (And|The|Of|With)(?= )", lambda small: small[0].lower(), words)
 
 
 def _rules_sheet(game: Game, note: str) -> dict[str, Any]:
@@ -52,7 +57,7 @@ def _rules_sheet(game: Game, note: str) -> dict[str, Any]:
         "",
     )
     return {
-        "title": re.sub("(?<=[a-z])(?=[A-Z])", " ", type(game).__name__),
+        "title": _title(game),
         "about": inspect.cleandoc(about),
         "variant": f"{game}. Shaded rules differ from the base game." if changed else "The base game.",
         "note": note,
@@ -84,4 +89,6 @@ def print_and_play(
         "pages": list(pages),
     }
     template = asset("widgets", "print.typ").read_text(encoding="utf-8")
-    return write_atomically(path, typeset(template, {**pages, "data.json": json.dumps(data)}, format="pdf"), overwrite)
+    return write_atomically(
+        path, typeset(template, {**pages, "data.json": json.dumps(data)}, format="pdf", pdf_tags=False), overwrite
+    )

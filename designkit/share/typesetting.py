@@ -14,7 +14,7 @@ def typeset(source: str, files: Mapping[str, str], **options: Any) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         for name, text in {"main.typ": source, **files}.items():
             Path(folder, name).write_text(text, encoding="utf-8")
-        return typst.compile(str(Path(folder, "main.typ")), **options)  # type: ignore[return-value]
+        return typst.compile(str(Path(folder, "main.typ")), **options)
 
 
 def picture_png(svg: str, scale: float) -> bytes:

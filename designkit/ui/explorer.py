@@ -52,7 +52,7 @@ class Explorer(Panel):
         )
         wanted = list(_USUAL_CHARTS if charts is None else [charts] if isinstance(charts, str) else charts)
         self.results: dict[tuple[Any, ...], Result] = {}
-        cells, offered = {}, set()
+        cells, offered = {}, set[str]()
         for places, variant in variants.items():
             cell: dict[str, Any] = {"verdict": ["These rules do not go together.", variant]}
             if isinstance(variant, Game):

@@ -34,7 +34,7 @@ def control_for(name: str, rule: Rule, value: Any) -> Any:
             step=(high - low) / 100,
             description=name,
             continuous_update=False,
-            readout_format=".3~g",
+            readout_format=".2f" if high - low >= 1 else ".3g",
         )
     return widgets.Text(_as_text(value), description=name, continuous_update=False)
 

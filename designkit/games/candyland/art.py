@@ -111,4 +111,4 @@ def card_face(name: str, card: Card) -> d.Svg:
     if card.colour is None:
         return d.group(d.group(sweet(name), at=(26, 31), scale=1.2), d.text(26, 62, name, 9, fit=49, fill=d.FAINT))
     chips = [chip(26, y, card.colour, 22) for y in (18, 42)] if card.double else chip(26, 31, card.colour, 32)
-    return d.group(chips, d.text(26, 62, f"{RANK[card.colour] + 1} {card.colour}", 10, fill=d.FAINT, fit=49))
+    return d.group(chips, d.text(26, 62, f"{card.colour} ({RANK[card.colour] + 1})", 10, fill=d.FAINT, fit=49))
