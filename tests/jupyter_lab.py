@@ -29,6 +29,26 @@ def chromium():
         browser.close()
 
 
+def write_notebook(path, *cells):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel), path)
+    return path
+
+
+@contextlib.contextmanager
+def offline_page(browser, path, width=1200, dark=False):
+    """A file opened from disk. Every request is blocked, and any request or error fails the test."""
+    viewport, scheme = {"width": width, "height": 900}, "dark" if dark else "light"
+    with browser.new_context(offline=True, viewport=viewport, color_scheme=scheme) as context:
+        page, trouble = context.new_page(), []
+        page.route(lambda url: url != path.as_uri(), lambda route: (trouble.append(route.request.url), route.abort()))
+        page.on("pageerror", trouble.append)
+        page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
+        page.goto(path.as_uri())
+        yield page
+        assert not trouble
+
+
 class Lab:
     def __init__(self, browser, folder, command=(sys.executable, "-m", "designkit", "lab")):
         self.browser, self.folder, self.token = browser, folder / "notebooks", secrets.token_hex(16)
@@ -76,20 +96,17 @@ class Lab:
             return json.loads(response.read() or "null")
 
     @contextlib.contextmanager
-    def notebook(self, *cells, name=None, dark=False, size=(1400, 1300), run=True, wait=True):
+    def notebook(self, *cells, name=None, dark=False, size=(1400, 1300), run=True, wait=True, app=None):
         """A page on a new notebook of these cells, or on a shipped one, with every cell run."""
         if name is None:
             name = f"scratch-{secrets.token_hex(4)}.ipynb"
-            kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-            nbformat.write(
-                nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells], metadata=kernel),
-                self.folder / name,
-            )
+            write_notebook(self.folder / name, *cells)
         self._set("apputils-extension/themes", {"theme": "JupyterLab Dark" if dark else "JupyterLab Light"})
         page = self.browser.new_page(viewport={"width": size[0], "height": size[1]})
         page.set_default_timeout(60_000)
         try:
-            page.goto(f"{self.address}/lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
+            app = app or f"lab/workspaces/{secrets.token_hex(4)}/tree"
+            page.goto(f"{self.address}/{app}/{name}?token={self.token}")
             page.wait_for_function(
                 "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
             )

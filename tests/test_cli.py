@@ -3,13 +3,18 @@ import sys
 from pathlib import Path
 
 import pandas as pd
+import pypdf
 import pytest
 
+import designkit as dk
 from designkit.cli import copy_notebooks
+from designkit.games import Fridge
 
 
-def designkit(*arguments):
-    return subprocess.run([sys.executable, "-m", "designkit", *map(str, arguments)], capture_output=True, text=True)
+def designkit(*arguments, folder=None):
+    return subprocess.run(
+        [sys.executable, "-m", "designkit", *map(str, arguments)], capture_output=True, text=True, cwd=folder
+    )
 
 
 def test_simulate_writes_csv_and_overwrites_nothing(tmp_path):
@@ -49,3 +54,19 @@ def test_copying_the_notebooks_overwrites_nothing(tmp_path):
     (tmp_path / "tour.ipynb").write_text("mine")
     copy_notebooks(tmp_path)
     assert (tmp_path / "tour.ipynb").read_text() == "mine" and (tmp_path / "fridge.ipynb").exists()
+
+
+def test_a_variant_file_is_simulated_to_parquet_and_printed(tmp_path):
+    variant = dk.save(Fridge(capacity=5), tmp_path / "v.toml")
+    designkit("simulate", variant, "--games", 3, "--set", "players=3", "-o", tmp_path / "run.parquet")
+    assert dk.load(tmp_path / "run.parquet").game == Fridge(capacity=5, players=3)
+    designkit("print", variant, "--paper", "letter", "-o", tmp_path / "v.pdf")
+    assert "until 5 are left" in pypdf.PdfReader(tmp_path / "v.pdf").pages[0].extract_text()
+
+
+def test_new_writes_a_notebook_that_runs_and_shares_and_overwrites_nothing(tmp_path):
+    assert designkit("new", '2 "Kings" & Me', folder=tmp_path).returncode == 0
+    assert "--force" in designkit("new", '2 "Kings" & Me', folder=tmp_path).stderr
+    assert designkit("share", "2-kings-me.ipynb", "-o", "out.html", "--show-code", folder=tmp_path).returncode == 0
+    page = (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert "Game2KingsAndMe() shows none of the usual mistakes" in page and '<details class="code" open' in page

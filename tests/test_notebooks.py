@@ -1,7 +1,13 @@
+import re
+import shutil
+
 import nbclient
 import nbformat
 import pytest
+from jupyter_lab import offline_page
+from playwright.sync_api import expect
 
+import designkit as dk
 from designkit.core.assets import asset
 
 
@@ -10,10 +16,31 @@ def run(notebook, folder):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
-@pytest.mark.parametrize("path", sorted(asset("notebooks").glob("*.ipynb")), ids=lambda path: path.stem)
-def test_a_notebook_runs_from_top_to_bottom(path, tmp_path):
-    outputs = run(nbformat.read(path, 4), tmp_path)
-    assert outputs and not [output.text for output in outputs if output.get("name") == "stderr"]
+SHIPPED = pytest.mark.parametrize("path", sorted(asset("notebooks").glob("*.ipynb")), ids=lambda path: path.stem)
+
+
+@SHIPPED
+def test_a_notebook_runs_from_top_to_bottom_and_shares_as_a_page_for_a_phone(path, browser, tmp_path):
+    shared = dk.share_notebook(shutil.copy(path, tmp_path))
+    assert shared.stat().st_size < 15_000_000
+    with offline_page(browser, shared, width=375) as page:
+        expect(page.get_by_text("needs a browser that runs scripts")).to_have_count(0)
+        expect(page.locator(".js-plotly-plot")).to_have_count(page.locator("[data-part=figure], .dk-result").count())
+        expect(page.locator(".dk-board > svg").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        assert not re.search("Warning|cannot be shown", page.inner_text("main"))
+
+
+@SHIPPED
+def test_a_notebook_is_kept_in_the_form_that_travels(path):
+    text, cells = path.read_text(encoding="utf-8"), nbformat.read(path, 4).cells
+    assert len(text) < 1_000_000 and "image/png" in text and not re.search(r"jupyter\.widget|vnd\.plotly|stderr", text)
+    assert all(cell.execution_count for cell in cells if cell.cell_type == "code")
+
+
+def test_the_new_designs_rules_take_under_60_lines():
+    cells = nbformat.read(asset("notebooks", "your-own-game.ipynb"), 4).cells
+    assert len(next(cell.source for cell in cells if "class Regatta(" in cell.source).splitlines()) < 60
 
 
 def test_workers_play_a_class_and_a_bot_as_last_defined_in_a_cell(tmp_path):

@@ -86,6 +86,8 @@ export function renderTable({ model, el }) {
   );
   const showChart = chart(plot, model, (_, picked) => send("pick", { picked }));
 
+  // The log is first filled before it has a height to scroll in.
+  new ResizeObserver(() => frame.tab === "Log" && (side.scrollTop = side.scrollHeight)).observe(side);
   const onMessage = (message) => message.reveal && table.scrollIntoView({ behavior: "smooth", block: "start" });
   model.on("msg:custom", onMessage);
   const unwatchError = watch(model, ["error"], () => say(error, model.get("error")));

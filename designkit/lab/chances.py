@@ -24,6 +24,7 @@ from designkit.play.playthrough import Playthrough, Position, fresh_seed
 from designkit.play.watching import random_ends
 
 _SHORT_GAME, _MOST_POINTS, _MOST_BARS = 30, 40, 24
+_SWING_ALPHA = 0.01
 
 
 def quick_bot(game: Game) -> BotChoice:
@@ -158,7 +159,7 @@ class Chances(Result):
         for at in range(len(self._positions) - 1):
             gains = [stats.share_difference(self._wins(at + 1, seat) - self._wins(at, seat)) for seat in self._seats]
             seat = max(self._seats, key=lambda seat: abs(gains[seat].value) if self._together else gains[seat].value)
-            if gains[seat].p * len(self._positions) <= stats.ALPHA:
+            if gains[seat].p <= _SWING_ALPHA:
                 ends = (self._wins(at, seat).mean(), self._wins(at + 1, seat).mean())
                 swings.append((self._positions[at].id, self._turns[at], self._turns[at + 1] - 1, seat, *ends))
         swings.sort(key=lambda swing: -abs(swing[-1] - swing[-2]))
@@ -240,7 +241,7 @@ def odds(
 
 def chances(
     play: Playthrough,
-    games: int = 200,
+    games: int = 400,
     bots: Lineup | None = None,
     seed: int | None = 1,
     *,

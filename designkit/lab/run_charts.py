@@ -102,6 +102,12 @@ def _spread_finding(sides: Sides, metric: str, values: Any) -> str:
         if metric == "turns":
             return f"A game takes {after} turns on average, against {before}"
         return f"{name}: {after} on average, against {before}"
+    if not np.ptp(values):
+        return (
+            f"Every game takes {number(values[0])} turns"
+            if metric == "turns"
+            else f"{name}: always {number(values[0])}"
+        )
     low, high = map(number, np.quantile(values, [0.05, 0.95], method="nearest"))
     if metric == "turns":
         return f"A game takes {number(means[0].value)} turns on average; nine in ten take {low} to {high}"

@@ -192,10 +192,9 @@ class Runs(Result):
     @property
     def verdict(self) -> str:
         turns = self.estimate("turns")
-        lines = [
-            f"{self.game} takes {number(turns.value)} turns on average ({span(turns, False)}), "
-            f"over {counted(len(self), 'game')} with {self.lineup}."
-        ]
+        usually = "every time" if turns.low == turns.high else f"on average ({span(turns, False)})"
+        games = f"{counted(len(self), 'game')} with {self.lineup}"
+        lines = [f"{self.game} takes {number(turns.value)} turns {usually}, over {games}."]
         if self.game.players > 1:
             lines.append(run_charts.wins_finding(self) + ".")
         return "\n".join([*lines, run_charts.endings_finding(self) + ".", *self.cautions])

@@ -19,7 +19,7 @@ from designkit.lab.comparison import Comparison
 from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, figure, gap
 from designkit.lab.study import Study, complete, together
-from designkit.lab.variations import other_values, rule_named, shown
+from designkit.lab.variations import other_values, rule_named, setting
 from designkit.play.playthrough import Playthrough, fresh_seed
 
 _MOST_BARS = 30
@@ -30,7 +30,7 @@ class Sensitivity(Result):
 
     def __init__(self, base: Job, jobs: list[tuple[str, Job]], untried: list[str], metric: str, cut: bool) -> None:
         self.game, self.metric, self.untried = base.match.game, metric, untried
-        self._rules = {f"{rule}={shown(getattr(job.match.game, rule))}": rule for rule, job in jobs}
+        self._rules = {setting(job.match.game, rule): rule for rule, job in jobs}
         self.comparisons = {name: Comparison(base, job, cut) for name, (_, job) in zip(self._rules, jobs, strict=True)}
         self.base = min((comparison.a for comparison in self.comparisons.values()), key=len)
 

@@ -18,7 +18,7 @@ from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
-from designkit.lab.variations import grid_of, is_number, shown, variants_in
+from designkit.lab.variations import grid_of, is_number, setting, shown, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
 
 Places = tuple[int, ...]
@@ -38,7 +38,7 @@ class Sweep(Result):
         self._is_share = {name: share for runs in self._at.values() for name, (_, share) in runs.measures.items()}
 
     def _name(self, places: Places) -> str:
-        return ", ".join(f"{name}={shown(self.grid[name][at])}" for name, at in zip(self.grid, places, strict=True))
+        return setting(self._at[places].game, *self.grid) if places in self._at else "Left out"
 
     def _estimate(self, places: Places, metric: str) -> stats.Estimate:
         runs = self._at.get(places)

@@ -47,7 +47,9 @@ class Target:
         raise SettingError(f'There is no metric "{self.name}". {suggest(self.name, [*runs.measures, SEAT_GAP])}')
 
     def is_share(self, runs: Runs) -> bool:
-        return not self.function and (self.name not in runs.measures or runs.measures[self.name][1])
+        if self.function:
+            return np.asarray(self.function(runs)).dtype == bool
+        return self.name not in runs.measures or runs.measures[self.name][1]
 
     def estimate(self, runs: Runs) -> stats.Estimate:
         """A figure of the whole run comes with no interval."""
@@ -57,13 +59,15 @@ class Target:
         return (stats.share if self.is_share(runs) else stats.mean)(values)
 
     def miss(self, value: float) -> float:
-        """How far off a value is, in units of the leeway. Inside the range, nearer its middle is a little better."""
+        """How far off a value is, in units of the leeway. Inside the range, farther from its ends is a little better."""
         if not math.isfinite(value):
             return 1e9
         ends = [end for end in (self.low, self.high) if math.isfinite(end)]
         unit = (self.high - self.low) / 2 if len(ends) == 2 else abs(ends[0]) * TOLERANCE
         outside = max(0.0, self.low - value, value - self.high) / (unit or 0.01)
-        off_centre = abs(value - sum(ends) / 2) / unit if len(ends) == 2 and unit else 0
+        off_centre = abs(value - sum(ends) / 2) / (unit or 1)
+        if len(ends) == 1:
+            off_centre = 1 if outside else 1 / (1 + abs(value - ends[0]) / (unit or 0.01))
         return outside + 0.05 * min(1.0, off_centre)
 
     def status(self, estimate: stats.Estimate) -> str:

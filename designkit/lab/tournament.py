@@ -108,10 +108,10 @@ class Tournament(Result):
         clear = stats.share_difference(2 * shares - 1, self._any.z).p * math.comb(len(self.bots), 2) <= stats.ALPHA
         share = stats.share(shares, self._any.z)
         result = f"{percent(share.value)} of the wins ({span(share, True)}) against {second}"
-        return (
-            f"The best bot is {first}, with {result}"
-            if clear and share.value > 0.5
-            else f"No bot is clearly best: {first} has {result}"
+        if clear and share.value > 0.5:
+            return f"The best bot is {first}, with {result}"
+        return f"No bot is clearly best: {first} has {result}" + ", which among so many pairs could be chance" * (
+            share.low > 0.5
         )
 
     @property

@@ -21,8 +21,8 @@ from designkit.lab.engine import Job, advance
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, Study, complete
 from designkit.lab.targets import Target, targets_from
-from designkit.lab.tuning import Measured, Tuning, name_of
-from designkit.lab.variations import grid_of, is_number, rule_named
+from designkit.lab.tuning import Measured, Tuning
+from designkit.lab.variations import grid_of, is_number, rule_named, setting
 from designkit.play.playthrough import fresh_seed
 
 Vary = Iterable[str] | Mapping[str, Any]
@@ -121,7 +121,7 @@ class _Tuner:
                 margin, least = stats.mean(seen).margin, 0 if target.is_share(runs) else -math.inf
                 estimates[at] = stats.Estimate(value, max(least, value - margin), value + margin)
         miss = math.hypot(*(target.miss(each.value) for target, each in zip(self.targets, estimates, strict=True)))
-        return Measured(name_of(runs.game, self.rules), runs, estimates, miss)
+        return Measured(setting(runs.game, *self.rules), runs, estimates, miss)
 
     def _search(self, stop: threading.Event) -> Iterator[float]:
         with _quietly():
@@ -137,7 +137,7 @@ class _Tuner:
             except DesignkitError as error:
                 loss, refusal = 30.0, str(error)
             else:
-                if (name := name_of(variant, self.rules)) not in self.tried:
+                if (name := setting(variant, *self.rules)) not in self.tried:
                     if not (played := self._play([self.job(variant, self.games, seed=self.seed)], stop)):
                         return
                     self.tried[name] = self._measured(played[0])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import pandas as pd
 
@@ -73,9 +74,9 @@ class Tuning(Result):
         if not self.confirmed:
             return f"The nearest so far is {self._top.name}, not yet measured on fresh deals"
         if missed:
-            how = "cannot be reached with these values" if self._whole else "was not reached by any variant tried"
-            together = " together with the rest" * (len(self.targets) > 1)
-            return f"The target for {listed(missed)}{together} {how}; the nearest is {self._top.name}"
+            wish = "The targets" if len(self.targets) > 1 else "The target"
+            how = "cannot be reached with these values" if self._whole else "could not be reached by any variant tried"
+            return f"{wish} {how}; the nearest is {self._top.name}, which misses on {listed(missed)}"
         aim = "every target" if len(self.targets) > 1 else "the target"
         return f"{self._top.name} meets {aim}" if self.reached else f"{self._top.name} is within chance of {aim}"
 
@@ -101,17 +102,20 @@ class Tuning(Result):
         return pd.DataFrame(rows, columns=["Variant", *(capital(target.title) for target in self.targets)])
 
     def _chart(self, at: int) -> Plot:
-        """Against the one rule if that is a number, and otherwise in the order tried."""
+        """Against the rule if there is only one, and otherwise in the order tried."""
         target, rule = self.targets[at], self.rules[0]
-        order = {variant.name: place for place, variant in enumerate(self._tried, 1)}
-        by_rule = len(self.rules) == 1 and all(is_number(getattr(each.runs.game, rule)) for each in self._tried)
+        order: dict[str, Any] = {variant.name: place for place, variant in enumerate(self._tried, 1)}
+        by_rule = len(self.rules) == 1
+        if by_rule:
+            order = {each.name: getattr(each.runs.game, rule) for each in self._tried}
+            order = order if all(map(is_number, order.values())) else {name: shown(at) for name, at in order.items()}
         series = []
         groups = [
             ("Tried", self._tried, BASELINE, ""),
             ("On fresh deals", self._ranked * self.confirmed, ACCENT, _FRESH),
         ]
         for name, variants, colour, suffix in (group for group in groups if group[1]):
-            x = [getattr(each.runs.game, rule) if by_rule else order[each.name] for each in variants]
+            x = [order[each.name] for each in variants]
             value, low, high, _ = zip(*(each.estimates[at] for each in variants), strict=True)
             names = [each.name for each in variants]
             ends = (low, high) if suffix else (None, None)
@@ -132,8 +136,3 @@ class Tuning(Result):
         if side not in variants:
             raise SettingError(f'There is no variant "{side}". {suggest(side, variants)}')
         return variants[side].runs.replay(game)
-
-
-def name_of(game: Game, rules: list[str]) -> str:
-    values = (getattr(game, rule) for rule in rules)
-    return ", ".join(f"{rule}={v if isinstance(v, tuple) else shown(v)}" for rule, v in zip(rules, values, strict=True))

@@ -94,3 +94,9 @@ def shown(value: Any) -> str:
     return (
         ", ".join(map(str, value)) if isinstance(value, tuple) else f"{value:g}" if type(value) is float else str(value)
     )
+
+
+def setting(game: Game, *rules: str) -> str:
+    """Some of a variant's rules, as its name: "capacity=8, restock=turn"."""
+    values = {rule: getattr(game, rule) for rule in rules}
+    return ", ".join(f"{rule}={value if isinstance(value, tuple) else shown(value)}" for rule, value in values.items())

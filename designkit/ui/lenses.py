@@ -52,7 +52,7 @@ class Lenses:
         if play.outcome is None and (view.sees(play.here.state.seat) or not has_secrets(play.game)):
             studies[ODDS] = (play.here, partial(weighing, play, 400, bot, play.seed))
         if last.state.outcome is not None:
-            studies[CHANCES] = (last, partial(tracing, play, 200, bot, play.seed))
+            studies[CHANCES] = (last, partial(tracing, play, 400, bot, play.seed))
         return studies
 
     def frame(self, view: View, paused: bool) -> Frame:

@@ -58,3 +58,24 @@ dk.Table(play, seats=["human", "planner"])
             part(page, label).click()
         expect(page.locator(".dk-pane")).to_contain_text("Gingerbread Tree is beaten")
         expect(page.locator(".dk-board")).to_contain_text("4 slots")
+
+
+def test_a_recipe_is_completed_by_clicks_and_its_card_is_edited_in_place(lab):
+    cell = """
+bench = dk.Workbench(OnTheTurn(), games=10, seats="human")
+bench.table.play.poke(fridge=[("Bread", 1, 1, 1)], shops=[["Egg"], ["Milk"]], hands=[{"Egg and soldiers": []}, {}])
+bench
+"""
+    with lab.notebook(IMPORTS + cell) as page:
+        part(page, "Buy Egg").hover()
+        expect(page.locator("[data-preview*='Egg']")).to_have_attribute("visibility", "visible")
+        for label in ("Buy Egg", "Cook Egg and soldiers", "Start "):
+            part(page, label).click()
+        expect(page.locator(".dk-pane")).to_contain_text("Egg and soldiers is served, for 4 points")
+        page.locator(".dk-tools .lm-TabBar-tab", has_text="Components").click()
+        page.get_by_role("button", name="recipes", exact=True).click()
+        page.get_by_label("score, row 2", exact=True).fill("40")
+        page.get_by_role("button", name="Save table").click()
+        expect(page.locator(".dk-board")).to_contain_text("Score 40")
+        expect(page.locator(".dk-code")).to_contain_text("recipes='my-recipes.csv'")
+        assert (lab.folder / "my-recipes.csv").read_text().splitlines()[1] == 'Egg and soldiers,"Egg, Bread",40'

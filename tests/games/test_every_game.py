@@ -46,3 +46,10 @@ def test_what_a_seat_cannot_see_changes_neither_its_picture_nor_a_bots_choice(ga
         assert game.board(state, dk.View(state.seat)) == game.board(other, dk.View(state.seat))
         for bot in game.bots().values():
             assert bot(game, state, moves, Random(1)) == bot(game, other, moves, Random(1))
+
+
+def test_the_workbench_opens_and_every_chart_draws(game):
+    bench = dk.Workbench(game, games=8)
+    for name in bench.wait().charts():
+        bench.charts.receive({"do": "chart", "name": name})
+        assert not bench.charts.error and bench.charts.frame["figures"][name]["layout"]["meta"]["title"]

@@ -1,8 +1,10 @@
 import pytest
 from pig import Pig
+from small_games import Bet, Wait
 
 import designkit as dk
 from designkit.games import Fridge
+from designkit.ui.lab_tabs import wish_from
 
 
 def press(widget, action, **arguments):
@@ -81,3 +83,36 @@ def test_a_game_in_progress_is_kept_when_new_rules_do_not_fit_it():
 def test_a_table_refuses_seats_that_do_not_fit():
     with pytest.raises(dk.SettingError, match="2 seats"):
         dk.Table(Pig(), seats=["human"])
+
+
+@pytest.mark.parametrize(
+    ("title", "words"), [("Sweep", "sides"), ("Sensitivity", "delay=13"), ("Tournament", "greedy")]
+)
+def test_a_tab_of_the_lab_runs_on_the_current_rules_and_says_when_they_have_changed(title, words):
+    bench = dk.Workbench(Wait(sides=1, delay=10) if title != "Tournament" else Bet(), games=10)
+    tab = bench.tools[title]
+    tab.start()
+    tab.view.work.wait()
+    assert not tab.view.error and tab.view.frame["progress"] is None and words in str(tab.view.frame["table"])
+    bench.game = bench.game.but(**{"players": 3} if title == "Tournament" else {"delay": 1})
+    assert "Start again" in tab.children[-2].value
+
+
+@pytest.mark.parametrize(
+    ("text", "wish"),
+    [("30", 30), ("25 to 35", (25, 35)), ("45-55%", (0.45, 0.55)), ("Under 5%", (None, 0.05)), ("> -2", (-2, None))],
+)
+def test_a_target_as_it_is_typed(text, wish):
+    assert wish_from(text) == wish
+
+
+def test_the_share_tab_saves_and_opens_a_variant_and_shows_its_errors(tmp_path):
+    bench = dk.Workbench(Fridge(capacity=12), games=10)
+    bench.share.variant_file.value, bench.share.note.value = str(tmp_path / "v.toml"), "Roomy"
+    _, save, load = bench.share.children[1].children
+    save.click()
+    save.click()
+    assert "already exists" in bench.share.status.value
+    bench.game, bench.share.note.value = Fridge(), ""
+    load.click()
+    assert (bench.rules.controls["capacity"].value, bench.share.note.value) == (12, "Roomy")

@@ -198,10 +198,13 @@ def walls(runs: Any) -> Plot:
         lengths = by_game.turns / by_game.battles
         rows.append((*stats.mean(lengths)[:3], name, int(lengths.idxmax())))
     value, low, high, names, games = zip(*sorted(rows, reverse=True), strict=True) if rows else ((),) * 5
-    title = f"{names[0]} is the wall, at {number(value[0])} turns a battle" if rows else "No ruler is ever fought"
-    if len(rows) > 1 and low[0] < value[1]:
-        level = [name for name, mean in zip(names, value, strict=True) if mean > low[0]]
-        title = f"No one wall: {listed(level, most=3)} each take about {number(value[0])} turns a battle"
+    title = "No ruler is ever fought"
+    if rows:  # A ruler who is seldom fought can top the chart by chance, so the title goes by the intervals.
+        top = max(range(len(rows)), key=low.__getitem__)
+        level = [name for at, name in enumerate(names) if value[at] >= low[top] and high[at] - low[at] < value[top] / 2]
+        title = f"{names[top]} is the wall, at {number(value[top])} turns a battle"
+        if len(level) > 1:
+            title = f"No one wall: {listed(level, most=3)} each take about {number(value[top])} turns a battle"
     return Plot(
         title, runs.charted_caption, "rows", [Series("", names, value, low, high, games)], "", "Turns in a battle"
     )

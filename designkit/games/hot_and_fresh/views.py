@@ -90,7 +90,7 @@ def street_network(game: Any, state: Any, view: View) -> Network:
                     note,
                     f"{capital(light)} light",
                     _LAMP_SHAPES[light],
-                    side="top left",
+                    side="bottom left",
                 )
             )
         elif facts["obstacle"] or facts["kind"] == "building":

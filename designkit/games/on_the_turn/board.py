@@ -152,7 +152,7 @@ def _shop(game: "OnTheTurn", state: State, seat: int, moves: Sequence[Move]) -> 
     for tile, move in choices:
         near = tile.name in reach
         high, wide = grids.extent(game.larder[tile.name].shapes[tile.turned])
-        scale = min(0.72 if near else 0.46, (1.25 if near else 1.1) / max(high, wide * 0.6))
+        scale = min(0.72 if near else 0.46, 1.15 / max(high, wide * 0.6))
         if x + wide * SQUARE * scale > RIGHT_WIDTH - 22:
             yield d.text(x + 6, 56, "…", 14)
             break
@@ -172,10 +172,10 @@ def _shop(game: "OnTheTurn", state: State, seat: int, moves: Sequence[Move]) -> 
             ),
             d.group(
                 tile_face(game, tile),
-                at=(x + (width - wide * SQUARE * scale) / 2, 56 - high * SQUARE * scale / 2),
+                at=(x + (width - wide * SQUARE * scale) / 2, 55 - high * SQUARE * scale / 2),
                 scale=scale,
             ),
-            near and d.text(x + width / 2, 85, tile.name, 9.5, fit=width + 4),
+            near and d.text(x + width / 2, 84.5, tile.name, 9.5, fit=width + 4),
         )
         yield d.clickable(drawn, move=move, tip=game.label(state, move), shows=repr(move)) if playable else drawn
         x += width + (10 if near else 4)

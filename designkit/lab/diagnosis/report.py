@@ -101,7 +101,7 @@ class Diagnosis(Result):
         lead = (
             f"{self.game}: {counted(count, 'finding')}{', worst first' * (count > 1)}."
             if count
-            else f"{self.game}: no flaw found."
+            else f"{self.game}: no flaw found{' so far' * bool(self.undecided)}."
         )
         lines = [lead, *(f"{each.severity.title()}. {each.message}" for each in self._found)]
         if clear := [kind for kind, answer in self._answers.items() if answer == []]:

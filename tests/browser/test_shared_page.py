@@ -1,0 +1,75 @@
+import re
+
+import pytest
+from jupyter_lab import offline_page, write_notebook
+from playwright.sync_api import expect
+
+import designkit as dk
+
+CELLS = [
+    "import designkit as dk\nfrom designkit.games import *\nprint('<i>as typed</i>')",
+    """
+play = dk.Playthrough(Pig(goal=10), 1).force(4, 6).step("roll").pin("</script><b>Risky</b>").step("hold").undo()
+table = dk.Table(play)
+table
+""",
+    'play.step("roll").step("hold");',
+    "dk.Workbench(Fridge(candies_per_bag=10), games=40)",
+    'dk.Explorer(SnakesAndLadders(), {"players": [1, 2, 3], "exact_finish": [True, False]}, games=50)',
+    "dk.simulate(Pig(), 50).plot('wins')",
+    """dk.Table(dk.Playthrough(Candyland(players=2), 1).poke(seat=0, hands=[["red"], ["ice cream"]]).step(("play", "red")))""",
+]
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    return dk.share_notebook(write_notebook(tmp_path_factory.mktemp("shared") / "page.ipynb", *CELLS))
+
+
+def test_a_table_is_a_replay_with_its_timeline_log_branches_and_notes(browser, shared):
+    with offline_page(browser, shared) as page:
+        table = page.locator(".dk-table").first
+        expect(table.locator(".dk-head")).to_contain_text("Seat 1 wins")
+        expect(table.locator(".dk-pane")).to_contain_text("Rolled 6")
+        table.get_by_label("Timeline").fill("2")
+        expect(table.locator(".dk-notice.dk-pinned")).to_have_text("</script><b>Risky</b>")
+        table.get_by_role("button", name="Branches").click()
+        table.locator(".dk-tree button", has_text="Hold").click()
+        expect(table.locator(".dk-board")).to_contain_text("4 of 10 banked")
+        table.get_by_label("Timeline").fill("0")
+        table.get_by_label("Speed").select_option("Flat out")
+        table.get_by_role("button", name="Play", exact=True).click()
+        expect(table.locator(".dk-count")).to_have_text("3 / 3")
+        assert "ice cream" not in page.locator(".dk-table").last.inner_html()
+
+
+def test_a_workbench_keeps_its_rules_and_charts_and_charts_stay_live(browser, shared):
+    with offline_page(browser, shared) as page:
+        expect(page.locator(".dk-table").nth(1)).to_contain_text("A sample game")
+        page.get_by_text("The rules of Fridge(candies_per_bag=10)").click()
+        expect(page.locator(".rules tr", has_text="leftovers").first).to_be_visible()
+        result = page.locator(".dk-result").first
+        result.get_by_role("button", name="Endings").click()
+        expect(result.locator(".dk-chart")).to_contain_text("emptied")
+        page.locator("[data-part=figure] .barlayer path").first.hover(force=True)
+        expect(page.locator(".hovertext")).to_contain_text("Seat 1")
+
+
+def test_the_explorers_controls_change_the_verdict_and_the_chart(browser, shared):
+    with offline_page(browser, shared) as page:
+        result = page.locator(".dk-result").last
+        expect(result).to_contain_text("SnakesAndLadders() takes")
+        page.get_by_role("group", name="players").get_by_role("button", name="3").click()
+        page.get_by_role("group", name="exact_finish").get_by_role("button", name="off").click()
+        expect(result.locator(".dk-verdict")).to_contain_text(re.compile("With players=3, exact_finish=False"))
+        expect(result.locator(".dk-chart")).to_contain_text("against")
+
+
+def test_code_is_folded_text_stays_text_and_a_phone_needs_no_sideways_scroll(browser, shared):
+    with offline_page(browser, shared, width=375) as page:
+        expect(page.locator(".barlayer")).to_have_count(3)
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        expect(page.locator(".output pre").first).to_have_text("<i>as typed</i>")
+        expect(page.locator(".code pre").first).to_be_hidden()
+        page.get_by_text("Code", exact=True).first.click()
+        expect(page.locator(".code pre").first).to_be_visible()

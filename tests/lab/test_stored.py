@@ -1,0 +1,98 @@
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+from pig import Pig, hold_at_20
+from small_games import Wait
+
+import designkit as dk
+from designkit.games import Fridge, HotAndFresh
+
+TESTS = Path(__file__).parent.parent
+
+
+def test_a_run_comes_back_whole(tmp_path):
+    runs = dk.simulate(HotAndFresh(players=2, rounds=4), 6, ["lawful", "random"], seed=7, rotate=True)
+    again = dk.load(runs.save(tmp_path / "run.parquet"))
+    assert (again.game, again.bots, again.seed, again.verdict) == (runs.game, runs.bots, 7, runs.verdict)
+    assert all(getattr(again, name).equals(getattr(runs, name)) for name in ("games", "seats", "counts"))
+    assert again.events("drive").equals(runs.events("drive")) and again.replay(3).log() == runs.replay(3).log()
+    assert list(pd.read_parquet(tmp_path / "run.parquet").turns) == [8] * 6
+
+
+def test_a_comparison_and_odd_metrics_come_back(tmp_path):
+    class Odd(Wait):
+        def metrics(self, state):
+            return {
+                "pair": (state.turn, "x"),
+                "huge": 2**70,
+                "mixed": state.turn if state.turn % 2 else "even",
+                "flag": True,
+            }
+
+    result = dk.compare(Odd(), Odd(delay=5), 20)
+    again = dk.load(dk.save(result, tmp_path / "both.parquet"))
+    assert again.table.equals(result.table) and again.b.games.equals(result.b.games)
+
+
+def test_a_designers_own_bot_must_be_handed_back_for_replays(tmp_path):
+    path = dk.simulate(Pig(), 5, hold_at_20).save(tmp_path / "run.parquet")
+    with pytest.raises(dk.SettingError, match="your own bot hold_at_20"):
+        dk.load(path).replay(0)
+    assert dk.load(path, bots=hold_at_20).replay(0).outcome.ending == "goal"
+
+
+def test_a_version_1_run_opens():
+    runs = dk.load(TESTS / "samples" / "run-1.parquet")
+    assert (runs.game, runs.seed, runs.bots) == (Fridge.as_written(players=3), 5, ["random"] * 3)
+    assert list(runs.games.ending) == ["stalemate"] * 4
+
+
+def test_a_run_that_is_killed_midway_resumes(tmp_path):
+    path = tmp_path / "long.parquet"
+    code = f"import designkit as dk, pig; dk.simulate(pig.Pig(), 10**7, workers=1, save_to={str(path)!r})"
+    with subprocess.Popen([sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": str(TESTS)}) as process:
+        while not path.exists() and process.poll() is None:
+            time.sleep(0.05)
+        process.kill()
+    kept = dk.load(path)
+    assert kept.interrupted and len(kept) > 100
+    resumed = dk.simulate(Pig(), len(kept) + 50, save_to=path)
+    assert resumed.job.timed == 50 and len(dk.load(path)) == len(resumed)
+    assert resumed.games.equals(dk.simulate(Pig(), len(resumed)).games)
+    assert len(dk.simulate(Pig(), 10, save_to=path)) == 10 and len(dk.load(path)) == len(resumed)
+
+
+def test_another_runs_file_is_left_as_it_is(tmp_path):
+    path = dk.simulate(Wait(), 30).save(tmp_path / "run.parquet")
+    before = path.read_bytes()
+    edited = type("Wait", (Wait,), {"end_turn": lambda self, state: setattr(state, "turn", state.turn + 2)})
+    for game, seed, message in [
+        (Wait(), 2, "its seed"),
+        (Wait(sides=2), 1, "its rules"),
+        (edited(), 1, "code has changed"),
+    ]:
+        with pytest.raises(dk.FileError, match=message):
+            dk.simulate(game, 60, seed=seed, save_to=path)
+    assert path.read_bytes() == before
+
+
+def test_a_damaged_foreign_or_newer_file_says_so(tmp_path):
+    path = dk.simulate(Wait(), 3).save(tmp_path / "run.parquet")
+    table, content = pq.read_table(path), path.read_bytes()
+    newer = json.dumps(json.loads(table.schema.metadata[b"designkit"]) | {"version": 2})
+    for spoil, message in [
+        (lambda: path.write_bytes(content[:-40]), "cut short"),
+        (lambda: pq.write_table(table.replace_schema_metadata(), path), "not a designkit run"),
+        (lambda: pq.write_table(table.replace_schema_metadata({"designkit": newer}), path), "newer designkit"),
+        (lambda: pq.write_table(table.drop_columns("turns"), path), "damaged"),
+    ]:
+        spoil()
+        with pytest.raises(dk.FileError, match=message):
+            dk.load(path)

@@ -1,0 +1,68 @@
+import base64
+import io
+
+import nbformat
+import pytest
+from jupyter_lab import write_notebook
+from PIL import Image
+
+import designkit as dk
+from designkit.share import pictures
+
+START = "import designkit as dk\nfrom designkit.games import *"
+
+
+def test_a_copy_has_pictures_in_place_of_widgets(browser, tmp_path):
+    source = write_notebook(tmp_path / "a.ipynb", START, "dk.Workbench(Fridge(), games=20)", "dk.Playthrough(Pig(), 1)")
+    before = source.read_bytes()
+    copy = dk.share_notebook(source, tmp_path / "b.ipynb")
+    notebook = nbformat.read(copy, 4)
+    nbformat.validate(notebook)
+    images = [
+        output.data["image/png"] for cell in notebook.cells for output in cell.outputs if "image/png" in output.data
+    ]
+    assert [Image.open(io.BytesIO(base64.b64decode(image))).width for image in images] == [1200, 1230, 900]
+    assert "jupyter.widget" not in copy.read_text() and [cell.execution_count for cell in notebook.cells] == [1, 2, 3]
+    assert [cell.source for cell in notebook.cells] == [cell.source for cell in nbformat.read(source, 4).cells]
+    assert source.read_bytes() == before
+
+
+def test_with_no_browser_the_charts_stay_live_and_it_says_so(monkeypatch):
+    async def no_browser(figures):
+        raise FileNotFoundError
+
+    monkeypatch.setattr(pictures, "_charts", no_browser)
+    output = nbformat.v4.new_output(
+        "display_data", {pictures.PARTS: [["figure", {"layout": {"title": {"text": "Wins"}}}]]}
+    )
+    with pytest.warns(UserWarning, match="takes Chrome"):
+        text = pictures.with_pictures(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])]))
+    assert pictures.PLOTLY in text and "<p>Wins</p>" in text
+
+
+@pytest.mark.parametrize(
+    ("cell", "reason"),
+    [
+        ("Fridge(leftover=False)", 'no rule "leftover"'),
+        ("class Bad(Pig):\n    def board(self, state): return 1 / 0\ndk.Table(Bad())", "ZeroDivisionError"),
+    ],
+)
+def test_a_cell_that_fails_stops_the_export_and_is_named(tmp_path, cell, reason):
+    with pytest.raises(dk.NotebookError, match=f"(?s)Cell 2 of .*It begins: {cell[:6]}.*{reason}"):
+        dk.share_notebook(write_notebook(tmp_path / "a.ipynb", START, cell, "1"))
+    assert not (tmp_path / "a.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "out", "message"),
+    [
+        ('{"cells": [', "a.html", "not a whole notebook"),
+        ("[]", "a.html", "not a notebook"),
+        ("", "a.pdf", ".html or .ipynb"),
+        ("", "a.ipynb", "already exists"),
+    ],
+)
+def test_what_cannot_be_shared_is_refused_before_anything_runs(tmp_path, content, out, message):
+    (tmp_path / "a.ipynb").write_text(content)
+    with pytest.raises(dk.FileError, match=message):
+        dk.share_notebook(tmp_path / "a.ipynb", tmp_path / out)
