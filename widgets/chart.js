@@ -40,6 +40,8 @@ function withoutHeading({ data, layout = {} }) {
   return { data, layout: { ...layout, ...rest }, title, subtitle, wide };
 }
 
+const unescaped = (text = "") => new DOMParser().parseFromString(text, "text/html").body.textContent;
+
 // On a phone, long names beside a chart would leave no room for it.
 function narrowed(figure) {
   const names = figure.data.flatMap((trace) => (Array.isArray(trace.y) ? trace.y.filter((y) => typeof y === "string") : []));
@@ -63,7 +65,7 @@ export function chart(node, model, onpick) {
     if (!figure || !node.clientWidth || key === drawn) return;
     drawn = key;
     heading.hidden = !figure.title;
-    heading.replaceChildren(h("b", {}, figure.title), h("small", {}, figure.subtitle));
+    heading.replaceChildren(h("b", {}, unescaped(figure.title)), h("small", {}, unescaped(figure.subtitle)));
     figure.layout.width = Math.max(node.clientWidth, figure.wide ? 560 : 0);
     if (node.clientWidth < 480) narrowed(figure);
     if (matchMedia("(pointer: coarse)").matches) figure.layout.dragmode = false; // A finger on a chart scrolls the page.

@@ -68,8 +68,8 @@ def layout(chart: Chart, own: dict[str, Any]) -> dict[str, Any]:
         "title": heading,
         # Our widgets and shared pages set the heading as HTML, which wraps to any width.
         "meta": {
-            "title": chart.title,
-            "subtitle": chart.subtitle,
+            "title": escape(chart.title),
+            "subtitle": escape(chart.subtitle),
             "head": head,
             "wide": isinstance(chart, Network | Flow),
         },

@@ -121,6 +121,7 @@ class Draw(NamedTuple):
     verb: str
     value: Any
     options: list[Any]
+    """What it could have been. Kept for the first draw and for forced ones."""
 
 
 class ScriptedDealer(Dealer):
@@ -134,7 +135,9 @@ class ScriptedDealer(Dealer):
 
     def pick(self, verb: str, options: Sequence[Any], weights: Sequence[float] | None = None) -> int:
         index = pick_with(self.numbers(), len(options), weights)
-        possible = [at for at in range(len(options)) if weights is None or weights[at] > 0]
+        # Listing the options of every draw would make a shuffle quadratic.
+        listed = range(len(options) if self.forced or not self.draws else 0)
+        possible = [at for at in listed if weights is None or weights[at] > 0]
         values = [options[at] for at in possible]
         if self.forced:
             wanted = self.forced.pop(0)

@@ -57,16 +57,17 @@ class Tournament(Result):
         return pd.DataFrame(shares, index=order, columns=order)
 
     def _ratings(self) -> tuple[Any, Any]:
-        """Bradley and Terry's strengths, and their errors, from "random" or else the last bot named.
+        """Bradley and Terry's strengths, and their errors, from "random" or else the weakest.
 
         Each pair is given one imagined draw, so that a bot that never lost still has a finite rating.
         """
         meetings = list(combinations(range(len(self.bots)), 2))
         shares = [self._shares(self.bots[a], self.bots[b]) for a, b in meetings]
         wins, games = np.array([share.sum() + 0.5 for share in shares]), np.array([len(share) + 1 for share in shares])
-        anchor = self.bots.index("random") if "random" in self.bots else len(self.bots) - 1
         seats = np.eye(len(self.bots))
-        design = np.delete(np.array([seats[a] - seats[b] for a, b in meetings]), anchor, axis=1)
+        design = np.array([seats[a] - seats[b] for a, b in meetings])
+        anchor = self.bots.index("random") if "random" in self.bots else int(np.argmin(design.T @ (wins / games - 0.5)))
+        design = np.delete(design, anchor, axis=1)
 
         def information(strengths: Any) -> Any:
             chance = special.expit(design @ strengths)

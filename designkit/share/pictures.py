@@ -9,7 +9,7 @@ import io
 import re
 import warnings
 from concurrent.futures import ThreadPoolExecutor
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import nbformat
@@ -58,7 +58,7 @@ def _picture(png: bytes, name: str) -> Any:
 def _title(figure: dict[str, Any]) -> str:
     layout = figure.get("layout", {})
     ours = layout.get("meta", {}).get("title") if isinstance(layout.get("meta"), dict) else None
-    return ours or re.sub("<[^>]*>", " ", layout.get("title", {}).get("text", "A chart"))
+    return unescape(ours or re.sub("<[^>]*>", " ", layout.get("title", {}).get("text", "A chart")))
 
 
 def _parts(output: Any) -> list[Any]:

@@ -18,4 +18,4 @@ def typeset(source: str, files: Mapping[str, str], **options: Any) -> bytes:
 
 
 def picture_png(svg: str, scale: float) -> bytes:
-    return typeset(_PICTURE, {"picture.svg": svg}, format="png", ppi=72 * scale)
+    return typeset(_PICTURE, {"picture.svg": svg}, format="png", ppi=96 * scale)
