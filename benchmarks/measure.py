@@ -2,8 +2,12 @@
 
 import random
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable
+
+import psutil
 
 import designkit as dk
 
@@ -26,6 +30,18 @@ def report(name: str, value: float, target: float | None, note: str = "", at_mos
     missed = target is not None and (value > target if at_most else value < target)
     aim = "none" if target is None else f"{'≤' if at_most else '≥'} {target:g}"
     print(f"| {name} | {aim} | {value:.3g}{' (missed)' * missed} | {note} |", flush=True)
+
+
+def peak_megabytes(code: str) -> tuple[float, str]:
+    """Of a new process and all its workers together, and what it printed."""
+    process, peak = psutil.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True), 0
+    while process.poll() is None:
+        try:
+            peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
+        except psutil.NoSuchProcess:
+            continue
+        time.sleep(0.05)
+    return peak / 1e6, process.stdout.read()
 
 
 def simulated(game: dk.Game, games: int, bots: str = "random", workers: int = 1, per_game: bool = False) -> Rate:

@@ -1,13 +1,11 @@
 """What the toolkit itself costs: records, cores and memory."""
 
 import random
-import subprocess
 import sys
 import time
 from pathlib import Path
 
-import psutil
-from measure import report, side_by_side, simulated
+from measure import peak_megabytes, report, side_by_side, simulated
 
 from designkit.games import Fridge
 
@@ -35,18 +33,6 @@ def bare_pig() -> float:
             moves = game.moves(state)
             game.play(state, moves[int(uniform() * len(moves))], dealer)
     return 3000 / (time.perf_counter() - began)
-
-
-def peak_megabytes(code: str) -> tuple[float, str]:
-    """Of a new process and all its workers together, and what it printed."""
-    process, peak = psutil.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True), 0
-    while process.poll() is None:
-        try:
-            peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
-        except psutil.NoSuchProcess:
-            continue
-        time.sleep(0.05)
-    return peak / 1e6, process.stdout.read()
 
 
 def main() -> None:

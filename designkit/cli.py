@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import json
 import keyword
 import os
@@ -173,6 +174,8 @@ def new(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A console that lacks a character should not cost a finished run.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="designkit")
     except DesignkitError as error:

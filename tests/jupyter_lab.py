@@ -66,6 +66,7 @@ class Lab:
             "--allow-root",
             f"--port={self.address.split(':')[-1]}",
             "--LabApp.expose_app_in_browser=True",
+            "--JupyterNotebookApp.expose_app_in_browser=True",
         ]
         with (folder / "server.log").open("w") as log:
             self.server = subprocess.Popen(

@@ -21,7 +21,7 @@ function plotly(model) {
   return shared.ready;
 }
 
-const DARK = { "#fffdf8": "#1f232b", "#2b2f3a": "#e4e6eb", "#6b7180": "#a3a9b6", "#ebe6da": "#343945", "#565d6b": "#c5cad4" };
+const DARK = { "#fffdf8": "#1f232b", "#2b2f3a": "#e4e6eb", "#6b7180": "#a3a9b6", "#ebe6da": "#343945", "#565d6b": "#c5cad4", "#cfd3da": "#4a505c" };
 
 function themed(figure) {
   let text = JSON.stringify(figure);
@@ -42,8 +42,13 @@ function withoutHeading({ data, layout = {} }) {
 
 const unescaped = (text = "") => new DOMParser().parseFromString(text, "text/html").body.textContent;
 
-// On a phone, long names beside a chart would leave no room for it.
-function narrowed(figure) {
+// On a phone, a map is fitted to the width, and long names beside a chart are wrapped.
+function narrowed(figure, width) {
+  const { layout } = figure;
+  if (figure.title && layout.yaxis?.scaleanchor) {
+    const t = layout.margin.t * 2; // The legend takes more rows.
+    Object.assign(layout, { width, height: t + width * 0.8, margin: { t, l: 4, r: 4, b: 8 } });
+  }
   const names = figure.data.flatMap((trace) => (Array.isArray(trace.y) ? trace.y.filter((y) => typeof y === "string") : []));
   const wrapped = (name) => name.replaceAll("<br>", " ").replace(/(.{1,18})(?: +|$)/g, "$1<br>").replace(/<br>$/, "");
   if (!figure.title || !names.some((name) => name.length > 18)) return;
@@ -67,7 +72,7 @@ export function chart(node, model, onpick) {
     heading.hidden = !figure.title;
     heading.replaceChildren(h("b", {}, unescaped(figure.title)), h("small", {}, unescaped(figure.subtitle)));
     figure.layout.width = Math.max(node.clientWidth, figure.wide ? 560 : 0);
-    if (node.clientWidth < 480) narrowed(figure);
+    if (node.clientWidth < 480) narrowed(figure, node.clientWidth);
     if (matchMedia("(pointer: coarse)").matches) figure.layout.dragmode = false; // A finger on a chart scrolls the page.
     await library.react(canvas, figure.data, figure.layout, { displaylogo: false, displayModeBar: false });
     if (listening) return;

@@ -127,6 +127,7 @@ class Schema:
         broken = None
         for source, rows in ways:
             header = None
+            nearest = nearest if nearest[0] >= 0 else (-1, source, needed, [])
             try:
                 for number, cells in islice((row for row in rows if "".join(row[1]).strip()), _HEADER_WITHIN):
                     named = [self._column_named(cell) for cell in cells]

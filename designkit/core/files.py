@@ -33,10 +33,16 @@ def read_bytes(path: PathLike, megabytes: int) -> bytes:
         raise FileError(f"{file} cannot be read: {error.strerror}.") from None
 
 
+def _unfenced(text: str) -> str:
+    """Text pasted from a chat or a web page may keep its code fence. Blanking that keeps the line numbers."""
+    first, _, rest = text.partition("\n")
+    return "\n" + rest.rstrip()[:-3] if first.startswith("```") and rest.rstrip().endswith("\n```") else text
+
+
 def decode(content: bytes, name: str) -> str:
     """Text as editors and spreadsheets save it, with "\\n" for every kind of line end."""
     encodings = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
-    if not encodings and b"\0" in content[:200]:
+    if not encodings and content[:200].count(0) > len(content[:200]) / 10:
         encodings = ["utf-16-le" if content[1:200:2].count(0) > content[:200:2].count(0) else "utf-16-be"]
     for encoding in encodings or ["utf-8", "cp1252"]:
         try:
@@ -44,7 +50,7 @@ def decode(content: bytes, name: str) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+            return _unfenced(text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a"))
     raise FileError(f"{name} is not text in an encoding that designkit knows. Save it again as UTF-8.")
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from designkit.core.errors import SettingError, suggest
 from designkit.core.words import number, percent
+from designkit.draw.palette import BASELINE, WARNING
 from designkit.draw.plots import Chart
 from designkit.stats import Estimate
 
@@ -55,7 +56,7 @@ class Result:
 
     def verdict_html(self) -> str:
         lead, *rest = map(escape, self.verdict.split("\n"))
-        more = "".join(f'<p style="margin:.25em 0">{line}</p>' for line in rest)
+        more = "".join(f'<p style="margin:.3em 0;{_flag(line)}">{line}</p>' for line in rest)
         return f'<div style="max-width:60em"><p style="margin:.4em 0;font-size:1.15em;font-weight:600">{lead}</p>{more}</div>'
 
     def table_html(self) -> str:
@@ -77,6 +78,12 @@ class Result:
 
     def __repr__(self) -> str:
         return self.verdict
+
+
+def _flag(line: str) -> str:
+    """A finding that starts with its severity gets a bar of that colour."""
+    colour = {"High": WARNING, "Medium": "#e0a11f", "Low": BASELINE}.get(line.partition(". ")[0])
+    return f"padding:2px 10px;border-left:4px solid {colour}" if colour else ""
 
 
 def figure(value: Any, is_share: bool) -> str:

@@ -27,6 +27,7 @@ def find_game(name: str, module: str = "") -> type[Game]:
         return current
     games = list(subclasses(Game))
     namesakes = [kind for kind in games if kind.__name__ == name]
+    namesakes = namesakes or [kind for kind in games if kind.__name__.casefold() == name.replace(" ", "").casefold()]
     if not namesakes:
         raise FileError(
             f"it is of a game called {name}, which is not defined. Run the cell that defines it, then load again. "

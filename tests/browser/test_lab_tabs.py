@@ -12,7 +12,7 @@ def open_tab(page, title):
 def test_a_diagnosis_streams_stops_and_opens_a_game_and_a_tuned_variant_is_used(lab):
     with lab.notebook(IMPORTS + "dk.Workbench(Fridge.as_written(), games=200)") as page:
         open_tab(page, "Diagnose")
-        page.get_by_role("button", name="Start").click()
+        page.get_by_role("button", name="Start", exact=True).click()
         expect(page.locator(".dk-finding").first).to_contain_text("The game never ends")
         page.get_by_role("button", name="Stop").click()
         expect(page.get_by_text("It was stopped early")).to_be_visible()
@@ -20,10 +20,10 @@ def test_a_diagnosis_streams_stops_and_opens_a_game_and_a_tuned_variant_is_used(
         expect(page.locator(".dk-head")).to_contain_text("Nobody wins (stalemate)")
 
         open_tab(page, "Tune")
-        page.get_by_role("button", name="Start").click()
+        page.get_by_role("button", name="Start", exact=True).click()
         expect(page.get_by_role("alert")).to_contain_text("type a target")
         page.get_by_label("Target", exact=True).fill("15")
-        page.get_by_role("button", name="Start").click()
+        page.get_by_role("button", name="Start", exact=True).click()
         expect(page.get_by_text(re.compile("the best 3 played again"))).to_be_visible()
         page.get_by_role("button", name="Use the best").click()
         expect(page.locator(".dk-code")).to_contain_text("capacity=17")  # It loses a candy a turn, until two are left.

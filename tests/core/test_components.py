@@ -68,3 +68,12 @@ def test_text_survives_a_save_and_never_becomes_a_formula(tmp_path_factory, name
     assert (
         "'=2+2" in file.read_text() if ending == "csv" else openpyxl.load_workbook(file).active["A3"].data_type == "s"
     )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [(b"", "cards.csv.*empty"), (b"name,cost\nAce\0,1\nKing,20\n", "cards.csv is not text")]
+)
+def test_an_empty_or_binary_file_is_named(tmp_path, content, message):
+    (tmp_path / "cards.csv").write_bytes(content)
+    with pytest.raises(dk.FileError, match=message):
+        dk.Schema(dk.Column("name"))(tmp_path / "cards.csv")

@@ -98,7 +98,9 @@ def test_a_bad_target_is_refused(targets, message):
 
 def test_ratings_follow_from_the_odds():
     result = dk.tournament(Bet(), ["timid", "bold"], 6000)
-    assert result.table.low["bold"] < 400 * math.log10(3) < result.table.high["bold"]
+    bold, error = result.table.loc["bold"], 400 / math.log(10) / math.sqrt(6000 * 3 / 4 * 1 / 4)
+    assert bold.rating == pytest.approx(400 * math.log10(3), abs=3 * error)
+    assert bold.high - bold.low == pytest.approx(2 * 1.96 * error, rel=0.03)
     assert result.pairs.at["bold", "timid"] == pytest.approx(3 / 4, abs=0.02)
     assert result.verdict.startswith("The best bot is bold") and every_point_opens(result)
 

@@ -127,3 +127,16 @@ def test_a_pinned_note_travels_with_its_position(tmp_path):
         "",
         "",
     ]
+
+
+@pytest.mark.parametrize(
+    ("retyped", "encoding"),
+    [
+        (lambda text: text.replace("\n", "\r\n"), "utf-16"),
+        (lambda text: f"```toml\n{text}```\n", "utf-8-sig"),
+        (lambda text: text.replace("HotAndFresh", "hot and fresh").replace("[rules]", "[Rules]"), "cp1252"),
+    ],
+)
+def test_a_file_as_people_save_or_paste_it_reads_like_the_clean_one(tmp_path, retyped, encoding):
+    (tmp_path / "v.toml").write_bytes(retyped(SAMPLE.read_text()).encode(encoding))
+    assert dk.load(tmp_path / "v.toml") == dk.load(SAMPLE)
