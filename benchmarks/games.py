@@ -8,6 +8,9 @@ from measure import report, seconds, simulated, yardsticks
 import designkit as dk
 from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn
 
+GAMES = 2000
+"""As many as `simulate` plays by default."""
+
 
 def routing_seconds(game: HotAndFresh) -> list[float]:
     state = dk.Playthrough(game, 1).poke(lights=["red"] * len(game.map.lights)).state
@@ -16,7 +19,7 @@ def routing_seconds(game: HotAndFresh) -> list[float]:
 
 def hot_and_fresh() -> None:
     game = HotAndFresh()
-    yardsticks("Hot & Fresh, 4 players", game, 700, 3)
+    yardsticks("Hot & Fresh, 4 players", game, GAMES, 3)
     report("Hot & Fresh, four calculating bots, games/s", simulated(game, 80, "calculating", per_game=True)(), 10)
     small = routing_seconds(game)
     report("`routes`, ms", 1000 * max(small), 100, "the slowest address, with every light red", at_most=True)
@@ -28,11 +31,11 @@ def hot_and_fresh() -> None:
 
 
 def main() -> None:
-    yardsticks("Fridge, 3 players", Fridge(players=3), 700, 4)
+    yardsticks("Fridge, 3 players", Fridge(players=3), GAMES, 4)
     hot_and_fresh()
-    yardsticks("Candyland, rulers, 4 players", Candyland(), 400, 3)
-    yardsticks("Candyland, classic, 4 players", Candyland(mode="classic"), 2000, 8)
-    yardsticks("On the Turn, 3 players", OnTheTurn(players=3), 600, 2)
+    yardsticks("Candyland, rulers, 4 players", Candyland(), GAMES, 3)
+    yardsticks("Candyland, classic, 4 players", Candyland(mode="classic"), GAMES, 8)
+    yardsticks("On the Turn, 3 players", OnTheTurn(players=3), GAMES, 2)
     report("On the Turn, three chef bots, games/s", simulated(OnTheTurn(players=3), 600, "chef", per_game=True)(), 100)
     solo = Candyland(mode="classic", players=1, reshuffle="always")
     report(

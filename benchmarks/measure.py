@@ -20,7 +20,7 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def side_by_side(ours: Rate, theirs: Rate, rounds: int = 5) -> tuple[float, float, float]:
+def side_by_side(ours: Rate, theirs: Rate, rounds: int = 11) -> tuple[float, float, float]:
     """The median ratio and rates, measured turn about so that both meet the same machine."""
     pairs = [(ours(), theirs()) for _ in range(rounds)]
     return statistics.median(a / b for a, b in pairs), *map(statistics.median, zip(*pairs, strict=True))

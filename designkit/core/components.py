@@ -152,6 +152,17 @@ class Schema:
                 return column.name
         return None
 
+    def _is_sum(self, texts: dict[str, str], table: dict[int, tuple[Any, ...]]) -> bool:
+        """A spreadsheet's "Total" row, which is known by adding up."""
+        if not any(folded(text).rstrip(":") in ("total", "totals", "sum") for text in texts.values()):
+            return False
+        figures = {at: texts[c.name] for at, c in enumerate(self.columns) if c.kind is int and texts.get(c.name)}
+        sums = (
+            re.fullmatch(rf"-?{abs(sum(row[at] for row in table.values()))}([.,]0*)?", text)
+            for at, text in figures.items()
+        )
+        return bool(table and figures) and all(sums)
+
     def _body(self, source: str, at: int, header: list[str], named: list[str | None], rows: Rows) -> Components:
         for column in self.columns:
             if named.count(column.name) > 1:
@@ -162,6 +173,8 @@ class Schema:
             texts = {name: _tidy(cell) for name, cell in zip(named, cells, strict=False) if name}
             filled = [text for text in texts.values() if text]
             if not filled or cells == header or (len(filled) == 1 and cells[0].startswith("# ")):
+                continue
+            if self._is_sum(texts, table):
                 continue
             if len(table) == MOST_ROWS:
                 raise FileError(f"{source} has more than {MOST_ROWS:,} rows, the most that a table may have.")

@@ -1,11 +1,13 @@
 """A stretch of a run's games and their records. This is all that a worker process runs."""
 
+import gc
 import pickle
 import signal
 import threading
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, islice
@@ -94,6 +96,19 @@ def _columns(rows: list[Any], missing: Any) -> Columns:
     return {name: [row.get(name, missing) for row in rows] for name in names}
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Records pile up without being garbage, and searching them for cycles took a tenth of a run's time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def play_batch(match: Match, start: int, stop: int) -> Batch:
     game, batch, began = match.game, Batch(start), time.perf_counter()
     measured = overrides(game, "metrics") or overrides(game, "seat_metrics")

@@ -77,3 +77,9 @@ def test_an_empty_or_binary_file_is_named(tmp_path, content, message):
     (tmp_path / "cards.csv").write_bytes(content)
     with pytest.raises(dk.FileError, match=message):
         dk.Schema(dk.Column("name"))(tmp_path / "cards.csv")
+
+
+@pytest.mark.parametrize(("total", "rows"), [(7, 2), (5, 3)])
+def test_a_total_row_is_left_out_only_if_it_adds_up(total, rows):
+    cards = [{"name": "Ace", "cost": 3}, {"name": "King", "cost": 4}, {"name": "Total", "cost": total}]
+    assert len(dk.Schema(dk.Column("name"), dk.Column("cost", int))(cards)) == rows

@@ -8,7 +8,7 @@ delivery comes ("build", space) or ("decline",).
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
-from itertools import repeat
+from itertools import chain, repeat
 from math import comb
 from typing import TYPE_CHECKING, Any
 
@@ -52,6 +52,17 @@ def _delayed(way: Exit, penalty: tuple[int, int]) -> Exit:
 @cache
 def _payments(heading: str, most: int) -> list[Move]:
     return [("drive", heading, paid) for paid in range(most, -1, -1)]
+
+
+@cache
+def _facing(tile: str, sides: str) -> list[str]:
+    """The ways to turn a tile so that it opens on one of these sides."""
+    return [openings for openings in ROTATIONS[tile.partition(" ")[0]] if any(side in openings for side in sides)]
+
+
+@lru_cache(maxsize=1024)
+def _tile_moves(*hand: str) -> tuple[Move, ...]:
+    return tuple(("tile", tile) for tile in dict.fromkeys(hand))
 
 
 class HotAndFresh(Game):
@@ -274,11 +285,11 @@ class HotAndFresh(Game):
             delay, cubes = self.crosswalk_delay, self.crosswalk_cubes
         else:
             delay, cubes = self.stop_sign_delay, self.stop_sign_cubes
-        return delay + self.building_delay(state, space, obstacle), cubes
+        return delay + self.building_delay(state, space, obstacle) if state.buildings else delay, cubes
 
     def building_delay(self, state: State, space: Space, obstacle: str) -> int:
         buildings, delay = state.buildings, 0
-        for site in around(space) if buildings else ():
+        for site in around(space):
             if site in buildings:
                 delay += self.building_kinds[buildings[site]][obstacle]
         return delay
@@ -309,22 +320,17 @@ class HotAndFresh(Game):
         if not self.tiles_must_connect:
             return list(self.empty_spaces(state))
         tiles, buildings, inland = state.side_streets, state.buildings, self.map.inland
-        inner = {
-            to
-            for space, tile in tiles.items()
-            if tile.seat == seat
-            for side, to in inland[space]
-            if side in tile.openings
-        }
-        inner.update([to for space in buildings for _, to in inland[space]])
+        own = [(space, tile.openings) for space, tile in tiles.items() if tile.seat == seat]
+        inner = [to for space, openings in own for side, to in inland[space] if side in openings]
+        inner += [to for space in buildings for _, to in inland[space]]
         sites = self.map.kerbs | dict.fromkeys(sorted(inner))
-        for space in tiles | buildings:
+        for space in chain(tiles, buildings):
             sites.pop(space, None)
         return list(sites)
 
     def rotations(self, state: State, seat: int, tile: str, space: Space) -> list[str]:
         sides = self.joining_sides(state, seat, space) if self.tiles_must_connect else "nesw"
-        return [openings for openings in ROTATIONS[tile.partition(" ")[0]] if any(side in openings for side in sides)]
+        return list(_facing(tile, "".join(sides)))
 
     # A turn.
 
@@ -345,7 +351,9 @@ class HotAndFresh(Game):
         if car == self.map.shop and len(carried) < self.carry_limit:
             return [("pick up", order) for order in state.display]
         return (
-            [("deliver", order) for order in carried if self.cards[order].space == car] if car in self.map.doors else []
+            [("deliver", order) for order in carried if self.cards[order].space == car]
+            if carried and car in self.map.doors
+            else []
         )
 
     def drives(self, state: State) -> list[Move]:
@@ -361,7 +369,7 @@ class HotAndFresh(Game):
             return []
         kerb_is_free = len(state.side_streets) + len(state.buildings) < len(self.map.kerbs)
         has_site = kerb_is_free or self.tile_sites(state, state.seat)
-        moves: list[Move] = [("tile", tile) for tile in dict.fromkeys(state.hands[state.seat])] if has_site else []
+        moves = list(_tile_moves(*state.hands[state.seat])) if has_site else []
         can_jam = state.traffic_left[state.seat] and len(state.traffic) < len(self.map.streets)
         return [*moves, ("traffic",)] if can_jam else moves
 

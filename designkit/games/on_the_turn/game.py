@@ -14,6 +14,7 @@ from designkit.core.components import Components
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import RuleError
 from designkit.core.game import Bot, Game, Move, View, loaded_later
+from designkit.core.memory import remembered
 from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
@@ -122,22 +123,41 @@ class OnTheTurn(Game):
     def mask(self, tile: Tile) -> int:
         return self.larder[tile.name].masks[tile.turned] << (tile.shelf - 1) * self.width + tile.column - 1
 
+    def one_row_down(self, tile: Tile) -> Tile:
+        return tile._replace(shelf=tile.shelf + 1, off=tile.off or self.is_past_it(tile.shelf + 1))
+
+    def spots_for(self, name: str) -> list[int]:
+        """The masks of all places in the fridge for an ingredient, in any way round that is allowed."""
+        shapes = self.larder[name].shapes[: None if self.rotate else 1]
+        return [mask for shape in shapes for mask, _, _ in grids.placements(shape, self.shelves, self.width)]
+
+    # The three above are asked the same things millions of times.
+
+    @cached_property
+    def _mask(self) -> Callable[[Tile], int]:
+        return remembered(self.mask)
+
+    @cached_property
+    def _one_row_down(self) -> Callable[[Tile], Tile]:
+        return remembered(self.one_row_down)
+
+    @cached_property
+    def _spots_for(self) -> Callable[[str], list[int]]:
+        return remembered(self.spots_for)
+
     def filled(self, tiles: Iterable[Tile]) -> int:
-        larder, width, filled = self.larder, self.width, 0
-        for name, _, shelf, column, _, turned in tiles:
-            filled |= larder[name].masks[turned] << (shelf - 1) * width + column - 1
-        return filled
+        return sum(map(self._mask, tiles))
 
     def is_past_it(self, shelf: int) -> bool:
         """Whether a tile whose top is on this shelf lies wholly below the fresh shelves and the turn."""
         return shelf > self.fresh_shelves + self.turning_shelves
 
+    @cached_property
+    def turning_squares(self) -> int:
+        return self.top_rows(self.fresh_shelves + self.turning_shelves) - self.top_rows(self.fresh_shelves)
+
     def is_on_the_turn(self, tile: Tile) -> bool:
-        return bool(
-            self.mask(tile)
-            & self.top_rows(self.fresh_shelves + self.turning_shelves)
-            & ~self.top_rows(self.fresh_shelves)
-        )
+        return bool(self._mask(tile) & self.turning_squares)
 
     def landing(self, filled: int, name: str, seat: int, turned: int = 0) -> Tile | None:
         """The highest place where a tile fits, and the leftmost of those."""
@@ -147,7 +167,9 @@ class OnTheTurn(Game):
         return None
 
     def landings(self, filled: int, name: str, seat: int) -> list[Tile]:
-        turns = range(len(self.larder[name].shapes) if self.rotate else 1)
+        if not self.rotate:
+            return [tile] if (tile := self.landing(filled, name, seat)) else []
+        turns = range(len(self.larder[name].shapes))
         return [tile for turned in turns if (tile := self.landing(filled, name, seat, turned))]
 
     def setup(self, dealer: Dealer) -> State:
@@ -191,11 +213,11 @@ class OnTheTurn(Game):
 
     def purchases(self, state: State, seat: int) -> Iterator[str]:
         filled = self.filled(state.fridge)
-        return (
-            name
-            for name in self.within_reach(state, seat)
-            if self.landing(filled, name, seat) or (self.rotate and self.landings(filled, name, seat))
-        )
+        for name in self.within_reach(state, seat):
+            for mask in self._spots_for(name):
+                if not mask & filled:
+                    yield name
+                    break
 
     def lacking(self, recipe: str, sockets: list[Tile]) -> list[str]:
         needs = list(self.cookbook[recipe].needs)
@@ -226,9 +248,10 @@ class OnTheTurn(Game):
         match move:
             case ("buy", name):
                 tiles = self.landings(self.filled(state.fridge), name, state.seat)
-                state.phase, state.buying = "rotate", name
                 if len(tiles) == 1:
                     self.buy(state, tiles[0], dealer)
+                else:
+                    state.phase, state.buying = "rotate", name
             case ("cook", recipe):
                 state.phase, state.cooking = "take", recipe
                 self.gather(state, recipe, dealer)
@@ -258,7 +281,8 @@ class OnTheTurn(Game):
         """Takes all that leaves no choice, and stops where the cook must choose between copies."""
         sockets = state.hands[state.seat][recipe]
         lacking, must_choose = self.lacking(recipe, sockets), False
-        for name in dict.fromkeys(lacking):
+        stocked = {tile.name for tile in state.fridge}
+        for name in dict.fromkeys(filter(stocked.__contains__, lacking)):
             tiles = self.copies(state, name)
             if len(tiles) > lacking.count(name):
                 must_choose = True
@@ -326,28 +350,28 @@ class OnTheTurn(Game):
     def sink(self, state: State, dealer: Dealer) -> bool:
         """Moves every tile down a row. False if the bin held any back."""
         floor = self.top_rows(1) << (self.shelves + self.bin_depth) * self.width
-        solid, free = self.filled(state.bin) | floor, list(state.fridge)
+        binned = self.filled(state.bin)
+        solid, free = binned | floor, state.fridge
         stuck: list[Tile] = []
         while self.filled(free) << self.width & solid:
             stuck += [tile for tile in free if self.mask(tile) << self.width & solid]
             free, solid = [tile for tile in free if tile not in stuck], solid | self.filled(stuck)
-        moved = [
-            Tile(name, seat, shelf + 1, column, off or self.is_past_it(shelf + 1), turned)
-            for name, seat, shelf, column, off, turned in free
-        ]
+        moved = list(map(self._one_row_down, free))
         state.fridge = stuck + [tile for tile in moved if tile.shelf <= self.shelves]
-        if falling := [tile for tile in moved if tile.shelf > self.shelves]:
-            self.fall(state, falling, solid | self.filled(state.fridge), dealer)
-        dealer.announce("sink", squares=self.filled(state.fridge) | self.filled(state.bin), stuck=len(stuck))
+        held = self.filled(state.fridge)
+        if len(state.fridge) < len(stuck) + len(moved):
+            self.fall(state, [tile for tile in moved if tile.shelf > self.shelves], solid | held, dealer)
+            binned = self.filled(state.bin)
+        dealer.announce("sink", squares=held | binned, stuck=len(stuck))
         return not stuck
 
     def fall(self, state: State, tiles: list[Tile], solid: int, dealer: Dealer) -> None:
         """Straight down, as far as each can, lowest first."""
-        tiles.sort(key=lambda tile: -self.mask(tile).bit_length())
+        tiles.sort(key=lambda tile: -self._mask(tile).bit_length())
         while tiles:
-            resting = [tile for tile in tiles if self.mask(tile) << self.width & solid]
+            resting = [tile for tile in tiles if self._mask(tile) << self.width & solid]
             solid |= self.filled(resting)
-            tiles = [tile if resting else tile._replace(shelf=tile.shelf + 1) for tile in tiles if tile not in resting]
+            tiles = [tile if resting else self._one_row_down(tile) for tile in tiles if tile not in resting]
             for tile in resting:
                 state.bin.append(tile)
                 dealer.announce("bin", seat=tile.seat, ingredient=tile.name)
