@@ -1,3 +1,4 @@
+from pathlib import Path
 from collections import Counter
 from math import comb
 from xml.etree import ElementTree
@@ -257,3 +258,8 @@ def test_it_is_a_real_game_and_its_charts_draw():
         all(result.a.plot(name).data for name in ("traffic", "choke_points", "side_streets"))
         and result.plot("flow").data
     )
+
+
+def test_a_version_1_map_opens():
+    town = HotAndFresh(map=Path(__file__).parent.parent / "samples" / "map-1.txt").map
+    assert (town.shop, town.addresses["C"], town.lights, town.arrows) == ((3, 3), (6, 3), {(3, 1): 0}, {(4, 3): "east"})

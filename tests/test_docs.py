@@ -1,0 +1,49 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import designkit as dk
+from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn
+
+ROOT = Path(__file__).parent.parent
+PAGES = {page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]}
+GAMES = {"fridge": Fridge, "on-the-turn": OnTheTurn, "candyland": Candyland, "hot-and-fresh": HotAndFresh}
+
+
+def samples(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.DOTALL | re.MULTILINE)
+
+
+def ledger_table(game):
+    rows = [
+        f"| `{name}` | {'none' if value is None else value} | {rule.mark} | {rule.sentence}.{f' {rule.why}' * bool(rule.why)} |"
+        for (name, rule), value in zip(game.rules.items(), game.rule_values().values(), strict=True)
+    ]
+    return "\n".join(["| Rule | Default | Mark | Meaning, and why |", "|---|---|---|---|", *rows])
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if samples(page, "python")], ids=lambda page: page.stem)
+def test_a_pages_samples_run_in_order(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for sample in samples(page, "python"):
+        exec(compile(sample, page.name, "exec"), names)
+
+
+def test_the_sample_variant_opens(tmp_path):
+    (tmp_path / "v.toml").write_text(samples(ROOT / "docs" / "files-and-limits.md", "toml")[0])
+    assert dk.load(tmp_path / "v.toml").demerit_costs == (0, 1, 6)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_games_page_has_its_ledger_as_it_stands(name):
+    assert ledger_table(GAMES[name]()) in PAGES[ROOT / "docs" / "games" / f"{name}.md"]
+
+
+def test_every_link_leads_somewhere():
+    for page, text in PAGES.items():
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / file).resolve() if file else page
+            assert target.exists(), (page.name, file)
+            assert not anchor or re.search(f"^#+ {anchor.replace('-', ' ')}$", PAGES[target], re.I | re.M), (page.name, anchor)
