@@ -41,7 +41,7 @@ def main() -> None:
     game = Fridge(players=3)
     simulated(game, 50, workers=2)()
     ratio, two, one = side_by_side(
-        simulated(game, 13_000, workers=2, per_game=True), simulated(game, 7000, per_game=True), 1
+        simulated(game, 18_000, workers=2, per_game=True), simulated(game, 10_000, per_game=True), 5
     )
     report("Fridge, two cores against one", ratio, 1.7, f"{two:,.0f} against {one:,.0f} games/s")
     code = (

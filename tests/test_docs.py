@@ -46,4 +46,7 @@ def test_every_link_leads_somewhere():
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
             target = (page.parent / file).resolve() if file else page
             assert target.exists(), (page.name, file)
-            assert not anchor or re.search(f"^#+ {anchor.replace('-', ' ')}$", PAGES[target], re.I | re.M), (page.name, anchor)
+            assert not anchor or re.search(f"^#+ {anchor.replace('-', ' ')}$", PAGES[target], re.I | re.M), (
+                page.name,
+                anchor,
+            )

@@ -60,6 +60,7 @@ def parts_of(widget: Any, live: bool) -> Iterator[Part]:
         _require_working(widget)
         yield ("replay", replay_of(widget)) if live else ("svg", widget.frame["board"])
         if not live:
+            yield "html", "<p><small><i>This is a picture. To play, choose Run ▸ Run All Cells.</i></small></p>"
             yield from _notes(widget.play)
     elif isinstance(widget, Workbench):
         widget.wait()

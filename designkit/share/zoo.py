@@ -1,106 +1,20 @@
-"""Any game as a PettingZoo environment."""
+"""The way to PettingZoo, which is an optional extra."""
 
-from typing import Any
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from designkit.core.errors import IllegalMoveError, SettingError, whole_number
-from designkit.core.game import Game, Move
+from designkit.core.errors import whole_number
+from designkit.core.game import Game
 from designkit.core.referee import require_game
-from designkit.core.state import UNFINISHED
-from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.share.features import Vocabulary
 
-try:
-    from gymnasium import spaces
-    from pettingzoo import AECEnv
-except ImportError:
-    raise ImportError("dk.to_pettingzoo needs PettingZoo. In a cell, run: %pip install pettingzoo") from None
-
-_FAR = 1e9
+if TYPE_CHECKING:
+    from designkit.share.environment import GameEnv
 
 
-class GameEnv(AECEnv):
-    """`play` is the game under way, `legal` maps each action on offer to its move, and `vocabulary` names them all."""
-
-    def __init__(self, game: Game, render_mode: str | None, spare_actions: int) -> None:
-        super().__init__()
-        if render_mode not in (None, "ansi"):
-            raise SettingError(
-                f'render_mode is None or "ansi", not {render_mode!r}. For a board, use dk.Table(env.play).'
-            )
-        self.game, self.render_mode, self.vocabulary = game, render_mode, Vocabulary(game)
-        self.vocabulary.actions += spare_actions
-        self.metadata = {
-            "name": f"designkit_{type(game).__name__.lower()}_v0",
-            "render_modes": ["ansi"],
-            "is_parallelizable": False,
-        }
-        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
-        size, actions = self.vocabulary.size, self.vocabulary.actions
-        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(-_FAR, _FAR, (size,), np.float32),
-                action_mask=spaces.Box(0, 1, (actions,), np.int8),
-            )
-            for agent in self.possible_agents
-        }
-        self.legal: dict[int, Move] = {}
-        self._seed, self._number = fresh_seed(None), -1
-
-    def observation_space(self, agent: str) -> Any:
-        return self.observation_spaces[agent]
-
-    def action_space(self, agent: str) -> Any:
-        return self.action_spaces[agent]
-
-    def reset(self, seed: int | None = None, options: Any = None) -> None:
-        """With no seed, the next game of the last seed."""
-        self._seed, self._number = (self._seed, self._number + 1) if seed is None else (fresh_seed(seed), 0)
-        self.play = Playthrough(self.game, self._seed, number=self._number)
-        self.agents = list(self.possible_agents)
-        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
-        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
-        self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
-        self._arrive()
-
-    def _arrive(self) -> None:
-        self.legal = self.vocabulary.numbered(self.play.moves)
-        self.agent_selection = self.possible_agents[self.play.here.state.seat % self.game.players]
-        if outcome := self.play.outcome:
-            for seat, agent in enumerate(self.possible_agents):
-                (self.truncations if outcome.ending == UNFINISHED else self.terminations)[agent] = True
-                self.rewards[agent] = 1.0 if seat in outcome.winners else -1.0 if outcome.winners else 0.0
-            self._accumulate_rewards()
-
-    def observe(self, agent: str) -> dict[str, Any]:
-        mask, seat = np.zeros(self.vocabulary.actions, np.int8), self.possible_agents.index(agent)
-        if seat == self.play.here.state.seat:
-            mask[list(self.legal)] = 1
-        return {
-            "observation": self.vocabulary.vector(self.play.here.state, seat).clip(-_FAR, _FAR),
-            "action_mask": mask,
-        }
-
-    def step(self, action: Any) -> None:
-        if self.play.outcome is not None:
-            self._was_dead_step(action)
-            return
-        if action is None or int(action) not in self.legal:
-            raise IllegalMoveError(
-                f"Action {action} is masked out for {self.agent_selection}. Legal: {sorted(self.legal)[:20]}."
-            )
-        self.play.step(self.legal[int(action)])
-        self._arrive()
-
-    def render(self) -> str | None:
-        return "\n".join(self.play.log()) if self.render_mode else None
-
-    def close(self) -> None:
-        """There is no window or file to let go of."""
-
-
-def to_pettingzoo(game: Game, render_mode: str | None = None, *, spare_actions: int = 0) -> GameEnv:
+def to_pettingzoo(game: Game, render_mode: str | None = None, *, spare_actions: int = 0) -> "GameEnv":
     """An AEC environment with action masks. At the end winners get 1 and the others -1; if nobody wins, all get 0."""
+    if not find_spec("pettingzoo"):
+        raise ImportError("dk.to_pettingzoo needs PettingZoo. In a cell, run: %pip install pettingzoo")
+    from designkit.share.environment import GameEnv
+
     return GameEnv(require_game(game), render_mode, whole_number("spare_actions", spare_actions, 0))

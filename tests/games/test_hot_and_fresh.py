@@ -1,6 +1,6 @@
-from pathlib import Path
 from collections import Counter
 from math import comb
+from pathlib import Path
 from xml.etree import ElementTree
 
 import networkx as nx
