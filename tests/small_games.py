@@ -51,3 +51,10 @@ class Bet(dk.Game):
 
     def bots(self):
         return {"bold": lambda *_: 3, "timid": lambda *_: 1}
+
+
+class HighScore(Bet):
+    """The table scores the tickets that the first seat names. Nobody wins."""
+
+    def play(self, state, move, dealer):
+        state.outcome = dk.Outcome("scored", scores=[move] * self.players)

@@ -1,6 +1,7 @@
 """Small pieces of plain English, so that every board, chart and log says things alike."""
 
 from collections.abc import Iterable
+from enum import Enum
 from typing import Any
 
 
@@ -52,6 +53,8 @@ def plain(value: Any) -> str:
         return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, Enum):
+        return spoken(value.name).lower()
     if isinstance(value, dict):
         return ", ".join(f"{plain(key)}: {plain(item)}" for key, item in value.items()) or "empty"
     if isinstance(value, tuple):

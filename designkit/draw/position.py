@@ -7,7 +7,7 @@ from typing import Any
 from designkit.core.chance import stream
 from designkit.core.dealer import SeededDealer
 from designkit.core.game import Game, View, has_secrets
-from designkit.core.state import State
+from designkit.core.state import State, frozen
 from designkit.core.words import capital, plain, spoken
 from designkit.draw.palette import CARD, FAINT, LINE
 from designkit.draw.pieces import seat_panel
@@ -39,8 +39,8 @@ def without_secrets(game: Game, state: State, seat: int | None) -> dict[str, Any
             other = getattr(guess, name)
             if is_per_seat(game, value) and is_per_seat(game, other):
                 parts = zip(fields[name], value, other, strict=True)
-                fields[name] = [shown if real == dealt else "hidden" for shown, real, dealt in parts]
-            elif other != value:
+                fields[name] = [shown if frozen(real) == frozen(dealt) else "hidden" for shown, real, dealt in parts]
+            elif frozen(other) != frozen(value):
                 fields[name] = "hidden"
     return fields
 

@@ -82,14 +82,21 @@ class Tournament(Result):
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """By bot, best first: Elo `rating`, `low`, `high`, and the share `won`. In a co-op: `won` and `turns`."""
+        """By bot, best first: Elo `rating`, `low`, `high`, and the share `won`. In a co-op: `won`, `score`, `turns`."""
         if self._alone:
             rows = [
-                (*stats.share(runs.won.sum(axis=1), runs.z)[:3], runs.estimate("turns").value, len(runs))
+                (
+                    *stats.share(runs.won.sum(axis=1), runs.z)[:3],
+                    runs.seats.score.mean(),
+                    runs.games.turns.mean(),
+                    len(runs),
+                )
                 for runs in self.runs.values()
             ]
-            table = pd.DataFrame(rows, pd.Index(self.bots, name="bot"), ["won", "low", "high", "turns", "games"])
-            return table.round(12).sort_values(["won", "turns"], ascending=[False, True])
+            table = pd.DataFrame(
+                rows, pd.Index(self.bots, name="bot"), ["won", "low", "high", "score", "turns", "games"]
+            )
+            return table.round(12).sort_values(["won", "score", "turns"], ascending=[False, False, True])
         rating, error = self._ratings()
         shares = [np.concatenate([self._shares(a, b) for b in self.bots if b != a]) for a in self.bots]
         columns = {"rating": rating, "low": rating - self._any.z * error, "high": rating + self._any.z * error}
@@ -101,6 +108,8 @@ class Tournament(Result):
         first, second = self.table.index[:2]
         if self._alone:
             top, under = self.table.loc[first], self.table.loc[second]
+            if top.won == under.won and top.score > under.score:
+                return f"A table of {first} bots scores {number(top.score)} on average; of {second} bots, {number(under.score)}"
             return (
                 f"A table of {first} bots wins {percent(top.won)} of games, in {number(top.turns)} turns; "
                 f"of {second} bots, {percent(under.won)} in {number(under.turns)}"
@@ -130,10 +139,10 @@ class Tournament(Result):
     def readable(self) -> pd.DataFrame:
         if self._alone:
             rows = [
-                (r.Index, percent(r.won), f"{percent(r.low)} to {percent(r.high)}", number(r.turns))
+                (r.Index, percent(r.won), f"{percent(r.low)} to {percent(r.high)}", number(r.score), number(r.turns))
                 for r in self.table.itertuples()
             ]
-            return pd.DataFrame(rows, columns=["Bot", "Wins", "95% interval", "Turns"])
+            return pd.DataFrame(rows, columns=["Bot", "Wins", "95% interval", "Score", "Turns"])
         rows = [
             (r.Index, number(round(r.rating)), f"{number(round(r.low))} to {number(round(r.high))}", percent(r.won))
             for r in self.table.itertuples()

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from small_games import Bet, Wait
+from small_games import Bet, HighScore, Wait
 
 import designkit as dk
 from designkit.games import Candyland, TicTacToe
@@ -128,3 +128,9 @@ def test_chances_over_time_find_the_blunder():
     chances = dk.chances(play, 30, "search:500")
     assert tuple(chances.turning_points.iloc[0][["turn", "seat", "after"]]) == (2, 0, 1)  # An edge loses to the centre.
     assert chances.table.chance.iloc[-2:].tolist() == [1, 0]
+
+
+def test_where_nobody_wins_skill_shows_in_the_score():
+    table = dk.tournament(HighScore(), ["timid", "bold"], 10, cooperative=True).table
+    assert dict(table.score) == {"bold": 3, "timid": 1} and table.index[0] == "bold"
+    assert dk.diagnose(HighScore(), 100).checks["no skill"] == "clear"

@@ -1,3 +1,6 @@
+import enum
+
+import numpy as np
 import pytest
 from pig import Pig
 from small_games import Bet, Wait
@@ -116,3 +119,20 @@ def test_the_share_tab_saves_and_opens_a_variant_and_shows_its_errors(tmp_path):
     bench.game, bench.share.note.value = Fridge(), ""
     load.click()
     assert (bench.rules.controls["capacity"].value, bench.share.note.value) == (12, "Roomy")
+
+
+def test_a_game_with_secrets_may_hold_arrays_and_enums():
+    class Odd(Pig):
+        def setup(self, dealer):
+            state = super().setup(dealer)
+            state.grid = np.zeros((2, 2))
+            return state
+
+        def moves(self, state):
+            return list(enum.Enum("Move", ["STAND_PAT"]))
+
+        def redeal(self, state, seat, dealer):
+            state.pot = dealer.roll(6)
+
+    table = dk.Table(Odd(), 1)
+    assert not table.error and table.frame["moves"] == ["Stand pat"] and ">hidden<" in table.frame["board"]

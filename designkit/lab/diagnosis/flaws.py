@@ -12,7 +12,7 @@ from designkit.core.words import counted, listed, number, percent, seat_name
 from designkit.lab.diagnosis import moves
 from designkit.lab.diagnosis.evidence import RANDOM, Evidence
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, Answer, Finding, Undecided, severity
-from designkit.lab.result import span
+from designkit.lab.result import gap, span
 from designkit.lab.runs import Runs
 from designkit.lab.variations import shown
 from designkit.play.watching import MARKS
@@ -67,11 +67,11 @@ def seat_advantage(runs: Runs, side: str, z: float) -> Answer:
         return _NOT_A_CONTEST
     players, gaps = runs.game.players, [won - runs.won.mean(axis=1) for won in runs.won.T]
     z = stats.strict_z(1 if players == 2 else players, 2 * stats.beyond(z))
-    edges = [stats.share_difference(gap, z) for gap in gaps]
+    edges = [stats.share_difference(lead, z) for lead in gaps]
     seat = max(range(players), key=lambda seat: (round(abs(edges[seat].value), 9), edges[seat].value))
     edge = edges[seat]
     if abs(edge.value) < _SEAT_EDGE or edge.low <= 0 <= edge.high:
-        usual = [stats.share_difference(gap) for gap in gaps]
+        usual = [stats.share_difference(lead) for lead in gaps]
         return [] if all(max(-each.low, each.high) < 2.5 * _SEAT_EDGE for each in usual) else TOO_FEW
     share = stats.share(runs.won[:, seat])
     message = (
@@ -158,11 +158,11 @@ def long_tail(runs: Runs, side: str, z: float) -> Answer:
 
 
 def _changes_the_game(evidence: Evidence, bot: str, z: float) -> bool:
-    """In a co-op that is always won, skill may still show in the score or the length."""
+    """In a co-op or a game for one, skill may still show in the score or the length."""
     runs, chance = evidence.duels[bot], evidence.chance
     games, metrics = min(len(runs), len(chance)), {"turns", "score"} & runs.measures.keys() & chance.measures.keys()
-    gaps = [stats.mean(runs.measures[name][0][:games] - chance.measures[name][0][:games], z) for name in metrics]
-    return chance.is_together and any(gap.low > 0 or gap.high < 0 for gap in gaps)
+    changes = [stats.mean(runs.measures[name][0][:games] - chance.measures[name][0][:games], z) for name in metrics]
+    return chance.is_together and any(change.low > 0 or change.high < 0 for change in changes)
 
 
 def no_skill(evidence: Evidence) -> Answer:
@@ -171,18 +171,19 @@ def no_skill(evidence: Evidence) -> Answer:
         share = stats.wilson(0, len(chance))
         message = f"Skill cannot count: in {counted(len(chance), 'game')} nobody ever had a choice to make."
         return [Finding("no skill", "high", message, 0, share, len(chance), RANDOM)] if len(chance) >= 20 else TOO_FEW
-    if evidence.duels and not any(runs.won.any() for runs in evidence.sides.values()):
-        return Undecided("nobody ever wins", False)
     z = stats.strict_z(len(evidence.duels), stats.ALPHA)
     if any(evidence.edge(bot, z).low > 0 and evidence.edge(bot).high > _SKILL_EDGE for bot in evidence.duels):
         return []
-    if any(_changes_the_game(evidence, bot, z) for bot in evidence.duels):
+    if any(_changes_the_game(evidence, bot, z) for bot in evidence.duels) and not stalled(chance).all():
         return []
+    if evidence.duels and not any(runs.won.any() for runs in evidence.sides.values()):
+        return Undecided("nobody ever wins", False)
     if search not in evidence.duels or (edge := evidence.edge(search)).high > _SKILL_EDGE:
         return TOO_FEW
     message = (
-        f"Skill does not count: a player who looks ahead ({search}) wins {edge.value * 100:+.1f} points more than "
-        f"chance would ({edge.low * 100:+.1f} to {edge.high * 100:+.1f}). Make the choices differ in what they lead to."
+        f"Skill does not count: a player who looks ahead ({search}) does no better than chance, with an edge of "
+        f"{gap(edge.value, True, True)} ({gap(edge.low, True, True)} to {gap(edge.high, True, True)}). "
+        "Make the choices differ in what they lead to."
     )
     return [Finding("no skill", "high", message, 0, edge, len(evidence.duels[search]), f"{search} against chance")]
 
