@@ -77,6 +77,7 @@ class _Meter:
 
     def close(self) -> None:
         if self.bar is not None:
+            self.bar.n = self.bar.total  # In a notebook, tqdm leaves an unfinished bar behind, in red.
             self.bar.close()
         if self.shown:
             self.shown.update({}, raw=True)

@@ -137,6 +137,7 @@ class Tournament(Result):
         return "\n".join([self._lead + ".", source, *list(cautions)[:3]])
 
     def readable(self) -> pd.DataFrame:
+        rows: list[tuple[str, ...]]
         if self._alone:
             rows = [
                 (r.Index, percent(r.won), f"{percent(r.low)} to {percent(r.high)}", number(r.score), number(r.turns))

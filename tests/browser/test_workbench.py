@@ -17,6 +17,7 @@ def test_lab_asks_for_its_token(lab):
 def test_the_tour_plays_undoes_pokes_and_changes_a_rule(lab):
     with lab.notebook(name="tour.ipynb") as page:
         expect(page.locator(".dk-table")).to_have_count(3)
+        expect(page.locator(".widget-hprogress:visible")).to_have_count(0)
         bench = page.locator(".dk-workbench")
         bench.locator(".dk-board [aria-label^='Eat the']").first.click()
         bench.locator(".dk-board [aria-label^='Swap']").first.click()

@@ -109,7 +109,8 @@ class Examination:
     def run(self, budget: float, stop: threading.Event) -> Iterator[float]:
         """Yields how far it is. Time that one stage leaves over goes to the later ones."""
         stages = [(self._survey, 2), (self._skilled_survey, 3), (self._skill, 5), (self._ladder, 2), (self._rules, 3)]
-        stages += [(self._moves, 3), (self._search_survey, 3 * (self.best == "random")), (self._as_written, 1)]
+        stages += [(self._moves, 3), (self._as_written, 1), (self._top_up, 1)]
+        stages += [(self._search_survey, 3 * (self.best == "random"))]
         self.stop, end = stop, time.perf_counter() + budget
         whole = left = sum(weight for _, weight in stages)
         for stage, weight in stages:
@@ -133,12 +134,13 @@ class Examination:
         return job
 
     def _survey(self) -> Iterator[None]:
-        job = self._watched(RANDOM, "random", 1)
-        yield from advance([job], 1)  # One game first, so that a broken rule is reported with its position.
+        # One game first, so that a broken rule is reported with its position.
+        yield from advance([self._watched(RANDOM, "random", 1)], 1)
         self.found.tally = tally_field(self.game)
-        yield from self._play(self._watched(RANDOM, "random", self.games)) if self._seconds > 0 else ()
-        if not self.surveys[RANDOM].played:
-            self.surveys[RANDOM] = job
+        job = self._watched(RANDOM, "random", 1)
+        yield from advance([job], 1)
+        job.wanted = self.games
+        yield from self._play(job)
 
     def _skilled_survey(self) -> Iterator[None]:
         if self.best != "random" and self.evidence().has_choices:
@@ -226,6 +228,12 @@ class Examination:
             job = self.others[PROBES] = self.new(self.game, max(20, self.games // 2), self.best)
             job.match = replace(job.match, observer=Probe)
             yield from self._play(job)
+
+    def _top_up(self) -> Iterator[None]:
+        """Gives spare time to the runs that the clock cut short, the surveys first."""
+        for jobs in (self.surveys, self.others, self.duels):
+            if short := [job for job in jobs.values() if job.played < job.wanted]:
+                yield from self._play(*short)
 
     def _search_survey(self) -> Iterator[None]:
         search, seconds = self._search()
