@@ -59,7 +59,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("requirements-test.lock")
         find_browser()
-        return python("-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:])
+        return python("-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments[1:])
     install("requirements.lock")
     return python("-m", "designkit", "lab", *arguments, folder=Path.cwd())
 

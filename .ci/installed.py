@@ -1,4 +1,4 @@
-"""Installs designkit from a built wheel, and from a git URL, each in a new environment, and uses it from there."""
+"""Installs designkit from a built wheel, or with --git from this repository's URL, and uses it in that new environment."""
 
 import subprocess
 import sys
@@ -50,12 +50,13 @@ def install_and_use(source: str, folder: Path, browser: Browser) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as wheels, chromium() as browser:
-        run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", wheels)
-        for source in (str(next(Path(wheels).glob("*.whl"))), f"git+{ROOT.as_uri()}"):
-            with tempfile.TemporaryDirectory() as folder:
-                install_and_use(source, Path(folder).resolve(), browser)
-            print(f"Installed and working from {source}", flush=True)
+    with tempfile.TemporaryDirectory() as name, chromium() as browser:
+        folder, source = Path(name).resolve(), f"git+{ROOT.as_uri()}"
+        if "--git" not in sys.argv:
+            run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder)
+            source = str(next(folder.glob("*.whl")))
+        install_and_use(source, folder, browser)
+        print(f"Installed and working from {source}")
 
 
 if __name__ == "__main__":

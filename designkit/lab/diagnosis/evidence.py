@@ -110,14 +110,14 @@ class Examination:
         """Yields how far it is. Time that one stage leaves over goes to the later ones."""
         stages = [(self._survey, 2), (self._skilled_survey, 3), (self._skill, 5), (self._ladder, 2), (self._rules, 3)]
         stages += [(self._moves, 3), (self._as_written, 1), (self._top_up, 1)]
-        stages += [(self._search_survey, 3 * (self.best == "random"))]
+        stages += [(self._search_survey, 3)] * (self.best == "random")
         self.stop, end = stop, time.perf_counter() + budget
         whole = left = sum(weight for _, weight in stages)
         for stage, weight in stages:
             began = time.perf_counter()
             allowed = max(0.05, (end - began) * weight / left)
             self.until = began + allowed
-            for _ in stage() if weight and not stop.is_set() else ():
+            for _ in () if stop.is_set() else stage():
                 yield 1 - (left - weight * min(1.0, (time.perf_counter() - began) / allowed)) / whole
             left -= weight
 
