@@ -48,6 +48,11 @@ function narrowed(figure, width) {
   if (figure.title && layout.yaxis?.scaleanchor) {
     const t = layout.margin.t * 2; // The legend takes more rows.
     Object.assign(layout, { width, height: t + width * 0.8, margin: { t, l: 4, r: 4, b: 8 } });
+    for (const { marker, line, textfont } of figure.data) {
+      if (Array.isArray(marker?.size)) marker.size = marker.size.map((size) => size / 2);
+      if (line?.width > 1) line.width /= 2;
+      if (textfont) textfont.size = 9;
+    }
   }
   const names = figure.data.flatMap((trace) => (Array.isArray(trace.y) ? trace.y.filter((y) => typeof y === "string") : []));
   const wrapped = (name) => name.replaceAll("<br>", " ").replace(/(.{1,18})(?: +|$)/g, "$1<br>").replace(/<br>$/, "");
