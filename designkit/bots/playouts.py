@@ -31,6 +31,10 @@ def leads(standing: Sequence[float]) -> list[float]:
     return [own - weight * (total - own) for own in standing]
 
 
+def usual_horizon(game: Game) -> int:
+    return _HORIZON if overrides(game, "standing") else _HORIZON_WITH_NO_STANDING
+
+
 def _results(outcome: Outcome, players: int) -> list[float]:
     winners = outcome.winners
     if len(winners) in (0, players):
@@ -44,7 +48,7 @@ class Playouts:
     def __init__(self, game: Game, state: State, rng: Random, horizon: int | None = None) -> None:
         self.game, self.state, self.seed = game, state, rng.getrandbits(48)
         self.secret, self.judged = has_secrets(game), overrides(game, "standing")
-        self.horizon = horizon or (_HORIZON if self.judged else _HORIZON_WITH_NO_STANDING)
+        self.horizon = horizon or usual_horizon(game)
         self.last_turn = max(game.max_turns, state.turn + 100)
         self._worlds: list[State] = []
         self._zeros = [0.0] * game.players

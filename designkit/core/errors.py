@@ -1,12 +1,14 @@
 """Every error that designkit raises on purpose."""
 
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from designkit.core.words import listed
+
+T = TypeVar("T")
 
 
 class DesignkitError(Exception):
@@ -85,6 +87,13 @@ def suggest(wrong: object, known: Iterable[object]) -> str:
     if nearest := get_close_matches(str(wrong).casefold(), names, n=1):
         return f"Did you mean {names[nearest[0]]}?"
     return f"Choose from {listed(names.values(), 'or', most=20)}." if names else "There are none."
+
+
+def look_up(what: str, name: str, known: Mapping[str, T]) -> T:
+    """The thing of that name, or an error that offers the nearest."""
+    if name not in known:
+        raise SettingError(f'There is no {what} "{name}". {suggest(name, known)}')
+    return known[name]
 
 
 def whole_number(name: str, value: Any, least: int = 1) -> int:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from designkit import stats
@@ -51,9 +50,9 @@ def _job(play: Playthrough, game: Game, start: Any, games: int, bots: Lineup, se
     return job
 
 
-def _wins(runs: Runs, seat: int) -> Any:
-    """A shared win counts as a part, unless all win together."""
-    return np.where(runs.won.all(axis=1), 1.0, runs.won[:, seat]) if runs.is_together else runs.won[:, seat]
+def _wins(runs: Runs, seat: int, is_coop: bool) -> Any:
+    """A shared win counts as a part, but in a co-op as a whole one."""
+    return runs.won.all(axis=1).astype(float) if is_coop else runs.won[:, seat]
 
 
 def _caption(runs: list[Runs], each: str) -> str:
@@ -76,8 +75,8 @@ class Odds(Result):
         self.seat, self.moves = position.state.seat, moves
         self._labels = [str(position.game.label(position.state, move)) for move in moves]
         self._runs = [Runs(job, min(job.size for job in jobs), cut) for job in jobs]
-        together = all(runs.is_together for runs in self._runs)
-        self._wins = [_wins(runs, self.seat) if together else runs.won[:, self.seat] for runs in self._runs]
+        is_coop = all(runs.is_together for runs in self._runs)
+        self._wins = [_wins(runs, self.seat, is_coop) for runs in self._runs]
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -136,7 +135,7 @@ class Chances(Result):
         self._turns = [at.state.turn + (at.state.outcome is not None) for at in positions]
 
     def _wins(self, at: int, seat: int) -> Any:
-        return _wins(self._runs[at], seat) if self._together else self._runs[at].won[:, seat]
+        return _wins(self._runs[at], seat, self._together)
 
     def _name(self, seat: int) -> str:
         return "The table" if self._together and self._positions[0].game.players > 1 else seat_name(seat)

@@ -161,11 +161,8 @@ def advance(
         parcels = pack([job.match for job in jobs]) if count > 1 else []
     except Exception as error:
         warnings.warn(f"Playing on one core, since the game or a bot cannot be sent to others: {error}.", stacklevel=2)
-        yield from _here(jobs, _BATCH_SECONDS, over)
-    else:
-        yield from (
-            _on_workers(jobs, parcels, count, cluster, stop, over) if parcels else _here(jobs, _BATCH_SECONDS, over)
-        )
+        parcels = []
+    yield from _on_workers(jobs, parcels, count, cluster, stop, over) if parcels else _here(jobs, _BATCH_SECONDS, over)
 
 
 def _on_workers(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from designkit.core.errors import SettingError, suggest
+from designkit.core.errors import SettingError, look_up
 from designkit.core.words import number, percent
 from designkit.draw.palette import BASELINE, WARNING
 from designkit.draw.plots import Chart
@@ -44,9 +44,7 @@ class Result:
 
     def chart(self, name: str | None = None) -> Chart:
         charts = self.charts()
-        if name is not None and name not in charts:
-            raise SettingError(f'There is no chart "{name}". {suggest(name, charts)}')
-        return charts[next(iter(charts)) if name is None else name]()
+        return look_up("chart", next(iter(charts)) if name is None else name, charts)()
 
     def plot(self, name: str | None = None) -> "Figure":
         """A plotly figure. `list(result.charts())` has the names."""

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from designkit import stats
-from designkit.core.errors import BrokenGameError, SettingError, suggest
+from designkit.core.errors import BrokenGameError, SettingError, look_up, suggest
 from designkit.core.files import PathLike
 from designkit.core.sheets import write_sheet
 from designkit.core.state import UNFINISHED
@@ -140,9 +140,7 @@ class Runs(Result):
         return list(self.measures)
 
     def estimate(self, metric: str) -> stats.Estimate:
-        if metric not in self.measures:
-            raise SettingError(f'There is no metric "{metric}". {suggest(metric, self.measures)}')
-        values, is_share = self.measures[metric]
+        values, is_share = look_up("metric", metric, self.measures)
         return (stats.share if is_share else stats.mean)(values, self.z)
 
     @cached_property

@@ -9,7 +9,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.bots import Lineup
-from designkit.core.errors import SettingError, suggest
+from designkit.core.errors import SettingError, look_up
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.core.words import capital, counted, listed, spoken
@@ -110,9 +110,7 @@ class Sensitivity(Result):
         return {metric: partial(self._tornado, metric) for metric in dict.fromkeys([self.metric, *self.base.measures])}
 
     def open(self, game: int, side: str = "") -> Playthrough:
-        if side not in self.comparisons:
-            raise SettingError(f'There is no change "{side}". {suggest(side, self.comparisons)}')
-        return self.comparisons[side].b.replay(game)
+        return look_up("change", side, self.comparisons).b.replay(game)
 
 
 def sensing(

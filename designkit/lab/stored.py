@@ -1,7 +1,6 @@
 """Runs as a Parquet file: a row a game, with the rules, bots and seed in the file's metadata."""
 
 import json
-import time
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -15,6 +14,7 @@ from designkit.core.errors import FileError, SettingError, whole_number
 from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes, require_writable, write_atomically
 from designkit.core.game import Bot, Game
 from designkit.lab.engine import MOST_GAMES, Job
+from designkit.lab.study import Pace
 from designkit.play.batch import Batch, Columns, joined, play_batch
 from designkit.play.codec import Decoder, encode
 from designkit.play.match import Match
@@ -152,7 +152,7 @@ class Checkpoint:
 
     def __init__(self, path: PathLike, jobs: Sequence[Job]) -> None:
         self.path, self.jobs, self.kept = Path(path).expanduser(), jobs, 0
-        self.due = time.perf_counter() + 2
+        self.pace = Pace(first=2, every=2)
         require_writable(path, overwrite=True)
         if self.path.exists():
             self._resume()
@@ -180,9 +180,8 @@ class Checkpoint:
 
     def now_and_then(self) -> None:
         """Saving takes at most a tenth of the time, however large the run grows."""
-        if (began := time.perf_counter()) >= self.due:
+        for _ in self.pace.now():
             self.write()
-            self.due = time.perf_counter() + max(2, 10 * (time.perf_counter() - began))
 
     def write(self) -> None:
         if (games := min(job.played for job in self.jobs)) > self.kept:

@@ -37,7 +37,7 @@ def together(jobs: Sequence[Job], result: Callable[[bool], R], workers: Any = No
 
 
 class Pace:
-    """When to show a result again. Making one holds the interpreter, so a slow one is made less often."""
+    """When to show or save a result again. A slow one is made less often, to take at most a tenth of the time."""
 
     def __init__(self, first: float, every: float) -> None:
         self.due, self.every = time.perf_counter() + first, every

@@ -9,7 +9,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.bots import Lineup
-from designkit.core.errors import SettingError, suggest
+from designkit.core.errors import SettingError, look_up
 from designkit.core.game import Game
 from designkit.core.words import capital, counted, spoken
 from designkit.draw.palette import seat_colour
@@ -59,16 +59,15 @@ class Sweep(Result):
         return pd.DataFrame(rows)
 
     def _finding(self, metric: str) -> str:
-        if metric not in self._is_share:
-            raise SettingError(f'There is no metric "{metric}". {suggest(metric, self._is_share)}')
+        is_share = look_up("metric", metric, self._is_share)
         known = {at: value for at in self._at if (value := self._estimate(at, metric).value) == value}
         least, most = min(known, key=known.__getitem__), max(known, key=known.__getitem__)
-        ends = [figure(known[at], self._is_share[metric]) for at in (least, most)]
+        ends = [figure(known[at], is_share) for at in (least, most)]
         name = capital(spoken(metric))
         if known[least] == known[most]:
             return f"{name}: {ends[0]} in every variant"
         low, high = (self._at[at].measures.get(metric, (np.zeros(len(self._at[at])),))[0] for at in (least, most))
-        gap = (stats.share_difference if self._is_share[metric] else stats.mean)(high - low, self._at[most].z)
+        gap = (stats.share_difference if is_share else stats.mean)(high - low, self._at[most].z)
         if gap.p * len(known) * (len(known) - 1) / 2 > stats.ALPHA:
             return f"{name}: no clear difference; from {ends[0]} to {ends[1]} could be chance"
         return f"{name}: from {ends[0]} with {self._name(least)} to {ends[1]} with {self._name(most)}"
@@ -158,9 +157,7 @@ class Sweep(Result):
         return charts | {metric: partial(draw, metric) for metric in self._is_share if metric not in charts}
 
     def open(self, game: int, side: str = "") -> Playthrough:
-        if side not in self.runs:
-            raise SettingError(f'There is no variant "{side}". {suggest(side, self.runs)}')
-        return self.runs[side].replay(game)
+        return look_up("variant", side, self.runs).replay(game)
 
 
 def sweeping(

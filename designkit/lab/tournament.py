@@ -12,7 +12,7 @@ from scipy import optimize, special
 
 from designkit import stats
 from designkit.bots import BotChoice, named_bots, seat_names
-from designkit.core.errors import SettingError, suggest, whole_number
+from designkit.core.errors import SettingError, look_up, whole_number
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.core.words import counted, number, percent
@@ -174,9 +174,7 @@ class Tournament(Result):
         return {"ratings": self._ladder} if self._alone else {"ratings": self._ladder, "pairs": self._head_to_head}
 
     def open(self, game: int, side: str = "") -> Playthrough:
-        if side not in self.runs:
-            raise SettingError(f'There is no line-up "{side}". {suggest(side, self.runs)}')
-        return self.runs[side].replay(game)
+        return look_up("line-up", side, self.runs).replay(game)
 
 
 def _is_cooperative(game: Game) -> bool:

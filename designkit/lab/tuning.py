@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from designkit import stats
-from designkit.core.errors import SettingError, suggest
+from designkit.core.errors import look_up
 from designkit.core.game import Game
 from designkit.core.words import capital, counted, listed
 from designkit.draw.palette import ACCENT, BASELINE
@@ -133,6 +133,4 @@ class Tuning(Result):
     def open(self, game: int, side: str = "") -> Playthrough:
         variants = {"": self._top} | {variant.name: variant for variant in self._tried}
         variants |= {variant.name + _FRESH: variant for variant in self._ranked}
-        if side not in variants:
-            raise SettingError(f'There is no variant "{side}". {suggest(side, variants)}')
-        return variants[side].runs.replay(game)
+        return look_up("variant", side, variants).runs.replay(game)

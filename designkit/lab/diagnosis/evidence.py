@@ -11,12 +11,13 @@ import numpy as np
 
 from designkit import stats
 from designkit.bots import BotChoice, Lineup, Search, bot_name
+from designkit.bots.playouts import usual_horizon
 from designkit.core.errors import SimulationError
 from designkit.core.game import Game, overrides
 from designkit.lab.engine import Job, advance
 from designkit.lab.runs import Runs
 from designkit.lab.variations import other_values, shown
-from designkit.play.batch import joined
+from designkit.play.batch import joined, listed_field
 from designkit.play.watching import Probe, Watcher, tally_field
 
 RANDOM, PROBES, AS_WRITTEN = "random play", "the positions tried", "the game as written"
@@ -151,10 +152,10 @@ class Examination:
         """As strong as leaves time for enough games, and about how many seconds it then spends a seat a game."""
         chance = self.evidence().chance
         choices, options = (np.mean([course[at] for course in chance.reports[:100]]) for at in (0, 1))
-        length, own = np.mean(joined(chance.job.batches, 100, 1).decisions), max(1, choices / self.game.players)
+        length, own = np.mean(listed_field(chance.job.batches, "decisions", 100)), max(1, choices / self.game.players)
         allowance, judged = _DECISIONS_A_GAME * max(2000, self.games) / own, overrides(self.game, "standing")
-        horizon = 10 if judged and allowance < 24 * min(length / 2, 40) else None
-        playout = 6 + min(length / 2, horizon or (40 if judged else 1000))
+        horizon = 10 if judged and allowance < 24 * min(length / 2, usual_horizon(self.game)) else None
+        playout = 6 + min(length / 2, horizon or usual_horizon(self.game))
         iterations = int(
             max(16, min(allowance / playout, max(24, 12 * options / max(1, choices)) * max(1, self.games / 1000)))
         )

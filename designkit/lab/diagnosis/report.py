@@ -11,7 +11,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.bots import Lineup
-from designkit.core.errors import SettingError, suggest
+from designkit.core.errors import SettingError, look_up, suggest
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.core.words import counted, listed, percent
@@ -182,9 +182,7 @@ class Diagnosis(Result):
     def open(self, game: int, side: str = "") -> Playthrough:
         sides = self.evidence.sides
         side = side or next((each.side for each in self._found if each.game == game), self._side)
-        if side not in sides:
-            raise SettingError(f'There is no run "{side}". {suggest(side, sides)}')
-        play = sides[side].replay(game)
+        play = look_up("run", side, sides).replay(game)
         trial = sides[side].reports[game] if side == PROBES else None
         return play.go_to(play.history[trial.decision]) if trial else play
 
