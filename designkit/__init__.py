@@ -6,7 +6,7 @@ Writing and playing a game needs the standard library alone; everything heavier 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from designkit import draw
+from designkit import aliases, draw  # The aliases come first, since they watch later imports.
 from designkit.bots.search import Search
 from designkit.core import grids, piles, tracks
 from designkit.core.components import Column, Schema
@@ -33,6 +33,10 @@ from designkit.play.playthrough import Playthrough
 
 if TYPE_CHECKING:
     from designkit.charts import plot
+    from designkit.export.printing import print_and_play
+    from designkit.export.zoo import to_pettingzoo
+    from designkit.files.differences import differences
+    from designkit.files.load import load, save
     from designkit.graphs.chain import exact
     from designkit.graphs.moves import move_graph
     from designkit.lab.chances import chances, odds
@@ -43,15 +47,67 @@ if TYPE_CHECKING:
     from designkit.lab.sweep import sweep
     from designkit.lab.tournament import tournament
     from designkit.lab.tune import tune
-    from designkit.share.differences import differences
-    from designkit.share.load import load, save
     from designkit.share.notebook import share_notebook
-    from designkit.share.printing import print_and_play
-    from designkit.share.zoo import to_pettingzoo
     from designkit.ui.explorer import Explorer
     from designkit.ui.prose import say
     from designkit.ui.table import Table
     from designkit.ui.workbench import Workbench
+
+__version__ = "0.2.0"
+__all__ = [
+    "Bot",
+    "BrokenGameError",
+    "Column",
+    "Dealer",
+    "DesignkitError",
+    "DrawError",
+    "EndlessTurnError",
+    "Event",
+    "Explorer",
+    "FileError",
+    "Game",
+    "IllegalMoveError",
+    "NoMovesError",
+    "NotebookError",
+    "Outcome",
+    "Playthrough",
+    "PositionError",
+    "RuleError",
+    "Schema",
+    "Search",
+    "SettingError",
+    "SimulationError",
+    "State",
+    "Table",
+    "TooLargeError",
+    "View",
+    "Workbench",
+    "chances",
+    "check",
+    "compare",
+    "diagnose",
+    "differences",
+    "draw",
+    "exact",
+    "grids",
+    "load",
+    "move_graph",
+    "odds",
+    "piles",
+    "plot",
+    "print_and_play",
+    "rule",
+    "save",
+    "say",
+    "sensitivity",
+    "share_notebook",
+    "simulate",
+    "sweep",
+    "to_pettingzoo",
+    "tournament",
+    "tracks",
+    "tune",
+]
 
 _HOMES = {
     "Explorer": "ui.explorer",
@@ -61,20 +117,20 @@ _HOMES = {
     "check": "lab.check",
     "compare": "lab.simulate",
     "diagnose": "lab.diagnosis.report",
-    "differences": "share.differences",
+    "differences": "files.differences",
     "exact": "graphs.chain",
-    "load": "share.load",
+    "load": "files.load",
     "move_graph": "graphs.moves",
     "odds": "lab.chances",
     "plot": "charts",
-    "print_and_play": "share.printing",
-    "save": "share.load",
+    "print_and_play": "export.printing",
+    "save": "files.load",
     "say": "ui.prose",
     "sensitivity": "lab.sensitivity",
     "share_notebook": "share.notebook",
     "simulate": "lab.simulate",
     "sweep": "lab.sweep",
-    "to_pettingzoo": "share.zoo",
+    "to_pettingzoo": "export.zoo",
     "tournament": "lab.tournament",
     "tune": "lab.tune",
 }

@@ -20,7 +20,7 @@ from designkit.core.components import folded
 from designkit.core.errors import DesignkitError, FileError, RuleError, SettingError, suggest
 from designkit.core.files import require_writable, write_atomically
 from designkit.core.game import Game
-from designkit.share.variant_file import load_variant
+from designkit.files.variant_file import load_variant
 
 TOUR = "tour.ipynb"
 app = typer.Typer(

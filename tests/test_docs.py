@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -23,12 +24,22 @@ def ledger_table(game):
     return "\n".join(["| Rule | Default | Mark | Meaning, and why |", "|---|---|---|---|", *rows])
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if samples(page, "python")], ids=lambda page: page.stem)
-def test_a_pages_samples_run_in_order(page, tmp_path, monkeypatch):
+def documented_calls():
+    """Each page's samples, and those of a release's manual wherever the page no longer begins with them."""
+    pages = {page.stem: samples(page, "python") for page in PAGES}
+    for file in ROOT.glob("tests/released/*/calls.json"):
+        for name, blocks in json.loads(file.read_text(encoding="utf-8")).items():
+            if pages.get(name, [])[: len(blocks)] != blocks:
+                pages[f"{file.parent.name}-{name}"] = blocks
+    return [pytest.param(blocks, id=name) for name, blocks in pages.items() if blocks]
+
+
+@pytest.mark.parametrize("blocks", documented_calls())
+def test_a_pages_samples_run_in_order(blocks, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
-    for sample in samples(page, "python"):
-        exec(compile(sample, page.name, "exec"), names)
+    for sample in blocks:
+        exec(sample, names)
 
 
 def test_the_sample_variant_opens(tmp_path):

@@ -36,6 +36,15 @@ class View(NamedTuple):
         return self.seat is None or self.seat == seat
 
 
+_TAKEN = frozenset(
+    {"rules", "author_note", "overlays", "charted_events", "charted_games", "setup", "moves", "play", "end_turn"}
+    | {"check_rules", "tidy", "faults", "standing", "metrics", "seat_metrics", "bots", "label", "public_label"}
+    | {"prompt", "describe", "board", "redeal", "position_key", "charts", "contrasts", "position_charts", "table"}
+    | {"how_to_play", "printables", "as_written", "but", "rule_values", "changed_rules", "ledger", "_missing"}
+)
+"""What no rule may be called. It never grows: a designer may already have a rule named like any newer hook."""
+
+
 class Game:
     """Subclass it, declare rules with `rule()`, and write `setup`, `moves` and `play`. The rest is optional."""
 
@@ -64,10 +73,12 @@ class Game:
                 written = rules[name].written if rules[name].mark == "repaired" else value
                 declared[name] = dataclasses.replace(rules[name], default=value, written=written)
         for name, declaration in declared.items():
-            if hasattr(Game, name) and name not in ("players", "max_turns"):
+            if name in _TAKEN or name.startswith("__"):
                 raise RuleError(f'A rule cannot be called "{name}": every game uses that name. Try "{name}_rule".')
             if not declaration.read:
                 declaration.accept(f"The default of {cls.__name__}'s {name}", declaration.default)
+                if declaration.was_added:
+                    declaration.accept(f"The before= of {cls.__name__}'s {name}", declaration.before)
             delattr(cls, name)  # A class attribute of the same name makes every read of a rule slower.
         cls._declared = declared  # type: ignore[attr-defined]
         cls.rules = rules | declared
@@ -254,7 +265,16 @@ class Game:
 
 
 def overrides(game: Game, method: str) -> bool:
-    return getattr(type(game), method) is not getattr(Game, method)
+    own = getattr(type(game), method)
+    return own is not getattr(Game, method) and callable(own) and method not in game.rules
+
+
+def hook(game: Game, name: str) -> Callable[..., Any]:
+    """How the toolkit calls a method of `Game` that is not among the names in `_TAKEN`.
+
+    A designer's rule or constant of that name keeps its meaning, and the toolkit gets the method's default.
+    """
+    return getattr(game, name) if overrides(game, name) else partial(getattr(Game, name), game)
 
 
 def has_secrets(game: Game) -> bool:

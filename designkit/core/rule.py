@@ -15,7 +15,7 @@ MARKS = {
     "repaired": "The write-up's version does not work.",
     "idea": "The designer floated it and left it out.",
 }
-_SAME: Any = object()
+_SAME: Any = ...  # Ellipsis, since it is still itself after a trip to a worker.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -28,6 +28,12 @@ class Rule:
     why: str
     written: Any
     read: Callable[[Any], Any] | None
+    before: Any = _SAME
+
+    @property
+    def was_added(self) -> bool:
+        """Whether files that lack this rule get `before`, and not the default."""
+        return self.before is not _SAME
 
     def accept(self, name: str, value: Any) -> Any:
         """The value as the game will hold it. `name` is what an error calls this rule."""
@@ -110,11 +116,13 @@ def rule(
     why: str = "",
     written: Any = _SAME,
     read: Callable[[Any], Any] | None = None,
+    before: Any = _SAME,
 ) -> Any:
     """Declares a rule in the body of a game.
 
     `between` bounds a number, both ends included; `among` lists the choices. `written` is the value that
     `as_written()` restores. `read` turns what a designer passes, such as a file's path, into the value.
+    `before` is for a rule that is added later: the value that files saved without it were played by.
     """
     if mark not in MARKS:
         raise RuleError(f'There is no mark "{mark}". {suggest(mark, MARKS)}')
@@ -124,4 +132,5 @@ def rule(
         raise RuleError(f'The rule "{sentence}" needs between=(lowest, highest), not {between!r}.')
     default = tuple(default) if isinstance(default, list) else default
     choices = None if among is None else tuple(tuple(one) if isinstance(one, list) else one for one in among)
-    return Rule(default, sentence, between, choices, mark, why, default if written is _SAME else written, read)
+    written = default if written is _SAME else written
+    return Rule(default, sentence, between, choices, mark, why, written, read, before)

@@ -15,12 +15,12 @@ from designkit.core.state import State
 from designkit.core.words import counted, listed, percent, seat_name
 from designkit.draw.palette import INK, seat_colour
 from designkit.draw.plots import Plot, Series
-from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, span
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
+from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
-from designkit.play.watching import random_ends
+from designkit.runs.engine import Job
 
 _SHORT_GAME, _MOST_POINTS, _MOST_BARS = 30, 40, 24
 _SWING_ALPHA = 0.01
@@ -204,7 +204,9 @@ class Chances(Result):
         return {"chances": self._lines}
 
 
-def weighing(play: Playthrough, games: int, bots: Lineup | None, seed: int | None, workers: Any = None) -> Study[Odds]:
+def stream_odds(
+    play: Playthrough, games: int, bots: Lineup | None, seed: int | None, workers: Any = None
+) -> Study[Odds]:
     _require_playthrough(play)
     if play.outcome is not None:
         raise PositionError(f"The game is over. {play.outcome}. Undo to go back.")
@@ -213,7 +215,7 @@ def weighing(play: Playthrough, games: int, bots: Lineup | None, seed: int | Non
     return together(jobs, partial(Odds, play.here, moves, jobs), workers)
 
 
-def tracing(
+def stream_chances(
     play: Playthrough, games: int, bots: Lineup | None, seed: int | None, workers: Any = None
 ) -> Study[Chances]:
     _require_playthrough(play)
@@ -235,7 +237,7 @@ def odds(
     progress: bool = True,
 ) -> Odds:
     """Each legal move's chance of winning for the deciding seat, from what that seat can see, if `bots` play on."""
-    return complete(weighing(play, games, bots, seed, workers), progress)
+    return complete(stream_odds(play, games, bots, seed, workers), progress)
 
 
 def chances(
@@ -248,4 +250,4 @@ def chances(
     progress: bool = True,
 ) -> Chances:
     """Each seat's chance of winning at up to 40 points of a game, with all hands known, and the turning points."""
-    return complete(tracing(play, games, bots, seed, workers), progress)
+    return complete(stream_chances(play, games, bots, seed, workers), progress)

@@ -14,10 +14,10 @@ from designkit.core.errors import whole_number
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.core.words import counted
-from designkit.lab.parcel import pack
+from designkit.play.code_check import Rehearsal, Trail, trails
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
-from designkit.play.rehearsal import Rehearsal, Trail, trails
+from designkit.runs.parcel import pack
 
 _HASH_SEEDS, _SECONDS = range(1, 7), 4
 
@@ -59,7 +59,7 @@ def _parting(ours: list[Trail], theirs: list[Trail]) -> tuple[str, int] | None:
 def _trails_elsewhere(parcel: bytes, hash_seed: int) -> list[Trail]:
     """Each Python process puts a set of text in an order of its own."""
     environment = os.environ | {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(sys.path)}
-    command = [sys.executable, "-m", "designkit.play.rehearsal"]
+    command = [sys.executable, "-m", "designkit.play.code_check"]
     done = subprocess.run(command, input=parcel, capture_output=True, env=environment, check=True)
     return json.loads(done.stdout.splitlines()[-1])
 

@@ -14,12 +14,12 @@ from designkit.core.words import capital, counted, number, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab import run_charts
-from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, figure, gap
 from designkit.lab.runs import Runs
-from designkit.lab.stored import save_jobs
 from designkit.play.playthrough import Playthrough
 from designkit.play.poke import rule_changes
+from designkit.runs.engine import Job
+from designkit.runs.stored import save_jobs
 
 
 def paired(a: Runs, b: Runs) -> dict[str, tuple[Any, Any, bool]]:

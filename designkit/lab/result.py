@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from designkit.charts import plot
 from designkit.core.errors import SettingError, look_up
 from designkit.core.words import number, percent
 from designkit.draw.palette import BASELINE, WARNING
@@ -48,9 +49,7 @@ class Result:
 
     def plot(self, name: str | None = None) -> "Figure":
         """A plotly figure. `list(result.charts())` has the names."""
-        from designkit import charts
-
-        return charts.plot(self.chart(name))
+        return plot(self.chart(name))
 
     def verdict_html(self) -> str:
         lead, *rest = map(escape, self.verdict.split("\n"))

@@ -15,12 +15,12 @@ from designkit.core.sheets import write_sheet
 from designkit.core.state import UNFINISHED
 from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
 from designkit.lab import run_charts
-from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, figure, span
-from designkit.lab.stored import save_jobs
 from designkit.play.batch import joined_columns, listed_field
 from designkit.play.playthrough import Playthrough
 from designkit.play.replay import replay
+from designkit.runs.engine import Job
+from designkit.runs.stored import save_jobs
 
 _MOST_CATEGORIES = 12
 

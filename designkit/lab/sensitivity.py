@@ -16,11 +16,11 @@ from designkit.core.words import capital, counted, listed, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab.comparison import Comparison
-from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, figure, gap
 from designkit.lab.study import Study, complete, together
 from designkit.lab.variations import other_values, rule_named, setting
 from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.runs.engine import Job
 
 _MOST_BARS = 30
 
@@ -113,7 +113,7 @@ class Sensitivity(Result):
         return look_up("change", side, self.comparisons).b.replay(game)
 
 
-def sensing(
+def stream_sensitivity(
     game: Game,
     games: int,
     bots: Lineup,
@@ -156,6 +156,6 @@ def sensitivity(
 
     A game with no such marks has all its rules turned. `rules` names others, and `metric` leads the verdict.
     """
-    result = complete(sensing(game, games, bots, seed, rules, metric, workers, max_turns), progress, False)
+    result = complete(stream_sensitivity(game, games, bots, seed, rules, metric, workers, max_turns), progress, False)
     result.base.estimate(metric)
     return result

@@ -9,11 +9,11 @@ from designkit.core.files import PathLike
 from designkit.core.game import Game
 from designkit.lab import precision as precise
 from designkit.lab.comparison import Comparison
-from designkit.lab.engine import Job
 from designkit.lab.runs import Runs
-from designkit.lab.stored import Checkpoint
 from designkit.lab.study import Stream, complete, together
 from designkit.play.playthrough import fresh_seed
+from designkit.runs.engine import Job
+from designkit.runs.stored import Checkpoint
 
 R = TypeVar("R", Runs, Comparison)
 DEFAULT_GAMES = 2000

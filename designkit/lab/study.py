@@ -4,13 +4,14 @@ import contextlib
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import Any, TypeVar
 
 from tqdm.auto import tqdm
 
-from designkit.lab.engine import Job, advance
 from designkit.lab.result import Result
+from designkit.runs.engine import Job, advance
+from designkit.runs.pace import Pace
 
 R = TypeVar("R", bound=Result)
 Stream = Generator[tuple[float, Callable[[], R]], None, None]
@@ -34,19 +35,6 @@ def together(jobs: Sequence[Job], result: Callable[[bool], R], workers: Any = No
             yield 1.0, so_far
 
     return study
-
-
-class Pace:
-    """When to show or save a result again. A slow one is made less often, to take at most a tenth of the time."""
-
-    def __init__(self, first: float, every: float) -> None:
-        self.due, self.every = time.perf_counter() + first, every
-
-    def now(self) -> Iterator[None]:
-        """Loop over it: the body runs once if it is time, and is timed."""
-        if (began := time.perf_counter()) >= self.due:
-            yield
-            self.due = time.perf_counter() + max(self.every, 9 * (time.perf_counter() - began))
 
 
 class _Meter:

@@ -14,12 +14,12 @@ from designkit.core.game import Game
 from designkit.core.words import capital, counted, spoken
 from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Chart, Heat, Plot, Series
-from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
 from designkit.lab.variations import grid_of, is_number, setting, shown, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.runs.engine import Job
 
 Places = tuple[int, ...]
 _UNKNOWN = stats.Estimate(np.nan, np.nan, np.nan)
@@ -160,7 +160,7 @@ class Sweep(Result):
         return look_up("variant", side, self.runs).replay(game)
 
 
-def sweeping(
+def stream_sweep(
     game: Game,
     values: Mapping[str, Iterable[Any]],
     games: int,
@@ -198,6 +198,8 @@ def sweep(
     progress: bool = True,
 ) -> Sweep:
     """Plays `games` games of every combination of the values, on the same deals. `metric` leads the verdict."""
-    result = complete(sweeping(game, values, games, bots, seed, metric, workers, max_turns, rotate), progress, False)
+    result = complete(
+        stream_sweep(game, values, games, bots, seed, metric, workers, max_turns, rotate), progress, False
+    )
     result.chart()  # An unknown metric is refused here, not when the result is shown.
     return result

@@ -18,12 +18,12 @@ from designkit.core.referee import require_game
 from designkit.core.words import counted, number, percent
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Heat, Plot, Series
-from designkit.lab.engine import Job
 from designkit.lab.result import Charts, Result, span
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
+from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.play.watching import random_ends
+from designkit.runs.engine import Job
 
 _ELO = 400 / math.log(10)
 
@@ -183,7 +183,7 @@ def _is_cooperative(game: Game) -> bool:
     return game.players == 1 or (winners <= {0, game.players} and game.players in winners)
 
 
-def competing(
+def stream_tournament(
     game: Game,
     bots: Sequence[BotChoice] | None,
     games: int,
@@ -228,4 +228,4 @@ def tournament(
 
     In a co-op, each bot fills the table in turn. `cooperative` says so, where random play does not show it.
     """
-    return complete(competing(game, bots, games, seed, workers, max_turns, cooperative), progress)
+    return complete(stream_tournament(game, bots, games, seed, workers, max_turns, cooperative), progress)

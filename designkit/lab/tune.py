@@ -17,13 +17,13 @@ from designkit import stats
 from designkit.bots import Lineup
 from designkit.core.errors import DesignkitError, RuleError, SettingError, whole_number
 from designkit.core.game import Game
-from designkit.lab.engine import Job, advance
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, Study, complete
 from designkit.lab.targets import Target, targets_from
-from designkit.lab.tuning import Measured, Tuning
+from designkit.lab.tune_report import Measured, Tuning
 from designkit.lab.variations import grid_of, is_number, rule_named, setting
 from designkit.play.playthrough import fresh_seed
+from designkit.runs.engine import Job, advance
 
 Vary = Iterable[str] | Mapping[str, Any]
 _FINALISTS, _FRESH_TIMES, _REPEATS = 3, 3, 8
@@ -167,7 +167,7 @@ class _Tuner:
             yield searching + (1 - searching) * at / _FINALISTS, self.result
 
 
-def tuning(
+def stream_tune(
     game: Game,
     vary: Vary,
     targets: Mapping[Any, Any],
@@ -204,4 +204,4 @@ def tune(
     `vary` names rules, or maps each to a list of values or a (lowest, highest) pair. `targets` maps a metric,
     "seat gap", or a function of `Runs` to a value or a (lowest, highest) pair, in which None leaves an end open.
     """
-    return complete(tuning(game, vary, targets, trials, games, bots, seed, workers, max_turns, rotate), progress)
+    return complete(stream_tune(game, vary, targets, trials, games, bots, seed, workers, max_turns, rotate), progress)

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from designkit.core.errors import DesignkitError, FileError, suggest
@@ -36,10 +36,15 @@ def find_game(name: str, module: str = "") -> type[Game]:
     return ([kind for kind in namesakes if kind.__module__ == module] or namesakes)[-1]
 
 
+def rules_added_since(kind: type[Game], saved: Container[str]) -> list[str]:
+    """The rules that say what they were before, and that a file lacks."""
+    return [name for name, rule in kind.rules.items() if rule.was_added and name not in saved]
+
+
 def game_from(data: Mapping[str, Any], kind: type[Game] | None = None, strict: bool = False) -> Game:
     """Unless `strict`, a saved value that the game no longer takes gives way to the default, with a warning."""
     kind = kind or find_game(data["name"], data.get("module", ""))
-    decode, values = Decoder(kind), {}
+    decode, values = Decoder(kind), {name: kind.rules[name].before for name in rules_added_since(kind, data["rules"])}
     for name, saved in data["rules"].items():
         try:
             if name not in kind.rules:

@@ -1,1 +1,1 @@
-"""Files that go from one designer to another."""
+"""A notebook as a web page, or as a copy that travels."""

@@ -15,12 +15,12 @@ from designkit.core.game import Game, View
 from designkit.core.words import listed, seat_name
 from designkit.draw.palette import seat_colour
 from designkit.draw.position import picture_of
+from designkit.host import history
 from designkit.lab.chances import quick_bot
 from designkit.lab.result import Result
 from designkit.lab.variations import shown
 from designkit.play.playthrough import Playthrough
 from designkit.share.execution import PARTS, WIDGET
-from designkit.ui import history
 from designkit.ui.explorer import Explorer
 from designkit.ui.result_view import frame_of
 from designkit.ui.table import HUMAN, Table

@@ -15,8 +15,8 @@ from typing import Any
 import nbformat
 from PIL import Image
 
+from designkit.export.typesetting import picture_png
 from designkit.share.execution import PARTS, PLOTLY
-from designkit.share.typesetting import picture_png
 
 _CHART_WIDTH, _SHARPNESS = 820, 1.5
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from designkit.lab.result import Result
-from designkit.lab.study import Pace, Study
+from designkit.lab.study import Study
+from designkit.runs.pace import Pace
 
 Frame = dict[str, Any]
 

@@ -9,14 +9,14 @@ import ipywidgets as widgets
 from designkit.bots import named_bots
 from designkit.core.errors import SettingError
 from designkit.core.game import Game
-from designkit.lab.diagnosis.report import BUDGET, diagnosing
-from designkit.lab.sensitivity import sensing
+from designkit.lab.diagnosis.report import BUDGET, stream_diagnose
+from designkit.lab.sensitivity import stream_sensitivity
 from designkit.lab.study import Study
-from designkit.lab.sweep import sweeping
+from designkit.lab.sweep import stream_sweep
 from designkit.lab.targets import SEAT_GAP
-from designkit.lab.tournament import competing
-from designkit.lab.tune import tuning
-from designkit.lab.tuning import Tuning
+from designkit.lab.tournament import stream_tournament
+from designkit.lab.tune import stream_tune
+from designkit.lab.tune_report import Tuning
 from designkit.lab.variations import is_number, other_values, shown
 from designkit.ui.result_view import ResultView
 
@@ -71,7 +71,7 @@ class DiagnoseTab(LabTab):
 
     def study(self, game: Game) -> Study[Any]:
         bots = self.bench.bots.value
-        return diagnosing(game, None, None if bots == "random" else bots, self.bench.seed, self.budget.value)
+        return stream_diagnose(game, None, None if bots == "random" else bots, self.bench.seed, self.budget.value)
 
 
 class SweepTab(LabTab):
@@ -102,7 +102,7 @@ class SweepTab(LabTab):
             if rule := game.rules.get(chooser.value):
                 parts = re.split(";" if isinstance(rule.default, tuple) else "[,;]", box.value)
                 grid[chooser.value] = [rule.from_text(part) for part in parts if part.strip()]
-        return sweeping(game, grid, self.games.value, self.bench.bots.value, self.bench.seed)
+        return stream_sweep(game, grid, self.games.value, self.bench.bots.value, self.bench.seed)
 
 
 class SensitivityTab(LabTab):
@@ -117,7 +117,7 @@ class SensitivityTab(LabTab):
 
     def study(self, game: Game) -> Study[Any]:
         rules = list(game.rules) if self.every.value else None
-        return sensing(game, self.games.value, self.bench.bots.value, self.bench.seed, rules)
+        return stream_sensitivity(game, self.games.value, self.bench.bots.value, self.bench.seed, rules)
 
 
 def wish_from(text: str) -> Any:
@@ -172,7 +172,7 @@ class TuneTab(LabTab):
         targets = {metric.value.strip(): wish_from(wish.value) for metric, wish in typed if wish.value.strip()}
         if not targets or not self.vary.value:
             raise SettingError("Choose a rule to vary, and type a target such as 30, or 25 to 35.")
-        return tuning(game, self.vary.value, targets, 24, self.games.value, self.bench.bots.value, self.bench.seed)
+        return stream_tune(game, self.vary.value, targets, 24, self.games.value, self.bench.bots.value, self.bench.seed)
 
     def use_best(self) -> None:
         with self.view.showing_errors():
@@ -193,7 +193,9 @@ class TournamentTab(LabTab):
         super().__init__(bench, [self.bots, self.games])
 
     def study(self, game: Game) -> Study[Any]:
-        return competing(game, [self._bots[name] for name in self.bots.value], self.games.value, self.bench.seed)
+        return stream_tournament(
+            game, [self._bots[name] for name in self.bots.value], self.games.value, self.bench.seed
+        )
 
 
 TOOLS: dict[str, Any] = {

@@ -10,7 +10,7 @@ from designkit.core.game import View, has_secrets
 from designkit.core.words import capital, spoken
 from designkit.draw.plots import Chart
 from designkit.graphs.moves import MoveGraph, explore
-from designkit.lab.chances import tracing, weighing
+from designkit.lab.chances import stream_chances, stream_odds
 from designkit.lab.result import Result
 from designkit.lab.study import Study
 from designkit.play.playthrough import Playthrough
@@ -50,9 +50,9 @@ class Lenses:
         play, bot, last = self.table.play, self.table.own_bot, self.table.play.timeline[-1]
         studies: dict[str, tuple[Any, Callable[[], Study[Any]]]] = {}
         if play.outcome is None and (view.sees(play.here.state.seat) or not has_secrets(play.game)):
-            studies[ODDS] = (play.here, partial(weighing, play, 400, bot, play.seed))
+            studies[ODDS] = (play.here, partial(stream_odds, play, 400, bot, play.seed))
         if last.state.outcome is not None:
-            studies[CHANCES] = (last, partial(tracing, play, 400, bot, play.seed))
+            studies[CHANCES] = (last, partial(stream_chances, play, 400, bot, play.seed))
         return studies
 
     def frame(self, view: View, paused: bool) -> Frame:

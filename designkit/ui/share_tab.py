@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import ipywidgets as widgets
 
 from designkit.core.errors import FileError, explain
-from designkit.share.printing import PAPERS, print_and_play
-from designkit.share.variant_file import load_variant, save_variant
+from designkit.export.printing import PAPERS, print_and_play
+from designkit.files.variant_file import load_variant, save_variant
 
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench

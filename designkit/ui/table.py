@@ -8,9 +8,9 @@ from designkit.core.errors import IllegalMoveError, PositionError, SettingError
 from designkit.core.game import Game, View, has_secrets
 from designkit.core.words import plain, seat_name
 from designkit.draw.palette import seat_colour
+from designkit.host import history, poke_form
 from designkit.play.playthrough import Playthrough
 from designkit.play.saved import load_playthrough
-from designkit.ui import history, poke_form
 from designkit.ui.lenses import Lenses
 from designkit.ui.panel import Panel, module_text, stylesheet
 

@@ -11,11 +11,11 @@ import ipywidgets as widgets
 from designkit.bots import BotChoice, bot_name, named_bots
 from designkit.core.game import Game
 from designkit.lab.comparison import Comparison
-from designkit.lab.engine import Job, warm_workers
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, together
 from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.runs.engine import Job, warm_workers
 from designkit.ui.lab_tabs import TOOLS
 from designkit.ui.panel import stylesheet
 from designkit.ui.result_view import ResultView

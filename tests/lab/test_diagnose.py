@@ -5,7 +5,7 @@ import pytest
 
 import designkit as dk
 from designkit.games import Candyland, Fridge, SnakesAndLadders
-from designkit.lab.diagnosis.report import diagnosing
+from designkit.lab.diagnosis.report import stream_diagnose
 
 AMPLE = {"budget": 3000, "workers": 1}
 PLANTED = {
@@ -77,7 +77,7 @@ def test_too_few_games_are_owned_up_to_and_more_decide_more():
 
 def test_a_diagnosis_can_be_read_at_every_moment_and_stopped():
     stop = threading.Event()
-    for count, (_, so_far) in enumerate(diagnosing(flawed.NeverEnds(), 200, **AMPLE)(stop)):
+    for count, (_, so_far) in enumerate(stream_diagnose(flawed.NeverEnds(), 200, **AMPLE)(stop)):
         assert so_far().plot() and len(so_far().readable())
         if count == 12:
             stop.set()

@@ -6,8 +6,8 @@ import pytest
 from pig import Pig
 
 import designkit as dk
+from designkit.export.printing import page_pictures
 from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn, TicTacToe
-from designkit.share.printing import page_pictures
 
 PAPERS = {"A4": (210, 297), "Letter": (8.5 * 25.4, 11 * 25.4)}
 GAMES = [

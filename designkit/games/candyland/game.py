@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from designkit.draw.plots import Plot
 
 _DATA = asset("data", "candyland")
-_VIEWS = "designkit.games.candyland.views"
+_VIEWS = "designkit.games.candyland.charts"
 _SEATS = {"rulers": (2, 4), "coop": (2, 8), "classic": (1, 4)}
 _DRAW = (("draw",),)
 

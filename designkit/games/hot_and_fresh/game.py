@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _DATA = asset("data", "hot_and_fresh")
 _NO_DELAYS = "The write-up gives no delays."
-_VIEWS = "designkit.games.hot_and_fresh.views"
+_VIEWS = "designkit.games.hot_and_fresh.charts"
 
 
 def _delay(default: int, what: str) -> Any:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from designkit.core import grids
 from designkit.core.assets import asset
+from designkit.core.cache import remembered
 from designkit.core.components import Components
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import RuleError
 from designkit.core.game import Bot, Game, Move, View, loaded_later
-from designkit.core.memory import remembered
 from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _DATA = asset("data", "on_the_turn")
-_VIEWS = "designkit.games.on_the_turn.views"
+_VIEWS = "designkit.games.on_the_turn.charts"
 
 
 class OnTheTurn(Game):

@@ -14,11 +14,11 @@ from designkit.bots import BotChoice, Lineup, Search, bot_name
 from designkit.bots.playouts import usual_horizon
 from designkit.core.errors import SimulationError
 from designkit.core.game import Game, overrides
-from designkit.lab.engine import Job, advance
 from designkit.lab.runs import Runs
 from designkit.lab.variations import other_values, shown
 from designkit.play.batch import joined, listed_field
-from designkit.play.watching import Probe, Watcher, tally_field
+from designkit.play.observers import Probe, Watcher, tally_field
+from designkit.runs.engine import Job, advance
 
 RANDOM, PROBES, AS_WRITTEN = "random play", "the positions tried", "the game as written"
 _DECISIONS_A_GAME = 10

@@ -15,7 +15,7 @@ from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, Answer, Finding, Un
 from designkit.lab.result import gap, span
 from designkit.lab.runs import Runs
 from designkit.lab.variations import shown
-from designkit.play.watching import MARKS
+from designkit.play.observers import MARKS
 
 EARLY = MARKS.index(0.3)
 _SEAT_EDGE, _SKILL_EDGE, _FORCED, _TIES, _TAIL, _RUNAWAY = 0.03, 0.05, 0.5, 0.15, 0.03, 2 / 3

@@ -23,8 +23,8 @@ from designkit.lab.diagnosis.evidence import PROBES, Evidence, Examination
 from designkit.lab.diagnosis.findings import SEVERITIES, Undecided
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.lab.study import Stream, Study, complete
+from designkit.play.observers import MARKS
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.play.watching import MARKS
 
 BUDGET = 40
 _GAMES_A_SECOND = 50
@@ -194,7 +194,7 @@ class Diagnosis(Result):
         raise SettingError(f"There is no finding {finding!r}. {suggest(finding, [each.kind for each in self._found])}")
 
 
-def diagnosing(
+def stream_diagnose(
     game: Game,
     games: int | None = None,
     bots: Lineup | None = None,
@@ -234,4 +234,4 @@ def diagnose(
     It plays up to `games` games a test, 2,000 by default, and stops after about `budget` seconds. A budget above
     40 raises both. What there were too few games to decide is said, never guessed.
     """
-    return complete(diagnosing(game, games, bots, seed, budget, workers, max_turns), progress)
+    return complete(stream_diagnose(game, games, bots, seed, budget, workers, max_turns), progress)

@@ -8,13 +8,13 @@ from designkit.core.game import Game
 from designkit.core.referee import require_game
 
 if TYPE_CHECKING:
-    from designkit.share.environment import GameEnv
+    from designkit.export.environment import GameEnv
 
 
 def to_pettingzoo(game: Game, render_mode: str | None = None, *, spare_actions: int = 0) -> "GameEnv":
     """An AEC environment with action masks. At the end winners get 1 and the others -1; if nobody wins, all get 0."""
     if not find_spec("pettingzoo"):
         raise ImportError("dk.to_pettingzoo needs PettingZoo. In a cell, run: %pip install pettingzoo")
-    from designkit.share.environment import GameEnv
+    from designkit.export.environment import GameEnv
 
     return GameEnv(require_game(game), render_mode, whole_number("spare_actions", spare_actions, 0))

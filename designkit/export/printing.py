@@ -15,10 +15,10 @@ from designkit.core.words import capital, plain, spoken
 from designkit.draw.palette import FAINT, INK
 from designkit.draw.sheets import Piece, Sheet
 from designkit.draw.svg import FONT, Svg
+from designkit.export.imposition import Imposer
+from designkit.export.typesetting import typeset
 from designkit.lab.variations import shown
 from designkit.play.playthrough import Playthrough
-from designkit.share.imposition import Imposer
-from designkit.share.typesetting import typeset
 
 PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}
 

@@ -11,8 +11,8 @@ from designkit.core.components import Components
 from designkit.core.errors import SettingError
 from designkit.core.files import PathLike
 from designkit.core.game import Game
+from designkit.files.load import load
 from designkit.lab.variations import shown
-from designkit.share.load import load
 
 Row = tuple[str, str, Any, Any]
 ABSENT = "(absent)"

@@ -9,8 +9,8 @@ from pettingzoo import AECEnv
 from designkit.core.errors import IllegalMoveError, SettingError
 from designkit.core.game import Game, Move
 from designkit.core.state import UNFINISHED
+from designkit.export.features import Vocabulary
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.share.features import Vocabulary
 
 _FAR = 1e9
 

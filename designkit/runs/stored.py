@@ -13,14 +13,14 @@ from designkit.bots import Lineup, find_bot, one_a_seat
 from designkit.core.errors import FileError, SettingError, whole_number
 from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes, require_writable, write_atomically
 from designkit.core.game import Bot, Game
-from designkit.lab.engine import MOST_GAMES, Job
-from designkit.lab.study import Pace
 from designkit.play.batch import Batch, Columns, joined, play_batch
 from designkit.play.codec import Decoder, encode
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
 from designkit.play.saved import check_version, opening_file
 from designkit.play.variants import game_data, game_from
+from designkit.runs.engine import MOST_GAMES, Job
+from designkit.runs.pace import Pace
 
 FORMAT, VERSION = "designkit run", 1
 _KEY = b"designkit"

@@ -9,8 +9,8 @@ from designkit.bots import Lineup
 from designkit.core.errors import SettingError
 from designkit.core.files import MOST_MEGABYTES, PathLike, read_bytes
 from designkit.core.game import Game
+from designkit.files.variant_file import load_variant, save_variant
 from designkit.play.saved import load_playthrough
-from designkit.share.variant_file import load_variant, save_variant
 
 
 def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | None = None) -> Any:
@@ -23,7 +23,7 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
     if start.startswith(b"PAR1") or suffix == ".parquet":
         from designkit.lab.comparison import Comparison
         from designkit.lab.runs import Runs
-        from designkit.lab.stored import load_jobs
+        from designkit.runs.stored import load_jobs
 
         jobs = load_jobs(path, kind, bots)
         cut = jobs[0].played < jobs[0].wanted
@@ -39,7 +39,7 @@ def save(thing: Any, path: PathLike, *, note: str | None = None, overwrite: bool
     if note is not None:
         raise SettingError("note= is for a variant. A playthrough takes notes with play.pin(...).")
     if hasattr(thing, "is_multigraph"):
-        from designkit.share.graphml import save_graph
+        from designkit.files.graphml import save_graph
 
         return save_graph(thing, path, overwrite)
     if not hasattr(thing, "save"):

@@ -16,11 +16,11 @@ from designkit.bots import Lineup, find_bot, one_a_seat, seat_names
 from designkit.core.errors import SettingError, whole_number
 from designkit.core.game import Game
 from designkit.core.referee import require_game
-from designkit.lab.parcel import pack
 from designkit.play.batch import Batch, play_batch, play_parcel, prepare_worker
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
 from designkit.play.replay import explain_failure
+from designkit.runs.parcel import pack
 
 MOST_GAMES = 20_000_000
 _BATCH_SECONDS, _CLUSTER_BATCH_SECONDS = 0.1, 0.5

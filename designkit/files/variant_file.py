@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 import warnings
+from collections.abc import Container
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, decode, rea
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.play.saved import check_version, opening_file
-from designkit.play.variants import find_game, game_from, rule_data
+from designkit.play.variants import find_game, game_from, rule_data, rules_added_since
 
 FORMAT, VERSION = "designkit variant", 1
 _KEYS = ("format", "version", "game", "defaults", "note", "rules", "tables")
@@ -24,8 +25,9 @@ _END = "# end"
 _NONE = {"$": "none"}
 
 
-def _fingerprint(kind: type[Game]) -> str:
-    defaults = {name: rule_data(name, rule.accept(name, rule.default)) for name, rule in kind.rules.items()}
+def _fingerprint(kind: type[Game], without: Container[str] = ()) -> str:
+    rules = {name: rule for name, rule in kind.rules.items() if name not in without}
+    defaults = {name: rule_data(name, rule.accept(name, rule.default)) for name, rule in rules.items()}
     return sha256(json.dumps(defaults, sort_keys=True).encode()).hexdigest()[:8]
 
 
@@ -58,7 +60,9 @@ def variant_text(game: Game, note: str) -> str:
     head = {"format": FORMAT, "version": VERSION, "game": type(game).__name__, "defaults": _fingerprint(type(game))}
     lines = [_line(key, value) for key, value in (head | ({"note": note} if note else {})).items()]
     rules, tables = ["", "[rules]"], ["", "[tables]"]
-    for name, value in game.changed_rules().items():
+    # A rule with a before= is always written, since a file that lacks it is taken to be older than it.
+    added = {name: getattr(game, name) for name, rule in game.rules.items() if rule.was_added}
+    for name, value in (game.changed_rules() | added).items():
         data = rule_data(name, value)
         if hasattr(value, "as_data"):  # A row a line, so that a diff shows which card changed.
             rows = (f"  {tomlkit.item(_toml(row)).as_string()}," for row in data)
@@ -102,7 +106,8 @@ def load_variant(path: PathLike, kind: type[Game] | None = None) -> Game:
         kind = kind or find_game(str(data["game"]))
         values = _data({**data.get("rules", {}), **data.get("tables", {})})
         game = game_from({"rules": values}, kind, strict=True)
-    if data.get("defaults", _fingerprint(kind)) != _fingerprint(kind):
+    ours = (_fingerprint(kind), _fingerprint(kind, without=rules_added_since(kind, values)))
+    if "defaults" in data and data["defaults"] not in ours:
         warnings.warn(
             f"{kind.__name__} has other defaults here than where {path} was saved, so rules that the file does not "
             "name may differ from its author's.",

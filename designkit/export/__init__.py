@@ -1,0 +1,1 @@
+"""A game for paper and for other tools."""

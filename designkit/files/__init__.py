@@ -1,0 +1,1 @@
+"""`dk.save` and `dk.load`, and the files that they write."""

@@ -1,0 +1,1 @@
+"""A table with no screen: seats, who may do what, bots' turns, and a frame for each viewer."""
