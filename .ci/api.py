@@ -1,5 +1,6 @@
 """Fails if a function, class, argument or default of a release is gone or changed. It needs the git history."""
 
+import contextlib
 import io
 import subprocess
 import sys
@@ -44,7 +45,8 @@ def with_old_names(package: griffe.Module) -> griffe.Module:
     for module in modules:
         for name, member in module.members.items():
             if member.is_alias and member.target_path.startswith("designkit."):  # type: ignore[union-attr]
-                module.members[name] = member.final_target  # type: ignore[union-attr]
+                with contextlib.suppress(griffe.AliasResolutionError):  # It does not see `A, B = 1, 2`.
+                    module.members[name] = member.final_target  # type: ignore[union-attr]
     return package
 
 
