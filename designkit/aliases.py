@@ -39,6 +39,9 @@ MOVED = {
     "lab.sweep:sweeping": "lab.sweep:stream_sweep",
     "lab.tournament:competing": "lab.tournament:stream_tournament",
     "lab.tune:tuning": "lab.tune:stream_tune",
+    "runs.engine:MOST_GAMES": "runs.job:MOST_GAMES",
+    "runs.engine:warm_workers": "runs.pool:warm_workers",
+    "runs.stored:Checkpoint": "runs.checkpoint:Checkpoint",
 }
 _PREFIX = "designkit."
 _WITH_MOVED_NAMES = {old.partition(":")[0] for old in MOVED if ":" in old}

@@ -14,6 +14,9 @@ T = TypeVar("T")
 class DesignkitError(Exception):
     """Something that a designer can put right; the message says how."""
 
+    result: Any = None
+    """If it ended a run, what had been found by then."""
+
 
 class RuleError(DesignkitError, ValueError):
     """A rule that does not exist, or a value that it does not take."""
@@ -72,13 +75,17 @@ class SimulationError(DesignkitError, RuntimeError):
 def explain(error: BaseException) -> str:
     """An error in a line or two: ours as they are, others with the line that raised them."""
     if isinstance(error, DesignkitError):
-        return str(error).split("\nThe error's .playthrough")[0]
+        return str(error).split("\nThe error's .")[0]
+    return f"{type(error).__name__}: {error}{place_of(error)}"
+
+
+def place_of(error: BaseException) -> str:
+    """On a line of its own, where it was raised."""
     frames = traceback.extract_tb(error.__traceback__)
-    place = ""
-    if frames:
-        file = "a cell" if "ipykernel" in frames[-1].filename else Path(frames[-1].filename).name
-        place = f"\nIn {frames[-1].name}(), line {frames[-1].lineno} of {file}: {frames[-1].line}"
-    return f"{type(error).__name__}: {error}{place}"
+    if not frames:
+        return ""
+    file = "a cell" if "ipykernel" in frames[-1].filename else Path(frames[-1].filename).name
+    return f"\nIn {frames[-1].name}(), line {frames[-1].lineno} of {file}: {frames[-1].line}"
 
 
 def suggest(wrong: object, known: Iterable[object]) -> str:

@@ -51,6 +51,8 @@ class Game:
     rules: ClassVar[Mapping[str, Rule]] = {}
     players: int = 2
     max_turns: int = 1000
+    stuck_after: float = 30
+    """Seconds that one call of a rule or a bot may take in a run, before the game is named as stuck."""
     author_note: str = ""
     """The note of the variant file that this game was loaded from."""
     overlays: ClassVar[tuple[str, ...]] = ()
@@ -275,6 +277,11 @@ def hook(game: Game, name: str) -> Callable[..., Any]:
     A designer's rule or constant of that name keeps its meaning, and the toolkit gets the method's default.
     """
     return getattr(game, name) if overrides(game, name) else partial(getattr(Game, name), game)
+
+
+def seconds_until_stuck(game: Game | None) -> float:
+    limit = game.stuck_after if game and "stuck_after" not in game.rules else None
+    return limit if isinstance(limit, int | float) else Game.stuck_after
 
 
 def has_secrets(game: Game) -> bool:

@@ -1,11 +1,12 @@
 """The checks that every way of playing shares, so that a mistake gets the same message everywhere."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 from designkit.core.dealer import Dealer, in_order
 from designkit.core.errors import BrokenGameError, EndlessTurnError, IllegalMoveError, NoMovesError, SettingError
-from designkit.core.game import Game, Move
+from designkit.core.game import Game, Move, seconds_until_stuck
 from designkit.core.state import Outcome, State
 from designkit.core.words import listed, seat_name
 
@@ -61,11 +62,23 @@ def endless_turn(game: Game, state: State, decisions: int = MOST_DECISIONS_A_TUR
     )
 
 
+def stuck_message(game: Game | None) -> str:
+    return (
+        f"It is stuck in a loop: one call has not returned in {seconds_until_stuck(game):g} seconds. "
+        "If it only needs longer, set stuck_after in the game's class."
+    )
+
+
 def check_outcome(outcome: Any, players: int) -> None:
     if type(outcome) is not Outcome:
         raise BrokenGameError(f'state.outcome must be a dk.Outcome("reason", winners=[...]), not {outcome!r}.')
     for seat in outcome.winners:
+        if type(seat) is not int and not isinstance(seat, Integral) or type(seat) is bool:
+            raise BrokenGameError(f"winners lists the seats that won, as in winners=[0], not {list(outcome.winners)}.")
         if seat not in range(players) or outcome.winners.count(seat) > 1:
             raise BrokenGameError(f"The winners {outcome.winners} must be different seats from 0 to {players - 1}.")
     if outcome.scores is not None and len(outcome.scores) != players:
         raise BrokenGameError(f"The outcome has {len(outcome.scores)} scores for {players} seats. Give one a seat.")
+    for score in outcome.scores or ():
+        if type(score) is not int and score is not None and (isinstance(score, str) or not hasattr(score, "__float__")):
+            raise BrokenGameError(f"An outcome's scores must be numbers, not {list(outcome.scores or ())}.")

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import Any, Self, dataclass_transform
 
+from designkit.core.errors import BrokenGameError
 from designkit.core.words import listed, seat_name
 
 UNFINISHED = "unfinished"
@@ -31,6 +32,8 @@ class Outcome:
     def highest(cls, ending: str, scores: Iterable[float]) -> Self:
         """The highest score wins, and ties share the win."""
         scores = tuple(scores)
+        if not scores or any(score is None or isinstance(score, str) or score != score for score in scores):
+            raise BrokenGameError(f"Outcome.highest needs a number for each seat, and cannot rank {list(scores)}.")
         best = max(scores)
         return cls(ending, [seat for seat, score in enumerate(scores) if score == best], scores)
 

@@ -18,7 +18,7 @@ from designkit.core.words import capital, counted, listed, number, percent, seat
 from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Plot, Series
 from designkit.graphs.transitions import Transitions, TurnWasRead
-from designkit.lab.result import Charts, Result
+from designkit.lab.result import Charts, Result, figure
 
 NEGLIGIBLE = 1e-9
 _LONGEST_LISTED = 100_000
@@ -174,7 +174,58 @@ class Exact(Result):
         return {"turns": self._lengths, "wins": self._wins}
 
 
-def _solve(found: Transitions, names: list[str], most: int) -> Exact:
+class Bounds(Result):
+    """What `exact` returns if it is interrupted: `table` has the least and the most that each figure can be."""
+
+    def __init__(self, so_far: Exact) -> None:
+        self.game, self._so_far = so_far.game, so_far
+        self.left_out = min(1.0, so_far.left_out)
+        """The total chance of the lines that were not followed to their end."""
+        least = so_far.table.exact
+        most = (least + self.left_out).clip(upper=1).mask(least.index == "turns", np.inf)
+        self.table = pd.DataFrame({"low": least, "high": most})
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"exact() was interrupted, so it has no {name}. Its .table has bounds.")
+
+    @property
+    def verdict(self) -> str:
+        return (
+            f"Interrupted, with {percent(self.left_out)} of games of {self.game} not followed to their end.\n"
+            f"The table has the least and the most that each figure can be, from {self._caption}."
+        )
+
+    @property
+    def _caption(self) -> str:
+        return f"{counted(self._so_far.positions, 'position')} with {listed(dict.fromkeys(self._so_far.bots))} bots"
+
+    def readable(self) -> pd.DataFrame:
+        rows = [
+            (capital(name), *(figure(end, name != "turns") for end in ends)) for name, *ends in self.table.itertuples()
+        ]
+        return pd.DataFrame(rows, columns=["Metric", "At least", "At most"])
+
+    def _wins(self) -> Plot:
+        seats = range(self.game.players)
+        low, high = (list(self.table[end].iloc[1 : 1 + len(seats)]) for end in ("low", "high"))
+        middle, colours = [sum(ends) / 2 for ends in zip(low, high, strict=True)], list(map(seat_colour, seats))
+        series = Series("", list(map(seat_name, seats)), middle, low, high, colour=colours)
+        title = "Interrupted: each seat's chance lies somewhere on its line"
+        return Plot(title, self._caption, "ranges", [series], "", "Chance of winning", True)
+
+    def charts(self) -> Charts:
+        return {"wins": self._wins}
+
+
+def _solve(found: Transitions, names: list[str], most: int) -> Exact | Bounds:
+    try:
+        return _follow(found, names, most)
+    except KeyboardInterrupt:
+        found.set_aside_the_unfinished()
+        return Bounds(Exact(found, names))
+
+
+def _follow(found: Transitions, names: list[str], most: int) -> Exact:
     """A game without bound, such as Pig, is settled once the lines not yet followed hardly ever happen."""
     checkpoint = 2000
     while found.waiting:
@@ -192,8 +243,11 @@ def _solve(found: Transitions, names: list[str], most: int) -> Exact:
     return Exact(found, names)
 
 
-def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 40_000) -> Exact:
-    """Solves a small game outright. If its rules read `state.turn`, the turn counts as part of the position."""
+def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 40_000) -> Exact | Bounds:
+    """Solves a small game outright. If its rules read `state.turn`, the turn counts as part of the position.
+
+    If it is interrupted, it returns bounds.
+    """
     choices = one_a_seat(require_game(game), bots)
     playing, names, most = (
         [find_bot(game, choice) for choice in choices],

@@ -124,20 +124,31 @@ def explore(start: Game | Playthrough, depth: int | None, most_nodes: int, wides
         graph.nodes[explorer.position(ways[0].result, 0, ())]["sampled"] = sampled
     else:
         explorer.chance(ways, False, 0, lambda _: ())
-    layer_began = (0, 0)
-    for node in count():
-        if node == len(graph):
-            break
-        facts = graph.nodes[node]
-        if facts["kind"] != "position" or facts["depth"] == depth:
-            continue
-        if facts["depth"] > layer_began[0]:
-            layer_began = (facts["depth"], len(graph))
-        for move in legal_moves(game, facts["state"]):
-            explorer.expand(node, move)
-            if len(graph) > most_nodes:
-                return _outgrown(graph, most_nodes, *layer_began, strict)
+    layer_began = (0, len(graph))
+    try:
+        for node in count():
+            if node == len(graph):
+                break
+            facts = graph.nodes[node]
+            if facts["kind"] != "position" or facts["depth"] == depth:
+                continue
+            if facts["depth"] > layer_began[0]:
+                layer_began = (facts["depth"], len(graph))
+            for move in legal_moves(game, facts["state"]):
+                explorer.expand(node, move)
+                if len(graph) > most_nodes:
+                    return _outgrown(graph, most_nodes, *layer_began, strict)
+    except KeyboardInterrupt:
+        _cut_back(graph, *layer_began)
+        graph.graph["notes"].append(f"Interrupted, so it stops after {counted(layer_began[0], 'decision')}.")
     return graph
+
+
+def _cut_back(graph: MoveGraph, whole_depth: int, size: int) -> None:
+    """To the last depth that was explored in full."""
+    graph.remove_nodes_from(range(size, len(graph)))
+    deepest = [edge for edge in graph.edges if graph.nodes[edge[0]]["depth"] == whole_depth]
+    graph.remove_edges_from([edge for edge in deepest if "move" in graph.edges[edge]])
 
 
 def _outgrown(graph: MoveGraph, most_nodes: int, whole_depth: int, size: int, strict: bool) -> MoveGraph:
@@ -147,14 +158,7 @@ def _outgrown(graph: MoveGraph, most_nodes: int, whole_depth: int, size: int, st
             f"The move graph passes its limit of {most_nodes:,} nodes at depth {whole_depth + 1}. {advice}"
         )
     if whole_depth:
-        graph.remove_nodes_from(range(size, len(graph)))
-        graph.remove_edges_from(
-            [
-                edge
-                for edge in graph.edges
-                if graph.nodes[edge[0]]["depth"] == whole_depth and "move" in graph.edges[edge]
-            ]
-        )
+        _cut_back(graph, whole_depth, size)
     graph.graph["notes"].append(
         f"{'Going further' if whole_depth else 'Showing every move'} would pass {most_nodes:,} nodes."
     )

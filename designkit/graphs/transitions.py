@@ -111,7 +111,7 @@ class Transitions:
         self.states: list[State] = []
         self.steps: list[tuple[int, int, float, int]] = []
         """From, to, chance, and turns that pass."""
-        self.expanded = self.work = 0
+        self.expanded = self.work = self._whole_steps = 0
         self.waiting: list[tuple[float, int]] = []
         """A heap of positions whose steps are not yet listed, by minus the chance of one way to them."""
         self._known: dict[Hashable, int] = {}
@@ -146,7 +146,14 @@ class Transitions:
         self.game.play(after, move, dealer)
         return after
 
+    def set_aside_the_unfinished(self) -> None:
+        """After an interrupt, the position that was in hand counts as not yet followed."""
+        del self.steps[self._whole_steps :]
+        followed = {source for source, *_ in self.steps}
+        self.waiting = [(0.0, at) for at, state in enumerate(self.states) if not state.outcome and at not in followed]
+
     def expand_next(self) -> None:
+        self._whole_steps = len(self.steps)
         unlikelihood, source = heappop(self.waiting)
         self.expanded += 1
         state: Any = self.states[source].copy()

@@ -20,7 +20,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
 from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
-from designkit.runs.engine import Job
+from designkit.runs.job import Job
 
 _SHORT_GAME, _MOST_POINTS, _MOST_BARS = 30, 40, 24
 _SWING_ALPHA = 0.01

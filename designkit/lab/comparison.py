@@ -18,7 +18,7 @@ from designkit.lab.result import Charts, Result, figure, gap
 from designkit.lab.runs import Runs
 from designkit.play.playthrough import Playthrough
 from designkit.play.poke import rule_changes
-from designkit.runs.engine import Job
+from designkit.runs.job import Job
 from designkit.runs.stored import save_jobs
 
 

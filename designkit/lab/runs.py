@@ -1,7 +1,9 @@
 """The records of many games, as DataFrames."""
 
+from decimal import Decimal
 from functools import cached_property, partial
 from itertools import chain
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +14,16 @@ from designkit import stats
 from designkit.core.errors import BrokenGameError, SettingError, look_up, suggest
 from designkit.core.files import PathLike
 from designkit.core.sheets import write_sheet
-from designkit.core.state import UNFINISHED
+from designkit.core.state import UNFINISHED, Outcome
 from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
 from designkit.lab import run_charts
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.play.batch import joined_columns, listed_field
 from designkit.play.playthrough import Playthrough
 from designkit.play.replay import replay
-from designkit.runs.engine import Job
+from designkit.runs.job import Job
 from designkit.runs.stored import save_jobs
+from designkit.runs.watchdog import Watch
 
 _MOST_CATEGORIES = 12
 
@@ -185,7 +188,17 @@ class Runs(Result):
             )
         if self.interrupted:
             cautions.append(f"Interrupted after {len(self):,} of {self.job.wanted:,} games.")
-        return cautions + self.remarks
+        columns = {**self.games.iloc[:, 4:], **(self.seats.iloc[:, 5:] if self._has_seat_metrics else {})}
+        if mixed := [f'"{name}"' for name, column in columns.items() if _mixes_kinds(column)]:
+            cautions.append(
+                f"Left out of the table, for mixing numbers with other things: {listed(mixed)}. "
+                "Let a metric give None where it has no figure."
+            )
+        return cautions + [self.job.doubt] * bool(self.job.doubt) + self.remarks
+
+    @property
+    def _has_seat_metrics(self) -> bool:
+        return any(batch.seat_metrics for batch in self.job.batches)
 
     @property
     def verdict(self) -> str:
@@ -213,9 +226,12 @@ class Runs(Result):
         """That game, move for move, standing at its last position."""
         if game not in range(len(self)):
             raise SettingError(f"There is no game {game} in this run. They are numbered 0 to {len(self) - 1}.")
-        play, length = replay(self.job.match, int(game))
-        batch = next(batch for batch in self.job.batches if batch.start + len(batch) > game)
-        if length != (batch.turns[int(game) - batch.start], batch.decisions[int(game) - batch.start]):
+        if self.job.doubt:
+            raise BrokenGameError(self.job.doubt)
+        with Watch(self.game):
+            play, length = replay(self.job.match, int(game))
+        end = play.outcome or Outcome(UNFINISHED)
+        if (*length, str(end.ending), end.winners) != _in_words(self.job.record(int(game))):
             raise BrokenGameError(
                 f"Game {game} went differently when played again. Either its code has changed since the run, or the "
                 "rules or a bot take chance from somewhere other than the dealer and rng."
@@ -238,11 +254,26 @@ class Runs(Result):
         return write_sheet(path, chain([list(frame.columns)], cells), overwrite)
 
 
+def _in_words(record: tuple[Any, ...]) -> tuple[Any, ...]:
+    turns, decisions, ending, winners, _ = record
+    return turns, decisions, str(ending), winners
+
+
+def _kinds_are_numbers(column: pd.Series) -> set[bool]:
+    return {issubclass(kind, Real | Decimal | np.bool_) for kind in set(map(type, column.dropna()))}
+
+
+def _mixes_kinds(column: pd.Series) -> bool:
+    return column.dtype == object and len(_kinds_are_numbers(column)) > 1
+
+
 def _measures_of(name: str, column: pd.Series, most_categories: int) -> dict[str, tuple[Any, bool]]:
     kind = pd.api.types.infer_dtype(column, skipna=True)
     if column.isna().all():
         return {}
-    if kind in ("boolean", "integer", "floating", "mixed-integer-float"):
+    if kind in ("boolean", "integer", "floating", "mixed-integer-float") or (
+        column.dtype == object and _kinds_are_numbers(column) == {True}
+    ):
         return {name: (column.astype(float).to_numpy(), kind == "boolean")}
     if kind != "string" or len(values := sorted(column.dropna().unique())) > most_categories:
         return {}

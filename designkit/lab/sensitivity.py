@@ -20,7 +20,7 @@ from designkit.lab.result import Charts, Result, figure, gap
 from designkit.lab.study import Study, complete, together
 from designkit.lab.variations import other_values, rule_named, setting
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.runs.engine import Job
+from designkit.runs.job import Job
 
 _MOST_BARS = 30
 

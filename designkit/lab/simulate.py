@@ -12,8 +12,8 @@ from designkit.lab.comparison import Comparison
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, complete, together
 from designkit.play.playthrough import fresh_seed
-from designkit.runs.engine import Job
-from designkit.runs.stored import Checkpoint
+from designkit.runs.checkpoint import Checkpoint
+from designkit.runs.job import Job
 
 R = TypeVar("R", Runs, Comparison)
 DEFAULT_GAMES = 2000
@@ -79,6 +79,8 @@ def _run(
     goal, most = None if precision is None else precise.Goal(precision), jobs[0].wanted
     checkpoint = None if save_to is None else Checkpoint(save_to, jobs)
     cautions: list[str] = []
+    for job in jobs:
+        job.note_code()
 
     def study(stop: threading.Event) -> Stream[R]:
         size = min(most, precise.FEWEST_GAMES) if goal else most
@@ -102,5 +104,5 @@ def _run(
     finally:
         if checkpoint:
             checkpoint.write()
-    finished.remarks += cautions
+    finished.remarks += cautions + (checkpoint.cautions if checkpoint else [])
     return finished

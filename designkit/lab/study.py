@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 
 from tqdm.auto import tqdm
 
+from designkit.core.errors import SimulationError
 from designkit.lab.result import Result
-from designkit.runs.engine import Job, advance
+from designkit.runs.engine import advance
+from designkit.runs.job import Job
 from designkit.runs.pace import Pace
 
 R = TypeVar("R", bound=Result)
@@ -50,7 +52,11 @@ class _Meter:
     def update(self, done: float, result: Callable[[], Result]) -> None:
         if self.bar is None and time.perf_counter() - self.began > _QUIET_SECONDS:
             self.bar = tqdm(
-                total=1000, initial=int(1000 * done), leave=False, bar_format="{l_bar}{bar}| {remaining} left"
+                total=1000,
+                initial=int(1000 * done),
+                leave=False,
+                bar_format="{l_bar}{bar}| {remaining} left",
+                disable=None,  # Only a terminal or a notebook can redraw it; a log would fill with copies.
             )
         if self.bar is not None:
             self.bar.update(int(1000 * done) - self.bar.n)
@@ -71,8 +77,15 @@ class _Meter:
             self.shown.update({}, raw=True)
 
 
+def _if_any(so_far: Callable[[], R] | None) -> R | None:
+    """The failure that is being reported may also spoil the result, and is the more useful news."""
+    with contextlib.suppress(Exception):
+        return so_far() if so_far else None
+    return None
+
+
 def complete(study: Study[R], progress: bool = True, verdicts: bool = True) -> R:
-    """Runs a study here and now. An interrupt returns the result so far."""
+    """Runs a study here and now. An interrupt returns the result so far, and an error holds it as `.result`."""
     stop, latest = threading.Event(), None
     try:
         with contextlib.closing(_Meter(verdicts)) as meter, contextlib.closing(study(stop)) as updates:
@@ -83,5 +96,11 @@ def complete(study: Study[R], progress: bool = True, verdicts: bool = True) -> R
         stop.set()
         if latest is None:
             raise
+    except SimulationError as error:
+        stop.set()
+        error.result = _if_any(latest)
+        if error.result is not None:
+            error.args = (f"{error}\nThe error's .result has the games before it: sys.last_value.result",)
+        raise
     assert latest
     return latest()

@@ -19,7 +19,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
 from designkit.lab.variations import grid_of, is_number, setting, shown, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.runs.engine import Job
+from designkit.runs.job import Job
 
 Places = tuple[int, ...]
 _UNKNOWN = stats.Estimate(np.nan, np.nan, np.nan)

@@ -23,7 +23,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
 from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.runs.engine import Job
+from designkit.runs.job import Job
 
 _ELO = 400 / math.log(10)
 

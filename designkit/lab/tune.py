@@ -23,7 +23,8 @@ from designkit.lab.targets import Target, targets_from
 from designkit.lab.tune_report import Measured, Tuning
 from designkit.lab.variations import grid_of, is_number, rule_named, setting
 from designkit.play.playthrough import fresh_seed
-from designkit.runs.engine import Job, advance
+from designkit.runs.engine import advance
+from designkit.runs.job import Job
 
 Vary = Iterable[str] | Mapping[str, Any]
 _FINALISTS, _FRESH_TIMES, _REPEATS = 3, 3, 8
@@ -100,10 +101,14 @@ class _Tuner:
         self.rules, self.every = list(space.distributions), space.all_if_at_most(trials)
         self.tried: dict[str, Measured] = {}
         self.finalists: list[Measured] = []
+        self.stop = threading.Event()
+        self.first = model
+        """The first trial, which is all that there is to show while it plays."""
 
     def result(self) -> Tuning:
         whole = bool(self.every and self.finalists)
-        return Tuning(self.rules, self.targets, list(self.tried.values()), self.finalists, whole)
+        tried = list(self.tried.values()) or [self._measured(Runs(self.first, None, self.stop.is_set()))]
+        return Tuning(self.rules, self.targets, tried, self.finalists, whole)
 
     def _play(self, jobs: list[Job], stop: threading.Event) -> list[Runs]:
         """Nothing, if it was stopped."""
@@ -138,9 +143,14 @@ class _Tuner:
                 loss, refusal = 30.0, str(error)
             else:
                 if (name := setting(variant, *self.rules)) not in self.tried:
-                    if not (played := self._play([self.job(variant, self.games, seed=self.seed)], stop)):
+                    job = self.job(variant, self.games, seed=self.seed)
+                    for _ in advance([job], self.workers, stop):
+                        if job.played and not self.tried:
+                            self.first = job
+                            yield job.played / job.wanted / wanted
+                    if stop.is_set():
                         return
-                    self.tried[name] = self._measured(played[0])
+                    self.tried[name] = self._measured(Runs(job))
                     yield len(self.tried) / wanted
                 loss = math.log1p(self.tried[name].miss)
             with _quietly():
@@ -151,6 +161,7 @@ class _Tuner:
             raise RuleError(f"None of the variants tried can be played. {refusal}")
 
     def __call__(self, stop: threading.Event) -> Stream[Tuning]:
+        self.stop = stop
         searching = self.trials / (self.trials + _FINALISTS * _FRESH_TIMES)
         for done in self._search(stop):
             yield done * searching, self.result

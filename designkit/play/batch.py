@@ -1,17 +1,15 @@
 """A stretch of a run's games and their records. This is all that a worker process runs."""
 
-import gc
 import pickle
+import random
 import signal
-import threading
+import sys
 import time
 import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import MutableSequence, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import chain, islice
-from typing import Any
+from typing import Any, Literal
 
 from designkit.core.chance import stream
 from designkit.core.dealer import ListeningDealer, SeededDealer
@@ -23,6 +21,16 @@ from designkit.play.match import DEALS, Match, play_out
 _TAKEN = frozenset({"game", "turns", "ending", "winner", "seat", "bot", "score", "won"})
 
 Columns = dict[str, list[Any]]
+Fate = Literal["", "stuck", "frozen", "fatal"]
+"""Of a game that raised nothing: it was broken out of a loop, could not be, or ended its process."""
+
+
+class Stuck(BaseException):
+    """Raised from outside in a call that does not return. Not an Exception, which the rules might swallow."""
+
+
+class Stopped(KeyboardInterrupt):
+    """Raised from outside in a call that is still going after Stop."""
 
 
 @dataclass
@@ -45,13 +53,17 @@ class Batch:
     """The traceback of the game that follows the last one recorded."""
     interrupted: bool = False
     seconds: float = 0.0
+    fate: Fate = ""
+    outside_chance: bool = False
+    """Whether anything in the process drew from the `random` module meanwhile."""
 
     def __len__(self) -> int:
         return len(self.turns)
 
     def record(self, at: int) -> tuple[Any, ...]:
         """Enough of one game to tell it from another."""
-        return self.turns[at], self.decisions[at], self.endings[at], self.winners[at], self.scores[at]
+        scores = tuple(score if score == score else None for score in self.scores[at] or ())
+        return self.turns[at], self.decisions[at], self.endings[at], self.winners[at], scores or None
 
 
 def listed_field(batches: Sequence[Batch], name: str, games: int) -> list[Any]:
@@ -96,28 +108,26 @@ def _columns(rows: list[Any], missing: Any) -> Columns:
     return {name: [row.get(name, missing) for row in rows] for name in names}
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Records pile up without being garbage, and searching them for cycles took a tenth of a run's time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+def outside_chance() -> Any:
+    """Changes whenever the `random` module, or numpy's, is drawn from."""
+    numpy = sys.modules.get("numpy.random")
+    state = getattr(numpy, "get_state", None) and numpy.get_state()  # type: ignore[union-attr]
+    return random.getstate(), state and (state[1][:4].tolist(), state[2])
 
 
-@_collector_paused()
-def play_batch(match: Match, start: int, stop: int) -> Batch:
-    game, batch, began = match.game, Batch(start), time.perf_counter()
+def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] | None = None) -> Batch:
+    """`pulse[0]` is kept at the number of the game in hand, for a parent that may outlive this process."""
+    game, batch, began, chance = match.game, Batch(start), time.perf_counter(), outside_chance()
     measured = overrides(game, "metrics") or overrides(game, "seat_metrics")
     lineups = [match.thinkers(shift) for shift in range(game.players)]
     charted = game.charted_games if game.charted_events else 0
     play, seed, players, observe = game.play, match.seed, game.players, match.observer
-    rows: list[tuple[Any, ...]] = []
+    pulse = [0] if pulse is None else pulse
+    # One flat list, and no object that outlives its game, leave the collector little to search.
+    cells: list[Any] = []
     try:
         for number in range(start, stop):
+            pulse[0] = number
             deals = stream(DEALS, seed, number)
             dealer = ListeningDealer(deals, game.charted_events) if number < charted else SeededDealer(deals)
             observer = observe(match, number) if observe else None
@@ -126,36 +136,30 @@ def play_batch(match: Match, start: int, stop: int) -> Batch:
             )
             if observer:
                 batch.reports.append(observer.report(state))
-            rows.append((turns, decisions, state.outcome, dealer, measured and measure(game, state)))
-            dealer.numbers = int  # Lets go of the stream.
+            if number < charted:
+                batch.events.append((number, dealer.events))  # type: ignore[attr-defined]
+            end: Any = state.outcome
+            figures = measured and measure(game, state)
+            cells += (turns, decisions, end.ending, end.winners, end.scores, dealer.counts, figures)
     except KeyboardInterrupt:
         batch.interrupted = True
-    except Exception:
-        batch.failure = traceback.format_exc()
-    del batch.reports[len(rows) :]
-    if rows:
-        batch.turns, batch.decisions, outcomes, dealers, measures = map(list, zip(*rows, strict=True))
-        batch.endings = [outcome.ending for outcome in outcomes]
-        batch.winners = [outcome.winners for outcome in outcomes]
-        batch.scores = [outcome.scores for outcome in outcomes]
-        batch.counts = _columns([dealer.counts for dealer in dealers], 0)
-        batch.events = [(number, dealer.events) for number, dealer in zip(range(start, charted), dealers, strict=False)]
-        if measured:
-            batch.metrics = _columns([metrics for metrics, _ in measures], None)
-            batch.seat_metrics = _columns([figures for _, by_seat in measures for figures in by_seat], None)
+    except BaseException as error:  # Even sys.exit() in a rule is that game's failure, and no end of the run.
+        batch.failure, batch.fate = traceback.format_exc(), "stuck" if isinstance(error, Stuck) else ""
+    columns = [cells[at::7] for at in range(7)]
+    batch.turns, batch.decisions, batch.endings, batch.winners, batch.scores, counts, measures = columns
+    del batch.reports[len(batch) :], batch.events[len(batch) :]
+    batch.counts = _columns(counts, 0)
+    if measured:
+        batch.metrics = _columns([metrics for metrics, _ in measures], None)
+        batch.seat_metrics = _columns([figures for _, by_seat in measures for figures in by_seat], None)
+    batch.outside_chance = outside_chance() != chance
     batch.seconds = time.perf_counter() - began
     return batch
 
 
-@lru_cache(maxsize=64)
-def _unpacked(parcel: bytes, _thread: int) -> Match:
-    """A cluster's worker may run several threads, and a designer's bot may keep notes."""
-    return pickle.loads(parcel)
-
-
 def play_parcel(parcel: bytes, start: int, stop: int) -> Batch:
-    """`play_batch` for a match that the parent process has pickled."""
-    return play_batch(_unpacked(parcel, threading.get_ident()), start, stop)
+    """`play_batch` for a match that `runs.parcel.pack` has pickled."""
+    return play_batch(pickle.loads(parcel), start, stop)
 
 
 def prepare_worker() -> None:

@@ -5,7 +5,6 @@ Run as a module, it reads a pickled match from its parent and prints the trail o
 
 import json
 import pickle
-import random
 import sys
 import zlib
 from collections import deque
@@ -21,6 +20,7 @@ from designkit.core.referee import check_outcome, endless_turn, legal_moves, ope
 from designkit.core.state import State
 from designkit.core.words import listed
 from designkit.draw.position import picture_of
+from designkit.play.batch import outside_chance
 from designkit.play.codec import encode
 from designkit.play.match import DEALS, PICKS
 
@@ -56,11 +56,6 @@ def _containers(value: Any) -> Iterator[Any]:
         yield from _containers(part)
 
 
-def _outside_chance() -> Any:
-    numpy = sys.modules.get("numpy.random")
-    return random.getstate(), numpy and repr(numpy.get_state()[1][:4].tolist() + [numpy.get_state()[2]])
-
-
 class Rehearsal:
     """`problems` has the first of each kind, with the number of its game."""
 
@@ -73,8 +68,8 @@ class Rehearsal:
         self.problems.setdefault(kind, (message, self.number))
 
     def _call(self, name: str, call: Callable[..., Any], *arguments: Any) -> Any:
-        before, result = _outside_chance(), call(*arguments)
-        if _outside_chance() != before:
+        before, result = outside_chance(), call(*arguments)
+        if outside_chance() != before:
             self.note(
                 "outside chance",
                 f"{name}() takes chance from the random module, so a game cannot be replayed or compared. "
@@ -163,7 +158,7 @@ class Rehearsal:
             unplayed = {field: digest(value) for field, value in waiting.items()}
             trail.append(("setup", digest(state)))
             self._steps(state, dealer, trail, steps)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self.note("error", explain(error))
         if shared := [f"state.{field}" for field, before in unplayed.items() if digest(waiting[field]) != before]:
             self.note(

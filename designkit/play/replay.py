@@ -6,11 +6,11 @@ from typing import Any
 from designkit.bots import bot_name
 from designkit.core.chance import stream
 from designkit.core.dealer import Dealer, SeededDealer
-from designkit.core.errors import DesignkitError, EndlessTurnError, SimulationError
+from designkit.core.errors import DesignkitError, EndlessTurnError, SimulationError, place_of
 from designkit.core.game import Move
-from designkit.core.referee import opening
+from designkit.core.referee import opening, stuck_message
 from designkit.core.words import seat_name
-from designkit.play.batch import measure
+from designkit.play.batch import Fate, Stuck, measure
 from designkit.play.match import DEALS, Match, play_out
 from designkit.play.playthrough import Playthrough
 
@@ -49,14 +49,25 @@ def replay(match: Match, number: int) -> tuple[Playthrough, tuple[int, int]]:
     return recorder.playthrough(), length
 
 
-def explain_failure(match: Match, number: int, trace: str) -> SimulationError:
-    """Plays the failed game again here, for an error that holds the position and the real traceback."""
+def explain_failure(match: Match, number: int, trace: str, fate: Fate = "") -> SimulationError:
+    """Plays the failed game again here, if that is safe, for an error with the position and the real traceback."""
     recorder = _Recorder(match, number)
+    if fate == "fatal":
+        return SimulationError(
+            f"Game {number} of {match.game}, with seed {match.seed}, ended its worker process twice. Look for "
+            "os._exit(), a list that grows until memory runs out, or a crash in a compiled library.",
+            number,
+        )
+    if fate == "frozen":
+        return SimulationError(
+            f"Game {number} of {match.game}, with seed {match.seed}, failed. {stuck_message(match.game)}", number
+        )
+    trace = f"{stuck_message(match.game)}\n{trace}" if fate else trace
     if match.start is not opening:
         return SimulationError(f"A game of {match.game} failed when played on from that position.\n{trace}", number)
     try:
         recorder.run()
-    except Exception as error:
+    except (Exception, SystemExit, Stuck) as error:
         return _explained(recorder, error)
     if match.observer:
         return SimulationError(f"{match.game} failed while other moves were tried in game {number}.\n{trace}", number)
@@ -67,16 +78,20 @@ def explain_failure(match: Match, number: int, trace: str) -> SimulationError:
     )
 
 
-def _explained(recorder: _Recorder, error: Exception) -> SimulationError:
+def _explained(recorder: _Recorder, error: BaseException) -> SimulationError:
     match, number = recorder.match, recorder.number
     if isinstance(error, EndlessTurnError) and not recorder.in_hand:
         del recorder.moves[_LOOP_SHOWN:]
     reason = str(error) if isinstance(error, DesignkitError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, Stuck):
+        reason = stuck_message(match.game) + place_of(error)
+    elif isinstance(error, SystemExit):
+        reason = f"It called sys.exit(). To end a game, set state.outcome.{place_of(error)}"
     move = recorder.in_hand[0] if recorder.in_hand else None
     play: Any
     try:
         play = recorder.playthrough()
-    except Exception:
+    except (Exception, SystemExit, Stuck):
         play, moment = None, f"at move {len(recorder.moves) + 1}" if recorder.moves else "in set-up"
     else:
         moment = f"at move {len(recorder.moves) + 1} (turn {play.state.turn})"

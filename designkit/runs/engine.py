@@ -1,108 +1,31 @@
-"""Plays runs in short batches, here or on all cores. Batches arrive in order, so a stopped run is a shorter run."""
+"""Plays runs in short batches, here or on workers. Batches are kept in order, so a stopped run is a shorter run."""
 
 import contextlib
 import math
 import threading
 import time
 import warnings
-from collections import deque
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any
 
-import joblib
+from designkit.core.errors import SimulationError, whole_number
+from designkit.core.game import seconds_until_stuck
+from designkit.play.batch import Batch, Stopped, play_batch
+from designkit.runs import pool
+from designkit.runs.audit import audit
+from designkit.runs.crews import ClusterCrew, Lost, PoolCrew, Stretch, cluster_client
+from designkit.runs.job import Job
+from designkit.runs.parcel import Unfit, parcels_of, read_batch
+from designkit.runs.watchdog import Watch
 
-from designkit.bots import Lineup, find_bot, one_a_seat, seat_names
-from designkit.core.errors import SettingError, whole_number
-from designkit.core.game import Game
-from designkit.core.referee import require_game
-from designkit.play.batch import Batch, play_batch, play_parcel, prepare_worker
-from designkit.play.match import Match
-from designkit.play.playthrough import fresh_seed
-from designkit.play.replay import explain_failure
-from designkit.runs.parcel import pack
-
-MOST_GAMES = 20_000_000
-_BATCH_SECONDS, _CLUSTER_BATCH_SECONDS = 0.1, 0.5
 _TRIAL_SECONDS = 0.12
 _WORTH_COLD_WORKERS, _WORTH_WARM_WORKERS = 1.5, 0.15
-_IDLE_SECONDS = 3600
-_warm = threading.Event()
 Over = Callable[[], bool]
 """Whether to begin no more batches."""
 
 
-@dataclass
-class Job:
-    """A run in the making."""
-
-    match: Match
-    bot_names: list[str]
-    wanted: int
-    batches: list[Batch] = field(default_factory=list)
-    played: int = 0
-    seconds: float = 0.0
-    timed: int = 0
-    """The games that took those seconds; not the ones read from a file."""
-
-    @classmethod
-    def of(
-        cls, game: Game, games: int, bots: Lineup, seed: int | None, max_turns: int | None = None, rotate: bool = False
-    ) -> "Job":
-        choices = one_a_seat(require_game(game), bots)
-        if whole_number("games", games) > MOST_GAMES:
-            raise SettingError(f"A run holds at most {MOST_GAMES:,} games, not {games:,}.")
-        limit = whole_number("max_turns", game.max_turns if max_turns is None else max_turns)
-        match = Match(game, [find_bot(game, choice) for choice in choices], fresh_seed(seed), limit, rotate)
-        return cls(match, seat_names(choices), int(games))
-
-    @property
-    def size(self) -> int:
-        """The games that count. A resumed file may hold more than are wanted."""
-        return min(self.played, self.wanted)
-
-    def copy(self) -> "Job":
-        return replace(self, batches=list(self.batches))
-
-    def add(self, batch: Batch) -> None:
-        if len(batch):
-            self.batches.append(batch)
-            self.timed += len(batch) if batch.seconds else 0
-            self.played, self.seconds = batch.start + len(batch), self.seconds + batch.seconds
-        if batch.interrupted:
-            raise KeyboardInterrupt
-        if batch.failure:
-            raise explain_failure(self.match, self.played, batch.failure)
-
-    def batch_size(self, seconds: float) -> int:
-        """About that long, but never many times what has been timed so far."""
-        return max(1, min(int(seconds * self.timed / self.seconds), 8 * self.timed)) if self.seconds else 1
-
-
-def _pool(workers: int) -> Any:
-    return joblib.Parallel(
-        n_jobs=workers,
-        backend="loky",
-        return_as="generator",
-        batch_size=1,
-        idle_worker_timeout=_IDLE_SECONDS,
-        initializer=prepare_worker,
-    )
-
-
-def warm_workers() -> None:
-    """Starts the workers in the background, so that the first run need not wait for them."""
-
-    def start() -> None:
-        cores = joblib.cpu_count()
-        deque(_pool(cores)(joblib.delayed(Batch)(0) for _ in range(2 * cores)), maxlen=0)
-        _warm.set()
-
-    if not _warm.is_set() and joblib.cpu_count() > 1:
-        threading.Thread(target=start, daemon=True).start()
-
-
-def _stretches(jobs: Sequence[Job], seconds: float, workers: int, over: Over) -> Iterator[tuple[int, int, int]]:
+def _stretches(jobs: Sequence[Job], seconds: float, workers: int, over: Over) -> Iterator[Stretch]:
     """Which job to play next, and which of its games. The jobs advance together."""
     reached = [job.played for job in jobs]
     while not over():
@@ -111,7 +34,7 @@ def _stretches(jobs: Sequence[Job], seconds: float, workers: int, over: Over) ->
         if left <= 0:
             return
         reached[at] += min(jobs[at].batch_size(seconds), -(-left // workers))
-        yield at, start, reached[at]
+        yield Stretch(at, start, reached[at])
 
 
 def _seconds_left(jobs: Sequence[Job]) -> float:
@@ -119,80 +42,110 @@ def _seconds_left(jobs: Sequence[Job]) -> float:
     return pace * sum(max(0, job.wanted - job.played) for job in jobs)
 
 
-def _here(jobs: Sequence[Job], seconds: float, over: Over) -> Iterator[None]:
-    for at, start, end in _stretches(jobs, seconds, 1, over):
-        jobs[at].add(play_batch(jobs[at].match, start, end))
+def _keep(job: Job, batch: Batch) -> Iterator[None]:
+    """Yields before a failure or an interrupt goes on up, so that the games ahead of it are seen."""
+    try:
+        job.add(batch)
+    except (SimulationError, KeyboardInterrupt):
         yield
+        raise
+    yield
 
 
-def _cluster(workers: Any) -> Any:
-    """joblib's backend for a Dask client, given as `workers` or by `joblib.parallel_config("dask")`."""
-    is_client = hasattr(workers, "scheduler_info")
-    with joblib.parallel_config("dask", client=workers) if is_client else contextlib.nullcontext():
-        backend, _ = joblib.parallel.get_active_backend()
-    return backend if hasattr(backend, "client") and (is_client or workers is None) else None
+def _here(jobs: Sequence[Job], seconds: float, stop: threading.Event, over: Over) -> Iterator[None]:
+    for at, start, end in _stretches(jobs, seconds, 1, over):
+        try:
+            with Watch(jobs[at].match.game, stop):
+                batch = play_batch(jobs[at].match, start, end)
+        except Stopped:  # It came just as the batch was ending.
+            return
+        batch.interrupted &= not stop.is_set()
+        yield from _keep(jobs[at], batch)
+
+
+class _Dispatch:
+    """Hands stretches to a crew, hands out again those that are lost, and puts the batches back in order."""
+
+    def __init__(self, jobs: Sequence[Job], crew: PoolCrew | ClusterCrew, classes: list[list[type]], over: Over):
+        self.jobs, self.crew, self.classes = jobs, crew, classes
+        self.fresh = _stretches(jobs, crew.batch_seconds, crew.size, lambda: self.failing or over())
+        self.again: list[Stretch] = []
+        self.arrived: dict[tuple[int, int], Batch] = {}
+        self.deaths: Counter[tuple[int, int]] = Counter()
+        self.failing = False
+
+    def run(self, stop: threading.Event) -> Iterator[None]:
+        crew = self.crew
+        while not stop.is_set() and not pool.exiting.is_set():
+            while crew.has_room and (stretch := self.again.pop(0) if self.again else next(self.fresh, None)):
+                crew.submit(stretch)
+            if not crew.is_busy:
+                return
+            for stretch, content in crew.reports():
+                if isinstance(content, Lost):
+                    self._make_good(stretch, content)
+                else:
+                    self._arrive(stretch.job, read_batch(content, self.classes[stretch.job]))
+                job = self.jobs[stretch.job]
+                while (batch := self.arrived.pop((stretch.job, job.played), None)) is not None:
+                    yield from _keep(job, batch)
+
+    def _arrive(self, job: int, batch: Batch) -> None:
+        self.arrived[job, batch.start] = batch
+        self.failing |= bool(batch.failure or batch.interrupted)
+
+    def _make_good(self, stretch: Stretch, lost: Lost) -> None:
+        job, start, end = stretch
+        if lost.unseen and end - start > 1:
+            self.again += [Stretch(job, start, (start + end) // 2), Stretch(job, (start + end) // 2, end)]
+            return
+        game = start if lost.unseen else lost.suspect
+        if game is not None:
+            self.deaths[job, game] += 1
+            if lost.unseen or lost.stuck or self.deaths[job, game] == 2:
+                self._arrive(job, Batch(game, failure="No trace.", fate="frozen" if lost.stuck else "fatal"))
+                end = game
+        self.again += [Stretch(job, start, end)] * (end > start)
+
+
+def _on_workers(jobs: Sequence[Job], count: int, client: Any, stop: threading.Event, over: Over) -> Iterator[None]:
+    try:
+        parcels, classes = zip(*parcels_of([job.match for job in jobs]), strict=True)
+    except Exception as error:  # Pickling raises whatever it trips over.
+        raise Unfit(error) from None
+    patience = max(seconds_until_stuck(job.match.game) for job in jobs)
+    crew = ClusterCrew(parcels, client) if client else PoolCrew(parcels, count, patience)
+    with contextlib.closing(crew):
+        yield from _Dispatch(jobs, crew, list(classes), over).run(stop)
 
 
 def advance(
     jobs: Sequence[Job], workers: Any = None, stop: threading.Event | None = None, seconds: float = math.inf
 ) -> Generator[None, None, None]:
-    """Plays the jobs, and yields after each batch. With `workers=None`, short runs stay in this process.
+    """Plays the jobs, and yields after each batch. With `workers=None`, a cell's short runs stay in this process.
 
     After `seconds` no batch is begun, but those under way are kept.
     """
-    stop, began = stop or threading.Event(), time.perf_counter()
+    stop, began, client = stop or threading.Event(), time.perf_counter(), cluster_client(workers)
+    count = pool.cores() if client or workers in (None, -1) else whole_number("workers", workers)
 
     def over() -> bool:
-        return stop.is_set() or time.perf_counter() - began > seconds
+        return stop.is_set() or pool.exiting.is_set() or time.perf_counter() - began > seconds
 
-    if cluster := _cluster(workers):
-        count = max(2, cluster.effective_n_jobs(-1))
-    else:
-        count = joblib.cpu_count() if workers in (None, -1) else whole_number("workers", workers)
-    if workers is None and count > 1 and not cluster:
-        for _ in _here(jobs, _TRIAL_SECONDS / 4, over):
+    # Behind a widget nothing can interrupt the kernel, so games go where they can be killed.
+    behind_widget = workers is None and seconds == math.inf and threading.current_thread().daemon
+    if workers is None and not client and not behind_widget:
+        for _ in _here(jobs, _TRIAL_SECONDS / 4, stop, over):
             yield
-            worth = _WORTH_WARM_WORKERS if _warm.is_set() else _WORTH_COLD_WORKERS
+            worth = _WORTH_WARM_WORKERS if pool.is_warm() else _WORTH_COLD_WORKERS
             if time.perf_counter() - began > _TRIAL_SECONDS and _seconds_left(jobs) > worth:
                 break
-    if over() or all(job.played >= job.wanted for job in jobs):
-        return
-    try:
-        parcels = pack([job.match for job in jobs]) if count > 1 else []
-    except Exception as error:
-        warnings.warn(f"Playing on one core, since the game or a bot cannot be sent to others: {error}.", stacklevel=2)
-        parcels = []
-    yield from _on_workers(jobs, parcels, count, cluster, stop, over) if parcels else _here(jobs, _BATCH_SECONDS, over)
-
-
-def _on_workers(
-    jobs: Sequence[Job], parcels: list[bytes], workers: int, cluster: Any, stop: threading.Event, over: Over
-) -> Iterator[None]:
-    sent: deque[int] = deque()
-    abandoned = threading.Event()
-
-    def tasks() -> Iterator[Any]:
-        seconds = _CLUSTER_BATCH_SECONDS if cluster else _BATCH_SECONDS
-        for at, start, end in _stretches(jobs, seconds, workers, lambda: abandoned.is_set() or over()):
-            sent.append(at)
-            yield joblib.delayed(play_parcel)(parcels[at], start, end)
-
-    pool = joblib.Parallel(-1, cluster, return_as="generator", batch_size=1) if cluster else _pool(workers)
-    results = pool(tasks())
-    try:
-        for batch in results:
-            if not cluster:
-                _warm.set()
-            if stop.is_set():
-                return
-            jobs[sent.popleft()].add(batch)
-            yield
-    finally:
-        # Closing joblib's generator would kill the workers. Letting the last batches finish keeps them warm.
-        abandoned.set()
-        threading.Thread(target=_drain, args=(results,), daemon=True).start()
-
-
-def _drain(results: Iterator[Batch]) -> None:
-    with contextlib.suppress(Exception):  # Nobody is waiting for these games.
-        deque(results, maxlen=0)
+    if (count > 1 or client or behind_widget) and not over() and any(job.played < job.wanted for job in jobs):
+        try:
+            yield from _on_workers(jobs, count, client, stop, over)
+        except Unfit as error:
+            warnings.warn(f"Playing on one core, since the game or a bot cannot go to others: {error}.", stacklevel=2)
+    yield from _here(jobs, PoolCrew.batch_seconds, stop, over)
+    for job in jobs:
+        if not over():
+            audit(job, stop)

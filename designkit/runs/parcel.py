@@ -1,58 +1,167 @@
-"""Packing a match for worker processes, so that they play exactly the code that the notebook holds now."""
+"""Packing a match for another process, so that it plays exactly the code that the notebook holds now.
 
+The designer's own code goes by value, and is built anew for each parcel. Installed code goes by name, with a
+fingerprint, so that a worker whose copy differs refuses to play.
+"""
+
+import contextlib
+import functools
+import io
+import pickle
+import secrets
 import sys
-import sysconfig
 import threading
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from types import FunctionType, ModuleType
+from typing import Any
 
 import cloudpickle
 
+from designkit.play.batch import Batch
 from designkit.play.match import Match
+from designkit.runs.fingerprint import Cached, fingerprint, is_own_file, packages_of, read_code
 
 _registry_lock = threading.Lock()
 
 
-@lru_cache(maxsize=4096)
-def _is_own_file(file: str) -> bool:
-    path = Path(file).resolve()
-    libraries = [Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parent.parent]
-    installed = {"site-packages", "dist-packages"} & set(path.parts) or any(map(path.is_relative_to, libraries))
-    return path.suffix == ".py" and not installed
+class Unfit(Exception):
+    """A parcel that this process cannot play as its sender would."""
 
 
-def _own_modules() -> list[ModuleType]:
-    """A designer's own files. A warm worker would hold them as they were before an edit and a reload."""
-    modules = [
-        module for name, module in list(sys.modules.items()) if type(module) is ModuleType and name == module.__name__
-    ]
-    return [
-        module for module in modules if isinstance(file := vars(module).get("__file__"), str) and _is_own_file(file)
-    ]
+def _own_modules() -> dict[str, ModuleType]:
+    modules = {name: each for name, each in list(sys.modules.items()) if type(each) is ModuleType}
+    files = {name: vars(module).get("__file__") for name, module in modules.items() if name == module.__name__}
+    return {name: modules[name] for name, file in files.items() if isinstance(file, str) and is_own_file(file)}
 
 
-def _patched_method(match: Match) -> str | None:
-    for base in type(match.game).__mro__:
-        if base.__module__.startswith("designkit."):
-            for name, member in vars(base).items():
-                if isinstance(member, FunctionType) and not member.__module__.startswith("designkit."):
-                    return f"{base.__name__}.{name}"
-    return None
+@contextlib.contextmanager
+def _own_modules_by_value() -> Iterator[dict[str, ModuleType]]:
+    with _registry_lock:
+        own, already = _own_modules(), cloudpickle.list_registry_pickle_by_value()
+        added = [module for name, module in own.items() if name not in already]
+        for module in added:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            yield own
+        finally:
+            for module in added:
+                cloudpickle.unregister_pickle_by_value(module)
+
+
+def _cached(function: Callable[..., Any], settings: dict[str, Any]) -> Any:
+    return functools.lru_cache(**settings)(function)
+
+
+class _Packer(cloudpickle.Pickler):
+    """Notes what it sends by value and what by name."""
+
+    def __init__(self, own: dict[str, ModuleType]) -> None:
+        self.content = io.BytesIO()
+        super().__init__(self.content)
+        self.own = own
+        self.classes: list[type] = []
+        self.named: list[Any] = []
+        self.imported: dict[str, ModuleType] = {}
+        """The designer's modules that their functions may import as they run."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, Cached) and thing.__module__ in ("__main__", *self.own):
+            return _cached, (thing.__wrapped__, thing.cache_parameters())  # pickle would send only its name.
+        reduced = super().reducer_override(thing)
+        if reduced is NotImplemented:
+            if isinstance(thing, type | FunctionType):
+                self.named.append(thing)
+        elif isinstance(thing, FunctionType):
+            names = set(read_code(thing.__code__)[2]) - set(read_code(thing.__code__)[1]) - {"__main__"}
+            self.imported |= {name: module for name, module in self.own.items() if name in names}
+        elif isinstance(thing, type) and len(reduced) > 2:
+            # With no tracking id, cloudpickle builds a new class, and does not update a worker's old one in place.
+            self.classes.append(thing)
+            make, (*arguments, _tracking_id, extra), *rest = reduced
+            return make, (*arguments, None, extra), *rest
+        return reduced
 
 
 def pack(matches: list[Match]) -> list[bytes]:
-    """Raises if a match cannot leave this process."""
-    for method in filter(None, map(_patched_method, matches)):
-        raise TypeError(f"{method} was replaced in place, which workers would not see; override it in a subclass")
-    with _registry_lock:
-        modules = [
-            module for module in _own_modules() if module.__name__ not in cloudpickle.list_registry_pickle_by_value()
-        ]
-        for module in modules:
-            cloudpickle.register_pickle_by_value(module)
+    """Each match as a plain pickle. Raises if one cannot leave this process."""
+    return [parcel.content for parcel, _ in parcels_of(matches)]
+
+
+@dataclass(frozen=True)
+class Parcel:
+    name: str
+    content: bytes
+    """Pickles in a row: the match; each round of modules that it imports; and its classes and installed code."""
+    packages: frozenset[str]
+    fingerprint: str
+
+
+def parcels_of(matches: Sequence[Match]) -> list[tuple[Parcel, list[type]]]:
+    """Each with the classes that it holds by value, for `read_batch`."""
+    parcels, run, prints = [], secrets.token_hex(8), dict[tuple[Any, ...], str]()
+    with _own_modules_by_value() as own:
+        for at, match in enumerate(matches):
+            packer, sent = _Packer(own), dict[str, ModuleType]()
+            packer.dump(match)
+            while len(packer.imported) > len(sent):
+                packer.dump(sent := dict(packer.imported))
+            classes, named, packages = list(packer.classes), tuple(packer.named), frozenset(packages_of(match))
+            packer.dump((classes, named))
+            if named not in prints:
+                prints[named] = fingerprint(named, packages)
+            parcels.append((Parcel(f"{run} {at}", packer.content.getvalue(), packages, prints[named]), classes))
+    return parcels
+
+
+def _senders_class(_number: int) -> type:
+    raise LookupError("A batch is read with read_batch.")
+
+
+class Opened:
+    """A parcel in a worker."""
+
+    def __init__(self, parcel: Parcel) -> None:
+        self.modules: dict[str, ModuleType] = {}
         try:
-            return [cloudpickle.dumps(match) for match in matches]
-        finally:
-            for module in modules:
-                cloudpickle.unregister_pickle_by_value(module)
+            reader = pickle.Unpickler(io.BytesIO(parcel.content))
+            self.match: Match = reader.load()
+            while isinstance(part := reader.load(), dict):
+                self.modules = part
+        except Exception as error:  # Unpickling raises whatever it trips over.
+            raise Unfit(f"they cannot rebuild it ({type(error).__name__}: {error})") from None
+        classes, named = part
+        self._numbers = {id(kind): number for number, kind in enumerate(classes)}
+        if fingerprint(named, parcel.packages) != parcel.fingerprint:
+            raise Unfit(
+                "installed code or a constant of it was changed in place, or edited since it was imported, which "
+                "workers would not see; override it in a subclass, or restart the kernel"
+            )
+
+    def write_batch(self, batch: Batch) -> bytes:
+        """A notebook's classes go home as numbers. Sent by value, they would replace the notebook's own."""
+        numbers, content = self._numbers, io.BytesIO()
+
+        class Writer(cloudpickle.Pickler):
+            def reducer_override(self, thing: Any) -> Any:
+                if id(thing) in numbers:
+                    return _senders_class, (numbers[id(thing)],)
+                return super().reducer_override(thing)
+
+        try:
+            Writer(content).dump(batch)
+        except Exception as error:
+            raise Unfit(f"its metrics or events cannot be sent back ({error})") from None
+        return content.getvalue()
+
+
+def read_batch(content: bytes, classes: list[type]) -> Batch:
+    class Reader(pickle.Unpickler):
+        def find_class(self, module: str, name: str) -> Any:
+            ours = (module, name) == (__name__, _senders_class.__name__)
+            return classes.__getitem__ if ours else super().find_class(module, name)
+
+    try:
+        return Reader(io.BytesIO(content)).load()
+    except Exception as error:
+        raise Unfit(f"its metrics or events cannot be read back ({error})") from None

@@ -1,7 +1,10 @@
 """Runs as a Parquet file: a row a game, with the rules, bots and seed in the file's metadata."""
 
 import json
+import subprocess
+import sys
 from collections.abc import Sequence
+from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
@@ -11,23 +14,31 @@ import pyarrow.parquet as pq
 
 from designkit.bots import Lineup, find_bot, one_a_seat
 from designkit.core.errors import FileError, SettingError, whole_number
-from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes, require_writable, write_atomically
+from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes, write_atomically
 from designkit.core.game import Bot, Game
-from designkit.play.batch import Batch, Columns, joined, play_batch
+from designkit.play.batch import Batch, Columns, joined
 from designkit.play.codec import Decoder, encode
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
 from designkit.play.saved import check_version, opening_file
 from designkit.play.variants import game_data, game_from
-from designkit.runs.engine import MOST_GAMES, Job
-from designkit.runs.pace import Pace
+from designkit.runs.job import MOST_GAMES, Job
 
-FORMAT, VERSION = "designkit run", 1
-_KEY = b"designkit"
+FORMAT, VERSION = "designkit run", 2
+_KEY, _CHECKSUM = b"designkit", b"designkit.sha256"
+_BLANK = b"0" * 64
 _MOST_CELLS = 400_000_000
 _BASICS = {"turns": "turns", "decisions": "decisions", "ending": "endings", "winners": "winners", "scores": "scores"}
 _GROUPS = {"metrics": "metric.", "seat_metrics": "seat.", "counts": "count."}
 _JSON = ":json"
+_TRIAL_READ = f"""
+import os, sys, pyarrow, pyarrow.parquet
+file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(sys.stdin.buffer.read()))
+groups = [file.metadata.row_group(at) for at in range(file.num_row_groups)]
+if sum(group.column(at).num_values for group in groups for at in range(group.num_columns)) <= {_MOST_CELLS}:
+    file.read(use_threads=False)
+os._exit(0)
+"""
 
 
 def _column(name: str, values: list[Any], each: int = 0) -> tuple[str, Any]:
@@ -46,6 +57,8 @@ def _column(name: str, values: list[Any], each: int = 0) -> tuple[str, Any]:
 def _columns(job: Job, games: int, prefix: str) -> dict[str, Any]:
     batch, players = joined(job.batches, games, job.match.game.players), job.match.game.players
     kinds = {"winners": pa.list_(pa.int64()), "scores": pa.list_(pa.float64())}
+    batch.endings = list(map(str, batch.endings))
+    batch.scores = [row and tuple(None if score is None else float(score) for score in row) for row in batch.scores]
     columns = {name: pa.array(getattr(batch, field), kinds.get(name)) for name, field in _BASICS.items()}
     for field, group in _GROUPS.items():
         each = players if field == "seat_metrics" else 0
@@ -55,7 +68,7 @@ def _columns(job: Job, games: int, prefix: str) -> dict[str, Any]:
     return {prefix + name: array for name, array in columns.items()}
 
 
-def _settings(job: Job) -> dict[str, Any]:
+def settings_of(job: Job) -> dict[str, Any]:
     match = job.match
     return {
         "rules": game_data(match.game),
@@ -66,41 +79,79 @@ def _settings(job: Job) -> dict[str, Any]:
     }
 
 
-def _prefixes(count: int) -> list[str]:
+def prefixes(count: int) -> list[str]:
     return [""] if count == 1 else ["a.", "b."]
 
 
 def save_jobs(jobs: Sequence[Job], games: int, path: PathLike, overwrite: bool) -> Path:
     columns = {"game": pa.array(range(games), pa.int64())}
-    for job, prefix in zip(jobs, _prefixes(len(jobs)), strict=True):
+    for job, prefix in zip(jobs, prefixes(len(jobs)), strict=True):
         columns |= _columns(job, games, prefix)
-    head = {"format": FORMAT, "version": VERSION, "wanted": jobs[0].wanted, "runs": [_settings(job) for job in jobs]}
-    sink = pa.BufferOutputStream()
-    pq.write_table(pa.table(columns, metadata={_KEY: json.dumps(head)}), sink, compression="zstd")
-    content = sink.getvalue().to_pybytes()
+    runs = [settings_of(job) | {"code": job.code, "doubt": job.doubt} for job in jobs]
+    head = {"format": FORMAT, "version": VERSION, "wanted": jobs[0].wanted, "runs": runs}
+    table, sink = pa.table(columns, metadata={_KEY: json.dumps(head), _CHECKSUM: _BLANK}), pa.BufferOutputStream()
+    pq.write_table(table, sink, compression="zstd", write_page_checksum=True)
+    content = _sealed(sink.getvalue().to_pybytes())
     if len(content) > MOST_MEGABYTES * MEGABYTE:
         raise FileError(f"This run would take more than {MOST_MEGABYTES} MB, and could not be opened again.")
     return write_atomically(path, content, overwrite)
 
 
-def _read(path: PathLike) -> tuple[dict[str, Any], Any]:
+def _checksum_place(content: bytes) -> slice | None:
+    """In the footer, a key is followed by two bytes of framing and then its value."""
+    at = content.rfind(_CHECKSUM) + len(_CHECKSUM) + 2
+    return slice(at, at + len(_BLANK)) if _CHECKSUM in content else None
+
+
+def _sealed(content: bytes) -> bytes:
+    """With the SHA-256 of the whole file, taken with its own place blank, written into that place."""
+    place: Any = _checksum_place(content)
+    blank = content[: place.start] + _BLANK + content[place.stop :]
+    return content[: place.start] + sha256(blank).hexdigest().encode() + content[place.stop :]
+
+
+def _aborts_pyarrow(content: bytes) -> bool:
+    """A file of version 1 has no checksum, so it is first read in a process that can be spared."""
+    trial = subprocess.run([sys.executable, "-P", "-c", _TRIAL_READ], input=content, capture_output=True)
+    return trial.returncode not in (0, 1)
+
+
+def read_run(path: PathLike) -> tuple[dict[str, Any], Any]:
     content = read_bytes(path, MOST_MEGABYTES)
+    damaged = FileError(
+        f"{path} is damaged, or was rewritten by another program: its checksum is wrong, so its figures cannot be "
+        "trusted. Use another copy, or play it again."
+    )
+    # This comes first, since pyarrow can abort the process on a damaged file.
+    if (is_sealed := _checksum_place(content) is not None) and _sealed(content) != content:
+        raise damaged if content.endswith(b"PAR1") else _unreadable(path, content)
+    if not is_sealed and content.startswith(b"PAR1") and _aborts_pyarrow(content):
+        raise _unreadable(path, content)
     try:
-        file = pq.ParquetFile(pa.BufferReader(content))
+        # pyarrow's threads get a copy of their own: one that lets go of Python's bytes at exit aborts the process.
+        buffer = pa.allocate_buffer(len(content))
+        pa.FixedSizeBufferWriter(buffer).write(content)
+        file = pq.ParquetFile(pa.BufferReader(buffer))
         head = json.loads((file.schema_arrow.metadata or {}).get(_KEY, "null"))
         check_version(path, head, FORMAT, VERSION)
+        if head["version"] > 1 and not is_sealed:
+            raise damaged
         groups = [file.metadata.row_group(at) for at in range(file.num_row_groups)]
         cells = sum(group.column(at).num_values for group in groups for at in range(group.num_columns))
         size = sum(group.total_byte_size for group in groups)
         if file.metadata.num_rows > MOST_GAMES or cells > _MOST_CELLS or size > 20 * MOST_MEGABYTES * MEGABYTE:
             raise FileError(f"{path} unpacks to more than designkit reads: {MOST_GAMES:,} games, or 2 GB.")
-        return head, file.read()
+        return head, file.read(use_threads=False)
     except (pa.ArrowException, OSError, json.JSONDecodeError, UnicodeDecodeError, RecursionError):
-        problem = "is cut short or damaged" if content.startswith(b"PAR1") else "is not a Parquet file"
-        raise FileError(f"{path} {problem}, so its games cannot be read.") from None
+        raise _unreadable(path, content) from None
 
 
-def _batch(table: Any, prefix: str, game: Game) -> Batch:
+def _unreadable(path: PathLike, content: bytes) -> FileError:
+    problem = "is cut short or damaged" if content.startswith(b"PAR1") else "is not a Parquet file"
+    return FileError(f"{path} {problem}, so its games cannot be read.")
+
+
+def batch_in(table: Any, prefix: str, game: Game) -> Batch:
     decode, batch = Decoder(type(game)), Batch(0)
     for name, field in _BASICS.items():
         values = table[prefix + name].to_pylist()
@@ -132,10 +183,10 @@ def _saved_bot(game: Game, name: str) -> Bot:
 
 
 def load_jobs(path: PathLike, kind: type[Game] | None = None, bots: Lineup | None = None) -> list[Job]:
-    head, table = _read(path)
+    head, table = read_run(path)
     jobs = []
     with opening_file(path):
-        for saved, prefix in zip(head["runs"], _prefixes(len(head["runs"])), strict=True):
+        for saved, prefix in zip(head["runs"], prefixes(len(head["runs"])), strict=True):
             game, names = game_from(saved["rules"], kind), [str(name) for name in saved["bots"]]
             playing = [_saved_bot(game, name) for name in names]
             if bots is not None:
@@ -143,47 +194,6 @@ def load_jobs(path: PathLike, kind: type[Game] | None = None, bots: Lineup | Non
             limit = whole_number("max_turns", saved["max_turns"])
             match = Match(game, playing, fresh_seed(saved["seed"]), limit, bool(saved["rotate"]))
             jobs.append(Job(match, names, max(table.num_rows, whole_number("wanted", head["wanted"]))))
-            jobs[-1].add(_batch(table, prefix, game))
+            jobs[-1].code, jobs[-1].doubt = str(saved.get("code", "")), str(saved.get("doubt", ""))
+            jobs[-1].add(batch_in(table, prefix, game))
     return jobs
-
-
-class Checkpoint:
-    """Fills jobs from their file, if it exists, and keeps the file up to date."""
-
-    def __init__(self, path: PathLike, jobs: Sequence[Job]) -> None:
-        self.path, self.jobs, self.kept = Path(path).expanduser(), jobs, 0
-        self.pace = Pace(first=2, every=2)
-        require_writable(path, overwrite=True)
-        if self.path.exists():
-            self._resume()
-
-    def _resume(self) -> None:
-        head, table = _read(self.path)
-        advice = "It is left as it is. Choose another name, or delete it to start again."
-        if len(head.get("runs", ())) != len(self.jobs):
-            raise FileError(f"{self.path} holds another kind of run. {advice}")
-        for job, saved, prefix in zip(self.jobs, head["runs"], _prefixes(len(self.jobs)), strict=True):
-            settings = json.loads(json.dumps(_settings(job)))
-            settings["rules"]["module"] = saved["rules"]["module"]  # A class may move from a cell to a file.
-            if differing := [name for name, value in settings.items() if saved.get(name) != value]:
-                raise FileError(f"{self.path} holds a run that differs in its {' and '.join(differing)}. {advice}")
-            with opening_file(self.path):
-                batch = _batch(table, prefix, job.match.game)
-            for number in range(len(batch) - 1, -1, -max(1, len(batch) // 5)):
-                again = play_batch(job.match, number, number + 1)
-                if again.failure or again.record(0) != batch.record(number):
-                    raise FileError(
-                        f"Game {number} of {self.path} goes differently now, so the code has changed. {advice}"
-                    )
-            job.add(batch)
-        self.kept = table.num_rows
-
-    def now_and_then(self) -> None:
-        """Saving takes at most a tenth of the time, however large the run grows."""
-        for _ in self.pace.now():
-            self.write()
-
-    def write(self) -> None:
-        if (games := min(job.played for job in self.jobs)) > self.kept:
-            save_jobs(self.jobs, games, self.path, overwrite=self.kept > 0)
-            self.kept = games

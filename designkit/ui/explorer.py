@@ -12,7 +12,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.study import complete, together
 from designkit.lab.variations import grid_of, is_number, shown, variants_in
 from designkit.play.playthrough import fresh_seed
-from designkit.runs.engine import Job
+from designkit.runs.job import Job
 from designkit.ui.panel import Panel, module_text, stylesheet
 from designkit.ui.result_view import frame_of
 

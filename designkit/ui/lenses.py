@@ -75,7 +75,7 @@ class Lenses:
         self._latest = frame
         self.table.frame = self.table.frame | frame
 
-    def _fail(self, error: Exception) -> None:
+    def _fail(self, error: BaseException) -> None:
         self.table.error = explain(error)
         self._show(None, {"progress": None})
 

@@ -69,5 +69,5 @@ class Panel(anywidget.AnyWidget):
     def showing_errors(self) -> Iterator[None]:
         try:
             yield
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self.error = explain(error)

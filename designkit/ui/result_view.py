@@ -46,10 +46,10 @@ class ResultView(Panel):
     def _show(self, result: Result | None, frame: Frame) -> None:
         self.result, self.frame = result, frame
 
-    def _fail(self, error: Exception) -> None:
+    def _fail(self, error: BaseException) -> None:
         self._failed = error.playthrough if isinstance(error, SimulationError) else None
         self.error = explain(error)
-        self.frame = self.frame | {"progress": None, "stale": True, "failed": bool(self._failed)}
+        self.frame = self.frame | {"progress": None, "failed": bool(self._failed)}
 
     def _frame(self, result: Result | None, progress: float | None) -> Frame:
         if result is None:

@@ -15,7 +15,8 @@ from designkit.lab.result import Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, together
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.runs.engine import Job, warm_workers
+from designkit.runs.job import Job
+from designkit.runs.pool import warm_workers
 from designkit.ui.lab_tabs import TOOLS
 from designkit.ui.panel import stylesheet
 from designkit.ui.result_view import ResultView

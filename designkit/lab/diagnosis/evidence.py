@@ -18,7 +18,8 @@ from designkit.lab.runs import Runs
 from designkit.lab.variations import other_values, shown
 from designkit.play.batch import joined, listed_field
 from designkit.play.observers import Probe, Watcher, tally_field
-from designkit.runs.engine import Job, advance
+from designkit.runs.engine import advance
+from designkit.runs.job import Job
 
 RANDOM, PROBES, AS_WRITTEN = "random play", "the positions tried", "the game as written"
 _DECISIONS_A_GAME = 10

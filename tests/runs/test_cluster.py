@@ -39,3 +39,10 @@ def test_joblibs_own_way_of_choosing_dask_works_too(client):
     with joblib.parallel_config("dask"):
         runs = dk.compare(Located(), Located(goal=50), 50)
     assert set(runs.b.games.process) <= set(client.run(os.getpid).values())
+
+
+def test_a_cluster_plays_a_constant_as_it_stands(client):
+    names = {"__name__": "__main__", "Pig": Pig}
+    exec("class Mine(Pig):\n    def metrics(self, state): return {'word': WORD}", names)
+    for names["WORD"] in ("one", "two", "one"):
+        assert set(dk.simulate(names["Mine"](goal=10), 20, workers=client).games.word) == {names["WORD"]}

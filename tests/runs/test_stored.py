@@ -1,9 +1,14 @@
+import errno
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import time
+import warnings
 from pathlib import Path
+from random import Random
 
 import pandas as pd
 import pyarrow.parquet as pq
@@ -13,6 +18,9 @@ from small_games import Wait
 
 import designkit as dk
 from designkit.games import Fridge, HotAndFresh
+from designkit.runs.checkpoint import Checkpoint
+from designkit.runs.engine import advance
+from designkit.runs.job import Job
 
 TESTS = Path(__file__).parent.parent
 
@@ -86,13 +94,91 @@ def test_another_runs_file_is_left_as_it_is(tmp_path):
 def test_a_damaged_foreign_or_newer_file_says_so(tmp_path):
     path = dk.simulate(Wait(), 3).save(tmp_path / "run.parquet")
     table, content = pq.read_table(path), path.read_bytes()
-    newer = json.dumps(json.loads(table.schema.metadata[b"designkit"]) | {"version": 2})
+    newer = json.dumps(json.loads(table.schema.metadata[b"designkit"]) | {"version": 99})
     for spoil, message in [
         (lambda: path.write_bytes(content[:-40]), "cut short"),
         (lambda: pq.write_table(table.replace_schema_metadata(), path), "not a designkit run"),
         (lambda: pq.write_table(table.replace_schema_metadata({"designkit": newer}), path), "newer designkit"),
         (lambda: pq.write_table(table.drop_columns("turns"), path), "damaged"),
+        (lambda: pq.write_table(table.slice(1), path), "rewritten by another program"),
     ]:
         spoil()
         with pytest.raises(dk.FileError, match=message):
             dk.load(path)
+
+
+def test_a_version_2_run_opens():
+    runs = dk.load(TESTS / "samples" / "run-2.parquet")
+    assert (runs.game, runs.seed, list(runs.games.ending)) == (Fridge.as_written(players=3), 5, ["stalemate"] * 4)
+
+
+def test_any_flipped_bit_is_refused(tmp_path):
+    whole, file, rng = (
+        dk.simulate(Wait(), 30).save(tmp_path / "a.parquet").read_bytes(),
+        tmp_path / "b.parquet",
+        Random(1),
+    )
+    key = whole.rfind(b"designkit.sha256")
+    for at in [*rng.sample(range(len(whole)), 300), key + 3, key + 17, key + 30]:
+        spoilt = bytearray(whole)
+        spoilt[at] ^= 1 << rng.randrange(8)
+        file.write_bytes(spoilt)
+        with pytest.raises(dk.FileError, match="damaged"):
+            dk.load(file)
+
+
+def test_a_version_1_run_that_would_abort_pyarrow_is_refused():
+    with pytest.raises(dk.FileError, match="damaged"):
+        dk.load(TESTS / "samples" / "run-1-damaged.parquet")
+
+
+def defined(metric):
+    names = {"__name__": "__main__", "Wait": Wait}
+    exec(f"class Mine(Wait):\n    def metrics(self, state): return {{'figure': {metric}}}", names)
+    return names["Mine"]()
+
+
+def test_a_corrected_metric_is_never_mixed_with_the_old_one(tmp_path):
+    old = dk.simulate(defined("state.turn"), 200, save_to=(path := tmp_path / "run.parquet"))
+    before, longest = path.read_bytes(), old.games.figure.max()
+    with pytest.raises(dk.FileError, match="code has changed"):
+        dk.simulate(defined("-state.turn"), 300, save_to=path)
+    rare = defined(f"state.turn * (state.turn != {longest})")  # No spot check meets it.
+    with pytest.warns(UserWarning, match="code has changed"):
+        new = dk.simulate(rare, 300, save_to=path)
+    assert new.games.equals(dk.simulate(rare, 300).games) and "not saved" in new.verdict
+    assert path.read_bytes() == before
+
+
+def test_code_that_was_edited_and_plays_alike_carries_on(tmp_path):
+    dk.simulate(defined("state.turn"), 50, save_to=(path := tmp_path / "run.parquet"))
+    assert dk.simulate(defined("state.turn  # a remark\n"), 60, save_to=path).job.timed == 10
+    assert "played anew" in dk.simulate(defined("state.turn + 0"), 70, save_to=path).verdict
+    assert len(dk.load(path)) == 70
+
+
+def test_a_released_run_is_carried_on(tmp_path):
+    path = shutil.copy(TESTS / "samples" / "run-1.parquet", tmp_path)
+    assert len(dk.simulate(Fridge.as_written(players=3), 9, seed=5, save_to=path)) == len(dk.load(path)) == 9
+
+
+@pytest.mark.parametrize(("seed", "message"), [(1, "^$"), (2, "not saved.*its seed")])
+def test_another_run_of_the_same_file_is_never_cut_back(tmp_path, seed, message):
+    path, mine = tmp_path / "run.parquet", Job.of(Wait(), 20, "random", 1)
+    checkpoint = Checkpoint(path, [mine])
+    dk.simulate(Wait(), 300, seed=seed, save_to=path)
+    list(advance([mine], 1))
+    with warnings.catch_warnings(action="ignore"):
+        checkpoint.write()
+    assert len(dk.load(path)) == 300 and re.search(message, "".join(checkpoint.cautions))
+
+
+def test_a_disk_that_fails_costs_no_game(tmp_path, monkeypatch):
+    def full(_file):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.warns(UserWarning, match="No space left"):
+        patch.setattr(os, "fsync", full)
+        runs = dk.simulate(Wait(), 50, save_to=tmp_path / "run.parquet")
+    assert "not saved" in runs.verdict and not any(tmp_path.iterdir())
+    assert len(dk.load(runs.save(tmp_path / "elsewhere.parquet"))) == 50

@@ -1,0 +1,79 @@
+"""A run in the making."""
+
+import contextlib
+from dataclasses import dataclass, field, replace
+
+from designkit.bots import Lineup, find_bot, one_a_seat, seat_names
+from designkit.core.errors import SettingError, whole_number
+from designkit.core.game import Game
+from designkit.core.referee import require_game
+from designkit.play.batch import Batch
+from designkit.play.match import Match
+from designkit.play.playthrough import fresh_seed
+from designkit.play.replay import explain_failure
+from designkit.runs.fingerprint import match_fingerprint
+from designkit.runs.watchdog import Watch
+
+MOST_GAMES = 20_000_000
+_SECONDS_TO_FIND_A_LOOP_AGAIN = 2
+
+
+@dataclass
+class Job:
+    match: Match
+    bot_names: list[str]
+    wanted: int
+    batches: list[Batch] = field(default_factory=list)
+    played: int = 0
+    seconds: float = 0.0
+    timed: int = 0
+    """The games that took those seconds; not the ones read from a file."""
+    code: str = ""
+    """A fingerprint of the code that plays it, if that was noted."""
+    audited: bool = False
+    doubt: str = ""
+    """Why its games cannot be played again, if an audit found that."""
+
+    @classmethod
+    def of(
+        cls, game: Game, games: int, bots: Lineup, seed: int | None, max_turns: int | None = None, rotate: bool = False
+    ) -> "Job":
+        choices = one_a_seat(require_game(game), bots)
+        if whole_number("games", games) > MOST_GAMES:
+            raise SettingError(f"A run holds at most {MOST_GAMES:,} games, not {games:,}.")
+        limit = whole_number("max_turns", game.max_turns if max_turns is None else max_turns)
+        match = Match(game, [find_bot(game, choice) for choice in choices], fresh_seed(seed), limit, rotate)
+        return cls(match, seat_names(choices), int(games))
+
+    @property
+    def size(self) -> int:
+        """The games that count. A resumed file may hold more than are wanted."""
+        return min(self.played, self.wanted)
+
+    def copy(self) -> "Job":
+        return replace(self, batches=list(self.batches))
+
+    def note_code(self) -> None:
+        with contextlib.suppress(Exception):  # Code that cannot be read counts as changed.
+            self.code = self.code or match_fingerprint(self.match)
+
+    def add(self, batch: Batch) -> None:
+        """Keeps a batch's games, and then raises whatever cut it short."""
+        if len(batch):
+            self.batches.append(batch)
+            self.timed += len(batch) if batch.seconds else 0
+            self.played, self.seconds = batch.start + len(batch), self.seconds + batch.seconds
+        if batch.interrupted:
+            raise KeyboardInterrupt
+        if batch.failure:
+            with Watch(self.match.game, seconds=_SECONDS_TO_FIND_A_LOOP_AGAIN if batch.fate else None):
+                failure = explain_failure(self.match, self.played, batch.failure, batch.fate)
+            raise failure
+
+    def batch_size(self, seconds: float) -> int:
+        """About that long, but never many times what has been timed so far."""
+        return max(1, min(int(seconds * self.timed / self.seconds), 8 * self.timed)) if self.seconds else 1
+
+    def record(self, number: int) -> tuple[object, ...]:
+        batch = next(batch for batch in self.batches if batch.start + len(batch) > number)
+        return batch.record(number - batch.start)
