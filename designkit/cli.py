@@ -18,7 +18,7 @@ import designkit.games
 from designkit.core.assets import INSTALLED, asset
 from designkit.core.components import folded
 from designkit.core.errors import DesignkitError, FileError, RuleError, SettingError, suggest
-from designkit.core.files import require_writable, write_atomically
+from designkit.core.files import require_ending, require_writable, user_path, write_atomically
 from designkit.core.game import Game
 from designkit.files.variant_file import load_variant
 
@@ -30,7 +30,7 @@ app = typer.Typer(
     help="A workbench for tabletop game designers.",
 )
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
-GameName = Annotated[str, typer.Argument(help="A shipped game such as fridge, a variant's .toml, or FILE.py:CLASS.")]
+GameName = Annotated[str, typer.Argument(help="A shipped game such as fridge, a variant's file, or FILE.py:CLASS.")]
 Settings = Annotated[list[str] | None, typer.Option("--set", help="rule=value; may be repeated.")]
 AsWritten = Annotated[bool, typer.Option("--as-written", help="Undo every repair.")]
 
@@ -57,7 +57,7 @@ def lab(
     if folder and folder.startswith("-"):
         options.insert(0, folder)
         folder = None
-    home = Path(folder or ("designkit-notebooks" if INSTALLED else asset("notebooks"))).expanduser().resolve()
+    home = user_path(folder or ("designkit-notebooks" if INSTALLED else asset("notebooks"))).resolve()
     copy_notebooks(home)
     LabApp.launch_instance(
         [f"--ServerApp.root_dir={home}", "--ServerApp.ip=127.0.0.1", f"--LabApp.default_url=/lab/tree/{TOUR}", *options]
@@ -67,9 +67,9 @@ def lab(
 def game_named(name: str) -> type[Game]:
     """A shipped game, however it is spelt, or FILE.py:CLASS."""
     file, _, wanted = name.rpartition(":")
-    if file and not Path(file).is_file():
+    if file and not user_path(file).is_file():
         raise FileError(f"There is no file {file}.")
-    members = runpy.run_path(file) if file else vars(designkit.games)
+    members = runpy.run_path(str(user_path(file))) if file else vars(designkit.games)
     games = {title: kind for title, kind in members.items() if isinstance(kind, type) and issubclass(kind, Game)}
     for title, kind in games.items():
         if folded(title) == "".join(filter(str.isalnum, folded(wanted).replace("&", "and"))) or title == wanted:
@@ -77,8 +77,21 @@ def game_named(name: str) -> type[Game]:
     raise SettingError(f'There is no game "{wanted}". {suggest(wanted, games)} For your own, write FILE.py:CLASS.')
 
 
+def _names_a_variant(game: str) -> bool:
+    """A shipped game's name wins over a file that happens to share it."""
+    if game.lower().endswith(".toml"):
+        return True
+    if ".py:" in game.lower() or not user_path(game).is_file() or game.lower().endswith(".py"):
+        return False
+    try:
+        game_named(game)
+    except DesignkitError:
+        return True
+    return False
+
+
 def configured(game: str, settings: list[str], as_written: bool) -> Game:
-    saved = load_variant(game) if game.lower().endswith(".toml") else None
+    saved = load_variant(game) if _names_a_variant(game) else None
     kind, values = (type(saved), saved.changed_rules()) if saved else (game_named(game), {})
     for setting in settings:
         name, equals, text = (part.strip() for part in setting.partition("="))
@@ -86,7 +99,9 @@ def configured(game: str, settings: list[str], as_written: bool) -> Game:
             raise RuleError(f'--set takes rule=value, such as --set players=3, not "{setting}".')
         values[name] = kind.rules[name].from_text(text) if name in kind.rules else text
     variant = kind.as_written(**values) if as_written else kind(**values)
-    return saved if saved and saved == variant else variant
+    if saved:
+        object.__setattr__(variant, "author_note", saved.author_note)
+    return variant
 
 
 @app.command()
@@ -95,7 +110,7 @@ def simulate(
     games: Annotated[int, typer.Option(help="How many games to play.")] = 2000,
     settings: Settings = None,
     out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="A .csv, .xlsx or .parquet file, with a row a game.")
+        Path | None, typer.Option("--out", "-o", help="A .csv, .tsv, .xlsx or .parquet file, with a row a game.")
     ] = None,
     bots: Annotated[str, typer.Option(help="One bot for all seats, or one a seat with commas between.")] = "random",
     seed: int = 1,
@@ -109,6 +124,7 @@ def simulate(
     """Play many games, say what happened, and write the records."""
     variant = configured(game, settings or [], as_written)
     if out:
+        require_ending(out, "A run", ".csv", ".tsv", ".xlsx", ".parquet", ".txt", ".tab")
         require_writable(out, force, "--force")
     lineup = [name.strip() for name in bots.split(",")] if "," in bots else bots
     runs = designkit.simulate(variant, games, lineup, seed, workers=workers, max_turns=max_turns, rotate=rotate)
@@ -128,6 +144,8 @@ def share(
     force: Force = False,
 ) -> None:
     """Run a notebook, and write one file to send: HTML that works offline, or a notebook with pictures."""
+    if user_path(notebook).is_dir():
+        raise FileError(f"{notebook} is a folder, not a notebook.")
     target = out or notebook.with_suffix(".html")
     require_writable(target, force, "--force")
     written = designkit.share_notebook(notebook, target, show_code=show_code, overwrite=force)
@@ -162,7 +180,8 @@ def new(
     name: Annotated[str, typer.Argument(help='Your game\'s name, such as "Lantern Race".')], force: Force = False
 ) -> None:
     """Write a notebook with a small working game in it, to turn into your own."""
-    folder = Path(name).parent if Path(name).parent.is_dir() or name.endswith(".ipynb") else Path()
+    parent = user_path(name).parent if name.strip() else Path()
+    folder = parent if parent.is_dir() or name.endswith(".ipynb") else Path()
     title = (name if folder == Path() else Path(name).name).removesuffix(".ipynb").strip()
     stem = re.sub(r"[^\w-]+", "-", title.replace("'", "")).strip("-")
     path = Path(name) if name.endswith(".ipynb") else folder / f"{stem.lower()}.ipynb"

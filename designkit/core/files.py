@@ -1,12 +1,17 @@
 """Reading and writing users' files: any common encoding in, and all or nothing out."""
 
 import codecs
+import errno
 import os
 import secrets
 import shutil
+import stat
+import time
 from pathlib import Path
 
+from designkit.core.code_pages import from_code_page
 from designkit.core.errors import FileError
+from designkit.core.words import listed
 
 PathLike = str | os.PathLike[str]
 MEGABYTE = 1_000_000
@@ -19,12 +24,58 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_FORMATS = frozenset(
+    {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".json", ".jsonl", ".toml"}
+    | {".yaml", ".yml", ".xml", ".parquet", ".feather", ".pkl", ".pickle", ".graphml", ".gexf", ".gml", ".dot"}
+    | {".txt", ".md", ".html", ".htm", ".ipynb", ".py", ".pdf", ".docx", ".png", ".jpg", ".jpeg", ".svg", ".zip", ".gz"}
+)
+"""Endings that promise a format. Any other, as in "draft 1.2", is only part of a name."""
+_REPLACE_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7)
+
+
+def user_path(path: PathLike) -> Path:
+    """A path as a person gave it, with ~/ expanded. Once it passes, asking whether it exists raises nothing."""
+    text = os.fspath(path) if isinstance(path, str | os.PathLike) else None
+    if not isinstance(text, str):
+        raise FileError(f"A file is named by text or a Path, not {path!r:.60}.")
+    if not text.strip():
+        raise FileError("Give the file a name.")
+    file = Path(text)
+    if text == "~" or len(file.parts) > 1 or text == "~/":  # "~draft.json" is a file, not somebody's home.
+        file = Path(os.path.expanduser(file))
+    try:
+        file.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except ValueError:
+        raise FileError(f"{text!r:.80} holds a character that no file's name may have.") from None
+    except OSError as error:
+        if error.errno == errno.ENAMETOOLONG:
+            raise FileError(f"The name {text:.40}… is too long for a file, at {len(text):,} characters.") from None
+        reason = "a folder on the way to it cannot be entered" if error.errno == errno.EACCES else error.strerror
+        raise FileError(f"{file} cannot be reached: {reason}.") from None
+    return file
+
+
+def require_ending(path: PathLike, what: str, *endings: str) -> str:
+    """The name's ending, unless it promises another format than those of `endings`, the usual one first."""
+    file = user_path(path)
+    ending = file.suffix.lower().partition("#")[0]
+    if ending in _FORMATS and file.suffix.lower() not in endings:
+        choices = listed([each for each in endings if each not in (".txt", ".tab", ".xml")] or endings, "or")
+        raise FileError(
+            f"{what} is saved as {choices}, not as {file.suffix}. Name it {file.with_suffix(endings[0]).name}."
+        )
+    return ending
 
 
 def read_bytes(path: PathLike, megabytes: int) -> bytes:
-    file = Path(path).expanduser()
+    file = user_path(path)
     try:
-        if file.stat().st_size > megabytes * MEGABYTE:
+        status = file.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise FileError(f"{file} is a folder, not a file.")
+        if status.st_size > megabytes * MEGABYTE:
             raise FileError(f"{file} is larger than {megabytes} MB, the most that designkit reads of such a file.")
         return file.read_bytes()
     except FileNotFoundError:
@@ -44,29 +95,43 @@ def decode(content: bytes, name: str) -> str:
     encodings = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
     if not encodings and content[:200].count(0) > len(content[:200]) / 10:
         encodings = ["utf-16-le" if content[1:200:2].count(0) > content[:200:2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return _unfenced(text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a"))
-    raise FileError(f"{name} is not text in an encoding that designkit knows. Save it again as UTF-8.")
+    try:
+        text = content.decode(encodings[0] if encodings else "utf-8")
+    except UnicodeDecodeError:
+        text = "\0" if encodings or b"\0" in content else from_code_page(content, name)
+    if "\0" in text:
+        raise FileError(f"{name} is not text in an encoding that designkit knows. Save it again as UTF-8.")
+    return _unfenced(text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a"))
 
 
 def require_writable(path: PathLike, overwrite: bool, how: str = "overwrite=True") -> None:
     """Also for before long work, so that it is not done for nothing."""
-    file = Path(path).expanduser()
+    file = user_path(path)
     if file.is_dir():
         raise FileError(f"{file} is a folder. Give the file a name.")
     if file.exists() and not overwrite:
         raise FileError(f"{path} already exists. Choose another name, or use {how} to replace it.")
     if not file.resolve().parent.is_dir():
         raise FileError(f"{file} cannot be written: there is no folder {file.parent}.")
+    if not os.access(file.resolve().parent, os.W_OK):
+        raise FileError(f"{file} cannot be written: its folder is read-only.")
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses for as long as a virus scanner or a synced folder holds either file."""
+    for pause in _REPLACE_PAUSES:
+        try:
+            draft.replace(target)
+            return
+        except OSError as error:
+            if not isinstance(error, PermissionError) and error.errno != errno.EBUSY:
+                raise
+            time.sleep(pause)
+    draft.replace(target)
 
 
 def write_atomically(path: PathLike, content: bytes, overwrite: bool = False) -> Path:
-    file = Path(path).expanduser()
+    file = user_path(path)
     require_writable(file, overwrite)
     target = file.resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
@@ -78,7 +143,7 @@ def write_atomically(path: PathLike, content: bytes, overwrite: bool = False) ->
                 os.fsync(stream.fileno())
             if target.is_file():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

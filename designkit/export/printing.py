@@ -8,7 +8,7 @@ from typing import Any
 
 from designkit.core.assets import asset
 from designkit.core.errors import FileError, SettingError, suggest
-from designkit.core.files import PathLike, require_writable, write_atomically
+from designkit.core.files import PathLike, require_writable, user_path, write_atomically
 from designkit.core.game import Game, overrides
 from designkit.core.referee import require_game
 from designkit.core.words import capital, plain, spoken
@@ -76,7 +76,7 @@ def print_and_play(
     size = next((name for name in PAPERS if name.casefold() == str(paper).casefold()), None)
     if size is None:
         raise SettingError(f'There is no paper "{paper}". {suggest(paper, PAPERS)}')
-    if Path(path).suffix.lower() != ".pdf":
+    if user_path(path).suffix.lower() != ".pdf":
         raise FileError(f"Print and play is a PDF, so its name ends in .pdf, and {path} does not.")
     require_writable(path, overwrite)
     pages = {f"{number}.svg": picture for number, picture in enumerate(page_pictures(require_game(game), size))}

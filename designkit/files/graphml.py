@@ -8,7 +8,7 @@ from typing import Any
 
 import networkx as nx
 
-from designkit.core.files import PathLike, write_atomically
+from designkit.core.files import PathLike, require_ending, write_atomically
 from designkit.core.state import State
 from designkit.core.words import plain
 from designkit.draw.svg import xml_safe
@@ -39,6 +39,7 @@ def _attributes(facts: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def save_graph(graph: Any, path: PathLike, overwrite: bool) -> Path:
+    require_ending(path, "A graph", ".graphml", ".xml")
     kinds = (nx.MultiGraph, nx.MultiDiGraph) if graph.is_multigraph() else (nx.Graph, nx.DiGraph)
     simple = kinds[graph.is_directed()](**_attributes(graph.graph))
     simple.add_nodes_from((xml_safe(node), _attributes(facts)) for node, facts in graph.nodes(data=True))

@@ -7,10 +7,20 @@ from typing import Any
 import designkit.games  # noqa: F401 - defines the shipped games, so that their files open anywhere
 from designkit.bots import Lineup
 from designkit.core.errors import SettingError
-from designkit.core.files import MOST_MEGABYTES, PathLike, read_bytes
+from designkit.core.files import MOST_MEGABYTES, PathLike, read_bytes, user_path
 from designkit.core.game import Game
 from designkit.files.variant_file import load_variant, save_variant
 from designkit.play.saved import load_playthrough
+
+
+def _format_of(content: bytes) -> str | None:
+    """A name may mislead, so it counts only where the content is too damaged to tell."""
+    start = content[:20_000].replace(b"\0", b"")
+    if start.startswith(b"PAR1"):
+        return ".parquet"
+    if re.match(rb"[^\w#]*(json\s*)?\{", start):
+        return ".json"
+    return ".toml" if re.search(rb"(?i)format\W*=\W*designkit variant", start) else None
 
 
 def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | None = None) -> Any:
@@ -18,9 +28,9 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
 
     `game` stands in for a class that has been renamed. `bots` gives a run back a designer's own bots, for replays.
     """
-    kind, suffix = type(game) if isinstance(game, Game) else game, Path(path).suffix.lower()
-    start = read_bytes(path, MOST_MEGABYTES)[:400]
-    if start.startswith(b"PAR1") or suffix == ".parquet":
+    kind, suffix = type(game) if isinstance(game, Game) else game, user_path(path).suffix.lower()
+    form = _format_of(read_bytes(path, MOST_MEGABYTES)) or suffix
+    if form == ".parquet":
         from designkit.lab.comparison import Comparison
         from designkit.lab.runs import Runs
         from designkit.runs.stored import load_jobs
@@ -28,8 +38,7 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
         jobs = load_jobs(path, kind, bots)
         cut = jobs[0].played < jobs[0].wanted
         return Runs(jobs[0], None, cut) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut)
-    is_json = suffix == ".json" or (suffix != ".toml" and re.match(rb"[^\w#]*\{", start))
-    return load_playthrough(path, kind) if is_json else load_variant(path, kind)
+    return load_playthrough(path, kind) if form == ".json" else load_variant(path, kind)
 
 
 def save(thing: Any, path: PathLike, *, note: str | None = None, overwrite: bool = False) -> Path:

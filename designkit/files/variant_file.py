@@ -12,7 +12,15 @@ from typing import Any
 import tomlkit
 
 from designkit.core.errors import FileError, suggest
-from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, decode, read_bytes, write_atomically
+from designkit.core.files import (
+    MEGABYTE,
+    MOST_MEGABYTES,
+    PathLike,
+    decode,
+    read_bytes,
+    require_ending,
+    write_atomically,
+)
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.play.saved import check_version, opening_file
@@ -74,6 +82,7 @@ def variant_text(game: Game, note: str) -> str:
 
 
 def save_variant(game: Game, path: PathLike, note: str | None = None, overwrite: bool = False) -> Path:
+    require_ending(path, "A variant", ".toml", ".txt")
     content = variant_text(require_game(game), game.author_note if note is None else str(note)).encode()
     if len(content) > MOST_MEGABYTES * MEGABYTE:
         raise FileError(f"This variant would take more than {MOST_MEGABYTES} MB, and could not be opened again.")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.core.errors import SettingError, suggest
-from designkit.core.files import PathLike
+from designkit.core.files import PathLike, require_ending
 from designkit.core.words import capital, counted, number, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
@@ -164,4 +164,5 @@ class Comparison(Result):
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
         """Writes both runs to a Parquet file that `dk.load` opens again."""
+        require_ending(path, "A comparison", ".parquet")
         return save_jobs([self.a.job, self.b.job], len(self.a), path, overwrite)

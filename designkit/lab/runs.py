@@ -12,7 +12,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.core.errors import BrokenGameError, SettingError, look_up, suggest
-from designkit.core.files import PathLike
+from designkit.core.files import PathLike, require_ending
 from designkit.core.sheets import write_sheet
 from designkit.core.state import UNFINISHED, Outcome
 from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
@@ -243,6 +243,7 @@ class Runs(Result):
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
         """Writes a Parquet file that `dk.load` opens again, with its rules, bots and seed."""
+        require_ending(path, "A run", ".parquet")
         return save_jobs([self.job], len(self), path, overwrite)
 
     def export(self, path: PathLike, table: str = "games", overwrite: bool = False) -> Path:

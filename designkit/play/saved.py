@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from designkit.core.errors import DesignkitError, FileError, whole_number
-from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, decode, read_bytes, write_atomically
+from designkit.core.files import (
+    MEGABYTE,
+    MOST_MEGABYTES,
+    PathLike,
+    decode,
+    read_bytes,
+    require_ending,
+    user_path,
+    write_atomically,
+)
 from designkit.core.game import Game
 from designkit.core.state import State
 from designkit.play.codec import Decoder, encode
@@ -20,6 +29,7 @@ FORMAT, VERSION = "designkit playthrough", 1
 
 
 def save(play: Playthrough, path: PathLike, overwrite: bool) -> Path:
+    require_ending(path, "A playthrough", ".json", ".txt")
     games = list({id(position.game): position.game for position in play.positions}.values())
     index = {id(game): at for at, game in enumerate(games)}
     head = {"format": FORMAT, "version": VERSION, "seed": play.seed, "number": play.number}
@@ -28,7 +38,7 @@ def save(play: Playthrough, path: PathLike, overwrite: bool) -> Path:
     content = (json.dumps(head)[:-1] + ', "positions": [\n' + ",\n".join(positions) + "\n]}\n").encode()
     if len(content) > MOST_MEGABYTES * MEGABYTE:
         raise FileError(f"This playthrough would take more than {MOST_MEGABYTES} MB, and could not be opened again.")
-    file = Path(path).expanduser().resolve()
+    file = user_path(path).resolve()
     ours = file in play.files and file.is_file() and sha256(file.read_bytes()).digest() == play.files[file]
     written = write_atomically(path, content, overwrite or ours)
     play.files[file] = sha256(content).digest()
@@ -75,7 +85,7 @@ def load_playthrough(path: PathLike, game: type[Game] | None = None) -> Playthro
     check_version(path, data, FORMAT, VERSION)
     with opening_file(path):
         play = _restore(data, game)
-    play.files[Path(path).expanduser().resolve()] = sha256(content).digest()
+    play.files[user_path(path).resolve()] = sha256(content).digest()
     return play
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from designkit.core.errors import FileError
-from designkit.core.files import PathLike, require_writable, write_atomically
+from designkit.core.files import PathLike, require_writable, user_path, write_atomically
 from designkit.share.execution import SHARING, run_notebook
 from designkit.share.page import page_of
 from designkit.share.pictures import with_pictures
@@ -17,8 +17,10 @@ def share_notebook(
 
     An .html file works offline, with live charts and replays; an .ipynb has pictures, and reads well on GitHub.
     """
-    source = Path(notebook).expanduser()
-    target = source.with_suffix(".html") if out is None else Path(out).expanduser()
+    source = user_path(notebook)
+    if source.is_dir():
+        raise FileError(f"{source} is a folder, not a notebook.")
+    target = source.with_suffix(".html") if out is None else user_path(out)
     if target.suffix.lower() not in (".html", ".htm", ".ipynb"):
         raise FileError(f"A shared notebook's name ends in .html or .ipynb, and {target} does not.")
     if os.environ.get(SHARING):
