@@ -10,6 +10,8 @@ function render({ model, el }) {
   const [names, sheet, pager] = ["chips", "sheet", "line"].map((name) => h(`div.dk-${name}`));
   const error = h("div.dk-error", { role: "alert" });
   const notice = h("div.dk-notice", { role: "status" });
+  const summary = h("div.dk-hint.dk-summary");
+  const cautions = h("div.dk-caution", { role: "note" });
   const path = h("input", { type: "text", "aria-label": "Table file" });
   const overwrite = h("input", { type: "checkbox" });
   const actions = h(
@@ -21,9 +23,22 @@ function render({ model, el }) {
     h("button", { onclick: () => send("load", { name: chosen, path: path.value }) }, "Load table"),
     h("label.dk-hint", {}, overwrite, " Replace a file of that name"),
   );
-  el.append(root("dk-editor", names, error, notice, sheet, pager, actions));
+  el.append(root("dk-editor", names, error, notice, summary, cautions, sheet, pager, actions));
 
-  const editable = () => (edits[chosen] ??= structuredClone(tables[chosen].rows));
+  // The kernel has to know of edits that it has not been sent, so that a reload asks before dropping them.
+  let reported = "[]";
+  function report() {
+    const names = Object.keys(edits);
+    if (JSON.stringify(names) !== reported) send("editing", { names });
+    reported = JSON.stringify(names);
+  }
+  function edit(value) {
+    edits[chosen] = value;
+    report();
+    return value;
+  }
+  const editable = () => edits[chosen] ?? edit(structuredClone(tables[chosen].rows));
+  const content = (table) => JSON.stringify([table?.header, table?.rows, table?.text]);
   const then = (change) => () => {
     change();
     draw();
@@ -31,6 +46,7 @@ function render({ model, el }) {
 
   function grid({ header, rows: saved }) {
     const rows = edits[chosen] ?? saved;
+    page = Math.min(page, Math.max(0, Math.ceil(rows.length / PAGE) - 1));
     const widths = header.map((name, column) => Math.min(40, Math.max(name.length, ...rows.slice(0, 200).map((row) => row[column].length))));
     const body = rows.slice(page * PAGE, (page + 1) * PAGE).map((row, offset) => {
       const at = page * PAGE + offset;
@@ -56,24 +72,34 @@ function render({ model, el }) {
     [chosen, page, path.value] = [name, 0, tables[name].file];
   }
 
+  function describe() {
+    say(summary, tables[chosen]?.summary?.join("\n"));
+    say(cautions, tables[chosen]?.cautions?.join("\n"));
+  }
+
   function draw() {
     if (!Object.keys(tables).length) return;
     if (!tables[chosen]) choose(Object.keys(tables)[0]);
     const chip = (name) => h("button", { "aria-pressed": String(name === chosen), onclick: then(() => choose(name)) }, name);
     names.replaceChildren(...Object.keys(tables).map(chip));
     pager.replaceChildren();
+    describe();
     const { rows, text } = tables[chosen];
-    const oninput = (event) => (edits[chosen] = event.target.value);
+    const oninput = (event) => edit(event.target.value);
     sheet.replaceChildren(rows ? grid(tables[chosen]) : h("textarea", { rows: 20, wrap: "off", "aria-label": chosen, oninput }, edits[chosen] ?? text));
   }
 
   return watch(model, ["frame", "error"], () => {
     const frame = model.get("frame");
-    for (const name of Object.keys(edits)) if (JSON.stringify(tables[name]) !== JSON.stringify(frame.tables[name])) delete edits[name];
+    const changed = Object.keys({ ...tables, ...frame.tables }).filter((name) => content(tables[name]) !== content(frame.tables[name]));
+    for (const name of Object.keys(edits)) if (changed.includes(name) || JSON.stringify(edits[name]) === JSON.stringify(tables[name].rows ?? tables[name].text)) delete edits[name];
     tables = frame.tables;
+    report();
     say(error, model.get("error"));
     say(notice, !model.get("error") && frame.notice);
-    draw();
+    // Drawing again would take the cursor from someone who is typing.
+    if (changed.length || !sheet.contains(document.activeElement)) draw();
+    else describe();
   });
 }
 

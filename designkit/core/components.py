@@ -2,53 +2,44 @@
 
 import dataclasses
 import os
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from decimal import Decimal
 from functools import lru_cache
-from itertools import islice
+from hashlib import sha256
+from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from designkit.core.errors import FileError, suggest
-from designkit.core.files import PathLike
-from designkit.core.sheets import Rows, as_text, frame_rows, readings, write_sheet
-from designkit.core.words import counted, listed
+from designkit.core.cautions import caution, gathered_cautions
+from designkit.core.errors import DesignkitError, FileError, SettingError
+from designkit.core.files import PathLike, read_bytes
+from designkit.core.sheets import (
+    MOST_MEGABYTES,
+    file_and_sheet,
+    frame_rows,
+    only_sheet,
+    readings,
+    ways_to_read,
+    write_sheet,
+)
+from designkit.core.tables.body import COMMENT, MOST_ROWS, body_under, leave_out_totals, too_long
+from designkit.core.tables.cells import Cell, Rows, as_text
+from designkit.core.tables.columns import (
+    MOST_CHARACTERS,
+    Column,
+    Row,
+    folded,
+    one_of,
+)
+from designkit.core.tables.headers import Header, best_headers, check_headings
+from designkit.core.tables.inference import columns_of_data, inferred_columns, several_sheets
+from designkit.core.tables.report import Account, changes_between, spans
+from designkit.core.tables.values import account_of, values_of
+from designkit.core.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_ROWS = 10_000
-MOST_CHARACTERS = 2_000
-_HEADER_WITHIN = 200
-
-
-class Column(NamedTuple):
-    """A column of text or of whole numbers. With a `default`, it or any of its cells may be left out."""
-
-    name: str
-    kind: type = str
-    default: Any = None
-    between: tuple[int, int] | None = None
-    among: tuple[str, ...] = ()
-    aliases: tuple[str, ...] = ()
-    unique: bool = False
-    unsigned: bool = False
-    """A penalty may be written as 3 or as -3."""
-
-
-class Row(dict[str, Any]):
-    """A row's cells by column, and the way to blame one of them."""
-
-    place = ""
-
-    def fault(self, column: str, problem: str) -> FileError:
-        return FileError(f'{self.place}, column "{column}": {problem}')
-
-    def items_in(self, column: str) -> list[str]:
-        """A cell that lists several things."""
-        return [item.strip() for item in re.split(r"[,;|\n]", self[column]) if item.strip()]
+__all__ = ["MOST_CHARACTERS", "MOST_ROWS", "Column", "Components", "Row", "Schema", "folded", "one_of"]
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -60,6 +51,46 @@ class Components:
     source: str = dataclasses.field(default="the table", compare=False)
     row_numbers: tuple[int, ...] = dataclasses.field(default=(), compare=False)
     path: str = dataclasses.field(default="", compare=False)
+    """As it was given, with any #sheet."""
+    file: Path | None = dataclasses.field(default=None, compare=False)
+    """In full, so that it is found from any folder."""
+    account: Account = dataclasses.field(default=Account(), compare=False)
+    schema: "Schema | None" = dataclasses.field(default=None, compare=False)
+
+    @property
+    def sheet(self) -> str:
+        return self.account.sheet
+
+    @property
+    def rows_left_out(self) -> dict[int, str]:
+        """Why, by the row's number in the sheet. Empty rows are not listed."""
+        return dict(self.account.rows_left_out)
+
+    @property
+    def columns_left_out(self) -> tuple[str, ...]:
+        return self.account.columns_left_out
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """What was warned of as it was read."""
+        return self.account.cautions
+
+    @property
+    def summary(self) -> list[str]:
+        """Sentences that say what was read, and what was not."""
+        rows = counted(len(self), "row")
+        lead = f"{rows} from {self.source}: {'rows' if len(self) > 1 else 'row'} {spans(self.row_numbers)}."
+        stale = ["The file no longer holds this table."] if self.path and not self.is_as_saved else []
+        return [lead if self.path else f"{rows}, from no file.", *stale, *self.account.lines()]
+
+    @property
+    def is_as_saved(self) -> bool:
+        """Whether its path would give this table now."""
+        try:
+            with gathered_cautions():
+                return bool(self.path) and (self.schema is None or self.schema(self.path) == self)
+        except DesignkitError:
+            return False
 
     def __iter__(self) -> Iterator[Row]:
         for number, cells in zip(self.row_numbers, self.cells, strict=True):
@@ -71,11 +102,19 @@ class Components:
         return len(self.cells)
 
     def __str__(self) -> str:
-        return counted(len(self), "row") + (f" from {Path(self.path).name}" if self.path else "")
+        origin = f" from {'' if self.is_as_saved else 'an earlier '}{Path(self.path).name}" if self.path else ""
+        return counted(len(self), "row") + origin
 
     def __repr__(self) -> str:
         """Python that makes this table again, where a rule takes it."""
-        return repr(self.path or self.as_data())
+        return repr(self.path if self.is_as_saved else self.as_data())
+
+    def changes_from(self, old: Any, rule: str) -> str | None:
+        """What sets it apart from another version of the same table, as the value of `rule`."""
+        if not isinstance(old, Components) or old.header != self.header or old == self:
+            return None
+        two_sheets = self.file and old.file and (self.file, self.sheet) != (old.file, old.sheet)
+        return None if two_sheets else changes_between(rule, self.header, old.cells, self.cells)
 
     def as_data(self) -> list[dict[str, Any]]:
         return [dict(row) for row in self]
@@ -86,152 +125,156 @@ class Components:
         return pd.DataFrame(list(self.cells), columns=list(self.header))
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
-        """Writes .csv or .xlsx."""
-        return write_sheet(path, [self.header, *self.cells], overwrite)
+        """Writes .csv, .tsv or .xlsx."""
+        rows = [(f"'{first}" if COMMENT.match(str(first)) else first, *rest) for first, *rest in self.cells]
+        return write_sheet(path, [self.header, *rows], overwrite)
 
     def _repr_html_(self) -> str:
-        return self.to_frame().to_html(index=False, max_rows=70, border=0)
-
-
-def folded(name: str) -> str:
-    """What two spellings of one name have in common."""
-    return " ".join(name.casefold().replace("\u2019", "'").split())
+        lines = [*map(escape, self.summary), *(f"<b>{escape(line)}</b>" for line in self.cautions)]
+        table = self.to_frame().to_html(index=False, max_rows=70, border=0)
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{"<br>".join(lines)}</p>{table}</div>'
 
 
 class Schema:
     """The columns of one kind of table. Call it on a path, a DataFrame or a list of dicts to read one."""
 
+    inferred_from = ""
+    """The name of the file that `Schema.of` took the columns from."""
+    _declared: frozenset[str] = frozenset()
+    _doubts: tuple[object, tuple[str, ...]] = ((), ())
+    """The cells that the columns were inferred from, and what was doubtful in that."""
+
     def __init__(self, *columns: Column) -> None:
+        for at, column in enumerate(columns):
+            if not isinstance(column, Column):
+                raise SettingError(f"A Schema takes dk.Column(...)s, not {column!r:.60}. For a file, use Schema.of.")
+            if any(column.name == earlier.name for earlier in columns[:at]):
+                raise SettingError(f'A Schema cannot have two columns called "{column.name}".')
         self.columns = columns
 
+    @classmethod
+    def of(cls, file: PathLike, *columns: Column) -> "Schema":
+        """A column for each heading of a file, of the kind that its cells are. `columns` overrule what is inferred."""
+        name = file_and_sheet(file)[0].name
+        with gathered_cautions() as doubts:
+            schema = cls(*inferred_columns(name, readings(file), cls(*columns).columns))
+        schema.inferred_from, schema._declared = name, frozenset(column.name for column in columns)
+        table = schema._read_path(file)
+        schema._doubts = (table.cells, tuple(doubts))
+        schema(file)  # This warns of them all.
+        return schema
+
+    def __repr__(self) -> str:
+        """Python that declares these columns."""
+
+        def declaration(column: Column) -> str:
+            settings = list(zip(column._fields, column, Column(column.name), strict=True))[2:]
+            changed = [f"{name}={value!r}" for name, value, usual in settings if value != usual]
+            return f"dk.Column({', '.join([repr(column.name), column.kind.__name__, *changed])})"
+
+        return f"dk.Schema({', '.join(map(declaration, self.columns))})"
+
     def __call__(self, source: Any) -> Components:
-        if isinstance(source, Components) and source.header == tuple(column.name for column in self.columns):
+        if isinstance(source, Components) and self._takes_as_it_is(source):
             return source
         if isinstance(source, str | os.PathLike):
-            file = Path(source).expanduser()
-            stamp = (file.resolve(), file.stat().st_mtime_ns, file.stat().st_size) if file.is_file() else None
-            return _read_file(self, os.fspath(source), stamp)
+            table = self._read_path(source)
+            if table.cells == self._doubts[0]:
+                cautions = tuple(dict.fromkeys(self._doubts[1] + table.cautions))
+                table = dataclasses.replace(table, account=dataclasses.replace(table.account, cautions=cautions))
+            for message in table.cautions:
+                caution(message)
+            return table
         if hasattr(source, "itertuples"):
             return self.read([("the table", frame_rows(source))])
         rows = list(source) if isinstance(source, Components | list | tuple) else [source]
         if not all(isinstance(row, Mapping) for row in rows):
-            raise FileError(f"A table is a .csv or .xlsx path, a DataFrame or a list of dicts, not {source!r:.60}.")
+            raise FileError(f"A table is a spreadsheet's path, a DataFrame or a list of dicts, not {source!r:.60}.")
+        # Saved games hold their tables as data, and must outlive changes to the sheet that the columns came from.
+        own = columns_of_data(self.columns, rows, self.inferred_from, self._declared) if self.inferred_from else None
         header = list(dict.fromkeys(name for row in rows for name in row))
-        cells = [[str(name) for name in header], *([as_text(row.get(name)) for name in header] for row in rows)]
-        return self.read([("the table", enumerate(cells, 1))])
+        return (Schema(*own) if own else self).read_cells(
+            [header, *([row.get(name) for name in header] for row in rows)]
+        )
+
+    def _takes_as_it_is(self, table: Components) -> bool:
+        if self.inferred_from and table.schema and set(table.header) & {column.name for column in self.columns}:
+            return True
+        kinds = [column.kind for column in (table.schema or self).columns]
+        return list(zip(table.header, kinds, strict=False)) == [(column.name, column.kind) for column in self.columns]
+
+    def _read_path(self, path: PathLike) -> Components:
+        file, sheet = file_and_sheet(path)
+        content = _Content(read_bytes(file, MOST_MEGABYTES))
+        try:
+            return _read_file(self, os.fspath(path), file.absolute(), sheet, content)
+        finally:
+            content.data = b""
+
+    def read_cells(self, rows: Iterable[Sequence[Any]]) -> Components:
+        """From a header and the rows under it."""
+        return self.read([("the table", enumerate(([Cell(as_text(cell), "data") for cell in row] for row in rows), 1))])
 
     def read(self, ways: Iterable[tuple[str, Rows]]) -> Components:
-        """Takes the first way of reading that shows a header with every needed column."""
-        needed = [column.name for column in self.columns if column.default is None]
-        nearest: tuple[int, str, list[str], list[str]] = (-1, "the table", needed, [])
-        broken = None
-        for source, rows in ways:
-            header = None
-            nearest = nearest if nearest[0] >= 0 else (-1, source, needed, [])
-            try:
-                for number, cells in islice((row for row in rows if "".join(row[1]).strip()), _HEADER_WITHIN):
-                    named = [self._column_named(cell) for cell in cells]
-                    missing = [name for name in needed if name not in named]
-                    if not missing:
-                        header = (number, cells, named)
-                        break
-                    if (found := len(set(named) - {None})) > nearest[0]:
-                        nearest = (found, f"{source}, row {number}", missing, cells)
-            except FileError as error:  # Quotation marks make sense under the right separator alone.
-                broken = broken or error
-            if header:
-                return self._body(source, *header, rows)
-        _, place, missing, cells = nearest
-        seen = f"It has {listed(map(repr, cells), most=12)}." if cells else "It is empty."
-        raise broken or FileError(f"{place}: the header needs {listed(map(repr, missing or needed))}. {seen}")
+        """Takes the way of reading whose header has every needed column, and the most of the others."""
+        needed = self.columns
+        if self.inferred_from:  # A column that has gone from the sheet is not to be filled with blanks.
+            needed = tuple(each if each.name in self._declared else each._replace(default=None) for each in needed)
+        headers = best_headers(needed, ways)
+        if len(headers) == 1:
+            return self._table_under(headers[0])
+        file = headers[0].source.removesuffix(f', sheet "{headers[0].source.sheet}"')
+        try:
+            with gathered_cautions() as doubts:
+                tables = [self._table_under(header) for header in headers]
+        except FileError:
+            raise several_sheets(file, headers) from None
+        if len(set(tables)) > 1:
+            raise several_sheets(file, headers)
+        for message in doubts:
+            caution(message)
+        return tables[0]
 
-    def _column_named(self, cell: str) -> str | None:
-        heading = re.sub(r"[\W_]+", "", cell.casefold())
-        for column in self.columns:
-            if heading in (re.sub(r"[\W_]+", "", name) for name in (column.name, *column.aliases)):
-                return column.name
-        return None
-
-    def _is_sum(self, texts: dict[str, str], table: dict[int, tuple[Any, ...]]) -> bool:
-        """A spreadsheet's "Total" row, which is known by adding up."""
-        if not any(folded(text).rstrip(":") in ("total", "totals", "sum") for text in texts.values()):
-            return False
-        figures = {at: texts[c.name] for at, c in enumerate(self.columns) if c.kind is int and texts.get(c.name)}
-        sums = (
-            re.fullmatch(rf"-?{abs(sum(row[at] for row in table.values()))}([.,]0*)?", text)
-            for at, text in figures.items()
-        )
-        return bool(table and figures) and all(sums)
-
-    def _body(self, source: str, at: int, header: list[str], named: list[str | None], rows: Rows) -> Components:
-        for column in self.columns:
-            if named.count(column.name) > 1:
-                raise FileError(f'{source}, row {at}: two columns are both "{column.name}". Remove or rename one.')
-        table: dict[int, tuple[Any, ...]] = {}
-        seen: dict[tuple[str, str], int] = {}
-        for number, cells in rows:
-            texts = {name: _tidy(cell) for name, cell in zip(named, cells, strict=False) if name}
-            filled = [text for text in texts.values() if text]
-            if not filled or cells == header or (len(filled) == 1 and cells[0].startswith("# ")):
-                continue
-            if self._is_sum(texts, table):
-                continue
-            if len(table) == MOST_ROWS:
-                raise FileError(f"{source} has more than {MOST_ROWS:,} rows, the most that a table may have.")
-            row = Row()
-            row.place = f"{source}, row {number}"
-            if "".join(cells[len(header) :]).strip() and "sheet" not in source:
-                raise FileError(f"{row.place} has more cells than the header. Put quotation marks round a list.")
-            for column in self.columns:
-                row[column.name] = value = _value(row, column, texts.get(column.name, ""))
-                if column.unique and (first := seen.setdefault((column.name, folded(str(value))), number)) != number:
-                    raise row.fault(column.name, f'"{value}" is already on row {first}. Each needs its own.')
-            table[number] = tuple(row.values())
-        if not table:
+    def _table_under(self, header: Header) -> Components:
+        source = header.source
+        check_headings(self.columns, header)
+        body = body_under(header, self.columns)
+        leave_out_totals(header, body, [column.name for column in self.columns if column.kind in (int, float)])
+        if len(body.rows) > MOST_ROWS:
+            raise too_long(source)
+        if not body.rows:
             raise FileError(f"{source} has a header and no rows under it.")
-        return Components(tuple(column.name for column in self.columns), tuple(table.values()), source, tuple(table))
+        columns = [
+            values_of(header, body, column, "" if column.name in self._declared else self.inferred_from)
+            for column in self.columns
+        ]
+        cells = tuple(zip(*columns, strict=True))
+        for message in source.cautions:
+            caution(message)
+        names = tuple(column.name for column in self.columns)
+        return Components(
+            names, cells, str(source), tuple(body.rows), account=account_of(header, body, self.columns), schema=self
+        )
+
+
+class _Content:
+    """A file's bytes, known to the cache by their digest: a file's date can miss a quick second save."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data, self.digest = data, sha256(data).digest()
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Content) and other.digest == self.digest
 
 
 @lru_cache(maxsize=64)
-def _read_file(schema: Schema, path: str, _version: object) -> Components:
-    return dataclasses.replace(schema.read(readings(path)), path=path)
-
-
-def _tidy(cell: str) -> str:
-    lines = unicodedata.normalize("NFC", re.sub("[\u200b\ufeff\x00-\x08\x0e-\x1b]", "", cell)).strip().splitlines()
-    return "\n".join(" ".join(line.split()) for line in lines)
-
-
-def _value(row: Row, column: Column, text: str) -> Any:
-    if not text:
-        if column.default is None:
-            raise row.fault(column.name, "this cell is empty.")
-        return column.default
-    if len(text) > MOST_CHARACTERS:
-        raise row.fault(column.name, f"a cell holds at most {MOST_CHARACTERS:,} characters.")
-    if column.kind is int:
-        return _whole_number(row, column, text)
-    return one_of(row, column.name, text, column.among) if column.among else text
-
-
-def one_of(row: Row, column: str, text: str, names: Sequence[str]) -> str:
-    """The name that `text` spells, whatever its case."""
-    for name in names:
-        if folded(name) == folded(text):
-            return name
-    raise row.fault(column, f'"{text}" is not known. {suggest(text, names)}')
-
-
-def _whole_number(row: Row, column: Column, text: str) -> int:
-    digits = re.sub("[\u2212\u2013]", "-", text).removeprefix("'").replace(" ", "")
-    digits = re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", digits)
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", digits):
-        raise row.fault(column.name, f'"{text}" could be thousands or decimals. Write it without the separator.')
-    is_number = re.fullmatch(r"[+-]?\d{1,15}([.,]\d*)?([eE][+-]?\d)?([eE][+-]?0\d)?", digits)
-    amount = Decimal(digits.replace(",", ".")) if is_number and digits.lower().count("e") < 2 else None
-    if amount is None or amount != amount.to_integral_value():
-        raise row.fault(column.name, f'"{text}" is not a whole number.')
-    value = abs(int(amount)) if column.unsigned else int(amount)
-    if column.between and not column.between[0] <= value <= column.between[1]:
-        raise row.fault(column.name, f"{value} is not from {column.between[0]} to {column.between[1]}.")
-    return value
+def _read_file(schema: Schema, path: str, file: Path, sheet: str, content: _Content) -> Components:
+    with gathered_cautions() as doubts:
+        ways = ways_to_read(file.name, content.data)
+        table = schema.read(only_sheet(ways, file.name, sheet))
+    others = tuple(source.sheet for source, _ in ways if source.sheet != table.sheet)
+    account = dataclasses.replace(table.account, other_sheets=others, cautions=tuple(dict.fromkeys(doubts)))
+    return dataclasses.replace(table, path=path, file=file, account=account)

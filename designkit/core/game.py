@@ -209,12 +209,8 @@ class Game:
         return {name: getattr(self, name) for name in self.rules}
 
     def changed_rules(self) -> dict[str, Any]:
-        """The rules that are not at their defaults."""
-        return {
-            name: value
-            for name, value in self.rule_values().items()
-            if value != self.rules[name].accept(name, self.rules[name].default)
-        }
+        """The rules that are not at their defaults, such as a table whose default file has been saved again."""
+        return {name: value for name, value in self.rule_values().items() if not self.rules[name].is_default(value)}
 
     def ledger(self) -> "pd.DataFrame":
         """Every rule with its value, how sure we are of it, and why."""

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any
 
-from designkit.core.errors import RuleError, suggest
+from designkit.core.cautions import gathered_cautions
+from designkit.core.errors import DesignkitError, RuleError, suggest
 from designkit.core.state import copied
 from designkit.core.words import listed
 
@@ -53,6 +54,14 @@ class Rule:
         if isinstance(value, float | int) and type(self.default) in (int, float):
             return type(self.default)(value) if self.is_whole or isinstance(self.default, float) else value
         return copied(value)
+
+    def is_default(self, value: Any) -> bool:
+        """Whether a new game would have this value. A default file may have been saved again, spoilt or moved."""
+        try:
+            with gathered_cautions():
+                return bool(value == self.accept("", self.default))
+        except (DesignkitError, OSError):
+            return False
 
     @property
     def is_whole(self) -> bool:

@@ -1,86 +1,72 @@
 """Cells of text from a CSV file, a workbook or a DataFrame, and back, as spreadsheets really have them."""
 
 import csv
+import datetime
 import io
+import math
+import os
 import re
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from designkit.core.errors import FileError
-from designkit.core.files import MEGABYTE, PathLike, decode, read_bytes, write_atomically
+from designkit.core.errors import FileError, suggest
+from designkit.core.files import PathLike, decode, read_bytes, require_ending, user_path, write_atomically
+from designkit.core.tables.cells import MOST_COLUMNS as MOST_COLUMNS
+from designkit.core.tables.cells import Rows, Source, as_text
+from designkit.core.tables.columns import folded
+from designkit.core.tables.delimited import FORMULA, delimited_rows
+from designkit.core.words import plain
 
 MOST_MEGABYTES = 20
-MOST_COLUMNS = 500
-_MOST_SHEET_ROWS = 100_000
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 
-Rows = Iterator[tuple[int, list[str]]]
-"""Each row's number, as its editor shows it, and its cells."""
+
+def file_and_sheet(path: PathLike) -> tuple[Path, str]:
+    """ "deck.xlsx#Storms" names a sheet, unless there is a file of that very name."""
+    file, text = user_path(path), os.fspath(path)
+    if not file.exists():
+        for mark in reversed(list(re.finditer("(?<=.)#", text))):
+            if (book := user_path(text[: mark.start()])).is_file():
+                return book, text[mark.end() :]
+        if named := re.fullmatch(r"(?i)(.+\.(?:xls[xm]?|ods))#(.*)", text):
+            return user_path(named[1]), named[2]
+    return file, ""
 
 
 def readings(path: PathLike) -> Iterator[tuple[str, Rows]]:
     """Every way to read a file, with a name for errors: one a separator for text, one a sheet for a workbook."""
-    name, content = Path(path).name, read_bytes(path, MOST_MEGABYTES)
-    if content.startswith(b"PK\x03\x04"):
-        yield from _workbook(name, content)
-    elif content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise FileError(f"{name} is an old or password-protected workbook. Save it as a plain .xlsx or as CSV.")
-    else:
-        text = decode(content, name)
-        for separator in ",;\t|":
-            yield name, _separated(name, text, separator)
+    file, sheet = file_and_sheet(path)
+    yield from only_sheet(ways_to_read(file.name, read_bytes(file, MOST_MEGABYTES)), file.name, sheet)
 
 
-def _separated(name: str, text: str, separator: str) -> Rows:
-    lines = text.split("\n")
-    reader = csv.reader((line + "\n" for line in [*lines, "\0"]), delimiter=separator, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            if cells == ["\0"]:
-                return
-            if reader.line_num > len(lines):  # The row swallowed the end mark.
-                raise FileError(f"{name}, row {line}: a quotation mark opens a cell and nothing closes it.")
-            yield line, [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise FileError(f"{name}, row {line}: {error}. Is a quotation mark left open?") from None
+def ways_to_read(name: str, content: bytes) -> list[tuple[Source, Rows]]:
+    if name.startswith("~$") and len(content) < 200:
+        raise FileError(f"{name} is the mark that Excel leaves while a workbook is open. Use {name[2:]}.")
+    if content.startswith(_WORKBOOK_STARTS):
+        from designkit.core.tables.workbooks import workbook_sheets
+
+        return list(workbook_sheets(name, content))
+    text = decode(content, name)
+    sources = [Source(name, separator=separator) for separator in ",;\t|"]
+    return [(source, delimited_rows(source, text)) for source in sources]
 
 
-def _workbook(name: str, content: bytes) -> Iterator[tuple[str, Rows]]:
-    import openpyxl
-
-    try:
-        unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        if unpacked > 5 * MOST_MEGABYTES * MEGABYTE:
-            raise FileError(f"{name} unpacks to more than {5 * MOST_MEGABYTES} MB, the most that designkit reads.")
-        values, formulas = (
-            openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed)
-            for computed in (True, False)
-        )
-    except FileError:
-        raise
-    except Exception as error:  # openpyxl raises whatever its parsers do
-        raise FileError(f"{name} is not a readable .xlsx workbook ({error}). Save it as .xlsx or CSV.") from None
-    for sheet in sorted(values.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-        yield f'{name}, sheet "{sheet.title}"', _sheet_rows(name, sheet, formulas[sheet.title])
-
-
-def _sheet_rows(name: str, values: Any, formulas: Any) -> Rows:
-    values.reset_dimensions()  # Some programs write a wrong size, which read-only mode would trust.
-    formulas.reset_dimensions()
-    try:
-        for number, (computed, typed) in enumerate(zip(values.values, formulas.values, strict=True), 1):
-            if number > _MOST_SHEET_ROWS and any(cell is not None for cell in typed):
-                raise FileError(f"{name} has cells below row {_MOST_SHEET_ROWS:,}, the last that designkit reads.")
-            # A formula that was never calculated has no value; it is read as it was typed.
-            cells = zip(computed[:MOST_COLUMNS], typed, strict=False)
-            yield number, [as_text(raw if value is None else value) for value, raw in cells]
-    except (zipfile.BadZipFile, SyntaxError) as error:
-        raise FileError(f"{name} is damaged ({error}). Save it again.") from None
+def only_sheet(ways: list[tuple[Source, Rows]], name: str, sheet: str) -> list[tuple[Source, Rows]]:
+    if not sheet:
+        return ways
+    titles = [source.sheet for source, _ in ways]
+    if not any(titles):
+        raise FileError(f'{name} is not a workbook, so it has no sheet "{sheet}".')
+    named = [way for way in ways if way[0].sheet == sheet] or [
+        way for way in ways if folded(way[0].sheet) == folded(sheet)
+    ]
+    if not named:
+        raise FileError(f'{name} has no sheet "{sheet}". {suggest(sheet, titles)}')
+    return named
 
 
 def frame_rows(frame: Any) -> Rows:
@@ -93,36 +79,52 @@ def frame_rows(frame: Any) -> Rows:
         yield number, [as_text(value) for value in row]
 
 
-def as_text(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return ", ".join(map(as_text, value))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
-
-
 def write_sheet(path: PathLike, rows: Iterable[Sequence[Any]], overwrite: bool = False) -> Path:
-    """Writes CSV, or a workbook if the name ends in .xlsx. Text never becomes a formula."""
-    content = _workbook_bytes(rows) if Path(path).suffix.lower() == ".xlsx" else csv_text(rows).encode()
-    return write_atomically(path, content, overwrite)
+    """Writes a workbook for .xlsx, tabs for .tsv, and otherwise CSV. Text never becomes a formula."""
+    ending = require_ending(path, "A table", ".csv", ".tsv", ".xlsx", ".txt", ".tab")
+    if ending == ".xlsx":
+        return write_atomically(path, _workbook_bytes(rows), overwrite)
+    text = csv_text(rows, "\t" if ending in (".tsv", ".tab") else ",")
+    return write_atomically(path, text.encode(errors="replace"), overwrite)
 
 
-def csv_text(rows: Iterable[Sequence[Any]]) -> str:
+def csv_text(rows: Iterable[Sequence[Any]], separator: str = ",") -> str:
     def guarded(cell: Any) -> Any:
-        risky = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+        risky = isinstance(cell, str) and FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
         return f"'{cell}" if risky else cell
 
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([guarded(cell) for cell in row] for row in rows)
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows([guarded(cell) for cell in row] for row in rows)
     return text.getvalue()
+
+
+def _for_workbook(value: Any) -> Any:
+    """A workbook holds flags, dates, finite numbers, and text that XML allows."""
+    value = value.tolist() if type(value).__module__ == "numpy" else value
+    if value is None or isinstance(value, bool | datetime.date | datetime.time) and not getattr(value, "tzinfo", None):
+        return value
+    if isinstance(value, Integral):
+        return int(value) if abs(int(value)) <= 2**53 else str(value)
+    if isinstance(value, Real) and math.isfinite(value):
+        return float(value)
+    text = value if isinstance(value, str) else plain(list(value) if isinstance(value, tuple) else value)
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
 
 
 def _workbook_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
     import openpyxl
 
+    table = list(rows)
+    if len(table) > _EXCEL_ROWS or any(len(row) > _EXCEL_COLUMNS for row in table):
+        raise FileError(
+            f"A workbook holds {_EXCEL_ROWS:,} rows of {_EXCEL_COLUMNS:,} cells at most. Save this as .csv."
+        )
     book = openpyxl.Workbook()
-    for number, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
+    for number, row in enumerate(table, 1):
+        for column, value in enumerate(map(_for_workbook, row), 1):
+            if isinstance(value, str) and len(value) > _EXCEL_CHARACTERS:
+                raise FileError(f"Row {number} has a cell that is too long for a workbook. Save this as .csv.")
             cell = book.active.cell(number, column, value)
             if isinstance(value, str):
                 cell.data_type = "s"

@@ -1,17 +1,21 @@
 """A variant as a short TOML file: its base game, what it changes, and a note."""
 
+import contextlib
 import json
+import os
 import re
 import tomllib
 import warnings
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from designkit.core.errors import FileError, suggest
+from designkit.core.assets import asset
+from designkit.core.cautions import gathered_cautions
+from designkit.core.errors import DesignkitError, FileError, suggest
 from designkit.core.files import (
     MEGABYTE,
     MOST_MEGABYTES,
@@ -23,6 +27,7 @@ from designkit.core.files import (
 )
 from designkit.core.game import Game
 from designkit.core.referee import require_game
+from designkit.core.rule import Rule
 from designkit.play.saved import check_version, opening_file
 from designkit.play.variants import find_game, game_from, rule_data, rules_added_since
 
@@ -33,9 +38,26 @@ _END = "# end"
 _NONE = {"$": "none"}
 
 
+def _reads_own_file(rule: Rule) -> bool:
+    """Whether its default is a designer's file, which will be edited, and which a variant's reader may not have."""
+    if not rule.read or not isinstance(rule.default, str | os.PathLike):
+        return False
+    try:
+        with gathered_cautions():
+            file = getattr(rule.read(rule.default), "file", None)
+    except (DesignkitError, OSError):
+        return True
+    return isinstance(file, Path) and not file.is_relative_to(asset("data"))
+
+
+def _own_tables(kind: type[Game]) -> list[str]:
+    return [name for name, rule in kind.rules.items() if _reads_own_file(rule)]
+
+
 def _fingerprint(kind: type[Game], without: Container[str] = ()) -> str:
     rules = {name: rule for name, rule in kind.rules.items() if name not in without}
-    defaults = {name: rule_data(name, rule.accept(name, rule.default)) for name, rule in rules.items()}
+    with gathered_cautions():
+        defaults = {name: rule_data(name, rule.accept(name, rule.default)) for name, rule in rules.items()}
     return sha256(json.dumps(defaults, sort_keys=True).encode()).hexdigest()[:8]
 
 
@@ -65,11 +87,13 @@ def _line(key: str, value: Any) -> str:
 
 
 def variant_text(game: Game, note: str) -> str:
-    head = {"format": FORMAT, "version": VERSION, "game": type(game).__name__, "defaults": _fingerprint(type(game))}
+    kind = type(game)
+    own = _own_tables(kind)
+    head = {"format": FORMAT, "version": VERSION, "game": kind.__name__, "defaults": _fingerprint(kind, own)}
     lines = [_line(key, value) for key, value in (head | ({"note": note} if note else {})).items()]
     rules, tables = ["", "[rules]"], ["", "[tables]"]
     # A rule with a before= is always written, since a file that lacks it is taken to be older than it.
-    added = {name: getattr(game, name) for name, rule in game.rules.items() if rule.was_added}
+    added = {name: getattr(game, name) for name, rule in game.rules.items() if rule.was_added or name in own}
     for name, value in (game.changed_rules() | added).items():
         data = rule_data(name, value)
         if hasattr(value, "as_data"):  # A row a line, so that a diff shows which card changed.
@@ -107,6 +131,14 @@ def _parsed(path: PathLike) -> dict[str, Any]:
     return data
 
 
+def _fingerprints(kind: type[Game], saved: Container[str]) -> Iterator[str]:
+    """Those that a file with these rules may have, if its base game is this one."""
+    added, held = rules_added_since(kind, saved), [name for name in _own_tables(kind) if name in saved]
+    for without in (held, held + added, [], added):
+        with contextlib.suppress(FileError, OSError):  # A table that the variant holds need not be on this disk.
+            yield _fingerprint(kind, without)
+
+
 def load_variant(path: PathLike, kind: type[Game] | None = None) -> Game:
     data = _parsed(path)
     with opening_file(path):
@@ -115,8 +147,7 @@ def load_variant(path: PathLike, kind: type[Game] | None = None) -> Game:
         kind = kind or find_game(str(data["game"]))
         values = _data({**data.get("rules", {}), **data.get("tables", {})})
         game = game_from({"rules": values}, kind, strict=True)
-    ours = (_fingerprint(kind), _fingerprint(kind, without=rules_added_since(kind, values)))
-    if "defaults" in data and data["defaults"] not in ours:
+    if "defaults" in data and data["defaults"] not in _fingerprints(kind, values):
         warnings.warn(
             f"{kind.__name__} has other defaults here than where {path} was saved, so rules that the file does not "
             "name may differ from its author's.",

@@ -112,7 +112,8 @@ def rule_changes(old: Game, new: Game) -> str:
     """How one game differs from another, as a designer would type it."""
     before = old.rule_values()
     changes = [
-        f"{name}={value if new.rules[name].read else repr(value)}"
+        (hasattr(value, "changes_from") and value.changes_from(before[name], name))
+        or f"{name}={value if new.rules[name].read else repr(value)}"
         for name, value in new.rule_values().items()
         if name in before and before[name] != value
     ]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
+from designkit.core.cautions import gathered_cautions
 from designkit.core.errors import FileError, explain
 from designkit.export.printing import PAPERS, print_and_play
 from designkit.files.variant_file import load_variant, save_variant
@@ -34,7 +35,9 @@ class ShareTab(widgets.VBox):
     def _button(self, label: str, action: Callable[[], str]) -> widgets.Button:
         def clicked(_button: object) -> None:
             try:
-                self.status.value = f'<div class="dk-notice" role="status">{escape(action())}</div>'
+                with gathered_cautions() as doubts:
+                    said = "\n".join([action(), *doubts])
+                self.status.value = f'<div class="dk-notice" role="status">{escape(said)}</div>'
             except Exception as error:
                 self.status.value = f'<div class="dk-error" role="alert">{escape(explain(error))}</div>'
 

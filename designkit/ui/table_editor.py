@@ -1,11 +1,12 @@
 """A game's component tables, edited in place and saved."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+import traitlets
+
+from designkit.core.cautions import gathered_cautions
 from designkit.core.components import Components
-from designkit.core.errors import FileError
 from designkit.core.game import Game
 from designkit.ui.panel import Panel, module_text, stylesheet
 
@@ -15,6 +16,8 @@ class TableEditor(Panel):
 
     _esm = module_text("editor.js")
     _css = stylesheet("editor.css")
+    unapplied = traitlets.List(traitlets.Unicode())
+    """The tables that have edits waiting in the browser."""
 
     def __init__(self, game: Game, changed: Callable[[Game], None]) -> None:
         super().__init__()
@@ -30,34 +33,45 @@ class TableEditor(Panel):
                     "header": value.header,
                     "rows": [[str(cell) for cell in row] for row in value.cells],
                     "file": f"my-{name}.csv",
+                    "summary": value.summary,
+                    "cautions": value.cautions,
                 }
             elif value is not None and hasattr(value, "as_text"):
                 tables[name] = {"text": value.as_text(), "file": f"my-{name}.txt"}
         self.frame = {"tables": tables, "notice": notice}
 
+    def on_editing(self, names: list[str]) -> None:
+        self.unapplied = names
+
+    def act(self, action: str, arguments: dict[str, Any]) -> None:
+        if action == "editing":  # Typing is no answer to an error, which stays in view.
+            self.on_editing(**arguments)
+            return
+        with gathered_cautions():  # The table shows its own.
+            super().act(action, arguments)
+
     def on_apply(self, edits: dict[str, Any]) -> None:
         def source(name: str, edit: Any) -> Any:
-            return (
-                edit
-                if isinstance(edit, str)
-                else [dict(zip(self.frame["tables"][name]["header"], row, strict=True)) for row in edit]
-            )
+            if isinstance(edit, str):
+                return edit
+            table = self.game.table(name)
+            if table.schema and getattr(self.game.rules[name].read, "inferred_from", ""):
+                return table.schema.read_cells([table.header, *edit])  # As data, a typo would turn its column to text.
+            return [dict(zip(table.header, row, strict=True)) for row in edit]
 
-        self._use(
+        self.use(
             self.game.but(**{name: source(name, edit) for name, edit in edits.items()}),
             "Applied. See Charts for what that did.",
         )
 
     def on_save(self, edits: dict[str, Any], name: str, path: str, overwrite: bool) -> None:
         self.on_apply(edits)
-        if not path.strip():
-            raise FileError("Give the file a name.")
-        saved = self.game.table(name).save(Path(path.strip()), overwrite)
-        self._use(self.game.but(**{name: str(saved)}), f"Saved as {saved}.")
+        saved = self.game.table(name).save(path.strip(), overwrite)
+        self.use(self.game.but(**{name: str(saved)}), f"Saved as {saved}.")
 
     def on_load(self, name: str, path: str) -> None:
-        self._use(self.game.but(**{name: path.strip()}), f"Loaded {path}.")
+        self.use(self.game.but(**{name: path.strip()}), f"Loaded {path}.")
 
-    def _use(self, game: Game, notice: str) -> None:
+    def use(self, game: Game, notice: str) -> None:
         self._changed(game)
         self.show(game, notice)

@@ -19,6 +19,7 @@ from designkit.runs.job import Job
 from designkit.runs.pool import warm_workers
 from designkit.ui.lab_tabs import TOOLS
 from designkit.ui.panel import stylesheet
+from designkit.ui.reload_notice import ReloadNotice
 from designkit.ui.result_view import ResultView
 from designkit.ui.rule_panel import RulePanel
 from designkit.ui.share_tab import ShareTab
@@ -64,6 +65,7 @@ class Workbench(widgets.VBox):
         for setting in (self.bots, self.games):
             setting.observe(lambda _: self._restart(), "value")
         self.tables = TableEditor(game, self._change)
+        self.reloading = ReloadNotice(self.tables, self._files_changed)
         self.tools = {name: tool(self) for name, tool in TOOLS.items() if self.rules.controls or name in _WITHOUT_RULES}
         """The lab's tabs, by title."""
         self.share = ShareTab(self)
@@ -74,6 +76,7 @@ class Workbench(widgets.VBox):
             [
                 widgets.HTML(f"<style>{stylesheet('workbench.css')}</style>"),
                 self.table,
+                self.reloading,
                 widgets.HBox([self._code, self.bots, self.games, pin, reset]).add_class("dk-bar"),
                 widgets.HBox([self.rules, self.tabs]).add_class("dk-bench"),
             ]
@@ -125,8 +128,16 @@ class Workbench(widgets.VBox):
 
     def _show_rules(self) -> None:
         self.rules.show(self.game, self.baseline)
+        self._show_code()
+
+    def _files_changed(self) -> None:
+        """A file's name no longer makes the table that was read from it."""
+        self._show_code()
+        self.tables.show(self.tables.game)
+
+    def _show_code(self) -> None:
         against = (
-            "" if self.game == self.baseline else f" <span>against</span> <code>{escape(repr(self.baseline))}</code>"
+            "" if self.game == self.baseline else f" <span>against</span> <code>{escape(str(self.baseline))}</code>"
         )
         self._code.value = f"<code>{escape(self.code)}</code>{against}"
 
@@ -149,6 +160,7 @@ class Workbench(widgets.VBox):
 
     def close(self) -> None:
         if hasattr(self, "tools"):
+            self.reloading.close()
             for view in (self.charts, *(tool.view for tool in self.tools.values())):
                 view.work.abandon()
         super().close()

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from designkit.core.assets import asset
+from designkit.core.cautions import gathered_cautions
 from designkit.core.errors import FileError
-from designkit.core.files import PathLike, decode, read_bytes, write_atomically
+from designkit.core.files import PathLike, decode, read_bytes, require_ending, user_path, write_atomically
 from designkit.core.grids import HEADINGS, towards
+from designkit.core.tables.report import first_few
 
 Space = tuple[int, int]
 """Column and row, from 1."""
@@ -28,6 +30,7 @@ _SIGN = re.compile(r"[A-Z@$*=!<>^|+.~-]")
 class Town:
     rows: tuple[str, ...]
     path: str = dataclasses.field(default="", compare=False)
+    file: Path | None = dataclasses.field(default=None, compare=False)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -117,16 +120,36 @@ class Town:
         return f"# designkit map {VERSION}\n" + "".join(" ".join(row.replace("V", "v")) + "\n" for row in self.rows)
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
-        return write_atomically(path, self.as_text().encode(), overwrite)
+        ending = require_ending(path, "A map", ".txt", ".csv", ".tsv")
+        title, _, grid = self.as_text().partition("\n")
+        grid = grid.replace(" ", {".csv": ",", ".tsv": "\t"}.get(ending, " "))
+        return write_atomically(path, f"{title}\n{grid}".encode(), overwrite)
+
+    @property
+    def is_as_saved(self) -> bool:
+        """Whether its path would give this map now."""
+        try:
+            with gathered_cautions():
+                return bool(self.path) and read_town(self.path) == self
+        except FileError:
+            return False
+
+    def changes_from(self, old: Any, rule: str) -> str | None:
+        """What sets it apart from another version of the same map, as the value of `rule`."""
+        if not isinstance(old, Town) or old.size != self.size or (self.file and old.file and self.file != old.file):
+            return None
+        redrawn = [(space, sign) for space, sign in self.signs.items() if old.signs[space] != sign]
+        return first_few([f'{rule} with "{sign}" at {x}/{y}' for (x, y), sign in redrawn])
 
     def __str__(self) -> str:
-        return f"{Path(self.path).stem or 'a map'}, {self.size[0]} by {self.size[1]}"
+        earlier = "an earlier " if self.path and not self.is_as_saved else ""
+        return f"{earlier}{Path(self.path).stem or 'a map'}, {self.size[0]} by {self.size[1]}"
 
     def __repr__(self) -> str:
-        return repr(self.path or self.as_data())
+        return repr(self.path if self.is_as_saved else self.as_data())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Town, (self.rows, self.path)
+        return Town, (self.rows, self.path, self.file)
 
 
 def read_town(source: Any) -> Town:
@@ -139,12 +162,12 @@ def read_town(source: Any) -> Town:
         raise FileError(f'A map is "standard", "harbour", a path or the text of a map, not {source!r:.60}.')
     if isinstance(source, str) and ("\n" in source or ("$" in source and not os.path.exists(source))):
         return _parsed(source, "the map", "")
-    file = asset("data", "hot_and_fresh", f"{source}.txt") if source in SHIPPED else Path(source)
-    return _parsed(decode(read_bytes(file, 1), file.name), file.name, os.fspath(source))
+    file = asset("data", "hot_and_fresh", f"{source}.txt") if source in SHIPPED else user_path(source)
+    return _parsed(decode(read_bytes(file, 1), file.name), file.name, os.fspath(source), file.absolute())
 
 
 @lru_cache(maxsize=16)
-def _parsed(text: str, name: str, path: str) -> Town:
+def _parsed(text: str, name: str, path: str, file: Path | None = None) -> Town:
     rows: list[str] = []
     places: dict[Space, str] = {}
     for number, line in enumerate(text.splitlines(), 1):
@@ -173,7 +196,7 @@ def _parsed(text: str, name: str, path: str) -> Town:
                 f"{name}, line {number}, column {column}: this row has {len(cells)} spaces, but the first has {len(rows[0])}."
             )
         rows.append("".join(sign.upper() for _, sign in cells))
-    town = Town(tuple(rows), path)
+    town = Town(tuple(rows), path, file)
     _check(town, name, places)
     return town
 

@@ -1,0 +1,167 @@
+"""A declared column, and what a cell's text is worth in it."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple, Self
+
+from designkit.core.errors import FileError, SettingError, suggest
+from designkit.core.tables.cells import nature_of
+from designkit.core.words import listed
+
+MOST_CHARACTERS = 2_000
+KINDS = {int: "whole numbers", float: "numbers", bool: "yes or no", str: "text"}
+TRUTH_WORDS = {"true": True, "yes": True, "wahr": True, "vrai": True, "verdadero": True}
+TRUTH_WORDS |= {"false": False, "no": False, "falsch": False, "faux": False, "falso": False}
+_TRUTH_MARKS = dict.fromkeys(("1", "y", "x", "✓", "✔", "☑", "✅"), True) | dict.fromkeys(("0", "n", "☐"), False)
+_ERROR = re.compile(
+    r"#(REF!|N/A|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|BEZUG!|WERT!|NV|VALEUR!|NOM\?)|Err:\d{3}"
+)
+_MADE_A_DATE = re.compile(r"\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+class _Declaration(NamedTuple):
+    name: str
+    kind: type = str
+    default: Any = None
+    between: tuple[float, float] | None = None
+    among: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    unique: bool = False
+    unsigned: bool = False
+    """A penalty may be written as 3 or as -3."""
+
+
+class Column(_Declaration):
+    """A column of `int`, `float`, `bool` or `str`. With a `default`, it or any of its cells may be left out."""
+
+    __slots__ = ()
+
+    def __new__(
+        cls,
+        name: str,
+        kind: type = str,
+        default: Any = None,
+        between: tuple[float, float] | None = None,
+        among: tuple[str, ...] = (),
+        aliases: tuple[str, ...] = (),
+        unique: bool = False,
+        unsigned: bool = False,
+    ) -> Self:
+        if not isinstance(name, str) or not name.strip():
+            raise SettingError(f"A column's name is text, not {name!r:.60}.")
+        if not any(kind is known for known in KINDS):
+            raise SettingError(
+                f'The column "{name}" cannot hold {getattr(kind, "__name__", repr(kind))}. Choose int, float, bool or '
+                "str. For a list, choose str, and read it with row.items_in(column)."
+            )
+        default = float(default) if kind is float and type(default) is int else default
+        aliases = (aliases,) if isinstance(aliases, str) else aliases
+        return super().__new__(cls, name, kind, default, between, among, aliases, unique, unsigned)
+
+
+class Row(dict[str, Any]):
+    """A row's cells by column, and the way to blame one of them."""
+
+    place = ""
+
+    def fault(self, column: str, problem: str) -> FileError:
+        return FileError(f'{self.place}, column "{column}": {problem}')
+
+    def items_in(self, column: str) -> list[str]:
+        """A cell that lists several things."""
+        return [item.strip() for item in re.split(r"[,;|\n]", self[column]) if item.strip()]
+
+
+def folded(name: str) -> str:
+    """What two spellings of one name have in common."""
+    return " ".join(name.casefold().replace("\u2019", "'").split())
+
+
+def tidy(cell: str) -> str:
+    lines = unicodedata.normalize("NFC", re.sub("[\u200b\ufeff\x00-\x08\x0e-\x1b]", "", cell)).strip().splitlines()
+    return "\n".join(" ".join(line.split()) for line in lines)
+
+
+def one_of(row: Row, column: str, text: str, names: Sequence[str]) -> str:
+    """The name that `text` spells, whatever its case."""
+    for name in names:
+        if folded(name) == folded(text):
+            return name
+    raise row.fault(column, f'"{text}" is not known. {suggest(text, names)}')
+
+
+def is_date(cell: str) -> bool:
+    return nature_of(cell) == "date" or bool(_MADE_A_DATE.fullmatch(cell))
+
+
+def spoilt(cell: str) -> str | None:
+    """Why a cell of a file holds nothing that could be used."""
+    if nature_of(cell) == "formula":
+        return f"the formula {cell:.40} has never been calculated. Open the file in a spreadsheet, and save it again."
+    if nature_of(cell) == "error" or _ERROR.fullmatch(cell.strip()):
+        return f"this cell shows the error {cell.strip()}. Mend its formula."
+    return None
+
+
+def _digits(text: str) -> str:
+    digits = re.sub("[\u2212\u2013]", "-", text).removeprefix("'")
+    digits = re.sub(r"(?<!\d) | (?!\d)", "", digits)
+    digits = re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", digits)
+    return digits.replace(" ", "") if re.fullmatch(r"[+-]?[1-9]\d{0,2}( \d{3})+([.,]\d*)?", digits) else digits
+
+
+def amount_in(text: str) -> Decimal | None:
+    """A number as spreadsheets write it, taking a point or a comma as the decimal mark."""
+    digits = _digits(text)
+    if not re.fullmatch(r"[+-]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,3})?%?", digits):
+        return None
+    amount = Decimal(digits.rstrip("%").replace(",", "."))
+    return amount / 100 if digits.endswith("%") else amount
+
+
+def decimal_marks(cells: Iterable[str], separator: str) -> str:
+    """The marks that are surely decimal in a column, so that 1.125 can be told from a thousand and more."""
+    plain = (text for text in map(tidy, cells) if not _GROUPED.fullmatch(_digits(text)) and amount_in(text) is not None)
+    seen = {mark for text in plain for mark in ".," if mark in text}
+    return "".join(seen) if len(seen) == 1 else "" if seen or separator == ";" else "."
+
+
+def value_in(row: Row, column: Column, cell: str, marks: str = ".") -> Any:
+    text = tidy(cell)
+    if not text:
+        if column.default is None:
+            raise row.fault(column.name, "this cell is empty.")
+        return column.default
+    if len(text) > MOST_CHARACTERS:
+        raise row.fault(column.name, f"a cell holds at most {MOST_CHARACTERS:,} characters.")
+    if column.kind is str:
+        return one_of(row, column.name, text, column.among) if column.among else text
+    if is_date(cell):
+        raise row.fault(column.name, f"the spreadsheet has made this a date or a time, {text}. Type it again.")
+    if column.kind is bool:
+        truth = (TRUTH_WORDS | _TRUTH_MARKS).get(text.casefold().rstrip("\ufe0f"))
+        if truth is None:
+            raise row.fault(column.name, f'"{text}" is neither yes nor no. Write yes, no, TRUE, FALSE, 1 or 0.')
+        return truth
+    return _number(row, column, text, "." if nature_of(cell) == "number" else marks if column.kind is float else "")
+
+
+def _number(row: Row, column: Column, text: str, marks: str) -> float:
+    if _GROUPED.fullmatch(_digits(text)) and not any(mark in text for mark in marks):
+        advice = "Write it without the separator" + ", or with a fourth decimal place" * (column.kind is float)
+        raise row.fault(column.name, f'"{text}" could be thousands or decimals. {advice}.')
+    amount = amount_in(text)
+    if column.kind is int and (amount is None or "%" in text or abs(amount) >= 10**24 or amount != int(amount)):
+        raise row.fault(column.name, f'"{text}" is not a whole number.')
+    if amount is None or not math.isfinite(amount):
+        raise row.fault(column.name, f'"{text}" is not a number.')
+    value = column.kind(abs(amount) if column.unsigned else amount)
+    if column.between and not column.between[0] <= value <= column.between[1]:
+        raise row.fault(column.name, f"{value} is not from {column.between[0]} to {column.between[1]}.")
+    if column.among and value not in [amount_in(str(choice)) for choice in column.among] + list(column.among):
+        raise row.fault(column.name, f"{value} is not one of {listed(column.among, 'or')}.")
+    return value

@@ -1,0 +1,290 @@
+"""The workbooks in tests/samples were saved by LibreOffice."""
+
+import datetime
+import pickle
+import shutil
+import time
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from spreadsheets import book, rewritten, text
+
+import designkit as dk
+from designkit import Column
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+SAMPLES = Path(__file__).parent.parent / "samples"
+NAME, COPIES, RULES = Column("name"), Column("copies", int, default=1), Column("text", default="")
+BOOKS = pytest.mark.parametrize("ending", ["xlsx", "xls", "ods"])
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def cells(file, *columns):
+    return list(dk.Schema(*columns)(file).cells)
+
+
+def test_capitals_in_a_declared_name_or_alias_match():
+    columns = Column("Title", aliases=("Card Name",)), Column("Copies", int, default=1)
+    assert cells(text("a.csv", "card name,COPIES\nOar,6\n"), *columns) == [("Oar", 6)]
+
+
+def test_the_sheet_is_the_one_named_or_else_the_best_match():
+    file = book("a.xlsx", Gear=[["name"], ["Oar"]], Winds=[["name", "copies"], ["Squall", 3]])
+    assert cells(file, NAME, COPIES) == [("Squall", 3)]
+    assert cells("a.xlsx#gear", NAME, COPIES) == [("Oar", 1)]
+    with pytest.raises(dk.FileError, match="'Gear' and 'Winds'.*a.xlsx#Gear"):
+        cells(file, NAME)
+    with pytest.raises(dk.FileError, match='no sheet "Wind". Did you mean "Winds"'):
+        cells("a.xlsx#Wind", NAME)
+
+
+def test_a_hash_may_be_part_of_a_files_name_and_of_a_sheets():
+    book("set #2.xlsx", **{"Deck #1": [["name"], ["Oar"]], "Deck #2": [["name"], ["Net"]]})
+    assert cells("set #2.xlsx#Deck #2", NAME) == [("Net",)]
+    assert cells(text("set #2.xlsx#Deck #2", "name\nHook\n"), NAME) == [("Hook",)]
+
+
+@BOOKS
+def test_a_real_workbook_is_read_as_it_looks(ending):
+    columns = NAME, Column("qty", int), Column("weight", float), Column("rare", bool), RULES
+    table = dk.Schema(*columns)(SAMPLES / f"harbour.{ending}")
+    assert table.cells == (
+        ("Crème", 2, 0.5, True, ""),
+        ("Rope", 2, 1.125, False, "Tie up"),
+        ("Lamp", 3, 2, False, "Shine"),
+    )
+    assert (table.sheet, table.row_numbers) == ("Tools", (4, 5, 6))
+    assert table.rows_left_out == {1: "above the header", 7: "a total"}
+    assert "Hidden in the sheet, and read all the same: row 5." in table.summary
+    assert cells(f"{SAMPLES}/harbour.{ending}#Old", NAME) == [("Stale",)]
+
+
+@BOOKS
+@pytest.mark.parametrize(("column", "error"), [("typed", "#N/A"), ("sum", "#DIV/0!"), ("lookup", "#N/A")])
+def test_an_error_is_refused_in_a_column_that_is_read_and_nowhere_else(ending, column, error):
+    file = f"{SAMPLES}/harbour.{ending}#Errors"
+    with pytest.raises(dk.FileError, match=f'row 2, column "{column}": this cell shows the error {error}'):
+        cells(file, NAME, Column(column, default=""))
+    assert cells(file, NAME) == [("Gale",)]
+
+
+@BOOKS
+def test_a_date_is_no_number_and_is_doubtful_as_text(ending):
+    file = f"{SAMPLES}/harbour.{ending}#Dates"
+    with pytest.raises(dk.FileError, match="row 2.*made this a date"):
+        cells(file, Column("range", int))
+    with pytest.warns(UserWarning, match="row 2.*holds a date"):
+        assert cells(file, Column("range"))[0] == ("2026-01-02",)
+
+
+@BOOKS
+def test_a_workbook_that_is_cut_short_is_refused(ending):
+    whole = (SAMPLES / f"harbour.{ending}").read_bytes()
+    for length in (8, 600, len(whole) // 2):
+        Path("cut").write_bytes(whole[:length])
+        with pytest.raises(dk.FileError, match="cut is not a readable workbook"):
+            cells("cut", NAME)
+
+
+def test_a_formula_is_blank_only_if_it_was_calculated_so():
+    def fresh():
+        return book("a.xlsx", Cards=[["name", "copies"], ["Oar", "=C9"]])
+
+    assert cells(rewritten(fresh(), b'<c r="B2">', b'<c r="B2" t="str">'), NAME, COPIES) == [("Oar", 1)]
+    with pytest.raises(dk.FileError, match="=C9 has never been calculated"):
+        cells(fresh(), NAME, COPIES)
+    with pytest.raises(dk.FileError, match="=C9 has never been calculated"):  # XlsxWriter's stand-in for a result
+        cells(rewritten(fresh(), b"</f>", b"</f><v>0</v></c><c>"), NAME, COPIES)
+
+
+def test_a_stray_far_cell_is_named_at_once():
+    workbook = openpyxl.load_workbook(book("a.xlsx", Cards=[["name"], ["Oar"]]))
+    workbook.active["XFD1048576"] = "oops"
+    workbook.save("a.xlsx")
+    last = b'<table:table-cell table:number-columns-repeated="16384"/></table:table-row></table:table>'
+    filled = last.replace(b"/>", b' office:value-type="float" office:value="1"/>')
+    started = time.process_time()
+    for file in ("a.xlsx", rewritten(shutil.copy(SAMPLES / "harbour.ods", "a.ods"), last, filled)):
+        with pytest.raises(dk.FileError, match="reaches to cell XFD1048576"):
+            cells(file, NAME)
+    assert time.process_time() - started < 5
+
+
+def test_merged_cells_are_shared_and_make_no_cards_of_their_own():
+    rows = [
+        ["name", "stock", None],
+        [None, "copies", "text"],
+        ["BOATS"],
+        ["Skiff", 4, "Fast"],
+        [],
+        ["Barge", None, "Slow"],
+    ]
+    file = book("a.xlsx", ["A1:A2", "B1:C1", "A3:C3", "A4:A5", "B4:B6", "C4:C5"], Cards=rows)
+    expected = [("Skiff", 4, "Fast"), ("Barge", 4, "Slow")]
+    assert cells(file, NAME, COPIES, RULES) == list(dk.Schema.of(file)(file).cells) == expected
+
+
+def test_symbols_tell_headings_apart():
+    file = text("a.csv", "Name:,cost 🐟,cost 🐚,⚔️,+1,-1\nOar,1,2,3,4,5\n")
+    columns = [Column(name, int, default=0) for name in ("-1", "+1", "⚔", "cost 🐚", "cost 🐟", "🛡")]
+    assert cells(file, NAME, *columns) == [("Oar", 5, 4, 3, 2, 1, 0)]
+
+
+def test_a_title_is_not_the_header_of_columns_that_all_have_defaults():
+    assert cells(text("a.csv", "My deck\ntext;copies\nRow;4\n"), RULES, COPIES) == [("Row", 4)]
+
+
+def test_each_kind_of_column_gives_its_kind():
+    file = text("a.csv", "odds;rare;copies\n0,25;FALSE;1 000\n1,125;Yes;(2)\n50%;0;3,0\n")
+    read = cells(file, Column("odds", float), Column("rare", bool), COPIES)
+    assert repr(read) == repr([(0.25, False, 1000), (1.125, True, -2), (0.5, False, 3)])
+
+
+@pytest.mark.parametrize("kind", [list, datetime.date, "int", None])
+def test_any_other_kind_is_refused_when_declared(kind):
+    with pytest.raises(dk.SettingError, match="Choose int, float, bool or str"):
+        Column("cost", kind)
+
+
+@pytest.mark.parametrize(
+    ("content", "column", "message"),
+    [
+        ("name,copies\nOar,3 4\n", COPIES, '"3 4" is not a whole number'),
+        ("name,copies\nOar,02-Mar\n", COPIES, "made this a date"),
+        ("name,copies\nOar,3\n", Column("copies", int, among=(1, 2)), "3 is not one of 1 or 2"),
+        ("name;mass\nOar;1.250\n", Column("mass", float), "thousands or decimals"),
+        ("name,mass\nOar,nan\n", Column("mass", float), "not a number"),
+        ("name,mass\nOar,1e999\n", Column("mass", float), "not a number"),
+        ("name,rare\nOar,maybe\n", Column("rare", bool), "neither yes nor no"),
+        ("name,text\nOar,#REF!\n", RULES, "the error #REF!"),
+        ("name,text\nOar,Row, then rest\n", RULES, "row 2 has more cells"),
+        ('name,text\nOar,"Heave\nNet,6" mesh\n', RULES, "row 2: a quotation mark"),
+    ],
+)
+def test_a_cell_that_could_be_misread_is_refused(content, column, message):
+    with pytest.raises(dk.FileError, match=message):
+        cells(text("my sheet.csv", content), NAME, column)
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "names"),
+    [
+        ("name,copiess\nOar,9\n", '"copiess" is left out, and every row has 1', ["Oar"]),
+        ("name,copies\nOar,2\n# Net,3\n", "row 3 .* left out as a comment", ["Oar"]),
+        ("name,text,note\nOar,row,\nNet,cast,haul,\n", "row 3 has more cells", ["Oar", "Net"]),
+        ("name,copies\nOar,2\nNet,3\nSum,5\n", "row 4 is left out as a total", ["Oar", "Net"]),
+        ("name,copies\nOar,2\nNet,3\n,5\n", "row 4 is left out as a total", ["Oar", "Net"]),
+        ("name,copies\nOar,2\nNet,3\nTotal,9\n", "does not add up, so it is kept", ["Oar", "Net", "Total"]),
+        ('name\tcopies\n"Ahoy"\t2\n', "quotation marks round", ["Ahoy"]),
+    ],
+)
+def test_a_doubtful_reading_is_warned_of_and_shown(content, message, names):
+    with pytest.warns(UserWarning, match=message):
+        table = dk.Schema(NAME, COPIES, RULES)(text("a.csv", content))
+    assert [row["name"] for row in table] == names
+    assert len(table.cautions) == 1 and "<b>a.csv" in table._repr_html_()
+
+
+def test_totals_go_and_cards_that_are_named_like_them_stay():
+    columns = NAME, COPIES, Column("cost", int)
+    file = text("a.csv", "name,copies,cost\nOar,2,1\nNet,3,1\nSum,5,2\nHook,2,3\nTotal,12,1.75\n")
+    assert [row[0] for row in cells(file, *columns)] == ["Oar", "Net", "Sum", "Hook"]
+    file = text("a.csv", "name,copies,cost\nOar,2,1\nSubtotal,2,\nNet,3,1\nHook,4,1\nSubtotal,7,\nGrand total,9,\n")
+    assert [row[0] for row in cells(file, *columns)] == ["Oar", "Net", "Hook"]
+
+
+@pytest.mark.parametrize(
+    "texts", [['"Ahoy," he said.', "Haul"], ['"Ahoy', 'A 6" mesh'], ['"Ahoy', 'Mesh of 6"'], ['"Ahoy"', 'Say "no"']]
+)
+def test_tab_separated_text_keeps_its_quotation_marks(texts):
+    file = text("a.tsv", f"name\ttext\nOar\t{texts[0]}\nNet\t{texts[1]}\n")
+    assert cells(file, NAME, RULES) == [("Oar", texts[0]), ("Net", texts[1])]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["Меч", "Щит"], "cp1251"),
+        (["Żółw", "Książę"], "cp1250"),
+        (["Σπαθί", "Ασπίδα"], "cp1253"),
+        (["たまご", "牛乳"], "cp932"),
+        (["Crème", "Café"], "mac_roman"),
+        (["Þór", "Óðinn"], "cp1252"),
+    ],
+)
+def test_an_old_encoding_is_guessed_and_said_to_be(names, encoding):
+    with pytest.warns(UserWarning, match=f'gives "{names[0]}". That is a guess'):
+        assert cells(text("a.csv", "\n".join(["name", *names]), encoding), NAME) == [(name,) for name in names]
+
+
+@pytest.mark.parametrize("name", ["Crème", "Piñata", "Größe", "Smørrebrød", "Poção", "£5 – “½ off”", "Élan"])
+def test_western_text_is_no_guess(name):
+    assert cells(text("a.csv", f"name\n{name}\n", "cp1252"), NAME) == [(name,)]
+
+
+def test_two_encodings_in_one_file_are_refused():
+    Path("a.csv").write_bytes("name\nCrème\n".encode() + "Café\n".encode("cp1252"))
+    with pytest.raises(dk.FileError, match="line 3: this line is not UTF-8"):
+        cells("a.csv", NAME)
+
+
+def test_a_table_says_what_was_left_out_and_its_text_stays_text():
+    table = dk.Schema(NAME, COPIES)(
+        book("a.xlsx", Cards=[["name", "<i>art"], ["<u>Oar", "x", "y"], [None, "z"]], Ideas=[])
+    )
+    assert table.columns_left_out == ("<i>art", "C (no heading)") and table.file == Path("a.xlsx").absolute()
+    assert table.summary == [
+        '1 row from a.xlsx, sheet "Cards": row 2.',
+        "Rows left out: 3 (nothing in the columns read).",
+        "Columns left out: <i>art and C (no heading).",
+        "Sheets left out: Ideas.",
+        'There is no column "copies", so every row has 1.',
+    ]
+    assert "&lt;i&gt;art" in table._repr_html_() and "<u>" not in table._repr_html_()
+
+
+def test_columns_are_inferred_past_a_title_and_a_total():
+    file = text(
+        "a.csv", "My deck;;\n\nName;Cost;Odds;Rare;Code\nOar;2;0,5;yes;007\nNet;;1;no;012\nHook;3;2;;100\nTotal;5;;;\n"
+    )
+    schema = pickle.loads(pickle.dumps(dk.Schema.of(file)))
+    expected = (("Oar", 2, 0.5, True, "007"), ("Net", 0, 1.0, False, "012"), ("Hook", 3, 2.0, False, "100"))
+    assert repr(schema(file).cells) == repr(eval(repr(schema))(file).cells) == repr(expected)
+    assert dk.Schema.of(file, Column("cost", int, default=9))(file).as_data()[1]["cost"] == 9
+
+
+def test_inference_asks_which_deck_and_says_why_numbers_are_text():
+    file = book(
+        "a.xlsx", Notes=[["To do"], ["Art"]], A=[["name", "cost"], ["Oar", 1], ["Net", "X"]], B=[["a", "b"], [1, 2]]
+    )
+    with pytest.raises(dk.FileError, match="sheets 'A' and 'B'"):
+        dk.Schema.of(file)
+    with pytest.warns(UserWarning, match='"cost" is read as text, since row 3 has "X"'):
+        dk.Schema.of("a.xlsx#A")
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
+@given(
+    rows=st.lists(
+        st.tuples(
+            st.lists(st.text("#'\",;|=é1a", min_size=1, max_size=3), min_size=1, max_size=2).map(" ".join),
+            st.integers(-(10**9), 10**9),
+            st.integers(-(10**6), 10**6).map(lambda eighths: eighths / 8),
+            st.booleans(),
+        ),
+        min_size=1,
+        max_size=4,
+    ),
+    ending=st.sampled_from(["csv", "tsv", "xlsx"]),
+)
+def test_every_kind_survives_a_save(rows, ending):
+    schema = dk.Schema(NAME, COPIES, Column("odds", float), Column("rare", bool))
+    table = schema([dict(zip(("name", "copies", "odds", "rare"), row, strict=True)) for row in rows])
+    assert list(schema(table.save(f"a.{ending}", overwrite=True)).cells) == rows
