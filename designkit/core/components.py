@@ -79,7 +79,7 @@ class Components:
     def summary(self) -> list[str]:
         """Sentences that say what was read, and what was not."""
         rows = counted(len(self), "row")
-        lead = f"{rows} from {self.source}: {'rows' if len(self) > 1 else 'row'} {spans(self.row_numbers)}."
+        lead = f"{rows} from {self.source} (its {'rows' if len(self) > 1 else 'row'} {spans(self.row_numbers)})."
         stale = ["The file no longer holds this table."] if self.path and not self.is_as_saved else []
         return [lead if self.path else f"{rows}, from no file.", *stale, *self.account.lines()]
 
@@ -244,9 +244,9 @@ class Schema:
             raise too_long(source)
         if not body.rows:
             raise FileError(f"{source} has a header and no rows under it.")
+        earlier = self.inferred_from if self._doubts[0] else ""  # While Schema.of runs, there is no "earlier".
         columns = [
-            values_of(header, body, column, "" if column.name in self._declared else self.inferred_from)
-            for column in self.columns
+            values_of(header, body, column, "" if column.name in self._declared else earlier) for column in self.columns
         ]
         cells = tuple(zip(*columns, strict=True))
         for message in source.cautions:

@@ -119,7 +119,8 @@ def _parsed(path: PathLike) -> dict[str, Any]:
         data = tomllib.loads(text)
     except ValueError as error:
         curly = " Use straight quotation marks." * bool(re.search("= *[“”‘’]", text))
-        raise FileError(f"{path} is cut short or damaged: {error}.{curly}") from None
+        spaces = " Replace its no-break spaces with plain ones." * bool(re.search("\xa0 *=|= *\xa0", text))
+        raise FileError(f"{path} is cut short or damaged: {error}.{curly}{spaces}") from None
     except RecursionError:
         raise FileError(f"{path} is nested too deeply to be a variant.") from None
     whole = re.search(r"^\s*#\s*end\s*$", text, re.MULTILINE | re.IGNORECASE)

@@ -25,7 +25,7 @@ class TableEditor(Panel):
         self.show(game)
 
     def show(self, game: Game, notice: str = "") -> None:
-        self.game, tables = game, {}
+        tables = {}
         for name, rule in game.rules.items():
             value = game.table(name) if rule.read else None
             if isinstance(value, Components):
@@ -38,7 +38,9 @@ class TableEditor(Panel):
                 }
             elif value is not None and hasattr(value, "as_text"):
                 tables[name] = {"text": value.as_text(), "file": f"my-{name}.txt"}
-        self.frame = {"tables": tables, "notice": notice}
+        with self.lock:  # The thread that watches the files also shows the game again.
+            self.game = game
+            self.frame = {"tables": tables, "notice": notice}
 
     def on_editing(self, names: list[str]) -> None:
         self.unapplied = names

@@ -241,7 +241,7 @@ def test_a_table_says_what_was_left_out_and_its_text_stays_text():
     )
     assert table.columns_left_out == ("<i>art", "C (no heading)") and table.file == Path("a.xlsx").absolute()
     assert table.summary == [
-        '1 row from a.xlsx, sheet "Cards": row 2.',
+        '1 row from a.xlsx, sheet "Cards" (its row 2).',
         "Rows left out: 3 (nothing in the columns read).",
         "Columns left out: <i>art and C (no heading).",
         "Sheets left out: Ideas.",
@@ -288,3 +288,13 @@ def test_every_kind_survives_a_save(rows, ending):
     schema = dk.Schema(NAME, COPIES, Column("odds", float), Column("rare", bool))
     table = schema([dict(zip(("name", "copies", "odds", "rare"), row, strict=True)) for row in rows])
     assert list(schema(table.save(f"a.{ending}", overwrite=True)).cells) == rows
+
+
+def test_full_width_digits_and_numbers_with_both_marks_are_plain():
+    file = text("a.tsv", "name\tmass\nOar\t０．５\nNet\t1.500,25\nHook\t2,000.5\n")
+    assert cells(file, Column("mass", float)) == [(0.5,), (1500.25,), (2000.5,)]
+
+
+def test_a_title_with_a_version_beside_it_is_no_header():
+    file = text("a.csv", "Harbour,draft B,\nname,cost,text\nOar,1,Row\nNet,2,Cast\n")
+    assert dk.Schema.of(file)(file).header == ("name", "cost", "text")

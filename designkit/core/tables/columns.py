@@ -20,6 +20,7 @@ _ERROR = re.compile(
     r"#(REF!|N/A|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|BEZUG!|WERT!|NV|VALEUR!|NOM\?)|Err:\d{3}"
 )
 _MADE_A_DATE = re.compile(r"\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
+_PLAIN_SIGNS = {0x2212: "-", 0x2013: "-"} | {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -108,9 +109,11 @@ def spoilt(cell: str) -> str | None:
 
 
 def _digits(text: str) -> str:
-    digits = re.sub("[\u2212\u2013]", "-", text).removeprefix("'")
+    digits = text.translate(_PLAIN_SIGNS).removeprefix("'")
     digits = re.sub(r"(?<!\d) | (?!\d)", "", digits)
     digits = re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", digits)
+    if both := re.fullmatch(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\1)[.,]\d+", digits):
+        return digits.replace(both[1], "")
     return digits.replace(" ", "") if re.fullmatch(r"[+-]?[1-9]\d{0,2}( \d{3})+([.,]\d*)?", digits) else digits
 
 

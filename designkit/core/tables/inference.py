@@ -23,6 +23,14 @@ def _width(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in headings(cells))
 
 
+def _has_numbers(cells: list[str]) -> bool:
+    return any(amount_in(tidy(cell)) is not None for cell in cells)
+
+
+def _heads_numbers(cells: list[str], below: list[str]) -> bool:
+    return not _has_numbers(cells) and _has_numbers([under for cell, under in zip(cells, below, strict=False) if cell])
+
+
 def _header_in(name: str, rows: Rows) -> tuple[Header | None, int, FileError | None]:
     """The first row that is about as wide as those below, and how many rows have as many cells as it."""
     first, rest, error = first_rows(rows)
@@ -35,6 +43,11 @@ def _header_in(name: str, rows: Rows) -> tuple[Header | None, int, FileError | N
     at = next(at for at in plain if _width(first[at][1]) > usual / 2 and _width(first[at][1]) >= min(2, usual))
     if _width(first[at][1]) == 1 and at + 2 < len(first) and _width(first[at + 1][1]) > 1:
         at += 1
+    for later in range(at + 1, min(at + 6, len(first) - 1)):  # A title may have a date or a version beside it.
+        if _width(first[later][1]) > _width(first[at][1]) and _heads_numbers(first[later][1], first[later + 1][1]):
+            at = later
+        if _has_numbers(first[later][1]) and _width(first[later][1]) >= usual:
+            break
     below = first[at + 1][1] if at + 1 < len(first) else []
     if "above" in map(merged_from, below) and "left" in map(merged_from, first[at][1]):
         at += 1  # The lower row of a header of two.
