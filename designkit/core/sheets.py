@@ -16,7 +16,7 @@ from designkit.core.files import PathLike, decode, read_bytes, require_ending, u
 from designkit.core.tables.cells import MOST_COLUMNS as MOST_COLUMNS
 from designkit.core.tables.cells import Rows, Source, as_text
 from designkit.core.tables.columns import folded
-from designkit.core.tables.delimited import FORMULA, delimited_rows
+from designkit.core.tables.delimited import FORMULA, delimited_rows, without_empty_foot
 from designkit.core.words import plain
 
 MOST_MEGABYTES = 20
@@ -50,7 +50,7 @@ def ways_to_read(name: str, content: bytes) -> list[tuple[Source, Rows]]:
         from designkit.core.tables.workbooks import workbook_sheets
 
         return list(workbook_sheets(name, content))
-    text = decode(content, name)
+    text = without_empty_foot(name, decode(content, name))
     sources = [Source(name, separator=separator) for separator in ",;\t|"]
     return [(source, delimited_rows(source, text)) for source in sources]
 

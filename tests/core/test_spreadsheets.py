@@ -1,4 +1,4 @@
-"""The workbooks in tests/samples were saved by LibreOffice."""
+"""The workbooks in tests/samples were saved by LibreOffice, but for uncalculated.xls, by xlwt."""
 
 import datetime
 import pickle
@@ -298,3 +298,19 @@ def test_full_width_digits_and_numbers_with_both_marks_are_plain():
 def test_a_title_with_a_version_beside_it_is_no_header():
     file = text("a.csv", "Harbour,draft B,\nname,cost,text\nOar,1,Row\nNet,2,Cast\n")
     assert dk.Schema.of(file)(file).header == ("name", "cost", "text")
+
+
+def test_what_other_programs_leave_unsaid_is_not_read_as_blank():
+    with pytest.warns(UserWarning, match="every formula is blank, such as that in B3"):
+        cells(SAMPLES / "uncalculated.xls", NAME, Column("qty", int, default=1))
+    typed = b'office:value-type="string" calcext:value-type="string"><text:p>Tie'
+    file = rewritten(shutil.copy(SAMPLES / "harbour.ods", "a.ods"), typed, b"><text:p>Tie")
+    assert cells(file, NAME, Column("qty", int), RULES)[1] == ("Rope", 2, "Tie up")
+
+
+def test_a_million_empty_rows_are_passed_over_and_full_ones_refused_quickly():
+    started = time.process_time()
+    assert cells(text("a.csv", "name,copies\nOar,\n" + ",\n" * 1_000_000), NAME, COPIES) == [("Oar", 1)]
+    with pytest.raises(dk.FileError, match="more than 200,000 lines"):
+        cells(text("a.tsv", "name\tcopies\n" + '"a"\t1\n' * 1_000_000), NAME)
+    assert time.process_time() - started < 2

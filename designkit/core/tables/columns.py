@@ -21,6 +21,7 @@ _ERROR = re.compile(
 )
 _MADE_A_DATE = re.compile(r"\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 _PLAIN_SIGNS = {0x2212: "-", 0x2013: "-"} | {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
+_AMOUNT = re.compile(r"[+-]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,3})?%?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -83,6 +84,8 @@ def folded(name: str) -> str:
 
 
 def tidy(cell: str) -> str:
+    if cell.isascii() and cell.isalnum():
+        return str(cell)
     lines = unicodedata.normalize("NFC", re.sub("[\u200b\ufeff\x00-\x08\x0e-\x1b]", "", cell)).strip().splitlines()
     return "\n".join(" ".join(line.split()) for line in lines)
 
@@ -109,6 +112,8 @@ def spoilt(cell: str) -> str | None:
 
 
 def _digits(text: str) -> str:
+    if text.isascii() and text.isdigit():
+        return text
     digits = text.translate(_PLAIN_SIGNS).removeprefix("'")
     digits = re.sub(r"(?<!\d) | (?!\d)", "", digits)
     digits = re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", digits)
@@ -120,7 +125,7 @@ def _digits(text: str) -> str:
 def amount_in(text: str) -> Decimal | None:
     """A number as spreadsheets write it, taking a point or a comma as the decimal mark."""
     digits = _digits(text)
-    if not re.fullmatch(r"[+-]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,3})?%?", digits):
+    if not _AMOUNT.fullmatch(digits):
         return None
     amount = Decimal(digits.rstrip("%").replace(",", "."))
     return amount / 100 if digits.endswith("%") else amount

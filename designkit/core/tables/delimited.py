@@ -8,6 +8,16 @@ from designkit.core.tables.cells import Rows, Source
 
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _QUOTED = r' *"((?:[^"]++|"")*+)"'
+_MOST_LINES, _MOST_CELLS_A_ROW = 200_000, 16_384
+
+
+def without_empty_foot(name: str, text: str) -> str:
+    """A spreadsheet may export a million rows of bare separators under the table."""
+    end = text.find("\n", len(text.rstrip(",;\t| \n")))
+    text = text if end < 0 else text[:end]
+    if text.count("\n") >= _MOST_LINES:
+        raise FileError(f"{name} has more than {_MOST_LINES:,} lines, the most that designkit reads of a table.")
+    return text
 
 
 def delimited_rows(source: Source, text: str) -> Rows:
@@ -46,6 +56,8 @@ def _cut(source: Source, text: str) -> Iterator[tuple[int, list[tuple[str, bool]
                 assert found
                 cells.append((found[0].lstrip(" "), False))
             at = found.end() + 1
+            if len(cells) > _MOST_CELLS_A_ROW:
+                raise FileError(f"{source}, row {line} has more than {_MOST_CELLS_A_ROW:,} cells.")
         yield line, cells
         line += text.count("\n", start, at)
 

@@ -25,9 +25,10 @@ _XLS_ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME
 class Survey:
     last_row: Spot = (0, 0)
     last_column: Spot = (0, 0)
-    faults: dict[Spot, Cell] = dataclasses.field(default_factory=dict)
+    missed: dict[Spot, Cell] = dataclasses.field(default_factory=dict)
     merges: list[tuple[Spot, Spot]] = dataclasses.field(default_factory=list)
     hidden_rows: set[int] = dataclasses.field(default_factory=set)
+    maybe_uncalculated: Spot | None = None
 
     def reach(self, row: int, column: int) -> None:
         if row >= self.last_row[0]:
@@ -83,18 +84,18 @@ def survey_xlsx(archive: ZipFile, title: str) -> Survey:
                 survey.reach(row, column)
                 inner = {_local(child.tag): child.text or "" for child in cell}
                 if cell.get("t") == "e":
-                    survey.faults[row, column] = Cell(inner.get("v") or "#VALUE!", "error")
+                    survey.missed[row, column] = Cell(inner.get("v") or "#VALUE!", "error")
                 elif "f" in inner:
                     typed = Cell(f"={inner['f']}", "formula")
                     if not inner.get("v") and cell.get("t") not in ("str", "inlineStr"):
-                        survey.faults[row, column] = typed
+                        survey.missed[row, column] = typed
                     elif inner.get("v") == "0":
                         zeros[row, column] = typed
                     elif inner.get("v"):
                         calculated = True
             element.clear()
     if awaits and not calculated:
-        survey.faults |= zeros
+        survey.missed |= zeros
     return survey
 
 
@@ -128,10 +129,13 @@ def _survey_ods_row(survey: Survey, element: ElementTree.Element, row: int) -> i
         fault = None
         if "error" in kinds or ("formula" in facts and re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|Err:\d+", shown)):
             fault = Cell(shown or "#VALUE!", "error")
+        elif shown and not kinds:  # A spreadsheet shows this text, though its cell does not say that it is text.
+            survey.reach(row + height - 1, column + width - 1)
+            fault = Cell(shown)
         elif "formula" in facts and not len(cell) and not any(name.endswith("value") for name in facts):
             fault = Cell(facts["formula"].removeprefix("of:"), "formula")
         if fault and survey.area <= MOST_SHEET_ROWS * 50:
-            survey.faults |= {(row + y, column + x): fault for y in range(height) for x in range(width)}
+            survey.missed |= {(row + y, column + x): fault for y in range(height) for x in range(width)}
         column += width
     return height
 
@@ -159,15 +163,21 @@ def survey_xls(content: bytes) -> list[Survey]:
 def _survey_xls_sheet(stream: bytes, start: int) -> Survey:
     formula, flag_or_error, row_format, run_of_numbers = 0x0006, 0x0205, 0x0208, 0x00BD
     numbers_and_text = (0x0203, 0x027E, 0x00FD, 0x0204, 0x00D6)
-    survey = Survey()
+    survey, blank, calculated = Survey(), [], False
     for kind, data in _records(stream, start):
         if kind == row_format and data[12] & 0x20:
             survey.hidden_rows.add(int.from_bytes(data[:2], "little") + 1)
         elif kind in (formula, flag_or_error, run_of_numbers, *numbers_and_text):
             row, column = struct.unpack_from("<HH", data)
             survey.reach(row, int.from_bytes(data[-2:], "little") if kind == run_of_numbers else column)
+            if kind == formula and data[12:14] == b"\xff\xff" and data[6] == 3:
+                blank.append((row, column))
+            elif kind == formula:
+                calculated = True
             if kind == flag_or_error and data[7]:
-                survey.faults[row, column] = Cell(_XLS_ERRORS.get(data[6], "#N/A"), "error")
+                survey.missed[row, column] = Cell(_XLS_ERRORS.get(data[6], "#N/A"), "error")
             elif kind == formula and data[12:14] == b"\xff\xff" and data[6] == 2:
-                survey.faults[row, column] = Cell(_XLS_ERRORS.get(data[8], "#N/A"), "error")
+                survey.missed[row, column] = Cell(_XLS_ERRORS.get(data[8], "#N/A"), "error")
+    # A program that cannot calculate writes the same for a formula as Excel does for one whose result is blank.
+    survey.maybe_uncalculated = blank[0] if blank and not calculated else None
     return survey

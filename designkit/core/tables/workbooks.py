@@ -95,10 +95,15 @@ def _rows(source: Source, book: Any, surveyed: Callable[[], Survey]) -> Rows:
     height, width = survey.last_row[0] + 1, min(survey.last_column[1] + 1, MOST_COLUMNS)
     if survey.last_column[1] >= MOST_COLUMNS:
         source.cautions.append(f"{source} has cells beyond column {letters(MOST_COLUMNS - 1)}, which were not read.")
+    if spot := survey.maybe_uncalculated:
+        source.cautions.append(
+            f"{source}: every formula is blank, such as that in {letters(spot[1])}{spot[0] + 1}. If they were never "
+            "calculated, open the file in a spreadsheet, and save it again."
+        )
     grid = [row + [""] * (width - len(row)) for row in grid + [[]] * (height - len(grid))]
-    for (row, column), fault in survey.faults.items():
+    for (row, column), cell in survey.missed.items():
         if column < width:
-            grid[row][column] = fault
+            grid[row][column] = cell
     for (top, left), (bottom, right) in merges:
         if top < height and left < width and (first := grid[top][left]):
             below, beside = (Cell(first, nature_of(first), way) for way in ("above", "left"))
