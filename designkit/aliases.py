@@ -32,6 +32,7 @@ MOVED = {
     "ui.history": "host.history",
     "ui.poke_form": "host.poke_form",
     # One name of a module, which is given by its present path.
+    "core.game:loaded_later": "retired:loaded_later",
     "lab.chances:tracing": "lab.chances:stream_chances",
     "lab.chances:weighing": "lab.chances:stream_odds",
     "lab.diagnosis.report:diagnosing": "lab.diagnosis.report:stream_diagnose",

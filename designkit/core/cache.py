@@ -8,7 +8,9 @@ V = TypeVar("V")
 _MOST_ANSWERS = 100_000
 
 
-class _Answers(dict[K, V]):
+class Answers(dict[K, V]):
+    """Works out a value when its key is first asked for."""
+
     def __init__(self, work_out: Callable[[K], V]) -> None:
         self.work_out = work_out
 
@@ -20,4 +22,4 @@ class _Answers(dict[K, V]):
 
 
 def remembered(work_out: Callable[[K], V]) -> Callable[[K], V]:
-    return _Answers(work_out).__getitem__
+    return Answers(work_out).__getitem__

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
-from importlib import import_module
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -282,12 +281,3 @@ def seconds_until_stuck(game: Game | None) -> float:
 
 def has_secrets(game: Game) -> bool:
     return overrides(game, "redeal")
-
-
-def loaded_later(module: str, *names: str) -> dict[str, Callable[..., Any]]:
-    """A module's functions by name. The module, and the libraries that it needs, load at the first call."""
-
-    def call(name: str, *arguments: Any) -> Any:
-        return getattr(import_module(module), name)(*arguments)
-
-    return {name: partial(call, name) for name in names}

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 HEADINGS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 OPPOSITE = {"north": "south", "east": "west", "south": "north", "west": "east"}
+Squares = int
 Shape = tuple[tuple[int, int], ...]
 """Rows and columns, moved to the top left corner and sorted."""
 
@@ -64,3 +65,28 @@ def placements(shape: Shape, rows: int, width: int) -> list[tuple[int, int, int]
         for row in range(rows - high + 1)
         for column in range(width - wide + 1)
     ]
+
+
+class Grid:
+    """Sets of squares on a grid of one width and any depth. Between sets, `&` is their overlap and `|` their union."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+
+    def squares(self, shape: Shape, row: int, column: int) -> Squares:
+        """Those that a shape covers, with its top left corner here."""
+        return mask_of(shape, self.width) << row * self.width + column
+
+    def top_rows(self, rows: int) -> Squares:
+        return (1 << rows * self.width) - 1
+
+    def below(self, rows: int) -> Squares:
+        """All that lie under that many rows, without end."""
+        return ~self.top_rows(rows)
+
+    def count(self, squares: Squares) -> int:
+        return squares.bit_count()
+
+    def depth(self, squares: Squares) -> int:
+        """How far the last of them lies, in reading order."""
+        return squares.bit_length()

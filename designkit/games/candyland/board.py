@@ -95,9 +95,9 @@ def _landing(game: "Candyland", state: State, card: str) -> tuple[d.Svg, str]:
     end = gate.space if gate else aim
     words = f"to {end}"
     if gate:
-        words = f"alliance with {gate.name}" if gate.picture == card else f"{gate.name} stops you at {end}"
-    elif end in land.shortcuts:
-        words = f"to {end}, and a shortcut to {land.shortcuts[end]}"
+        words = f"alliance with {gate.name}" if game.ally_card(gate) == card else f"{gate.name} stops you at {end}"
+    elif end in game.shortcut_ends:
+        words = f"to {end}, and a shortcut to {game.shortcut_ends[end]}"
     elif end in land.hazards:
         words += f", {land.hazards[end]}"
     x, y = art.centre(end, land.castle)

@@ -1,6 +1,7 @@
 """The planner. It reads its own hand and the table, and nothing else."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -34,48 +35,58 @@ def planner(game: "Candyland", state: State, moves: Sequence[Move], rng: Random)
         return min(moves, key=lambda move: turns_lost[move[0]])
     if battle := game.battle_of(state, state.seat):
         return _in_battle(game, state, battle, moves)
-    return max(moves, key=lambda move: _card_worth(game, state, move[1]))
+    unmet = _ahead(game, state, -1)
+    return max(moves, key=lambda move: _card_worth(game, state, move[1], unmet))
 
 
 def _ahead(game: "Candyland", state: State, space: int) -> list[Ruler]:
-    return [ruler for ruler in game.land.gates if ruler.space > space and ruler.name not in state.met[state.seat]]
+    """The rulers who would stop a walk from here to the castle."""
+    rulers, castle = [], game.land.castle
+    while (ruler := game.gate_before(state, space, castle, None)) and ruler.space > space:
+        rulers.append(ruler)
+        space = ruler.space
+    return rulers
 
 
 def _slot_worth(game: "Candyland", state: State) -> float:
     """The turns that one more card slot should save, in the battles to come and on the road."""
     space = state.pawns[state.seat]
     slots = sum(len(game.slots_of(ruler)) for ruler in _ahead(game, state, space))
-    return (0.5 * slots + 0.01 * (game.land.castle - space)) / (1 + max(0, state.slots_gained[state.seat])) ** 1.5
+    return (0.5 * slots + 0.01 * (game.land.castle - space)) / game.draw_limit(state, state.seat) ** 1.5
 
 
 def _battle_turns(game: "Candyland", state: State, ruler: Ruler, hand: Sequence[str]) -> float:
     """One turn, and about as many more as it takes to draw what the hand cannot beat."""
     slots, cards = game.slots_of(ruler), game.land.cards
-    for card in sorted((cards[name] for name in hand), key=lambda card: RANK.get(card.colour or "", 9)):
-        for slot in [slot for slot in slots if card.beats(slot)][-1 - card.double :]:
+    for card in sorted(hand, key=lambda card: RANK.get(cards[card].colour or "", 9)):
+        for slot in list(filter(game.beaten_by[card].__contains__, slots))[-1 - cards[card].double :]:
             slots.remove(slot)
-    draws = max(
+    return 1 + _draws_to_beat(*slots) / game.draw_limit(state, state.seat)
+
+
+@lru_cache(maxsize=4096)
+def _draws_to_beat(*slots: str) -> float:
+    return max(
         [1.1 * len(slots), *(6 / (6.5 - RANK[slot]) + 0.8 * above for above, slot in enumerate(reversed(slots)))]
     )
-    return 1 + draws / max(1, 1 + state.slots_gained[state.seat])
 
 
-def _card_worth(game: "Candyland", state: State, card: str) -> float:
+def _card_worth(game: "Candyland", state: State, card: str, unmet: list[Ruler]) -> float:
     """Where the card gets to, less the battles still to come with what is left in the hand, in spaces."""
     land, start, hand = game.land, state.pawns[state.seat], list(state.hands[state.seat])
     hand.remove(card)
     end = game.destination(start, card)
     gate = game.gate_before(state, start, end, card)
-    if gate and gate.picture != card and gate.picture not in hand:
-        end, rulers = gate.space, _ahead(game, state, gate.space - 1)
+    if gate and game.ally_card(gate) not in (card, *hand):
+        end, passed = gate.space, gate.space - 1
     else:
-        end = land.shortcuts.get(end, end) if game.shortcuts_skip_rulers else end
-        rulers = _ahead(game, state, end)
+        end = passed = game.shortcut_ends.get(end, end) if game.shortcuts_skip_rulers else end
+    rulers = [ruler for ruler in unmet if ruler.space > passed]
     if end == land.castle and not rulers:
         return 1e6
     turns = 1.0 * (end in land.licorice) + 4.0 * (land.hazards.get(end) == "sticky")
     for place, ruler in enumerate(rulers):
-        if ruler.picture in hand:
+        if game.ally_card(ruler) in hand:
             turns += 0.5
         else:
             near = max(0.0, 1 - (ruler.space - end) / 30) if place == 0 else 0.0
@@ -90,7 +101,7 @@ def _card_worth(game: "Candyland", state: State, card: str) -> float:
 
 def _in_battle(game: "Candyland", state: State, battle: Battle, moves: Sequence[Move]) -> Move:
     cards, hand = game.land.cards, state.hands[state.seat]
-    allies = {ruler.picture for ruler in _ahead(game, state, battle.space) if len(ruler.slots) > 3}
+    allies = {game.ally_card(ruler) for ruler in _ahead(game, state, battle.space) if len(ruler.slots) > 3}
     strikes = [
         move
         for move in moves
@@ -103,6 +114,6 @@ def _in_battle(game: "Candyland", state: State, battle: Battle, moves: Sequence[
         )
     room = game.hand_limit(state, state.seat) - len(hand)
     spare = [card for card in hand if card not in allies] or hand[: room == 0]
-    if spare and room < max(1, 1 + state.slots_gained[state.seat]):
+    if spare and room < game.draw_limit(state, state.seat):
         return "discard", min(spare, key=lambda card: (cards[card].double, RANK.get(cards[card].colour or "", 9)))
     return ("done",)

@@ -1,14 +1,13 @@
-"""The path as a graph, the traffic along it, and what happens at each ruler."""
+"""The path as a graph, the traffic along it, and what happens at each ruler.
+
+Libraries are imported where they are used, since playing needs none.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
-import numpy as np
-
-from designkit import stats
 from designkit.bots.simple import scratch_dealer
 from designkit.core.errors import SettingError, suggest, whole_number
 from designkit.core.game import View
@@ -20,11 +19,16 @@ from designkit.games.candyland.bots import planner
 from designkit.games.candyland.land import Ruler
 from designkit.games.candyland.state import Battle
 
+if TYPE_CHECKING:
+    import networkx as nx
+
 _GOLD = "#c08a1e"
 _LONGEST_BATTLE = 100
 
 
-def path_graph(game: Any) -> nx.MultiDiGraph:
+def path_graph(game: Any) -> "nx.MultiDiGraph":
+    import networkx as nx
+
     land, graph = game.land, nx.MultiDiGraph()
     for space, shows in enumerate(land.shows):
         x, y = art.centre(space, land.castle)
@@ -37,7 +41,7 @@ def path_graph(game: Any) -> nx.MultiDiGraph:
                 graph.nodes[at]["ruler"] for at in land.gate_at if space < at <= end and game.mode != "classic"
             )
             graph.add_edge(space, end, key=card, kind="card", probability=copies / len(land.deck), gates=gates)
-    graph.add_edges_from((start, end, "shortcut", {"kind": "shortcut"}) for start, end in land.shortcuts.items())
+    graph.add_edges_from((start, end, "shortcut", {"kind": "shortcut"}) for start, end in game.shortcut_ends.items())
     return graph
 
 
@@ -80,7 +84,7 @@ def path_map(game: Any, state: Any, view: View) -> Network:
     ]
     links += [
         Link(start, end, 4, _GOLD, f"Shortcut from {start} to {end}", "Shortcut", arrow=True)
-        for start, end in game.land.shortcuts.items()
+        for start, end in game.shortcut_ends.items()
     ]
     jumps = [
         (end, card, facts)
@@ -95,6 +99,8 @@ def path_map(game: Any, state: Any, view: View) -> Network:
 
 
 def traffic(runs: Any) -> Network:
+    import numpy as np
+
     land, moves, shortcuts = (
         runs.game.land,
         runs.events("move", "start", "end"),
@@ -149,6 +155,8 @@ def _battles(runs: Any) -> Any:
 
 
 def encounters(runs: Any) -> Flow:
+    import numpy as np
+
     land, battles, links = runs.game.land, _battles(runs), []
     for name in dict.fromkeys(ruler.name for ruler in [*land.gates, *land.licorice_levels]):
         stages = {"Allied": "ally", "Fought": "battle"} | (
@@ -192,6 +200,8 @@ def encounters(runs: Any) -> Flow:
 
 
 def walls(runs: Any) -> Plot:
+    from designkit import stats
+
     rows = []
     for name, fought in _battles(runs).groupby("ruler"):
         by_game = fought.groupby("game")[["turns", "battles"]].sum()
@@ -211,6 +221,10 @@ def walls(runs: Any) -> Plot:
 
 
 def _lengths(game: Any, hand: Sequence[str], ruler: Ruler, standing: list[str], gained: int, battles: int) -> Plot:
+    import numpy as np
+
+    from designkit import stats
+
     rng, lengths = Random(1), []
     dealer = scratch_dealer(rng)
     start = game.setup(dealer)
@@ -265,9 +279,9 @@ def next_battle(game: Any, state: Any, view: View) -> Plot:
     if battle := game.battle_of(state, seat):
         return _lengths(game, hand, Ruler(battle.ruler, battle.space, ()), list(battle.standing), gained, 400)
     meeting = game.facing(state) if state.phase in ("ruler", "licorice") and seat == state.seat else None
-    ruler = meeting or next(
-        (one for one in game.land.gates if one.space > state.pawns[seat] and one.name not in state.met[seat]), None
-    )
+    on_their_turn = state.copy()
+    on_their_turn.seat = seat
+    ruler = meeting or game.gate_before(on_their_turn, state.pawns[seat], game.land.castle, None)
     return (
         _lengths(game, hand, ruler, game.slots_of(ruler), gained, 400)
         if ruler

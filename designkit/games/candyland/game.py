@@ -9,15 +9,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from designkit.core.assets import asset
+from designkit.core.cache import Answers
 from designkit.core.components import Components, folded
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import RuleError
-from designkit.core.game import Bot, Game, Move, View, loaded_later
+from designkit.core.game import Bot, Game, Move, View
 from designkit.core.piles import deal, deal_again, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
-from designkit.games.candyland import board, bots, checks, land, printed, wording
-from designkit.games.candyland.land import LICORICE, RANK, STICKY, Land, Ruler
+from designkit.games.candyland import board, bots, charts, checks, land, printed, wording
+from designkit.games.candyland.land import COLOURS, RANK, STICKY, Land, Ruler
 from designkit.games.candyland.state import Battle
 from designkit.games.candyland.state import CandylandState as State
 
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from designkit.draw.plots import Plot
 
 _DATA = asset("data", "candyland")
-_VIEWS = "designkit.games.candyland.charts"
 _SEATS = {"rulers": (2, 4), "coop": (2, 8), "classic": (1, 4)}
 _DRAW = (("draw",),)
 
@@ -181,9 +181,7 @@ class Candyland(Game):
                 return [*strikes, *(("discard", card) for card in cards), ("done",)]
             return [("play", card) for card in dict.fromkeys(hand)] if hand else _DRAW
         if state.phase == "ruler":  # Always asked, or being asked would give the card away.
-            return (
-                [("ally",), ("fight",)] if self.land.gate_at[state.pawns[state.seat]].picture in hand else [("fight",)]
-            )
+            return [("ally",), ("fight",)] if self.ally_card(self.facing(state)) in hand else [("fight",)]
         if state.phase == "licorice":
             return [("yield",), ("wait",), ("fight",)][self.hand_limit(state, state.seat) == 1 :]
         return [("also", slot) for slot in self.second_targets(state)]
@@ -210,8 +208,7 @@ class Candyland(Game):
             case ("yield",):
                 self.yield_to_licorice(state, dealer)
             case ("wait",):
-                state.waiting[state.seat] = True
-                dealer.announce("wait", seat=state.seat)
+                self.lose_a_turn(state, dealer)
                 self.finish_turn(state, dealer)
             case _:
                 self.count_battle_turn(state, dealer)
@@ -239,9 +236,14 @@ class Candyland(Game):
     def hand_limit(self, state: State, seat: int) -> int:
         return max(1, self.hand_size + state.slots_gained[seat])
 
+    def draw_limit(self, state: State, seat: int) -> int:
+        """The most cards drawn at the end of a turn."""
+        gained = state.slots_gained[seat]
+        return 1 + gained if gained > 0 else 1
+
     def draw_up(self, state: State, dealer: Dealer) -> None:
         seat, hand = state.seat, state.hands[state.seat]
-        wanted = min(max(1, 1 + state.slots_gained[seat]), self.hand_limit(state, seat) - len(hand))
+        wanted = min(self.draw_limit(state, seat), self.hand_limit(state, seat) - len(hand))
         if drawn := [card for _ in range(wanted) if (card := self.draw_card(state, dealer))]:
             hand += drawn
             hand.sort()
@@ -256,25 +258,38 @@ class Candyland(Game):
             return space
         return way.jumps[card][space]
 
+    @cached_property
+    def _destinations(self) -> dict[str, dict[int, int]]:
+        """The answers of `destination`, by card and space."""
+        return Answers(lambda card: Answers(lambda space: self.destination(space, card)))
+
+    def shortcut_from(self, space: int) -> int:
+        """Where a pawn that lands on a space goes on to: the same space, if it has no shortcut."""
+        return self.land.shortcuts.get(space, space)
+
+    @cached_property
+    def shortcut_ends(self) -> dict[int, int]:
+        """The answers of `shortcut_from` that lead somewhere."""
+        return {space: end for space in range(self.land.castle + 1) if (end := self.shortcut_from(space)) != space}
+
+    def lose_a_turn(self, state: State, dealer: Dealer) -> None:
+        state.waiting[state.seat] = True
+        dealer.announce("wait", seat=state.seat)
+
     def classic_turn(self, state: State, dealer: Dealer) -> None:
-        seat, way, card = state.seat, self.land, self.turn_up(state, dealer)
+        seat, card = state.seat, self.turn_up(state, dealer)
         start = state.pawns[seat]
-        end = self.destination(start, card) if card else start
+        end = self._destinations[card][start] if card else start
         dealer.announce("move", seat=seat, card=card, start=start, end=end)
-        if end in way.shortcuts:
-            dealer.announce("shortcut", seat=seat, start=end, end=way.shortcuts[end])
-            end = way.shortcuts[end]
+        if end in self.shortcut_ends:
+            dealer.announce("shortcut", seat=seat, start=end, end=self.shortcut_ends[end])
+            end = self.shortcut_ends[end]
         state.pawns[seat] = end
-        if end == way.castle:
-            state.outcome = Outcome("castle", [seat], state.pawns)
-            return
-        if end in way.licorice:
-            state.waiting[seat] = True
-            dealer.announce("wait", seat=seat)
-        self.end_turn(state)
-        while state.waiting[state.seat]:
-            state.waiting[state.seat] = False
-            self.end_turn(state)
+        if self.is_home(state, seat):
+            self.reach_the_castle(state)
+        elif end in self.land.licorice:
+            self.lose_a_turn(state, dealer)
+        self._move_on(state, dealer)
 
     def gate_before(self, state: State, start: int, end: int, card: str | None) -> Ruler | None:
         """The first ruler not yet met that a move reaches or passes. Nobody stops a move backwards."""
@@ -300,8 +315,8 @@ class Candyland(Game):
 
     def arrive(self, state: State, moved: bool, dealer: Dealer) -> None:
         seat, way, space = state.seat, self.land, state.pawns[state.seat]
-        if moved and space in way.shortcuts:
-            end = way.shortcuts[space]
+        if moved and space in self.shortcut_ends:
+            end = self.shortcut_ends[space]
             dealer.announce("shortcut", seat=seat, start=space, end=end)
             ruler = self.gate_before(state, end - 1 if self.shortcuts_skip_rulers else space, end, None)
             state.pawns[seat], state.played = ruler.space if ruler else end, None
@@ -319,11 +334,15 @@ class Candyland(Game):
     def meet(self, state: State, ruler: Ruler, heading_for: int, dealer: Dealer) -> None:
         state.met[state.seat].append(ruler.name)
         dealer.announce("reach", seat=state.seat, ruler=ruler.name)
-        if ruler.picture and ruler.picture == state.played:
+        if state.played and state.played == self.ally_card(ruler):
             self.forge_alliance(state, ruler, dealer)
             self.finish_turn(state, dealer)
         else:
             state.phase, state.heading_for = "ruler", heading_for
+
+    def ally_card(self, ruler: Ruler) -> str | None:
+        """The card that wins a ruler over without a battle."""
+        return ruler.picture
 
     def forge_alliance(self, state: State, ruler: Ruler, dealer: Dealer) -> None:
         state.alliances[state.seat] += 1
@@ -331,8 +350,9 @@ class Candyland(Game):
 
     def ally(self, state: State, dealer: Dealer) -> None:
         ruler = self.land.gate_at[state.pawns[state.seat]]
-        state.hands[state.seat].remove(ruler.picture or "")
-        self.discard(state, ruler.picture or "")
+        card = self.ally_card(ruler) or ""
+        state.hands[state.seat].remove(card)
+        self.discard(state, card)
         self.forge_alliance(state, ruler, dealer)
         self.travel(state, state.heading_for, dealer)
 
@@ -375,8 +395,16 @@ class Candyland(Game):
         dealer.announce("battle", seat=state.seat, ruler=ruler.name)
         self.finish_turn(state, dealer)
 
+    def card_beats(self, card: str, slot: str) -> bool:
+        return self.land.cards[card].beats(slot)
+
+    @cached_property
+    def beaten_by(self) -> dict[str, frozenset[str]]:
+        """The answers of `card_beats`: for each card, the slots."""
+        return {card: frozenset(slot for slot in COLOURS if self.card_beats(card, slot)) for card in self.land.cards}
+
     def targets(self, battle: Battle, card: str) -> list[str]:
-        return [slot for slot in dict.fromkeys(battle.standing) if self.land.cards[card].beats(slot)]
+        return list(filter(self.beaten_by[card].__contains__, dict.fromkeys(battle.standing)))
 
     def second_targets(self, state: State) -> list[str]:
         battle = self.battle_of(state, state.seat)
@@ -436,14 +464,25 @@ class Candyland(Game):
 
     def finish_turn(self, state: State, dealer: Dealer) -> None:
         state.phase, state.played, state.heading_for, state.first_slot = "turn", None, 0, None
-        if not self.is_home(state, state.seat):
-            self.draw_up(state, dealer)
-        elif self.mode == "rulers":
-            state.outcome = Outcome("castle", [state.seat], state.pawns)
+        if self.is_home(state, state.seat):
+            self.reach_the_castle(state)
         else:
+            self.draw_up(state, dealer)
+        self._move_on(state, dealer)
+
+    def reach_the_castle(self, state: State) -> None:
+        if self.mode == "coop":
             self.come_home(state)
+        else:
+            state.outcome = Outcome("castle", [state.seat], state.pawns)
+
+    def _move_on(self, state: State, dealer: Dealer) -> None:
+        """To the next seat that has not lost its turn."""
         while state.outcome is None:
-            self.pass_the_turn(state, dealer)
+            if self.mode == "classic":
+                self.end_turn(state)
+            else:
+                self.pass_the_turn(state, dealer)
             if not state.waiting[state.seat]:
                 break
             state.waiting[state.seat] = False
@@ -458,14 +497,18 @@ class Candyland(Game):
 
     def pass_the_turn(self, state: State, dealer: Dealer) -> None:
         """Those at the castle take no more turns."""
-        place = state.order.index(state.seat)
         while True:
-            place = (place + 1) % self.players
-            if place == 0 and self.mode == "coop":
+            if self.mode == "coop" and state.seat == state.order[-1]:
                 self.candy_master(state, dealer)
-            if not self.is_home(state, state.order[place]):
-                break
-        state.seat = state.order[place]
+            self.end_turn(state)
+            if not self.is_home(state, state.seat):
+                return
+            state.turn -= 1
+
+    def end_turn(self, state: State) -> None:
+        """The next seat in the order of play."""
+        order = state.order
+        state.seat = order[order.index(state.seat) + 1 - self.players]
         state.turn += 1
 
     def candy_master(self, state: State, dealer: Dealer) -> None:
@@ -486,8 +529,8 @@ class Candyland(Game):
             state.usurper_waits = False
         elif card := self.turn_up(state, dealer):
             end = self.destination(state.usurper, card)
-            state.usurper = self.land.shortcuts.get(end, end)
-            state.usurper_waits = self.land.hazards.get(state.usurper) == LICORICE
+            state.usurper = self.shortcut_from(end)
+            state.usurper_waits = state.usurper in self.land.licorice
             dealer.announce("usurper", card=card, end=state.usurper)
             if state.usurper == self.land.castle:
                 state.outcome = Outcome("usurped", scores=state.pawns)
@@ -561,15 +604,17 @@ class Candyland(Game):
         return printed.sheets(self)
 
     def charts(self) -> Mapping[str, Callable[..., Any]]:
-        return loaded_later(_VIEWS, "traffic", *(() if self.mode == "classic" else ("encounters", "walls")))
+        of_rulers = {} if self.mode == "classic" else {"encounters": charts.encounters, "walls": charts.walls}
+        return {"traffic": charts.traffic, **of_rulers}
 
     def position_charts(self) -> Mapping[str, Callable[..., Any]]:
-        return loaded_later(_VIEWS, "path_map", *(() if self.mode == "classic" else ("next_battle",)))
+        of_rulers = {} if self.mode == "classic" else {"next_battle": charts.next_battle}
+        return {"path_map": charts.path_map, **of_rulers}
 
     def path_graph(self) -> "nx.MultiDiGraph":
         """A node a space, with x, y, what it shows and any ruler; an edge for each card's jump and each shortcut."""
-        return loaded_later(_VIEWS, "path_graph")["path_graph"](self)
+        return charts.path_graph(self)
 
     def battle_lengths(self, hand: Sequence[str], ruler: str, slots_gained: int = 0, battles: int = 2000) -> "Plot":
         """How many turns the planner needs against a ruler, starting with this hand. Show it with `dk.plot`."""
-        return loaded_later(_VIEWS, "battle_lengths")["battle_lengths"](self, hand, ruler, slots_gained, battles)
+        return charts.battle_lengths(self, hand, ruler, slots_gained, battles)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
-from designkit.bots.simple import best
+from designkit.bots.simple import best, scratch_dealer
 from designkit.core.game import Move
 from designkit.games.fridge.state import Candies, FridgeState
 
@@ -15,54 +15,65 @@ WIN = 100.0
 ENDGAME = 12
 
 
-def _best_swap(game: "Fridge", fridge: Candies, bowl: Candies) -> float:
-    """What a player could make of this fridge: the candies they would shed, or the game."""
-    sizes = {fridge[move[1]] for move in game.swaps(fridge, bowl)}
-    return WIN / 2 if sum(bowl.values()) in sizes else max(sizes, default=0)
+class _Trial:
+    """Moves tried out by the game's own rules, on a spare position."""
 
+    def __init__(self, game: "Fridge", state: FridgeState, rng: Random) -> None:
+        self.game, self.state, self.spare, self.dealer = game, state, state.copy(), scratch_dealer(rng)
+        following = (state.seat + 1) % game.players
+        self.rival = state.bowls[following]
+        self.rival_holds = sum(self.rival.values())
+        # Blind draws stir the fridge between rounds, so the last seat's bite counts for less.
+        self.weight = 1.0 if following else 0.5
 
-def _threat(game: "Fridge", state: FridgeState, fridge: Candies, bite: str) -> float:
-    """What the next seat could do after this bite."""
-    following = (state.seat + 1) % game.players
-    threat = _best_swap(game, fridge | {bite: fridge[bite] - 1}, state.bowls[following])
-    # Blind draws stir the fridge between rounds, so the last seat's bite counts for less.
-    return threat if following else threat / 2
+    def threat(self, fridge: Candies, bite: str) -> float:
+        """What the next seat could make of the fridge after this bite: the candies they would shed, or the game."""
+        self.spare.fridge = bitten = fridge.copy()
+        self.game.bite(self.spare, bite, self.dealer)
+        most = 0
+        for swap in self.game.swaps(bitten, self.rival):
+            if (size := bitten[swap[1]]) == self.rival_holds:
+                return self.weight * WIN / 2
+            if size > most:
+                most = size
+        return self.weight * most
 
+    def after(self, move: Move) -> tuple[Candies, Candies]:
+        game, state, spare, dealer = self.game, self.state, self.spare, self.dealer
+        spare.fridge, spare.to_replace = state.fridge.copy(), state.to_replace
+        spare.bowls[state.seat] = bowl = state.bowls[state.seat].copy()
+        if move[0] == "swap":
+            game.eat_colour(spare, move[1], dealer)
+            if not game.mixed_swap:
+                game.replace(spare, move[2], spare.to_replace, dealer)
+            for _ in range(spare.to_replace):
+                others = (colour for colour in bowl if bowl[colour] and colour != move[1])
+                game.replace(spare, min(others, key=bowl.__getitem__, default=move[1]), 1, dealer)
+        elif move[0] == "add":
+            game.replace(spare, move[1], 1, dealer)
+        elif move[0] == "exchange":
+            game.exchange(spare, move[1], move[2], dealer)
+        return spare.fridge, bowl
 
-def _after(state: FridgeState, move: Move) -> tuple[Candies, Candies]:
-    fridge, bowl = dict(state.fridge), dict(state.bowls[state.seat])
-    match move:
-        case ("swap", eaten, *given):
-            for _ in range(fridge[eaten]):
-                colour = given[0] if given else min((c for c in bowl if bowl[c] and c != eaten), key=bowl.__getitem__)
-                bowl[colour] -= 1
-                fridge[colour] += 1
-            fridge[eaten] = 0
-        case ("add", given, *_) | ("exchange", given, _):
-            bowl[given] -= 1
-            fridge[given] += 1
-            for taken in move[2:]:
-                fridge[taken] -= 1
-                bowl[taken] += 1
-    return fridge, bowl
-
-
-def _action_worth(game: "Fridge", state: FridgeState, move: Move) -> float:
-    fridge, bowl = _after(state, move)
-    left = sum(bowl.values())
-    if not left:
-        return WIN
-    # The last swap must be of one colour, so near the end each colour still held is a turn's delay.
-    clutter = sum(map(bool, bowl.values())) * (1.0 if left < ENDGAME else 0.1)
-    threat = min((_threat(game, state, fridge, colour) for colour in fridge if fridge[colour]), default=0)
-    return -left - clutter - 0.8 * threat
+    def worth(self, move: Move) -> float:
+        fridge, bowl = self.after(move)
+        if self.game.is_winning_bowl(bowl):
+            return WIN
+        left = sum(bowl.values())
+        # The last swap must be of one colour, so near the end each colour still held is a turn's delay.
+        clutter = sum(map(bool, bowl.values())) * (1.0 if left < ENDGAME else 0.1)
+        threats = [self.threat(fridge, colour) for colour in fridge if fridge[colour]]
+        return -left - clutter - 0.8 * min(threats or [0])
 
 
 def tactician(game: "Fridge", state: FridgeState, moves: Sequence[Move], rng: Random) -> Move:
     """Sheds all it can, leaves the next seat the least, and works towards a bowl of one colour."""
+    if len(moves) == 1:
+        return moves[0]
+    trial = _Trial(game, state, rng)
     if state.phase == "bite":
-        return best(moves, lambda move: -_threat(game, state, state.fridge, move[1]), rng)
-    return best(moves, lambda move: _action_worth(game, state, move), rng)
+        return best(moves, lambda move: -trial.threat(state.fridge, move[1]), rng)
+    return best(moves, trial.worth, rng)
 
 
 def careless(game: "Fridge", state: FridgeState, moves: Sequence[Move], rng: Random) -> Move:

@@ -19,10 +19,11 @@ from designkit.core.rule import rule
 from designkit.core.state import Outcome
 from designkit.core.words import counted, listed, seat_name
 from designkit.draw.pieces import SYMBOLS
-from designkit.games.fridge import board, bots, printed
+from designkit.games.fridge import board, bots, outlook, printed
 from designkit.games.fridge.state import Candies, FridgeState
 
 FEWEST_FOR_A_SWAP = 3
+"""Under the shipped rules. Play goes by `Fridge.fewest_for_a_swap`, which follows house rules."""
 CANDIES = Schema(
     Column("colour", aliases=("color",), unique=True), Column("paint"), Column("symbol", among=tuple(SYMBOLS))
 )
@@ -180,8 +181,11 @@ class Fridge(Game):
         state.to_replace -= count
         if not state.to_replace:
             state.phase, state.swapped_colour = "bite", None
-            if not any(bowl.values()):
+            if self.is_winning_bowl(bowl):
                 state.outcome = Outcome("emptied", [state.seat], self.standing(state))
+
+    def is_winning_bowl(self, bowl: Candies) -> bool:
+        return not any(bowl.values())
 
     def exchange(self, state: FridgeState, given: str, taken: str, dealer: Dealer) -> None:
         bowl = state.bowls[state.seat]
@@ -196,14 +200,18 @@ class Fridge(Game):
 
     def finish_turn(self, state: FridgeState, dealer: Dealer) -> None:
         state.phase = "swap"
-        if self.restock == "turn" and (colour := self.add_blind(state, state.seat, dealer)):
-            dealer.announce("restock", seat=state.seat, added=[colour])
-        if self.round_is_over(state):
-            self.end_round(state, dealer)
+        self.tend_the_fridge(state, dealer)
         if self.is_stalemate(state):
             state.outcome = Outcome("stalemate", scores=self.standing(state))
         else:
             self.end_turn(state)
+
+    def tend_the_fridge(self, state: FridgeState, dealer: Dealer) -> None:
+        """All that happens between one turn and the next."""
+        if self.restock == "turn" and (colour := self.add_blind(state, state.seat, dealer)):
+            dealer.announce("restock", seat=state.seat, added=[colour])
+        if self.round_is_over(state):
+            self.end_round(state, dealer)
 
     def round_is_over(self, state: FridgeState) -> bool:
         return state.seat == self.players - 1
@@ -242,10 +250,12 @@ class Fridge(Game):
         return colour
 
     def is_stalemate(self, state: FridgeState) -> bool:
-        if sum(state.fridge.values()) >= FEWEST_FOR_A_SWAP:
-            return False
-        can_grow = self.restock != "none" or (self.leftovers and self.add_without_eating)
-        return not (can_grow and any(sum(bowl.values()) > 1 for bowl in state.bowls))
+        """The fridge holds too few for a swap, and no rule will add to it."""
+        return sum(state.fridge.values()) < self.fewest_for_a_swap and not outlook.is_ever_restocked(self, state)
+
+    @cached_property
+    def fewest_for_a_swap(self) -> int:
+        return outlook.fewest_for_a_swap(self)
 
     def standing(self, state: FridgeState) -> list[int]:
         """The score is minus the candies left in the bowl."""

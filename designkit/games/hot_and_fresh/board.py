@@ -183,8 +183,9 @@ def _targets(game: "HotAndFresh", state: State, moves: Sequence[Move], window: W
         yield square(state.site, 1, rx=5, fill="none", stroke=d.ACCENT, stroke_width=3)
     if state.phase != "drive" or not moves:
         return
-    own = [space for space, tile in state.side_streets.items() if tile.seat == state.seat]
-    for space in filter(window.holds, [*game.map.streets, *state.buildings, *own]):
+    for space in filter(window.holds, [*game.map.streets, *state.buildings, *state.side_streets]):
+        if not game.is_road(state, state.seat, space):
+            continue
         spot, name = square(space, fill="transparent"), game.map.name_of(space)
         if space in game.map.lights:
             lights, light = list(state.lights), game.map.lights[space]

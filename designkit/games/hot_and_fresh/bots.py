@@ -1,11 +1,13 @@
 """Three drivers who plan alike, and differ in what they make of the law."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from designkit.bots import never_peeks
+from designkit.core.cache import remembered
 from designkit.core.game import Move
 from designkit.games.hot_and_fresh import planning
 from designkit.games.hot_and_fresh.roads import Distances, Roads
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 END = ("end",)
 _NEVER = 1000.0
 _MEMO_SIZE = 3000
+_MOST_CUBES_A_DRIVE = 12
 
 
 @never_peeks
@@ -55,13 +58,13 @@ def _decide(game: "HotAndFresh", state: State, moves: Sequence[Move], rng: Rando
 
 
 def _choice(game: "HotAndFresh", state: State, moves: Sequence[Move], rng: Random, fine: float) -> Move:
-    if len(game.survey.memo) > _MEMO_SIZE:
-        game.survey.memo = {}
+    if len((survey := game.survey).memo) > _MEMO_SIZE:
+        survey.memo = {}
     if state.phase == "build":
         site = planning.building_site(game, state, rng)
         return ("build", site) if site else ("decline",)
     if state.phase == "traffic":
-        return max(moves, key=lambda move: game.survey.busyness.get(move[1], 0) - _passes_mine(game, state, move[1]))
+        return max(moves, key=lambda move: survey.busyness.get(move[1], 0) - _passes_mine(game, state, move[1]))
     if state.phase != "drive":
         work = planning.best_roadwork(game, state)
         return work and (("site", work.space) if state.phase == "site" else ("rotate", work.openings))
@@ -96,26 +99,35 @@ def _passes_mine(game: "HotAndFresh", state: State, space: Space) -> bool:
 
 def _distances(game: "HotAndFresh", state: State, goal: Space, fine: float) -> Distances:
     """Points to the goal from each space, for a driver who fears a bust this much. Reused while nothing changes."""
-    seat, memo = state.seat, game.survey.memo
-    layout = (seat, *state.lights, *state.side_streets.items(), *state.buildings.items(), *state.traffic)
+    survey = game.survey
+    game, seat, memo = (
+        survey.game,
+        state.seat,
+        survey.memo,
+    )  # What the memo holds must not keep the caller's game alive.
+    turn = state.turn if survey.roads_follow_the_turn else 0
+    layout = (turn, *state.lights, *state.side_streets.items(), *state.buildings.items(), *state.traffic)
     known: Any = memo.get(seat)
     if not known or known[0] != layout:
         known = memo[seat] = (layout, Roads(game, state.copy(), seat), {})
     roads: Roads = known[1]
     fields: dict[Any, Distances] = known[2]
-    danger, supply = state.danger[seat], state.supply
+    outlook = (fine, state.danger[seat], min(state.supply, _MOST_CUBES_A_DRIVE))
+    if (goal, outlook) not in fields:
+        if ("price", outlook) not in memo:
+            memo["price", outlook] = remembered(partial(_price, survey.roads, *outlook))
+        fields[goal, outlook] = Distances(roads, goal, memo["price", outlook], inwards=True)
+    return fields[goal, outlook]
 
-    def price(way: Exit) -> float:
-        if not way.delay and not way.wrong_way:
-            return way.cost
-        cubes, draws = game.risk(way, 0)
-        risk = fine if fine == _NEVER else fine * game.bust_chance(danger + min(cubes, supply), draws)
-        return min(roads.lawful(way), way.cost + risk + 0.01 * draws)
 
-    key = (goal, fine, danger, min(supply, 12))
-    if key not in fields:
-        fields[key] = Distances(roads, goal, price, inwards=True)
-    return fields[key]
+def _price(roads: Roads, fine: float, danger: int, supply: int, way: Exit) -> float:
+    """The cheaper of keeping the law and of paying nothing."""
+    game = roads.game
+    if not game.is_offence(way, 0):
+        return way.cost
+    cubes, draws = game.risk(way, 0)
+    risk = fine if fine == _NEVER else fine * game.bust_chance(danger + min(cubes, supply), draws)
+    return min(roads.lawful(way), way.cost + risk + 0.01 * draws)
 
 
 def _best_drive(game: "HotAndFresh", state: State, moves: Sequence[Move], fine: float) -> Move | None:
@@ -130,16 +142,16 @@ def _best_drive(game: "HotAndFresh", state: State, moves: Sequence[Move], fine: 
     carried = state.carried[state.seat]
     if not carried and remaining > to_come and fine:
         fine = _NEVER  # No order can be reached in time, so no point is worth a risk.
-    best, least = None, inf
+    best, least, point_worth = None, inf, game.survey.point_worth
     for way in ahead.roads[car]:
         if (onward := ahead[way.to]) >= remaining:
             continue
-        for paid in range(min(way.delay, game.movement_points - way.cost) + 1):
+        for paid in game.payments(way, game.movement_points):
             cubes, draws = game.risk(way, paid)
             waits = way.cost + paid > left
             cost = onward + way.cost + paid
             if waits:  # What is left of this turn is lost, and so is a tip from each order.
-                cost += left + (0.5 * len(carried) / game.survey.point_worth if to_come > left else _NEVER / 2)
+                cost += left + (0.5 * len(carried) / point_worth if to_come > left else _NEVER / 2)
             if fine == _NEVER:
                 cost += _NEVER * bool(draws)
             elif draws:

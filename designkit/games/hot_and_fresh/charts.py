@@ -1,12 +1,11 @@
-"""The town as a graph: one position's network, and the traffic of many games."""
+"""The town as a graph: one position's network, and the traffic of many games.
+
+Libraries are imported where they are used, since playing needs none.
+"""
 
 from collections import Counter
 from typing import Any
 
-import networkx as nx
-import numpy as np
-
-from designkit import stats
 from designkit.core.game import View
 from designkit.core.words import capital, number, percent, seat_name
 from designkit.draw.palette import ACCENT, BASELINE, FAINT, INK, WARNING, seat_colour
@@ -190,6 +189,11 @@ def traffic(runs: Any) -> Network:
 
 def choke_points(runs: Any) -> Plot:
     """Betweenness is what the map alone predicts: the share of all shortest trips that pass through."""
+    import networkx as nx
+    import numpy as np
+
+    from designkit import stats
+
     town = runs.game.map
     graph = nx.Graph((link.start, link.end) for link in _plain_streets(town))
     crossings = [space for space in graph if space in town.lights or graph.degree[space] > 2] or list(graph)
@@ -216,6 +220,8 @@ def choke_points(runs: Any) -> Plot:
 
 def side_streets(runs: Any) -> Network:
     """Where tiles are laid, and how often each is then driven."""
+    import numpy as np
+
     town, drives, laid = runs.game.map, runs.events("drive", "end"), runs.events("lay", "space")
     driven = Counter(zip(drives.game, drives.end, strict=True))
     uses: dict[Space, list[tuple[int, int]]] = {}

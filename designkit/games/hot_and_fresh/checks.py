@@ -40,7 +40,7 @@ def faults(game: "HotAndFresh", state: HotAndFreshState) -> Iterator[str]:
         if space not in town.streets:
             yield f"Traffic tiles and last stops are on main streets, and {space} is not one."
     for seat, car in enumerate(state.cars):
-        if not any(game.is_open(state, seat, car, side) for side in "nesw"):
+        if not game.is_road(state, seat, car):
             yield f"{seat_name(seat)}'s car is at {car}, which is no road that it may use."
         if len(state.carried[seat]) > game.carry_limit:
             yield f"{seat_name(seat)} carries more than {game.carry_limit} orders."

@@ -5,27 +5,28 @@ Moves are ("drive", heading, delay paid), ("pick up", order), ("deliver", order)
 delivery comes ("build", space) or ("decline",).
 """
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, cached_property, lru_cache
-from itertools import chain, repeat
+from functools import cache, cached_property, lru_cache, partial
+from itertools import repeat
 from math import comb
 from typing import TYPE_CHECKING, Any
 
 from designkit.core.assets import asset
+from designkit.core.cache import Answers
 from designkit.core.components import Components, folded
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import RuleError
-from designkit.core.game import Bot, Game, Move, View, loaded_later
-from designkit.core.grids import OPPOSITE, around
+from designkit.core.game import Bot, Game, Move, View
+from designkit.core.grids import HEADINGS, OPPOSITE, around
 from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
-from designkit.games.hot_and_fresh import board, bots, checks, parts, printed, routing, wording
+from designkit.games.hot_and_fresh import board, bots, charts, checks, parts, printed, routing, wording
+from designkit.games.hot_and_fresh.junctions import Junctions
 from designkit.games.hot_and_fresh.parts import HOUSE, ROTATIONS, Order
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit, SideStreet
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
-from designkit.games.hot_and_fresh.survey import Survey
+from designkit.games.hot_and_fresh.survey import Survey, survey_of
 from designkit.games.hot_and_fresh.town import Space, Town, read_town
 
 if TYPE_CHECKING:
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
 
 _DATA = asset("data", "hot_and_fresh")
 _NO_DELAYS = "The write-up gives no delays."
-_VIEWS = "designkit.games.hot_and_fresh.charts"
 
 
 def _delay(default: int, what: str) -> Any:
@@ -47,11 +47,6 @@ def _cubes(default: int, what: str, **marking: Any) -> Any:
 @lru_cache(maxsize=4096)
 def _delayed(way: Exit, penalty: tuple[int, int]) -> Exit:
     return way._replace(delay=penalty[0], cubes=penalty[1])
-
-
-@cache
-def _payments(heading: str, most: int) -> list[Move]:
-    return [("drive", heading, paid) for paid in range(most, -1, -1)]
 
 
 @cache
@@ -192,18 +187,10 @@ class HotAndFresh(Game):
         house = {"count": 0, "crosswalk": 0, "stop sign": 0, "light": 0}
         return {HOUSE: house} | {folded(row["building"]): row for row in self.buildings}
 
-    @cached_property
-    def _this_thread(self) -> threading.local:
-        return threading.local()
-
     @property
     def survey(self) -> Survey:
-        """It fills in as it is asked, so each thread has its own."""
-        try:
-            return self._this_thread.survey
-        except AttributeError:
-            self._this_thread.survey = Survey(self)
-            return self._this_thread.survey
+        """What the bots know of this town. They keep it, not the game."""
+        return survey_of(self)
 
     def setup(self, dealer: Dealer) -> State:
         seats, deck = range(self.players), list(self.cards)
@@ -233,26 +220,37 @@ class HotAndFresh(Game):
 
     def is_open(self, state: State, seat: int, space: Space, side: str) -> bool:
         """Main streets and buildings are open on all sides; a tile on some, and to its owner alone."""
-        if space in self.map.streets or space in state.buildings:
-            return True
-        tile = state.side_streets.get(space)
-        return tile is not None and tile.seat == seat and side[0] in tile.openings
+        if tile := state.side_streets.get(space):
+            return tile.seat == seat and side[0] in tile.openings
+        return space in state.buildings or space in self.map.streets
+
+    def is_road(self, state: State, seat: int, space: Space) -> bool:
+        return any(self.is_open(state, seat, space, side) for side in HEADINGS)
 
     def exits(self, state: State, seat: int, space: Space, heading: str = "") -> list[Exit]:
         """Where a seat may drive from a space, or in that one heading, and at what price."""
-        tiles, buildings, found = state.side_streets, state.buildings, []
-        for to, obstacle, way in self.clear_ways[space][heading]:
-            if obstacle is None and to not in buildings:
-                tile = tiles.get(to)
-                if tile is None or tile.seat != seat or OPPOSITE[way.heading][0] not in tile.openings:
+        junctions, tiles, found = self._junctions, state.side_streets, []
+        for to, obstacle, way, side_out, side_in in junctions.ways[space][heading]:
+            if side_in:
+                if to in tiles:
+                    obstacle = tiles[to].obstacle
+                elif junctions.bare_land_is_shut and to not in state.buildings:
                     continue
-                obstacle = tile.obstacle
-            found.append(_delayed(way, self.penalty(state, to, obstacle, way.heading)) if obstacle else way)
-        if space in tiles:
-            found = [way for way in found if way.heading[0] in tiles[space].openings]
+                if not self.is_open(state, seat, to, side_in):
+                    continue
+            if not side_out or self.is_open(state, seat, space, side_out):
+                found.append(_delayed(way, self.penalty(state, to, obstacle, way.heading)) if obstacle else way)
         if state.traffic:
             found = [way._replace(cost=1 + self.traffic_delay) if way.to in state.traffic else way for way in found]
         return found
+
+    def has_house_rule(self, *methods: str) -> bool:
+        """Whether any of these is overridden. It may then read any part of a position, so its answers cannot be kept."""
+        return any(getattr(type(self), name) is not getattr(HotAndFresh, name) for name in methods)
+
+    @cached_property
+    def _junctions(self) -> Junctions:
+        return Junctions(self)
 
     @cached_property
     def clear_ways(self) -> dict[Space, dict[str, list[tuple[Space, str | None, Exit]]]]:
@@ -294,14 +292,34 @@ class HotAndFresh(Game):
                 delay += self.building_kinds[buildings[site]][obstacle]
         return delay
 
+    def payments(self, way: Exit, points: int) -> range:
+        """How much of a delay may be paid, least first, by a driver with these points. Empty if the drive is too dear."""
+        return range(min(way.delay, points - way.cost) + 1)
+
+    def is_offence(self, way: Exit, paid: int) -> bool:
+        return paid < way.delay or way.wrong_way
+
     def risk(self, way: Exit, paid: int) -> tuple[int, int]:
         """The danger cubes added and the cubes to draw, for a drive with that much of its delay paid."""
+        if not self.is_offence(way, paid):
+            return 0, 0
         cubes, draws = (way.cubes, way.delay - paid) if paid < way.delay else (0, 0)
         return (cubes + self.wrong_way_cubes, draws + self.wrong_way_draws) if way.wrong_way else (cubes, draws)
 
+    def is_bust(self, danger_drawn: int) -> bool:
+        return danger_drawn > 0
+
     def bust_chance(self, danger: int, draws: int) -> float:
-        draws = min(draws, self.safe_cubes + danger)
-        return 1 - comb(self.safe_cubes, draws) / comb(self.safe_cubes + danger, draws)
+        return self._bust_chances[danger, draws]
+
+    @cached_property
+    def _bust_chances(self) -> dict[tuple[int, int], float]:
+        def chance(danger: int, draws: int) -> float:
+            safe, draws = self.safe_cubes, min(draws, self.safe_cubes + danger)
+            escapes = sum(comb(danger, n) * comb(safe, draws - n) for n in range(draws + 1) if not self.is_bust(n))
+            return 1 - escapes / comb(safe + danger, draws) if draws else 0.0
+
+        return Answers(lambda bag: chance(*bag))
 
     def empty_spaces(self, state: State) -> Iterator[Space]:
         return (
@@ -311,22 +329,20 @@ class HotAndFresh(Game):
         )
 
     def joining_sides(self, state: State, seat: int, space: Space) -> list[str]:
-        return [
-            heading[0] for heading, to in self.map.neighbours[space] if self.is_open(state, seat, to, OPPOSITE[heading])
-        ]
+        sides = []
+        for heading, to in self.map.neighbours[space]:
+            if self.is_open(state, seat, to, OPPOSITE[heading]):
+                sides.append(heading[0])
+        return sides
 
     def tile_sites(self, state: State, seat: int) -> list[Space]:
         """Any tile can be turned to face any side, so the sites are the same for all."""
         if not self.tiles_must_connect:
             return list(self.empty_spaces(state))
-        tiles, buildings, inland = state.side_streets, state.buildings, self.map.inland
-        own = [(space, tile.openings) for space, tile in tiles.items() if tile.seat == seat]
-        inner = [to for space, openings in own for side, to in inland[space] if side in openings]
-        inner += [to for space in buildings for _, to in inland[space]]
-        sites = self.map.kerbs | dict.fromkeys(sorted(inner))
-        for space in chain(tiles, buildings):
-            sites.pop(space, None)
-        return list(sites)
+        return self._junctions.joined_spaces(state, seat)
+
+    def traffic_sites(self, state: State) -> Iterator[Space]:
+        return (space for space in self.map.streets if space not in state.traffic)
 
     def rotations(self, state: State, seat: int, tile: str, space: Space) -> list[str]:
         sides = self.joining_sides(state, seat, space) if self.tiles_must_connect else "nesw"
@@ -337,13 +353,13 @@ class HotAndFresh(Game):
     def moves(self, state: State) -> list[Move]:
         seat = state.seat
         if state.phase == "drive":
-            return self.errands(state) + self.drives(state) + self.roadworks(state) + [("end",)]
+            return [*self.errands(state), *self.drives(state), *self.roadworks(state), ("end",)]
         if state.phase == "site":
-            return list(zip(repeat("site"), self.tile_sites(state, seat)))
+            return list(zip(repeat("site"), self._junctions.sites_for(state, state.holding or "")))
         if state.phase == "rotate" and state.holding and state.site:
             return [("rotate", openings) for openings in self.rotations(state, seat, state.holding, state.site)]
         if state.phase == "traffic":
-            return [("jam", space) for space in self.map.streets if space not in state.traffic]
+            return [("jam", space) for space in self.traffic_sites(state)]
         return [("decline",), *(("build", space) for space in self.empty_spaces(state))]
 
     def errands(self, state: State) -> list[Move]:
@@ -359,18 +375,24 @@ class HotAndFresh(Game):
     def drives(self, state: State) -> list[Move]:
         points = state.points_left
         moves: list[Move] = []
-        for heading, _, cost, delay, _, _ in self.exits(state, state.seat, state.cars[state.seat]) if points else ():
-            if cost <= points:
-                moves += _payments(heading, delay if delay < points - cost else points - cost)
+        for way in self.exits(state, state.seat, state.cars[state.seat]) if points else ():
+            moves += self._drives_along[points][way]
         return moves
+
+    @cached_property
+    def _drives_along(self) -> dict[int, dict[Exit, list[Move]]]:
+        """The answers of `payments`, as moves, by the points left."""
+
+        def moves(points: int, way: Exit) -> list[Move]:
+            return [("drive", way.heading, paid) for paid in reversed(self.payments(way, points))]
+
+        return Answers(lambda points: Answers(partial(moves, points)))
 
     def roadworks(self, state: State) -> list[Move]:
         if state.points_left < self.tile_cost:
             return []
-        kerb_is_free = len(state.side_streets) + len(state.buildings) < len(self.map.kerbs)
-        has_site = kerb_is_free or self.tile_sites(state, state.seat)
-        moves = list(_tile_moves(*state.hands[state.seat])) if has_site else []
-        can_jam = state.traffic_left[state.seat] and len(state.traffic) < len(self.map.streets)
+        moves = list(_tile_moves(*self._junctions.layable(state)))
+        can_jam = state.traffic_left[state.seat] and any(self.traffic_sites(state))
         return [*moves, ("traffic",)] if can_jam else moves
 
     def play(self, state: State, move: Move, dealer: Dealer) -> None:
@@ -404,7 +426,7 @@ class HotAndFresh(Game):
         if way.to in state.side_streets:
             state.tile_drives[way.to] = state.tile_drives.get(way.to, 0) + 1
         dealer.announce("drive", seat=seat, start=start, end=way.to)
-        if paid < way.delay or way.wrong_way:
+        if self.is_offence(way, paid):
             self.break_the_law(state, *self.risk(way, paid), dealer)
 
     def break_the_law(self, state: State, cubes: int, draws: int, dealer: Dealer) -> None:
@@ -476,7 +498,7 @@ class HotAndFresh(Game):
         self.bust_check(state, dealer)
         if self.no_orders_left(state):
             state.outcome = Outcome.highest("no orders", self.scores(state))
-        elif state.turn >= self.rounds * self.players:
+        elif self.is_closing_time(state):
             state.outcome = Outcome.highest("closing time", self.scores(state))
         else:
             self.end_turn(state)
@@ -486,7 +508,11 @@ class HotAndFresh(Game):
         state.points_left = self.movement_points
         carried = state.carried[state.seat]
         for order, tips in carried.items():
-            carried[order] = max(0, tips - 1)
+            carried[order] = self.cooled(tips)
+
+    def cooled(self, tips: int) -> int:
+        """An order's tips after one more turn in the car."""
+        return max(0, tips - 1)
 
     def bust_check(self, state: State, dealer: Dealer) -> None:
         if not state.unpaid:
@@ -495,7 +521,7 @@ class HotAndFresh(Game):
         drawn = [dealer.draw(bag) for _ in range(min(state.unpaid, sum(bag.values())))]
         state.unpaid = 0
         dealer.announce("cubes", seat=state.seat, safe=drawn.count("safe"), danger=drawn.count("danger"))
-        if "danger" in drawn:
+        if self.is_bust(drawn.count("danger")):
             self.bust(state, dealer)
 
     def bust(self, state: State, dealer: Dealer) -> None:
@@ -508,6 +534,9 @@ class HotAndFresh(Game):
         if self.bust_expires_orders:
             state.expired += state.carried[seat]
             state.carried[seat] = {}
+
+    def is_closing_time(self, state: State) -> bool:
+        return state.turn >= self.rounds * self.players
 
     def no_orders_left(self, state: State) -> bool:
         return not (state.deck or state.display or any(state.carried))
@@ -602,13 +631,13 @@ class HotAndFresh(Game):
         return printed.sheets(self)
 
     def charts(self) -> Mapping[str, Callable[..., Any]]:
-        return loaded_later(_VIEWS, "traffic", "choke_points", "side_streets")
+        return {"traffic": charts.traffic, "choke_points": charts.choke_points, "side_streets": charts.side_streets}
 
     def contrasts(self) -> Mapping[str, Callable[..., Any]]:
-        return loaded_later(_VIEWS, "flow")
+        return {"flow": charts.flow}
 
     def position_charts(self) -> Mapping[str, Callable[..., Any]]:
-        return loaded_later(_VIEWS, "street_network")
+        return {"street_network": charts.street_network}
 
     def streets(self, state: State, seat: int) -> "nx.DiGraph":
         """The roads that a seat may use now. Edges have cost, delay, danger, wrong_way and lawful (cost + delay)."""

@@ -5,7 +5,7 @@ from itertools import permutations
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from designkit.core.grids import around
+from designkit.core.grids import HEADINGS, around
 from designkit.games.hot_and_fresh.parts import ROTATIONS
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.survey import Shortcut
@@ -14,6 +14,7 @@ from designkit.games.hot_and_fresh.town import Space
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh
 
+_SIDES = {heading[0]: heading for heading in HEADINGS}
 _POINTS_A_PASS = 18
 """A driver leaves or comes back to the shop about once in this many points."""
 
@@ -43,10 +44,11 @@ def _trip_worth(game: "HotAndFresh", tips: dict[int, int], time: int, saved: dic
     arrivals = [(order, points) for order, points in tour(game, game.map.shop, tips) if points <= time * 1.1]
     if not arrivals:
         return -0.01 * len(tips)
-    away = arrivals[-1][1] + game.survey.distance(game.cards[arrivals[-1][0]].space, game.map.shop)
+    survey = game.survey
+    away = arrivals[-1][1] + survey.distance(game.cards[arrivals[-1][0]].space, game.map.shop)
     away -= sum(saved.get(game.cards[order].space, 0) for order, _ in (arrivals[0], arrivals[-1]))
     earned = sum(max(0, tips[order] - points / game.movement_points) for order, points in arrivals)
-    return earned - 0.55 * game.survey.point_worth * min(away, time) * (time > 35) - 0.01 * len(tips)
+    return earned - 0.55 * survey.point_worth * min(away, time) * (time > 35) - 0.01 * len(tips)
 
 
 def best_order(game: "HotAndFresh", state: State) -> int | None:
@@ -77,21 +79,26 @@ class Roadwork(NamedTuple):
     openings: str
 
 
-def _lacking(state: State, shortcut: Shortcut) -> list[tuple[Space, str]] | None:
+def _lacking(game: "HotAndFresh", state: State, shortcut: Shortcut) -> list[tuple[Space, str]] | None:
     """The spaces that still need a tile, or None if something else is in the way."""
     lacking = []
-    for space, sides in shortcut.spaces:
-        if tile := state.side_streets.get(space):
-            if tile.seat != state.seat or sides[0] not in tile.openings or sides[1] not in tile.openings:
-                return None
-        elif space not in state.buildings:
-            lacking.append((space, sides))
+    for step in shortcut.spaces:
+        space, sides = step
+        if space not in state.side_streets and space not in state.buildings:
+            lacking.append(step)
+        elif not (
+            game.is_open(state, state.seat, space, _SIDES[sides[0]])
+            and game.is_open(state, state.seat, space, _SIDES[sides[1]])
+        ):
+            return None
     return lacking
 
 
 def _open_shortcuts(game: "HotAndFresh", state: State) -> list[tuple[Shortcut, list[tuple[Space, str]]]]:
     return [
-        (shortcut, lacking) for shortcut in game.survey.shortcuts if (lacking := _lacking(state, shortcut)) is not None
+        (shortcut, lacking)
+        for shortcut in game.survey.shortcuts
+        if (lacking := _lacking(game, state, shortcut)) is not None
     ]
 
 

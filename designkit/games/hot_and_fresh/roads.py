@@ -19,14 +19,20 @@ class Roads(dict[Space, list[Exit]]):
 
     def __init__(self, game: "HotAndFresh", state: HotAndFreshState, seat: int) -> None:
         self.game, self.state, self.seat = game, state, seat
+        self.join_both_ways = not game.has_house_rule("exits", "clear_ways")
+        self._lawful: dict[Exit, float] = {}
 
     def __missing__(self, space: Space) -> list[Exit]:
         self[space] = ways = self.game.exits(self.state, self.seat, space)
         return ways
 
     def lawful(self, way: Exit) -> float:
-        """A delay that no turn has the points for cannot be passed lawfully."""
-        return inf if way.wrong_way or way.cost + way.delay > self.game.movement_points else way.cost + way.delay
+        """The least that a drive costs with no offence. A delay that no turn has the points for cannot be so passed."""
+        if way not in self._lawful:
+            game = self.game
+            lawful = (paid for paid in game.payments(way, game.movement_points) if not game.is_offence(way, paid))
+            self._lawful[way] = way.cost + next(lawful, inf)
+        return self._lawful[way]
 
 
 class Distances(dict[Space, float]):
@@ -51,13 +57,17 @@ class Distances(dict[Space, float]):
             if space in self:
                 continue
             self[space] = distance
-            for way in roads[space]:
-                if (other := way.to) not in self:
-                    if self.inwards:  # Roads join both ways, though at different prices.
-                        for way in roads[other]:  # noqa: B020
+            if not self.inwards:
+                for way in roads[space]:
+                    if way.to not in self and (step := price(way)) < inf:
+                        heappush(frontier, (distance + step, way.to))
+            else:  # An exit and a neighbour both have their space second.
+                for beside in roads[space] if roads.join_both_ways else roads.game.map.neighbours[space]:
+                    if (other := beside[1]) not in self:
+                        for way in roads[other]:
                             if way.to == space:
+                                if (step := price(way)) < inf:
+                                    heappush(frontier, (distance + step, other))
                                 break
-                    if (step := price(way)) < inf:
-                        heappush(frontier, (distance + step, other))
             if space == wanted:
                 return

@@ -91,7 +91,7 @@ def street_graph(game: "HotAndFresh", state: State, seat: int) -> "nx.DiGraph":
         (space, {"kind": "building", "name": kind, "obstacle": ""}) for space, kind in state.buildings.items()
     )
     for space, tile in state.side_streets.items():
-        if tile.seat == seat:
+        if game.is_road(state, seat, space):
             graph.add_node(space, kind="side street", name=town.name_of(space), obstacle=tile.obstacle)
     for space in list(graph):
         graph.nodes[space].update(x=space[0], y=space[1])
@@ -116,7 +116,7 @@ def destination(game: "HotAndFresh", state: State, seat: int, to: Any) -> Space:
             raise SettingError(f'There is no address "{to}". {suggest(to, [*game.map.addresses, "shop"])}')
         return places[to.upper()]
     space: Any = tuple(to) if isinstance(to, list | tuple) else None
-    if not any(game.is_open(state, seat, space, side) for side in "nesw"):
+    if not game.is_road(state, seat, space):
         raise SettingError(f'{to!r} is no road that this seat may use. Give an address, "shop" or (column, row).')
     return space
 
@@ -184,14 +184,14 @@ def _search(roads: Roads, goal: Space, lawful_points: float) -> Iterator[Route]:
             raise SettingError("That trip has too many ways of paying to list. Ask for a place part of the way there.")
         for way in roads[label.space]:
             ahead = rush[way.to]
-            for paid in range(min(way.delay, full - way.cost) + 1):
+            for paid in game.payments(way, full):
                 price = way.cost + paid
                 if label.points + price + ahead > lawful_points:
                     break
                 _, points, left, danger, draws, clear, turn, broke, _, _ = label
                 if price > left:
                     left, clear, draws, turn = full, clear * clean(danger, draws), 0, turn + 1
-                if paid < way.delay or way.wrong_way:
+                if game.is_offence(way, paid):
                     cubes, unpaid = game.risk(way, paid)
                     danger, draws, broke = min(most_danger, danger + cubes), draws + unpaid, broke + 1
                 if (safety := clear * clean(danger, draws)) > to_beat + _EPSILON:
@@ -206,9 +206,11 @@ def _route(roads: Roads, last: _Label, chance: float) -> Route:
         labels.append(labels[-1].before)
     labels.reverse()
     by_turn = tuple(tuple(label.move for label in labels[1:] if label.turn == turn) for turn in range(1, last.turn + 1))
-    cooling = last.turn - (roads.seat == roads.state.seat)
-    carried = roads.state.carried[roads.seat].items()
-    tips = sum(max(0, tips - cooling) for order, tips in carried if roads.game.cards[order].space == last.space)
+    game, carried = roads.game, roads.state.carried[roads.seat].items()
+    due = [tips for order, tips in carried if game.cards[order].space == last.space]
+    for _ in range(last.turn - (roads.seat == roads.state.seat)):
+        due = [game.cooled(tips) for tips in due]
+    tips = sum(due)
     return Route(
         last.points, max(0.0, chance), last.turn, tips, last.broke, tuple(label.space for label in labels), by_turn
     )
@@ -219,9 +221,9 @@ def _placements(roads: Roads, to_goal: Distances, most: int = 3) -> list[Placeme
     state, car = roads.state.copy(), roads.state.cars[seat]
     now = to_goal[car]
     outward, inward = Distances(roads, car, roads.lawful).within(now), to_goal.within(now)
-    sites = {to for space in outward for _, to in game.map.neighbours[space] if to in game.map.neighbourhood}
+    sites = {to for space in outward for _, to in game.map.neighbours[space]}
     helpful = []
-    for site in sorted(sites - state.side_streets.keys() - state.buildings.keys()):
+    for site in sorted(sites.intersection(game.tile_sites(state, seat))):
         beside = [to for _, to in game.map.neighbours[site]]
         if min(outward.get(to, inf) for to in beside) + 2 + min(inward.get(to, inf) for to in beside) >= now:
             continue

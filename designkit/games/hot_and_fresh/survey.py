@@ -1,5 +1,8 @@
 """What a driver knows of a town before play: usual distances, busy streets, and side streets worth having."""
 
+import copy
+import threading
+import weakref
 from collections import Counter
 from collections.abc import Iterator
 from math import inf
@@ -30,8 +33,9 @@ class Survey:
         self.game, self.town = game, game.map
         self.memo: dict[Any, Any] = {}
         """For the bots: answers that depend on their keys alone."""
-        self._roads = Roads(game, game.setup(SeededDealer(stream(b"survey", 0, 0))), 0)
-        self._usual_light = (game.yellow_delay + game.red_delay) / len(NEXT_LIGHT)
+        self.roads = Roads(game, game.setup(SeededDealer(stream(b"survey", 0, 0))), 0)
+        self.roads_follow_the_turn = game.has_house_rule("is_open", "exits", "penalty", "light_seen", "building_delay")
+        self._usual_light = self._mean_light()
         self._to: dict[Space, Distances] = {}
         orders = Counter(card.space for card in game.cards.values())
         self.demand = {space: count / len(game.cards) for space, count in orders.most_common(_ADDRESSES_STUDIED)}
@@ -45,12 +49,20 @@ class Survey:
         self.point_worth = max(0.05, 0.85 * sum(tips for tips, _ in trips) / sum(distance for _, distance in trips))
         """Roughly the tips that a movement point earns."""
 
+    def _mean_light(self) -> float:
+        state, delay = self.roads.state.copy(), 0
+        for light in list(self.town.lights)[:1]:
+            for colour in NEXT_LIGHT.values():
+                state.lights[0] = colour
+                delay += self.game.penalty(state, light, "light", "east")[0]
+        return delay / len(NEXT_LIGHT)
+
     def _usual(self, way: Exit) -> float:
         return way.cost + (self._usual_light if way.to in self.town.lights else way.delay) + 6 * way.wrong_way
 
     def distance(self, start: Space, end: Space) -> float:
         if end not in self._to:
-            self._to[end] = Distances(self._roads, end, self._usual, inwards=True)
+            self._to[end] = Distances(self.roads, end, self._usual, inwards=True)
         return self._to[end][start]
 
     def _chains(self, chain: tuple[tuple[Space, str], ...], space: Space, side: str) -> Iterator[tuple[Any, Space]]:
@@ -65,7 +77,7 @@ class Survey:
 
     def _shortcuts(self) -> list[Shortcut]:
         shop, found = self.town.shop, []
-        for start, approach in Distances(self._roads, shop, self._usual).within(_NEAR_THE_SHOP).items():
+        for start, approach in Distances(self.roads, shop, self._usual).within(_NEAR_THE_SHOP).items():
             for heading, first in self.town.neighbours[start]:
                 for chain, end in (
                     self._chains((), first, OPPOSITE[heading]) if first in self.town.neighbourhood else ()
@@ -73,8 +85,8 @@ class Survey:
                     entry = min(
                         (
                             self._usual(way._replace(wrong_way=False))
-                            for out in self._roads[end]
-                            for way in self._roads[out.to]
+                            for out in self.roads[end]
+                            for way in self.roads[out.to]
                             if way.to == end
                         ),
                         default=inf,
@@ -93,7 +105,20 @@ class Survey:
         busyness: dict[Space, float] = {}
         for address, share in self.demand.items():
             space = self.town.shop
-            while space != address:
-                space = min(self._roads[space], key=lambda way: self._usual(way) + self.distance(way.to, address)).to
+            while space != address and self.distance(space, address) < inf:
+                space = min(self.roads[space], key=lambda way: self._usual(way) + self.distance(way.to, address)).to
                 busyness[space] = busyness.get(space, 0) + share
         return busyness
+
+
+_BY_GAME: dict[int, threading.local] = {}
+
+
+def survey_of(game: "HotAndFresh") -> Survey:
+    """It fills in as it is asked, so each thread has its own. It is of a copy of the game, and goes when the game does."""
+    try:
+        return _BY_GAME[id(game)].survey
+    except (KeyError, AttributeError):
+        weakref.finalize(game, _BY_GAME.pop, id(game), None)
+        survey = _BY_GAME.setdefault(id(game), threading.local()).survey = Survey(copy.copy(game))
+        return survey

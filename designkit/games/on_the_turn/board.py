@@ -143,7 +143,8 @@ def _recipe(
 def _shop(game: "OnTheTurn", state: State, seat: int, moves: Sequence[Move]) -> Iterator[Any]:
     """The row from the trolley on. Where it is a loop, the skipped tiles follow."""
     shop, trolley = state.shops[seat], state.trolleys[seat]
-    row, reach = shop[trolley:] + shop[:trolley] * game.shop_wraps, game.within_reach(state, seat)
+    reach = game.within_reach(state, seat)
+    row = reach + [name for name in shop[trolley:] + shop[:trolley] * game.shop_wraps if name not in reach]
     yield d.group(art.trolley(seat), at=(22, 56))
     choices: list[tuple[Tile, Move]] = [(Tile(name, seat), ("buy", name)) for name in row[:_SHOP_SHOWN]]
     if state.buying and seat == state.seat:
@@ -198,7 +199,7 @@ def _cook(game: "OnTheTurn", state: State, seat: int, moves: Sequence[Move]) -> 
     ]
     lines = (
         f"{counted(len(state.cooked[seat]), 'dish', 'dishes')}: {game.cooking_points(state, seat):+}",
-        f"{game.bin_squares(state, seat)} in the bin: {number(-game.bin_penalty * game.bin_squares(state, seat))}",
+        f"{game.bin_squares(state, seat)} in the bin: {number(-game.bin_loss(state, seat))}",
     )
     tally = [d.text(RIGHT_WIDTH - 12, 116 + 20 * at, line, 13, anchor="end") for at, line in enumerate(lines)]
     passing = mine and ("pass",) in moves and d.clickable(d.button(10, 110, 90, "Pass"), move=("pass",), tip="Pass")

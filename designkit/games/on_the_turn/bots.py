@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from designkit.bots.simple import best
 from designkit.core.game import Move
+from designkit.core.grids import Grid
 from designkit.games.on_the_turn.state import OnTheTurnState as State
 from designkit.games.on_the_turn.state import Tile
 
@@ -34,20 +35,16 @@ class _Kitchen:
     def __init__(self, game: "OnTheTurn", state: State) -> None:
         self.game, self.state, self.seat = game, state, state.seat
         self.lacking = {name: game.lacking(name, tiles) for name, tiles in state.hands[state.seat].items()}
-        rivals = [
-            (name, tiles) for seat, hand in enumerate(state.hands) if seat != state.seat for name, tiles in hand.items()
-        ]
-        self.wanted_by_rivals = {
-            need
-            for name, tiles in rivals
-            for need in (game.lacking(name, tiles) if tiles else game.cookbook[name].needs)
-        }
+        self.wanted_by_rivals: set[str] = set()
+        for seat, hand in enumerate(state.hands):
+            for name, tiles in hand.items() if seat != state.seat else ():
+                self.wanted_by_rivals.update(game.lacking(name, tiles))
+        self.needed: set[str] = set().union(*self.lacking.values())
         self.stock: dict[str, float] = {}
         """The worth of taking the best copy of each ingredient."""
-        mine = {need for needs in self.lacking.values() for need in needs}
-        for tile in state.fridge:
-            if tile.name in mine and (game.take_any_colour or tile.seat == state.seat):
-                self.stock[tile.name] = max(self.stock.get(tile.name, -99.0), self._tile(tile))
+        for name in self.needed if state.phase in ("shop", "cook") else ():
+            if tiles := game.copies(state, name):
+                self.stock[name] = max(-99.0, *map(self._tile, tiles))
 
     def _tile(self, tile: Tile) -> float:
         game, kind = self.game, self.game.larder[tile.name]
@@ -62,39 +59,33 @@ class _Kitchen:
 
     def cooking(self, recipe: str, bought: str = "", worth_of_bought: float = 0.0) -> float:
         card, lacking = self.game.cookbook[recipe], self.lacking[recipe]
-        worths = [
-            worth_of_bought if name == bought else self.stock[name]
-            for name in lacking
-            if name == bought or name in self.stock
-        ]
+        worths = []
+        for name in lacking:
+            if name == bought:
+                worths.append(worth_of_bought)
+            elif name in self.stock:
+                worths.append(self.stock[name])
         finished = 3 + 0.3 * card.score if len(worths) == len(lacking) else 0
         return sum(worths) + 0.7 * card.score * len(worths) / len(card.needs) + finished
 
     def buying(self, name: str) -> float:
         """The best turn that the purchase allows. A tile left in the fridge may rot, the less so if it is wanted."""
         game, kind = self.game, self.game.larder[name]
-        chance_of_rot = (
-            0.25
-            if any(name in needs for needs in self.lacking.values())
-            else 0.4
-            if name in self.wanted_by_rivals
-            else 0.6
-        )
+        chance_of_rot = 0.25 if name in self.needed else 0.4 if name in self.wanted_by_rivals else 0.6
         liability = game.bin_penalty * kind.size * chance_of_rot
         return max((self.cooking(recipe, name, liability) for recipe in self.lacking), default=0) - 0.7 * liability
 
     def turning(self, turned: int) -> float:
         tile = self.game.landing(self.game.filled(self.state.fridge), self.state.buying or "", self.seat, turned)
-        return -self.game.mask(tile).bit_length() if tile else 0
+        return -Grid(self.game.width).depth(self.game.mask(tile)) if tile else 0
 
     def taking(self, name: str, owner: int) -> float:
-        return self._tile(next(tile for tile in self.state.fridge if tile.name == name and tile.seat == owner))
+        return self._tile(next(tile for tile in self.game.copies(self.state, name) if tile.seat == owner))
 
     def starting(self, recipe: str) -> float:
         game, state, card = self.game, self.state, self.game.cookbook[recipe]
-        covered = {need for needs in self.lacking.values() for need in needs}
-        worth, to_be_had = 0.0, 1.0
-        for name in card.needs:
+        covered, worth, to_be_had = self.needed, 0.0, 1.0
+        for name in game.lacking(recipe, []):
             tiles = game.copies(state, name)
             worth += max(map(self._tile, tiles), default=0) * (0.4 if name in covered else 1)
             worth += (

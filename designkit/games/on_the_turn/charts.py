@@ -1,16 +1,19 @@
-"""What becomes of ingredients and recipes, over many games."""
+"""What becomes of ingredients and recipes, over many games.
+
+Libraries are imported where they are used, since playing needs none.
+"""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
-import numpy as np
-import pandas as pd
-
-from designkit import stats
 from designkit.core.words import number, percent
 from designkit.draw.palette import ACCENT, BASELINE, WARNING, mix
 from designkit.draw.plots import Flow, Heat, Link, Network, Node, Plot, Series
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from designkit.stats import Estimate
 
 _AMBER = "#f0a020"
 _MOST_ROWS = 40
@@ -20,8 +23,12 @@ def _first(events: Any) -> int | None:
     return int(events.game.iloc[0]) if len(events) else None
 
 
-def _rate(hits: Any, trials: Any, games: int) -> stats.Estimate:
+def _rate(hits: Any, trials: Any, games: int) -> "Estimate":
     """Hits a trial. Trials in one game hang together, so the interval is widened by how much games differ."""
+    import numpy as np
+
+    from designkit import stats
+
     top, bottom = (np.bincount(events.game.astype(int), minlength=games) for events in (hits, trials))
     if not bottom.sum():
         return stats.wilson(0, 0)
@@ -56,19 +63,21 @@ def ingredient_life(runs: Any) -> Flow:
     )
 
 
-def _series(name: str, rows: Mapping[str, tuple[stats.Estimate, int | None]], order: list[str], colour: str) -> Series:
+def _series(name: str, rows: Mapping[str, tuple["Estimate", int | None]], order: list[str], colour: str) -> Series:
     estimates = [rows[key][0] for key in order]
     ends = ([getattr(estimate, part) for estimate in estimates] for part in ("value", "low", "high"))
     return Series(name, order, next(ends), next(ends), next(ends), [rows[key][1] for key in order], colour)
 
 
-def _ranked(rows: Mapping[str, tuple[stats.Estimate, int | None]]) -> list[str]:
+def _ranked(rows: Mapping[str, tuple["Estimate", int | None]]) -> list[str]:
     """Highest first; of a very long table, both ends."""
+    import numpy as np
+
     order = sorted(rows, key=lambda name: -np.nan_to_num(rows[name][0].value))
     return order if len(order) <= _MOST_ROWS else order[: _MOST_ROWS // 2] + order[-_MOST_ROWS // 2 :]
 
 
-def _rates(runs: Any, hits: Any, trials: Any, key: str) -> dict[str, tuple[stats.Estimate, int | None]]:
+def _rates(runs: Any, hits: Any, trials: Any, key: str) -> dict[str, tuple["Estimate", int | None]]:
     by_name = dict(list(hits.groupby(key)))
     found = ((name, by_name.get(name, hits[:0]), some) for name, some in trials.groupby(key))
     return {name: (_rate(hit, some, runs.charted), _first(hit)) for name, hit, some in found}
@@ -84,6 +93,8 @@ def rot(runs: Any) -> Plot:
 
 
 def fridge_heat(runs: Any) -> Heat:
+    import numpy as np
+
     game, sinks = runs.game, runs.events("sink", "squares")
     rows = game.shelves + game.bin_depth
     filled = np.array(
@@ -125,6 +136,8 @@ def recipes(runs: Any) -> Plot:
 
 
 def recipe_worth(runs: Any) -> Plot:
+    from designkit import stats
+
     held = runs.events("recipe", "recipe").merge(runs.seats[["game", "seat", "won"]])
     rows = {name: (stats.share(some.won), int(some.game[some.won.idxmax()])) for name, some in held.groupby("recipe")}
     order = _ranked(rows)
@@ -143,7 +156,9 @@ def recipe_worth(runs: Any) -> Plot:
     )
 
 
-def recipe_graph(game: Any) -> nx.Graph:
+def recipe_graph(game: Any) -> "nx.Graph":
+    import networkx as nx
+
     graph = nx.Graph()
     graph.add_nodes_from(
         (("ingredient", name), {"kind": "ingredient", "size": kind.size}) for name, kind in game.larder.items()
@@ -156,6 +171,9 @@ def recipe_graph(game: Any) -> nx.Graph:
 
 def contested(runs: Any) -> Network:
     """Ingredients in one column and recipes in the other, each recipe near what it needs."""
+    import numpy as np
+    import pandas as pd
+
     taken, bought = runs.events("take", "ingredient", "owner"), runs.events("buy", "ingredient")
     stolen = _rates(runs, taken[taken.owner != taken.seat], bought, "ingredient")
     order, graph = _ranked(stolen), recipe_graph(runs.game)

@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 from designkit.core import grids
 from designkit.core.assets import asset
-from designkit.core.cache import remembered
+from designkit.core.cache import Answers, remembered
 from designkit.core.components import Components
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import RuleError
-from designkit.core.game import Bot, Game, Move, View, loaded_later
+from designkit.core.game import Bot, Game, Move, View
+from designkit.core.grids import Grid, Squares
 from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
-from designkit.games.on_the_turn import board, bots, checks, pantry, printed, wording
+from designkit.games.on_the_turn import board, bots, charts, checks, pantry, printed, wording
 from designkit.games.on_the_turn.state import OnTheTurnState as State
 from designkit.games.on_the_turn.state import Tile
 
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _DATA = asset("data", "on_the_turn")
-_VIEWS = "designkit.games.on_the_turn.charts"
 
 
 class OnTheTurn(Game):
@@ -115,26 +115,58 @@ class OnTheTurn(Game):
     def cookbook(self) -> dict[str, pantry.Recipe]:
         return pantry.recipes_in(self.recipes, self.larder)
 
-    # The grid. The bin lies directly under the last shelf, so both are one grid of bit masks.
+    # Where tiles lie. The bin is directly under the last shelf, so both are one grid.
 
-    def top_rows(self, rows: int) -> int:
-        return (1 << rows * self.width) - 1
+    @cached_property
+    def _grid(self) -> Grid:
+        return Grid(self.width)
 
-    def mask(self, tile: Tile) -> int:
-        return self.larder[tile.name].masks[tile.turned] << (tile.shelf - 1) * self.width + tile.column - 1
+    def top_rows(self, rows: int) -> Squares:
+        return self._grid.top_rows(rows)
+
+    def mask(self, tile: Tile) -> Squares:
+        """The squares that a tile covers."""
+        return self._grid.squares(self.larder[tile.name].shapes[tile.turned], tile.shelf - 1, tile.column - 1)
+
+    def filled(self, tiles: Iterable[Tile]) -> Squares:
+        return sum(map(self._mask, tiles))
 
     def one_row_down(self, tile: Tile) -> Tile:
         return tile._replace(shelf=tile.shelf + 1, off=tile.off or self.is_past_it(tile.shelf + 1))
 
-    def spots_for(self, name: str) -> list[int]:
-        """The masks of all places in the fridge for an ingredient, in any way round that is allowed."""
-        shapes = self.larder[name].shapes[: None if self.rotate else 1]
-        return [mask for shape in shapes for mask, _, _ in grids.placements(shape, self.shelves, self.width)]
-
-    # The three above are asked the same things millions of times.
+    def is_past_it(self, shelf: int) -> bool:
+        """Whether a tile whose top is on this shelf lies wholly below the fresh shelves and the turn."""
+        return shelf > self.fresh_shelves + self.turning_shelves
 
     @cached_property
-    def _mask(self) -> Callable[[Tile], int]:
+    def turning_squares(self) -> Squares:
+        return self.top_rows(self.fresh_shelves + self.turning_shelves) & self._grid.below(self.fresh_shelves)
+
+    def is_on_the_turn(self, tile: Tile) -> bool:
+        return bool(self._mask(tile) & self.turning_squares)
+
+    def spots_for(self, name: str) -> list[Squares]:
+        """All places in the fridge for an ingredient, in any way round that is allowed."""
+        shapes = self.larder[name].shapes[: None if self.rotate else 1]
+        return [squares for shape in shapes for squares, _, _ in grids.placements(shape, self.shelves, self.width)]
+
+    def landing(self, filled: Squares, name: str, seat: int, turned: int = 0) -> Tile | None:
+        """The highest place where a tile fits, and the leftmost of those."""
+        for squares, tile in self._places[name][seat][turned]:
+            if not squares & filled:
+                return tile
+        return None
+
+    def landings(self, filled: Squares, name: str, seat: int) -> list[Tile]:
+        if not self.rotate:
+            return [tile] if (tile := self.landing(filled, name, seat)) else []
+        turns = range(len(self.larder[name].shapes))
+        return [tile for turned in turns if (tile := self.landing(filled, name, seat, turned))]
+
+    # The same things are asked of those rules millions of times, so their answers are kept.
+
+    @cached_property
+    def _mask(self) -> Callable[[Tile], Squares]:
         return remembered(self.mask)
 
     @cached_property
@@ -142,35 +174,20 @@ class OnTheTurn(Game):
         return remembered(self.one_row_down)
 
     @cached_property
-    def _spots_for(self) -> Callable[[str], list[int]]:
-        return remembered(self.spots_for)
+    def _places(self) -> dict[str, list[list[list[tuple[Squares, Tile]]]]]:
+        """By ingredient, seat and way round: the tile in each of its spots, in reading order."""
+        return Answers(lambda name: [self._places_of(name, seat) for seat in range(self.players)])
 
-    def filled(self, tiles: Iterable[Tile]) -> int:
-        return sum(map(self._mask, tiles))
-
-    def is_past_it(self, shelf: int) -> bool:
-        """Whether a tile whose top is on this shelf lies wholly below the fresh shelves and the turn."""
-        return shelf > self.fresh_shelves + self.turning_shelves
-
-    @cached_property
-    def turning_squares(self) -> int:
-        return self.top_rows(self.fresh_shelves + self.turning_shelves) - self.top_rows(self.fresh_shelves)
-
-    def is_on_the_turn(self, tile: Tile) -> bool:
-        return bool(self._mask(tile) & self.turning_squares)
-
-    def landing(self, filled: int, name: str, seat: int, turned: int = 0) -> Tile | None:
-        """The highest place where a tile fits, and the leftmost of those."""
-        for mask, row, column in grids.placements(self.larder[name].shapes[turned], self.shelves, self.width):
-            if not mask & filled:
-                return Tile(name, seat, row + 1, column + 1, self.is_past_it(row + 1), turned)
-        return None
-
-    def landings(self, filled: int, name: str, seat: int) -> list[Tile]:
-        if not self.rotate:
-            return [tile] if (tile := self.landing(filled, name, seat)) else []
-        turns = range(len(self.larder[name].shapes))
-        return [tile for turned in turns if (tile := self.landing(filled, name, seat, turned))]
+    def _places_of(self, name: str, seat: int) -> list[list[tuple[Squares, Tile]]]:
+        spots, ways_round = set(self.spots_for(name)), []
+        for turned, shape in enumerate(self.larder[name].shapes):
+            tiles = [
+                Tile(name, seat, row + 1, column + 1, self.is_past_it(row + 1), turned)
+                for squares, row, column in grids.placements(shape, self.shelves, self.width)
+                if squares in spots or (turned and not self.rotate)  # `landing` answers for any way round.
+            ]
+            ways_round.append([(self._mask(tile), tile) for tile in tiles])
+        return ways_round
 
     def setup(self, dealer: Dealer) -> State:
         seats, deck = range(self.players), list(self.cookbook)
@@ -195,7 +212,7 @@ class OnTheTurn(Game):
 
     def stock_the_fridge(self, state: State, dealer: Dealer) -> None:
         top, filled = self.top_rows(self.stocked_shelves), 0
-        while filled & top != top and not filled & ~top and all(state.shops):
+        while filled & top != top and not filled & self._grid.below(self.stocked_shelves) and all(state.shops):
             for seat, shop in enumerate(state.shops):
                 if not (tiles := self.landings(filled, shop[0], seat)):
                     return
@@ -214,10 +231,8 @@ class OnTheTurn(Game):
     def purchases(self, state: State, seat: int) -> Iterator[str]:
         filled = self.filled(state.fridge)
         for name in self.within_reach(state, seat):
-            for mask in self._spots_for(name):
-                if not mask & filled:
-                    yield name
-                    break
+            if self.landings(filled, name, seat):
+                yield name
 
     def lacking(self, recipe: str, sockets: list[Tile]) -> list[str]:
         needs = list(self.cookbook[recipe].needs)
@@ -227,9 +242,11 @@ class OnTheTurn(Game):
 
     def copies(self, state: State, name: str) -> list[Tile]:
         """The tiles of an ingredient that the deciding seat may take."""
-        return [
-            tile for tile in state.fridge if tile.name == name and (self.take_any_colour or tile.seat == state.seat)
-        ]
+        tiles = []
+        for tile in state.fridge:
+            if tile.name == name and (self.take_any_colour or tile.seat == state.seat):
+                tiles.append(tile)
+        return tiles
 
     def moves(self, state: State) -> list[Move]:
         seat, hand = state.seat, state.hands[state.seat]
@@ -280,21 +297,25 @@ class OnTheTurn(Game):
     def gather(self, state: State, recipe: str, dealer: Dealer) -> None:
         """Takes all that leaves no choice, and stops where the cook must choose between copies."""
         sockets = state.hands[state.seat][recipe]
-        lacking, must_choose = self.lacking(recipe, sockets), False
-        stocked = {tile.name for tile in state.fridge}
-        for name in dict.fromkeys(filter(stocked.__contains__, lacking)):
-            tiles = self.copies(state, name)
+        lacking, had, must_choose = self.lacking(recipe, sockets), len(sockets), False
+        for name in dict.fromkeys(lacking):
+            if not (tiles := self.copies(state, name)):
+                continue
             if len(tiles) > lacking.count(name):
                 must_choose = True
             else:
                 for tile in tiles:
                     self.take(state, recipe, tile, dealer)
-        if not must_choose:
-            state.cooking = None
-            if len(sockets) == len(self.cookbook[recipe].needs):
-                self.complete(state, recipe, dealer)
-            else:
-                self.finish_turn(state, dealer)
+        if len(sockets) > had:
+            lacking = self.lacking(recipe, sockets)
+            must_choose = must_choose and any(self.copies(state, name) for name in lacking)
+        if must_choose:
+            return
+        state.cooking = None
+        if lacking:
+            self.finish_turn(state, dealer)
+        else:
+            self.complete(state, recipe, dealer)
 
     def take(self, state: State, recipe: str, tile: Tile, dealer: Dealer) -> None:
         state.fridge.remove(tile)
@@ -343,38 +364,42 @@ class OnTheTurn(Game):
         state.phase = "shop" if any(self.purchases(state, state.seat)) else "cook"
 
     def is_sold_out(self, state: State) -> bool:
-        return not state.fridge and not any(self.within_reach(state, seat) for seat in range(self.players))
+        return not state.fridge and not any(any(self.purchases(state, seat)) for seat in range(self.players))
 
     # The end of a round.
 
     def sink(self, state: State, dealer: Dealer) -> bool:
         """Moves every tile down a row. False if the bin held any back."""
-        floor = self.top_rows(1) << (self.shelves + self.bin_depth) * self.width
         binned = self.filled(state.bin)
-        solid, free = binned | floor, state.fridge
+        solid, free = binned | self._grid.below(self.shelves + self.bin_depth), state.fridge
         stuck: list[Tile] = []
-        while self.filled(free) << self.width & solid:
-            stuck += [tile for tile in free if self.mask(tile) << self.width & solid]
+        while (held := self.filled(moved := list(map(self._one_row_down, free)))) & solid:
+            stuck += [tile for tile in free if self._rests_on(tile, solid)]
             free, solid = [tile for tile in free if tile not in stuck], solid | self.filled(stuck)
-        moved = list(map(self._one_row_down, free))
         state.fridge = stuck + [tile for tile in moved if tile.shelf <= self.shelves]
-        held = self.filled(state.fridge)
-        if len(state.fridge) < len(stuck) + len(moved):
-            self.fall(state, [tile for tile in moved if tile.shelf > self.shelves], solid | held, dealer)
-            binned = self.filled(state.bin)
+        if stuck or len(state.fridge) < len(moved):
+            held = self.filled(state.fridge)
+            if leaving := [tile for tile in moved if tile.shelf > self.shelves]:
+                self.fall(state, leaving, solid | held, dealer)
+                binned = self.filled(state.bin)
         dealer.announce("sink", squares=held | binned, stuck=len(stuck))
         return not stuck
 
-    def fall(self, state: State, tiles: list[Tile], solid: int, dealer: Dealer) -> None:
+    def fall(self, state: State, tiles: list[Tile], solid: Squares, dealer: Dealer) -> None:
         """Straight down, as far as each can, lowest first."""
-        tiles.sort(key=lambda tile: -self._mask(tile).bit_length())
+        tiles.sort(key=lambda tile: -self._grid.depth(self._mask(tile)))
         while tiles:
-            resting = [tile for tile in tiles if self._mask(tile) << self.width & solid]
-            solid |= self.filled(resting)
-            tiles = [tile if resting else self._one_row_down(tile) for tile in tiles if tile not in resting]
+            if resting := [tile for tile in tiles if self._rests_on(tile, solid)]:
+                solid |= self.filled(resting)
+                tiles = [tile for tile in tiles if tile not in resting]
+            else:
+                tiles = list(map(self._one_row_down, tiles))
             for tile in resting:
                 state.bin.append(tile)
                 dealer.announce("bin", seat=tile.seat, ingredient=tile.name)
+
+    def _rests_on(self, tile: Tile, solid: Squares) -> bool:
+        return bool(self._mask(self._one_row_down(tile)) & solid)
 
     # Scoring.
 
@@ -387,15 +412,14 @@ class OnTheTurn(Game):
 
     def bin_squares(self, state: State, seat: int) -> int:
         """A tile that is part of the way in counts for that part."""
-        return (
-            self.filled(tile for tile in (*state.bin, *state.fridge) if tile.seat == seat) >> self.shelves * self.width
-        ).bit_count()
+        own = self.filled([tile for tile in (*state.bin, *state.fridge) if tile.seat == seat])
+        return self._grid.count(own & self._grid.below(self.shelves))
+
+    def bin_loss(self, state: State, seat: int) -> int:
+        return self.bin_penalty * self.bin_squares(state, seat)
 
     def scores(self, state: State) -> list[int]:
-        return [
-            self.cooking_points(state, seat) - self.bin_penalty * self.bin_squares(state, seat)
-            for seat in range(self.players)
-        ]
+        return [self.cooking_points(state, seat) - self.bin_loss(state, seat) for seat in range(self.players)]
 
     # What the tools ask of a game.
 
@@ -415,7 +439,7 @@ class OnTheTurn(Game):
         return {
             "recipes_cooked": len(state.cooked[seat]),
             "cooking_points": self.cooking_points(state, seat),
-            "bin_points_lost": self.bin_penalty * self.bin_squares(state, seat),
+            "bin_points_lost": self.bin_loss(state, seat),
             "taken_by_housemates": sum(
                 tile.seat == seat for cards in others for tiles in cards.values() for tile in tiles
             ),
@@ -449,8 +473,15 @@ class OnTheTurn(Game):
         return printed.sheets(self)
 
     def charts(self) -> Mapping[str, Callable[..., Any]]:
-        return loaded_later(_VIEWS, "ingredient_life", "rot", "fridge_heat", "recipes", "recipe_worth", "contested")
+        return {
+            "ingredient_life": charts.ingredient_life,
+            "rot": charts.rot,
+            "fridge_heat": charts.fridge_heat,
+            "recipes": charts.recipes,
+            "recipe_worth": charts.recipe_worth,
+            "contested": charts.contested,
+        }
 
     def recipe_graph(self) -> "nx.Graph":
         """Nodes are ("recipe", name) and ("ingredient", name); an edge joins a recipe to what it needs."""
-        return loaded_later(_VIEWS, "recipe_graph")["recipe_graph"](self)
+        return charts.recipe_graph(self)
