@@ -5,9 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from installer import ROOT, uv
 from playwright.sync_api import Browser, expect
 
-ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 from jupyter_lab import Lab, chromium, offline_page, write_notebook  # noqa: E402
 
@@ -25,9 +25,9 @@ def run(*command: object, folder: Path = ROOT) -> None:
 
 
 def install_and_use(source: str, folder: Path, browser: Browser) -> None:
-    uv, environment = (sys.executable, "-m", "uv", "--quiet", "--system-certs"), folder / "environment"
-    run(*uv, "venv", "--python", sys.executable, environment)
-    run(*uv, "pip", "install", "--python", environment, "--constraint", ROOT / "requirements.lock", source)
+    environment = folder / "environment"
+    uv("venv", "--python", sys.executable, environment)
+    uv("pip", "install", "--python", environment, "--constraint", ROOT / "requirements.lock", source)
     designkit = environment / "bin" / "designkit"
     lab = Lab(browser, folder, (str(designkit), "lab"))
     try:

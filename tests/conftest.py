@@ -9,6 +9,23 @@ settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests that are marked slow or need a browser")
+
+
+def is_slow(test):
+    return "browser" in test.fixturenames or test.get_closest_marker("slow") is not None
+
+
+def pytest_collection_modifyitems(config, items):
+    """The slow tests go first, or with --quick are left out."""
+    slow, quick = [test for test in items if is_slow(test)], [test for test in items if not is_slow(test)]
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=slow)
+        slow = []
+    items[:] = slow + quick
+
+
 @pytest.fixture(scope="session")
 def browser():
     opened = chromium()

@@ -10,6 +10,7 @@ from typing import Any
 
 from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter
+from traitlets.config import Config
 
 from designkit.core.assets import asset
 from designkit.share.execution import PARTS
@@ -48,7 +49,7 @@ def page_of(notebook: Any, source: Path, show_code: bool) -> str:
         raw_template=asset("widgets", "page.html.j2").read_text(encoding="utf-8"),
         template_name="base",
         embed_images=True,
-        display_data_priority=_ORDER,
+        config=Config({"NbConvertBase": {"display_data_priority": _ORDER}}),
     )
     notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
     body, _ = exporter.from_notebook_node(notebook, {"show_code": show_code, "metadata": {"path": str(source.parent)}})
