@@ -1,6 +1,6 @@
-"""Runs the quick tests on the lowest versions that pyproject.toml allows, extras included. Arguments go to pytest.
+"""Runs the quick tests, and two in a browser, on the lowest versions that pyproject.toml allows, extras included.
 
-What those libraries need in turn is at its newest, as a user would get it.
+What those libraries need in turn is at its newest, as a user would get it. Arguments go to pytest.
 """
 
 import subprocess
@@ -9,6 +9,12 @@ import tempfile
 from pathlib import Path
 
 from installer import ROOT, uv
+
+# JupyterLab, the widgets and kaleido are put to no use without a browser.
+IN_A_BROWSER = (
+    "tests/browser/test_workbench.py::test_the_tour_plays_undoes_pokes_and_changes_a_rule",
+    "tests/share/test_notebook_files.py::test_a_copy_has_pictures_in_place_of_widgets",
+)
 
 
 def main() -> int:
@@ -19,9 +25,12 @@ def main() -> int:
         uv("pip", "compile", "pyproject.toml", *into, "--all-extras", "--resolution", "lowest-direct", "-o", lowest)
         uv("pip", "install", *into, "--requirement", lowest, "--group", "test")
         uv("pip", "install", "--python", environment, "--no-deps", "--editable", ROOT)
-        pytest = [str(environment / "bin" / "python"), "-m", "pytest", "-q", "-n", "2", "--dist", "worksteal"]
+        pytest = [str(environment / "bin" / "python"), "-m", "pytest", "-q", "-n", "2", "--dist", "load"]
         print("Testing on the lowest versions.", flush=True)
-        return subprocess.run([*pytest, "--quick", *sys.argv[1:]], cwd=ROOT).returncode
+        statuses = [
+            subprocess.call([*pytest, *tests, *sys.argv[1:]], cwd=ROOT) for tests in (["--quick"], IN_A_BROWSER)
+        ]
+        return max(map(abs, statuses))
 
 
 if __name__ == "__main__":

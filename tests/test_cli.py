@@ -35,6 +35,7 @@ def test_simulate_writes_csv_and_overwrites_nothing(tmp_path):
     assert "--force" in designkit(*command).stderr
 
 
+@pytest.mark.slow
 def test_simulate_plays_a_game_from_a_file():
     assert (
         "Pig(goal=10) takes"
@@ -56,6 +57,7 @@ def test_copying_the_notebooks_overwrites_nothing(tmp_path):
     assert (tmp_path / "tour.ipynb").read_text() == "mine" and (tmp_path / "fridge.ipynb").exists()
 
 
+@pytest.mark.slow
 def test_a_variant_file_is_simulated_to_parquet_and_printed(tmp_path):
     variant = dk.save(Fridge(capacity=5), tmp_path / "v.toml")
     designkit("simulate", variant, "--games", 3, "--set", "players=3", "-o", tmp_path / "run.parquet")
@@ -64,6 +66,7 @@ def test_a_variant_file_is_simulated_to_parquet_and_printed(tmp_path):
     assert "until 5 are left" in pypdf.PdfReader(tmp_path / "v.pdf").pages[0].extract_text()
 
 
+@pytest.mark.slow
 def test_new_writes_a_notebook_that_runs_and_shares_and_overwrites_nothing(tmp_path):
     assert designkit("new", '2 "Kings" & Me', folder=tmp_path).returncode == 0
     assert "--force" in designkit("new", '2 "Kings" & Me', folder=tmp_path).stderr

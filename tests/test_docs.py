@@ -34,6 +34,7 @@ def documented_calls():
     return [pytest.param(blocks, id=name) for name, blocks in pages.items() if blocks]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blocks", documented_calls())
 def test_a_pages_samples_run_in_order(blocks, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

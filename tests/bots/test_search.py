@@ -23,6 +23,7 @@ def test_it_never_loses_at_tic_tac_toe_whatever_the_other_side_plays(seat, seed)
     assert games > 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "games"),
     [

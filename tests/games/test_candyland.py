@@ -182,6 +182,7 @@ OPTIONS = {
 RULES = st.fixed_dictionaries(OPTIONS | {"hand_size": st.integers(1, 5), "king_slots": st.sampled_from([None, "R G"])})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mode", "players"), [("rulers", 3), ("coop", 5), ("classic", 2)])
 @given(rules=RULES, seed=st.integers(), bot=st.sampled_from(["random", "planner"]))
 def test_every_card_is_always_in_exactly_one_place(mode, players, rules, seed, bot):

@@ -193,6 +193,7 @@ def test_bad_data_is_refused_with_its_place(rules, message):
     assert message in str(error.value)
 
 
+@pytest.mark.slow
 def test_the_largest_map_gets_a_deck_plays_and_draws():
     rows = [
         "".join("*" if x % 4 == y % 4 == 0 else "." if x % 4 and y % 4 else "-" for x in range(200)) for y in range(200)
@@ -236,6 +237,7 @@ def test_nothing_is_lost_and_no_car_strays(rules, seed, bot):
         ElementTree.fromstring(play.go_to(len(play.positions) // 2).picture(overlay=overlay, focus=list(game.map.shop)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("better", "worse", "games"),
     [
@@ -250,6 +252,7 @@ def test_the_ladder_of_skill(better, worse, games):
     assert runs.estimate(f"{better} wins").low > 0.5
 
 
+@pytest.mark.slow
 def test_it_is_a_real_game_and_its_charts_draw():
     result = dk.compare(HotAndFresh(), HotAndFresh(map="harbour"), 12, "calculating")
     seats = result.a.seats.mean(numeric_only=True)

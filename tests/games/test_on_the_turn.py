@@ -189,6 +189,7 @@ def test_an_ingredients_name_stays_text(name, tmp_path):
     assert game.but(ingredients=game.ingredients.save(tmp_path / "tiles.csv")) == game
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("better", "worse"), [("chef", "greedy"), ("greedy", "random")])
 def test_the_ladder_of_skill(better, worse):
     assert dk.simulate(OnTheTurn(), 100, [better, worse], rotate=True).estimate(f"{better} wins").low > 0.5

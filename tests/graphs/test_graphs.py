@@ -133,6 +133,7 @@ def test_what_cannot_be_solved_is_refused():
         dk.exact(Pig(goal=10), lambda game, state, moves, rng: moves[rng.random() < 0.5])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "bots"),
     [

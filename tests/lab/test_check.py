@@ -56,6 +56,7 @@ class Endless(Pig):
     max_turns = 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "kind", "words"),
     [
@@ -75,6 +76,7 @@ def test_each_usual_mistake_is_explained(game, kind, words):
     assert not check and list(check.problems.kind) == [kind] and words in check.verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [Pig(), Fridge(), OnTheTurn(), Candyland(), HotAndFresh(rounds=3)], ids=str)
 def test_a_sound_game_passes(game):
     check = dk.check(game, 2)

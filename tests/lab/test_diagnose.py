@@ -24,6 +24,7 @@ COMES_WITH = {"dominant move": {"dead move"}, "long tail": {"runaway leader"}}
 """Beside a move that is always best, the others never are; and in a long game, an early lead is a late one."""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", PLANTED)
 def test_a_planted_flaw_is_found_with_a_game_to_open(kind):
     diagnosis = dk.diagnose(PLANTED[kind](), 2000 if kind == "no skill" else 300, **AMPLE)
@@ -36,11 +37,13 @@ def test_a_planted_flaw_is_found_with_a_game_to_open(kind):
             assert game is None or diagnosis.open(game, side).number == game
 
 
+@pytest.mark.slow
 def test_the_game_to_open_shows_the_flaw():
     assert dk.diagnose(flawed.NeverEnds(), 60, **AMPLE).replay("never ends").outcome.ending == "unfinished"
     assert "nap" in dk.diagnose(flawed.DeadMove(), 200, **AMPLE).replay("dead move").moves
 
 
+@pytest.mark.slow
 def test_fridge_as_written_never_ends():
     worst = dk.diagnose(Fridge.as_written(), 40, **AMPLE).findings.iloc[0]
     assert (worst.kind, worst.severity, worst.value) == ("never ends", "high", 1)
@@ -69,6 +72,7 @@ def test_the_leader_is_read_from_the_state_of_a_game_with_no_standing():
     assert diagnosis.evidence.tally == "points" and "runaway leader" in set(diagnosis.findings.kind)
 
 
+@pytest.mark.slow
 def test_too_few_games_are_owned_up_to_and_more_decide_more():
     few, many = (dk.diagnose(flawed.Fair(), games, **AMPLE) for games in (20, 1200))
     assert {"seat advantage", "dominant move"} <= set(few.undecided) and "Too few games to decide" in few.verdict

@@ -30,6 +30,7 @@ def test_a_bad_precision_is_refused(precision):
         dk.simulate(Wait(), precision=precision)
 
 
+@pytest.mark.slow
 def test_between_equal_variants_about_95_percent_of_intervals_hold_zero():
     a, b = Wait(delay=0, sides=3), Wait(delay=0, sides=3, wasteful=True)
     gaps = [dk.compare(a, b, seed=seed, precision=0.35, workers=1).estimate("turns") for seed in range(300)]

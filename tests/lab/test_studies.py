@@ -121,6 +121,7 @@ def test_the_odds_of_each_move():
     assert all(table.low < [3 / 4, 1 / 2]) and all(table.high > [3 / 4, 1 / 2])
 
 
+@pytest.mark.slow
 def test_chances_over_time_find_the_blunder():
     play = dk.Playthrough(TicTacToe(), 1)
     for move in ("Centre", "Top", "Top left", "Bottom right", "Left", "Right", "Bottom left"):

@@ -83,6 +83,7 @@ class Notebook:
         bench.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DESIGNKIT_SOAK", 3))))
 def test_whatever_went_before_a_run_is_the_run_of_one_process(seed):
     book = Notebook(Random(seed))

@@ -62,6 +62,7 @@ def test_a_version_1_run_opens():
     assert list(runs.games.ending) == ["stalemate"] * 4
 
 
+@pytest.mark.slow
 def test_a_run_that_is_killed_midway_resumes(tmp_path):
     path = tmp_path / "long.parquet"
     code = f"import designkit as dk, pig; dk.simulate(pig.Pig(), 10**7, workers=1, save_to={str(path)!r})"

@@ -40,6 +40,7 @@ def test_with_no_browser_the_charts_stay_live_and_it_says_so(monkeypatch):
     assert pictures.PLOTLY in text and "<p>Wins</p>" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cell", "reason"),
     [

@@ -11,6 +11,7 @@ from designkit.bots import as_seen
 from designkit.games import Candyland, HotAndFresh, OnTheTurn, Pig, TicTacToe
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")  # Advice on observations that are dicts, as masks need.
 @pytest.mark.parametrize("name", designkit.games.__all__)
 def test_every_shipped_game_passes_pettingzoos_own_tests(name):

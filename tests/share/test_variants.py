@@ -43,6 +43,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(st.text() | st.sampled_from(["\x1b", "\\e", "a\r\n# end\n"]), VALUES)
 def test_any_note_and_plain_value_survive(tmp_path_factory, note, value):
     again = dk.load(dk.save(Free(extra=value), tmp_path_factory.mktemp("v") / "v.toml", note=note))
