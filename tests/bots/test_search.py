@@ -8,6 +8,7 @@ from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn, TicTacToe
 from designkit.games import Pig as ShippedPig
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_it_never_loses_at_tic_tac_toe_whatever_the_other_side_plays(seat, seed):

@@ -37,6 +37,7 @@ def test_every_part_of_the_table_opens(game):
         assert not table.error and table.frame["side"]
 
 
+@pytest.mark.slow
 def test_what_a_seat_cannot_see_changes_neither_its_picture_nor_a_bots_choice(game):
     play = dk.Playthrough(game, 3).play_on(next(iter(game.bots()), "random"), steps=120)
     for position in play.history[:-1:6]:
@@ -48,6 +49,7 @@ def test_what_a_seat_cannot_see_changes_neither_its_picture_nor_a_bots_choice(ga
             assert bot(game, state, moves, Random(1)) == bot(game, other, moves, Random(1))
 
 
+@pytest.mark.slow
 def test_the_workbench_opens_and_every_chart_draws(game):
     bench = dk.Workbench(game, games=8)
     for name in bench.wait().charts():

@@ -93,6 +93,7 @@ RULES = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.slow
 @given(RULES, st.integers(), st.sampled_from(["random", "tactician", "greedy"]))
 def test_candies_are_conserved_and_the_fridge_never_overflows(rules, seed, bot):
     play = dk.Playthrough(Fridge(**rules), seed, max_turns=80).play_on(bot)

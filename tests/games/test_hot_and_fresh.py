@@ -149,6 +149,7 @@ def brute_force(game, state, goal):
     return most, sorted(a for a in found if not any(b != a and b[0] <= a[0] and b[1] <= a[1] for b in found))
 
 
+@pytest.mark.slow
 @given(
     st.text("-=!*<>^v", min_size=7, max_size=7), st.integers(), st.integers(4, 9), st.integers(0, 4), st.integers(0, 2)
 )
@@ -161,6 +162,7 @@ def test_routes_agree_with_brute_force(signs, seed, points, danger, unpaid):
     assert [(r.points, round(r.bust_chance, 9)) for r in game.routes(state, 0, "A") if r.points <= most] == expected
 
 
+@pytest.mark.slow
 def test_routes_agree_with_networkx_in_the_middle_of_a_game():
     play = dk.Playthrough(HotAndFresh(), 2).play_on("calculating", steps=300)
     game, state = play.game, play.state
@@ -215,6 +217,7 @@ RULES = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(RULES, st.integers(), st.sampled_from(["random", "reckless", "calculating"]))
 def test_nothing_is_lost_and_no_car_strays(rules, seed, bot):

@@ -56,6 +56,7 @@ def test_a_house_rule_changes_play_and_leaves_the_game_playable(game, name, meth
         assert changed.board(played(changed, *trial), dk.View())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "rules"), GAMES, ids=[title(game) for game, _ in GAMES])
 def test_house_rules_that_change_nothing_give_the_same_games(game, rules):
     def handed_on(name):

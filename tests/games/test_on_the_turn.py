@@ -169,6 +169,7 @@ def test_a_spreadsheet_as_people_keep_it_reads_like_the_clean_one(tmp_path):
     assert OnTheTurn(ingredients=tmp_path / "mine.csv").larder == OnTheTurn().larder
 
 
+@pytest.mark.slow
 def test_ten_thousand_rows_play_and_draw():
     ingredients = [{"name": f"T{at}", "shape": "X"} for at in range(10_000)]
     recipes = [{"name": f"R{at}", "ingredients": f"T{at}, T{at // 2}", "score": 3} for at in range(10_000)]
@@ -195,6 +196,7 @@ def test_the_ladder_of_skill(better, worse):
     assert dk.simulate(OnTheTurn(), 100, [better, worse], rotate=True).estimate(f"{better} wins").low > 0.5
 
 
+@pytest.mark.slow
 def test_no_recipe_is_dead_and_cooking_parts_the_players_about_as_much_as_the_bin():
     runs = dk.simulate(OnTheTurn(players=3), 200, "chef")
     assert all(min(series.y) > 0.3 and len(series.y) == 32 for series in runs.chart("recipes").series)

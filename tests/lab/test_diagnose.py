@@ -53,6 +53,7 @@ def test_a_game_with_no_choices_has_no_skill():
     assert {"no skill", "forced turns"} <= set(dk.diagnose(SnakesAndLadders(), 100, **AMPLE).findings.kind)
 
 
+@pytest.mark.slow
 def test_a_coop_is_not_blamed_for_ties_or_for_always_being_won():
     diagnosis = dk.diagnose(Candyland(mode="coop", players=2), 30, budget=6)
     assert not {"ties", "seat advantage", "no skill"} & set(diagnosis.findings.kind)
@@ -64,6 +65,7 @@ def test_the_profile_agrees_with_the_rules():
     assert diagnosis.ladder.won["random"] == 0.5
 
 
+@pytest.mark.slow
 def test_the_leader_is_read_from_the_state_of_a_game_with_no_standing():
     class Bare(flawed.RunawayLeader):
         standing = dk.Game.standing

@@ -16,6 +16,7 @@ KEYS = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(
     st.recursive(
         KEYS | st.floats(allow_nan=False), lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner) | st.sets(KEYS)

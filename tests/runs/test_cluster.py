@@ -15,6 +15,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_games_though_a_worker_dies(client, tmp_path):
     home, deed = os.getpid(), tmp_path / "killed"
 

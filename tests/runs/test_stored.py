@@ -113,6 +113,7 @@ def test_a_version_2_run_opens():
     assert (runs.game, runs.seed, list(runs.games.ending)) == (Fridge.as_written(players=3), 5, ["stalemate"] * 4)
 
 
+@pytest.mark.slow
 def test_any_flipped_bit_is_refused(tmp_path):
     whole, file, rng = (
         dk.simulate(Wait(), 30).save(tmp_path / "a.parquet").read_bytes(),

@@ -160,6 +160,7 @@ def spin():
         pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("deed", "workers", "message"),
     [
@@ -179,6 +180,7 @@ def test_a_game_that_cannot_end_is_named_and_those_before_it_are_kept(deed, work
     assert error.value.result.seats.equals(dk.simulate(faulty(int), number, workers=1).seats)
 
 
+@pytest.mark.slow
 def test_a_slow_search_is_not_taken_for_a_loop():
     class Hasty(Pig):
         stuck_after = 0.3
@@ -186,6 +188,7 @@ def test_a_slow_search_is_not_taken_for_a_loop():
     assert len(dk.simulate(Hasty(goal=10), 1, "search:8000", workers=1, max_turns=1)) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loop", [spin, lambda: max(itertools.count())], ids=["in Python", "in C"])
 def test_stop_ends_a_worker_that_is_stuck_behind_a_workbench(loop, tmp_path):
     def get_stuck():
@@ -216,6 +219,7 @@ def test_stop_breaks_into_a_loop_in_a_game_that_cannot_leave_this_process():
     assert len(bench.wait(20)) == first_faulty_game() and not bench.charts.error
 
 
+@pytest.mark.slow
 def test_runs_and_other_users_of_joblib_go_side_by_side_and_each_stops_alone(tmp_path):
     def held_up(game, state, moves, rng):
         while not (tmp_path / "go").exists():
@@ -239,6 +243,7 @@ def python(code, **options):
     return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": path}, **pipes, **options)
 
 
+@pytest.mark.slow
 def test_workers_end_with_a_parent_that_is_killed():
     code = """
 class Located(pig.Pig):
@@ -253,6 +258,7 @@ input()
         eventually(lambda: all(map(has_ended, workers)))
 
 
+@pytest.mark.slow
 def test_python_exits_quietly_while_a_workbench_is_running():
     code = "bench = dk.Workbench(pig.Pig(), games=10**7)\nwhile bench.result is None: bench.wait(0.05)"
     with python(code) as process:
