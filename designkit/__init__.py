@@ -11,6 +11,7 @@ from designkit.bots.search import Search
 from designkit.core import grids, piles, tracks
 from designkit.core.components import Column, Schema
 from designkit.core.dealer import Dealer, Event
+from designkit.core.declarations import hidden, per_seat, private, sealed
 from designkit.core.errors import (
     BrokenGameError,
     DesignkitError,
@@ -28,6 +29,8 @@ from designkit.core.errors import (
 )
 from designkit.core.game import Bot, Game, View
 from designkit.core.rule import rule
+from designkit.core.secret_moves import seal
+from designkit.core.secrets import Hidden, seen_by
 from designkit.core.state import Outcome, State
 from designkit.play.playthrough import Playthrough
 
@@ -66,6 +69,7 @@ __all__ = [
     "Explorer",
     "FileError",
     "Game",
+    "Hidden",
     "IllegalMoveError",
     "NoMovesError",
     "NotebookError",
@@ -90,15 +94,21 @@ __all__ = [
     "draw",
     "exact",
     "grids",
+    "hidden",
     "load",
     "move_graph",
     "odds",
+    "per_seat",
     "piles",
     "plot",
     "print_and_play",
+    "private",
     "rule",
     "save",
     "say",
+    "seal",
+    "sealed",
+    "seen_by",
     "sensitivity",
     "share_notebook",
     "simulate",

@@ -33,6 +33,8 @@ MOVED = {
     "ui.poke_form": "host.poke_form",
     # One name of a module, which is given by its present path.
     "core.game:loaded_later": "retired:loaded_later",
+    "draw.position:is_per_seat": "retired:is_per_seat",
+    "draw.position:without_secrets": "retired:without_secrets",
     "lab.chances:tracing": "lab.chances:stream_chances",
     "lab.chances:weighing": "lab.chances:stream_odds",
     "lab.diagnosis.report:diagnosing": "lab.diagnosis.report:stream_diagnose",

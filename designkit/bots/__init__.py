@@ -79,7 +79,7 @@ def as_seen(game: Game, state: State, seat: int, rng: Random) -> State:
 
 def ask(bot: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
     """A bot's choice, made from what its seat can see, and checked."""
-    if has_secrets(game) and not hasattr(bot, "never_peeks"):
+    if not hasattr(bot, "never_peeks") and has_secrets(game, state):
         move = bot(game, as_seen(game, state, state.seat, rng), moves, rng)
     else:
         move = bot(game, state, moves, rng)

@@ -47,7 +47,7 @@ class Playouts:
 
     def __init__(self, game: Game, state: State, rng: Random, horizon: int | None = None) -> None:
         self.game, self.state, self.seed = game, state, rng.getrandbits(48)
-        self.secret, self.judged = has_secrets(game), overrides(game, "standing")
+        self.secret, self.judged = has_secrets(game, state), overrides(game, "standing")
         self.horizon = horizon or usual_horizon(game)
         self.last_turn = max(game.max_turns, state.turn + 100)
         self._worlds: list[State] = []

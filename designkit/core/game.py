@@ -1,20 +1,26 @@
 """A game is its rules: an immutable value with three methods."""
 
 import dataclasses
+import inspect
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import BrokenGameError, RuleError, suggest
+from designkit.core.redeal import Plan, plan_for
 from designkit.core.rule import MARKS, Rule
-from designkit.core.state import frozen, whole_position
+from designkit.core.sampling import sample_positions
+from designkit.core.secret_moves import public_wording
+from designkit.core.secrets import guess_seat_fields
+from designkit.core.state import State, frozen, whole_position
 from designkit.core.words import capital, plain, seat_name, spoken
 
 if TYPE_CHECKING:
     import pandas as pd
 
+S = TypeVar("S", bound=State)
 Move = Any
 Bot = Callable[[Any, Any, Sequence[Move], Random], Move]
 """`bot(game, state, moves, rng)` returns one of the moves, and leaves the state as it is."""
@@ -44,8 +50,38 @@ _TAKEN = frozenset(
 """What no rule may be called. It never grows: a designer may already have a rule named like any newer hook."""
 
 
-class Game:
-    """Subclass it, declare rules with `rule()`, and write `setup`, `moves` and `play`. The rest is optional."""
+class _Shown(str):
+    def __repr__(self) -> str:
+        return str(self)
+
+
+class _RulesAsArguments:
+    """A game's `__signature__`, which is what Shift-Tab lists."""
+
+    def __get__(self, _game: object, kind: type["Game[Any]"]) -> inspect.Signature | None:
+        if kind.__init__ is not Game.__init__ or not kind.rules:
+            return None
+        defaults = {
+            name: _Shown("its table") if rule.read and not isinstance(rule.default, str | None) else rule.default
+            for name, rule in kind.rules.items()
+        }
+        return inspect.Signature(
+            [
+                inspect.Parameter(
+                    name, inspect.Parameter.KEYWORD_ONLY, default=defaults[name], annotation=rule.sentence or rule.takes
+                )
+                for name, rule in kind.rules.items()
+            ]
+        )
+
+
+class Game(Generic[S]):
+    """Subclass it, declare rules with `rule()`, and write `setup`, `moves` and `play`. The rest is optional.
+
+    `class Mine(Game[MyState])` tells a type checker what its state is.
+    """
+
+    __signature__ = _RulesAsArguments()
 
     rules: ClassVar[Mapping[str, Rule]] = {}
     players: int = 2
@@ -63,6 +99,7 @@ class Game:
     """Of how many games it keeps them, which bounds its memory."""
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         rules: dict[str, Rule] = {}
         for base in reversed(cls.__mro__[1:]):
             rules |= base.__dict__.get("_declared", {})
@@ -95,19 +132,19 @@ class Game:
 
     # The three methods that make a game.
 
-    def setup(self, dealer: Dealer) -> Any:
+    def setup(self, dealer: Dealer) -> S:
         """The opening position."""
         raise self._missing("setup(self, dealer)", "returns the opening position")
 
-    def moves(self, state: Any) -> Sequence[Move]:
+    def moves(self, state: S) -> Sequence[Move]:
         """What `state.seat` may do. Leaves the state as it is."""
         raise self._missing("moves(self, state)", "returns the moves on offer")
 
-    def play(self, state: Any, move: Move, dealer: Dealer) -> None:
+    def play(self, state: S, move: Move, dealer: Dealer) -> None:
         """Changes the state in place. Setting `state.outcome` ends the game."""
         raise self._missing("play(self, state, move, dealer)", "makes a move")
 
-    def end_turn(self, state: Any) -> None:
+    def end_turn(self, state: S) -> None:
         """The next seat, and the next turn."""
         state.seat = (state.seat + 1) % self.players
         state.turn += 1
@@ -117,22 +154,22 @@ class Game:
     def check_rules(self) -> None:
         """Raises RuleError if the rules' values do not go together."""
 
-    def tidy(self, state: Any) -> None:
+    def tidy(self, state: S) -> None:
         """Fills in, in place, what a poke left unsaid."""
 
-    def faults(self, state: Any) -> Iterable[str]:
+    def faults(self, state: S) -> Iterable[str]:
         """A sentence for each thing that is wrong with a poked position."""
         return ()
 
-    def standing(self, state: Any) -> Sequence[float] | None:
+    def standing(self, state: S) -> Sequence[float] | None:
         """How well each seat is doing, higher being better."""
         return None
 
-    def metrics(self, state: Any) -> Mapping[str, Any]:
+    def metrics(self, state: S) -> Mapping[str, Any]:
         """Figures to record from a finished game."""
         return {}
 
-    def seat_metrics(self, state: Any, seat: int) -> Mapping[str, Any]:
+    def seat_metrics(self, state: S, seat: int) -> Mapping[str, Any]:
         """Figures to record for each seat of a finished game."""
         return {}
 
@@ -140,15 +177,22 @@ class Game:
         """The game's own bots by name, the best first."""
         return {}
 
-    def label(self, state: Any, move: Move) -> str:
+    def label(self, state: S, move: Move) -> str:
         """A move as a button shows it."""
         return capital(plain(move))
 
-    def public_label(self, state: Any, move: Move) -> str:
-        """A move as the other seats see it."""
-        return self.label(state, move)
+    def public_label(self, state: S, move: Move) -> str:
+        """A move as the other seats see it. One that the state's declarations keep secret is not named."""
+        return public_wording(self, state, move) or self.label(state, move)
 
-    def prompt(self, state: Any) -> str:
+    def one_action(self, before: S, moves: Sequence[Move], after: S) -> str | None:
+        """The log's one line for several moves in a row by one seat, or None if they are not one action.
+
+        It is asked as they come, so it also words an action that is only half done.
+        """
+        return None
+
+    def prompt(self, state: S) -> str:
         """What the deciding seat is being asked."""
         return "Choose a move."
 
@@ -158,14 +202,17 @@ class Game:
         who = "" if event.seat is None else f"{seat_name(event.seat)}: "
         return capital(f"{who}{spoken(event.kind)}{f' ({details})' if details else ''}.")
 
-    def board(self, state: Any, view: View) -> str | None:
+    def board(self, state: S, view: View) -> str | None:
         """The position as SVG. A game that needs no `view` may leave that parameter out."""
         return None
 
-    def redeal(self, state: Any, seat: int, dealer: Dealer) -> None:
-        """Deals again, in place, whatever `seat` cannot see. Only games with secrets need it."""
+    def redeal(self, state: S, seat: int, dealer: Dealer) -> None:
+        """Deals again, in place, whatever `seat` cannot see. By default that follows from the state's declarations."""
+        if state._keeps_secrets:
+            for step in plan_for(self, state).steps:
+                step(state, seat, dealer)
 
-    def position_key(self, state: Any) -> Hashable:
+    def position_key(self, state: S) -> Hashable:
         """What makes two positions one node of a move graph: by default, every field but the turn."""
         return whole_position(state)
 
@@ -257,6 +304,20 @@ class Game:
     def __delattr__(self, name: str) -> None:
         raise AttributeError("A game cannot be changed.")
 
+    # Worked out once for each game.
+
+    @cached_property
+    def _redeal_plans(self) -> dict[type, Plan]:
+        return {}
+
+    @cached_property
+    def _seat_fields(self) -> frozenset[str]:
+        return guess_seat_fields(self)
+
+    @property
+    def _has_own_redeal(self) -> bool:
+        return type(self).redeal is not Game.redeal
+
     def _missing(self, signature: str, job: str) -> BrokenGameError:
         return BrokenGameError(f"{type(self).__name__} needs a method {signature} that {job}.")
 
@@ -279,5 +340,7 @@ def seconds_until_stuck(game: Game | None) -> float:
     return limit if isinstance(limit, int | float) else Game.stuck_after
 
 
-def has_secrets(game: Game) -> bool:
-    return overrides(game, "redeal")
+def has_secrets(game: Game, state: State | None = None) -> bool:
+    """Whether its state declares a secret, or it has a `redeal`. With no state to go by, it sets one up."""
+    state = next(sample_positions(game, 1, 0), None) if state is None and not game._has_own_redeal else state
+    return game._has_own_redeal or getattr(state, "_keeps_secrets", False)

@@ -6,8 +6,9 @@ import inspect
 from collections import deque
 from collections.abc import Hashable, Iterable
 from functools import partial
-from typing import Any, Self, dataclass_transform
+from typing import Any, ClassVar, Self, dataclass_transform
 
+from designkit.core.declarations import NO_DEFAULT, Declaration, check_declarations
 from designkit.core.errors import BrokenGameError
 from designkit.core.words import listed, seat_name
 
@@ -81,7 +82,23 @@ def frozen(value: Any) -> Hashable:
     return frozen(vars(value)) if by_identity and hasattr(value, "__dict__") and not callable(value) else value
 
 
+def _declare(cls: Any) -> None:
+    """Takes the declarations off the fields, and leaves their defaults."""
+    declared: dict[str, Declaration] = {}
+    for base in reversed(cls.__mro__[1:]):
+        declared |= base.__dict__.get("_declared", {})
+    for name, value in list(cls.__dict__.items()):
+        if isinstance(value, Declaration):
+            if name not in inspect.get_annotations(cls):
+                raise BrokenGameError(f"{cls.__name__}.{name} needs a type, as in {name}: list = dk.{value.kind}().")
+            declared[name] = value
+            delattr(cls, name) if value.default is NO_DEFAULT else setattr(cls, name, value.default)
+    check_declarations(cls.__name__, declared)
+    cls._declared, cls._keeps_secrets = declared, any(each.is_secret for each in declared.values())
+
+
 def _as_dataclass(cls: type) -> None:
+    _declare(cls)
     for name in inspect.get_annotations(cls):
         if isinstance(default := cls.__dict__.get(name), list | dict | set):
             setattr(cls, name, dataclasses.field(default_factory=partial(copied, default)))
@@ -94,6 +111,10 @@ def _as_dataclass(cls: type) -> None:
 
 @dataclass_transform(kw_only_default=True)
 class _Fields:
+    # Under names that no designer's field has.
+    _declared: ClassVar[dict[str, Declaration]]
+    _keeps_secrets: ClassVar[bool]
+
     def __init_subclass__(cls) -> None:
         _as_dataclass(cls)
 

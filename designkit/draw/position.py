@@ -4,10 +4,10 @@ import inspect
 from collections.abc import Iterator
 from typing import Any
 
-from designkit.core.chance import stream
-from designkit.core.dealer import SeededDealer
-from designkit.core.game import Game, View, has_secrets
-from designkit.core.state import State, frozen
+from designkit.core.game import Game, View
+from designkit.core.parts import parts_of
+from designkit.core.secrets import seat_fields, seen_by
+from designkit.core.state import State
 from designkit.core.words import capital, plain, spoken
 from designkit.draw.palette import CARD, FAINT, LINE
 from designkit.draw.pieces import seat_panel
@@ -21,28 +21,6 @@ def picture_of(game: Game, state: State, view: View | None = None) -> Svg:
     wants_view = len(inspect.signature(game.board).parameters) > 1
     drawn = game.board(state, view) if wants_view else game.board(state)  # type: ignore[call-arg]
     return _state_table(game, state, view) if drawn is None else Svg(drawn)
-
-
-def is_per_seat(game: Game, value: Any) -> bool:
-    return isinstance(value, list) and len(value) == game.players
-
-
-def without_secrets(game: Game, state: State, seat: int | None) -> dict[str, Any]:
-    """The fields, with "hidden" for each part that some redeal would change."""
-    fields = vars(state.copy())
-    if seat is None or not has_secrets(game):
-        return fields
-    for attempt in range(24):
-        guess = state.copy()
-        game.redeal(guess, seat, SeededDealer(stream(b"secrets", attempt, 0)))
-        for name, value in vars(state).items():
-            other = getattr(guess, name)
-            if is_per_seat(game, value) and is_per_seat(game, other):
-                parts = zip(fields[name], value, other, strict=True)
-                fields[name] = [shown if frozen(real) == frozen(dealt) else "hidden" for shown, real, dealt in parts]
-            elif frozen(other) != frozen(value):
-                fields[name] = "hidden"
-    return fields
 
 
 def _rows(fields: dict[str, Any], top: float, width: float) -> Iterator[tuple[Svg, float]]:
@@ -60,9 +38,11 @@ def _rows(fields: dict[str, Any], top: float, width: float) -> Iterator[tuple[Sv
 
 
 def _state_table(game: Game, state: State, view: View) -> Svg:
-    fields = without_secrets(game, state, view.seat)
+    fields, seated = seen_by(game, state, view.seat), seat_fields(game, state)
     fields = {name: value for name, value in fields.items() if name not in ("seat", "turn", "outcome")}
-    by_seat = {name: value for name, value in fields.items() if is_per_seat(game, value)}
+    by_seat = {
+        name: dict(each) for name, value in fields.items() if name in seated and (each := parts_of(value)) is not None
+    }
     shared = {"turn": state.turn} | {name: value for name, value in fields.items() if name not in by_seat}
     rows = list(_rows(shared, 10, _WIDTH - 2 * _MARGIN))
     top = rows[-1][1] + 10
@@ -72,7 +52,8 @@ def _state_table(game: Game, state: State, view: View) -> Svg:
     across = game.players if game.players <= 3 else 2 if game.players == 4 else 3
     width = (_WIDTH - _MARGIN) / across - _MARGIN
     seats = [
-        list(_rows({name: value[seat] for name, value in by_seat.items()}, 36, width)) for seat in range(game.players)
+        list(_rows({name: value.get(seat, "–") for name, value in by_seat.items()}, 36, width))
+        for seat in range(game.players)
     ]
     height = max((rows[-1][1] + 8 for rows in seats if rows), default=36)
     for seat, rows in enumerate(seats):

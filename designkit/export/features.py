@@ -12,10 +12,10 @@ from designkit.bots.search import require_hashable
 from designkit.core.chance import stream
 from designkit.core.dealer import SeededDealer
 from designkit.core.errors import TooLargeError
-from designkit.core.game import Game, Move, has_secrets
+from designkit.core.game import Game, Move
+from designkit.core.parts import is_record, parts_of
+from designkit.core.secrets import Hidden, Unseen, declared_unseen, masked, unseen_by
 from designkit.core.state import State
-from designkit.draw.position import is_per_seat, without_secrets
-from designkit.play.codec import fields_of
 from designkit.play.playthrough import Playthrough
 
 _SAMPLE_STEPS, _SAMPLE_GAMES, _SAMPLE_POSITIONS = 4000, 60, 300
@@ -26,8 +26,10 @@ def _features(name: str, value: Any) -> Iterator[tuple[str, float]]:
     """Numbers stand for themselves, and anything else is counted by name."""
     if isinstance(value, Real):
         yield name, float(value)
-    elif isinstance(value, dict) or hasattr(value, "__dataclass_fields__") or hasattr(value, "_fields"):
-        for key, item in (value if isinstance(value, dict) else fields_of(value)).items():
+    elif isinstance(value, Hidden):
+        yield (f"{name} hidden", 1.0) if value.size is None else (f"{name} size", float(value.size))
+    elif isinstance(value, dict) or is_record(type(value)):
+        for key, item in parts_of(value) or ():
             yield from _features(f"{name}.{key}", item)
     elif isinstance(value, list | tuple | deque) and len(value) <= _LONGEST_ORDERED:
         for at, item in enumerate(value):
@@ -68,28 +70,23 @@ class Vocabulary:
         self.size = len(self.features) + _SPARE_FEATURES
         self._places = {name: at for at, name in enumerate(self.features)}
 
-    def _hidden_from(self, seat: int, states: Sequence[State]) -> set[tuple[str, int | None]]:
-        hidden: set[tuple[str, int | None]] = set()
-        for state in states:
-            for name, value in without_secrets(self.game, state, seat).items():
-                parts = enumerate(value) if is_per_seat(self.game, value) else [(None, value)]
-                hidden |= {(name, at) for at, part in parts if isinstance(part, str) and part == "hidden"}
-        return hidden
+    def _hidden_from(self, seat: int, states: Sequence[State]) -> Unseen:
+        """What a game's own `redeal` hides is found by trial, so it is gathered over many positions."""
+        return {
+            part for state in states for part in unseen_by(self.game, state, seat) if part[0] not in state._declared
+        }
 
     def _seen(self, state: State, seat: int) -> Iterator[tuple[str, float]]:
-        """What is hidden is dealt again, so that nothing leaks, and then shown by its size alone."""
-        if has_secrets(self.game):
+        """What is hidden is shown by its size alone."""
+        unseen = declared_unseen(state, seat)
+        if self.game._has_own_redeal:  # In case it hides more here than in the positions that were tried.
             state = state.copy()
             self.game.redeal(state, seat, SeededDealer(stream(b"observe", 0, 0)))
+            keys = {name: {None, *dict(parts_of(getattr(state, name, None)) or ())} for name, _ in self._hidden[seat]}
+            unseen |= {(name, key) for name, key in self._hidden[seat] if key in keys[name]}
         yield f"observer={seat}", 1.0
-        for name, value in vars(state).items():
-            whole = (name, None) in self._hidden[seat] or not is_per_seat(self.game, value)
-            for at, part in [(None, value)] if whole else enumerate(value):
-                place = name if at is None else f"{name}[{at}]"
-                if (name, at) not in self._hidden[seat]:
-                    yield from _features(place, part)
-                elif hasattr(part, "__len__") and not isinstance(part, str):
-                    yield f"{place} size", float(len(part))
+        for name, value in masked(state, unseen).items():
+            yield from _features(name, value)
 
     def vector(self, state: State, seat: int) -> Any:
         vector = np.zeros(self.size, np.float32)

@@ -1,9 +1,19 @@
 """The designs that ship with designkit."""
 
 from designkit.games.candyland.game import Candyland
-from designkit.games.classics import Pig, SnakesAndLadders, TicTacToe
+from designkit.games.classics import KuhnPoker, Pig, RockPaperScissors, SnakesAndLadders, TicTacToe
 from designkit.games.fridge.game import Fridge
 from designkit.games.hot_and_fresh.game import HotAndFresh
 from designkit.games.on_the_turn.game import OnTheTurn
 
-__all__ = ["Candyland", "Fridge", "HotAndFresh", "OnTheTurn", "Pig", "SnakesAndLadders", "TicTacToe"]
+__all__ = [
+    "Candyland",
+    "Fridge",
+    "HotAndFresh",
+    "KuhnPoker",
+    "OnTheTurn",
+    "Pig",
+    "RockPaperScissors",
+    "SnakesAndLadders",
+    "TicTacToe",
+]

@@ -13,8 +13,9 @@ import pandas as pd
 from designkit.core.errors import whole_number
 from designkit.core.game import Game
 from designkit.core.referee import require_game
-from designkit.core.words import counted
+from designkit.core.words import counted, listed
 from designkit.play.code_check import Rehearsal, Trail, trails
+from designkit.play.leaks import LeakFinder
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
 from designkit.runs.parcel import pack
@@ -92,13 +93,22 @@ def _look_for_unrepeatable_play(rehearsal: Rehearsal, remarks: list[str]) -> Non
 def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
     """Plays up to that many random games, for a few seconds, and explains the usual mistakes in a game's code."""
     rehearsal, remarks = Rehearsal(require_game(game), fresh_seed(seed)), list[str]()
+    rehearsal.leaks = leaks = LeakFinder(game, rehearsal.note)
     until = time.perf_counter() + _SECONDS
     for number in range(whole_number("games", games)):
         rehearsal.play(number)
         if "error" in rehearsal.problems or time.perf_counter() > until:
             break
+    leaks.finish()
+    if leaks.guessed:
+        remarks.append(
+            f"Bots guess {listed(f'state.{name}' for name in sorted(leaks.guessed))} from what random play puts there. "
+            "For better guesses, declare it with dealt_from= or among=, or write a redeal()."
+        )
     if not rehearsal.ended and "error" not in rehearsal.problems:
         rehearsal.note("never ends", "No random game came to an end. Does play() ever set state.outcome?")
     if not {"outside chance", "shared state"} & rehearsal.problems.keys():
         _look_for_unrepeatable_play(rehearsal, remarks)
+    if {"outside chance", "shared state", "does not repeat"} & rehearsal.problems.keys():  # These only seem to leak.
+        rehearsal.problems = {kind: found for kind, found in rehearsal.problems.items() if not kind.startswith("leak")}
     return Check(rehearsal, number + 1, remarks)

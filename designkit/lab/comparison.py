@@ -14,6 +14,7 @@ from designkit.core.words import capital, counted, number, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab import run_charts
+from designkit.lab.metrics import Metric
 from designkit.lab.result import Charts, Result, figure, gap
 from designkit.lab.runs import Runs
 from designkit.play.playthrough import Playthrough
@@ -22,14 +23,12 @@ from designkit.runs.job import Job
 from designkit.runs.stored import save_jobs
 
 
-def paired(a: Runs, b: Runs) -> dict[str, tuple[Any, Any, bool]]:
+def paired(a: Runs, b: Runs) -> dict[Any, tuple[Any, Any, bool]]:
     """The metrics that both runs have, game by game. A category that one run never met counts as never."""
     pairs = {}
-    families = [{name.split(": ")[0] for name in runs.measures if ": " in name} for runs in (a, b)]
     for metric in dict.fromkeys([*a.measures, *b.measures]):
         known = [runs.measures.get(metric) for runs in (a, b)]
-        countable = metric.endswith(" events") or metric.split(": ")[0] in families[0] & families[1]
-        if all(known) or countable:
+        if all(metric in runs.measures or metric.never_came_in(runs.measures) for runs in (a, b)):
             first, second = (measure[0] if measure else np.zeros(len(a)) for measure in known)
             pairs[metric] = (first, second, all(measure[1] for measure in known if measure))
     return pairs
@@ -47,11 +46,11 @@ class Comparison(Result):
         self._names = {"a": f"a: {undone}", "b": f"b: {self.change}"}
 
     @cached_property
-    def _pairs(self) -> dict[str, tuple[Any, Any, bool]]:
+    def _pairs(self) -> dict[Any, tuple[Any, Any, bool]]:
         return paired(self.a, self.b)
 
     @cached_property
-    def metrics(self) -> list[str]:
+    def metrics(self) -> list[Metric]:
         return [metric for metric, (a, b, _) in self._pairs.items() if np.isfinite(b - a).any()]
 
     def estimate(self, metric: str) -> stats.Estimate:
@@ -105,8 +104,8 @@ class Comparison(Result):
         if clear:
             more = f", and {len(clear) - 4} more in the table" if len(clear) > 4 else ""
             lines.append(f"Clear changes: {'; '.join(map(self._moved, clear[:4]))}{more}.")
-        unclear = others[~others.clear & others.index.str.endswith(" wins")]
-        if len(unclear) and not any(metric.endswith(" wins") for metric in clear):
+        unclear = others.loc[[metric for metric in self.metrics if metric.is_wins]]
+        if len(unclear) and not unclear.clear.any():
             missed = max(-unclear.low.min(), unclear.high.max())
             lines.append(
                 f"No difference in who wins was found; one of up to {gap(missed, True)} could have been missed."

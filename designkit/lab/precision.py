@@ -5,7 +5,7 @@ interval keeps its meaning. It looks at numbers of games that the data alone dec
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -31,13 +31,15 @@ class Goal:
             )
         self.margins = {name: float(margin) for name, margin in margins.items()}
 
-    def _metrics(self, name: str, known: list[str]) -> list[str]:
-        found = [metric for metric in known if metric == name or (name == "wins" and metric.endswith(" wins"))]
+    def _metrics(self, name: str, known: Sequence[str]) -> list[str]:
+        found = [metric for metric in known if metric == name or (name == "wins" and getattr(metric, "is_wins", False))]
         if not found:
             raise SettingError(f'precision names "{name}", which is no metric. {suggest(name, [*known, "wins"])}')
         return found
 
-    def shortfalls(self, games: int, known: list[str], estimate: Callable[[str], stats.Estimate]) -> dict[str, float]:
+    def shortfalls(
+        self, games: int, known: Sequence[str], estimate: Callable[[str], stats.Estimate]
+    ) -> dict[str, float]:
         """For each interval that is too wide, how many times as many games it seems to need."""
         short = {}
         for name, wanted in self.margins.items():

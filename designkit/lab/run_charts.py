@@ -11,6 +11,7 @@ from designkit import stats
 from designkit.core.words import capital, listed, number, percent, seat_name, spoken
 from designkit.draw.palette import ACCENT, BASELINE, mix, seat_colour
 from designkit.draw.plots import Chart, Plot, Series
+from designkit.lab.metrics import categories
 from designkit.lab.result import span
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def standard(sides: Sides, names: Names | None = None) -> dict[str, Callable[[],
         if all(metric in run.measures for run in sides.values()):
             draw = shares if runs.measures[metric][1] else spread
             charts["scores" if metric == "score" else metric] = partial(draw, sides, names, metric)
-        elif any(name.startswith(f"{metric}: ") for name in runs.measures):
+        elif categories(runs.measures, metric):
             charts[metric] = partial(shares, sides, names, metric)
     return charts
 
@@ -182,10 +183,9 @@ def endings_finding(runs: "Runs") -> str:
 
 
 def shares(sides: Sides, names: Names, metric: str) -> Plot:
-    prefix = f"{metric}: "
-    found = (name for runs in sides.values() for name in runs.measures if name == metric or name.startswith(prefix))
-    metrics = list(dict.fromkeys(found))
-    labels = [capital(spoken(name.removeprefix(prefix))) for name in metrics]
+    found = [each for runs in sides.values() for each in runs.measures]
+    metrics = list(dict.fromkeys([*(each for each in found if each == metric), *categories(found, metric)]))
+    labels = [capital(spoken(each.category if each.kind == "category" else each)) for each in metrics]
     series = []
     for side, runs in sides.items():
         columns = [runs.measures.get(name, (np.zeros(len(runs)),))[0] for name in metrics]

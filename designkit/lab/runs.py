@@ -15,8 +15,9 @@ from designkit.core.errors import BrokenGameError, SettingError, look_up, sugges
 from designkit.core.files import PathLike, require_ending
 from designkit.core.sheets import write_sheet
 from designkit.core.state import UNFINISHED, Outcome
-from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
+from designkit.core.words import capital, counted, listed, number, percent, spoken
 from designkit.lab import run_charts
+from designkit.lab.metrics import Metric, win_together
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.play.batch import joined_columns, listed_field
 from designkit.play.playthrough import Playthrough
@@ -26,6 +27,7 @@ from designkit.runs.stored import save_jobs
 from designkit.runs.watchdog import Watch
 
 _MOST_CATEGORIES = 12
+Measures = dict[Metric, tuple[Any, bool]]
 
 
 class Runs(Result):
@@ -114,23 +116,32 @@ class Runs(Result):
         return pd.DataFrame(rows, columns=list(dict.fromkeys(["game", "seat", *details, *chain.from_iterable(rows)])))
 
     @cached_property
-    def measures(self) -> dict[str, tuple[Any, bool]]:
-        """Every metric that can be averaged: its value in each game, and whether it is a share."""
+    def measures(self) -> dict[Any, tuple[Any, bool]]:
+        """Every `Metric` that can be averaged: its value in each game, and whether it is a share."""
         games, players = self.games, self.game.players
-        measures = {"turns": (games["turns"].to_numpy(float), False)}
+        measures: Measures = {Metric("turns"): (games["turns"].to_numpy(float), False)}
+
+        def add(more: Measures, suffix: str = "(yours)") -> None:
+            for metric, measure in more.items():
+                measures[metric.renamed(f"{metric} {suffix}") if metric in measures else metric] = measure
+
         if players > 1:
-            measures |= {f"{seat_name(seat)} wins": (self.won[:, seat], True) for seat in range(players)}
+            add({Metric.seat_wins(seat): (self.won[:, seat], True) for seat in range(players)})
         if len(set(self.bots)) > 1:
-            measures |= {f"{bot} wins": (self.won_by(bot), True) for bot in dict.fromkeys(self.bots)}
-        measures |= _measures_of("ending", games["ending"], 1000)
+            add({Metric(f"{bot} wins", "bot wins", bot): (self.won_by(bot), True) for bot in self.bots})
+        add(_measures_of("ending", games["ending"], 1000))
         for name in games.columns[4:]:
-            measures |= _measures_of(name, games[name], _MOST_CATEGORIES)
+            add(_measures_of(name, games[name], _MOST_CATEGORIES))
         for name in ["score", *self.seats.columns[5:]]:
             for metric, (values, is_share) in _measures_of(name, self.seats[name], 0).items():
-                by_game = pd.DataFrame(values.reshape(-1, players)).mean(axis=1).to_numpy()
-                measures[f"{metric} a seat" if metric in measures else metric] = (by_game, is_share)
+                add({metric: (pd.DataFrame(values.reshape(-1, players)).mean(axis=1).to_numpy(), is_share)}, "a seat")
         if len(games.columns) == 4 and len(self.seats.columns) == 5:
-            measures |= {f"{kind} events": (self.counts[kind].to_numpy(float), False) for kind in self.counts}
+            add(
+                {
+                    Metric(f"{kind} events", "events", kind): (self.counts[kind].to_numpy(float), False)
+                    for kind in self.counts
+                }
+            )
         return measures
 
     def won_by(self, bot: str) -> Any:
@@ -139,7 +150,7 @@ class Runs(Result):
         return (self.won * mine).sum(axis=1) / mine.sum(axis=1)
 
     @property
-    def metrics(self) -> list[str]:
+    def metrics(self) -> list[Metric]:
         return list(self.measures)
 
     def estimate(self, metric: str) -> stats.Estimate:
@@ -152,10 +163,10 @@ class Runs(Result):
         rows = [self.estimate(metric)[:3] for metric in self.measures]
         return pd.DataFrame(rows, index=pd.Index(self.measures, name="metric"), columns=["mean", "low", "high"])
 
-    @property
+    @cached_property
     def is_together(self) -> bool:
         """Whether all seats always won or lost alike, as in a co-op or a game for one."""
-        return bool((self.won == self.won[:, :1]).all())
+        return win_together(self._joined("winners"), self.game.players)
 
     @property
     def seat_gap(self) -> float:
@@ -268,14 +279,14 @@ def _mixes_kinds(column: pd.Series) -> bool:
     return column.dtype == object and len(_kinds_are_numbers(column)) > 1
 
 
-def _measures_of(name: str, column: pd.Series, most_categories: int) -> dict[str, tuple[Any, bool]]:
+def _measures_of(name: str, column: pd.Series, most_categories: int) -> Measures:
     kind = pd.api.types.infer_dtype(column, skipna=True)
     if column.isna().all():
         return {}
     if kind in ("boolean", "integer", "floating", "mixed-integer-float") or (
         column.dtype == object and _kinds_are_numbers(column) == {True}
     ):
-        return {name: (column.astype(float).to_numpy(), kind == "boolean")}
+        return {Metric(name): (column.astype(float).to_numpy(), kind == "boolean")}
     if kind != "string" or len(values := sorted(column.dropna().unique())) > most_categories:
         return {}
-    return {f"{name}: {value}": ((column == value).to_numpy(float), True) for value in values}
+    return {Metric.category_of(name, value): ((column == value).to_numpy(float), True) for value in values}

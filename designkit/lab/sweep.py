@@ -11,9 +11,10 @@ from designkit import stats
 from designkit.bots import Lineup
 from designkit.core.errors import SettingError, look_up
 from designkit.core.game import Game
-from designkit.core.words import capital, counted, spoken
+from designkit.core.words import capital, counted, seat_name, spoken
 from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Chart, Heat, Plot, Series
+from designkit.lab.metrics import Metric
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
@@ -42,9 +43,12 @@ class Sweep(Result):
 
     def _estimate(self, places: Places, metric: str) -> stats.Estimate:
         runs = self._at.get(places)
-        if runs is None or (metric not in runs.measures and ": " not in metric):
+        if runs is not None and metric in runs.measures:
+            return runs.estimate(metric)
+        known = next(each for each in self._is_share if each == metric)
+        if runs is None or not known.never_came_in(runs.measures):
             return _UNKNOWN
-        return runs.estimate(metric) if metric in runs.measures else stats.wilson(0, len(runs), runs.z)
+        return stats.wilson(0, len(runs), runs.z) if self._is_share[metric] else stats.Estimate(0, 0, 0)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -124,8 +128,8 @@ class Sweep(Result):
             series = [self._series(f"{rule}={shown(value)}", metric, (at,)) for at, value in enumerate(values)]
         return self._lines(self._finding(metric), series, capital(spoken(metric)), self._is_share[metric])
 
-    def _wins(self, metrics: list[str]) -> Plot:
-        series = [self._series(name[:-5], name, colour=seat_colour(seat)) for seat, name in enumerate(metrics)]
+    def _wins(self, metrics: list[Metric]) -> Plot:
+        series = [self._series(seat_name(seat), name, colour=seat_colour(seat)) for seat, name in enumerate(metrics)]
         fairest = min(self.runs, key=lambda name: self.runs[name].seat_gap)
         title = f"Seats look fairest with {fairest}: {self.runs[fairest].seat_gap * 100:.1f} points from best to worst"
         return self._lines(title, series, "Share of games won", True)
@@ -149,7 +153,7 @@ class Sweep(Result):
     def charts(self) -> Charts:
         draw = self._curve if len(self.grid) == 1 else self._heat
         charts: dict[str, Callable[[], Chart]] = {self.metric: partial(draw, self.metric)}
-        seats = [metric for metric in self._is_share if metric.startswith("Seat ")]
+        seats = [metric for metric in self._is_share if metric.kind == "seat wins"]
         if len(self.grid) == 2:
             charts["lines"] = partial(self._curve, self.metric)
         elif seats:

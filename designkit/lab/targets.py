@@ -11,6 +11,7 @@ import numpy as np
 from designkit import stats
 from designkit.core.errors import SettingError, suggest
 from designkit.core.words import spoken
+from designkit.lab.metrics import Metric
 from designkit.lab.result import figure
 from designkit.lab.runs import Runs
 
@@ -42,8 +43,10 @@ class Target:
             return values.reshape(len(runs), -1).mean(axis=1) if values.ndim else values
         if self.name in runs.measures:
             return runs.measures[self.name][0]
-        if ": " in self.name and any(name.startswith(self.name.split(": ")[0] + ": ") for name in runs.measures):
-            return np.zeros(len(runs))  # An ending that never came.
+        if any(
+            each.kind == "category" and self.name.startswith(Metric.category_of(each.of, "")) for each in runs.measures
+        ):
+            return np.zeros(len(runs))  # The designer has named an ending that never came.
         raise SettingError(f'There is no metric "{self.name}". {suggest(self.name, [*runs.measures, SEAT_GAP])}')
 
     def is_share(self, runs: Runs) -> bool:

@@ -18,6 +18,7 @@ from designkit.core.referee import require_game
 from designkit.core.words import counted, number, percent
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Heat, Plot, Series
+from designkit.lab.metrics import win_together
 from designkit.lab.result import Charts, Result, span
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
@@ -179,8 +180,8 @@ class Tournament(Result):
 
 def _is_cooperative(game: Game) -> bool:
     """Whether, in random play, a win is always everybody's."""
-    winners = {len(end.outcome.winners) for end, _, _ in random_ends(game, 40) if end.outcome}
-    return game.players == 1 or (winners <= {0, game.players} and game.players in winners)
+    winners = [end.outcome.winners for end, _, _ in random_ends(game, 40) if end.outcome]
+    return game.players == 1 or (win_together(winners, game.players) and any(winners))
 
 
 def stream_tournament(

@@ -8,7 +8,7 @@ import pickle
 import sys
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from designkit.bots.search import require_hashable
@@ -16,44 +16,33 @@ from designkit.core.chance import BITS, stream
 from designkit.core.dealer import SeededDealer
 from designkit.core.errors import BrokenGameError, FileError, explain
 from designkit.core.game import Game, has_secrets
+from designkit.core.parts import parts_of, walk
 from designkit.core.referee import check_outcome, endless_turn, legal_moves, opening
+from designkit.core.sampling import sample_dealer
 from designkit.core.state import State
 from designkit.core.words import listed
 from designkit.draw.position import picture_of
 from designkit.play.batch import outside_chance
 from designkit.play.codec import encode
+from designkit.play.leaks import LeakFinder
 from designkit.play.match import DEALS, PICKS
 
 Trail = list[tuple[str, int]]
 """After each call into the rules: its name, and a digest of what came of it."""
 MOST_STEPS = 3000
 TRAILED_GAMES, TRAILED_STEPS = 3, 300
-
-
-def _parts(value: Any) -> list[Any] | None:
-    if isinstance(value, dict):
-        return list(value.values())
-    if isinstance(value, list | tuple | set | frozenset | deque):
-        return list(value)
-    return list(vars(value).values()) if hasattr(value, "__dataclass_fields__") and hasattr(value, "__dict__") else None
+_STEPS_WATCHED_FOR_LEAKS = 12
 
 
 def digest(value: Any) -> int:
     """Equal for equal data in any process, whatever order its sets and dicts are in."""
-    parts = list(value.items()) if isinstance(value, dict) else _parts(value)
+    split = parts_of(value)
+    parts = split if split is None or isinstance(value, dict) else [part for _, part in split]
     if parts is None:
         plain = type(value).__repr__ is object.__repr__  # Such a repr is only an address.
         return digest(getattr(value, "__dict__", None)) if plain else zlib.crc32(repr(value).encode(errors="replace"))
     digests = [digest(part) for part in parts]
     return zlib.crc32(repr(sorted(digests) if isinstance(value, dict | set | frozenset) else digests).encode())
-
-
-def _containers(value: Any) -> Iterator[Any]:
-    """Every list, dict and set within a value, once for each place that it is in."""
-    if isinstance(value, list | dict | set | deque):
-        yield value
-    for part in _parts(value) or ():
-        yield from _containers(part)
 
 
 class Rehearsal:
@@ -63,9 +52,16 @@ class Rehearsal:
         self.game, self.seed, self.number = game, seed, 0
         self.problems: dict[str, tuple[str, int]] = {}
         self.decisions = self.ended = 0
+        self.leaks: LeakFinder | None = None
+        """Set it to look for leaks too."""
 
     def note(self, kind: str, message: str) -> None:
         self.problems.setdefault(kind, (message, self.number))
+
+    @property
+    def _is_unsound(self) -> bool:
+        """Rules that do not repeat would seem to leak."""
+        return bool({"outside chance", "changes the state", "unhashable move"} & self.problems.keys())
 
     def _call(self, name: str, call: Callable[..., Any], *arguments: Any) -> Any:
         before, result = outside_chance(), call(*arguments)
@@ -95,7 +91,7 @@ class Rehearsal:
     def _look_for_twins(self, state: State) -> None:
         seen: dict[int, str] = {}
         for field, value in vars(state).items():
-            for container in _containers(value):
+            for container in (part for part in walk(value) if isinstance(part, list | dict | set | deque)):
                 if id(container) in seen:
                     self.note(
                         "one list twice",
@@ -115,13 +111,8 @@ class Rehearsal:
             encode([state, moves])
         except FileError as error:
             self.note("cannot be saved", str(error))
-        if has_secrets(game) and moves:
-            guess = state.copy()
-            self._call(
-                "redeal", game.redeal, guess, state.seat, SeededDealer(stream(b"redeal", self.seed, self.number))
-            )
-            if sorted(map(repr, legal_moves(game, guess))) != sorted(map(repr, moves)):
-                self.note("redeal", "redeal() changes the moves of the seat that is looking. Leave what it can see.")
+        if has_secrets(game, state) and moves:
+            self._call("redeal", game.redeal, state.copy(), state.seat, sample_dealer(self.number))
 
     def _steps(self, state: State, dealer: SeededDealer, trail: Trail, steps: int) -> None:
         game, pick, turn_began = self.game, stream(PICKS, self.seed, self.number), (state.turn, 0)
@@ -137,7 +128,10 @@ class Rehearsal:
                 break
             if step < TRAILED_STEPS:
                 trail.append(("moves", digest(moves)))
-            self._call("play", game.play, state, moves[pick() * len(moves) >> BITS], dealer)
+            move = moves[pick() * len(moves) >> BITS]
+            if self.leaks and (step < _STEPS_WATCHED_FOR_LEAKS or step.bit_count() <= 2) and not self._is_unsound:
+                self.leaks.look(state.copy(), move)
+            self._call("play", game.play, state, move, dealer)
             if step < TRAILED_STEPS:
                 trail.append(("play", digest(state)))
             self.decisions += 1

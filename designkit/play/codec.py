@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from designkit.core.errors import FileError
+from designkit.core.parts import fields_of, is_record, walk
 from designkit.core.state import Outcome, State
 
 MOST_NESTING = 50
@@ -45,7 +46,7 @@ def encode(value: Any, place: str = "the position", depth: int = 0) -> Any:
         return {"$": "enum", "class": kind.__name__, "name": value.name}
     if kind.__module__ == "numpy" and value.ndim == 0:
         return inner(value.item())
-    if _is_record(kind):
+    if is_record(kind):
         return {
             "$": "record",
             "class": kind.__name__,
@@ -57,17 +58,6 @@ def encode(value: Any, place: str = "the position", depth: int = 0) -> Any:
     )
 
 
-def _is_record(kind: type) -> bool:
-    return dataclasses.is_dataclass(kind) or (issubclass(kind, tuple) and hasattr(kind, "_fields"))
-
-
-def fields_of(record: Any) -> dict[str, Any]:
-    if isinstance(record, tuple):
-        return record._asdict()  # type: ignore[attr-defined]
-    declared = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
-    return declared | getattr(record, "__dict__", {})
-
-
 def subclasses(base: type) -> Iterator[type]:
     """Oldest first, so that in a dict by name the latest definition wins."""
     child: type
@@ -76,25 +66,14 @@ def subclasses(base: type) -> Iterator[type]:
         yield from subclasses(child)
 
 
-def _types_in(value: Any) -> Iterator[type]:
-    yield type(value)
-    if isinstance(value, dict):
-        value = [*value, *value.values()]
-    elif dataclasses.is_dataclass(value):
-        value = list(fields_of(value).values())
-    if isinstance(value, list | tuple | set | frozenset | deque):
-        for item in value:
-            yield from _types_in(item)
-
-
 class Decoder:
     """Knows the record and enum classes that stand beside a game, or turn up in samples of its play."""
 
     def __init__(self, game_class: type | None = None, samples: Iterable[Any] = ()) -> None:
         modules = [sys.modules.get(base.__module__) for base in reversed(game_class.__mro__)] if game_class else []
         beside = [value for module in modules if module for value in vars(module).values() if isinstance(value, type)]
-        kinds = [*subclasses(State), *beside, *_types_in(list(samples)), Outcome]
-        self.classes = {kind.__name__: kind for kind in kinds if _is_record(kind) or issubclass(kind, enum.Enum)}
+        kinds = [*subclasses(State), *beside, *map(type, walk(list(samples))), Outcome]
+        self.classes = {kind.__name__: kind for kind in kinds if is_record(kind) or issubclass(kind, enum.Enum)}
 
     def __call__(self, data: Any, depth: int = 0) -> Any:
         if depth > 2 * MOST_NESTING:

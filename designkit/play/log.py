@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from designkit.core.dealer import ScriptedDealer
 from designkit.core.game import Game, has_secrets, overrides
+from designkit.core.state import State
 from designkit.core.words import capital, listed, plain, seat_name
 
 _STRANGER = -1
@@ -28,12 +29,12 @@ class Line(NamedTuple):
         return f"{seat_name(self.seat)}: {words}" if self.is_move and self.seat is not None else words
 
 
-def narrate(game: Game, dealer: ScriptedDealer, with_draws: bool = True) -> list[Line]:
+def narrate(game: Game, dealer: ScriptedDealer, with_draws: bool = True, state: State | None = None) -> list[Line]:
     """What a step's events say. A game that describes nothing itself also has its draws told."""
     lines = []
     if with_draws and dealer.draws and not overrides(game, "describe"):
         draws = listed((f"{draw.verb} {plain(draw.value)}" for draw in dealer.draws), most=6)
-        lines.append(Line(f"{capital(draws)}.", "" if has_secrets(game) else None))
+        lines.append(Line(f"{capital(draws)}.", "" if has_secrets(game, state) else None))
     for event in dealer.events:
         if words := game.describe(event.seen_by(None)):
             lines.append(Line.of(words, game.describe(event.seen_by(_STRANGER)) or "", event.seat))

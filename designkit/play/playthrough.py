@@ -22,6 +22,7 @@ from designkit.core.referee import (
     opening,
     require_game,
 )
+from designkit.core.secret_moves import picks_in, revealed
 from designkit.core.state import UNFINISHED, Outcome, State, frozen
 from designkit.core.words import listed, plain, spoken
 from designkit.draw.position import picture_of
@@ -165,7 +166,11 @@ class Playthrough:
         game.play(state, move, dealer)
         if state.outcome is None and state.turn > self.max_turns:
             state.outcome = Outcome(UNFINISHED)
-        lines = narrate(game, dealer)
+        lines = narrate(game, dealer, state=state)
+        if picks_in(here.state):
+            moves_made = (step.label for step in self.history if step.kind == "move")
+            labels = {line.seat or 0: line.text for line in (*moves_made, label)}
+            lines[:0] = [Line(words)] if (words := revealed(here.state, state, labels)) else []
         if state.outcome is not None:
             check_outcome(state.outcome, game.players)
             lines.append(Line(f"{state.outcome}."))

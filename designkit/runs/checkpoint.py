@@ -12,7 +12,7 @@ from typing import Any
 from filelock import FileLock
 
 from designkit.core.errors import FileError
-from designkit.core.files import PathLike, require_writable
+from designkit.core.files import PathLike, require_ending, require_writable, user_path
 from designkit.play.batch import Batch, joined, play_batch
 from designkit.play.codec import encode
 from designkit.play.saved import opening_file
@@ -58,7 +58,9 @@ class Checkpoint:
 
     def __init__(self, path: PathLike, jobs: Sequence[Job]) -> None:
         require_writable(path, overwrite=True)
-        self.path, self.jobs, self.kept = Path(path).expanduser().absolute(), jobs, 0
+        if not user_path(path).exists():
+            require_ending(path, "A run", ".parquet")
+        self.path, self.jobs, self.kept = user_path(path).absolute(), jobs, 0
         self.pace = Pace(first=2, every=2)
         self.remarks: list[str] = []
         self._problem = ""

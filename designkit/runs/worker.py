@@ -45,7 +45,10 @@ class Surroundings(NamedTuple):
 def start(pulse: str, parent: int) -> None:
     global _shared, _pulse
     prepare_worker()
-    _shared = SharedMemory(pulse)
+    try:
+        _shared = SharedMemory(pulse)
+    except FileNotFoundError:  # It was dismissed while it was starting.
+        os._exit(0)
     _pulse = _shared.buf.cast("q")
     atexit.register(_pulse.release)
     _at_start.update(sys.modules)

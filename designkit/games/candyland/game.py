@@ -14,7 +14,7 @@ from designkit.core.components import Components, folded
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import RuleError
 from designkit.core.game import Bot, Game, Move, View
-from designkit.core.piles import deal, deal_again, draw_from
+from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
 from designkit.games.candyland import board, bots, charts, checks, land, printed, wording
@@ -32,7 +32,7 @@ _SEATS = {"rulers": (2, 4), "coop": (2, 8), "classic": (1, 4)}
 _DRAW = (("draw",),)
 
 
-class Candyland(Game):
+class Candyland(Game[State]):
     """Candy Land with a hand of cards, and a battle against the ruler of each domain."""
 
     mode: str = rule("rulers", "The rulers game, its co-op, or the children's game", among=tuple(_SEATS))
@@ -537,9 +537,6 @@ class Candyland(Game):
 
     # What the tools ask of a game.
 
-    def redeal(self, state: State, seat: int, dealer: Dealer) -> None:
-        deal_again(dealer, state.deck, *(hand for other, hand in enumerate(state.hands) if other != seat))
-
     def position_key(self, state: State) -> Hashable:
         """The spaces, and how far each decision or battle has come; not the cards."""
         return (
@@ -582,6 +579,13 @@ class Candyland(Game):
 
     def label(self, state: State, move: Move) -> str:
         return wording.label(self, state, move)
+
+    def public_label(self, state: State, move: Move) -> str:
+        """Every move is made in the open."""
+        return self.label(state, move)
+
+    def one_action(self, before: State, moves: Sequence[Move], after: State) -> str | None:
+        return wording.one_action(self, before, moves, after)
 
     def prompt(self, state: State) -> str:
         return wording.prompt(self, state)

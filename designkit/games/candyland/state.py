@@ -1,5 +1,6 @@
 from typing import Literal, NamedTuple
 
+from designkit.core.declarations import hidden, per_seat, private
 from designkit.core.state import State
 
 
@@ -15,24 +16,24 @@ class Battle(NamedTuple):
 
 
 class CandylandState(State):
-    pawns: list[int]
+    pawns: list[int] = per_seat()
     """Each pawn's space; 0 is before the first."""
-    hands: list[list[str]]
-    slots_gained: list[int]
-    met: list[list[str]]
+    hands: list[list[str]] = private(dealt_from="deck")
+    slots_gained: list[int] = per_seat()
+    met: list[list[str]] = per_seat()
     battles: list[Battle] = []
     phase: Literal["turn", "ruler", "licorice", "second slot"] = "turn"
     played: str | None = None
     """The card whose move or strike is under way."""
     heading_for: int = 0
     first_slot: str | None = None
-    waiting: list[bool]
-    licorice_met: list[int]
+    waiting: list[bool] = per_seat()
+    licorice_met: list[int] = per_seat()
     usurper: int = 0
     usurper_waits: bool = False
     order: list[int]
     """The seats in order of play."""
-    deck: list[str]
+    deck: list[str] = hidden(ordered=False)
     discards: list[str] = []
-    alliances: list[int]
-    battle_turns: list[int]
+    alliances: list[int] = per_seat()
+    battle_turns: list[int] = per_seat()

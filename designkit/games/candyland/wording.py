@@ -1,5 +1,6 @@
 """Moves, prompts and events in plain words."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from designkit.core.components import folded
@@ -55,6 +56,13 @@ def prompt(game: "Candyland", state: CandylandState) -> str:
     if battle := game.battle_of(state, state.seat):
         return f"Battle with {battle.ruler}: click a card, then a slot that it beats."
     return "Click a card to move by it." if state.hands[state.seat] else "Click the deck to draw."
+
+
+def one_action(game: "Candyland", before: CandylandState, moves: Sequence[Move], after: CandylandState) -> str | None:
+    match moves:
+        case [("beat", card, slot), ("also", second)]:
+            return f"Beat {slot} and {second} with {card}"
+    return None
 
 
 def describe(game: "Candyland", event: Event) -> str | None:

@@ -5,17 +5,18 @@ from random import Random
 
 from designkit import draw as d
 from designkit.core.dealer import Dealer
+from designkit.core.declarations import per_seat
 from designkit.core.game import Bot, Game, View
 from designkit.core.rule import rule
 from designkit.core.state import Outcome, State
 
 
 class PigState(State):
-    banked: list[int]
+    banked: list[int] = per_seat()
     pot: int = 0
 
 
-class Pig(Game):
+class Pig(Game[PigState]):
     players: int = rule(2, "Seats at the table", between=(2, 6))
     goal: int = rule(100, "Points that win", between=(10, 200))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from designkit import draw as d
 from designkit.core.dealer import Dealer
+from designkit.core.declarations import per_seat
 from designkit.core.game import Game, View
 from designkit.core.rule import rule
 from designkit.core.state import Outcome, State
@@ -16,10 +17,10 @@ GOAL, SIDE = 100, 46
 
 
 class SnakesState(State):
-    pawns: list[int]
+    pawns: list[int] = per_seat()
 
 
-class SnakesAndLadders(Game):
+class SnakesAndLadders(Game[SnakesState]):
     players: int = rule(2, "Seats at the table", between=(1, 4))
     exact_finish: bool = rule(True, "A roll that would pass the last square is lost")
 

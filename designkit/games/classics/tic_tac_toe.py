@@ -21,7 +21,7 @@ class TicTacToeState(State):
     free: list[int]
 
 
-class TicTacToe(Game):
+class TicTacToe(Game[TicTacToeState]):
     def setup(self, dealer: Dealer) -> TicTacToeState:
         return TicTacToeState(squares=[EMPTY] * 9, free=[0, 1, 2, 3, 4, 5, 6, 7, 8])
 

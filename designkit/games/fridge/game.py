@@ -5,7 +5,7 @@ a swap is ("swap", eaten) and then one ("add", colour) for each candy.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -29,7 +29,7 @@ CANDIES = Schema(
 )
 
 
-class Fridge(Game):
+class Fridge(Game[FridgeState]):
     """Players race to empty their own bowl of candies into a shared bowl, the fridge."""
 
     players: int = rule(2, "Seats at the table", between=(2, 4))
@@ -305,6 +305,11 @@ class Fridge(Game):
             case ("exchange", given, taken):
                 return f"Give {given}, take {taken}"
         return super().label(state, move)
+
+    def one_action(self, before: FridgeState, moves: Sequence[Move], after: FridgeState) -> str | None:
+        if moves[0][0] == "swap" and all(move[0] == "add" for move in moves[1:]):
+            return f"Swap {before.fridge[moves[0][1]]} {moves[0][1]} for {listed(move[1] for move in moves[1:])}"
+        return None
 
     def prompt(self, state: FridgeState) -> str:
         if state.phase == "bite":

@@ -1,5 +1,6 @@
 from typing import Literal
 
+from designkit.core.declarations import per_seat
 from designkit.core.state import State
 
 Candies = dict[str, int]
@@ -7,7 +8,7 @@ Candies = dict[str, int]
 
 class FridgeState(State):
     fridge: Candies
-    bowls: list[Candies]
+    bowls: list[Candies] = per_seat()
     eaten: int = 0
     phase: Literal["swap", "replace", "bite"] = "swap"
     to_replace: int = 0

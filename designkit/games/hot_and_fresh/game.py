@@ -5,7 +5,7 @@ Moves are ("drive", heading, delay paid), ("pick up", order), ("deliver", order)
 delivery comes ("build", space) or ("decline",).
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import repeat
 from math import comb
@@ -60,7 +60,7 @@ def _tile_moves(*hand: str) -> tuple[Move, ...]:
     return tuple(("tile", tile) for tile in dict.fromkeys(hand))
 
 
-class HotAndFresh(Game):
+class HotAndFresh(Game[State]):
     """Pizza drivers race shrinking tips through changing lights, and choose when to break the law."""
 
     players: int = rule(4, "Drivers", between=(2, 5), mark="assumed", why="The designer asks: four or five?")
@@ -557,17 +557,13 @@ class HotAndFresh(Game):
     # What the tools ask of a game.
 
     def redeal(self, state: State, seat: int, dealer: Dealer) -> None:
-        for other, hand in enumerate(state.hands):
-            if other != seat:
-                state.tile_piles[other] = pile = sorted(state.tile_piles[other] + hand)
-                shown = (
-                    [state.holding]
-                    if other == state.seat and state.phase in ("site", "rotate") and state.holding
-                    else []
-                )
-                for tile in shown:
-                    pile.remove(tile)
-                hand[:] = sorted(shown + [dealer.draw(pile) for _ in hand[len(shown) :]])
+        """A tile that is being laid is still in its hand, and all have seen it."""
+        shown = state.holding if state.phase in ("site", "rotate") and state.seat != seat else None
+        if shown:
+            state.hands[state.seat].remove(shown)
+        super().redeal(state, seat, dealer)
+        if shown:
+            state.hands[state.seat] = sorted([*state.hands[state.seat], shown])
 
     def standing(self, state: State) -> list[float]:
         """The score, and what is on its way: orders are worth more the nearer they are."""
@@ -614,6 +610,13 @@ class HotAndFresh(Game):
 
     def label(self, state: State, move: Move) -> str:
         return wording.label(self, state, move)
+
+    def public_label(self, state: State, move: Move) -> str:
+        """Every move is made in the open."""
+        return self.label(state, move)
+
+    def one_action(self, before: State, moves: Sequence[Move], after: State) -> str | None:
+        return wording.one_action(self, before, moves, after)
 
     def prompt(self, state: State) -> str:
         return wording.prompt(state)

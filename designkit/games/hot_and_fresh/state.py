@@ -1,5 +1,6 @@
 from typing import Literal, NamedTuple
 
+from designkit.core.declarations import hidden, per_seat, private
 from designkit.core.state import State
 from designkit.games.hot_and_fresh.town import Space
 
@@ -32,32 +33,32 @@ class HotAndFreshState(State):
 
     points_left: int
     lights: list[Light]
-    cars: list[Space]
-    tips: list[int]
-    demerits: list[int]
-    danger: list[int]
+    cars: list[Space] = per_seat()
+    tips: list[int] = per_seat()
+    demerits: list[int] = per_seat()
+    danger: list[int] = per_seat()
     """Danger cubes in each bag."""
     unpaid: int = 0
     """Cubes to draw at the end of this turn."""
     supply: int
-    carried: list[dict[int, int]]
+    carried: list[dict[int, int]] = per_seat()
     """Each seat's orders, and the tips left on them."""
     display: list[int]
-    hands: list[list[str]]
+    hands: list[list[str]] = private(dealt_from="tile_piles")
     side_streets: dict[Space, SideStreet] = {}
     buildings: dict[Space, str] = {}
     traffic: list[Space] = []
-    traffic_left: list[int]
+    traffic_left: list[int] = per_seat()
     phase: Literal["drive", "site", "rotate", "traffic", "build"] = "drive"
     holding: str | None = None
     """The tile or building that is being placed."""
     site: Space | None = None
     deck: list[int]
-    tile_piles: list[list[str]]
-    delivered: list[list[int]]
+    tile_piles: list[list[str]] = hidden(ordered=False)
+    delivered: list[list[int]] = per_seat()
     expired: list[int] = []
-    last_stop: list[Space]
-    infractions: list[int]
+    last_stop: list[Space] = per_seat()
+    infractions: list[int] = per_seat()
     tile_drives: dict[Space, int] = {}
     houses_due: int = 0
     peak_tips: int = 0

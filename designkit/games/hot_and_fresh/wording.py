@@ -1,5 +1,6 @@
 """Moves, prompts and events in plain words."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from designkit.core.dealer import Event
@@ -46,6 +47,19 @@ def prompt(state: HotAndFreshState) -> str:
         "traffic": "Click a street to jam.",
         "build": f"Click where the {state.holding} goes, or build nothing.",
     }[state.phase]
+
+
+def one_action(
+    game: "HotAndFresh", before: HotAndFreshState, moves: Sequence[Move], after: HotAndFreshState
+) -> str | None:
+    match moves:
+        case [("tile", tile), ("site", space)] | [("tile", tile), ("site", space), ("rotate", _)]:
+            return f"Lay a {tile} at {game.map.name_of(space)}"
+        case [("traffic",), ("jam", space)]:
+            return f"Lay a traffic tile at {game.map.name_of(space)}"
+    if all(move[0] == "drive" for move in moves):
+        return f"Drive {len(moves)} spaces, to {game.map.name_of(after.cars[before.seat])}"
+    return None
 
 
 def describe(event: Event) -> str | None:

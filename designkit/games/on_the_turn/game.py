@@ -4,7 +4,7 @@ Moves are ("buy", ingredient), then with `rotate` ("turn", quarter turns); ("coo
 owner) wherever there is a choice of copies; ("recipe", name) after finishing one; and ("pass",) with nothing to do.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _DATA = asset("data", "on_the_turn")
 
 
-class OnTheTurn(Game):
+class OnTheTurn(Game[State]):
     """Cooks share a fridge whose contents sink a shelf each round, from fresh to off to the bin."""
 
     players: int = rule(2, "Cooks", between=(2, 4))
@@ -456,6 +456,9 @@ class OnTheTurn(Game):
 
     def label(self, state: State, move: Move) -> str:
         return wording.label(self, state, move)
+
+    def one_action(self, before: State, moves: Sequence[Move], after: State) -> str | None:
+        return wording.one_action(self, before, moves, after)
 
     def prompt(self, state: State) -> str:
         return wording.PROMPTS[state.phase]

@@ -1,5 +1,6 @@
 from typing import Literal, NamedTuple
 
+from designkit.core.declarations import per_seat
 from designkit.core.state import State
 
 
@@ -22,11 +23,11 @@ Recipes = dict[str, list[Tile]]
 class OnTheTurnState(State):
     fridge: list[Tile] = []
     bin: list[Tile] = []
-    shops: list[list[str]]
-    trolleys: list[int]
+    shops: list[list[str]] = per_seat()
+    trolleys: list[int] = per_seat()
     """How many tiles of each row lie behind the trolley."""
-    hands: list[Recipes]
-    cooked: list[Recipes]
+    hands: list[Recipes] = per_seat()
+    cooked: list[Recipes] = per_seat()
     offer: list[str] = []
     next_recipe: str | None = None
     deck: list[str]

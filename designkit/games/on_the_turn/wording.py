@@ -1,5 +1,6 @@
 """Moves, prompts and events in plain words."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from designkit.core.dealer import Event
@@ -29,6 +30,12 @@ def label(game: "OnTheTurn", state: OnTheTurnState, move: Move) -> str:
         case ("recipe", name):
             return f"Start {name}"
     return capital(plain(move))
+
+
+def one_action(game: "OnTheTurn", before: OnTheTurnState, moves: Sequence[Move], after: OnTheTurnState) -> str | None:
+    """Which way a tile goes in is part of buying it, and which copies to take is part of cooking."""
+    follows = {"buy": "turn", "cook": "take"}.get(moves[0][0])
+    return game.label(before, moves[0]) if all(move[0] == follows for move in moves[1:]) else None
 
 
 def describe(event: Event) -> str | None:

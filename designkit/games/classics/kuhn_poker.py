@@ -1,0 +1,67 @@
+"""Kuhn poker: three cards, one each, and one round of betting. Chips are what count."""
+
+from collections.abc import Sequence
+
+from designkit import draw as d
+from designkit.core.dealer import Dealer, Event
+from designkit.core.declarations import hidden, per_seat, private
+from designkit.core.game import Game, View
+from designkit.core.state import Outcome, State
+from designkit.core.words import counted, seat_name
+
+CARDS = ("Jack", "Queen", "King")
+
+
+class KuhnState(State):
+    cards: list[str] = private(dealt_from="deck")
+    deck: list[str] = hidden()
+    stakes: list[int] = per_seat()
+
+
+class KuhnPoker(Game[KuhnState]):
+    """Each antes a chip and gets one of three cards. Either may bet a second chip, and the higher card takes the pot."""
+
+    def setup(self, dealer: Dealer) -> KuhnState:
+        deck = list(CARDS)
+        return KuhnState(cards=[dealer.draw(deck), dealer.draw(deck)], deck=deck, stakes=[1, 1])
+
+    def moves(self, state: KuhnState) -> Sequence[str]:
+        return ("fold", "call") if state.stakes[0] != state.stakes[1] else ("check", "bet")
+
+    def play(self, state: KuhnState, move: str, dealer: Dealer) -> None:
+        state.stakes[state.seat] += move in ("bet", "call")
+        if move == "fold":
+            self.pay(state, 1 - state.seat, "fold")
+        elif move == "call" or (move == "check" and state.seat == 1):
+            dealer.announce("showdown", cards=list(state.cards))
+            self.pay(state, max((0, 1), key=lambda seat: CARDS.index(state.cards[seat])), "showdown")
+        else:
+            self.end_turn(state)
+
+    def pay(self, state: KuhnState, winner: int, ending: str) -> None:
+        won = state.stakes[1 - winner]
+        state.outcome = Outcome(ending, [winner], [won if seat == winner else -won for seat in (0, 1)])
+
+    def describe(self, event: Event) -> str | None:
+        if event.kind != "showdown":
+            return super().describe(event)
+        return "Showdown: {} against {}.".format(*event.details["cards"])
+
+    def board(self, state: KuhnState, view: View) -> str:
+        shown_down, seats = state.outcome is not None and state.outcome.ending == "showdown", []
+        for seat, card in enumerate(state.cards):
+            face_up = view.sees(seat) or shown_down
+            face = [d.text(42, 50, card[0], 52, bold=True), d.text(42, 96, card, 15, fill=d.FAINT)]
+            back = d.rect(7, 7, 70, 104, rx=5, fill=d.mix(d.seat_colour(seat), "#ffffff", 0.55))
+            chips = [d.badge(160 + 46 * at, 104, 1, "#e0a11f", 19) for at in range(state.stakes[seat])]
+            active = seat in state.outcome.winners if state.outcome else seat == state.seat
+            note = f"{counted(state.stakes[seat], 'chip')} staked"
+            held = d.card(20, 44, 84, 118, face if face_up else back)
+            seats.append(d.seat_panel(16 + 308 * seat, 16, 292, 180, seat, note, active, held, chips))
+        buttons = [
+            d.clickable(d.button(188 + 132 * at, 212, 124, move.title(), height=38), move=move, tip=move.title())
+            for at, move in enumerate(self.moves(state) if view.sees(state.seat) and not state.outcome else ())
+        ]
+        winner = state.outcome and state.outcome.winners[0]
+        taken = winner is not None and f"{seat_name(winner)} takes the pot of {sum(state.stakes)}"
+        return d.picture(632, 266, seats, buttons, taken and d.text(316, 231, taken, 18, bold=True), title="Kuhn poker")
