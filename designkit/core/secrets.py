@@ -104,6 +104,13 @@ def declared_unseen(state: State, seat: int) -> Unseen:
     return unseen
 
 
+def is_same(one: Any, other: Any) -> bool:
+    with contextlib.suppress(ValueError):  # An array has no one answer.
+        if one == other:
+            return True
+    return frozen(one) == frozen(other)
+
+
 def _probed_unseen(game: "Game", state: State, seat: int) -> Unseen:
     """For fields that declare nothing: the parts that the game's own `redeal` is seen to change."""
     unseen: Unseen = set()
@@ -112,7 +119,7 @@ def _probed_unseen(game: "Game", state: State, seat: int) -> Unseen:
         guess = state.copy()
         game.redeal(guess, seat, SeededDealer(stream(b"secrets", attempt, 0)))
         for name, value in fields.items():
-            if frozen(other := getattr(guess, name)) == frozen(value):
+            if is_same(other := getattr(guess, name), value):
                 continue
             if _goes_by_seat(game, name, value) and _keys(other) == _keys(value):
                 unseen |= {(name, key) for key in _keys(value) if frozen(value[key]) != frozen(other[key])}

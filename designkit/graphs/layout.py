@@ -25,19 +25,24 @@ def _places(graph: Any) -> dict[int, tuple[float, float]]:
     return places
 
 
+def _fields(facts: dict[str, Any]) -> dict[str, Any]:
+    return facts.get("seen") or vars(facts["state"])
+
+
 def _note(graph: Any, node: int) -> str:
     facts = graph.nodes[node]
     if facts["kind"] == "chance":
         return f"Chance{', sampled' * facts['sampled']}: {graph.out_degree(node)} results"
-    state, start = facts["state"], vars(graph.nodes[0].get("state", facts["state"]))
+    state, start = facts["state"], _fields(graph.nodes[0] if "state" in graph.nodes[0] else facts)
     changed = [
         f"{capital(spoken(name))}: {plain(value):.70}"
-        for name, value in vars(state).items()
+        for name, value in _fields(facts).items()
         if name not in ("seat", "turn", "outcome") and value != start.get(name)
     ]
-    path = " → ".join(
+    steps = (
         plain(move) + (f" ({listed(map(plain, draws), most=3)})" if draws else "") for move, draws in facts["path"]
     )
+    path = " → ".join(facts.get("route", steps))
     return "\n".join([str(state.outcome or f"{seat_name(state.seat)} to decide"), path or "The start", *changed[:5]])
 
 
@@ -91,7 +96,7 @@ def layered(graph: Any, title: str, subtitle: str) -> Network:
                 )
             )
         else:
-            note = f"{percent(edge['probability'])}: {listed(map(plain, edge['draws']), most=4)}"
+            note = f"{percent(edge['probability'])}: {listed(map(plain, edge['draws']), most=4)}".removesuffix(": ")
             links.append(
                 Link(
                     start,

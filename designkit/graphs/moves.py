@@ -10,12 +10,14 @@ import pandas as pd
 
 from designkit.core.chance import stream
 from designkit.core.dealer import Dealer, ScriptedDealer
-from designkit.core.errors import TooLargeError, whole_number
-from designkit.core.game import Game, Move
+from designkit.core.errors import SettingError, TooLargeError, whole_number
+from designkit.core.game import Game, Move, has_secrets
 from designkit.core.referee import legal_moves, opening, require_game
+from designkit.core.secrets import NOBODY
 from designkit.core.state import State
-from designkit.core.words import counted
+from designkit.core.words import counted, seat_name
 from designkit.graphs.branching import Branch, branches
+from designkit.graphs.guessing import BlindDealer, Guess
 from designkit.graphs.layout import layered
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
@@ -25,6 +27,8 @@ class MoveGraph(Result, nx.DiGraph):
     """Node 0 is the start. Nodes have a `kind` ("position", "end" or "chance") and a `depth` in decisions.
 
     Positions have their `state`, and the `path` of moves and draws to them. Edges carry `move` or `probability`.
+    In a graph for one seat, `state` is a guess, `seen` is what the seat would see of it, `route` is the way there in
+    words, and `path` has only as much of that way as the seat can really play, with no draws.
     """
 
     @property
@@ -63,12 +67,15 @@ def _after(game: Game, state: State, move: Move, dealer: Dealer) -> State:
     return after
 
 
-def _ways(action: Callable[[Dealer], State], widest: int) -> tuple[list[Branch], bool]:
+def _ways(action: Callable[[Dealer], State], widest: int, blind: bool = False) -> tuple[list[Branch], bool]:
     """Every way that chance can fall or, if there are too many, a sample; and whether it is a sample."""
     try:
-        return list(branches(action, widest)), False
+        ways = list(branches(action, widest))
+        return sorted(ways, key=lambda way: repr(way.draws)) if blind else ways, False
     except TooLargeError:
-        dealers = [ScriptedDealer(stream(b"sample", 0, at)) for at in range(min(widest, 24))]
+        dealers = [
+            (BlindDealer if blind else ScriptedDealer)(stream(b"sample", 0, at)) for at in range(min(widest, 24))
+        ]
         return [
             Branch(1 / len(dealers), action(dealer), tuple(draw.value for draw in dealer.draws)) for dealer in dealers
         ], True
@@ -78,6 +85,10 @@ class _Explorer:
     def __init__(self, game: Game, widest: int) -> None:
         self.game, self.widest, self.graph = game, widest, MoveGraph(notes=[])
         self.known: dict[Hashable, int] = {}
+        self.blind = False
+
+    def label(self, state: State, move: Move) -> str:
+        return self.game.label(state, move)
 
     def position(self, state: State, depth: int, path: tuple[Any, ...]) -> int:
         key = (self.game.position_key(state), state.outcome and (state.outcome.ending, state.outcome.winners))
@@ -100,24 +111,76 @@ class _Explorer:
     def expand(self, node: int, move: Move) -> None:
         facts = self.graph.nodes[node]
         state, depth, path = facts["state"], facts["depth"] + 1, facts["path"]
-        ways, sampled = _ways(partial(_after, self.game, state, move), self.widest)
+        ways, sampled = _ways(partial(_after, self.game, state, move), self.widest, self.blind)
         to = self.position(ways[0].result, depth, (*path, (move, ()))) if len(ways) == 1 else None
         # A second move to the same position goes by way of a certain chance, so that each move has its own edge.
         if to is None or self.graph.has_edge(node, to):
             to = self.chance(ways, sampled, depth, lambda way: (*path, (move, way.draws)))
-        self.graph.add_edge(node, to, move=move, label=self.game.label(state, move))
+        self.graph.add_edge(node, to, move=move, label=self.label(state, move))
 
 
-def explore(start: Game | Playthrough, depth: int | None, most_nodes: int, widest: int, strict: bool) -> MoveGraph:
+class _SeatExplorer(_Explorer):
+    """Goes ahead from a guess, and words it as the seat would see it."""
+
+    def __init__(self, guess: Guess, widest: int) -> None:
+        super().__init__(guess.game, widest)
+        self.guess, self.blind = guess, True
+        self.certain = {0}
+        """Positions that the seat can reach by its own moves, whatever is hidden."""
+
+    def position(self, state: State, depth: int, path: tuple[Any, ...]) -> int:
+        node = super().position(state, depth, path)
+        if "seen" not in (facts := self.graph.nodes[node]):
+            facts.update(seen=self.guess.seen(state), route=())
+        return node
+
+    def label(self, state: State, move: Move) -> str:
+        return self.guess.label(state, move)
+
+    def expand(self, node: int, move: Move) -> None:
+        graph, first_new = self.graph, len(self.graph)
+        super().expand(node, move)
+        facts, (*_, (_, to, label)) = graph.nodes[node], graph.out_edges(node, data="label")
+        is_own = facts["seat"] == self.guess.seat
+        can_play = is_own and node in self.certain
+        for new in range(first_new, len(graph)):
+            if graph.nodes[new]["kind"] != "chance":
+                graph.nodes[new].update(path=facts["path"] + ((move, ()),) * can_play, route=(*facts["route"], label))
+            elif not is_own:
+                for edge in graph[new].values():
+                    edge["draws"] = ()
+        if can_play and to >= first_new and (after := graph.nodes[to].get("state")):
+            self.certain |= set() if self.guess.touches_secrets(facts["state"], after) else {to}
+
+
+def _require_seat(game: Game, seat: int | None) -> None:
+    if seat not in (None, NOBODY, *range(game.players)):
+        raise SettingError(f"seat must be from 0 to {game.players - 1}, or None to see everything, not {seat!r}.")
+
+
+def explore(
+    start: Game | Playthrough, depth: int | None, most_nodes: int, widest: int, strict: bool, seat: int | None = None
+) -> MoveGraph:
     """Unless `strict`, a graph that outgrows its limit stops short and says so."""
     game = start.game if isinstance(start, Playthrough) else require_game(start)
-    explorer = _Explorer(game, widest)
-    graph = explorer.graph
+    _require_seat(game, seat)
     ways, sampled = (
         ([Branch(1, start.state, ())], False)
         if isinstance(start, Playthrough)
         else _ways(partial(opening, game), widest)
     )
+    explorer = _Explorer(game, widest)
+    if seat is not None and has_secrets(game, ways[0].result):
+        guess = Guess(game, ways[0].result, seat)
+        explorer, viewer = _SeatExplorer(guess, widest), "a bystander" if seat == NOBODY else seat_name(seat)
+        if isinstance(start, Playthrough):
+            ways, depth = [Branch(1, guess.state, ())], depth if guess.is_possible else 0
+            explorer.graph.graph["notes"].append(
+                f"It rests on one guess at what {viewer} cannot see, so the real game may go otherwise."
+                if guess.is_possible
+                else "What lies ahead would give secrets away. Take a seat to see it."
+            )
+    graph = explorer.graph
     if sampled:
         graph.graph["notes"].append("Set-up can fall too many ways to list, so this starts from one sampled deal.")
     if sampled or len(ways) == 1:
@@ -166,11 +229,17 @@ def _outgrown(graph: MoveGraph, most_nodes: int, whole_depth: int, size: int, st
 
 
 def move_graph(
-    start: Game | Playthrough, depth: int | None = 3, *, max_nodes: int = 20_000, widest: int = 200
+    start: Game | Playthrough,
+    depth: int | None = 3,
+    *,
+    max_nodes: int = 20_000,
+    widest: int = 200,
+    seat: int | None = None,
 ) -> MoveGraph:
     """The positions within `depth` decisions of set-up, or of where a playthrough stands; None goes to the end.
 
-    Chance that can fall more than `widest` ways in one move is sampled, and the graph says so.
+    Chance that can fall more than `widest` ways in one move is sampled, and the graph says so. With a `seat`, the
+    graph of a game with secrets starts from a guess at what that seat cannot see, and so gives nothing away.
     """
     limit = None if depth is None else whole_number("depth", depth, 0)
-    return explore(start, limit, whole_number("max_nodes", max_nodes), whole_number("widest", widest), strict=True)
+    return explore(start, limit, whole_number("max_nodes", max_nodes), whole_number("widest", widest), True, seat)

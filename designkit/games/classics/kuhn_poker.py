@@ -62,6 +62,5 @@ class KuhnPoker(Game[KuhnState]):
             d.clickable(d.button(188 + 132 * at, 212, 124, move.title(), height=38), move=move, tip=move.title())
             for at, move in enumerate(self.moves(state) if view.sees(state.seat) and not state.outcome else ())
         ]
-        winner = state.outcome and state.outcome.winners[0]
-        taken = winner is not None and f"{seat_name(winner)} takes the pot of {sum(state.stakes)}"
+        taken = state.outcome and f"{seat_name(state.outcome.winners[0])} takes the pot of {sum(state.stakes)}"
         return d.picture(632, 266, seats, buttons, taken and d.text(316, 231, taken, 18, bold=True), title="Kuhn poker")
