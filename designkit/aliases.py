@@ -35,6 +35,7 @@ MOVED = {
     "core.game:loaded_later": "retired:loaded_later",
     "draw.position:is_per_seat": "retired:is_per_seat",
     "draw.position:without_secrets": "retired:without_secrets",
+    "host.poke_form:coming_draw": "host.draws:coming_draw",
     "lab.chances:tracing": "lab.chances:stream_chances",
     "lab.chances:weighing": "lab.chances:stream_odds",
     "lab.diagnosis.report:diagnosing": "lab.diagnosis.report:stream_diagnose",

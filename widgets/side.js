@@ -1,19 +1,34 @@
-// The tabs beside the board. Each takes its data and a way to send, and returns elements.
+// The tabs beside the board. Each takes its data, a way to send and what it remembers, and returns elements.
 import { h, select } from "./dom.js";
+import { pokeTab } from "./poke.js";
 
 const tinted = (colour) => colour && `--seat: ${colour}`;
 
-function logTab(entries, send) {
-  return entries.map((entry, at) => [
-    entry.turn !== entries[at - 1]?.turn && h("div.dk-turn", {}, `Turn ${entry.turn}`),
-    h(
-      "button.dk-entry",
-      { style: tinted(entry.colour), tabindex: -1, title: "Go back to here", onclick: () => send("go", { position: entry.id }) },
-      entry.text,
-      entry.lines.map((line) => h("small", {}, line)),
-      entry.note && h("small.dk-pinned", {}, entry.note),
-    ),
-  ]);
+function logLine({ id, colour, text, lines, note }, send) {
+  return h(
+    "button.dk-entry",
+    { style: tinted(colour), tabindex: -1, title: "Go back to here", onclick: () => send("go", { position: id }) },
+    text,
+    lines.map((line) => h("small", {}, line)),
+    note && h("small.dk-pinned", {}, note),
+  );
+}
+
+function stepsOf({ id, steps }, send, { opened }) {
+  const ontoggle = (event) => opened.set(id, event.target.open);
+  const lines = steps.map((step) => logLine({ ...step, text: step.text.replace(/^Seat \d+: /, "") }, send));
+  return h("details.dk-steps", { open: opened.get(id), ontoggle }, h("summary", { style: tinted(steps[0].colour) }, `${steps.length} steps`), lines);
+}
+
+function logTab(entries, send, memory) {
+  return [
+    entries[0].id > 0 && h("button.dk-earlier", { onclick: () => send("earlier") }, "Show earlier steps"),
+    entries.map((entry, at) => [
+      entry.turn !== entries[at - 1]?.turn && h("div.dk-turn", {}, `Turn ${entry.turn}`),
+      logLine(entry, send),
+      entry.steps && stepsOf(entry, send, memory),
+    ]),
+  ];
 }
 
 function branchesTab(rows, send) {
@@ -27,64 +42,47 @@ function branchesTab(rows, send) {
       row.text,
       h("small", {}, [steps, row.ending, row.here && "you are here"].filter(Boolean).join(" · ")),
     );
-    (lists[row.parent] ?? tree).append(h("li", {}, node, lists[at]));
+    const notes = row.notes.map(({ id, turn, note }) =>
+      h("button.dk-entry", { style: tinted(row.colour), onclick: () => send("go", { position: id }) }, h("small.dk-pinned", {}, `Turn ${turn}: ${note}`)),
+    );
+    (lists[row.parent] ?? tree).append(h("li", {}, node, notes, lists[at]));
   });
   return [tree, rows.length === 1 && h("p.dk-hint", {}, "Go back and play a different move to make a branch.")];
 }
 
-function pokeTab({ boxes, draws, forced }, send) {
-  const edits = new Map();
-  const draw = (box, within) => {
-    const name = [...within, box.label].join(" ");
-    if (box.parts) return h("fieldset", {}, h("legend", {}, box.label), box.parts.map((part) => draw(part, [name])));
-    const edit = (value) => edits.set(box.path, value);
-    const ticked = box.kind === "checkbox";
-    const input = box.choices
-      ? select(name, box.choices, box.value, edit)
-      : h("input", {
-          type: box.kind,
-          step: box.kind === "number" && "any",
-          "aria-label": name,
-          [ticked ? "checked" : "value"]: box.value,
-          oninput: (event) => edit(ticked ? event.target.checked : event.target.value),
-        });
-    return h(`label.dk-box-${box.kind}`, {}, h("span", {}, box.label), input);
-  };
-  const onsubmit = (event) => {
-    event.preventDefault();
-    send("poke", { edits: [...edits] });
-  };
-  const options = [[null, "Left to chance"], ...(draws ?? []).map((value, index) => [index, value])];
-  const chosen = forced.length && draws?.includes(forced[0]) ? draws.indexOf(forced[0]) : null;
-  return [
-    h("form.dk-poke", { onsubmit }, boxes.map((box) => draw(box, [])), h("div.dk-apply", {}, h("button.dk-primary", {}, "Apply poke"))),
-    draws
-      ? h("label.dk-row", {}, "Next random draw", select("Next random draw", options, chosen, (index) => send("force", { index })))
-      : h("p.dk-hint", {}, "To poke hidden cards or force a draw, show everything, under Game."),
-  ];
+function otherGames(title, games, verb, onclick) {
+  const row = ([key, about]) => h("div.dk-row", {}, h("small", {}, about), h("button", { onclick: () => onclick(key) }, verb));
+  return games.length > 0 && h("details", {}, h("summary", {}, `${title} (${games.length})`), games.map(row));
 }
 
-function gameTab({ seats, choices, view, file, rules }, send) {
-  const path = h("input", { type: "text", value: file, "aria-label": "File name" });
+function gameTab({ seats, choices, view, note, file, rules, games, copies }, send, memory) {
+  // What is being typed outlives a redrawing, until the table has something newer to put there.
+  const box = (name, value, more) => {
+    if (memory[name]?.over !== value) memory[name] = { over: value, text: value };
+    return h("input", { type: "text", value: memory[name].text, "aria-label": name, oninput: (event) => (memory[name].text = event.target.value), ...more });
+  };
+  const [path, words] = [box("File name", file), box("Note", note, { placeholder: "A note on this position" })];
   const overwrite = h("input", { type: "checkbox" });
-  const note = h("input", { type: "text", placeholder: "A note on this position", "aria-label": "Note" });
-  const views = [["auto", "What the human sees"], ["all", "Everything"], ...seats.map((seat, at) => [at, `What ${seat.name} sees`])];
+  const pin = (event) => (event.preventDefault(), send("pin", { note: words.value }));
+  const views = [["auto", "The human's view"], ["all", "Everything"], ...seats.map((seat, at) => [at, `${seat.name}'s view`])];
   return [
     seats.map(({ name, colour, choice }, seat) =>
       h("label.dk-row", {}, h("span.dk-seat", { style: tinted(colour) }, name), select(name, choices, choice, (choice) => send("seat", { seat, choice }))),
     ),
     view != null && h("label.dk-row", {}, "Show", select("Show", views, view, (view) => send("view", { view }))),
     h("hr"),
-    h("div.dk-row", {}, note, h("button", { onclick: () => send("pin", { note: note.value }) }, "Pin")),
+    h("form.dk-row", { onsubmit: pin }, words, h("button", {}, "Pin")),
     h("hr"),
+    h("div.dk-row", {}, path),
     h(
       "div.dk-row",
       {},
-      path,
       h("button", { onclick: () => send("save", { path: path.value, overwrite: overwrite.checked }) }, "Save"),
       h("button", { onclick: () => send("load", { path: path.value }) }, "Load"),
+      h("label.dk-hint.dk-tick", {}, overwrite, "Replace a file of that name"),
     ),
-    h("label.dk-hint", {}, overwrite, " Replace a file of that name"),
+    otherGames("Earlier at this table", [...games.entries()].reverse(), "Open", (index) => send("back", { index })),
+    otherGames("Kept for recovery", copies ?? [], "Recover", (name) => send("recover", { name })),
     h("p.dk-hint", {}, rules),
   ];
 }

@@ -1,6 +1,8 @@
 import { h, progress, region, root, say, select, watch } from "./dom.js";
 import { chart } from "./chart.js";
+import { link } from "./link.js";
 import { TABS } from "./side.js";
+import { viewer } from "./viewer.js";
 
 const SPEEDS = [[1200, "Slow"], [550, "Normal"], [150, "Fast"], [0, "Flat out"]];
 
@@ -27,18 +29,22 @@ function boardView(send, sendOnce) {
 }
 
 export function renderTable({ model, el }) {
-  let frame, timer, scrubbing, wanted;
+  let frame, timer, scrubbing, wanted, editing;
   let delay = SPEEDS[1][0];
-  const send = (action, more) => model.send({ do: action, ...more });
+  const table = root("dk-table");
+  const memory = { opened: new Map() };
+  const [silence, post, unlink] = link(model, (gone) => table.classList.toggle("dk-gone", gone));
+  const send = (action, more) => post({ do: action, ...more });
   const sendOnce = (action, more) => send(action, { on: frame.drawn, ...more });
   const button = (label, title, onclick) => h("button", { title, onclick }, label);
 
-  const [head, moves, tabs, side, lenses, plot] = ["head", "moves", "tabs", "pane", "chips", "chart"].map((name) => h(`div.dk-${name}`));
+  const parts = ["head", "moves", "tabs", "pane", "chips", "chart", "marks", "curtain", "banner", "banner"];
+  const [head, moves, tabs, side, lenses, plot, marks, curtain, offer, pinned] = parts.map((name) => h(`div.dk-${name}`));
   const [board, showBoard] = boardView(send, sendOnce);
+  const [viewport, zoom] = viewer(board, table);
   const [working, showProgress] = progress(() => send("stop"));
   const error = h("div.dk-error", { role: "alert" });
   const notice = h("div.dk-notice", { role: "status" });
-  const note = h("div.dk-notice.dk-pinned");
   const undo = button(model.offline ? "Back" : "Undo", "Take back the last move or poke", () => send("undo"));
   const redo = button(model.offline ? "Next" : "Redo", "Go forward again", () => send("redo"));
   const step = button("Step", "Let a bot make the next decision", () => sendOnce("step"));
@@ -62,9 +68,10 @@ export function renderTable({ model, el }) {
     scrub();
   });
 
-  const transport = h("div.dk-transport", {}, undo, redo, !model.offline && step, play, speed, slider, count);
-  const stage = h("div.dk-stage", {}, h("div.dk-main", {}, board), h("div.dk-side", {}, h("div", {}, tabs, side)));
-  const table = root("dk-table", head, error, notice, note, stage, transport, moves, lenses, working, plot);
+  const timeline = h("div.dk-timeline", {}, marks, slider);
+  const transport = h("div.dk-transport", {}, undo, redo, !model.offline && step, play, speed, timeline, count, zoom);
+  const stage = h("div.dk-stage", {}, h("div.dk-main", {}, viewport, curtain), h("div.dk-side", {}, h("div", {}, tabs, side)));
+  table.append(head, silence, offer, error, notice, pinned, stage, transport, moves, lenses, working, plot);
   el.append(table);
 
   const showHead = region(head, (data) => [
@@ -80,7 +87,43 @@ export function renderTable({ model, el }) {
       .slice(0, model.offline ? 2 : undefined)
       .map((tab) => h("button", { "aria-pressed": String(tab === chosen), onclick: () => send("tab", { tab }) }, tab)),
   );
-  const showSide = region(side, ({ tab, data }) => data && TABS[tab](data, send));
+  const showSide = region(side, ({ tab, data }) => data && TABS[tab](data, send, memory));
+  const showMarks = region(marks, ({ notes, last }) =>
+    notes.map(({ at, id, note }) =>
+      h("button", { style: `left: ${(100 * at) / (last || 1)}%`, title: note, "aria-label": `Go to the note: ${note}`, onclick: () => send("go", { position: id }) }),
+    ),
+  );
+  const showOffer = region(offer, (words) => words && [
+    h("span.dk-notice", {}, words),
+    h("button.dk-primary", { onclick: () => send("recover") }, "Recover it"),
+    button("Not now", "It stays under Game", () => send("dismiss")),
+  ]);
+  const edit = () => {
+    editing = true;
+    send("tab", { tab: "Game" });
+  };
+  const showPinned = region(pinned, (words) => words && [
+    h("span.dk-notice.dk-pinned", {}, words),
+    !model.offline && [button("Edit", "Change this note", edit), button("Remove", "Take this note away", () => send("unpin"))],
+  ]);
+  const showCurtain = region(curtain, ({ seat, colour }) => seat && [
+    h("b", {}, `${seat}'s turn`),
+    h("p", {}, "The board is covered while the screen changes hands."),
+    h("button", { style: `--seat: ${colour}`, onclick: () => send("uncover") }, `I am ${seat}. Show my view`),
+  ]);
+  const scrolled = {};
+  function showPane() {
+    const [was, fromEnd] = [side.dataset.tab, side.scrollHeight - side.scrollTop];
+    scrolled[was] = side.scrollTop;
+    const last = frame.tab === "Log" && frame.side?.at(-1).id;
+    if (showSide({ tab: frame.tab, data: frame.side })) {
+      const keepsPlace = was === "Log" && String(last) === side.dataset.last;
+      side.scrollTop = frame.tab === "Log" ? side.scrollHeight - (keepsPlace ? fromEnd : 0) : (scrolled[frame.tab] ?? 0);
+    }
+    Object.assign(side.dataset, { tab: frame.tab, last });
+    if (editing) side.querySelector("[aria-label=Note]")?.focus();
+    editing = false;
+  }
   const showLenses = region(lenses, ({ names, chosen }) =>
     names.map((name) => h("button", { "aria-pressed": String(name === chosen), onclick: () => send("lens", { name: name === chosen ? null : name }) }, name)),
   );
@@ -96,20 +139,27 @@ export function renderTable({ model, el }) {
     frame = model.get("frame");
     const { who, colour, turn, prompt, overlays, overlay, earlier } = frame;
     showHead({ who, colour, turn, prompt, overlays, overlay, earlier });
+    // While bots play or the curtain is down, what is below must not jump about.
+    const holds = frame.running || frame.curtain;
+    moves.style.minHeight = holds ? `${Math.max(30, moves.offsetHeight)}px` : "";
+    curtain.style.minHeight = frame.curtain && viewport.offsetHeight ? `${viewport.offsetHeight}px` : curtain.style.minHeight;
+    [curtain.hidden, viewport.hidden] = [!frame.curtain, Boolean(frame.curtain)];
+    showCurtain({ seat: frame.curtain, colour });
     showBoard(frame.board);
     showMoves(frame.moves ?? []);
     moves.hidden = Boolean(model.offline);
-    moves.style.minHeight = `${Math.max(30, moves.offsetHeight)}px`; // What is below must not jump about.
     showTabs(frame.tab);
-    if (showSide({ tab: frame.tab, data: frame.side }) && frame.tab === "Log") side.scrollTop = side.scrollHeight;
+    showPane();
+    showMarks({ notes: frame.marks, last: frame.marks.length && frame.timeline.length - 1 });
     showLenses({ names: frame.lenses ?? [], chosen: frame.lens });
     showProgress(frame.progress);
     showChart(frame.figure);
     say(notice, frame.notice);
-    say(note, frame.note);
+    showOffer(frame.offer);
+    showPinned(frame.note);
     undo.disabled = frame.at === 0;
     redo.disabled = frame.at === frame.timeline.length - 1;
-    step.disabled = !frame.colour;
+    step.disabled = !frame.colour || Boolean(frame.curtain);
     play.textContent = frame.running ? "Pause" : "Play";
     count.textContent = `${frame.at} / ${frame.timeline.length - 1}`;
     slider.max = frame.timeline.length - 1;
@@ -124,6 +174,7 @@ export function renderTable({ model, el }) {
   return () => {
     clearTimeout(timer);
     model.off("msg:custom", onMessage);
+    unlink();
     unwatch();
     unwatchError();
   };

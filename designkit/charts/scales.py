@@ -67,6 +67,18 @@ def _band(trace: dict[str, Any], series: Series, colour: str) -> list[dict[str, 
     return [{"type": "scatter", "hoverinfo": "skip", "showlegend": False} | outline | style]
 
 
+def _stubs(bars: dict[str, Any]) -> list[dict[str, Any]]:
+    """A dot for each bar that is too short to click."""
+    longest = max((abs(length) for length in bars["x"] if length), default=1)
+    short = [at for at, length in enumerate(bars["x"]) if length is not None and abs(length) < longest / 50]
+    dots = {name: [bars[name][at] for at in short] for name in ("x", "y", "hovertext", "customdata")}
+    style = {"type": "scatter", "mode": "markers", "hoverinfo": "text", "showlegend": False, "cliponaxis": False}
+    colour = bars["marker"]["color"]
+    return [dots | style | {"marker": {"size": 11, "color": colour if isinstance(colour, str) else FAINT}}] * bool(
+        short
+    )
+
+
 def values(plot: Plot) -> Drawn:
     traces = []
     sideways = plot.kind in ("rows", "ranges")
@@ -87,6 +99,8 @@ def values(plot: Plot) -> Drawn:
             overlaid = plot.kind == "histogram" and len(plot.series) > 1
             trace |= {"type": "bar", "orientation": "h" if sideways else "v", "opacity": 0.72 if overlaid else 1}
         traces.append(trace)
+        if plot.kind == "rows" and series.sides and any(series.sides):
+            traces += _stubs(trace)
     places = axis(plot.x_title, grid=plot.kind == "ranges", type="linear" if _is_scale(plot) else "category")
     amounts = axis(plot.y_title, plot.percent)
     rows = len({str(x) for series in plot.series for x in series.x})

@@ -125,10 +125,14 @@ class Draw(NamedTuple):
 
 
 class ScriptedDealer(Dealer):
-    """Gives the forced values first and then plays from its numbers, keeping a record of everything."""
+    """Gives the forced values first and then plays from its numbers, keeping a record of everything.
 
-    def __init__(self, numbers: Callable[[], int], forced: Iterable[Any] = ()) -> None:
+    If it is `patient`, a forced value that a draw cannot give waits for one that can.
+    """
+
+    def __init__(self, numbers: Callable[[], int], forced: Iterable[Any] = (), patient: bool = False) -> None:
         self.numbers = numbers
+        self.patient = patient
         self.forced = list(forced)
         self.draws: list[Draw] = []
         self.events: list[Event] = []
@@ -139,7 +143,7 @@ class ScriptedDealer(Dealer):
         listed = range(len(options) if self.forced or not self.draws else 0)
         possible = [at for at in listed if weights is None or weights[at] > 0]
         values = [options[at] for at in possible]
-        if self.forced:
+        if self.forced and (not self.patient or self.forced[0] in values):
             wanted = self.forced.pop(0)
             if wanted not in values:
                 raise DrawError(

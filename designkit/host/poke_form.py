@@ -1,111 +1,105 @@
 """A position as a form of labelled boxes, and the form's edits as a poke."""
 
 import ast
-import dataclasses
-import enum
-import typing
-from collections.abc import Iterator, Sequence
-from random import Random
+from collections.abc import Sequence
 from typing import Any
 
-from designkit.core.chance import stream
-from designkit.core.dealer import Draw, ScriptedDealer
-from designkit.core.errors import PositionError
+from designkit.core.errors import PositionError, suggest
 from designkit.core.game import Game
-from designkit.core.referee import legal_moves
+from designkit.core.parts import is_record, with_parts
+from designkit.core.secrets import Hidden, seat_fields, seen_by
 from designkit.core.state import State
 from designkit.core.words import capital, plain, seat_name, spoken
-from designkit.draw.position import is_per_seat, without_secrets
-from designkit.play.codec import fields_of
+from designkit.host.poke_parts import COLLECTIONS, MOST_PARTS, Part
+from designkit.host.vocabulary import Vocabulary, is_name, name_of
 from designkit.play.poke import field_types
 
-_MOST_BOXES = 80
 Path = list[int]
 """The way to a value: at each level, the place of a part among its fellows."""
+Box = dict[str, Any]
+Edit = tuple[Path, Any]
+"""What a box now holds; or {"add": key} for a list or a dict; or {"remove": True} for one of its parts."""
 
 
-def _parts(value: Any) -> list[tuple[Any, Any]] | None:
-    """The keys and values that get a box each, or None for a value that is typed whole."""
-    if isinstance(value, dict):
-        parts = list(value.items())
-    elif dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
-        parts = list(fields_of(value).items())
-    elif isinstance(value, list) and any(isinstance(item, list | dict) or hasattr(item, "__dict__") for item in value):
-        parts = list(enumerate(value))
-    else:
-        return None
-    return parts if 0 < len(parts) <= _MOST_BOXES and not isinstance(value, enum.Enum) else None
+def _fields(state: State, words: Vocabulary, players: int) -> list[tuple[str, Part]]:
+    hints = field_types(state)
+    return [(name, Part(value, hints.get(name), (name,), words, players)) for name, value in vars(state).items()]
 
 
-def _is_word_list(value: Any) -> bool:
-    words = isinstance(value, list) and all(
-        type(item) is str and item == item.strip() and "," not in item for item in value
+def _text(value: Any) -> str:
+    return "" if value is None else value if isinstance(value, str) else repr(value)
+
+
+def _picked(choices: dict[str, Any], value: Any) -> str:
+    return next((words for words, choice in choices.items() if choice == value), name_of(value))
+
+
+def _control(part: Part, values: list[Any]) -> Box:
+    """For one value, or for each of a list's."""
+    if choices := part.choices(*values):
+        takes_others = not part.is_closed and any(type(choice) is str for choice in choices.values())
+        shown = [_picked(choices, value) for value in values]
+        return {"kind": "choice", "choices": list(choices), "others": takes_others, "value": shown}
+    is_number = isinstance(part.filled().value, int | float)
+    return {"kind": "number" if is_number else "text", "value": list(map(_text, values))}
+
+
+def _single(part: Part) -> Box:
+    if isinstance(part.value, bool):
+        return {"kind": "checkbox", "value": part.value}
+    control = _control(part, [part.value])
+    return control | {"value": control["value"][0]}
+
+
+def _name(holder: Part, key: Any, part: Part) -> str:
+    if isinstance(holder.value, dict) or is_record(type(holder.value)):
+        return ", ".join(map(plain, key)) if type(key) is tuple and not is_name(key) else spoken(plain(key))
+    first = part.parts()[0][1].value if is_record(type(part.value)) and part.parts() else None  # type: ignore[index]
+    return f"{key + 1}. {first}" if isinstance(first, str) else str(key + 1)
+
+
+def _box(label: str, part: Part, path: Path) -> Box:
+    box: Box = {"label": label, "path": path}
+    parts = part.parts()
+    if part.value is None and is_record(type(part.filled().value)):
+        return box | {"parts": [], "add": {}}
+    if parts is None or len(parts) > MOST_PARTS:
+        return box | _single(part)
+    if part.is_flat_list:
+        return box | _control(part.an_item(), [item.value for _, item in parts]) | {"several": True}
+    grows = isinstance(part.value, (dict, *COLLECTIONS)) and not part.words.is_fixed(part.place)
+    boxes = [
+        _box(_name(part, key, each), each, [*path, at]) | ({"removable": True} if grows else {})
+        for at, (key, each) in enumerate(parts)
+    ]
+    if grows:
+        box["add"] = _single(part.a_key()) if isinstance(part.value, dict) else {}
+    return box | {"parts": boxes} | ({"removable": True} if part.may_be_none and is_record(type(part.value)) else {})
+
+
+def _unless_hidden(label: str, part: Part, seen: Any, path: Path) -> Box:
+    return (
+        {"label": label, "kind": "hidden", "value": str(seen)} if isinstance(seen, Hidden) else _box(label, part, path)
     )
-    return words and all(value) or (isinstance(value, list) and all(type(item) is int for item in value))
 
 
-def _choices(value: Any, hint: Any) -> list[Any] | None:
-    if isinstance(value, enum.Enum):
-        return list(type(value))
-    return list(typing.get_args(hint)) if typing.get_origin(hint) is typing.Literal else None
-
-
-def _part_hint(hint: Any) -> Any:
-    return typing.get_args(hint)[-1] if typing.get_origin(hint) in (list, dict) else None
-
-
-def _box(label: str, value: Any, hint: Any, path: Path, parts: list[tuple[Any, Any]] | None = None) -> dict[str, Any]:
-    if parts := parts or _parts(value):
-        names = [
-            str(key + 1) if isinstance(value, list) and type(key) is int else spoken(plain(key)) for key, _ in parts
-        ]
-        boxes = [_box(names[at], part, _part_hint(hint), [*path, at]) for at, (_, part) in enumerate(parts)]
-        return {"label": label, "parts": boxes}
-    box = {"label": label, "path": path}
-    if choices := _choices(value, hint):
-        return box | {"kind": "choice", "value": plain(value), "choices": [plain(choice) for choice in choices]}
-    if isinstance(value, bool):
-        return box | {"kind": "checkbox", "value": value}
-    if isinstance(value, int | float):
-        return box | {"kind": "number", "value": str(value)}
-    text = "" if value is None else value if isinstance(value, str) else repr(value)
-    return box | {"kind": "text", "value": ", ".join(map(str, value)) if _is_word_list(value) else text}
-
-
-def form(game: Game, state: State, viewer: int | None) -> list[dict[str, Any]]:
-    hints, seen = field_types(state), without_secrets(game, state, viewer)
-    boxes = []
-    for at, (name, value) in enumerate(vars(state).items()):
-        label = capital(spoken(name))
-        if name == "seat":
-            seats = [seat_name(seat) for seat in range(game.players)]
-            boxes.append(
-                {"label": "To decide", "path": [at], "kind": "choice", "value": seat_name(value), "choices": seats}
-            )
-        elif is_per_seat(game, value) and seen[name] != "hidden":
-            shown = [seat for seat in range(game.players) if seen[name][seat] != "hidden"]
-            parts = [_box(seat_name(seat), value[seat], _part_hint(hints.get(name)), [at, seat]) for seat in shown]
-            boxes.append({"label": label, "parts": parts})
-        elif name != "outcome" and seen[name] != "hidden":
-            boxes.append(_box(label, value, hints.get(name), [at]))
+def form(game: Game, state: State, viewer: int | None, words: Vocabulary | None = None) -> list[Box]:
+    seen, by_seat, boxes = seen_by(game, state, viewer), seat_fields(game, state), []
+    for at, (name, part) in enumerate(_fields(state, words or Vocabulary(game), game.players)):
+        label, parts = "To decide" if name == "seat" else capital(spoken(name)), part.parts() or []
+        is_split = isinstance(seen[name], list | dict) and any(isinstance(seen[name][key], Hidden) for key, _ in parts)
+        if name == "outcome" or (name in by_seat and not parts):
+            continue
+        if is_split or (name in by_seat and not isinstance(seen[name], Hidden)):
+            names = [
+                seat_name(key) if name in by_seat and type(key) is int else _name(part, key, part) for key, _ in parts
+            ]
+            each = [_unless_hidden(names[n], one, seen[name][key], [at, n]) for n, (key, one) in enumerate(parts)]
+            boxes.append({"label": label, "parts": each})
+        else:
+            boxes.append(_unless_hidden(label, part, seen[name], [at]))
     # The game's own fields first; whose turn it is matters less often.
     return sorted(boxes, key=lambda box: box["label"] in ("To decide", "Turn"))
-
-
-def _typed(text: Any, old: Any, hint: Any, place: str) -> Any:
-    if isinstance(text, bool):
-        return text
-    if choices := _choices(old, hint):
-        return next(choice for choice in choices if plain(choice) == text)
-    if isinstance(old, str):
-        return None if not text and type(None) in typing.get_args(hint) else text
-    if _is_word_list(old) and not text.lstrip().startswith(("[", "(")):
-        words = [word.strip() for word in text.split(",") if word.strip()]
-        return words if _part_hint(hint) is str or (old and type(old[0]) is str) else [_literal(word) for word in words]
-    value = _literal(text)
-    if isinstance(value, str) and old is not None:
-        raise PositionError(f'{place}: "{text}" cannot be read. It was {old!r:.80}; keep to that form.')
-    return value
 
 
 def _literal(text: str) -> Any:
@@ -115,42 +109,58 @@ def _literal(text: str) -> Any:
         return text.strip()
 
 
-def _with(value: Any, path: Sequence[int], text: Any, hint: Any, place: str) -> Any:
-    if not path:
-        return _typed(text, value, hint, place)
-    key, part = (_parts(value) or list(enumerate(value)))[path[0]]
-    new = _with(part, path[1:], text, _part_hint(hint), place)
-    if hasattr(value, "_replace"):
-        return value._replace(**{key: new})
-    if isinstance(value, list | dict):
-        value[key] = new
-        return value
-    return dataclasses.replace(value, **{key: new})
+def _typed(text: Any, part: Part, *others: Any) -> Any:
+    if isinstance(text, bool):
+        return text
+    choices, usual = part.choices(part.value, *others), part.filled().value
+    if text in choices:
+        return choices[text]
+    if part.is_closed:
+        raise PositionError(f'{spoken(part.field)} cannot be "{text}". {suggest(text, choices)}')
+    if isinstance(usual, str):
+        return None if not text and part.may_be_none else text
+    if text == _text(part.value):
+        return part.value
+    value = _literal(text)
+    if (isinstance(value, str) and usual is not None) or (value is None and not part.may_be_none):
+        raise PositionError(f'{spoken(part.field)}: "{text}" cannot be read. Keep to the form of {usual!r:.80}.')
+    return value
 
 
-def changes_from(state: State, edits: Sequence[tuple[Path, Any]]) -> dict[str, Any]:
+def _added(part: Part, key: Any) -> Any:
+    if part.value is None:
+        return part.filled().value
+    parts = [(key, each.value) for key, each in part.parts() or ()]
+    key = _typed(key, part.a_key()) if isinstance(part.value, dict) else len(parts)
+    if key in dict(parts):
+        raise PositionError(f"{spoken(part.field)} already has {plain(key)}. Choose another to add.")
+    return with_parts(part.value, [*parts, (key, part.new_item())])
+
+
+def _edited(part: Part, path: Sequence[int], edit: Any) -> Any:
+    if path:
+        parts = part.parts() or []
+        values = [(key, each.value) for key, each in parts]
+        if len(path) == 1 and edit == {"remove": True} and isinstance(part.value, (dict, *COLLECTIONS)):
+            del values[path[0]]
+        else:
+            values[path[0]] = values[path[0]][0], _edited(parts[path[0]][1], path[1:], edit)
+        return with_parts(part.value, values)
+    if isinstance(edit, dict):
+        return _added(part, edit["add"]) if "add" in edit else None
+    if part.is_flat_list and not str(edit if isinstance(edit, str) else "").lstrip().startswith(("[", "(", "{")):
+        texts = [word.strip() for word in edit.split(",") if word.strip()] if isinstance(edit, str) else edit
+        return with_parts(part.value, list(enumerate(_typed(text, part.an_item(), *part.value) for text in texts)))
+    return _typed(edit, part)
+
+
+def changes_from(
+    state: State, edits: Sequence[Edit], words: Vocabulary | None = None, players: int = 100
+) -> dict[str, Any]:
     """The arguments of `poke` for the boxes that were edited."""
-    fields, hints, changes = vars(state.copy()), field_types(state), {}
-    for (at, *path), text in edits:
-        name = list(fields)[at]
-        edited = int(text.split()[-1]) - 1 if name == "seat" else _with(fields[name], path, text, hints.get(name), name)
-        fields[name] = changes[name] = edited
+    fields, changes = _fields(state.copy(), words or Vocabulary(), players), {}
+    for (at, *path), edit in edits:
+        name, part = fields[at]
+        changes[name] = _edited(part, path, edit)
+        fields[at] = name, part._replace(value=changes[name])
     return changes
-
-
-def coming_draw(game: Game, state: State) -> Draw | None:
-    """The next random draw, found by playing on a little, to offer its possible values."""
-    return next(_draws_ahead(game, state), None)
-
-
-def _draws_ahead(game: Game, state: State) -> Iterator[Draw]:
-    rng = Random(0)
-    for depth in (1, 40):
-        for move in legal_moves(game, state.copy())[:12]:
-            trial, dealer = state.copy(), ScriptedDealer(stream(b"ahead", 0, 0))
-            for _ in range(depth):
-                game.play(trial, move, dealer)
-                yield from dealer.draws
-                if trial.outcome is not None:
-                    break
-                move = rng.choice(legal_moves(game, trial))

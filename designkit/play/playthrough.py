@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
-from typing import Any, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from designkit.bots import BotChoice, Lineup, ask, find_bot, one_a_seat
 from designkit.core.chance import stream
@@ -24,12 +24,22 @@ from designkit.core.referee import (
 )
 from designkit.core.secret_moves import picks_in, revealed
 from designkit.core.state import UNFINISHED, Outcome, State, frozen
-from designkit.core.words import listed, plain, spoken
+from designkit.core.words import counted, plain
 from designkit.draw.position import picture_of
 from designkit.draw.svg import Svg
 from designkit.play.log import Line, narrate
 from designkit.play.match import DEALS
 from designkit.play.poke import check_position, poked, rule_changes
+from designkit.play.poke_log import poke_line
+
+Viewer = int | Literal["auto", "all"]
+
+
+class Seating(NamedTuple):
+    """Who sat where, each as "human" or a bot's name, and whose secrets were shown."""
+
+    seats: tuple[str, ...]
+    view: Viewer
 
 
 @dataclass(eq=False, repr=False)
@@ -53,6 +63,10 @@ class Position:
     ahead: "Position | None" = None
     """The child that redo goes to."""
     decisions_this_turn: int = 0
+    joined: bool = False
+    """Made by the same click as the step before."""
+    patient: bool = False
+    """The forced values wait for a draw that can give them."""
 
     def __repr__(self) -> str:
         return f"<Position {self.id}: {self.label.text}>"
@@ -93,7 +107,9 @@ class Playthrough:
                 parent.children.append(twins[-1])
         for position, twin in zip(self.positions, twins, strict=True):
             twin.ahead = position.ahead and twins[position.ahead.id]
-        return self.from_positions(twins, self.seed, self.number, self.max_turns).go_to(self.here.id)
+        play = self.from_positions(twins, self.seed, self.number, self.max_turns)
+        play.seating, play.saved_seating = self.seating, self.saved_seating
+        return play.go_to(self.here.id)
 
     def _plant(self, positions: list[Position]) -> None:
         self.positions = positions
@@ -101,6 +117,10 @@ class Playthrough:
         self.watchers: list[Callable[[], None]] = []
         self.files: dict[Path, bytes] = {}
         """A digest of each file as we last wrote or read it, to tell if someone has changed it since."""
+        self.seating: Seating | None = None
+        """At the last table that showed it. It is saved with the game."""
+        self.saved_seating: Seating | None = None
+        """In the file that it was loaded from. A table starts from this."""
 
     @property
     def game(self) -> Game:
@@ -141,6 +161,14 @@ class Playthrough:
         """The last position of every line that has been tried."""
         return [position for position in self.positions if not position.children]
 
+    @property
+    def summary(self) -> str:
+        """How far it has got, and how much is in it."""
+        branches, notes = len(self.branches), sum(bool(position.note) for position in self.positions)
+        parts = [f"{'ended in ' * bool(self.outcome)}turn {self.here.state.turn}"]
+        parts += [counted(branches, "branch", "branches")] * (branches > 1) + [counted(notes, "note")] * (notes > 0)
+        return ", ".join(parts)
+
     def log(self, seat: int | None = None) -> list[str]:
         """What has happened, in words: all of it, or what one seat saw."""
         lines = (line for position in self.history for line in (position.label, *position.lines))
@@ -150,8 +178,11 @@ class Playthrough:
         before = self.here.parent.state.copy() if self.here.parent and self.here.kind == "move" else None
         return picture_of(self.game, self.state, View(seat, focus, overlay, before))
 
-    def step(self, move: Move) -> Self:
-        """Makes a move, given as itself or as its label. A new move from an earlier position makes a branch."""
+    def step(self, move: Move, *, joined: bool = False) -> Self:
+        """Makes a move, given as itself or as its label. A new move from an earlier position makes a branch.
+
+        A table's log and its Undo take a `joined` move as one with the move before.
+        """
         here, game, moves = self.here, self.game, self.moves
         if move not in moves:
             labelled = [one for one in moves if game.label(here.state, one).casefold() == str(move).casefold()]
@@ -161,7 +192,8 @@ class Playthrough:
         move = moves[moves.index(move)]
         if here.decisions_this_turn >= MOST_DECISIONS_A_TURN:
             raise endless_turn(game, here.state)
-        state, dealer = self.state, ScriptedDealer(stream(DEALS, self.seed, self.number, here.drawn), here.forced)
+        state, numbers = self.state, stream(DEALS, self.seed, self.number, here.drawn)
+        dealer = ScriptedDealer(numbers, here.forced, here.patient)
         label = Line.of(game.label(state, move), game.public_label(state, move), state.seat, is_move=True)
         game.play(state, move, dealer)
         if state.outcome is None and state.turn > self.max_turns:
@@ -183,6 +215,7 @@ class Playthrough:
             state.copy(),
             lines=lines,
             move=move,
+            joined=joined and here.kind == "move",
             drawn=here.drawn + len(dealer.draws),
             forced=tuple(dealer.forced),
             decisions_this_turn=here.decisions_this_turn + 1 if state.turn == here.state.turn else 0,
@@ -226,16 +259,17 @@ class Playthrough:
     def poke(self, /, **changes: Any) -> Self:
         """Sets fields of the position, as a step that can be undone. The game checks the result."""
         state = poked(self.game, self.here.state, changes)
-        fields = listed(map(spoken, changes))
-        detail = "; ".join(f"{spoken(name)} to {plain(getattr(state, name))}" for name in changes)
-        return self._add("poke", Line.of(f"Poked {detail if len(detail) < 90 else fields}", f"Poked {fields}"), state)
+        return self._add("poke", poke_line(self.game, self.here.state, state, list(changes)), state)
 
-    def force(self, *values: Any) -> Self:
-        """Stacks the deck: the next random draws give these values, in order. With none, chance is free again."""
+    def force(self, *values: Any, patient: bool = False) -> Self:
+        """Stacks the deck: the next random draws give these values, in order. With none, chance is free again.
+
+        A draw that cannot give its value is an error, unless the value is `patient` and waits for one that can.
+        """
         label = Line("The next draw is left to chance")
         if values:
             label = Line.of(f"The next draw will be {', then '.join(map(plain, values))}", "The next draw is forced")
-        return self._add("force", label, self.state, forced=values)
+        return self._add("force", label, self.state, forced=values, patient=patient)
 
     def change_rules(self, game: Game | None = None, /, **changes: Any) -> Self:
         """Carries on from this position under other rules, if it fits them."""
@@ -256,7 +290,7 @@ class Playthrough:
 
     def _add(self, kind: str, label: Line, state: State, **fields: Any) -> Self:
         here = self.here
-        carried: dict[str, Any] = {"game": here.game, "drawn": here.drawn, "forced": here.forced}
+        carried: dict[str, Any] = {name: getattr(here, name) for name in ("game", "drawn", "forced", "patient")}
         position = Position(len(self.positions), here, state=state, kind=kind, label=label, **carried | fields)
         self.positions.append(position)
         here.children.append(position)

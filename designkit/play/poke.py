@@ -11,6 +11,7 @@ from designkit.core.dealer import SeededDealer
 from designkit.core.errors import DesignkitError, PositionError, suggest
 from designkit.core.game import Game
 from designkit.core.referee import check_outcome, legal_moves, opening
+from designkit.core.secrets import seat_fields
 from designkit.core.state import State, copied
 from designkit.core.words import listed
 from designkit.draw.position import picture_of
@@ -18,7 +19,7 @@ from designkit.draw.position import picture_of
 _NAMES = {int: "a whole number", float: "a number", str: "text", bool: "True or False", type(None): "None"}
 
 
-def field_types(state: State) -> dict[str, Any]:
+def field_types(state: Any) -> dict[str, Any]:
     try:
         return typing.get_type_hints(type(state))
     except NameError:  # An annotation names something that is out of reach, so the fields go unchecked.
@@ -35,26 +36,22 @@ def poked(game: Game, state: State, changes: Mapping[str, Any]) -> State:
         setattr(result, name, copied(value))
     # Games are often looser than their annotations; only a field that kept to its type is held to it.
     hints = field_types(state)
+    # With a fixed number of seats, a list of that length may be so by chance.
+    by_seat = {name for name in seat_fields(game, state) if "players" in game.rules or name in state._declared}
     for name, value in changes.items():
         if not misfit(getattr(state, name), hints.get(name), name) and (wrong := misfit(value, hints.get(name), name)):
             raise PositionError(wrong)
-        _check_seats(game, name, getattr(state, name), value)
+        if name in by_seat:
+            _check_seats(game, name, getattr(state, name), value)
     game.tidy(result)
     check_position(game, result)
     return result
 
 
 def _check_seats(game: Game, name: str, old: Any, new: Any) -> None:
-    """A list with an entry a seat, as seen by opening the game for another number of players, stays so."""
-    if not (isinstance(old, list) and isinstance(new, list) and len(old) == game.players != len(new)):
-        return
-    for players in (game.players + 1, game.players - 1):
-        try:
-            other = getattr(_sample(game.but(players=players)), name, None)
-        except DesignkitError:
-            continue
-        if isinstance(other, list) and len(other) == players:
-            raise PositionError(f"{name} needs one entry for each of the {game.players} seats, not {len(new)}.")
+    """A list with an entry a seat stays so."""
+    if isinstance(old, list) and isinstance(new, list) and len(old) == game.players != len(new):
+        raise PositionError(f"{name} needs one entry for each of the {game.players} seats, not {len(new)}.")
 
 
 def _sample(game: Game) -> State:

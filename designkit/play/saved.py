@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from designkit.core.errors import DesignkitError, FileError, whole_number
 from designkit.core.files import (
@@ -15,6 +16,7 @@ from designkit.core.files import (
     decode,
     read_bytes,
     require_ending,
+    require_writable,
     user_path,
     write_atomically,
 )
@@ -22,42 +24,54 @@ from designkit.core.game import Game
 from designkit.core.state import State
 from designkit.play.codec import Decoder, encode
 from designkit.play.log import Line
-from designkit.play.playthrough import Playthrough, Position, fresh_seed
+from designkit.play.playthrough import Playthrough, Position, Seating, fresh_seed
 from designkit.play.variants import game_data, game_from
 
-FORMAT, VERSION = "designkit playthrough", 1
+FORMAT, VERSION = "designkit playthrough", 2
+_written: WeakKeyDictionary[Position, str] = WeakKeyDictionary()
+"""The part of each position that never changes, as JSON. A table saves its game after every click."""
 
 
-def save(play: Playthrough, path: PathLike, overwrite: bool) -> Path:
-    require_ending(path, "A playthrough", ".json", ".txt")
+def file_content(play: Playthrough) -> bytes:
     games = list({id(position.game): position.game for position in play.positions}.values())
     index = {id(game): at for at, game in enumerate(games)}
-    head = {"format": FORMAT, "version": VERSION, "seed": play.seed, "number": play.number}
-    head |= {"max_turns": play.max_turns, "here": play.here.id, "games": [game_data(game) for game in games]}
-    positions = (json.dumps(_position_data(position, index[id(position.game)])) for position in play.positions)
+    head = {"format": FORMAT, "version": VERSION, "summary": play.summary, "seed": play.seed, "number": play.number}
+    head |= {"max_turns": play.max_turns, "here": play.here.id, "seating": play.seating and play.seating._asdict()}
+    head |= {"games": [game_data(game) for game in games]}
+    positions = (_position_text(position, index[id(position.game)]) for position in play.positions)
     content = (json.dumps(head)[:-1] + ', "positions": [\n' + ",\n".join(positions) + "\n]}\n").encode()
     if len(content) > MOST_MEGABYTES * MEGABYTE:
         raise FileError(f"This playthrough would take more than {MOST_MEGABYTES} MB, and could not be opened again.")
-    file = user_path(path).resolve()
+    return content
+
+
+def save(play: Playthrough, path: PathLike, overwrite: bool, how: str = "overwrite=True") -> Path:
+    """`how` is the way to ask for overwriting, for the refusal to name."""
+    require_ending(path, "A playthrough", ".json", ".txt")
+    content, file = file_content(play), user_path(path).resolve()
     ours = file in play.files and file.is_file() and sha256(file.read_bytes()).digest() == play.files[file]
+    require_writable(path, overwrite or ours, how)
     written = write_atomically(path, content, overwrite or ours)
+    play.files.pop(file, None)  # The latest goes last.
     play.files[file] = sha256(content).digest()
     return written
 
 
-def _position_data(position: Position, game: int) -> dict[str, Any]:
-    return {
-        "parent": position.parent and position.parent.id,
-        "ahead": position.ahead and position.ahead.id,
-        "game": game,
-        "kind": position.kind,
-        "move": encode(position.move, "the move"),
-        "log": [position.label, *position.lines],
-        "note": position.note,
-        "drawn": position.drawn,
-        "forced": encode(list(position.forced), "the forced draw"),
-        "state": encode(position.state),
-    }
+def _position_text(position: Position, game: int) -> str:
+    if position not in _written:
+        fixed = {
+            "kind": position.kind,
+            "move": encode(position.move, "the move"),
+            "joined": position.joined,
+            "log": [position.label, *position.lines],
+            "drawn": position.drawn,
+            "forced": encode(list(position.forced), "the forced draw"),
+            "patient": position.patient,
+            "state": encode(position.state),
+        }
+        _written[position] = json.dumps(fixed)
+    links = {"parent": position.parent and position.parent.id, "ahead": position.ahead and position.ahead.id}
+    return f"{json.dumps(links | {'game': game, 'note': position.note})[:-1]}, {_written[position][1:]}"
 
 
 def check_version(name: object, data: Any, kind: str, newest: int) -> None:
@@ -130,7 +144,10 @@ def _restore(data: dict[str, Any], kind: type[Game] | None) -> Playthrough:
     for position, saved in zip(positions, data["positions"], strict=True):
         position.ahead = next((child for child in position.children if child.id == saved["ahead"]), None)
     settings = whole_number("number", data["number"], 0), whole_number("max_turns", data["max_turns"])
-    return Playthrough.from_positions(positions, fresh_seed(data["seed"]), *settings).go_to(data["here"])
+    play = Playthrough.from_positions(positions, fresh_seed(data["seed"]), *settings).go_to(data["here"])
+    if seating := data.get("seating"):  # Version 1 has none.
+        play.seating = play.saved_seating = Seating(tuple(map(str, seating["seats"])), seating["view"])
+    return play
 
 
 def _position(saved: dict[str, Any], earlier: list[Position], game: Game, read: Decoder) -> Position:
@@ -147,6 +164,7 @@ def _position(saved: dict[str, Any], earlier: list[Position], game: Game, read: 
     position = Position(len(earlier), parent, game, state, str(saved["kind"]), label, lines, read(saved["move"]))
     position.drawn, position.forced = whole_number("drawn", saved["drawn"], 0), tuple(read(saved["forced"]))
     position.note = str(saved["note"])
+    position.joined, position.patient = bool(saved.get("joined")), bool(saved.get("patient"))
     if parent:
         parent.children.append(position)
     return position

@@ -13,11 +13,10 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 
 from designkit.core.errors import FileError, NotebookError
 from designkit.core.files import MOST_MEGABYTES, decode, read_bytes
+from designkit.ui.panel import SHARING
 
 WIDGET, PARTS = "application/vnd.designkit.widget+json", "application/vnd.designkit.parts+json"
 PLOTLY = "application/vnd.plotly.v1+json"
-SHARING = "DESIGNKIT_SHARING"
-"""Set in the kernel, so that a notebook which shares itself does not do so for ever."""
 
 
 def read_notebook(path: Path) -> Any:

@@ -12,10 +12,10 @@ from IPython.display import display
 from designkit.bots import bot_name
 from designkit.core.errors import BrokenGameError, TooLargeError
 from designkit.core.game import Game, View
-from designkit.core.words import listed, seat_name
-from designkit.draw.palette import seat_colour
+from designkit.core.words import listed
 from designkit.draw.position import picture_of
 from designkit.host import history
+from designkit.host.frames import heading
 from designkit.lab.chances import quick_bot
 from designkit.lab.result import Result
 from designkit.lab.variations import shown
@@ -151,10 +151,9 @@ def replay_of(table: Table) -> dict[str, Any]:
             {
                 "parent": parent and parent.id,
                 "ahead": position.ahead and position.ahead.id,
-                "entry": history.log_entry(position, viewer),
-                "turn": state.turn,
-                "who": str(state.outcome or seat_name(state.seat)),
-                "colour": None if state.outcome else seat_colour(state.seat),
+                "note": position.note,
+                "entry": history.action_entry(position, viewer),
+                **heading(state),
                 "steps": [place - last for last, place in zip([0, *places], places, strict=False)],
             }
         )

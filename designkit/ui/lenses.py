@@ -10,6 +10,7 @@ from designkit.core.game import View, has_secrets
 from designkit.core.words import capital, spoken
 from designkit.draw.plots import Chart
 from designkit.graphs.moves import MoveGraph, explore
+from designkit.host.host import DESIGNER
 from designkit.lab.chances import stream_chances, stream_odds
 from designkit.lab.result import Result
 from designkit.lab.study import Study
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 MOVES_AHEAD, ODDS, CHANCES = "Moves ahead", "Odds of each move", "Chances over time"
 
 
-def _moves_ahead(play: Playthrough) -> MoveGraph:
-    return explore(play, depth=8, most_nodes=500, widest=24, strict=False)
+def _moves_ahead(play: Playthrough, seat: int | None) -> MoveGraph:
+    return explore(play, depth=8, most_nodes=500, widest=24, strict=False, seat=seat)
 
 
 class Lenses:
@@ -41,8 +42,8 @@ class Lenses:
         charts: dict[str, Callable[[], Chart]] = {
             capital(spoken(name)): partial(chart, play.game, play.state, view) for name, chart in own
         }
-        if view.seat is None or not has_secrets(play.game):  # What lies ahead would give hidden hands away.
-            charts[MOVES_AHEAD] = lambda: _moves_ahead(play).chart()
+        if view.sees(play.here.state.seat) or not has_secrets(play.game):
+            charts[MOVES_AHEAD] = lambda: _moves_ahead(play, view.seat).chart()
         return charts
 
     def _studies(self, view: View) -> dict[str, tuple[Any, Callable[[], Study[Any]]]]:
@@ -81,13 +82,13 @@ class Lenses:
 
     def follow(self, picked: Any) -> None:
         """Goes to the position that a clicked point stands for."""
-        play = self.table.play
+        table, host = self.table, self.table.host
         if self.chosen == ODDS:
-            play.step(play.moves[int(picked)])
+            host.choose(table.asker, int(picked))
         elif self.chosen != MOVES_AHEAD:
-            play.go_to(int(picked))
+            host.go(DESIGNER, int(picked))
         else:
-            for move, draws in _moves_ahead(play).nodes[picked]["path"]:
+            for move, draws in _moves_ahead(table.play, table.viewer).nodes[picked]["path"]:
                 if draws:
-                    play.force(*draws)
-                play.step(move)
+                    host.force(table.asker, *draws)
+                host.move(table.asker, move)

@@ -8,11 +8,14 @@ from functools import cache
 from typing import Any
 
 import anywidget
+import ipywidgets
 import traitlets
 
 from designkit.core.assets import asset
 from designkit.core.errors import explain
 
+SHARING = "DESIGNKIT_SHARING"
+"""Set in the kernel of a notebook that is being run for sharing."""
 _LOCAL_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
 _DEFAULT_EXPORT = re.compile(r"^export default .*\n", re.MULTILINE)
 
@@ -57,6 +60,8 @@ class Panel(anywidget.AnyWidget):
         action = arguments.pop("do", None)
         if action == "plotly":
             self.send({"plotly": True}, [plotly_source()])
+        elif action == "ping":
+            self.send({"alive": True})
         elif action:
             with self.lock, self.hold_sync(), self.showing_errors():
                 self.act(action, arguments)
@@ -71,3 +76,18 @@ class Panel(anywidget.AnyWidget):
             yield
         except (Exception, SystemExit) as error:
             self.error = explain(error)
+
+
+def close_within(widget: Any) -> None:
+    """ipywidgets holds every widget until it is closed, and a box does not close what is in it."""
+    waiting, seen = [widget], {id(widget)}
+    while waiting:
+        holder = waiting.pop()
+        held = [*vars(holder).values(), *holder._trait_values.values()]
+        for value in held:
+            many = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
+            found = [each for each in many if isinstance(each, ipywidgets.Widget) and id(each) not in seen]
+            seen.update(map(id, found))
+            waiting += found
+        if holder is not widget:
+            holder.close()

@@ -1,32 +1,41 @@
-"""A table to play at: any game, any mix of people and bots."""
+"""A table to play at in a notebook: the host's screen, as a widget."""
 
+import os
+import sys
 from collections.abc import Sequence
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any
 
-from designkit.bots import BotChoice, bot_name, find_bot, named_bots, one_a_seat
-from designkit.core.errors import IllegalMoveError, PositionError, SettingError
-from designkit.core.game import Game, View, has_secrets
-from designkit.core.words import plain, seat_name
-from designkit.draw.palette import seat_colour
-from designkit.host import history, poke_form
-from designkit.play.playthrough import Playthrough
-from designkit.play.saved import load_playthrough
+from designkit.bots import BotChoice
+from designkit.core.game import Game, View
+from designkit.host.host import DESIGNER, HUMAN, Host
+from designkit.host.screen import Screen
+from designkit.play.playthrough import Playthrough, Viewer
 from designkit.ui.lenses import Lenses
-from designkit.ui.panel import Panel, module_text, stylesheet
+from designkit.ui.panel import SHARING, Panel, module_text, stylesheet
 
-HUMAN = "human"
-Viewer = int | Literal["auto", "all"]
+__all__ = ["HUMAN", "Table", "Viewer"]
+COPIES = Path(".ipynb_checkpoints", "designkit")
 
 
-class Table(Panel):
+def _cell_being_run() -> str | None:
+    """Its id, which outlives a restart; None outside a notebook, and in one that is being run for sharing."""
+    kernel = getattr(sys.modules["IPython"].get_ipython(), "kernel", None)
+    if kernel is None or SHARING in os.environ:
+        return None
+    return str(kernel.get_parent().get("metadata", {}).get("cellId", "any"))
+
+
+class Table(Screen, Panel):
     """Plays a game, or shows a Playthrough. `table.play` is the Playthrough, and the table follows it.
 
     `seats` has "human" or a bot for each seat; by default you take the first, against the game's best bot.
     `view` is a seat whose secrets alone are shown, "all", or "auto" for the human who is deciding.
+    A game that was loaded from a file has the seats and the view that it was saved with.
     """
 
     _esm = module_text("table.js")
-    _css = stylesheet("table.css")
+    _css = stylesheet("table.css", "poke.css")
 
     def __init__(
         self,
@@ -36,174 +45,21 @@ class Table(Panel):
         *,
         view: Viewer = "auto",
     ) -> None:
-        play = game if isinstance(game, Playthrough) else Playthrough(game, seed)
-        chosen = [] if seats is None else one_a_seat(play.game, seats)
-        for choice in chosen:
-            if choice != HUMAN:
-                find_bot(play.game, choice)
-        if view not in ("auto", "all", *range(play.game.players)):
-            raise SettingError(f'view must be "auto", "all" or a seat from 0 to {play.game.players - 1}, not {view!r}.')
-        super().__init__()
-        self.play, self.seats, self.view = play, chosen, view
-        self.earlier: list[Playthrough] = []
-        """Games that this table showed before, the latest last."""
-        self.overlay: str | None = None
-        self._own_bots = {bot_name(choice): choice for choice in chosen if callable(choice)}
-        self._tab, self._notice, self._acting, self._drawn = "Log", "", False, 0
-        self._focus: Any = None
-        self.lenses = Lenses(self)
-        self._mode: Literal["paused", "answering", "playing"] = "paused"
-        self._seat_at(play)
-        if isinstance(game, Game) and HUMAN in self.seats:
-            self._mode = "answering"
-        self._draw()
-
-    @property
-    def game(self) -> Game:
-        return self.play.game
-
-    @property
-    def state(self) -> Any:
-        return self.play.state
-
-    @property
-    def own_bot(self) -> BotChoice | None:
-        """A bot of the designer's own that has a seat. It then plays the games behind the odds."""
-        return next(filter(callable, self.seats), None)
-
-    def show(self, play: Playthrough, notice: str = "") -> None:
-        """Shows another game. The one on the table is kept, for the "Previous game" button."""
-        with self.lock:
-            if len(self.play.positions) > 1:
-                self.earlier.append(self.play)
-            self._seat_at(play)
-            self._notice = notice
-            self._mode = "answering" if len(play.positions) == 1 and HUMAN in self.seats else "paused"
-            self._draw()
-
-    def change_rules(self, game: Game) -> None:
-        """Carries on from this position under other rules; where it does not fit them, deals a new game."""
-        with self.lock:
-            notice = ""
-            if len(self.play.positions) > 1:
-                try:
-                    mode = self._mode
-                    self.play.change_rules(game)
-                    self._mode = mode
-                    self._draw()
-                    return
-                except PositionError as error:
-                    notice = f"{str(error).removesuffix(' Start a new game.')} A new game has been dealt."
-            self.show(Playthrough(game, self.play.seed), notice)
-
-    def _seat_at(self, play: Playthrough) -> None:
-        if self._follow in self.play.watchers:
-            self.play.watchers.remove(self._follow)
-        self.play, self._focus = play, None
-        play.watchers.append(self._follow)
-        bots = list(named_bots(play.game))
-        seats = [seat if callable(seat) or seat in (HUMAN, *bots) else bots[0] for seat in self.seats or [HUMAN]]
-        self.seats = (seats + [bots[0]] * play.game.players)[: play.game.players]
-        if self.view not in ("auto", "all", *range(play.game.players)):
-            self.view = "auto"
-
-    def _follow(self) -> None:
-        with self.lock:
-            self._focus = None
-            if not self._acting:
-                self._mode, self.error, self._notice = "paused", "", ""
-                self._draw()
-
-    # What the browser asks for.
-
-    def act(self, action: str, arguments: dict[str, Any]) -> None:
-        # A second click, or a second view's timer, may come from a picture that is already out of date.
-        if arguments.pop("on", self._drawn) != self._drawn:
-            return
-        self._acting, self._notice = True, ""
+        host = Host(game, seed, seats)
+        saved = host.play.saved_seating
+        if saved and seats is None and view == "auto" and saved.view in ("all", *range(host.game.players)):
+            view = saved.view
         try:
-            super().act(action, arguments)
+            Screen.__init__(self, host, view)
         except Exception:
-            self._mode = "paused"
+            host.close()
             raise
-        finally:
-            self._acting = False
-            self._draw()
-
-    def on_move(self, moves: list[str]) -> None:
-        for written in moves:
-            offered = {repr(move): move for move in self.play.moves}
-            if written not in offered:
-                raise IllegalMoveError(f"{written} is not on offer in this position.")
-            self.play.step(offered[written])
-        self._mode = "answering"
-
-    def on_choose(self, index: int) -> None:
-        self.play.step(self.play.moves[index])
-        self._mode = "answering"
-
-    def on_focus(self, focus: Any) -> None:
-        self._focus = focus
-
-    def on_step(self) -> None:
-        """One decision by the seat's bot; for a human's seat, by the game's best."""
-        choice = self.seats[self.play.here.state.seat]
-        self.play.step(self.play.advice(next(iter(named_bots(self.game))) if choice == HUMAN else choice))
-        if choice == HUMAN:
-            self._mode = "answering"
-
-    def on_tick(self) -> None:
-        if self._mode == "playing" and self.play.here.ahead:
-            self.play.redo()
-        elif self._running:
-            self.on_step()
-
-    def on_play(self, playing: bool) -> None:
-        self._mode = "playing" if playing else "paused"
-        if playing and not self._running and self.play.outcome is None:
-            self._notice = "It is your decision. Play moves the bots; to watch a whole game, seat a bot here too."
-
-    def on_undo(self) -> None:
-        """Back to before the last thing that a person did, since bots would only answer again."""
-        steps = self.play.history[1:]
-        by_people = [step for step in steps if step.kind != "move" or self.seats[step.label.seat or 0] == HUMAN]
-        self.on_go((by_people or steps)[-1].parent.id if steps else 0)  # type: ignore[union-attr]
-
-    def on_redo(self) -> None:
-        self.play.redo()
-        while HUMAN in self.seats and self.play.here.ahead and not self._humans_turn:
-            self.play.redo()
-        self._mode = "paused"
-
-    def on_go(self, position: int) -> None:
-        self.play.go_to(position)
-        self._mode = "paused"
-
-    def on_poke(self, edits: list[tuple[list[int], Any]]) -> None:
-        if not edits:
-            raise PositionError("Change a box first, then apply it.")
-        self.on_set(poke_form.changes_from(self.state, edits))
-
-    def on_set(self, fields: dict[str, Any]) -> None:
-        focus = self._focus
-        self.play.poke(**fields)
-        self._mode, self._focus = "paused", focus
-
-    def on_force(self, index: int | None) -> None:
-        self.play.force(*([] if index is None else [self._possible_draws()[index]]))
-        self._mode = "paused"
-
-    def on_seat(self, seat: int, choice: str) -> None:
-        self.seats[seat] = self._own_bots.get(choice, choice)
-
-    def on_view(self, view: Viewer) -> None:
-        self.view, self._focus = view, None
-
-    def on_overlay(self, overlay: str) -> None:
-        self.overlay = overlay or None
-
-    def on_tab(self, tab: str) -> None:
-        self._tab = tab
+        Panel.__init__(self)
+        self.lock = host.lock
+        self.lenses = Lenses(self)
+        if cell := _cell_being_run():
+            self.keep_copies(Path.cwd() / COPIES, cell)
+        self._draw()
 
     def on_lens(self, name: str | None) -> None:
         self.lenses.chosen = name or ""
@@ -214,121 +70,25 @@ class Table(Panel):
     def on_pick(self, picked: Any) -> None:
         if self.lenses.chosen and picked not in (None, ""):
             self.lenses.follow(picked)
-            self._mode = "paused"
+            self.host.run(DESIGNER, False)
 
-    def on_pin(self, note: str) -> None:
-        self.play.pin(note)
-
-    def on_new(self) -> None:
-        self.show(Playthrough(self.game, self.play.seed + 1))
-
-    def on_back(self) -> None:
-        self._seat_at(self.earlier.pop())
-        self._mode = "paused"
-
-    def on_save(self, path: str, overwrite: bool) -> None:
-        self._notice = f"Saved as {self.play.save(path.strip(), overwrite)}."
-
-    def on_load(self, path: str) -> None:
-        self.show(load_playthrough(path.strip()), f"Opened {path}.")
-
-    # What the browser is sent.
-
-    @property
-    def _humans_turn(self) -> bool:
-        return self.seats[self.play.here.state.seat % len(self.seats)] == HUMAN
-
-    @property
-    def _running(self) -> bool:
-        if self._mode == "playing" and self.play.here.ahead:
-            return True
-        return self._mode != "paused" and self.play.outcome is None and not self._humans_turn
-
-    @property
-    def viewer(self) -> int | None:
-        """The seat whose eyes the table is seen through, or None for everything."""
-        if isinstance(self.view, int):
-            return self.view
-        if self.view == "all" or not has_secrets(self.game) or HUMAN not in self.seats:
-            return None
-        deciders = (position.state.seat for position in reversed(self.play.history))
-        return next((seat for seat in deciders if self.seats[seat] == HUMAN), self.seats.index(HUMAN))
-
-    def _possible_draws(self) -> list[Any]:
-        draw = poke_form.coming_draw(self.game, self.state)
-        distinct = list({repr(value): value for value in draw.options}.values()) if draw else []
-        return sorted(distinct, key=lambda value: (len(text := plain(value)) * text.isdigit(), text))[:200]
+    def _forget_errors(self) -> None:
+        self.error = ""
 
     def _draw(self) -> None:
-        play, viewer = self.play, self.viewer
-        state, timeline = play.here.state, play.timeline
-        self._drawn += 1
-        frame: dict[str, Any] = {
-            "drawn": self._drawn,
-            "title": type(self.game).__name__,
-            "turn": state.turn,
-            "who": str(state.outcome or seat_name(state.seat)),
-            "colour": None if state.outcome else seat_colour(state.seat),
-            "timeline": [position.id for position in timeline],
-            "at": timeline.index(play.here),
-            "running": self._running,
-            "notice": self._notice,
-            "note": play.here.note,
-            "overlays": list(self.game.overlays),
-            "overlay": self.overlay or "",
-            "tab": self._tab,
-            "earlier": bool(self.earlier),
-        }
-        # Each part on its own: a board that fails to draw must leave the way back open.
+        frame: dict[str, Any] = dict(self.draw())
+        self.error = frame.pop("failure", self.error)
         with self.showing_errors():
-            frame["board"] = str(play.picture(viewer, self.overlay, self._focus))
-        with self.showing_errors():
-            frame |= self._decision(viewer)
-        with self.showing_errors():
-            frame["side"] = self._side(viewer)
-        with self.showing_errors():
-            frame |= self.lenses.frame(View(viewer, self._focus, self.overlay), paused=not self._running)
+            view = View(self.viewer, self.sight.focus, self.overlay)
+            lenses = self.lenses.frame(view, paused=not self.host.running and not self.sight.curtain)
+            frame |= {"lenses": []} if self.sight.curtain else lenses
         self.frame = frame
-
-    def _decision(self, viewer: int | None) -> dict[str, Any]:
-        state, moves = self.state, self.play.moves
-        if not moves:
-            return {"prompt": "The game is over.", "moves": []}
-        bot = None if self._humans_turn else bot_name(self.seats[state.seat])
-        if bot and self._running:
-            return {"prompt": f"The bot {bot} is playing.", "moves": []}
-        paused = f"The bot {bot} is paused. Press Play or Step"
-        if viewer not in (None, state.seat) and has_secrets(self.game):
-            return {"prompt": f"{paused}." if bot else "Their choices are hidden from this view.", "moves": []}
-        prompt = f"{paused}, or move for it." if bot else self.game.prompt(state)
-        return {"prompt": prompt, "moves": [str(self.game.label(state, move)) for move in moves]}
-
-    def _side(self, viewer: int | None) -> Any:
-        if self._tab == "Log":
-            return history.log(self.play, viewer)
-        if self._tab == "Branches":
-            return history.branches(self.play, viewer)
-        if self._tab == "Poke":
-            return {
-                "boxes": poke_form.form(self.game, self.state, viewer),
-                # What is left to draw would give hidden hands away.
-                "draws": [plain(value) for value in self._possible_draws()] if viewer is None else None,
-                "forced": [plain(value) for value in self.play.here.forced],
-            }
-        return {
-            "seats": [
-                {"name": seat_name(at), "colour": seat_colour(at), "choice": bot_name(seat)}
-                for at, seat in enumerate(self.seats)
-            ],
-            "choices": list(dict.fromkeys([HUMAN, *self._own_bots, *named_bots(self.game)])),
-            "view": self.view if has_secrets(self.game) else None,
-            "file": f"{type(self.game).__name__.lower()}-{self.play.seed}.json",
-            "rules": f"{self.game}, seed {self.play.seed}",
-        }
 
     def close(self) -> None:
         if hasattr(self, "lenses"):
             self.lenses.work.abandon()
+            self.leave()
+            self.host.close()
         super().close()
 
     def __repr__(self) -> str:

@@ -18,7 +18,7 @@ from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.runs.job import Job
 from designkit.runs.pool import warm_workers
 from designkit.ui.lab_tabs import TOOLS
-from designkit.ui.panel import stylesheet
+from designkit.ui.panel import close_within, stylesheet
 from designkit.ui.reload_notice import ReloadNotice
 from designkit.ui.result_view import ResultView
 from designkit.ui.rule_panel import RulePanel
@@ -163,6 +163,7 @@ class Workbench(widgets.VBox):
             self.reloading.close()
             for view in (self.charts, *(tool.view for tool in self.tools.values())):
                 view.work.abandon()
+            close_within(self)
         super().close()
 
     def __repr__(self) -> str:

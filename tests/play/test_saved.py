@@ -66,7 +66,7 @@ def test_an_edited_file_is_never_overwritten_unasked(tmp_path):
     ("damage", "message"),
     [
         (lambda text: text[:-40], "cut short"),
-        (lambda text: text.replace('"version": 1', '"version": 9'), "newer designkit"),
+        (lambda text: text.replace('"version": 2', '"version": 9'), "newer designkit"),
         (lambda text: text.replace('"Pig"', '"Hog"'), "Hog, which is not defined"),
         (lambda text: text.replace('"PigState"', '"Popen"'), "needs the class Popen"),
         (lambda text: text.replace('"drawn"', '"x"'), "'drawn' is missing in position 0"),

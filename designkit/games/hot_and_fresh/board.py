@@ -264,7 +264,8 @@ def _choices(
     for place, move in enumerate(simple):
         width = (panels.WIDTH + 6) / len(simple)
         label = capital(game.label(state, move))
-        yield d.clickable(d.button(place * width, TOWN_HEIGHT - 16, width - 6, label), move=move, tip=label)
+        words = "Traffic tile" if move == ("traffic",) and len(simple) > 1 else label  # The whole label has no room.
+        yield d.clickable(d.button(place * width, TOWN_HEIGHT - 16, width - 6, words), move=move, tip=label)
 
 
 def draw(game: "HotAndFresh", state: State, view: View) -> d.Svg:

@@ -1,0 +1,341 @@
+"""One screen at a table: whose eyes it shows, and what each of its controls asks of the host."""
+
+from pathlib import Path
+from typing import Any
+
+from designkit.bots import BotChoice, bot_name
+from designkit.core.errors import PositionError, SettingError
+from designkit.core.game import Game
+from designkit.core.secrets import NOBODY
+from designkit.core.state import frozen
+from designkit.host import history, poke_form
+from designkit.host.draws import what_may_come
+from designkit.host.frames import Frame, Sight, drafted, frame_for
+from designkit.host.host import DESIGNER, HUMAN, Asker, Host, has_work_in_it
+from designkit.host.recovery import Copy, Recovery
+from designkit.play.playthrough import Playthrough, Seating, Viewer
+from designkit.play.saved import load_playthrough
+
+
+class Screen:
+    """The designer's own screen. It moves and pokes as the seat that it shows, and does the rest as the designer.
+
+    `act` answers a message by calling `on_<name>`, and `draw` gives the frame. A subclass shows it, in `_draw`.
+    """
+
+    def __init__(self, host: Host, view: Viewer = "auto") -> None:
+        self.host, self.sight = host, Sight(view=view)
+        if not self._fits(view):
+            raise SettingError(f'view must be "auto", "all" or a seat from 0 to {host.game.players - 1}, not {view!r}.')
+        self._notice, self._acting, self._drawn = "", False, 0
+        self._recovery: Recovery | None = None
+        self._offer: Copy | None = None
+        self._showing, self._holder = (host.play, host.play.here), self._deciding_human()
+        self._kept = self._work()
+        self._note_the_seating()
+        host.watchers.append(self._follow)
+
+    def keep_copies(self, folder: Path, table: str) -> None:
+        """From now on each game is kept in `folder`, and the last that was left on this `table` is offered."""
+        self._recovery = Recovery(folder, table, self.host.lock, self._say)
+        self._offer = self._recovery.offer(type(self.game).__name__)
+
+    def leave(self) -> None:
+        if self._follow in self.host.watchers:
+            self.host.watchers.remove(self._follow)
+        if self._recovery:
+            self._recovery.write()
+
+    @property
+    def play(self) -> Playthrough:
+        return self.host.play
+
+    @play.setter
+    def play(self, play: Playthrough) -> None:
+        self.show(play)
+
+    @property
+    def seats(self) -> list[BotChoice]:
+        return self.host.seats
+
+    @seats.setter
+    def seats(self, seats: list[BotChoice]) -> None:
+        self.host.seats = list(seats)
+        self._follow()
+
+    @property
+    def earlier(self) -> list[Playthrough]:
+        """Games that this table showed before, the latest last."""
+        return self.host.earlier
+
+    @earlier.setter
+    def earlier(self, games: list[Playthrough]) -> None:
+        self.host.earlier = games
+
+    @property
+    def view(self) -> Viewer:
+        return self.sight.view
+
+    @view.setter
+    def view(self, view: Viewer) -> None:
+        self.sight.view, self.sight.focus, self.sight.draft = view, None, {}
+        self._follow()
+
+    @property
+    def overlay(self) -> str | None:
+        return self.sight.overlay
+
+    @overlay.setter
+    def overlay(self, overlay: str | None) -> None:
+        self.sight.overlay = overlay
+        self._follow()
+
+    @property
+    def game(self) -> Game:
+        return self.play.game
+
+    @property
+    def state(self) -> Any:
+        return self.play.state
+
+    @property
+    def own_bot(self) -> BotChoice | None:
+        """A bot of the designer's own that has a seat. It then plays the games behind the odds."""
+        return next(filter(callable, self.seats), None)
+
+    @property
+    def viewer(self) -> int | None:
+        """The seat whose eyes the table is seen through, or None for everything."""
+        if isinstance(self.view, int):
+            return self.view
+        return None if self.view == "all" or not self.host.has_secrets else self._deciding_human()
+
+    @property
+    def asker(self) -> Asker:
+        return DESIGNER if self.host.sees_everything(self.viewer) else self.viewer
+
+    def show(self, play: Playthrough, notice: str = "") -> None:
+        """Shows another game. The one on the table is kept, for the "Previous game" button."""
+        with self.host.lock:
+            seating = play.seating if play in self.earlier else play.saved_seating
+            is_nested, self._acting = self._acting, True  # It must not be drawn, even once, through the wrong eyes.
+            try:
+                self.host.show(DESIGNER, play)
+            finally:
+                self._acting = is_nested
+            if seating:
+                self.sight.view, self._holder = seating.view, self._deciding_human()
+            self._say(notice)
+
+    def change_rules(self, game: Game) -> None:
+        """Carries on from this position under other rules; where it does not fit them, deals a new game."""
+        with self.host.lock:
+            if reason := self.host.change_rules(DESIGNER, game):
+                self._say(reason)
+
+    def act(self, action: str, arguments: dict[str, Any]) -> None:
+        # A second click, or a second view's timer, may come from a picture that is already out of date.
+        if arguments.pop("on", self._drawn) != self._drawn:
+            return
+        with self.host.lock:
+            self._acting, self._notice = True, self._notice if action == "tick" else ""
+            try:
+                self._forget_errors()
+                getattr(self, f"on_{action}")(**arguments)
+            finally:
+                self._acting = False
+                self._catch_up(by_hand=action != "tick")
+                self._draw()
+
+    def draw(self) -> Frame:
+        self._drawn += 1
+        frame = frame_for(self.host, self.viewer, self.sight)
+        if self._recovery and self.sight.tab == "Game" and "side" in frame:
+            copies = self._recovery.copies(type(self.game).__name__)
+            frame["side"]["copies"] = [[copy.file.name, copy.about] for copy in copies]
+        offer = f"A game was left on this table: {self._offer.about}." if self._offer else ""
+        return {**frame, "drawn": self._drawn, "notice": self._notice, "offer": offer}
+
+    # Playing.
+
+    def on_move(self, moves: list[str]) -> None:
+        self.host.move_as_written(self.asker, moves)
+
+    def on_choose(self, index: int) -> None:
+        self.host.choose(self.asker, index)
+
+    def on_focus(self, focus: Any) -> None:
+        self.sight.focus = focus
+
+    def on_uncover(self) -> None:
+        self._holder = self._deciding_human()
+
+    def on_step(self) -> None:
+        self.host.step(DESIGNER)
+
+    def on_tick(self) -> None:
+        self.host.tick(DESIGNER)
+
+    def on_play(self, playing: bool) -> None:
+        self.host.run(DESIGNER, playing)
+        if playing and not self.host.running and self.play.outcome is None:
+            self._notice = "It is your decision. Play moves the bots; to watch a whole game, seat a bot here too."
+
+    def on_undo(self) -> None:
+        self.host.undo(DESIGNER)
+
+    def on_redo(self) -> None:
+        self.host.redo(DESIGNER)
+
+    def on_go(self, position: int) -> None:
+        self.host.go(DESIGNER, position)
+
+    # Poking.
+
+    def on_draft(self, edits: list[poke_form.Edit] | None) -> None:
+        """Keeps edits that add or remove something, for the form to be drawn again. None discards them all."""
+        self.sight.draft = {} if edits is None else self._with_edits(edits)
+
+    def on_poke(self, edits: list[poke_form.Edit]) -> None:
+        fields = vars(self.play.here.state)
+        changes = {name: new for name, new in self._with_edits(edits).items() if frozen(new) != frozen(fields[name])}
+        if changes:
+            self.on_set(changes)
+        else:
+            self.sight.draft, self._notice = {}, "Nothing was changed. Change a box, then apply it."
+
+    def on_set(self, fields: dict[str, Any]) -> None:
+        focus = self.sight.focus
+        self.host.poke(self.asker, fields)
+        self._catch_up(by_hand=True)
+        self.sight.focus = focus
+
+    def on_force(self, index: int | None) -> None:
+        draft = self.sight.draft
+        self.host.force(self.asker, *([] if index is None else [what_may_come(self.game, self.state).values[index]]))
+        self._catch_up(by_hand=True)
+        self.sight.draft = draft
+
+    # Looking.
+
+    def on_view(self, view: Viewer) -> None:
+        self.view, self._holder = view, self._deciding_human()
+
+    def on_overlay(self, overlay: str) -> None:
+        self.overlay = overlay or None
+
+    def on_tab(self, tab: str) -> None:
+        self.sight.tab = tab
+
+    def on_earlier(self) -> None:
+        self.sight.log_length += 4 * history.LOG_PAGE
+
+    # Seats, notes, games and files.
+
+    def on_seat(self, seat: int, choice: str) -> None:
+        self.host.seat(DESIGNER, seat, choice)
+        self._holder = self._deciding_human()
+
+    def on_pin(self, note: str) -> None:
+        if note.strip():
+            self.host.pin(self.asker, note)
+        else:
+            self._notice = "Type a note first." + " Remove takes this one away." * bool(self.play.here.note)
+
+    def on_unpin(self) -> None:
+        self.host.pin(self.asker, "")
+
+    def on_new(self) -> None:
+        self.host.deal(DESIGNER)
+
+    def on_back(self, index: int = -1) -> None:
+        if not self.earlier:
+            raise PositionError("This table has shown no other game.")
+        self.show(self.earlier[index])
+
+    def on_save(self, path: str, overwrite: bool) -> None:
+        self._note_the_seating()
+        self._notice = f"Saved as {self.host.save(DESIGNER, path.strip(), overwrite, '“Replace a file of that name”')}."
+
+    def on_load(self, path: str) -> None:
+        self._open(load_playthrough(path.strip()), f"Opened {path}.")
+
+    def on_recover(self, name: str | None = None) -> None:
+        copies = self._recovery.copies(type(self.game).__name__) if self._recovery else []
+        name = name or (self._offer and self._offer.file.name)
+        copy, self._offer = next((copy for copy in copies if copy.file.name == name), None), None
+        if copy is None or self._recovery is None:
+            raise PositionError("Another table has taken that game. Those that are kept are listed under Game.")
+        notice = f"Recovered the game of {copy.about}."
+        self._open(self._recovery.recover(copy), notice)
+
+    def on_dismiss(self) -> None:
+        if self._recovery and self._offer:
+            self._recovery.pass_over(self._offer)
+        self._offer, self._notice = None, "It is still kept, under Game."
+
+    # Keeping up with the host.
+
+    def _draw(self) -> None:
+        """For a subclass, to show `draw()`."""
+
+    def _forget_errors(self) -> None:
+        """For a subclass that shows them."""
+
+    def _fits(self, view: Viewer) -> bool:
+        return view in ("auto", "all", *range(self.game.players))
+
+    def _deciding_human(self) -> int | None:
+        """The person who decides now, or who last did."""
+        if HUMAN not in self.seats:
+            return None
+        deciders = (step.state.seat for step in reversed(self.play.history) if step.state.outcome is None)
+        return next((seat for seat in deciders if self.seats[seat] == HUMAN), self.seats.index(HUMAN))
+
+    def _with_edits(self, edits: list[poke_form.Edit]) -> dict[str, Any]:
+        state = drafted(self.host, self.sight)
+        return self.sight.draft | poke_form.changes_from(state, edits, self.host.vocabulary, self.game.players)
+
+    def _open(self, play: Playthrough, notice: str) -> None:
+        self.show(play, notice)
+        wanted = play.saved_seating.seats if play.saved_seating else ()
+        for name, seated in zip(wanted, map(bot_name, self.seats), strict=False):
+            if name != seated and name not in self._notice:
+                self._say(f"{self._notice} The bot {name} is not at this table, so {seated} has its seat.")
+
+    def _say(self, notice: str) -> None:
+        self._notice = notice
+        if not self._acting:
+            self._catch_up(by_hand=False)
+            self._draw()
+
+    def _follow(self) -> None:
+        with self.host.lock:
+            if not self._acting:
+                self._forget_errors()
+                self._say("")
+
+    def _work(self) -> tuple[Any, ...]:
+        """All about a game that a copy of it holds, and that can change."""
+        play = self.play
+        return play, len(play.positions), play.here, play.here.note, tuple(self.seats), self.view
+
+    def _note_the_seating(self) -> None:
+        self.play.seating = Seating(tuple(map(bot_name, self.seats)), self.view)
+
+    def _catch_up(self, by_hand: bool) -> None:
+        sight, play = self.sight, self.play
+        if not self._fits(sight.view):
+            sight.view = "auto"
+        if self._showing != (play, play.here):
+            self._showing, sight.focus, sight.draft = (play, play.here), None, {}
+        viewer = self.viewer
+        if self.seats.count(HUMAN) < 2 or self._holder is None:
+            self._holder = viewer
+        sight.curtain = sight.view == "auto" and viewer not in (None, self._holder)
+        if sight.curtain:
+            self._holder = NOBODY  # Whoever has the screen now, going back to the last seat must not uncover it.
+        self._note_the_seating()
+        was, self._kept = self._kept, self._work()
+        if self._recovery and was != self._kept and was[0] is play and has_work_in_it(play):
+            self._recovery.keep(play, by_hand)

@@ -1,0 +1,78 @@
+// Enlarges, pans and fills the screen with a board, by mouse and by touch.
+import { h } from "./dom.js";
+
+const MOST_ZOOM = 8;
+const SLOP = 6; // Pixels that a pointer may wander and still be a click.
+
+export function viewer(board, screen) {
+  let [scale, x, y, dragged] = [1, 0, 0, false];
+  const pointers = new Map();
+  const tool = (sign, name, onclick) => h("button", { title: name, "aria-label": name, onclick }, sign);
+  const node = h("div.dk-viewer", {}, board);
+  const isFull = () => screen.classList.contains("dk-full");
+
+  function place() {
+    const within = (at, size) => Math.min(0, Math.max(at, size - size * scale));
+    [x, y] = [within(x, node.clientWidth), within(y, node.clientHeight)];
+    board.style.transform = scale > 1 ? `translate(${x}px, ${y}px) scale(${scale})` : "";
+    node.classList.toggle("dk-zoomed", scale > 1);
+    smaller.disabled = scale === 1;
+    larger.disabled = scale === MOST_ZOOM;
+  }
+
+  function zoom(factor, about) {
+    const box = node.getBoundingClientRect();
+    const [left, top] = about ? [about.x - box.left, about.y - box.top] : [box.width / 2, box.height / 2];
+    const next = scale * factor < 1.02 && factor < 1 ? 1 : Math.min(MOST_ZOOM, scale * factor);
+    [x, y, scale] = [left - ((left - x) * next) / scale, top - ((top - y) * next) / scale, next];
+    place();
+  }
+
+  function fill(on) {
+    screen.classList.toggle("dk-full", on);
+    full.textContent = on ? "Leave full screen" : "Full screen";
+    // Where the browser refuses, as on an iPhone, the class alone fills the window.
+    if (on) screen.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement === screen) document.exitFullscreen();
+  }
+
+  const larger = tool("+", "Enlarge the board", () => zoom(1.5));
+  const smaller = tool("−", "Shrink the board", () => zoom(1 / 1.5));
+  const full = h("button", { onclick: () => fill(!isFull()) }, "Full screen");
+  screen.addEventListener("fullscreenchange", () => document.fullscreenElement !== screen && fill(false));
+  screen.addEventListener("keydown", (event) => event.key === "Escape" && fill(false));
+
+  const grip = () => {
+    const [one, other = one] = pointers.values();
+    return { x: (one.x + other.x) / 2, y: (one.y + other.y) / 2, span: Math.hypot(one.x - other.x, one.y - other.y) };
+  };
+  node.addEventListener("pointerdown", (event) => {
+    if (event.isPrimary) pointers.clear();
+    dragged = pointers.size > 0;
+    if (event.button === 0) pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
+  });
+  node.addEventListener("pointermove", (event) => {
+    const was = pointers.get(event.pointerId);
+    if (!was || !event.buttons || (scale === 1 && pointers.size === 1)) return;
+    if (!dragged && Math.hypot(event.clientX - was.x, event.clientY - was.y) < SLOP) return;
+    dragged = true;
+    node.setPointerCapture(event.pointerId);
+    const before = grip();
+    pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
+    const after = grip();
+    [x, y] = [x + after.x - before.x, y + after.y - before.y];
+    zoom(before.span ? after.span / before.span : 1, after);
+  });
+  for (const name of ["pointerup", "pointercancel"]) node.addEventListener(name, (event) => pointers.delete(event.pointerId));
+  node.addEventListener("click", (event) => dragged && event.stopPropagation(), true);
+  // One finger on a board at its own size scrolls the page, but two are ours.
+  node.addEventListener("touchmove", (event) => event.touches.length > 1 && event.cancelable && event.preventDefault(), { passive: false });
+  const onwheel = (event) => {
+    if (!event.ctrlKey && !event.metaKey && !isFull()) return;
+    event.preventDefault();
+    zoom(Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 150), { x: event.clientX, y: event.clientY });
+  };
+  node.addEventListener("wheel", onwheel, { passive: false });
+  new ResizeObserver(place).observe(node);
+  return [node, h("span.dk-zoom", {}, smaller, larger, full)];
+}
