@@ -31,17 +31,18 @@ const adder = (name, onclick) => h("button.dk-add", { type: "button", "aria-labe
 export function pokeTab({ boxes, position, drafted, draws, about, forced }, send, memory) {
   const shape = JSON.stringify([position, boxes]);
   if (memory.shape !== shape) Object.assign(memory, { shape, edits: new Map() });
-  const { edits, opened } = memory;
+  const { edits, opened, added } = memory;
+  memory.added = null;
   const edit = (box, value) => edits.set(String(box.path), [box.path, value]);
   const valueOf = (box) => edits.get(String(box.path))?.[1] ?? box.value;
   const reshape = (box, change) => send("draft", { edits: [...edits.values(), [box.path, change]] });
 
   // A long group is built only when it is opened.
-  function group(box, name, count, fill) {
+  function group(box, name, count, fill, isNew) {
     const body = h("div.dk-boxes");
-    const counted = (box.add || box.several) && h("small", {}, ` ${count}`);
+    const counted = (box.add || box.several) && h("small", {}, ` (${count})`);
     const remove = (event) => (event.preventDefault(), reshape(box, { remove: true }));
-    const open = opened.get(name) ?? (count < FOLDED_FROM || !(box.add || box.several));
+    const open = isNew || (opened.get(name) ?? (!box.removable && (count < FOLDED_FROM || !(box.add || box.several))));
     const node = h("details", { open }, h("summary", {}, h("span", {}, box.label, counted), box.removable && remover(name, remove)), body);
     node.addEventListener("toggle", () => {
       opened.set(name, node.open);
@@ -63,19 +64,24 @@ export function pokeTab({ boxes, position, drafted, draws, about, forced }, send
     };
     const first = box.choices?.[0] ?? (box.kind === "number" ? "0" : "");
     body.replaceChildren(...items.map(row), adder(name, () => changed(items.push(first))));
-    body.previousSibling.querySelector("small").textContent = ` ${items.length}`;
+    body.previousSibling.querySelector("small").textContent = ` (${items.length})`;
   }
 
   function addition(box, name) {
     let key = box.add.value;
+    const add = () => {
+      memory.added = name;
+      reshape(box, { add: key ?? null });
+    };
     const keyBox = box.add.kind && control(box.add, `New in ${name}`, key, (value) => (key = value));
-    return h("div.dk-item", {}, keyBox, adder(name, () => reshape(box, { add: key ?? null })));
+    return h("div.dk-item", {}, keyBox, adder(name, add));
   }
 
-  function draw(box, within) {
+  function draw(box, within, isNew) {
     const name = `${within} ${box.label}`.trim();
-    if (box.several) return group(box, name, valueOf(box).length, (body) => list(box, name, body));
-    if (box.parts) return group(box, name, box.parts.length, (body) => body.append(...box.parts.map((part) => draw(part, name)), box.add ? addition(box, name) : ""));
+    const inner = (part) => draw(part, name, name === added && part === box.parts.at(-1));
+    if (box.several) return group(box, name, valueOf(box).length, (body) => list(box, name, body), isNew);
+    if (box.parts) return group(box, name, box.parts.length, (body) => body.append(...box.parts.map(inner), box.add ? addition(box, name) : ""), isNew);
     const input = box.kind === "hidden" ? h("i", {}, box.value) : control(box, name, valueOf(box), (value) => edit(box, value));
     const remove = box.removable && remover(name, () => reshape(box, { remove: true }));
     return h(`div.dk-box.dk-box-${box.kind}`, {}, h("label", {}, h("span", {}, box.label), input), remove);
@@ -102,5 +108,5 @@ function nextDraw(draws, about, forced, send) {
   const chosen = waiting ? "waiting" : forced.length ? draws.indexOf(forced[0]) : null;
   const menu = select("Next random draw", options, chosen, (index) => index !== "waiting" && send("force", { index }));
   const hint = forced.length ? `${about} A draw that cannot give ${forced[0]} leaves it for the next that can.` : about;
-  return [options.length > 1 && h("label.dk-row", {}, "Next random draw", menu), h("p.dk-hint", {}, hint), h("hr")];
+  return [options.length > 1 && h("label.dk-row.dk-stack", {}, "Next random draw", menu), h("p.dk-hint", {}, hint), h("hr")];
 }

@@ -64,7 +64,7 @@ function gameTab({ seats, choices, view, note, file, rules, games, copies }, sen
   const [path, words] = [box("File name", file), box("Note", note, { placeholder: "A note on this position" })];
   const overwrite = h("input", { type: "checkbox" });
   const pin = (event) => (event.preventDefault(), send("pin", { note: words.value }));
-  const views = [["auto", "The human's view"], ["all", "Everything"], ...seats.map((seat, at) => [at, `${seat.name}'s view`])];
+  const views = [["auto", "The player's view"], ["all", "Everything"], ...seats.map((seat, at) => [at, `${seat.name}'s view`])];
   return [
     seats.map(({ name, colour, choice }, seat) =>
       h("label.dk-row", {}, h("span.dk-seat", { style: tinted(colour) }, name), select(name, choices, choice, (choice) => send("seat", { seat, choice }))),

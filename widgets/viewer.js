@@ -12,8 +12,15 @@ export function viewer(board, screen) {
   const isFull = () => screen.classList.contains("dk-full");
 
   function place() {
-    const within = (at, size) => Math.min(0, Math.max(at, size - size * scale));
-    [x, y] = [within(x, node.clientWidth), within(y, node.clientHeight)];
+    const [width, height] = [node.clientWidth, node.clientHeight];
+    const shape = board.querySelector("svg")?.viewBox.baseVal;
+    const aspect = shape?.height ? shape.width / shape.height : width / height;
+    // The picture is centred in its box, and the blank on either side is not worth panning to.
+    const within = (at, size, drawn) => {
+      const blank = (scale * (size - drawn)) / 2;
+      return scale * drawn <= size ? (size - scale * size) / 2 : Math.min(-blank, Math.max(at, size - size * scale + blank));
+    };
+    if (width && height) [x, y] = [within(x, width, Math.min(width, height * aspect)), within(y, height, Math.min(height, width / aspect))];
     board.style.transform = scale > 1 ? `translate(${x}px, ${y}px) scale(${scale})` : "";
     node.classList.toggle("dk-zoomed", scale > 1);
     smaller.disabled = scale === 1;

@@ -62,9 +62,9 @@ def what_may_come(game: Game, state: State) -> Coming:
     distinct = {repr(value): value for each in found for value in each.draw.options}.values()
     values = sorted(distinct, key=lambda value: (len(text := plain(value)) * text.isdigit(), text))
     labels = [f"“{game.label(state, each.move)}”" for each in found if each.at_once]
-    when = f"on {listed(labels, 'or', most=2)}" if labels else "later on"
-    purposes = listed(dict.fromkeys(spoken(each.purpose) for each in found if each.purpose), "or", most=3)
-    about = f"{_NOUNS.get(found[0].draw.verb, 'The first draw')} {when}{f' ({purposes})' * bool(purposes)}."
+    when = f"on {listed(labels, 'or', most=2)}" if labels else "in a later move"
+    purposes = listed(dict.fromkeys(f"“{spoken(each.purpose)}”" for each in found if each.purpose), "or", most=3)
+    about = f"{_NOUNS.get(found[0].draw.verb, 'The first draw')} {when}{f', for {purposes}' * bool(purposes)}."
     if len(values) > _MOST_VALUES:
         about += f" The first {_MOST_VALUES:,} of {len(values):,} values are listed; play.force() takes any."
     return Coming(values[:_MOST_VALUES], about)

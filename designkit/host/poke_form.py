@@ -10,8 +10,8 @@ from designkit.core.parts import is_record, with_parts
 from designkit.core.secrets import Hidden, seat_fields, seen_by
 from designkit.core.state import State
 from designkit.core.words import capital, plain, seat_name, spoken
-from designkit.host.poke_parts import COLLECTIONS, MOST_PARTS, Part
-from designkit.host.vocabulary import Vocabulary, is_name, name_of
+from designkit.host.poke_parts import COLLECTIONS, MOST_PARTS, Part, is_coordinates
+from designkit.host.vocabulary import Vocabulary, name_of
 from designkit.play.poke import field_types
 
 Path = list[int]
@@ -27,6 +27,8 @@ def _fields(state: State, words: Vocabulary, players: int) -> list[tuple[str, Pa
 
 
 def _text(value: Any) -> str:
+    if is_coordinates(value):
+        return ", ".join(map(str, value))
     return "" if value is None else value if isinstance(value, str) else repr(value)
 
 
@@ -51,9 +53,15 @@ def _single(part: Part) -> Box:
     return control | {"value": control["value"][0]}
 
 
+def _new_key(holder: Part) -> Box:
+    box = _single(holder.a_key())
+    unused = [words for words, key in holder.a_key().choices().items() if key not in holder.value]
+    return box | {"choices": unused, "value": unused[0]} if unused else {"kind": "text", "value": ""}
+
+
 def _name(holder: Part, key: Any, part: Part) -> str:
     if isinstance(holder.value, dict) or is_record(type(holder.value)):
-        return ", ".join(map(plain, key)) if type(key) is tuple and not is_name(key) else spoken(plain(key))
+        return _text(key) if is_coordinates(key) else spoken(plain(key))
     first = part.parts()[0][1].value if is_record(type(part.value)) and part.parts() else None  # type: ignore[index]
     return f"{key + 1}. {first}" if isinstance(first, str) else str(key + 1)
 
@@ -73,7 +81,7 @@ def _box(label: str, part: Part, path: Path) -> Box:
         for at, (key, each) in enumerate(parts)
     ]
     if grows:
-        box["add"] = _single(part.a_key()) if isinstance(part.value, dict) else {}
+        box["add"] = _new_key(part) if isinstance(part.value, dict) else {}
     return box | {"parts": boxes} | ({"removable": True} if part.may_be_none and is_record(type(part.value)) else {})
 
 
@@ -131,6 +139,8 @@ def _added(part: Part, key: Any) -> Any:
     if part.value is None:
         return part.filled().value
     parts = [(key, each.value) for key, each in part.parts() or ()]
+    if key == "":
+        raise PositionError(f"Type what to add to {spoken(part.field)} in the box beside Add.")
     key = _typed(key, part.a_key()) if isinstance(part.value, dict) else len(parts)
     if key in dict(parts):
         raise PositionError(f"{spoken(part.field)} already has {plain(key)}. Choose another to add.")

@@ -23,6 +23,11 @@ def _options(hint: Any) -> list[Any]:
     return list(typing.get_args(hint)) if typing.get_origin(hint) in (typing.Union, types.UnionType) else [hint]
 
 
+def is_coordinates(value: Any) -> bool:
+    """Such as (7, 4), which is typed as 7, 4."""
+    return type(value) is tuple and len(value) > 1 and all(type(each) in (int, float) for each in value)
+
+
 class Part(NamedTuple):
     value: Any
     hint: Any
@@ -62,7 +67,7 @@ class Part(NamedTuple):
 
     def parts(self) -> list[tuple[Any, "Part"]] | None:
         """None for what is picked or typed whole."""
-        parts = None if is_name(self.value) else parts_of(self.value)
+        parts = None if is_name(self.value) or is_coordinates(self.value) else parts_of(self.value)
         return None if parts is None else [(key, self.within(key, part)) for key, part in parts]
 
     @property
@@ -71,7 +76,7 @@ class Part(NamedTuple):
         if not isinstance(self.value, COLLECTIONS):
             return False
         items = [self.an_item().filled().value, *self.value]
-        return all(item is None or is_name(item) or isinstance(item, int | float) for item in items)
+        return all(isinstance(item, int | float | None) or is_name(item) or is_coordinates(item) for item in items)
 
     @property
     def is_closed(self) -> bool:

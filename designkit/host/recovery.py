@@ -6,7 +6,7 @@ import re
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -21,6 +21,8 @@ MOST_KEPT = 50
 _DELAY = 0.3
 _OFFERED, _PASSED_OVER, _BY_CODE = "offered", "kept", "coded"
 _waiting: set["Recovery"] = set()
+_files: WeakKeyDictionary[Playthrough, Path] = WeakKeyDictionary()
+"""One file for a game, however many tables show it."""
 
 
 class Copy(NamedTuple):
@@ -52,24 +54,25 @@ class Recovery:
     def __init__(self, folder: Path, table: str, lock: Any, complain: Callable[[str], None]) -> None:
         write_all()  # The table that this one replaces may not have written its last click yet.
         self.folder, self._table, self._lock, self._complain = folder, _word(table), lock, complain
-        self._files: WeakKeyDictionary[Playthrough, Path] = WeakKeyDictionary()
         self._changed: dict[Playthrough, bool] = {}
         self._has_complained = False
 
-    def copies(self, game: str) -> list[Copy]:
-        """The latest first, leaving out the games that are on this table."""
-        found = []
-        for file in set(self.folder.glob(f"{_word(game)}~*~*~*.json")) - set(self._files.values()):
+    def copies(self, shown: Sequence[Playthrough]) -> list[Copy]:
+        """Of the first one's game, the latest first, leaving out those that are `shown`."""
+        found, game = [], _word(type(shown[0].game).__name__)
+        for file in set(self.folder.glob(f"{game}~*~*~*.json")) - set(map(_files.get, shown)):
             with contextlib.suppress(OSError):  # Another table may just have moved it.
                 found.append(Copy(file, file.stat().st_mtime))
         return sorted(found, key=lambda copy: -copy.changed)
 
-    def offer(self, game: str) -> Copy | None:
+    def offer(self, shown: Playthrough) -> Copy | None:
         """The last game that a person left on this table, unless they have passed it over."""
-        ours = (
-            copy for copy in self.copies(game) if f"~{self._table}~" in copy.file.name and copy.standing != _BY_CODE
-        )
-        return latest if (latest := next(ours, None)) and latest.standing == _OFFERED else None
+        ours = (copy for copy in self.copies([shown]) if f"~{self._table}~" in copy.file.name)
+        latest = next((copy for copy in ours if copy.standing != _BY_CODE), None)
+        return latest if latest and latest.standing == _OFFERED and shown not in _files else None
+
+    def has(self, play: Playthrough) -> bool:
+        return play in _files
 
     def pass_over(self, copy: Copy) -> None:
         with contextlib.suppress(OSError):
@@ -104,15 +107,15 @@ class Recovery:
                     self._fail(error)
 
     def _write(self, play: Playthrough, content: bytes, by_hand: bool) -> bool:
-        game, old = _word(type(play.game).__name__), self._files.get(play)
+        game, old = _word(type(play.game).__name__), _files.get(play)
         file = old
-        if file is None or (by_hand and not file.stem.endswith(_OFFERED)):
+        if file is None or file.parent != self.folder or (by_hand and not file.stem.endswith(_OFFERED)):
             file = self.folder / f"{game}~{self._table}~{secrets.token_hex(4)}~{_OFFERED if by_hand else _BY_CODE}.json"
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            self._files[play] = write_atomically(file, content, overwrite=True)
+            _files[play] = write_atomically(file, content, overwrite=True)
             if file != old:
-                others = [copy.file for copy in self.copies(game) if (copy.standing != _BY_CODE) == by_hand]
+                others = [copy.file for copy in self.copies([play]) if (copy.standing != _BY_CODE) == by_hand]
                 for stale in [*others[MOST_KEPT - 1 :], *filter(None, [old])]:
                     stale.unlink(missing_ok=True)
         except (OSError, DesignkitError) as error:

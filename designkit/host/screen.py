@@ -31,14 +31,14 @@ class Screen:
         self._recovery: Recovery | None = None
         self._offer: Copy | None = None
         self._showing, self._holder = (host.play, host.play.here), self._deciding_human()
-        self._kept = self._work()
         self._note_the_seating()
+        self._kept = self._contents()
         host.watchers.append(self._follow)
 
     def keep_copies(self, folder: Path, table: str) -> None:
         """From now on each game is kept in `folder`, and the last that was left on this `table` is offered."""
         self._recovery = Recovery(folder, table, self.host.lock, self._say)
-        self._offer = self._recovery.offer(type(self.game).__name__)
+        self._offer = self._recovery.offer(self.play)
 
     def leave(self) -> None:
         if self._follow in self.host.watchers:
@@ -151,7 +151,7 @@ class Screen:
         self._drawn += 1
         frame = frame_for(self.host, self.viewer, self.sight)
         if self._recovery and self.sight.tab == "Game" and "side" in frame:
-            copies = self._recovery.copies(type(self.game).__name__)
+            copies = self._recovery.copies([self.play, *self.earlier])
             frame["side"]["copies"] = [[copy.file.name, copy.about] for copy in copies]
         offer = f"A game was left on this table: {self._offer.about}." if self._offer else ""
         return {**frame, "drawn": self._drawn, "notice": self._notice, "offer": offer}
@@ -261,7 +261,7 @@ class Screen:
         self._open(load_playthrough(path.strip()), f"Opened {path}.")
 
     def on_recover(self, name: str | None = None) -> None:
-        copies = self._recovery.copies(type(self.game).__name__) if self._recovery else []
+        copies = self._recovery.copies([self.play, *self.earlier]) if self._recovery else []
         name = name or (self._offer and self._offer.file.name)
         copy, self._offer = next((copy for copy in copies if copy.file.name == name), None), None
         if copy is None or self._recovery is None:
@@ -315,10 +315,10 @@ class Screen:
                 self._forget_errors()
                 self._say("")
 
-    def _work(self) -> tuple[Any, ...]:
-        """All about a game that a copy of it holds, and that can change."""
+    def _contents(self) -> tuple[Playthrough, Any, Any]:
+        """The game; what has been made in it; and how it is being looked at."""
         play = self.play
-        return play, len(play.positions), play.here, play.here.note, tuple(self.seats), self.view
+        return play, [step.note for step in play.positions], (play.here, play.seating)
 
     def _note_the_seating(self) -> None:
         self.play.seating = Seating(tuple(map(bot_name, self.seats)), self.view)
@@ -336,6 +336,10 @@ class Screen:
         if sight.curtain:
             self._holder = NOBODY  # Whoever has the screen now, going back to the last seat must not uncover it.
         self._note_the_seating()
-        was, self._kept = self._kept, self._work()
-        if self._recovery and was != self._kept and was[0] is play and has_work_in_it(play):
-            self._recovery.keep(play, by_hand)
+        (was, made, looks), self._kept = self._kept, self._contents()
+        if self._recovery and was is play:
+            if made != self._kept[1] and has_work_in_it(play):
+                self._recovery.keep(play, by_hand)
+                self._offer = None if by_hand else self._offer
+            elif looks != self._kept[2] and self._recovery.has(play):
+                self._recovery.keep(play, by_hand=False)
