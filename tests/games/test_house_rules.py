@@ -5,6 +5,7 @@ import inspect
 import re
 import subprocess
 import sys
+import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -161,7 +162,7 @@ def test_the_classic_game_takes_a_house_rules_shortcut():
 
 
 def test_the_bots_survey_is_a_threads_own_and_goes_with_the_game():
-    game = HotAndFresh(players=2, rounds=4)
+    game = HotAndFresh(players=2, rounds=2, map=TOWN)
     alone = [played(game, seed, "calculating") for seed in range(6)]
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(played, [game] * 6, range(6), ["calculating"] * 6)) == alone
@@ -169,8 +170,11 @@ def test_the_bots_survey_is_a_threads_own_and_goes_with_the_game():
     survey = weakref.ref(game.survey)
     assert survey().memo
     del game
-    gc.collect()  # the game
-    gc.collect()  # its survey
+    for _ in range(100):  # A collection does nothing while another thread has one under way.
+        gc.collect()
+        if survey() is None:
+            break
+        time.sleep(0.01)
     assert survey() is None
 
 

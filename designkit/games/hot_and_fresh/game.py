@@ -5,6 +5,7 @@ Moves are ("drive", heading, delay paid), ("pick up", order), ("deliver", order)
 delivery comes ("build", space) or ("decline",).
 """
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import repeat
@@ -26,7 +27,7 @@ from designkit.games.hot_and_fresh.junctions import Junctions
 from designkit.games.hot_and_fresh.parts import HOUSE, ROTATIONS, Order
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit, SideStreet
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
-from designkit.games.hot_and_fresh.survey import Survey, survey_of
+from designkit.games.hot_and_fresh.survey import Survey
 from designkit.games.hot_and_fresh.town import Space, Town, read_town
 
 if TYPE_CHECKING:
@@ -187,10 +188,19 @@ class HotAndFresh(Game[State]):
         house = {"count": 0, "crosswalk": 0, "stop sign": 0, "light": 0}
         return {HOUSE: house} | {folded(row["building"]): row for row in self.buildings}
 
+    @cached_property
+    def _this_thread(self) -> threading.local:
+        return threading.local()
+
     @property
     def survey(self) -> Survey:
-        """What the bots know of this town. They keep it, not the game."""
-        return survey_of(self)
+        """What the bots know of this town. It fills in as it is asked, so each thread has its own."""
+        mine = self._this_thread
+        try:
+            return mine.survey
+        except AttributeError:
+            mine.survey = Survey(self)
+            return mine.survey
 
     def setup(self, dealer: Dealer) -> State:
         seats, deck = range(self.players), list(self.cards)

@@ -1,8 +1,5 @@
 """What a driver knows of a town before play: usual distances, busy streets, and side streets worth having."""
 
-import copy
-import threading
-import weakref
 from collections import Counter
 from collections.abc import Iterator
 from math import inf
@@ -109,16 +106,3 @@ class Survey:
                 space = min(self.roads[space], key=lambda way: self._usual(way) + self.distance(way.to, address)).to
                 busyness[space] = busyness.get(space, 0) + share
         return busyness
-
-
-_BY_GAME: dict[int, threading.local] = {}
-
-
-def survey_of(game: "HotAndFresh") -> Survey:
-    """It fills in as it is asked, so each thread has its own. It is of a copy of the game, and goes when the game does."""
-    try:
-        return _BY_GAME[id(game)].survey
-    except (KeyError, AttributeError):
-        weakref.finalize(game, _BY_GAME.pop, id(game), None)
-        survey = _BY_GAME.setdefault(id(game), threading.local()).survey = Survey(copy.copy(game))
-        return survey
