@@ -36,8 +36,8 @@ def _candidates(rule: Rule, value: Any, extremes: bool) -> list[Any]:
     if not is_number(value):
         return list(rule.between or ())
     low, high = rule.between or (0 if value >= 0 else -math.inf, math.inf)
-    step = abs(value) / 3 or (high - low) / 10 * bool(rule.between) or 1
-    step = max(1, round(step)) if rule.is_whole else float(f"{step:.2g}" if step == step else 1)
+    step = abs(value) / 3 or ((high - low) / 10 if math.isfinite(high - low) else 0) or 1
+    step = max(1, round(step)) if rule.is_whole else float(f"{step:.2g}")
     near = [round(max(low, value - step), 9), round(min(high, value + step), 9)]
     return near + (list(rule.between or (0, 10 * value or 10)) if extremes else [])
 
