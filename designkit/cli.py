@@ -1,5 +1,6 @@
 """The command line."""
 
+import contextlib
 import io
 import json
 import keyword
@@ -8,19 +9,25 @@ import re
 import runpy
 import shutil
 import sys
+import tempfile
+import time
 import unicodedata
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import designkit.games
 from designkit.core.assets import INSTALLED, asset
 from designkit.core.components import folded
-from designkit.core.errors import DesignkitError, FileError, RuleError, SettingError, suggest
+from designkit.core.errors import DesignkitError, FileError, RuleError, SettingError, SimulationError, explain, suggest
 from designkit.core.files import require_ending, require_writable, user_path, write_atomically
 from designkit.core.game import Game
+from designkit.core.words import counted
 from designkit.files.variant_file import load_variant
+
+if TYPE_CHECKING:
+    from designkit.lab.runs import Runs
 
 TOUR = "tour.ipynb"
 app = typer.Typer(
@@ -32,6 +39,7 @@ app = typer.Typer(
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 GameName = Annotated[str, typer.Argument(help="A shipped game such as fridge, a variant's file, or FILE.py:CLASS.")]
 Settings = Annotated[list[str] | None, typer.Option("--set", help="rule=value; may be repeated.")]
+OwnClass = Annotated[str | None, typer.Option("--class", help="FILE.py:CLASS, for a variant of a game of your own.")]
 AsWritten = Annotated[bool, typer.Option("--as-written", help="Undo every repair.")]
 
 
@@ -90,8 +98,22 @@ def _names_a_variant(game: str) -> bool:
     return False
 
 
-def configured(game: str, settings: list[str], as_written: bool) -> Game:
-    saved = load_variant(game) if _names_a_variant(game) else None
+def _variant(path: str, own_class: str | None) -> Game:
+    try:
+        return load_variant(path, game_named(own_class) if own_class else None)
+    except FileError as error:
+        # A terminal has no cells to run.
+        raise FileError(
+            re.sub(r"Run the cell that defines it, then load again", "Name it with --class FILE.py:CLASS", str(error))
+        ) from None
+
+
+def configured(game: str, settings: list[str], as_written: bool, own_class: str | None = None) -> Game:
+    if own_class and not _names_a_variant(game):
+        raise SettingError(
+            f"--class goes with a variant's .toml file. For the game itself, put {own_class} in place of {game}."
+        )
+    saved = _variant(game, own_class) if _names_a_variant(game) else None
     kind, values = (type(saved), saved.changed_rules()) if saved else (game_named(game), {})
     for setting in settings:
         name, equals, text = (part.strip() for part in setting.partition("="))
@@ -102,6 +124,24 @@ def configured(game: str, settings: list[str], as_written: bool) -> Game:
     if saved:
         object.__setattr__(variant, "author_note", saved.author_note)
     return variant
+
+
+def _rescue(runs: "Runs") -> str:
+    """Saves a run whose own file cannot be written, and says where."""
+    for folder in (Path(), Path(tempfile.gettempdir())):
+        with contextlib.suppress(FileError):
+            saved = runs.save(folder / f"designkit-run-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.parquet")
+            return f"The games are kept in {saved.absolute()}, which dk.load opens."
+    return "Nor could the games be kept anywhere else."
+
+
+def _write(runs: "Runs", out: Path, by_seat: bool, force: bool) -> Path:
+    try:
+        if out.suffix.lower() == ".parquet":
+            return runs.save(out, force)
+        return runs.export(out, "seats" if by_seat else "games", force)
+    except FileError as error:
+        raise FileError(f"{str(error).replace('overwrite=True', '--force')} {_rescue(runs)}") from None
 
 
 @app.command()
@@ -120,20 +160,27 @@ def simulate(
     as_written: AsWritten = False,
     by_seat: Annotated[bool, typer.Option("--by-seat", help="Write a row for each seat of each game.")] = False,
     force: Force = False,
+    own_class: OwnClass = None,
 ) -> None:
     """Play many games, say what happened, and write the records."""
-    variant = configured(game, settings or [], as_written)
+    variant = configured(game, settings or [], as_written, own_class)
     if out:
         require_ending(out, "A run", ".csv", ".tsv", ".xlsx", ".parquet", ".txt", ".tab")
         require_writable(out, force, "--force")
     lineup = [name.strip() for name in bots.split(",")] if "," in bots else bots
-    runs = designkit.simulate(variant, games, lineup, seed, workers=workers, max_turns=max_turns, rotate=rotate)
-    typer.echo(runs.verdict)
-    if out:
-        whole = out.suffix.lower() == ".parquet"
-        typer.echo(
-            f"Wrote {runs.save(out, force) if whole else runs.export(out, 'seats' if by_seat else 'games', force)}."
-        )
+    try:
+        runs = designkit.simulate(variant, games, lineup, seed, workers=workers, max_turns=max_turns, rotate=rotate)
+    except SimulationError as error:
+        typer.echo(f"designkit: {explain(error)}", err=True)
+        if out and (before := error.result) is not None:
+            typer.echo(f"Wrote the {counted(len(before), 'game')} before it to {_write(before, out, by_seat, force)}.")
+        raise typer.Exit(1) from None
+    try:
+        typer.echo(runs.verdict)
+    finally:  # A closed pipe is no reason to lose the run.
+        written = out and _write(runs, out, by_seat, force)
+    if written:
+        typer.echo(f"Wrote {written}.")
 
 
 @app.command()
@@ -160,9 +207,10 @@ def print_and_play(
     settings: Settings = None,
     as_written: AsWritten = False,
     force: Force = False,
+    own_class: OwnClass = None,
 ) -> None:
     """Write a rules sheet and every piece at true size, to print and play."""
-    variant = configured(game, settings or [], as_written)
+    variant = configured(game, settings or [], as_written, own_class)
     require_writable(out, force, "--force")
     typer.echo(f"Wrote {designkit.print_and_play(variant, out, paper, overwrite=force)}. Print it at 100%.")
 

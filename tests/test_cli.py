@@ -1,3 +1,5 @@
+import errno
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +9,7 @@ import pypdf
 import pytest
 
 import designkit as dk
-from designkit.cli import copy_notebooks
+from designkit.cli import copy_notebooks, main
 from designkit.games import Fridge
 
 
@@ -73,3 +75,58 @@ def test_new_writes_a_notebook_that_runs_and_shares_and_overwrites_nothing(tmp_p
     assert designkit("share", "2-kings-me.ipynb", "-o", "out.html", "--show-code", folder=tmp_path).returncode == 0
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert "Game2KingsAndMe() shows none of the usual mistakes" in page and '<details class="code" open' in page
+
+
+OWN = """
+import designkit as dk
+class Count(dk.Game):
+    to: int = dk.rule(2)
+    fails: bool = dk.rule(False)
+    def setup(self, dealer): return dk.State()
+    def moves(self, state): return ["on"]
+    def play(self, state, move, dealer):
+        if self.fails and dealer.roll(200) == 1: raise ValueError("No.")
+        if state.turn == self.to: state.outcome = dk.Outcome("counted")
+        self.end_turn(state)
+"""
+
+
+@pytest.fixture
+def simulate(tmp_path, monkeypatch, capsys):
+    """Runs the command in this process, in a folder with own.py, for its exit code and what it says."""
+    monkeypatch.chdir(tmp_path)
+    Path("own.py").write_text(OWN)
+
+    def run(arguments):
+        monkeypatch.setattr(sys, "argv", ["designkit", "simulate", "--workers", "1", *arguments.split()])
+        with pytest.raises(SystemExit) as end:
+            main()
+        return end.value.code, "".join(capsys.readouterr())
+
+    return run
+
+
+def test_a_variant_of_ones_own_game_is_given_its_class(simulate):
+    Path("v.toml").write_text('format = "designkit variant"\nversion = 1\ngame = "Tally"\n[rules]\nto = 5\n# end\n')
+    assert "Name it with --class FILE.py:CLASS" in simulate("v.toml")[1]
+    assert "takes 5 turns every time" in simulate("v.toml --class own.py:Count --games 3")[1].replace("5.0", "5")
+    assert "--class goes with a variant" in simulate("fridge --class own.py:Count")[1]
+
+
+def test_the_games_before_a_failure_are_written(simulate):
+    code, said = simulate("own.py:Count --set fails=yes -o a.csv")
+    games = len(pd.read_csv("a.csv"))
+    assert code == 1 and f"Game {games} of Count" in said and f"Wrote the {games} games before it" in said
+    assert "sys.last_value" not in said
+
+
+def test_games_that_cannot_be_written_where_asked_are_kept_elsewhere(simulate, monkeypatch):
+    def replace(draft, target):
+        if target.suffix == ".csv":
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        os.replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    code, said = simulate("pig --games 7 -o a.csv")
+    (kept,) = Path().glob("*.parquet")
+    assert code == 1 and "a.csv cannot be written" in said and kept.name in said and len(dk.load(kept)) == 7

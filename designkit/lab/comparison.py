@@ -10,13 +10,14 @@ import pandas as pd
 from designkit import stats
 from designkit.core.errors import SettingError, suggest
 from designkit.core.files import PathLike, require_ending
+from designkit.core.sheets import write_sheet
 from designkit.core.words import capital, counted, number, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab import run_charts
 from designkit.lab.metrics import Metric
 from designkit.lab.result import Charts, Result, figure, gap
-from designkit.lab.runs import Runs
+from designkit.lab.runs import Runs, cells_of, table_of
 from designkit.play.playthrough import Playthrough
 from designkit.play.poke import rule_changes
 from designkit.runs.job import Job
@@ -111,7 +112,26 @@ class Comparison(Result):
                 f"No difference in who wins was found; one of up to {gap(missed, True)} could have been missed."
             )
         lines.append(f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}.")
-        return "\n".join(dict.fromkeys([*lines, *self.a.cautions, *self.b.cautions, *self.remarks]))
+        return "\n".join(dict.fromkeys([*lines, *self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]))
+
+    @property
+    def _shared_code(self) -> list[str]:
+        """A game that was made before an edit is no record of the code as it was then."""
+        a, b = type(self.a.game), type(self.b.game)
+        advice = "To compare two values, make it a rule; to compare two methods, write a subclass."
+        namesakes = a is not b and (a.__module__, a.__qualname__) == (b.__module__, b.__qualname__)
+        same_code = self.a.job.code == self.b.job.code != "" and self.a.game.rule_values() == self.b.game.rule_values()
+        if self.a.game == self.b.game or (namesakes and same_code):
+            return [
+                "Both sides play the same code by the same rules. A game that was made before a cell was run again, or "
+                f"a module reloaded, uses the constants and functions as they are now. {advice}"
+            ]
+        if namesakes:
+            return [
+                f"These are two definitions of {a.__name__}. Both use the constants and functions outside the class as "
+                "they are now, so an edit to those is not compared."
+            ]
+        return []
 
     def _moved(self, metric: str) -> str:
         row, is_share = self.table.loc[metric], self._pairs[metric][2]
@@ -165,3 +185,10 @@ class Comparison(Result):
         """Writes both runs to a Parquet file that `dk.load` opens again."""
         require_ending(path, "A comparison", ".parquet")
         return save_jobs([self.a.job, self.b.job], len(self.a), path, overwrite)
+
+    def export(self, path: PathLike, table: str = "games", overwrite: bool = False) -> Path:
+        """Writes both runs' `games` or `seats` as .csv or .xlsx. The first column, "side", is "a" or "b"."""
+        frames = [table_of(runs, table) for runs in (self.a, self.b)]
+        both = pd.concat([frame.astype(object) for frame in frames], ignore_index=True)
+        both.insert(0, "side", ["a"] * len(frames[0]) + ["b"] * len(frames[1]), allow_duplicates=True)
+        return write_sheet(path, cells_of(both), overwrite)

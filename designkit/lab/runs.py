@@ -1,5 +1,6 @@
 """The records of many games, as DataFrames."""
 
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property, partial
 from itertools import chain
@@ -259,11 +260,18 @@ class Runs(Result):
 
     def export(self, path: PathLike, table: str = "games", overwrite: bool = False) -> Path:
         """Writes `games` or `seats` as .csv or .xlsx, in which no text turns into a formula."""
-        if table not in ("games", "seats"):
-            raise SettingError(f'There is no table "{table}". Choose "games" or "seats".')
-        frame = getattr(self, table)
-        cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
-        return write_sheet(path, chain([list(frame.columns)], cells), overwrite)
+        return write_sheet(path, cells_of(table_of(self, table)), overwrite)
+
+
+def table_of(runs: Runs, table: str) -> pd.DataFrame:
+    if table not in ("games", "seats"):
+        raise SettingError(f'There is no table "{table}". Choose "games" or "seats".')
+    return getattr(runs, table)
+
+
+def cells_of(frame: pd.DataFrame) -> Iterator[Sequence[Any]]:
+    yield list(frame.columns)
+    yield from frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
 
 
 def _in_words(record: tuple[Any, ...]) -> tuple[Any, ...]:

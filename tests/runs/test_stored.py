@@ -184,3 +184,16 @@ def test_a_disk_that_fails_costs_no_game(tmp_path, monkeypatch):
         runs = dk.simulate(Wait(), 50, save_to=tmp_path / "run.parquet")
     assert "not saved" in runs.verdict and not any(tmp_path.iterdir())
     assert len(dk.load(runs.save(tmp_path / "elsewhere.parquet"))) == 50
+
+
+def test_a_run_is_not_kept_under_a_spreadsheets_name(tmp_path):
+    with pytest.raises(dk.FileError, match="saved as .parquet, not as .csv. Name it e.parquet"):
+        dk.simulate(Pig(), 5, save_to=tmp_path / "e.csv")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_comparison_is_exported_a_side_at_a_time(tmp_path):
+    result = dk.compare(Pig(goal=10), Pig(goal=20), 3)
+    games, seats = (pd.read_csv(result.export(tmp_path / f"{name}.csv", name)) for name in ("games", "seats"))
+    assert list(games.side) == list("aaabbb") and list(games.game) == [0, 1, 2] * 2
+    assert seats.query("side == 'b'").groupby("game").score.max().min() >= 20 and len(seats) == 2 * 3 * 2
