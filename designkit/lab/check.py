@@ -18,7 +18,8 @@ from designkit.play.code_check import Rehearsal, Trail, trails
 from designkit.play.leaks import LeakFinder
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
-from designkit.runs.parcel import pack
+from designkit.runs.caches import empty_caches
+from designkit.runs.parcel import Unfit, pack
 
 _HASH_SEEDS, _SECONDS = range(1, 7), 4
 
@@ -79,10 +80,18 @@ def _look_for_unrepeatable_play(rehearsal: Rehearsal, remarks: list[str]) -> Non
         (parcel,) = pack([Match(game, [], seed, game.max_turns)])
         with ThreadPoolExecutor(os.cpu_count()) as threads:
             others = list(threads.map(lambda hash_seed: _trails_elsewhere(parcel, hash_seed), _HASH_SEEDS))
-    except Exception:  # Pickling raises whatever it trips over.
-        remarks.append("It cannot be sent to another process, so it runs on one core, and its sets were not tested.")
+    except Exception as error:  # Pickling raises whatever it trips over.
+        why = f": {error}" if isinstance(error, Unfit) else ""
+        remarks.append(f"It runs on one core, and its sets were not tested, since it cannot go to workers{why}.")
         return
-    if parting := next(filter(None, (_parting(ours, theirs) for theirs in others)), None):
+    parting = next(filter(None, (_parting(ours, theirs) for theirs in others)), None)
+    if parting and all(theirs == others[0] for theirs in others):  # Sets would have set them apart from each other.
+        rehearsal.problems["differs on workers"] = (
+            f"{parting[0]}() goes otherwise in another Python process, so workers would play other games. It may read "
+            "something that only this process has, or loop over a small set. Until that is found, pass workers=1.",
+            parting[1],
+        )
+    elif parting:
         rehearsal.problems["set order"] = (
             f"{parting[0]}() depends on the order of a set, which differs from one Python process to the next, so "
             "results will not repeat. Write sorted(the_set) wherever a set is looped over or made into a list.",
@@ -93,6 +102,7 @@ def _look_for_unrepeatable_play(rehearsal: Rehearsal, remarks: list[str]) -> Non
 def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
     """Plays up to that many random games, for a few seconds, and explains the usual mistakes in a game's code."""
     rehearsal, remarks = Rehearsal(require_game(game), fresh_seed(seed)), list[str]()
+    empty_caches([Match(game, [], rehearsal.seed, game.max_turns)])
     rehearsal.leaks = leaks = LeakFinder(game, rehearsal.note)
     until = time.perf_counter() + _SECONDS
     for number in range(whole_number("games", games)):

@@ -17,6 +17,7 @@ from designkit.play.batch import Batch, joined, play_batch
 from designkit.play.codec import encode
 from designkit.play.saved import opening_file
 from designkit.play.variants import rule_data, rules_added_since
+from designkit.runs.caches import empty_caches
 from designkit.runs.job import Job
 from designkit.runs.pace import Pace
 from designkit.runs.stored import batch_in, prefixes, read_run, save_jobs, settings_of
@@ -103,6 +104,7 @@ class Checkpoint:
 
     def _resume(self) -> None:
         batches, same_code = self._read()
+        empty_caches([job.match for job in self.jobs])
         for job, batch in zip(self.jobs, batches, strict=True):
             players = job.match.game.players
             for number in range(len(batch) - 1, -1, -max(1, len(batch) // _SPOT_CHECKS)):

@@ -14,6 +14,7 @@ from designkit.core.game import seconds_until_stuck
 from designkit.play.batch import Batch, Stopped, play_batch
 from designkit.runs import pool
 from designkit.runs.audit import audit
+from designkit.runs.caches import empty_caches
 from designkit.runs.crews import ClusterCrew, Lost, PoolCrew, Stretch, cluster_client
 from designkit.runs.job import Job
 from designkit.runs.parcel import Unfit, parcels_of, read_batch
@@ -52,6 +53,19 @@ def _keep(job: Job, batch: Batch) -> Iterator[None]:
     yield
 
 
+def _keep_from_worker(job: Job, batch: Batch, stop: threading.Event) -> Iterator[None]:
+    """A game that fails only on a worker is no fault of the game's: the worker lacks something that is here."""
+    if batch.failure and not batch.fate and not batch.outside_chance:
+        number = batch.start + len(batch)
+        with Watch(job.match.game, stop):
+            again = play_batch(job.match, number, number + 1)
+        if len(again):
+            raise Unfit(f"game {number} fails there, and not here ({batch.failure.strip().splitlines()[-1]:.200})")
+        if again.interrupted:
+            batch.failure, batch.interrupted = "", not stop.is_set()
+    yield from _keep(job, batch)
+
+
 def _here(jobs: Sequence[Job], seconds: float, stop: threading.Event, over: Over) -> Iterator[None]:
     for at, start, end in _stretches(jobs, seconds, 1, over):
         try:
@@ -88,7 +102,7 @@ class _Dispatch:
                     self._arrive(stretch.job, read_batch(content, self.classes[stretch.job]))
                 job = self.jobs[stretch.job]
                 while (batch := self.arrived.pop((stretch.job, job.played), None)) is not None:
-                    yield from _keep(job, batch)
+                    yield from _keep_from_worker(job, batch, stop)
 
     def _arrive(self, job: int, batch: Batch) -> None:
         self.arrived[job, batch.start] = batch
@@ -132,6 +146,7 @@ def advance(
     def over() -> bool:
         return stop.is_set() or pool.exiting.is_set() or time.perf_counter() - began > seconds
 
+    empty_caches([job.match for job in jobs if not job.timed])
     # Behind a widget nothing can interrupt the kernel, so games go where they can be killed.
     behind_widget = workers is None and seconds == math.inf and threading.current_thread().daemon
     if workers is None and not client and not behind_widget:

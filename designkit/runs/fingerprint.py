@@ -1,7 +1,9 @@
 """A digest of some code and of all that it reaches, which is the same in any process that holds the same code."""
 
+import contextlib
 import dis
 import enum
+import re
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -12,10 +14,14 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from designkit.play.match import Match
+from designkit.runs.lookups import SUBCLASSES, look_ups_in
 
 Cached: Any = type(cache(int))
 """A function under `functools.cache`."""
 _SCALARS = (type(None), bool, int, float, str, bytes, range, enum.Enum)
+_NOT_A_DESIGNERS = re.compile(r"In|Out|_+|_i+|_i?\d+|_[iod]h|__\w+__")
+"""What IPython and Python keep in a namespace."""
+_ANY_MEMBER = frozenset({"getattr", "hasattr", "vars", "dir", "__dict__", "getmembers", "attrgetter", "methodcaller"})
 
 
 @lru_cache(maxsize=4096)
@@ -52,16 +58,44 @@ def _is_memo(module: str, name: str, value: Any) -> bool:
     return not name.isupper() and not callable(value) and not isinstance(value, _SCALARS) and not is_own_module(module)
 
 
+def _namespace(names: dict[str, Any]) -> Iterator[Any]:
+    """All that a look-up by name may be after: code and plain data, and not a notebook's results or widgets."""
+    for name, value in sorted(names.copy().items()):
+        code = isinstance(value, FunctionType | type | partial | Cached) or is_own_module(type(value).__module__)
+        data = isinstance(value, (*_SCALARS, dict, list, tuple, set, frozenset))
+        if (code or data) and not _NOT_A_DESIGNERS.fullmatch(name):
+            yield from (name, value)
+
+
 class _Reader:
     def __init__(self, packages: set[str]) -> None:
         self.packages = packages
+        self.look_ups: list[str] = []
+        self.wants_subclasses = False
+
+    def walk(self, things: Iterable[Any]) -> Iterator[Any]:
+        """The things, and all that they reach."""
+        waiting, seen = list(things), dict[int, Any]()
+        while waiting:
+            value = waiting.pop()
+            if isinstance(value, _SCALARS):
+                yield value
+            # Equal tuples are one object in some processes only.
+            elif isinstance(value, tuple) or id(value) not in seen:
+                seen[id(value)] = value  # Holding it keeps its id from being used again.
+                waiting += self.parts(value)
+                yield value
+            if not waiting and self.wants_subclasses:
+                own = [kind for kind in seen.values() if isinstance(kind, type) and is_own_module(kind.__module__)]
+                children = [child for kind in own for child in type.__subclasses__(kind) if id(child) not in seen]
+                waiting = [part for child in children for part in (child.__name__, child)]
 
     def follows(self, module: str | None) -> bool:
         return (module or "").partition(".")[0] in self.packages or is_own_module(module)
 
     def parts(self, value: Any) -> Iterable[Any]:
         if isinstance(value, FunctionType):
-            return self._function(value) if self.follows(value.__module__) else [value.__qualname__]
+            return self._function(value) if self.follows(value.__module__) else self._foreign(value)
         if isinstance(value, type):
             return self._class(value) if self.follows(value.__module__) else [value.__qualname__]
         if isinstance(value, dict):
@@ -77,7 +111,9 @@ class _Reader:
         if isinstance(value, property | cached_property):
             return [value.fget if isinstance(value, property) else value.func]
         if isinstance(value, ModuleType):
-            return [value.__name__]
+            if value.__name__ == "__main__":
+                self.look_ups.append("it looks code up by name, in the module __main__")
+            return [value.__name__, *(_namespace(vars(value)) if is_own_module(value.__name__) else ())]
         if isinstance(value, classmethod | staticmethod | Cached):
             return [value.__wrapped__]
         if type(value).__module__.partition(".")[0] in ("numpy", "pandas", "fractions", "decimal"):
@@ -85,6 +121,14 @@ class _Reader:
         own = is_own_module(type(value).__module__)
         settings = getattr(value, "__dataclass_fields__", ())
         return [type(value), getattr(value, "__dict__", None) if own else [getattr(value, name) for name in settings]]
+
+    def _foreign(self, function: FunctionType) -> Iterator[Any]:
+        """A library's function may wrap the designer's, as a decorator or a maker of bots does."""
+        yield function.__qualname__
+        for cell in function.__closure__ or ():
+            with contextlib.suppress(ValueError):  # It has no value yet.
+                if isinstance(cell.cell_contents, FunctionType | Cached):
+                    yield cell.cell_contents
 
     def _class(self, kind: type) -> Iterator[Any]:
         yield kind.__bases__
@@ -104,13 +148,31 @@ class _Reader:
             value = function.__globals__.get(name)
             if isinstance(value, ModuleType):
                 yield from self._module(value, names)
+            elif value is sys.modules:
+                yield from self._looked_up(function, "sys.modules")
             elif not _is_memo(function.__module__, name, value):
                 yield value
         for name in names:  # It may import a module of the designer's as it runs.
             if name in sys.modules and name != "__main__" and is_own_module(name):
                 yield from self._module(sys.modules[name], names)
+        for way in look_ups_in(function.__code__):
+            yield from self._looked_up(function, way)
+
+    def _looked_up(self, function: FunctionType, way: str) -> Iterator[Any]:
+        if not is_own_module(function.__module__):
+            return
+        self.look_ups.append(f"{function.__name__}() looks code up by name, with {way}")
+        if way == SUBCLASSES:
+            self.wants_subclasses = True
+            return
+        yield from _namespace(function.__globals__)
+        for name in (*function.__code__.co_consts, *function.__code__.co_names):
+            if isinstance(name, str) and name in sys.modules and is_own_module(name):
+                yield sys.modules[name]
 
     def _module(self, module: ModuleType, names: Iterable[str]) -> Iterator[Any]:
+        if module.__name__ == "__main__" or (is_own_module(module.__name__) and _ANY_MEMBER.intersection(names)):
+            yield module
         for name in names if self.follows(module.__name__) else ():
             value = vars(module).get(name)
             if isinstance(value, ModuleType):
@@ -122,15 +184,10 @@ class _Reader:
 
 def fingerprint(things: Iterable[Any], packages: Iterable[str] = ()) -> str:
     """It reads the designer's own code, designkit's, and that of `packages`; anything else counts by its name."""
-    reader, digest = _Reader({"designkit", *packages}), sha256()
-    waiting, seen = list(things), dict[int, Any]()
-    while waiting:
-        value = waiting.pop()
+    digest = sha256()
+    for value in _Reader({"designkit", *packages}).walk(things):
         if isinstance(value, _SCALARS):
             digest.update(f"{value!r},".encode(errors="replace"))
-        elif isinstance(value, tuple) or id(value) not in seen:  # Equal tuples are one object in some processes only.
-            seen[id(value)] = value  # Holding it keeps its id from being used again.
-            waiting += reader.parts(value)
     return digest.hexdigest()[:16]
 
 
@@ -138,5 +195,18 @@ def packages_of(match: Match) -> set[str]:
     return {base.__module__.partition(".")[0] for base in type(match.game).__mro__} - {"builtins", "typing", "abc"}
 
 
+def _code_of(match: Match) -> list[Any]:
+    """A rule's value may be a function too."""
+    values = match.game.rule_values().values()
+    own = [value for value in values if callable(value) or is_own_module(type(value).__module__)]
+    return [type(match.game), *match.bots, *own]
+
+
 def match_fingerprint(match: Match) -> str:
-    return fingerprint([type(match.game), *match.bots], packages_of(match))
+    return fingerprint(_code_of(match), packages_of(match))
+
+
+def own_code_of(matches: Iterable[Match]) -> tuple[list[Any], list[str]]:
+    """The designer's code and data that the matches reach, and a clause for each look-up by name in that."""
+    reader = _Reader(set())
+    return list(reader.walk(part for match in matches for part in _code_of(match))), reader.look_ups

@@ -74,6 +74,9 @@ class Job:
         """About that long, but never many times what has been timed so far."""
         return max(1, min(int(seconds * self.timed / self.seconds), 8 * self.timed)) if self.seconds else 1
 
+    def batch_of(self, number: int) -> Batch:
+        return next(batch for batch in self.batches if batch.start + len(batch) > number)
+
     def record(self, number: int) -> tuple[object, ...]:
-        batch = next(batch for batch in self.batches if batch.start + len(batch) > number)
+        batch = self.batch_of(number)
         return batch.record(number - batch.start)

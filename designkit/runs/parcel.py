@@ -20,7 +20,7 @@ import cloudpickle
 
 from designkit.play.batch import Batch
 from designkit.play.match import Match
-from designkit.runs.fingerprint import Cached, fingerprint, is_own_file, packages_of, read_code
+from designkit.runs.fingerprint import Cached, fingerprint, is_own_file, own_code_of, packages_of, read_code
 
 _registry_lock = threading.Lock()
 
@@ -68,6 +68,8 @@ class _Packer(cloudpickle.Pickler):
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, Cached) and thing.__module__ in ("__main__", *self.own):
             return _cached, (thing.__wrapped__, thing.cache_parameters())  # pickle would send only its name.
+        if type(thing) is functools.cached_property:  # In Python 3.11 it holds a lock.
+            return functools.cached_property, (thing.func,), {"attrname": thing.attrname}
         reduced = super().reducer_override(thing)
         if reduced is NotImplemented:
             if isinstance(thing, type | FunctionType):
@@ -99,6 +101,8 @@ class Parcel:
 
 def parcels_of(matches: Sequence[Match]) -> list[tuple[Parcel, list[type]]]:
     """Each with the classes that it holds by value, for `read_batch`."""
+    if look_ups := own_code_of(matches)[1]:
+        raise Unfit(f"{look_ups[0]}, and they would not find it; list that code in a dict, and look it up there")
     parcels, run, prints = [], secrets.token_hex(8), dict[tuple[Any, ...], str]()
     with _own_modules_by_value() as own:
         for at, match in enumerate(matches):

@@ -63,7 +63,7 @@ def parts_of(widget: Any, live: bool) -> Iterator[Part]:
             yield "html", "<p><small><i>This is a picture. To play, choose Run ▸ Run All Cells.</i></small></p>"
             yield from _notes(widget.play)
     elif isinstance(widget, Workbench):
-        widget.wait()
+        widget.charts.work.wait()
         yield from parts_of(widget.table, live)
         yield "html", _rules(widget.game, widget.baseline)
         for view in (widget.charts, *(tool.view for tool in widget.tools.values())):

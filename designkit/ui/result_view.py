@@ -31,6 +31,10 @@ class ResultView(Panel):
     def __init__(self, show_game: Callable[[Playthrough, str], None], empty: str = "") -> None:
         super().__init__()
         self.result: Result | None = None
+        """Of the latest study alone."""
+        self.failure: BaseException | None = None
+        self._in_view: Result | None = None
+        """An earlier study's result stays on screen, dimmed, until there is a new one."""
         self._show_game, self._empty = show_game, empty
         self._chart: str | None = None
         self._failed: Playthrough | None = None
@@ -40,14 +44,18 @@ class ResultView(Panel):
     def start(self, study: Study[Any]) -> None:
         with self.lock:
             self.error, self._failed = "", None
+            self.result = self.failure = None
             self.frame = self.frame | {"progress": 0.0, "stale": True, "failed": False}
             self.work.start(study)
 
     def _show(self, result: Result | None, frame: Frame) -> None:
-        self.result, self.frame = result, frame
+        self.result = self._in_view = result
+        self.frame = frame
 
     def _fail(self, error: BaseException) -> None:
-        self._failed = error.playthrough if isinstance(error, SimulationError) else None
+        if isinstance(error, SimulationError):
+            self._failed, error.result = error.playthrough, self.result
+        self.failure = error
         self.error = explain(error)
         self.frame = self.frame | {"progress": None, "failed": bool(self._failed)}
 
@@ -61,14 +69,14 @@ class ResultView(Panel):
 
     def on_chart(self, name: str) -> None:
         self._chart = name
-        self.frame = self.frame | self._frame(self.result, self.frame.get("progress"))
+        self.frame = self.frame | self._frame(self._in_view, self.frame.get("progress"))
 
     def on_stop(self) -> None:
         self.work.stop()
 
     def on_open(self, game: int, side: str) -> None:
-        if self.result is not None:
-            play = self.result.open(game, side)
+        if self._in_view is not None:
+            play = self._in_view.open(game, side)
             self._show_game(play, f"This is game {game} of {play.game}. Drag the timeline to go through it.")
 
     def on_failure(self) -> None:

@@ -32,7 +32,7 @@ _WITHOUT_RULES = ("Diagnose", "Tournament")
 class Workbench(widgets.VBox):
     """Change a rule with its control, and see what that does against a pinned baseline.
 
-    `game` is the current variant, `baseline` what it is compared with, and `result` the latest figures.
+    `game` is the current variant, `baseline` what it is compared with, and `result` its figures so far, or None.
     `bots` play the simulated games; `seats` are for the table.
     """
 
@@ -102,8 +102,10 @@ class Workbench(widgets.VBox):
         return self.charts.result
 
     def wait(self, seconds: float | None = None) -> Result | None:
-        """Lets the background run finish, and returns its result."""
+        """Lets the background run finish, and returns its result, or raises what ended it."""
         self.charts.work.wait(seconds)
+        if (failure := self.charts.failure) is not None:
+            raise failure
         return self.result
 
     def pin(self) -> None:
@@ -147,7 +149,10 @@ class Workbench(widgets.VBox):
 
     def _play(self, baseline: Game, game: Game, games: int, bots: BotChoice, stop: threading.Event) -> Stream[Result]:
         jobs = [Job.of(variant, games, bots, self.seed) for variant in dict.fromkeys([baseline, game])]
-        if (kept := self._baseline_job).match == jobs[0].match and kept.played <= games:
+        for job in jobs:
+            job.note_code()
+        kept = self._baseline_job  # The same game and bots play otherwise once a constant or a function is edited.
+        if kept.match == jobs[0].match and kept.code == jobs[0].code != "" and kept.played <= games:
             jobs[0] = kept.copy()
             jobs[0].wanted = games
 
