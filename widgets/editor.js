@@ -6,6 +6,8 @@ function render({ model, el }) {
   let tables = {};
   let chosen, page = 0;
   const edits = {};
+  // An edited table's rows keep the numbers that they have in the sheet.
+  const numbers = {};
   const send = (action, more) => model.send({ do: action, ...more });
   const [names, sheet, pager] = ["chips", "sheet", "line"].map((name) => h(`div.dk-${name}`));
   const error = h("div.dk-error", { role: "alert" });
@@ -17,9 +19,9 @@ function render({ model, el }) {
   const actions = h(
     "div.dk-line",
     {},
-    h("button.dk-primary", { onclick: () => send("apply", { edits }) }, "Apply edits"),
+    h("button.dk-primary", { onclick: () => send("apply", { edits, numbers }) }, "Apply edits"),
     path,
-    h("button", { onclick: () => send("save", { edits, name: chosen, path: path.value, overwrite: overwrite.checked }) }, "Save table"),
+    h("button", { onclick: () => send("save", { edits, numbers, name: chosen, path: path.value, overwrite: overwrite.checked }) }, "Save table"),
     h("button", { onclick: () => send("load", { name: chosen, path: path.value }) }, "Load table"),
     h("label.dk-hint", {}, overwrite, " Replace a file of that name"),
   );
@@ -37,7 +39,19 @@ function render({ model, el }) {
     report();
     return value;
   }
-  const editable = () => edits[chosen] ?? edit(structuredClone(tables[chosen].rows));
+  function editable() {
+    if (edits[chosen]) return edits[chosen];
+    numbers[chosen] = [...tables[chosen].numbers];
+    return edit(structuredClone(tables[chosen].rows));
+  }
+  function removeRow(at) {
+    editable().splice(at, 1);
+    numbers[chosen].splice(at, 1);
+  }
+  function addRow(header) {
+    page = Math.floor((editable().push(header.map(() => "")) - 1) / PAGE);
+    numbers[chosen].push(Math.max(numbers[chosen].at(-1) ?? 1, tables[chosen].numbers.at(-1)) + 1);
+  }
   const content = (table) => JSON.stringify([table?.header, table?.rows, table?.text]);
   const then = (change) => () => {
     change();
@@ -46,18 +60,19 @@ function render({ model, el }) {
 
   function grid({ header, rows: saved }) {
     const rows = edits[chosen] ?? saved;
+    const shown = edits[chosen] ? numbers[chosen] : tables[chosen].numbers;
     page = Math.min(page, Math.max(0, Math.ceil(rows.length / PAGE) - 1));
     const widths = header.map((name, column) => Math.min(40, Math.max(name.length, ...rows.slice(0, 200).map((row) => row[column].length))));
     const body = rows.slice(page * PAGE, (page + 1) * PAGE).map((row, offset) => {
       const at = page * PAGE + offset;
       const cells = row.map((value, column) => {
         const oninput = (event) => (editable()[at][column] = event.target.value);
-        return h("td", {}, h("input", { value, size: widths[column] + 1, "aria-label": `${header[column]}, row ${at + 2}`, oninput }));
+        return h("td", {}, h("input", { value, size: widths[column] + 1, "aria-label": `${header[column]}, row ${shown[at]}`, oninput }));
       });
-      const remove = h("button", { title: `Remove row ${at + 2}`, onclick: then(() => editable().splice(at, 1)) }, "×");
-      return h("tr", {}, h("th", {}, at + 2), cells, h("td", {}, remove));
+      const remove = h("button", { title: `Remove row ${shown[at]}`, onclick: then(() => removeRow(at)) }, "×");
+      return h("tr", {}, h("th", {}, shown[at]), cells, h("td", {}, remove));
     });
-    const add = then(() => (page = Math.floor((editable().push(header.map(() => "")) - 1) / PAGE)));
+    const add = then(() => addRow(header));
     pager.replaceChildren(
       ...present([
         h("button", { onclick: add }, "Add a row"),

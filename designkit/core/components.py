@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from html import escape
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,7 @@ from designkit.core.sheets import (
     ways_to_read,
     write_sheet,
 )
-from designkit.core.tables.body import COMMENT, MOST_ROWS, body_under, leave_out_totals, too_long
+from designkit.core.tables.body import COMMENT, MOST_ROWS, body_under, too_long
 from designkit.core.tables.cells import Cell, Rows, as_text
 from designkit.core.tables.columns import (
     MOST_CHARACTERS,
@@ -33,6 +34,7 @@ from designkit.core.tables.columns import (
 from designkit.core.tables.headers import Header, best_headers, check_headings
 from designkit.core.tables.inference import columns_of_data, inferred_columns, several_sheets
 from designkit.core.tables.report import Account, changes_between, spans
+from designkit.core.tables.totals import leave_out_totals
 from designkit.core.tables.values import account_of, values_of
 from designkit.core.words import counted
 
@@ -114,7 +116,7 @@ class Components:
         if not isinstance(old, Components) or old.header != self.header or old == self:
             return None
         two_sheets = self.file and old.file and (self.file, self.sheet) != (old.file, old.sheet)
-        return None if two_sheets else changes_between(rule, self.header, old.cells, self.cells)
+        return None if two_sheets else changes_between(rule, self.header, old.cells, self.cells, self.row_numbers)
 
     def as_data(self) -> list[dict[str, Any]]:
         return [dict(row) for row in self]
@@ -140,6 +142,8 @@ class Schema:
 
     inferred_from = ""
     """The name of the file that `Schema.of` took the columns from."""
+    _sheet = ""
+    """The sheet that it took them from, which is then the one to read in that file."""
     _declared: frozenset[str] = frozenset()
     _doubts: tuple[object, tuple[str, ...]] = ((), ())
     """The cells that the columns were inferred from, and what was doubtful in that."""
@@ -160,7 +164,7 @@ class Schema:
             schema = cls(*inferred_columns(name, readings(file), cls(*columns).columns))
         schema.inferred_from, schema._declared = name, frozenset(column.name for column in columns)
         table = schema._read_path(file)
-        schema._doubts = (table.cells, tuple(doubts))
+        schema._sheet, schema._doubts = table.sheet, (table.cells, tuple(doubts))
         schema(file)  # This warns of them all.
         return schema
 
@@ -211,16 +215,17 @@ class Schema:
         finally:
             content.data = b""
 
-    def read_cells(self, rows: Iterable[Sequence[Any]]) -> Components:
-        """From a header and the rows under it."""
-        return self.read([("the table", enumerate(([Cell(as_text(cell), "data") for cell in row] for row in rows), 1))])
+    def read_cells(self, rows: Iterable[Sequence[Any]], numbers: Iterable[int] = ()) -> Components:
+        """From a header and the rows under it. `numbers` are those rows' numbers, if they are not 2 and on."""
+        cells: Iterable[list[str]] = ([Cell(as_text(cell), "data") for cell in row] for row in rows)
+        return self.read([("the table", zip(chain([1], list(numbers) or count(2)), cells, strict=False))])
 
     def read(self, ways: Iterable[tuple[str, Rows]]) -> Components:
         """Takes the way of reading whose header has every needed column, and the most of the others."""
         needed = self.columns
         if self.inferred_from:  # A column that has gone from the sheet is not to be filled with blanks.
             needed = tuple(each if each.name in self._declared else each._replace(default=None) for each in needed)
-        headers = best_headers(needed, ways)
+        headers = best_headers(needed, ways, bool(self.inferred_from))
         if len(headers) == 1:
             return self._table_under(headers[0])
         file = headers[0].source.removesuffix(f', sheet "{headers[0].source.sheet}"')
@@ -274,6 +279,8 @@ class _Content:
 def _read_file(schema: Schema, path: str, file: Path, sheet: str, content: _Content) -> Components:
     with gathered_cautions() as doubts:
         ways = ways_to_read(file.name, content.data)
+        if not sheet and file.name == schema.inferred_from and any(source.sheet == schema._sheet for source, _ in ways):
+            sheet = schema._sheet
         table = schema.read(only_sheet(ways, file.name, sheet))
     others = tuple(source.sheet for source, _ in ways if source.sheet != table.sheet)
     account = dataclasses.replace(table.account, other_sheets=others, cautions=tuple(dict.fromkeys(doubts)))

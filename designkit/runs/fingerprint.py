@@ -87,7 +87,9 @@ class _Reader:
                 yield value
             if not waiting and self.wants_subclasses:
                 own = [kind for kind in seen.values() if isinstance(kind, type) and is_own_module(kind.__module__)]
-                children = [child for kind in own for child in type.__subclasses__(kind) if id(child) not in seen]
+                children: list[type] = [
+                    child for kind in own for child in type.__subclasses__(kind) if id(child) not in seen
+                ]
                 waiting = [part for child in children for part in (child.__name__, child)]
 
     def follows(self, module: str | None) -> bool:

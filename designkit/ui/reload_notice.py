@@ -122,6 +122,11 @@ class ReloadNotice(widgets.HBox):
             f"{watched.newer.changes_from(getattr(game, name), name) or f'{name}={watched.newer}'}."
             for name, watched in offers.items()
         ]
+        lines += [
+            f'That is from the sheet "{watched.newer.sheet}", where the table so far was from "{watched.table.sheet}".'
+            for watched in offers.values()
+            if getattr(watched.newer, "sheet", "") != getattr(watched.table, "sheet", "")
+        ]
         lines += [doubt for watched in offers.values() for doubt in getattr(watched.newer, "cautions", ())]
         if self._warned_of:
             lines.append(

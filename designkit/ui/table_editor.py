@@ -32,6 +32,7 @@ class TableEditor(Panel):
                 tables[name] = {
                     "header": value.header,
                     "rows": [[str(cell) for cell in row] for row in value.cells],
+                    "numbers": list(value.row_numbers),
                     "file": f"my-{name}.csv",
                     "summary": value.summary,
                     "cautions": value.cautions,
@@ -52,13 +53,16 @@ class TableEditor(Panel):
         with gathered_cautions():  # The table shows its own.
             super().act(action, arguments)
 
-    def on_apply(self, edits: dict[str, Any]) -> None:
+    def on_apply(self, edits: dict[str, Any], numbers: dict[str, list[int]] | None = None) -> None:
+        """`numbers` are those that the grid shows beside each table's rows, for errors to name."""
+
         def source(name: str, edit: Any) -> Any:
             if isinstance(edit, str):
                 return edit
             table = self.game.table(name)
-            if table.schema and getattr(self.game.rules[name].read, "inferred_from", ""):
-                return table.schema.read_cells([table.header, *edit])  # As data, a typo would turn its column to text.
+            if table.schema:  # As data, a typo would turn an inferred column to text.
+                shown = (numbers or {}).get(name, ())
+                return table.schema.read_cells([table.header, *edit], shown if len(shown) == len(edit) else ())
             return [dict(zip(table.header, row, strict=True)) for row in edit]
 
         self.use(
@@ -66,8 +70,10 @@ class TableEditor(Panel):
             "Applied. See Charts for what that did.",
         )
 
-    def on_save(self, edits: dict[str, Any], name: str, path: str, overwrite: bool) -> None:
-        self.on_apply(edits)
+    def on_save(
+        self, edits: dict[str, Any], name: str, path: str, overwrite: bool, numbers: dict[str, list[int]] | None = None
+    ) -> None:
+        self.on_apply(edits, numbers)
         saved = self.game.table(name).save(path.strip(), overwrite)
         self.use(self.game.but(**{name: str(saved)}), f"Saved as {saved}.")
 

@@ -2,6 +2,7 @@
 
 import datetime
 import pickle
+import re
 import shutil
 import time
 from pathlib import Path
@@ -314,3 +315,102 @@ def test_a_million_empty_rows_are_passed_over_and_full_ones_refused_quickly():
     with pytest.raises(dk.FileError, match="more than 200,000 lines"):
         cells(text("a.tsv", "name\tcopies\n" + '"a"\t1\n' * 1_000_000), NAME)
     assert time.process_time() - started < 2
+
+
+def inferred(content):
+    return dk.Schema.of(text("a.csv", content))("a.csv")
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("Y N y", [True, False, True]),
+        ("Y  Y", [True, False, True]),
+        ("T F F", [True, False, False]),
+        ("✓  yes", [True, False, True]),
+        ("N S N", ["N", "S", "N"]),
+        ("F F F", ["F", "F", "F"]),
+        ("X Y X", ["X", "Y", "X"]),
+        ("2/3 1/1 1/2", ["2/3", "1/1", "1/2"]),
+    ],
+)
+def test_a_letter_or_a_fraction_is_known_by_its_column(typed, read):
+    rows = "".join(f"{name},{cell}\n" for name, cell in zip(("Oar", "Net", "Hook"), typed.split(" "), strict=True))
+    assert repr([row["mark"] for row in inferred("name,mark\n" + rows)]) == repr(read)
+
+
+def test_a_fraction_is_a_number_among_numbers():
+    file = text("b.csv", "name,cost\nOar,1/2\nNet,1 1/4\nHook,2¾\nLamp,-1/8\n")
+    assert cells(file, Column("cost", float)) == [(0.5,), (1.25,), (2.75,), (-0.125,)]
+    with pytest.warns(UserWarning, match='"1/2" in "cost" is read as 0.5'):
+        assert inferred("name,cost\nOar,1/2\nNet,2\n").cells == (("Oar", 0.5), ("Net", 2))
+    for cell, kind in (("4/2", int), ("1/0", float), ("1/2/3", float)):
+        with pytest.raises(dk.FileError, match="number"):
+            cells(text("c.csv", f"cost\n{cell}\n"), Column("cost", kind))
+
+
+DECK = "name,copies,cost\nOar,2,1\nNet,3,1\nHook,4,5\n"
+
+
+@pytest.mark.parametrize(
+    ("foot", "message", "kept"),
+    [
+        ("Deck total,9,", "row 5 is left out as a total", []),
+        ("Cards in deck,9,7", "row 5 is left out as a total", []),
+        ("Number of cards,3,", "row 5 is left out as a total", []),
+        ("The lot,9,", "row 5 is left out as a total", []),
+        ("Total,9,7\nAverage cost,,2.33", "row 6 is left out as a total", []),
+        ("The lot,9,7", "row 5 adds up the rows above it, and is kept", ["The lot"]),
+        ("Deck total,8,", "does not add up, so it is kept", ["Deck total"]),
+        ("TOTAL,9,\nIdeas,,\nKraken,1,9", "under the total in row 5 is left out .row 6 to 7", []),
+        ("Deck total,9,\nTarget,60,", "under the total in row 5 is left out .row 6", []),
+        ("TOTAL,10,\nKraken,1,9", "row 5 is left out as a total", ["Kraken"]),
+        ("Total,9,\nKraken,1,9\nEel,1,2\nTotal,2,", "row 5 is left out as a total", ["Kraken", "Eel"]),
+        ("Tools total,9,\nKraken,1,9", "row 5 is left out as a total", ["Kraken"]),
+    ],
+)
+def test_what_adds_up_the_cards_never_becomes_one_unremarked(foot, message, kept):
+    with pytest.warns(UserWarning) as said:
+        table = inferred(DECK + foot)
+    assert [row["name"] for row in table] == ["Oar", "Net", "Hook", *kept]
+    assert any(re.search(message, str(each.message)) for each in said)
+
+
+@pytest.mark.parametrize("rest", ["Total Recall,1,2\nEel,1,1", "Subtotal,9,\nEel,1,1", "Eel,1,1"])
+def test_cards_that_add_up_nothing_are_kept_quietly(rest):
+    assert inferred(DECK + rest).cells[-1] == ("Eel", 1, 1)
+
+
+def test_a_renamed_column_does_not_lead_to_an_old_sheet_unremarked():
+    def saved(heading, old="visible"):
+        file = book("a.xlsx", Cards=[["name", heading], ["Oar", 2]], Old=[["name", "cost"], ["Stale", 9]])
+        workbook = openpyxl.load_workbook(file)
+        workbook["Old"].sheet_state = old
+        workbook.save(file)
+        return file
+
+    declared, taken = dk.Schema(NAME, Column("cost", int)), dk.Schema.of(saved("cost") + "#Cards")
+    assert taken("a.xlsx").cells == (("Oar", 2),)
+    with pytest.raises(dk.FileError, match="\"Cards\", row 1: the header needs 'cost'.*Schema.of again"):
+        taken(saved("price"))
+    with pytest.warns(
+        UserWarning, match="\"Old\" is the one read.*\"Cards\" nearly fits, but has 'price' and no 'cost'"
+    ):
+        declared("a.xlsx")
+    assert declared("a.xlsx#Old").cells == (("Stale", 9),)
+    with pytest.raises(dk.FileError, match="is hidden.*nearly fits.*dk.Schema.of"):
+        declared(saved("price", "hidden"))
+
+
+@pytest.mark.parametrize(
+    ("rows", "change"),
+    [
+        ("kind,name,cost\ntool,Oar,1\ntool,Net,{}", "cards.Net.cost=7"),
+        ("qty,thing,cost\n1,Oar,1\n2,Net,{}", "cards.Net.cost=7"),
+        ("name,cost\nOar,1\nOar,1\nNet,{}", "cards.Net.cost=7"),
+        ("# Draft\nname,cost\nOar,1\n\nOar,{}", "cards.Oar (row 5).cost=7"),
+    ],
+)
+def test_a_change_is_called_by_its_cards_name(rows, change):
+    before, after = (inferred(rows.format(cost)) for cost in (3, 7))
+    assert after.changes_from(before, "cards") == change

@@ -99,7 +99,9 @@ def test_check_does_not_blame_a_look_up_on_sets(notebook):
 @pytest.mark.slow
 def test_check_does_not_blame_another_process_on_sets(notebook):
     main = notebook("3")
-    exec(f"import os\nclass Digs(Quarry):\n    def moves(self, state): return [os.getpid() == {os.getpid()}]", vars(main))
+    exec(
+        f"import os\nclass Digs(Quarry):\n    def moves(self, state): return [os.getpid() == {os.getpid()}]", vars(main)
+    )
     assert list(dk.check(main.Digs(), 1).problems.kind) == ["differs on workers"]
 
 

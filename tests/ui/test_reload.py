@@ -124,3 +124,16 @@ def test_a_map_is_watched_from_any_folder(tmp_path):
     assert bench.game == HotAndFresh(map=file) != bench.baseline
     assert str(bench.baseline.map).startswith("an earlier town")
     bench.close()
+
+
+def test_the_grid_and_its_errors_number_rows_as_the_sheet_does():
+    book("deck.xlsx", Cards=[["My deck"], [], ["name", "cost"], ["Anchor", 2], [], ["Buoy", 5]])
+    bench = dk.Workbench(market()(), games=1)
+    assert bench.tables.frame["tables"]["cards"]["numbers"] == [4, 6]
+    for cost in ("5o", "7"):
+        bench.tables.receive(
+            {"do": "apply", "edits": {"cards": [["Anchor", "2"], ["Buoy", cost]]}, "numbers": {"cards": [4, 6]}}
+        )
+        assert ('row 6, column "cost"' in bench.tables.error) == (cost == "5o")
+    assert bench.tables.frame["tables"]["cards"]["numbers"] == [4, 6] and costs(bench.game) == [2, 7]
+    bench.close()

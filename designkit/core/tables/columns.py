@@ -15,13 +15,15 @@ MOST_CHARACTERS = 2_000
 KINDS = {int: "whole numbers", float: "numbers", bool: "yes or no", str: "text"}
 TRUTH_WORDS = {"true": True, "yes": True, "wahr": True, "vrai": True, "verdadero": True}
 TRUTH_WORDS |= {"false": False, "no": False, "falsch": False, "faux": False, "falso": False}
-_TRUTH_MARKS = dict.fromkeys(("1", "y", "x", "✓", "✔", "☑", "✅"), True) | dict.fromkeys(("0", "n", "☐"), False)
+TRUTH_WORDS |= {"ja": True, "nein": False, "oui": True, "non": False, "sí": True}
+TRUTH_MARKS = dict.fromkeys("1ytx✓✔☑✅", True) | dict.fromkeys("0nf☐", False)
 _ERROR = re.compile(
     r"#(REF!|N/A|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|BEZUG!|WERT!|NV|VALEUR!|NOM\?)|Err:\d{3}"
 )
 _MADE_A_DATE = re.compile(r"\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 _PLAIN_SIGNS = {0x2212: "-", 0x2013: "-"} | {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
 _AMOUNT = re.compile(r"[+-]?(\d{1,30}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,3})?%?")
+_FRACTION = re.compile(r"([+-]?) ?(?:(\d{1,9}) +)?(\d{1,9}) ?/ ?(\d{1,9})")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -131,6 +133,20 @@ def amount_in(text: str) -> Decimal | None:
     return amount / 100 if digits.endswith("%") else amount
 
 
+def fraction_in(text: str) -> Decimal | None:
+    """As in 1/2, 1 1/2 and 1½."""
+    spelt = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
+    found = _FRACTION.fullmatch(spelt.translate(_PLAIN_SIGNS).removeprefix("'").replace("\u2044", "/").strip())
+    if not found or not int(found[4]):
+        return None
+    amount = int(found[2] or 0) + Decimal(found[3]) / Decimal(found[4])
+    return -amount if found[1] == "-" else amount
+
+
+def truth_key(text: str) -> str:
+    return text.casefold().rstrip("\ufe0f")
+
+
 def decimal_marks(cells: Iterable[str], separator: str) -> str:
     """The marks that are surely decimal in a column, so that 1.125 can be told from a thousand and more."""
     plain = (text for text in map(tidy, cells) if not _GROUPED.fullmatch(_digits(text)) and amount_in(text) is not None)
@@ -151,7 +167,7 @@ def value_in(row: Row, column: Column, cell: str, marks: str = ".") -> Any:
     if is_date(cell):
         raise row.fault(column.name, f"the spreadsheet has made this a date or a time, {text}. Type it again.")
     if column.kind is bool:
-        truth = (TRUTH_WORDS | _TRUTH_MARKS).get(text.casefold().rstrip("\ufe0f"))
+        truth = (TRUTH_WORDS | TRUTH_MARKS).get(truth_key(text))
         if truth is None:
             raise row.fault(column.name, f'"{text}" is neither yes nor no. Write yes, no, TRUE, FALSE, 1 or 0.')
         return truth
@@ -163,6 +179,8 @@ def _number(row: Row, column: Column, text: str, marks: str) -> float:
         advice = "Write it without the separator" + ", or with a fourth decimal place" * (column.kind is float)
         raise row.fault(column.name, f'"{text}" could be thousands or decimals. {advice}.')
     amount = amount_in(text)
+    if amount is None and column.kind is float:
+        amount = fraction_in(text)
     if column.kind is int and (amount is None or "%" in text or abs(amount) >= 10**24 or amount != int(amount)):
         raise row.fault(column.name, f'"{text}" is not a whole number.')
     if amount is None or not math.isfinite(amount):

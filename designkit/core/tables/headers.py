@@ -101,7 +101,38 @@ def as_source(name: str) -> Source:
     return name if isinstance(name, Source) else Source(name)
 
 
-def best_headers(columns: Sequence[Column], ways: Iterable[tuple[str, Rows]]) -> list[Header]:
+def _spare(header: Header) -> list[str]:
+    return [
+        tidy(cell) for cell, name in zip(headings(header.cells), header.named, strict=False) if tidy(cell) and not name
+    ]
+
+
+def _after_a_rename(inferred: bool) -> str:
+    if inferred:
+        return "If a column was renamed, run the cell with Schema.of again."
+    return "If a column was renamed, give its dk.Column the new name, or let dk.Schema.of(file) take the sheet's own."
+
+
+def _mind_near_misses(chosen: Header, tried: list[Header], inferred: bool) -> None:
+    """A renamed column leaves the current sheet a worse fit than an old copy of it."""
+    for rival in tried:
+        lacking = [name for name in chosen.named if name and name not in rival.named]
+        if (
+            rival.source.sheet
+            and not rival.source.hidden
+            and 0 < len(lacking) <= min(rival.matches, len(_spare(rival)))
+        ):
+            news = (
+                f'The sheet "{rival.source.sheet}" nearly fits, but has {listed(map(repr, _spare(rival)), most=6)} and no '
+                f"{listed(map(repr, lacking), 'or')}. {_after_a_rename(inferred)} "
+                f'To choose a sheet, put "#{chosen.source.sheet}" or "#{rival.source.sheet}" after the file\'s name.'
+            )
+            if chosen.source.hidden:
+                raise FileError(f"{chosen.source} fits, but is hidden. {news}")
+            caution(f"{chosen.source} is the one read. {news}")
+
+
+def best_headers(columns: Sequence[Column], ways: Iterable[tuple[str, Rows]], inferred: bool = False) -> list[Header]:
     """The ways of reading that match the most columns. Several are sheets that tie."""
     needed = [column.name for column in columns if column.default is None]
     tried, broken = [], []
@@ -121,7 +152,8 @@ def best_headers(columns: Sequence[Column], ways: Iterable[tuple[str, Rows]]) ->
         wanted = listed(map(repr, missing)) or listed((repr(column.name) for column in columns), "or")
         seen = f"It has {listed(map(repr, nearest.cells), most=12)}." if nearest.cells else "It is empty."
         place = f"{nearest.source}, row {nearest.number}" if nearest.cells else nearest.source
-        raise FileError(f"{place}: the header needs {wanted}. {seen}")
+        advice = f" {_after_a_rename(inferred)}" if nearest.source.is_file and _spare(nearest) else ""
+        raise FileError(f"{place}: the header needs {wanted}. {seen}{advice}")
     for source, error in broken:
         if source.sheet and not source.hidden:
             caution(f"A sheet was passed over. {error}")
@@ -130,6 +162,8 @@ def best_headers(columns: Sequence[Column], ways: Iterable[tuple[str, Rows]]) ->
         return not header.source.hidden, header.matches, len(header.cells) if header.source.separator else 0
 
     best = [header for header in fitting if rank(header) == max(map(rank, fitting))]
+    if len(best) == 1:
+        _mind_near_misses(best[0], tried, inferred)
     return best if best[0].source.sheet else best[:1]
 
 

@@ -8,10 +8,20 @@ from typing import Any
 
 from designkit.core.cautions import caution
 from designkit.core.errors import FileError
-from designkit.core.tables.body import Body, body_under, leave_out_totals
+from designkit.core.tables.body import Body, body_under
 from designkit.core.tables.cells import MOST_COLUMNS, Rows, merged_from
-from designkit.core.tables.columns import KINDS, TRUTH_WORDS, Column, amount_in, tidy
+from designkit.core.tables.columns import (
+    KINDS,
+    TRUTH_MARKS,
+    TRUTH_WORDS,
+    Column,
+    amount_in,
+    fraction_in,
+    tidy,
+    truth_key,
+)
 from designkit.core.tables.headers import Header, as_source, columns_named, first_rows, headings
+from designkit.core.tables.totals import leave_out_totals
 from designkit.core.words import listed
 
 
@@ -89,13 +99,28 @@ def _kind_of(text: str) -> type:
     return int if "%" not in text and amount == amount.to_integral_value() else float
 
 
+def _kinds_of(texts: Sequence[str]) -> list[type]:
+    """A letter or a fraction is known by its company: N may be north, and 2/3 an attack and a defence."""
+    kinds, keys = list(map(_kind_of, texts)), list(map(truth_key, texts))
+    marks = {key for key in keys if key in TRUTH_MARKS} - {"0", "1"}
+    all_truths = all(key in TRUTH_WORDS or key in marks for key in keys)
+    are_truths = {"y", "n"} <= marks or (all_truths and ({"t", "f"} <= marks or not marks & {"t", "f", "x"}))
+    kinds = [bool if are_truths and key in marks else kind for key, kind in zip(keys, kinds, strict=True)]
+    parts = [fraction_in(text) is not None for text in texts]
+    numbers = [part or kind in (int, float) for part, kind in zip(parts, kinds, strict=True)]
+    proper = all(
+        int(found[1]) < int(found[2]) for text in texts if (found := re.fullmatch(r"(\d{1,9}) ?/ ?(\d{1,9})", text))
+    )
+    return [float] * len(texts) if any(parts) and not all(parts) and all(numbers) and proper else kinds
+
+
 def _texts(body: Body, name: str) -> dict[int, str]:
     return {number: text for number, cells in body.rows.items() if (text := tidy(cells.get(name, "")))}
 
 
 def _column(header: Header, body: Body, name: str) -> Column:
     texts = _texts(body, name)
-    kinds = {number: _kind_of(text) for number, text in texts.items()}
+    kinds = dict(zip(texts, _kinds_of(list(texts.values())), strict=True))
     found = set(kinds.values())
     kind = float if found == {int, float} else found.pop() if len(found) == 1 else str
     if kind is str:
@@ -104,6 +129,12 @@ def _column(header: Header, body: Body, name: str) -> Column:
             caution(f'{header.source}: "{name}" is read as text, since row {odd[0]} has "{texts[odd[0]]:.40}" in it.')
         return Column(
             name, default=None if name == next(filter(None, header.named)) and len(texts) == len(body.rows) else ""
+        )
+    if fractions := [number for number, text in texts.items() if fraction_in(text) is not None]:
+        text = texts[fractions[0]]
+        caution(
+            f'{header.source}, row {fractions[0]}: "{text}" in "{name}" is read as {float(fraction_in(text) or 0):.4g}. '
+            f'To settle it, pass dk.Column("{name}", float) or dk.Column("{name}", str) to Schema.of.'
         )
     blank = [number for number in body.rows if number not in texts]
     if blank and re.fullmatch(r"(?i)count|copies|qty\.?|quantity|amount|number|#", name):
@@ -124,7 +155,7 @@ def inferred_columns(file: str, ways: Iterable[tuple[str, Rows]], declared: Sequ
     body = body_under(header, [])
     numeric = []
     for name in names:
-        kinds = [_kind_of(text) for text in _texts(body, name).values()]
+        kinds = _kinds_of(list(_texts(body, name).values()))
         if kinds and kinds.count(int) + kinds.count(float) > len(kinds) / 2:
             numeric.append(name)
     if any(amount_in(name) is not None for name in numeric):
@@ -155,7 +186,7 @@ def columns_of_data(
         if not isinstance(name, str) or not kinds <= KINDS.keys():
             return None
         kind = float if kinds == {int, float} else kinds.pop() if len(kinds) == 1 else None
-        typed_as_text = now and kind is str and all(_kind_of(row[name]) in (now.kind, int) for row in rows)
+        typed_as_text = now and kind is str and set(_kinds_of([row[name] for row in rows])) <= {now.kind, int}
         if now and (name in declared or typed_as_text or kind in (None, now.kind) or (kind, now.kind) == (int, float)):
             fitted.append(now._replace(default="") if now.kind is str and name not in declared else now)
         elif kind is None:

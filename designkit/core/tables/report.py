@@ -1,6 +1,7 @@
 """What a table says of where it came from, and of how it differs from another."""
 
 import dataclasses
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -8,7 +9,8 @@ from typing import Any
 
 from designkit.core.words import counted, listed
 
-_MOST_CHANGES = 3
+_MOST_CHANGES, _LONGEST_NAME = 3, 40
+_NAME = re.compile(r"(?i)((card|tile|item)[ _]?)?(name|title)|card|tile")
 Cells = Sequence[tuple[Any, ...]]
 
 
@@ -47,10 +49,26 @@ def _brief(value: Any) -> str:
     return f'"{text}"' if isinstance(value, str) else text
 
 
-def changes_between(rule: str, header: Sequence[str], old: Cells, new: Cells) -> str:
-    """What is so of `new` and not of `old`, by cell where the first column names each row."""
-    was, now = ({row[0]: row for row in cells} for cells in (old, new))
-    if (len(was), len(now)) == (len(old), len(new)):
+def _is_key(at: int, *tables: Cells) -> bool:
+    return all(len({row[at] for row in cells}) == len(cells) for cells in tables)
+
+
+def _naming_column(header: Sequence[str], old: Cells, new: Cells) -> int:
+    """The one that says so, or else the short text that best tells the rows apart, or else the first."""
+    rows = [*old, *new]
+    texts = [at for at in range(len(header)) if all(isinstance(row[at], str) for row in rows)]
+    if named := [at for at in texts if _NAME.fullmatch(header[at])]:
+        return named[0]
+    short = [at for at in texts if all(0 < len(row[at]) <= _LONGEST_NAME for row in rows)]
+    keys = [at for at in dict.fromkeys([*short, 0]) if _is_key(at, old, new)]
+    return keys[0] if keys else max(short, key=lambda at: len({row[at] for row in new}), default=0)
+
+
+def changes_between(rule: str, header: Sequence[str], old: Cells, new: Cells, numbers: Sequence[int] = ()) -> str:
+    """What is so of `new` and not of `old`, by each row's name. `numbers` tell apart new rows of one name."""
+    name = _naming_column(header, old, new)
+    was, now = ({row[name]: row for row in cells} for cells in (old, new))
+    if _is_key(name, old, new):
         changes = [
             f"{rule}.{key}.{column}={_brief(value)}"
             for key in now
@@ -61,10 +79,17 @@ def changes_between(rule: str, header: Sequence[str], old: Cells, new: Cells) ->
         changes += [f"{rule} with {_brief(key)}" for key in now if key not in was]
         changes += [f"{rule} without {_brief(key)}" for key in was if key not in now]
     elif len(old) == len(new):
+        namesakes = Counter(row[name] for row in old)
+
+        def label(key: Any, number: int) -> str:
+            if not key or not isinstance(key, str):
+                return f" row {number} "
+            return f".{key}." if namesakes[key] == 1 else f".{key} (row {number})."
+
         changes = [
-            f"{rule} row {number} {column}={_brief(value)}"
-            for number, rows in enumerate(zip(old, new, strict=True), 2)
-            for column, earlier, value in zip(header, *rows, strict=True)
+            f"{rule}{label(before[name], number)}{column}={_brief(value)}"
+            for number, before, after in zip(numbers or range(2, len(new) + 2), old, new, strict=True)
+            for column, earlier, value in zip(header, before, after, strict=True)
             if earlier != value
         ]
     else:
@@ -72,7 +97,7 @@ def changes_between(rule: str, header: Sequence[str], old: Cells, new: Cells) ->
         changes = [f"{rule}={counted(len(new), 'row')} ({gained.total()} added, {lost.total()} taken out)"]
     if not changes:
         at = next(at for at, row in enumerate(new) if row != old[at])
-        return f"{rule} with {_brief(new[at][0])} before {_brief(old[at][0])}"
+        return f"{rule} with {_brief(new[at][name])} before {_brief(old[at][name])}"
     return first_few(changes)
 
 
