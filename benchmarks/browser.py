@@ -35,7 +35,7 @@ def main() -> None:
         lab = Lab(browser, Path(folder))
         try:
             for game in GAMES:
-                with lab.notebook(f"{IMPORTS}dk.Table({game}, 1, 'human')") as page:
+                with lab.notebook(f"{IMPORTS}dk.Table({game}, 1, 'human', view='all')") as page:
                     page.wait_for_selector(".dk-moves button")
                     times = delays(page, ".dk-moves button", ".dk-board", 21, 200)
                     report(f"Click to redrawn board, `{game}`, ms", statistics.median(times), 100, "median of 21", True)

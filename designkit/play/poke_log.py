@@ -53,7 +53,11 @@ def _changes(place: str, old: Any, new: Any, by_seat: bool = False) -> Iterator[
 
 def _sentence(names: list[str], old: dict[str, Any], new: dict[str, Any], by_seat: set[str]) -> str:
     whole = "; ".join(f"{spoken(name)} to {plain(new[name])}" for name in names)
-    if len(whole) < _SHORT and not by_seat & set(names) and not any(isinstance(new[name], Hidden) for name in names):
+    within = [part for name in names for _, part in parts_of(new[name]) or ()]
+    is_flat = all(parts_of(part) is None for part in within) and not any(
+        isinstance(new[name], Hidden) for name in names
+    )
+    if len(whole) < _SHORT and is_flat and not by_seat & set(names):
         return f"Poked {whole}"
     changes = [words for name in names for words in _changes(spoken(name), old[name], new[name], name in by_seat)]
     if len(changes) > _MOST_CHANGES:

@@ -1,6 +1,7 @@
 """Rules, table and live charts in one widget."""
 
 import threading
+import warnings
 from collections.abc import Sequence
 from functools import partial
 from html import escape
@@ -102,10 +103,11 @@ class Workbench(widgets.VBox):
         return self.charts.result
 
     def wait(self, seconds: float | None = None) -> Result | None:
-        """Lets the background run finish, and returns its result, or raises what ended it."""
+        """Lets the background run finish, and returns its result. If it fails, that is None, with a warning."""
         self.charts.work.wait(seconds)
         if (failure := self.charts.failure) is not None:
-            raise failure
+            warnings.warn(f"The Workbench's run failed. {failure}", stacklevel=2)
+            return None
         return self.result
 
     def pin(self) -> None:

@@ -23,7 +23,7 @@ dk.Table(dk.Playthrough(game, 1).poke(lights=["green"] * 15, cars=[(10, 8), (4, 
         expect(board).to_contain_text("1 point left")
         for seat in ("Seat 2", "Seat 1"):
             part(page, "End turn").click()
-            expect(page.locator(".dk-head")).to_contain_text(seat)
+            page.get_by_role("button", name=f"I am {seat}").click()
         part(page, "Routes to address G").click()
         part(page, "Drive the lawful route").click()
         part(page, "Deliver order").click()

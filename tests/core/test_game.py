@@ -82,3 +82,24 @@ for name in games.__all__:
 """
     done = subprocess.run([sys.executable, "-S", "-c", code], cwd=asset(), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.slow
+def test_whole_games_go_through_the_host_with_the_standard_library_alone():
+    code = """
+import json, designkit.games as games
+from designkit.host.host import Host
+from designkit.host.screen import Screen
+shorter = {"HotAndFresh": {"rounds": 2}, "Fridge": {"candies_per_bag": 10}}
+for name in games.__all__:
+    game = getattr(games, name)(**shorter.get(name, {}))
+    screen = Screen(Host(game, 1, ["human"] + [next(iter(game.bots()), "random")] * (game.players - 1)))
+    while screen.play.outcome is None:
+        screen.act("tick" if screen.host.running else "step", {})
+    for tab in ("Log", "Branches", "Poke", "Game"):
+        screen.act("tab", {"tab": tab})
+        frame = json.loads(json.dumps(screen.draw()))
+        assert "<svg" in frame["board"] and frame["side"] and "failure" not in frame, frame.get("failure")
+"""
+    done = subprocess.run([sys.executable, "-S", "-c", code], cwd=asset(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -40,6 +40,17 @@ def test_a_version_1_file_opens():
     assert play.outcome.winners == (0,) and play.state.fridge["red"] == 10 and len(play.branches) == 2
 
 
+def test_a_version_2_file_opens():
+    table = dk.Table(dk.load(SAMPLES / "playthrough-2.json"))
+    assert (table.seats, table.view, table.state.banked) == (["greedy", "human"], 1, [9, 0])
+    assert [step["text"] for step in table.frame["side"][-2]["steps"]] == [
+        "Seat 1: Roll",
+        "Seat 1: Roll",
+        "Seat 1: Hold",
+    ]
+    assert (table.play.here.forced, table.play.here.patient) == ((6,), True)
+
+
 def test_a_file_opens_after_its_rules_are_corrected(tmp_path):
     class Corrected(Pig):
         goal: int = dk.rule(20, "Points that win", between=(10, 50))

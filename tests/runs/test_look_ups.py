@@ -149,8 +149,8 @@ def test_a_workbench_whose_variant_fails_gives_no_earlier_result(notebook):
     bench = dk.Workbench(notebook("6 // (1 - self.bonus)").Quarry(), games=5)
     assert set(bench.wait().games.gold) == {6}
     bench.game = bench.game.but(bonus=1)
-    with pytest.raises(dk.SimulationError, match="ZeroDivisionError"):
-        bench.wait()
+    with pytest.warns(UserWarning, match="ZeroDivisionError"):
+        assert bench.wait() is None
     assert bench.result is None
     bench.game = bench.game.but(bonus=2)
     assert set(bench.wait().b.games.gold) == {-6}

@@ -1,12 +1,16 @@
 import enum
+import gc
+import weakref
 
+import ipywidgets
 import numpy as np
 import pytest
 from pig import Pig
 from small_games import Bet, Wait
 
 import designkit as dk
-from designkit.games import Fridge
+from designkit.charts import figure_data
+from designkit.games import Fridge, KuhnPoker, TicTacToe
 from designkit.ui.lab_tabs import wish_from
 
 
@@ -53,7 +57,8 @@ def test_an_error_in_a_rule_shows_in_the_widget():
             return {}["oops"]
 
     bench = dk.Workbench(Broken(), games=10)
-    bench.wait()
+    with pytest.warns(UserWarning, match="oops"):
+        assert bench.wait() is None
     press(bench.table, "choose", index=0)
     assert "KeyError: 'oops'\nIn play()" in bench.table.error
     assert "Game 0 of Broken() failed" in bench.charts.error and bench.charts.frame["failed"]
@@ -136,3 +141,35 @@ def test_a_game_with_secrets_may_hold_arrays_and_enums():
 
     table = dk.Table(Odd(), 1)
     assert not table.error and table.frame["moves"] == ["Stand pat"] and ">hidden<" in table.frame["board"]
+
+
+def test_a_closed_table_stops_following_and_a_closed_workbench_is_freed():
+    gc.collect()
+    open_before = set(ipywidgets.widgets.widget._instances)
+    bench = dk.Workbench(Fridge(), games=10)
+    bench.wait()
+    play, drawn, freed = bench.table.play, bench.table.frame["drawn"], weakref.ref(bench)
+    bench.close()
+    play.play_on(steps=1)
+    assert bench.table.frame["drawn"] == drawn and not play.watchers
+    del bench
+    gc.collect()
+    assert freed() is None and set(ipywidgets.widgets.widget._instances) <= open_before
+
+
+def test_a_move_with_no_chance_can_be_clicked_in_the_odds():
+    play = dk.Playthrough(TicTacToe(), 1)
+    squares = play.moves
+    for square in (0, 3, 1, 4):  # Any move but a win or a block now loses.
+        play.step(squares[square])
+    odds = dk.odds(play, 20, "greedy")
+    hopeless = [str(index) for index in odds.table.index[odds.table.chance == 0]]
+    dots = figure_data(odds.chart())["data"][-1]
+    assert hopeless and dots["mode"] == "markers" and [side for _, side in dots["customdata"]] == hopeless
+
+
+def test_a_seat_sees_the_moves_ahead_in_a_game_with_secrets():
+    table = dk.Table(KuhnPoker(), 1)
+    assert press(table, "lens", name="Moves ahead")["figure"]
+    press(table, "pick", picked=1)
+    assert not table.error and [step.kind for step in table.play.positions] == ["start", "move"]
