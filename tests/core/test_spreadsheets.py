@@ -414,3 +414,10 @@ def test_a_renamed_column_does_not_lead_to_an_old_sheet_unremarked():
 def test_a_change_is_called_by_its_cards_name(rows, change):
     before, after = (inferred(rows.format(cost)) for cost in (3, 7))
     assert after.changes_from(before, "cards") == change
+
+
+def test_a_point_that_may_mark_thousands_is_refused_where_the_file_shows_no_locale():
+    workbook = book("a.xlsx", Cards=[["name", "cost"], ["Oar", 2.5], ["Net", "1.200"]])
+    for file in (workbook, text("a.tsv", "name\tcost\nOar\t2\nNet\t1.200\n")):
+        with pytest.raises(dk.FileError, match='"1.200" could be thousands or decimals'):
+            dk.Schema.of(file)

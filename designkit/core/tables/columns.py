@@ -149,9 +149,13 @@ def truth_key(text: str) -> str:
 
 def decimal_marks(cells: Iterable[str], separator: str) -> str:
     """The marks that are surely decimal in a column, so that 1.125 can be told from a thousand and more."""
-    plain = (text for text in map(tidy, cells) if not _GROUPED.fullmatch(_digits(text)) and amount_in(text) is not None)
+    texts = [tidy(cell) for cell in cells if nature_of(cell) != "number"]  # A workbook's numbers have no marks.
+    plain = (text for text in texts if not _GROUPED.fullmatch(_digits(text)) and amount_in(text) is not None)
     seen = {mark for text in plain for mark in ".," if mark in text}
-    return "".join(seen) if len(seen) == 1 else "" if seen or separator == ";" else "."
+    if seen:
+        return "".join(seen) if len(seen) == 1 else ""
+    padded = any(_GROUPED.fullmatch(_digits(text)) and text.endswith("0") for text in texts)  # As 1.200 is.
+    return "." if separator == "," or (separator in ("\t", "|") and not padded) else ""
 
 
 def value_in(row: Row, column: Column, cell: str, marks: str = ".") -> Any:
