@@ -9,6 +9,7 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache, partial
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -87,10 +88,8 @@ class _Reader:
                 yield value
             if not waiting and self.wants_subclasses:
                 own = [kind for kind in seen.values() if isinstance(kind, type) and is_own_module(kind.__module__)]
-                children: list[type] = [
-                    child for kind in own for child in type.__subclasses__(kind) if id(child) not in seen
-                ]
-                waiting = [part for child in children for part in (child.__name__, child)]
+                children: Iterable[type] = chain.from_iterable(map(type.__subclasses__, own))
+                waiting = [part for child in children if id(child) not in seen for part in (child.__name__, child)]
 
     def follows(self, module: str | None) -> bool:
         return (module or "").partition(".")[0] in self.packages or is_own_module(module)
