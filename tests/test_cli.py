@@ -19,6 +19,7 @@ def designkit(*arguments, folder=None):
     )
 
 
+@pytest.mark.slow
 def test_simulate_writes_csv_and_overwrites_nothing(tmp_path):
     command = (
         "simulate",
@@ -48,9 +49,9 @@ def test_simulate_plays_a_game_from_a_file():
 @pytest.mark.parametrize(
     ("arguments", "message"), [(["frige"], '"Fridge"'), (["fridge", "--set", "players=9"], "from 2 to 4")]
 )
-def test_a_mistake_gets_a_sentence_and_no_traceback(arguments, message):
-    done = designkit("simulate", *arguments)
-    assert done.returncode == 1 and message in done.stderr and "Traceback" not in done.stderr
+def test_a_mistake_gets_a_sentence_and_no_traceback(arguments, message, simulate):
+    code, said = simulate(" ".join(arguments))
+    assert code == 1 and message in said
 
 
 def test_copying_the_notebooks_overwrites_nothing(tmp_path):

@@ -1,7 +1,5 @@
 """One real use of each library, kept among the quick tests, which CI also runs on the lowest versions allowed."""
 
-import subprocess
-import sys
 import warnings
 from pathlib import Path
 
@@ -9,8 +7,10 @@ import nbformat
 import networkx as nx
 import pypdf
 import pytest
+from typer.testing import CliRunner
 
 import designkit as dk
+from designkit.cli import app
 from designkit.export.typesetting import picture_png
 from designkit.games import Fridge, OnTheTurn, Pig
 from designkit.share.page import page_of
@@ -45,8 +45,8 @@ def test_nbconvert_renders_prose_and_takes_the_richest_output_without_a_warning(
     ],
 )
 def test_typer_gives_help_refuses_and_runs(arguments, status, said):
-    done = subprocess.run([sys.executable, "-m", "designkit", *arguments], capture_output=True, text=True)
-    assert done.returncode == status and said in done.stdout + done.stderr and "Traceback" not in done.stderr
+    done = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert done.exit_code == status and said in done.output
 
 
 def test_calamine_reads_what_openpyxl_writes(tmp_path):

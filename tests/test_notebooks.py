@@ -43,6 +43,7 @@ def test_the_new_designs_rules_take_under_60_lines():
     assert len(next(cell.source for cell in cells if "class Regatta(" in cell.source).splitlines()) < 60
 
 
+@pytest.mark.slow
 def test_workers_play_a_class_and_a_bot_as_last_defined_in_a_cell(tmp_path):
     cell = """
 import designkit as dk

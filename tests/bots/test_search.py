@@ -43,6 +43,7 @@ def test_it_beats_random(game, games):
     assert runs.estimate("search:24:10 wins").low > 0.5
 
 
+@pytest.mark.slow
 def test_it_repeats_exactly_on_any_number_of_cores():
     one, two = (dk.simulate(Pig(goal=10), 12, "search:30", workers=workers).games for workers in (1, 2))
     assert one.equals(two)

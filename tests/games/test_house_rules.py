@@ -29,6 +29,11 @@ def title(game):
     return f"{type(game).__name__}{getattr(game, 'mode', '')}"
 
 
+def is_long(game, rule_number):
+    """The quick tests try only the first house rule of the games that take long to play."""
+    return rule_number > 0 and not isinstance(game, Fridge)
+
+
 def housed(game, **methods):
     return type("Housed", (type(game),), methods)(**game.rule_values())
 
@@ -47,7 +52,11 @@ def played(game, seed, bot="random"):
 
 @pytest.mark.parametrize(
     ("game", "name", "method"),
-    [pytest.param(game, *rule, id=f"{title(game)}-{rule[0]}") for game, rules in GAMES for rule in rules.items()],
+    [
+        pytest.param(game, *rule, id=f"{title(game)}-{rule[0]}", marks=[pytest.mark.slow] * is_long(game, at))
+        for game, rules in GAMES
+        for at, rule in enumerate(rules.items())
+    ],
 )
 def test_a_house_rule_changes_play_and_leaves_the_game_playable(game, name, method):
     changed, own_bot = housed(game, **{name: method}), next(iter(game.bots()))

@@ -119,6 +119,7 @@ SIZES = {
     st.integers(0, 99),
     st.sampled_from(["random", "chef"]),
 )
+@pytest.mark.slow
 def test_no_tiles_overlap_and_each_is_in_exactly_one_place(shapes, rules, seed, bot):
     names = [f"T{at}" for at in range(len(shapes))]
     recipes = [
@@ -178,6 +179,7 @@ def test_ten_thousand_rows_play_and_draw():
 
 
 @pytest.mark.parametrize("name", ['<b>Mac & "cheese"</b>', "=1+1"])
+@pytest.mark.slow
 def test_an_ingredients_name_stays_text(name, tmp_path):
     recipes = [{"name": f"Dish {at}", "ingredients": name, "score": 2} for at in range(9)]
     game = OnTheTurn(ingredients=[{"name": name, "shape": "X"}], recipes=recipes, stocked_shelves=0)

@@ -31,6 +31,7 @@ class Toss(dk.Game):
         return dealer.roll(2) == 1
 
 
+@pytest.mark.slow
 def test_tic_tac_toe_has_5478_positions_and_958_ends():
     graph = dk.move_graph(TicTacToe(), depth=9)
     assert len(graph) == 5478 and sum(kind == "end" for _, kind in graph.nodes(data="kind")) == 958
@@ -67,6 +68,7 @@ def test_the_limit_on_nodes_says_which_depth_fits():
         dk.move_graph(TicTacToe(), depth=9, max_nodes=100)
 
 
+@pytest.mark.slow
 def test_a_click_on_a_node_goes_to_its_position():
     table = dk.Table(Pig(goal=10), 1)
     table.receive({"do": "lens", "name": "Moves ahead"})
@@ -84,6 +86,7 @@ def test_rusins_figures_for_the_older_candy_land():
     assert (round(solved.mean_turns, 1), solved.median_turns, solved.turns.index[0]) == (39.2, 32, 4)
 
 
+@pytest.mark.slow
 def test_random_tic_tac_toe_has_its_known_odds():
     solved = dk.exact(TicTacToe())
     assert [*solved.wins, solved.endings["draw"]] == pytest.approx([737 / 1260, 121 / 420, 8 / 63])
@@ -119,6 +122,7 @@ def test_a_game_that_never_ends_has_no_mean():
     assert solved.never_ends == 1 and solved.mean_turns == float("inf") and "never end" in solved.verdict
 
 
+@pytest.mark.slow
 def test_what_cannot_be_solved_is_refused():
     class Sly(Toss):
         def stops(self, state, dealer):

@@ -59,6 +59,7 @@ def test_a_coop_is_not_blamed_for_ties_or_for_always_being_won():
     assert not {"ties", "seat advantage", "no skill"} & set(diagnosis.findings.kind)
 
 
+@pytest.mark.slow
 def test_the_profile_agrees_with_the_rules():
     diagnosis = dk.diagnose(flawed.ForcedTurns(), 100, **AMPLE)
     assert list(diagnosis.profile["mean"][["turns", "choices", "branching", "forced turns"]]) == [8, 2, 2, 0.75]
@@ -81,6 +82,7 @@ def test_too_few_games_are_owned_up_to_and_more_decide_more():
     assert set(many.checks) == {"clear"}
 
 
+@pytest.mark.slow
 def test_a_diagnosis_can_be_read_at_every_moment_and_stopped():
     stop = threading.Event()
     for count, (_, so_far) in enumerate(stream_diagnose(flawed.NeverEnds(), 200, **AMPLE)(stop)):

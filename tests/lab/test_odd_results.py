@@ -70,6 +70,7 @@ def test_an_interrupted_move_graph_is_whole_to_its_last_depth():
 
 
 @pytest.mark.parametrize("move", [0, 5000, 16_000])
+@pytest.mark.slow
 def test_an_interrupted_exact_gives_bounds_that_hold(move):
     bounds = dk.exact(interrupted_at(move, TicTacToe))
     low, high = bounds.table.loc["Seat 1 wins"]

@@ -6,6 +6,7 @@ import designkit as dk
 from designkit import stats
 
 
+@pytest.mark.slow
 def test_a_run_stops_when_the_interval_is_narrow_enough():
     runs = dk.simulate(Wait(), precision=0.1)
     assert runs.estimate("turns").margin <= 0.1

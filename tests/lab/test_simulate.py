@@ -132,6 +132,7 @@ def test_no_difference_comes_with_what_could_have_been_missed():
     assert not result.table.clear.any() and "could have been missed" in result.verdict
 
 
+@pytest.mark.slow
 def test_every_chart_names_the_bots_and_leads_to_real_games():
     result = dk.compare(Fridge(), Fridge(players=3, restock="turn"), 60)
     for shown in (result, result.a):

@@ -50,6 +50,7 @@ def test_a_bad_sweep_is_refused(values, message):
         dk.sweep(Wait(), values)
 
 
+@pytest.mark.slow
 def test_sensitivity_turns_the_doubtful_rules_and_ranks_them():
     result = dk.sensitivity(Wait(sides=3, delay=12), 2000)
     table = result.table
@@ -61,6 +62,7 @@ def test_sensitivity_turns_the_doubtful_rules_and_ranks_them():
     assert every_point_opens(result)
 
 
+@pytest.mark.slow
 def test_tune_finds_the_value_that_arithmetic_gives_and_measures_it_afresh():
     tuned = dk.tune(Wait(sides=2), ["delay"], {"turns": 20}, 200)
     assert (tuned.best, tuned.reached) == (Wait(sides=2, delay=18), True)
@@ -68,6 +70,7 @@ def test_tune_finds_the_value_that_arithmetic_gives_and_measures_it_afresh():
     assert every_point_opens(tuned)
 
 
+@pytest.mark.slow
 def test_tune_takes_ranges_and_a_designers_own_function():
     def shortest(runs):
         return runs.games.turns.min()
@@ -110,11 +113,13 @@ def test_at_an_odd_table_each_bot_has_the_extra_seat_as_often():
     assert result.pairs.at["bold", "timid"] == pytest.approx((6 / 7 + 3 / 5) / 2, abs=0.02)
 
 
+@pytest.mark.slow
 def test_in_a_coop_each_bot_fills_the_table():
     table = dk.tournament(Candyland(mode="coop", players=2), ["random", "planner"], 10).table
     assert list(table.index) == ["planner", "random"] and list(table.won) == [1, 1]
 
 
+@pytest.mark.slow
 def test_the_odds_of_each_move():
     table = dk.odds(dk.Playthrough(Bet(), 1).step(1), 3000).table
     assert list(table.move) == [3, 1]

@@ -71,6 +71,7 @@ def test_rules_change_in_mid_game_where_the_position_fits():
             dk.Playthrough(Fridge(), 1).change_rules(**misfit)
 
 
+@pytest.mark.slow
 def test_a_game_with_no_move_and_a_turn_with_no_end_are_explained():
     class Stuck(Pig):
         def moves(self, state):

@@ -14,14 +14,22 @@ from designkit.core.game import hook, overrides
 
 RELEASES = {file.parent: json.loads(file.read_text("utf-8")) for file in Path(__file__).parent.glob("*/said.json")}
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-each_game = pytest.mark.parametrize(
-    ("stem", "said"),
-    [
-        pytest.param(f"{folder / name}", said, id=f"{folder.name}-{name}")
-        for folder, games in RELEASES.items()
-        for name, said in games.items()
-    ],
-)
+
+
+def for_each_game(slow=()):
+    return pytest.mark.parametrize(
+        ("stem", "said"),
+        [
+            pytest.param(
+                f"{folder / name}", said, id=f"{folder.name}-{name}", marks=[pytest.mark.slow] * (name in slow)
+            )
+            for folder, games in RELEASES.items()
+            for name, said in games.items()
+        ],
+    )
+
+
+each_game, each_run = for_each_game(), for_each_game(slow=("OnTheTurn", "Candyland", "HotAndFresh"))
 
 
 @each_game
@@ -55,14 +63,14 @@ def assert_played_alike(stored):
     assert stored.replay(len(stored) - 1).outcome.ending == stored.games.ending.iloc[-1]
 
 
-@each_game
+@each_run
 def test_a_run_opens_whole_and_plays_the_same_games(stem, said):
     runs = dk.load(f"{stem}-run.parquet")
     assert runs.table["mean"].to_dict() == pytest.approx(said["run"])
     assert_played_alike(runs)
 
 
-@each_game
+@each_run
 def test_a_comparison_opens_whole_and_plays_the_same_games(stem, said):
     both = dk.load(f"{stem}-comparison.parquet")
     assert both.table["difference"].to_dict() == pytest.approx(said["comparison"])

@@ -31,6 +31,7 @@ def test_a_cluster_gives_the_same_games_though_a_worker_dies(client, tmp_path):
     assert there.drop(columns="process").equals(here.drop(columns="process"))
 
 
+@pytest.mark.slow
 def test_joblibs_own_way_of_choosing_dask_works_too(client):
     class Located(Pig):
         def metrics(self, state):
@@ -42,6 +43,7 @@ def test_joblibs_own_way_of_choosing_dask_works_too(client):
     assert set(runs.b.games.process) <= set(client.run(os.getpid).values())
 
 
+@pytest.mark.slow
 def test_a_cluster_plays_a_constant_as_it_stands(client):
     names = {"__name__": "__main__", "Pig": Pig}
     exec("class Mine(Pig):\n    def metrics(self, state): return {'word': WORD}", names)

@@ -145,6 +145,7 @@ def first_faulty_game():
     return next(n for n in itertools.count() if dk.Playthrough(faulty(lambda: met.append(1)), 1, number=n) and met)
 
 
+@pytest.mark.slow
 def test_a_dead_workers_games_are_played_again(tmp_path):
     def die_once():
         if os.getpid() != HOME and not (tmp_path / "died").exists():
@@ -265,6 +266,7 @@ def test_python_exits_quietly_while_a_workbench_is_running():
         assert process.communicate(timeout=60) == (b"", b"") and process.returncode == 0
 
 
+@pytest.mark.slow
 def test_no_progress_bar_goes_into_a_log():
     code = "import designkit.lab.study as study\nstudy._QUIET_SECONDS = 0\ndk.simulate(pig.Pig(), 500, workers=1)"
     with python(code) as process:

@@ -34,6 +34,7 @@ def test_actions_are_moves_and_the_winner_is_rewarded():
     assert env.rewards == {"player_0": 1, "player_1": -1} and all(env.terminations.values())
 
 
+@pytest.mark.slow
 def test_an_observation_shows_a_seats_own_hand_and_no_other():
     vocabulary = dk.to_pettingzoo(Candyland(players=2)).vocabulary
     state = dk.Playthrough(Candyland(players=2), 1).state

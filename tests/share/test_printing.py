@@ -61,6 +61,7 @@ def test_any_game_prints_its_rules_and_its_board_if_it_has_one(game, pages, tmp_
     assert len(pypdf.PdfReader(dk.print_and_play(game, tmp_path / "a.pdf")).pages) == pages
 
 
+@pytest.mark.slow
 def test_too_many_pages_are_refused(tmp_path):
     recipes = [{"name": f"R{at}", "ingredients": "Leek", "score": 1} for at in range(3000)]
     with pytest.raises(dk.TooLargeError, match="300 pages"):

@@ -64,6 +64,7 @@ def test_an_error_in_a_rule_shows_in_the_widget():
     assert "Game 0 of Broken() failed" in bench.charts.error and bench.charts.frame["failed"]
 
 
+@pytest.mark.slow
 def test_a_control_changes_the_variant_and_a_newer_change_wins():
     bench = dk.Workbench(Fridge(), games=150)
     bench.rules.controls["capacity"].value = 20
