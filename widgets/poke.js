@@ -4,7 +4,7 @@ import { h, select } from "./dom.js";
 const OTHER = "Other…";
 const FOLDED_FROM = 7;
 
-function control(box, name, value, onchange) {
+function boxInput(box, name, value, onchange) {
   const ticked = box.kind === "checkbox";
   const input = (shown) =>
     h("input", {
@@ -59,7 +59,7 @@ export function pokeTab({ boxes, position, drafted, draws, about, forced }, send
       if (redraw) list(box, name, body);
     };
     const row = (item, at) => {
-      const input = control(box, `${name} ${at + 1}`, item, (value) => changed(((items[at] = value), false)));
+      const input = boxInput(box, `${name} ${at + 1}`, item, (value) => changed(((items[at] = value), false)));
       return h(`div.dk-item.dk-item-${box.kind}`, {}, h("small", {}, at + 1), input, remover(`${name} ${at + 1}`, () => changed(items.splice(at, 1))));
     };
     const first = box.choices?.[0] ?? (box.kind === "number" ? "0" : "");
@@ -73,7 +73,7 @@ export function pokeTab({ boxes, position, drafted, draws, about, forced }, send
       memory.added = name;
       reshape(box, { add: key ?? null });
     };
-    const keyBox = box.add.kind && control(box.add, `New in ${name}`, key, (value) => (key = value));
+    const keyBox = box.add.kind && boxInput(box.add, `New in ${name}`, key, (value) => (key = value));
     return h("div.dk-item", {}, keyBox, adder(name, add));
   }
 
@@ -82,7 +82,7 @@ export function pokeTab({ boxes, position, drafted, draws, about, forced }, send
     const inner = (part) => draw(part, name, name === added && part === box.parts.at(-1));
     if (box.several) return group(box, name, valueOf(box).length, (body) => list(box, name, body), isNew);
     if (box.parts) return group(box, name, box.parts.length, (body) => body.append(...box.parts.map(inner), box.add ? addition(box, name) : ""), isNew);
-    const input = box.kind === "hidden" ? h("i", {}, box.value) : control(box, name, valueOf(box), (value) => edit(box, value));
+    const input = box.kind === "hidden" ? h("i", {}, box.value) : boxInput(box, name, valueOf(box), (value) => edit(box, value));
     const remove = box.removable && remover(name, () => reshape(box, { remove: true }));
     return h(`div.dk-box.dk-box-${box.kind}`, {}, h("label", {}, h("span", {}, box.label), input), remove);
   }
