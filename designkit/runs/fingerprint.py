@@ -6,12 +6,13 @@ import enum
 import re
 import sys
 import sysconfig
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache, partial
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from designkit.play.match import Match
@@ -79,6 +80,8 @@ class _Reader:
         waiting, seen = list(things), dict[int, Any]()
         while waiting:
             value = waiting.pop()
+            if isinstance(value, (*_SCALARS, dict, list, tuple)) and type(value).__module__ != "builtins":
+                waiting += [type(value)] * is_own_module(type(value).__module__)  # An Enum or NamedTuple has methods.
             if isinstance(value, _SCALARS):
                 yield value
             # Equal tuples are one object in some processes only.
@@ -99,9 +102,9 @@ class _Reader:
             return self._function(value) if self.follows(value.__module__) else self._foreign(value)
         if isinstance(value, type):
             return self._class(value) if self.follows(value.__module__) else [value.__qualname__]
-        if isinstance(value, dict):
+        if isinstance(value, dict | MappingProxyType):
             return [*value.keys(), *value.values()]
-        if isinstance(value, list | tuple):
+        if isinstance(value, list | tuple | deque):
             return [len(value), *value]
         if isinstance(value, set | frozenset):
             return sorted(repr(item) for item in value if isinstance(item, (*_SCALARS, tuple)))
@@ -119,9 +122,9 @@ class _Reader:
             return [value.__wrapped__]
         if type(value).__module__.partition(".")[0] in ("numpy", "pandas", "fractions", "decimal"):
             return [repr(next((getattr(value, way)() for way in ("tolist", "to_dict") if hasattr(value, way)), value))]
-        own = is_own_module(type(value).__module__)
-        settings = getattr(value, "__dataclass_fields__", ())
-        return [type(value), getattr(value, "__dict__", None) if own else [getattr(value, name) for name in settings]]
+        if is_own_module(type(value).__module__) or isinstance(value, SimpleNamespace):
+            return [type(value), object.__getstate__(value)]  # Its attributes, those in slots included.
+        return [type(value), [getattr(value, name) for name in getattr(value, "__dataclass_fields__", ())]]
 
     def _foreign(self, function: FunctionType) -> Iterator[Any]:
         """A library's function may wrap the designer's, as a decorator or a maker of bots does."""

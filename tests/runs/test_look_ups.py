@@ -9,6 +9,7 @@ import pytest
 
 import designkit as dk
 from designkit.games import HotAndFresh
+from designkit.runs.fingerprint import match_fingerprint
 from designkit.runs.job import Job
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -174,3 +175,24 @@ def test_what_a_shipped_games_bots_remember_is_no_change_of_code():
     game = HotAndFresh(players=2, rounds=1)
     here, there = (dk.simulate(game, 2, "lawful", workers=workers) for workers in (1, 2))
     assert here.seats.equals(there.seats) and here.job.code == there.job.code
+
+
+@pytest.mark.parametrize(
+    ("cell", "edit"),
+    [
+        ("class Card(typing.NamedTuple):\n    def worth(self): return GOLD\nTOP = Card()", "GOLD = 4"),
+        ("class Card(enum.Enum):\n    ACE = 1\n    def worth(self): return GOLD\nTOP = Card.ACE", "GOLD = 4"),
+        ("@dataclasses.dataclass(slots=True)\nclass Card:\n    worth: int\nTOP = Card(3)", "TOP.worth = 4"),
+        ("TOP = types.SimpleNamespace(worth=3)", "TOP.worth = 4"),
+        ("TOP = collections.deque([3])", "TOP[0] = 4"),
+    ],
+    ids=["NamedTuple", "Enum", "slots", "namespace", "deque"],
+)
+def test_an_edit_inside_any_usual_kind_of_constant_changes_the_fingerprint(notebook, cell, edit):
+    main = notebook("TOP")
+    exec(f"import collections, dataclasses, enum, types, typing\n{cell}", vars(main))
+    match = Job.of(main.Quarry(), 1, "random", 1).match
+    before = match_fingerprint(match)
+    assert match_fingerprint(match) == before
+    exec(edit, vars(main))
+    assert match_fingerprint(match) != before
