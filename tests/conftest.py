@@ -2,8 +2,6 @@ import os
 
 import pytest
 from hypothesis import settings
-from jupyter_lab import Lab, chromium
-from playwright.sync_api import Error
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -28,6 +26,10 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(scope="session")
 def browser():
+    # These take seconds to import, which the process that only hands out tests can save.
+    from jupyter_lab import chromium
+    from playwright.sync_api import Error
+
     opened = chromium()
     try:
         browser = opened.__enter__()
@@ -41,6 +43,8 @@ def browser():
 
 @pytest.fixture(scope="session")
 def lab(browser, tmp_path_factory):
+    from jupyter_lab import Lab
+
     lab = Lab(browser, tmp_path_factory.mktemp("lab"))
     yield lab
     lab.close()
