@@ -2,10 +2,12 @@
 
 One tree holds every deal of the hidden cards, and a move is weighed by how often it was on offer (Cowling, Powley
 and Whitehouse's information-set search). Where nothing is hidden or left to chance, wins and losses are proved.
+In a round of sealed picks each seat has one node, whatever the others picked.
 """
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import inf, log, sqrt
 from random import Random
 from typing import Any, ClassVar
@@ -15,6 +17,7 @@ from designkit.core.dealer import Dealer, pick_with
 from designkit.core.errors import BrokenGameError, whole_number
 from designkit.core.game import Game, Move
 from designkit.core.referee import legal_moves
+from designkit.core.secret_moves import pick_again, picks_in, sealed_field
 from designkit.core.state import State, frozen
 
 _CURIOSITY = 0.7
@@ -33,6 +36,8 @@ class _Edge:
 
 
 _Node = dict[Move, _Edge]
+_Path = list[tuple[_Node, _Edge, int, int]]
+"""Each node, its edge, its seat, and its number of moves if the edge is certain, or else 0."""
 
 
 class _TreeDealer(Dealer):
@@ -51,6 +56,9 @@ class Tree:
         self.playouts, self.moves, self.rng = playouts, moves, rng
         self.root: _Node = {}
         self.solved = False
+        self.may_seal = sealed_field(playouts.state) is not None
+        self._rivals: dict[tuple[int, int], _Node] = {}
+        """By the id of the node at which a round of sealed picks began, and the seat."""
 
     def _select(self, node: _Node, moves: Sequence[Move], seat: int) -> tuple[Move, _Edge]:
         weight, curiosity = self.playouts.lead_weight, _CURIOSITY * self.playouts.spread or 1.0
@@ -74,17 +82,38 @@ class Tree:
         node[move] = edge = _Edge()
         return move, edge
 
+    def _pick_for_a_rival(self, first: _Node, state: State, path: _Path, moves: Sequence[Move]) -> Move:
+        node = self._rivals.setdefault((id(first), state.seat), {})
+        move, edge = self._select(node, moves, state.seat)
+        path.append((node, edge, state.seat, 0))
+        return move
+
+    def _play_a_round(self, node: _Node, state: State, move: Move, dealer: _TreeDealer, path: _Path) -> None:
+        """Plays the move and, if it was sealed, every other pick. The picks then tell the next nodes apart."""
+        game = self.playouts.game
+        pick = partial(self._pick_for_a_rival, node, state, path)
+        if node is self.root and not game._has_own_redeal:  # Those who chose earlier are as shrewd as those to come.
+            pick_again(game, state, state.seat, pick)
+        picks = picks_in(state) | {state.seat: move}
+        game.play(state, move, dealer)
+        while state.outcome is None and picks_in(state) and state.seat not in picks:
+            picks[state.seat] = move = pick(legal_moves(game, state))
+            game.play(state, move, dealer)
+        dealer.drawn += (frozen(picks),)
+
     def iterate(self) -> None:
         playouts, game, node, moves = self.playouts, self.playouts.game, self.root, self.moves
         seat = playouts.state.seat
         move, edge = self._select(node, moves, seat)
         future = edge.visits
         state, dealer = playouts.world(future), _TreeDealer(playouts.luck(b"move", future))
-        path: list[tuple[_Node, _Edge, int, int]] = []
-        """Each node, its edge, its seat, and its number of moves if the edge is certain, or else 0."""
+        path: _Path = []
         while not edge.proof:
             dealer.drawn = ()
-            game.play(state, move, dealer)
+            if self.may_seal:
+                self._play_a_round(node, state, move, dealer, path)
+            else:
+                game.play(state, move, dealer)
             path.append((node, edge, seat, 0 if dealer.drawn or playouts.secret else len(moves)))
             if state.outcome is not None or not edge.visits:
                 ended = state.outcome is not None
@@ -106,7 +135,7 @@ class Tree:
             edge.result += results[seat]
             edge.lead += leads[seat]
 
-    def _prove(self, path: list[tuple[_Node, _Edge, int, int]], worth: Worth) -> None:
+    def _prove(self, path: _Path, worth: Worth) -> None:
         for node, edge, seat, moves in reversed(path):
             if not moves:
                 return

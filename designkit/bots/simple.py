@@ -8,6 +8,8 @@ from designkit.bots.playouts import leads
 from designkit.core.chance import BITS
 from designkit.core.dealer import Dealer, SeededDealer
 from designkit.core.game import Game, Move
+from designkit.core.referee import legal_moves
+from designkit.core.secret_moves import picks_in, sealed_field
 from designkit.core.state import State
 
 _DECISIVE = 1e9
@@ -34,12 +36,27 @@ def random(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move
 
 
 def greedy(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-    """Tries each move once, and takes a win or else the best `standing` straight after it."""
-    dealer, seat = scratch_dealer(rng), state.seat
+    """Tries each move once, and takes a win or else the best `standing` straight after it.
+
+    A sealed pick is judged once the round is over, so that choosing first is no different from choosing last.
+    """
+    dealer, seat, may_seal = scratch_dealer(rng), state.seat, sealed_field(state)
+    guesses: dict[int, Move] = {}
+
+    def finish_the_round(after: State) -> None:
+        for _ in range(game.players):
+            if after.outcome is not None or seat not in picks_in(after) or after.seat in picks_in(after):
+                return
+            offered = legal_moves(game, after)
+            if after.seat not in guesses or guesses[after.seat] not in offered:
+                guesses[after.seat] = dealer.choose(offered)
+            game.play(after, guesses[after.seat], dealer)
 
     def worth(move: Move) -> float:
         after = state.copy()
         game.play(after, move, dealer)
+        if may_seal:
+            finish_the_round(after)
         if after.outcome is not None and after.outcome.winners:
             return _DECISIVE / len(after.outcome.winners) if seat in after.outcome.winners else -_DECISIVE
         standing = game.standing(after)

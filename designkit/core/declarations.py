@@ -15,7 +15,7 @@ class Declaration:
     default: Any = NO_DEFAULT
     dealt_from: str | None = None
     among: tuple[Any, ...] | None = None
-    ordered: bool = True
+    ordered: bool | None = None
     reveal: bool | None = None
 
     @property
@@ -23,7 +23,7 @@ class Declaration:
         return self.kind != "per_seat"
 
 
-def _secret(kind: Any, default: Any, dealt_from: str | None, among: Iterable[Any] | None, ordered: bool = True) -> Any:
+def _secret(kind: Any, default: Any, dealt_from: str | None, among: Iterable[Any] | None, ordered: bool | None = None) -> Any:
     if dealt_from is not None and among is not None:
         raise BrokenGameError(f"dk.{kind}() takes dealt_from= or among=, not both.")
     values = None if among is None else tuple(sorted(among, key=repr) if isinstance(among, set) else among)
@@ -37,12 +37,12 @@ def hidden(
     default: Any = NO_DEFAULT,
     dealt_from: str | None = None,
     among: Iterable[Any] | None = None,
-    ordered: bool = True,
+    ordered: bool | None = None,
 ) -> Any:
     """Nobody sees what is in this field, and all see its size: a deck, several piles, a card set aside, a code.
 
     `dealt_from` names the hidden pile that it came out of; `among` lists what it, or each thing in it, can be.
-    `ordered=False` says that it is only ever drawn from at random, which saves shuffling it for bots.
+    `ordered` says whether the order of a pile matters. By default it does, unless the rules draw from it at random.
     """
     return _secret("hidden", default, dealt_from, among, ordered)
 
@@ -50,8 +50,8 @@ def hidden(
 def private(*, default: Any = NO_DEFAULT, dealt_from: str | None = None, among: Iterable[Any] | None = None) -> Any:
     """One entry a seat, as a list or a dict by seat. Each sees its own, and the size of the others'.
 
-    `dealt_from` names the hidden pile that they came out of, or the field with a pile a seat; `among` lists what an
-    entry, or each thing in it, can be, as for dice.
+    `dealt_from` names the secret field that they came out of: a deck, a deck a seat, or the hands; `among` lists what
+    an entry, or each thing in it, can be, as for dice.
     """
     return _secret("private", default, dealt_from, among)
 
@@ -70,13 +70,25 @@ def sealed(*, reveal: bool | None = None) -> Any:
     return Declaration("sealed", {}, reveal=reveal)
 
 
+def source_of(declared: dict[str, Declaration], name: str) -> str | None:
+    """Where a field's things first came from, as a card laid face down came from the deck by way of a hand."""
+    source = None
+    for _ in declared:
+        source = declared[source or name].dealt_from or source
+    return source
+
+
 def check_declarations(title: str, declared: dict[str, Declaration]) -> None:
-    piles = [name for name, each in declared.items() if each.kind == "hidden" and not each.dealt_from]
+    piles = [name for name, each in declared.items() if each.kind in ("hidden", "private")]
     for name, each in declared.items():
         if each.dealt_from is not None and each.dealt_from not in piles:
             raise BrokenGameError(
-                f'{title}.{name} is dealt from "{each.dealt_from}", which must be a field declared as dk.hidden(). '
+                f'{title}.{name} is dealt from "{each.dealt_from}", which must be a field declared as dk.hidden() '
+                "or dk.private(). "
                 + suggest(each.dealt_from, piles)
             )
+    for name in declared:
+        if (source := source_of(declared, name)) and declared[source].dealt_from:
+            raise BrokenGameError(f"{title}.{name} is dealt from fields that go round in a circle. Leave the deck's out.")
     if sum(each.kind == "sealed" for each in declared.values()) > 1:
         raise BrokenGameError(f"{title} has two sealed fields. One serves for every choice that is made at once.")

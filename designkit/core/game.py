@@ -13,7 +13,7 @@ from designkit.core.redeal import Plan, plan_for
 from designkit.core.rule import MARKS, Rule
 from designkit.core.sampling import sample_positions
 from designkit.core.secret_moves import public_wording
-from designkit.core.secrets import guess_seat_fields
+from designkit.core.secrets import guess_seat_fields, redeals_undeclared_fields
 from designkit.core.state import State, frozen, whole_position
 from designkit.core.words import capital, plain, seat_name, spoken
 
@@ -313,6 +313,10 @@ class Game(Generic[S]):
     @cached_property
     def _seat_fields(self) -> frozenset[str]:
         return guess_seat_fields(self)
+
+    @cached_property
+    def _redeals_undeclared_fields(self) -> bool:
+        return redeals_undeclared_fields(self)
 
     @property
     def _has_own_redeal(self) -> bool:

@@ -1,7 +1,7 @@
 """Choices made at once, and other moves that the rest of the table may not learn of."""
 
 import contextlib
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from designkit.core.dealer import ScriptedDealer, in_order
@@ -54,6 +54,18 @@ def seal(game: "Game", state: Any, move: Any, seats: Iterable[int] | None = None
 
 def picks_in(state: State) -> dict[int, Any]:
     return getattr(state, name) if (name := sealed_field(state)) else {}
+
+
+def pick_again(game: "Game", state: State, seat: int, choose: Callable[[list[Any]], Any]) -> None:
+    """Each rival's sealed pick becomes one of those open to it. While `choose` is asked, `state.seat` is that rival."""
+    if not (picks := picks_in(state)):
+        return
+    deciding, made = state.seat, picks.copy()
+    picks.clear()
+    for chooser, move in made.items():
+        state.seat = chooser
+        picks[chooser] = move if chooser == seat else choose(in_order(game.moves(state)))
+    state.seat = deciding
 
 
 def revealed(before: State, after: State, labels: dict[int, str]) -> str | None:

@@ -1,15 +1,16 @@
 """What a seat may see. Boards, logs, the poke form, graphs and observations all ask `seen_by`."""
 
 import contextlib
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from designkit.core.chance import stream
 from designkit.core.dealer import SeededDealer
+from designkit.core.declarations import source_of
 from designkit.core.errors import BrokenGameError
 from designkit.core.parts import parts_of
-from designkit.core.sampling import sample_dealer
+from designkit.core.sampling import sample_dealer, sample_positions
 from designkit.core.state import State, frozen
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 NOBODY = -1
 """A viewer who has no seat, and sees only what all see."""
-_PROBES = 24
+_PROBES, _FEW_PROBES = 24, 2
 Unseen = set[tuple[str, Any]]
 """Fields, each with the key of the part that is out of sight, or None for all of it."""
 
@@ -39,13 +40,25 @@ def is_counts(value: Any) -> bool:
 def size_of(value: Any) -> int | None:
     if is_counts(value):
         return sum(value.values())
-    return len(value) if isinstance(value, list | set | frozenset | deque | dict) else None
+    return len(value) if isinstance(value, list | set | frozenset | deque) else None
 
 
 def is_piles(value: Any) -> bool:
-    """Several piles in one field, as a list or a dict of lists."""
-    piles = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return bool(piles) and all(isinstance(pile, list | deque | dict) for pile in piles)
+    """Several piles in one field, as a list or a dict of them. A dict that is not of counts is one card."""
+    piles = value if isinstance(value, list) else value.values() if isinstance(value, dict) else ()
+    for pile in piles:
+        if type(pile) is not list and (type(pile) is str or not (isinstance(pile, deque) or is_counts(pile))):
+            return False
+    return bool(piles)
+
+
+def things_in(value: Any) -> list[Any]:
+    """The cards of a pile, a hand or a dict of counts; or the one card that it is."""
+    if type(value) is list:
+        return value
+    if is_counts(value):
+        return list(Counter(value).elements())
+    return [] if value is None else [value] if size_of(value) is None else list(value)
 
 
 def entries(state: State, name: str) -> list[tuple[Any, Any]]:
@@ -83,7 +96,7 @@ def seat_fields(game: "Game", state: State) -> set[str]:
     """The fields that have an entry a seat. Unless the state declares one as `per_seat`, open ones are inferred."""
     declared = state._declared
     names = {name for name, each in declared.items() if each.kind != "hidden"}
-    names |= {each.dealt_from for each in declared.values() if each.kind == "private" and each.dealt_from}
+    names |= {pile for name in names if declared[name].kind == "private" and (pile := source_of(declared, name))}
     names -= {name for name in names if declared[name].kind == "hidden" and not is_piles(getattr(state, name))}
     if not any(each.kind == "per_seat" for each in declared.values()):
         guessed = game._seat_fields - declared.keys()
@@ -99,8 +112,9 @@ def declared_unseen(state: State, seat: int) -> Unseen:
             parts = (parts_of(value) or []) if is_piles(value) else [(None, value)]
         else:
             parts = [(key, part) for key, part in entries(state, name) if key != seat and each.is_secret]
-        # That a place for a card is empty is there for all to see.
-        unseen |= {(name, key) for key, part in parts if part is not None or not each.dealt_from}
+        # That a place is empty is there for all to see, unless None is one of the things that it can hold.
+        shows_none = each.kind != "sealed" and None not in (each.among or ())
+        unseen |= {(name, key) for key, part in parts if part is not None or not shows_none}
     return unseen
 
 
@@ -111,11 +125,23 @@ def is_same(one: Any, other: Any) -> bool:
     return frozen(one) == frozen(other)
 
 
-def _probed_unseen(game: "Game", state: State, seat: int) -> Unseen:
+def differing(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
+    return [name for name, value in one.items() if not is_same(value, other.get(name))]
+
+
+def redeals_undeclared_fields(game: "Game") -> bool:
+    """Whether the game's own `redeal` is seen, in random play, to change a field that declares nothing."""
+    with contextlib.suppress(Exception):
+        positions = enumerate(sample_positions(game, 3, 120))
+        return any(_probed_unseen(game, state, at // 3 % game.players, 1) for at, state in positions if at % 3 == 0)
+    return True
+
+
+def _probed_unseen(game: "Game", state: State, seat: int, probes: int) -> Unseen:
     """For fields that declare nothing: the parts that the game's own `redeal` is seen to change."""
     unseen: Unseen = set()
     fields = {name: value for name, value in vars(state).items() if name not in state._declared}
-    for attempt in range(_PROBES):
+    for attempt in range(probes):
         guess = state.copy()
         game.redeal(guess, seat, SeededDealer(stream(b"secrets", attempt, 0)))
         for name, value in fields.items():
@@ -144,7 +170,9 @@ def unseen_by(game: "Game", state: State, seat: int | None) -> Unseen:
     if game._has_own_redeal:
         # A designer's redeal expects a real seat, so a bystander is kept from what any seat is kept from.
         for one in range(game.players) if seat == NOBODY else [seat]:
-            unseen |= _probed_unseen(game, state, one)
+            is_likely = not state._keeps_secrets or game._redeals_undeclared_fields
+            if is_likely or _probed_unseen(game, state, one, _FEW_PROBES):
+                unseen |= _probed_unseen(game, state, one, _PROBES)
     return unseen
 
 

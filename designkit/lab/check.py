@@ -109,7 +109,8 @@ def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
         rehearsal.play(number)
         if "error" in rehearsal.problems or time.perf_counter() > until:
             break
-    leaks.finish()
+    if "error" not in rehearsal.problems:
+        rehearsal.finish_looking_for_leaks()
     if leaks.guessed:
         remarks.append(
             f"Bots guess {listed(f'state.{name}' for name in sorted(leaks.guessed))} from what random play puts there. "

@@ -143,6 +143,13 @@ class Rehearsal:
             self._look("metrics", state, game.metrics, state)
             self.ended += 1
 
+    def finish_looking_for_leaks(self) -> None:
+        try:
+            if self.leaks and not self._is_unsound:
+                self.leaks.finish()
+        except (Exception, SystemExit) as error:
+            self.note("error", explain(error))
+
     def play(self, number: int, steps: int = MOST_STEPS) -> Trail:
         self.number, trail, waiting, unplayed = number, Trail(), {}, {}
         try:

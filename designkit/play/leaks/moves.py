@@ -1,0 +1,48 @@
+"""Leaks of a secret move: by the log, by an event, or by what it leaves in the position."""
+
+from collections.abc import Iterator
+
+from designkit.core.dealer import ScriptedDealer
+from designkit.core.game import Game, Move, has_secrets
+from designkit.core.referee import legal_moves
+from designkit.core.secret_moves import lookalike, picks_in, tried, verb_of
+from designkit.core.secrets import differing, seen_by
+from designkit.core.state import State
+from designkit.play.leaks.findings import DECLARE, Leak, field_names, things_named
+
+_MOST_ALTERNATIVES = 4
+
+
+def _said(game: Game, dealer: ScriptedDealer, seat: int) -> list[str | None]:
+    return [game.describe(event.seen_by(seat)) for event in dealer.events]
+
+
+def leaks_in_a_move(game: Game, state: State, move: Move, is_first: bool) -> Iterator[Leak]:
+    """A game's first secret move cannot be the one that reveals a round. Without `dk.seal`, any later one might."""
+    label, public = game.label(state, move), game.public_label(state, move)
+    (after, dealer), rival = tried(game, state, move), (state.seat + 1) % game.players
+    is_sealed = len(picks_in(after)) > len(picks_in(state))
+    if public == label:
+        told = f'The log shows every seat "{label}", though that choice is secret.'
+        if is_sealed:
+            yield "leak in the log", f"{told} Remove public_label(), or word it so that it does not."
+        elif not state._keeps_secrets and has_secrets(game, state) and lookalike(game, state, move) is not None:
+            yield "leak in the log", f"{told} {DECLARE} Or write a public_label()."
+        return
+    if after.outcome is not None or not (is_sealed or (is_first and not picks_in(state))):
+        return
+    others = [each for each in legal_moves(game, state) if each != move and (is_sealed or verb_of(each) == verb_of(move))]
+    for other in others[:_MOST_ALTERNATIVES]:
+        if game.public_label(state, other) != public:
+            if is_sealed:
+                yield "leak in the log", f'public_label() tells "{label}" from other sealed picks. Remove the method.'
+            continue
+        result, other_dealer = tried(game, state, other)
+        shown = differing(seen_by(game, after, rival), seen_by(game, result, rival))
+        if not shown and _said(game, dealer, rival) != _said(game, other_dealer, rival):
+            advice = "Put what is secret under secret={...} in dealer.announce()."
+            yield "leak in an event", f'An event tells the other seats of the secret move "{label}". {advice}'
+        telling = things_named(move) - things_named(other)
+        if holders := [name for name in shown if telling & things_named(getattr(after, name))]:
+            told = f'"{label}" is a secret move, and yet {field_names(holders)} shows it to every seat and bot.'
+            yield "leak in the position", f"{told} {DECLARE}"
