@@ -23,7 +23,9 @@ class Declaration:
         return self.kind != "per_seat"
 
 
-def _secret(kind: Any, default: Any, dealt_from: str | None, among: Iterable[Any] | None, ordered: bool | None = None) -> Any:
+def _secret(
+    kind: Any, default: Any, dealt_from: str | None, among: Iterable[Any] | None, ordered: bool | None = None
+) -> Any:
     if dealt_from is not None and among is not None:
         raise BrokenGameError(f"dk.{kind}() takes dealt_from= or among=, not both.")
     values = None if among is None else tuple(sorted(among, key=repr) if isinstance(among, set) else among)
@@ -84,11 +86,12 @@ def check_declarations(title: str, declared: dict[str, Declaration]) -> None:
         if each.dealt_from is not None and each.dealt_from not in piles:
             raise BrokenGameError(
                 f'{title}.{name} is dealt from "{each.dealt_from}", which must be a field declared as dk.hidden() '
-                "or dk.private(). "
-                + suggest(each.dealt_from, piles)
+                "or dk.private(). " + suggest(each.dealt_from, piles)
             )
     for name in declared:
         if (source := source_of(declared, name)) and declared[source].dealt_from:
-            raise BrokenGameError(f"{title}.{name} is dealt from fields that go round in a circle. Leave the deck's out.")
+            raise BrokenGameError(
+                f"{title}.{name} is dealt from fields that go round in a circle. Leave the deck's out."
+            )
     if sum(each.kind == "sealed" for each in declared.values()) > 1:
         raise BrokenGameError(f"{title} has two sealed fields. One serves for every choice that is made at once.")

@@ -209,7 +209,7 @@ class Game(Generic[S]):
     def redeal(self, state: S, seat: int, dealer: Dealer) -> None:
         """Deals again, in place, whatever `seat` cannot see. By default that follows from the state's declarations."""
         if state._keeps_secrets:
-            for step in plan_for(self, state).steps:
+            for step in (self._redeal_plans.get(type(state)) or plan_for(self, state)).steps:
                 step(state, seat, dealer)
 
     def position_key(self, state: S) -> Hashable:

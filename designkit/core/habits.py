@@ -85,13 +85,24 @@ class Habits:
             return bool(hands) and all(hand == sorted(hand) for hand in hands)
         return False
 
+    def keeps_lists(self, name: str) -> bool:
+        return all(type(part) is list for _, part in self._parts(name))
+
+    def holds_text(self, name: str) -> bool:
+        """By its annotation too, since a card of another kind may come only late in a game."""
+        annotation = str(self.kind.__dataclass_fields__[name].type)
+        kinds = {type(thing) for _, part in self._parts(name) for thing in things_in(part)}
+        return annotation in ("list[str]", "list[list[str]]") and kinds <= {str}
+
     def kinds_listed(self, name: str) -> dict[Any, list[Any]]:
         """For each part that is a dict of counts and always has the same keys, those keys."""
         listings = defaultdict(list)
         for key, part in self._parts(name):
             if is_counts(part):
                 listings[key].append(part)
-        return {key: list(seen[0]) for key, seen in listings.items() if all(one.keys() == seen[0].keys() for one in seen)}
+        return {
+            key: list(seen[0]) for key, seen in listings.items() if all(one.keys() == seen[0].keys() for one in seen)
+        }
 
     def has_tuples_for_hands(self, name: str, pile: str | None, among: tuple[Any, ...] | None) -> bool:
         """A tuple may be one card, as ("hearts", 7) is, or it may hold several."""

@@ -33,7 +33,9 @@ class Field:
         self.has_tuples = habits.has_tuples_for_hands(name, source_of(declared, name), self.among)
         in_own_order = habits.keeps_sorted(name)
         self.is_sorted = in_own_order or (self.is_private and not self.among)
-        self.order = None if in_own_order else str
+        self.is_lists = habits.keeps_lists(name)
+        self.key = None if habits.holds_text(name) else str
+        self.order = None if in_own_order else self.key
 
     def slots(self, state: State, seat: int) -> list[Slot]:
         """The parts that the seat cannot see."""
@@ -110,6 +112,30 @@ def _from_pile(source: Field, takers: list[Field], ordered: bool, state: State, 
         _deal_again(by_key[pile[1]], pile, ordered, dealer)
 
 
+def _from_lists(source: Field, taker: Field, state: State, seat: int, dealer: Dealer) -> None:
+    """The commonest case, at speed: hands that are lists, drawn at random from one list of cards or from one a seat."""
+    hands, deck, draw = getattr(state, taker.name), getattr(state, source.name), dealer.draw
+    seats = range(len(hands)) if type(hands) is list else sorted(hands)
+    is_shared = type(deck) is list and not (deck and type(deck[0]) is list)
+    if is_shared:
+        for other in seats:
+            if other != seat:
+                deck += hands[other]
+        deck.sort(key=source.key)
+        for other in seats:
+            if other != seat:
+                hands[other] = sorted([draw(deck) for _ in hands[other]], key=taker.order)
+    elif type(deck) is list and seats == range(len(deck)):
+        for other, pile in enumerate(deck):
+            hand = () if other == seat else hands[other]
+            pile += hand
+            pile.sort(key=source.key)
+            if hand:
+                hands[other] = sorted([draw(pile) for _ in hand], key=taker.order)
+    else:
+        _from_pile(source, [taker], False, state, seat, dealer)
+
+
 def _among_seats(fields: list[Field], state: State, seat: int, dealer: Dealer) -> None:
     _deal_again([slot for field in fields for slot in field.slots(state, seat)], None, False, dealer)
 
@@ -161,7 +187,11 @@ class Plan:
             self.steps.append(partial(_afresh, field, field.among))
         elif is_pile and (takers or habits.is_a_fixed_set(name)):
             ordered = not (field.is_private or habits.draws_at_random(name)) if ordered is None else ordered
-            self.steps.append(partial(_from_pile, field, takers, ordered))
+            is_plain = [(each.is_lists, each.is_private) for each in (field, *takers)] == [(True, False), (True, True)]
+            quick = is_plain and not ordered
+            self.steps.append(
+                partial(_from_lists, field, takers[0]) if quick else partial(_from_pile, field, takers, ordered)
+            )
         elif habits.is_a_fixed_set(name, *(taker.name for taker in takers)):
             self.steps.append(partial(_among_seats, [field, *takers]))
         else:  # Mixing up what is there would tell what it is.

@@ -19,10 +19,7 @@ _MOST_ALTERNATIVES = 8
 
 
 def sealed_field(state: State) -> str | None:
-    for name, each in state._declared.items():
-        if each.kind == "sealed":
-            return name
-    return None
+    return state._sealed_field
 
 
 def seal(game: "Game", state: Any, move: Any, seats: Iterable[int] | None = None) -> dict[int, Any] | None:

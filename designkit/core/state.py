@@ -95,6 +95,7 @@ def _declare(cls: Any) -> None:
             delattr(cls, name) if value.default is NO_DEFAULT else setattr(cls, name, value.default)
     check_declarations(cls.__name__, declared)
     cls._declared, cls._keeps_secrets = declared, any(each.is_secret for each in declared.values())
+    cls._sealed_field = next((name for name, each in declared.items() if each.kind == "sealed"), None)
 
 
 def _as_dataclass(cls: type) -> None:
@@ -114,6 +115,7 @@ class _Fields:
     # Under names that no designer's field has.
     _declared: ClassVar[dict[str, Declaration]]
     _keeps_secrets: ClassVar[bool]
+    _sealed_field: ClassVar[str | None]
 
     def __init_subclass__(cls) -> None:
         _as_dataclass(cls)

@@ -4,6 +4,7 @@ from random import Random
 from xml.etree import ElementTree
 
 import pytest
+from twins import twin
 
 import designkit as dk
 import designkit.games
@@ -44,6 +45,8 @@ def test_what_a_seat_cannot_see_changes_neither_its_picture_nor_a_bots_choice(ga
         state = position.state
         other, moves = as_seen(game, state, state.seat, Random(position.id)), list(game.moves(state))
         assert has_secrets(game) or other == state
+        if has_secrets(game):  # The redeal is no judge of itself.
+            other = twin(game, state, state.seat, Random(position.id))
         assert game.board(state, dk.View(state.seat)) == game.board(other, dk.View(state.seat))
         for bot in game.bots().values():
             assert bot(game, state, moves, Random(1)) == bot(game, other, moves, Random(1))

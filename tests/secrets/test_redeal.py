@@ -11,6 +11,7 @@ from twins import GAMES, Duel, DuelState, positions, twin
 import designkit as dk
 from designkit.bots import as_seen
 from designkit.core.secrets import NOBODY, Hidden, seen_by
+from designkit.draw.position import picture_of
 from designkit.games import HotAndFresh, KuhnPoker
 from designkit.graphs.branching import branches
 
@@ -90,7 +91,7 @@ def test_twins_are_seen_and_drawn_alike_and_get_the_same_advice(game):
         for seat in (NOBODY, *range(game.players)):
             other = twin(game, state, seat, rng)
             assert seen_by(game, state, seat) == seen_by(game, other, seat)
-            assert game.board(state, dk.View(seat)) == game.board(other, dk.View(seat))
+            assert picture_of(game, state, dk.View(seat)) == picture_of(game, other, dk.View(seat))
         moves, other = list(game.moves(state)), twin(game, state, state.seat, rng)
         for bot in bots:
             assert dk.bots.ask(bot, game, state, moves, Random(2)) == dk.bots.ask(bot, game, other, moves, Random(2))

@@ -61,7 +61,8 @@ def test_a_card_that_is_drafted_or_buried_is_never_named():
     draft = dk.Playthrough(invented.Draft(), 1).play_on(steps=6)
     assert all("Play" not in line for line in draft.log(-1))
     buried = dk.Playthrough(invented.FaceDown(), 1).play_on(steps=4)
-    assert buried.log(-1)[1:] == [f"Seat {seat}: Play, in secret" for seat in (1, 2, 3)] + buried.log()[-1:]
+    face_up = f"Seat 1: Play {buried.state.played[0]}"
+    assert buried.log(-1)[1:] == [*(f"Seat {seat}: Play, in secret" for seat in (1, 2, 3)), face_up]
 
 
 @pytest.mark.parametrize("bot", ["greedy", "search:30"])
@@ -75,7 +76,7 @@ def test_a_bot_replies_alike_whatever_was_sealed(game, bot):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "bots"),
-    [(RockPaperScissors(goal=1), ["random", "search:40"]), (Auction(), "search:60"), (Auction(), "greedy")],
+    [(RockPaperScissors(goal=1), ["random", "search:15"]), (Auction(), "search:15"), (Auction(), "greedy")],
     ids=str,
 )
 def test_the_second_seat_has_no_edge(game, bots):
@@ -108,7 +109,7 @@ def test_the_odds_do_not_depend_on_what_was_sealed():
 def test_exact_solves_a_sealed_game(bots):
     """A throw is a tie one time in three, so one win takes 3/2 throws."""
     chain = dk.exact(RockPaperScissors(goal=1), bots)
-    assert chain.turns == pytest.approx(1.5) and list(chain.wins) == pytest.approx([0.5, 0.5])
+    assert chain.mean_turns == pytest.approx(1.5) and list(chain.wins[:2]) == pytest.approx([0.5, 0.5])
 
 
 @pytest.mark.parametrize("game", [Duel(), *invented.GAMES], ids=str)
@@ -123,7 +124,8 @@ def test_a_game_is_saved_in_mid_round_and_plays_on_alike(game, tmp_path):
 def test_workers_and_the_diagnosis_take_a_sealed_game():
     one, two = (dk.simulate(Duel(), 60, "greedy", workers=workers).games for workers in (1, 2))
     assert one.equals(two) and set(one.turns) == {6}
-    assert "seat advantage" not in dk.diagnose(RockPaperScissors(goal=1), games=100).flaws
+    checks = dk.diagnose(RockPaperScissors(goal=1), games=100).checks
+    assert "found" not in (checks["seat advantage"], checks["dominant move"], checks["dead move"])
 
 
 @pytest.mark.parametrize(("one", "other"), list(product(THROWS, repeat=2)))

@@ -12,7 +12,7 @@ from designkit.games import Candyland, KuhnPoker, OnTheTurn, RockPaperScissors
 
 
 def texts(picture):
-    return [node.text for node in ElementTree.fromstring(picture).iter() if node.tag.endswith("text")]
+    return ["".join(node.itertext()) for node in ElementTree.fromstring(picture).iter() if node.tag.endswith("text")]
 
 
 def test_the_default_board_shows_a_seat_its_own_hand_and_only_the_size_of_the_rest():
@@ -28,7 +28,18 @@ def test_the_default_board_shows_a_seat_its_own_hand_and_only_the_size_of_the_re
 def test_hands_in_a_dict_are_shown_to_their_owner(game):
     play = dk.Playthrough(game, 1)
     words = texts(play.picture(1))
-    assert ", ".join(map(str, play.state.hands[1])) in words and words.count("2 hidden") == 2
+    shown = [number for text in words for number in text.split(", ")]
+    assert set(map(str, play.state.hands[1])) <= set(shown) and words.count("2 hidden") == 2
+
+
+def test_a_board_that_draws_the_viewers_hand_shows_a_bystander_nobodys():
+    class Drawn(Duel):
+        def board(self, state, view):
+            return dk.draw.picture(300, 80, dk.draw.hand(0, 0, state.hands[view.seat]))
+
+    play = dk.Playthrough(Drawn(), 1)
+    assert texts(play.picture(1)) == play.state.hands[1] and not set(texts(play.picture(-1))) & set(Duel.CARDS)
+    assert "hidden" in play.picture(-1)
 
 
 def test_a_list_is_not_taken_to_go_by_seat_for_its_length():
@@ -41,8 +52,8 @@ def test_a_list_is_not_taken_to_go_by_seat_for_its_length():
         assert name not in seat_fields(game, state) and "hands" in seat_fields(game, state)
 
 
-@pytest.mark.parametrize("game", [KuhnPoker(), RockPaperScissors()], ids=str)
-def test_every_move_of_the_classics_is_a_click_for_the_deciding_seat_alone(game):
+@pytest.mark.parametrize("game", [KuhnPoker(), RockPaperScissors(), Duel()], ids=str)
+def test_every_move_is_a_click_for_the_deciding_seat_alone(game):
     def clicks(picture):
         nodes = ElementTree.fromstring(picture).iter()
         return [move for node in nodes for move in json.loads(node.get("data-click", "{}")).get("moves", [])]
@@ -51,7 +62,9 @@ def test_every_move_of_the_classics_is_a_click_for_the_deciding_seat_alone(game)
         play = dk.Playthrough(game, seed)
         while not play.outcome:
             seat = play.state.seat
-            assert clicks(play.picture(seat)) == list(map(repr, play.moves)) and not clicks(play.picture(1 - seat))
+            assert sorted(clicks(play.picture(seat))) == sorted(map(repr, play.moves)) and not clicks(
+                play.picture(1 - seat)
+            )
             play.play_on(steps=1)
         assert not clicks(play.picture())
 
@@ -60,7 +73,7 @@ def test_every_move_of_the_classics_is_a_click_for_the_deciding_seat_alone(game)
     "game", [pytest.param(game, marks=[pytest.mark.slow] * (game in GAMES[-2:]), id=str(game)) for game in GAMES]
 )
 def test_twins_give_a_learner_the_same_observation(game):
-    env, rng, differ = dk.pettingzoo_env(game).unwrapped, Random(1), 0
+    env, rng, differ = dk.to_pettingzoo(game), Random(1), 0
     env.reset(seed=1)
 
     def observed(state, seat):

@@ -263,7 +263,8 @@ def draw(game: "Candyland", state: State, view: View) -> d.Svg:
     side: list[Any] = []
     if game.mode != "classic":
         side, top = _encounter(game, state, moves, view.focus)
-        side += _hand(game, state, state.seat if view.seat is None else view.seat, moves, view.focus, top)
+        holder = state.seat if view.seat is None else view.seat
+        side += _hand(game, state, holder, moves, view.focus, top) if holder in range(game.players) else ()
     return d.picture(
         art.WIDTH + SIDE + 38,
         art.HEIGHT + 14 + 80 * -(-game.players // 4),

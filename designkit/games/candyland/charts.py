@@ -275,6 +275,8 @@ def battle_lengths(game: Any, hand: Sequence[str], ruler: str, slots_gained: int
 
 def next_battle(game: Any, state: Any, view: View) -> Plot:
     seat = state.seat if view.seat is None else view.seat
+    if seat not in range(game.players):
+        return Plot("Take a seat to see its next battle", series=[Series("", [], [], colour=BASELINE)])
     hand, gained = state.hands[seat], state.slots_gained[seat]
     if battle := game.battle_of(state, seat):
         return _lengths(game, hand, Ruler(battle.ruler, battle.space, ()), list(battle.standing), gained, 400)

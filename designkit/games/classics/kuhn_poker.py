@@ -7,7 +7,7 @@ from designkit.core.dealer import Dealer, Event
 from designkit.core.declarations import hidden, per_seat, private
 from designkit.core.game import Game, View
 from designkit.core.state import Outcome, State
-from designkit.core.words import counted, seat_name
+from designkit.core.words import counted, listed, seat_name
 
 CARDS = ("Jack", "Queen", "King")
 
@@ -52,7 +52,7 @@ class KuhnPoker(Game[KuhnState]):
         for seat, card in enumerate(state.cards):
             face_up = view.sees(seat) or shown_down
             face = [d.text(42, 50, card[0], 52, bold=True), d.text(42, 96, card, 15, fill=d.FAINT)]
-            back = d.rect(7, 7, 70, 104, rx=5, fill=d.mix(d.seat_colour(seat), "#ffffff", 0.55))
+            back = [d.rect(7, 7, 70, 104, rx=5, fill="#55708a"), d.symbol(42, 59, "diamond", 36)]
             chips = [d.badge(160 + 46 * at, 104, 1, "#e0a11f", 19) for at in range(state.stakes[seat])]
             active = seat in state.outcome.winners if state.outcome else seat == state.seat
             note = f"{counted(state.stakes[seat], 'chip')} staked"
@@ -62,5 +62,7 @@ class KuhnPoker(Game[KuhnState]):
             d.clickable(d.button(188 + 132 * at, 212, 124, move.title(), height=38), move=move, tip=move.title())
             for at, move in enumerate(self.moves(state) if view.sees(state.seat) and not state.outcome else ())
         ]
-        taken = state.outcome and f"{seat_name(state.outcome.winners[0])} takes the pot of {sum(state.stakes)}"
-        return d.picture(632, 266, seats, buttons, taken and d.text(316, 231, taken, 18, bold=True), title="Kuhn poker")
+        news = f"{seat_name(state.seat)} may {' or '.join(self.moves(state))}"
+        if state.outcome:
+            news = f"{listed(map(seat_name, state.outcome.winners)) or 'Nobody'} takes the pot of {sum(state.stakes)}"
+        return d.picture(632, 266, seats, buttons or d.text(316, 231, news, 18, bold=True), title="Kuhn poker")

@@ -9,6 +9,7 @@ from designkit.core.game import Game, View
 from designkit.core.rule import rule
 from designkit.core.secret_moves import seal
 from designkit.core.state import Outcome, State
+from designkit.core.words import seat_name
 
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
 _SIGNS = {
@@ -52,12 +53,13 @@ class RockPaperScissors(Game[ThrowState]):
         seats = []
         for seat, last in enumerate(state.last):
             pick = state.picks.get(seat)
-            now = _sign(206, 92, pick) if pick and view.sees(seat) else pick and d.badge(206, 92, "?", d.FAINT, 26)
-            captions = [(86, last and "last throw"), (206, pick and "sealed")]
+            now = pick and (_sign(206, 92, pick) if view.sees(seat) else d.badge(206, 92, "?", d.FAINT, 26))
+            place = {"fill": "none", "stroke": d.FAINT, "stroke_dasharray": "4 5"}
             content = [
-                last and _sign(86, 92, last),
-                now,
-                [d.text(x, 142, words, 13, fill=d.FAINT) for x, words in captions if words],
+                _sign(86, 92, last) if last else d.circle(86, 92, 26, **place),
+                now or d.circle(206, 92, 26, **place),
+                d.text(86, 142, "last throw", 13, fill=d.FAINT),
+                d.text(206, 142, "sealed" if pick else "next throw", 13, fill=d.FAINT),
             ]
             active = seat in state.outcome.winners if state.outcome else seat == state.seat
             seats.append(
@@ -74,7 +76,15 @@ class RockPaperScissors(Game[ThrowState]):
             )
             for at, move in enumerate(offered)
         ]
-        return d.picture(632, 320, seats, cards, title="Rock-paper-scissors")
+        winner = state.outcome and state.outcome.winners
+        news = (
+            f"{seat_name(winner[0])} wins"
+            if winner
+            else ""
+            if state.outcome
+            else f"{seat_name(state.seat)} is choosing"
+        )
+        return d.picture(632, 320, seats, cards or d.text(316, 248, news, 22, bold=True), title="Rock-paper-scissors")
 
 
 def _sign(x: float, y: float, name: str) -> d.Svg:

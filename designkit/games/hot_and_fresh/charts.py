@@ -51,7 +51,7 @@ def _plain_streets(town: Town) -> list[Link]:
 
 def street_network(game: Any, state: Any, view: View) -> Network:
     """One seat's roads with the lights as they stand, and the routes to `view.focus` or its first order."""
-    seat = state.seat if view.seat is None else view.seat
+    seat = view.seat if view.seat is not None and 0 <= view.seat < game.players else state.seat
     graph, town = game.streets(state, seat), game.map
     links = []
     for start, end in graph.edges:

@@ -27,7 +27,9 @@ class LeakFinder:
         if has_secrets(game, state):
             rival = (state.seat + 1 + self.looks % max(1, game.players - 1)) % game.players
             found = [
-                leak for seat in {state.seat, rival} for leak in leaks_in_a_position(game, state, move, seat, self.looks)
+                leak
+                for seat in {state.seat, rival}
+                for leak in leaks_in_a_position(game, state, move, seat, self.looks)
             ]
         else:
             found = list(undeclared_secrets(game, state, move))

@@ -31,7 +31,9 @@ def leaks_in_a_move(game: Game, state: State, move: Move, is_first: bool) -> Ite
         return
     if after.outcome is not None or not (is_sealed or (is_first and not picks_in(state))):
         return
-    others = [each for each in legal_moves(game, state) if each != move and (is_sealed or verb_of(each) == verb_of(move))]
+    others = [
+        each for each in legal_moves(game, state) if each != move and (is_sealed or verb_of(each) == verb_of(move))
+    ]
     for other in others[:_MOST_ALTERNATIVES]:
         if game.public_label(state, other) != public:
             if is_sealed:

@@ -23,7 +23,9 @@ def undeclared_secrets(game: Game, state: State, move: Move) -> Iterator[Leak]:
         yield "undeclared secret", f"An event {told}"
     if overrides(game, "board"):
         # The deciding seat's board is the one to ask, since another's may only lack the buttons.
-        whole, own = (Counter(_WORDS.findall(picture_of(game, state.copy(), View(seat)))) for seat in (None, state.seat))
+        whole, own = (
+            Counter(_WORDS.findall(picture_of(game, state.copy(), View(seat)))) for seat in (None, state.seat)
+        )
         if any("Seat" not in words for words in whole - own):
             yield "undeclared secret", f"board() {told}"
 
