@@ -72,7 +72,6 @@ def _hot_and_fresh(game, state, seat, rng):
     """Each seat has its own pile of tiles. One that is being laid is still in the hand, and all have seen it."""
     for other, (hand, pile) in enumerate(zip(state.hands, state.tile_piles, strict=True)):
         if other == seat:
-            _mix(rng, pile)
             continue
         shown = [state.holding] if other == state.seat and state.phase in ("site", "rotate") else []
         for tile in shown:

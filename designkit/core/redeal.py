@@ -127,11 +127,10 @@ def _from_lists(source: Field, taker: Field, state: State, seat: int, dealer: De
                 hands[other] = sorted([draw(deck) for _ in hands[other]], key=taker.order)
     elif type(deck) is list and seats == range(len(deck)):
         for other, pile in enumerate(deck):
-            hand = () if other == seat else hands[other]
-            pile += hand
-            pile.sort(key=source.key)
-            if hand:
-                hands[other] = sorted([draw(pile) for _ in hand], key=taker.order)
+            if other != seat:  # The seat's own pile has no order, and it knows what is in it.
+                pile += hands[other]
+                pile.sort(key=source.key)
+                hands[other] = sorted([draw(pile) for _ in hands[other]], key=taker.order)
     else:
         _from_pile(source, [taker], False, state, seat, dealer)
 

@@ -47,9 +47,9 @@ class BoardShowsAll(KuhnPoker):
         return super().board(state, dk.View())
 
 
-class MovesPeek(KuhnPoker):
+class MovesPeek(Tricks):
     def moves(self, state):
-        return super().moves(state)[: 1 + (state.deck != ["King"])]
+        return super().moves(state)[: 1 + (12 in state.deck)]
 
 
 class AnnouncesTheDraw(Tricks):

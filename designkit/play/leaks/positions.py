@@ -43,9 +43,10 @@ def _offered(game: Game, state: State) -> list[str]:
     return sorted(map(repr, legal_moves(game, state)))
 
 
-def _shown(game: Game, state: State, twin: State, move: Move, seat: int) -> Iterator[tuple[str, Show, str]]:
+def _shown(game: Game, state: State, twin: State, move: Move, seat: int, nth: int) -> Iterator[tuple[str, Show, str]]:
     """Each method that the seat hears from, how to call it, and how to mend it."""
-    for overlay in (None, *game.overlays) if overrides(game, "board") else ():
+    if overrides(game, "board"):  # Boards are slow to draw, so the overlays take turns.
+        overlay = (None, *game.overlays)[nth % (1 + len(game.overlays))]
         advice = "Draw a seat's secrets only if view.sees(seat), and move what all have seen to an open field."
         yield "board", partial(picture_of, game, view=View(seat, None, overlay)), advice
     if seat == state.seat:
@@ -71,7 +72,7 @@ def leaks_in_a_position(game: Game, state: State, move: Move, seat: int, luck: i
             fields = _blamed(state, twin, partial(_offered, game))
             yield "leak in moves", f"moves() depends on a part of {fields} that the deciding seat cannot see."
         return
-    for method, show, advice in _shown(game, state, twin, move, seat):
+    for method, show, advice in _shown(game, state, twin, move, seat, luck):
         if show(state.copy()) != show(twin.copy()):
             part = f"a part of {_blamed(state, twin, show)} that it may not know"
             yield f"leak in {method}", f"{method}() shows {seat_name(seat)} {part}. {advice}"
