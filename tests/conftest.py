@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -9,6 +10,17 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the tests that are marked slow or need a browser")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported lives to the end, and the collector would search all of it again and again."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def is_slow(test):
