@@ -15,6 +15,6 @@ def empty_caches(matches: Sequence[Match]) -> None:
                 thing.cache_clear()
     for match in matches:
         for kind in type(match.game).__mro__:
-            for name, member in vars(kind).items() if is_own_module(kind.__module__) else ():
+            for name, member in vars(kind).copy().items() if is_own_module(kind.__module__) else ():
                 if isinstance(member, cached_property):
                     vars(match.game).pop(name, None)

@@ -136,7 +136,7 @@ class _Reader:
 
     def _class(self, kind: type) -> Iterator[Any]:
         yield kind.__bases__
-        for name, member in sorted(vars(kind).items()):
+        for name, member in sorted(vars(kind).copy().items()):
             if isinstance(member, FunctionType) or not name.startswith(("__", "_abc")):
                 yield from (name, member)
 

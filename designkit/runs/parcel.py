@@ -23,6 +23,7 @@ from designkit.play.match import Match
 from designkit.runs.fingerprint import Cached, fingerprint, is_own_file, own_code_of, packages_of, read_code
 
 _registry_lock = threading.Lock()
+_RETRIES = 2
 
 
 class Unfit(Exception):
@@ -30,7 +31,7 @@ class Unfit(Exception):
 
 
 def _own_modules() -> dict[str, ModuleType]:
-    modules = {name: each for name, each in list(sys.modules.items()) if type(each) is ModuleType}
+    modules = {name: each for name, each in sys.modules.copy().items() if type(each) is ModuleType}
     files = {name: vars(module).get("__file__") for name, module in modules.items() if name == module.__name__}
     return {name: modules[name] for name, file in files.items() if isinstance(file, str) and is_own_file(file)}
 
@@ -101,6 +102,13 @@ class Parcel:
 
 def parcels_of(matches: Sequence[Match]) -> list[tuple[Parcel, list[type]]]:
     """Each with the classes that it holds by value, for `read_batch`."""
+    for _ in range(_RETRIES):
+        with contextlib.suppress(RuntimeError):  # Another thread changed a dict as it was read, as an import does.
+            return _parcels_of(matches)
+    return _parcels_of(matches)
+
+
+def _parcels_of(matches: Sequence[Match]) -> list[tuple[Parcel, list[type]]]:
     if look_ups := own_code_of(matches)[1]:
         raise Unfit(f"{look_ups[0]}, and they would not find it; list that code in a dict, and look it up there")
     parcels, run, prints = [], secrets.token_hex(8), dict[tuple[Any, ...], str]()

@@ -196,3 +196,17 @@ def test_an_edit_inside_any_usual_kind_of_constant_changes_the_fingerprint(noteb
     assert match_fingerprint(match) == before
     exec(edit, vars(main))
     assert match_fingerprint(match) != before
+
+
+def test_a_dict_that_another_thread_changes_during_packing_costs_no_workers(notebook):
+    upsets = [RuntimeError("dictionary changed size during iteration")]
+
+    class Busy:
+        def __reduce__(self):
+            if upsets:
+                raise upsets.pop()
+            return int, (3,)
+
+    main = notebook("BUSY")
+    main.BUSY = Busy()
+    assert gold(main.Quarry()) == {3}
