@@ -6,7 +6,7 @@ const BUSY = "Waiting for Python. If a cell is running, the table answers when i
 const GONE = "Python has stopped or restarted, so this table is only a picture. Run its cell again, and it will offer to recover this game.";
 
 export function link(model, onchange) {
-  const node = h("div.dk-notice.dk-link", { role: "status", hidden: true });
+  const node = h("div.dk-link", { role: "status", hidden: true });
   let timer, gone;
   const show = (text) => {
     say(node, text);

@@ -35,7 +35,8 @@ function branchesTab(rows, send) {
   const lists = rows.map(() => h("ul"));
   const tree = h("ul.dk-tree");
   rows.forEach((row, at) => {
-    const steps = `${row.ids.length} step${row.ids.length > 1 ? "s" : ""} from turn ${row.turn}`;
+    const count = row.ids.length - (row.id === 0);
+    const steps = `${count} step${count === 1 ? "" : "s"} from turn ${row.turn}`;
     const node = h(
       `button.dk-entry${row.taken ? ".dk-taken" : ""}`,
       { style: tinted(row.colour), "aria-current": row.here && "true", onclick: () => send("go", { position: row.ids.at(-1) }) },
@@ -61,7 +62,7 @@ function gameTab({ seats, choices, view, note, file, rules, games, copies }, sen
     if (memory[name]?.over !== value) memory[name] = { over: value, text: value };
     return h("input", { type: "text", value: memory[name].text, "aria-label": name, oninput: (event) => (memory[name].text = event.target.value), ...more });
   };
-  const [path, words] = [box("File name", file), box("Note", note, { placeholder: "A note on this position" })];
+  const [path, words] = [box("File name", file), box("Note", note, { placeholder: view == null ? "A note on this position" : "A note, which all seats see" })];
   const overwrite = h("input", { type: "checkbox" });
   const pin = (event) => (event.preventDefault(), send("pin", { note: words.value }));
   const views = [["auto", "The player's view"], ["all", "Everything"], ...seats.map((seat, at) => [at, `${seat.name}'s view`])];

@@ -121,7 +121,8 @@ export function renderTable({ model, el }) {
       side.scrollTop = frame.tab === "Log" ? side.scrollHeight - (keepsPlace ? fromEnd : 0) : (scrolled[frame.tab] ?? 0);
     }
     Object.assign(side.dataset, { tab: frame.tab, last });
-    if (editing) side.querySelector("[aria-label=Note]")?.focus();
+    const box = editing && side.querySelector("[aria-label=Note]");
+    if (box) box.focus(), box.setSelectionRange(box.value.length, box.value.length);
     editing = false;
   }
   const showLenses = region(lenses, ({ names, chosen }) =>

@@ -83,18 +83,18 @@ def tried(game: "Game", state: State, move: Any) -> tuple[State, ScriptedDealer]
     return after, dealer
 
 
-def _in_public(game: "Game", after: State, dealer: ScriptedDealer) -> Hashable:
-    return frozen([seen_by(game, after, NOBODY), [event.seen_by(NOBODY) for event in dealer.events]])
+def _in_public(game: "Game", after: State, dealer: ScriptedDealer, with_events: bool) -> Hashable:
+    return frozen([seen_by(game, after, NOBODY), [event.seen_by(NOBODY) for event in dealer.events if with_events]])
 
 
 def verb_of(move: Any) -> str | None:
     return move[0] if isinstance(move, tuple) and len(move) > 1 and isinstance(move[0], str) else None
 
 
-def lookalike(game: "Game", state: State, move: Any) -> Any:
+def lookalike(game: "Game", state: State, move: Any, with_events: bool = True) -> Any:
     """Another move that does something else, and yet leaves the rest of the table seeing the same; or None."""
     after, dealer = tried(game, state, move)
-    shown, offered = _in_public(game, after, dealer), in_order(game.moves(state))
+    shown, offered = _in_public(game, after, dealer, with_events), in_order(game.moves(state))
     guess = state.copy()  # The last card of a hand has no alternative, but the others do not know which it is.
     game.redeal(guess, (state.seat + 1) % game.players, sample_dealer(1))
     unoffered = [other for other in in_order(game.moves(guess)) if other not in offered]
@@ -102,7 +102,9 @@ def lookalike(game: "Game", state: State, move: Any) -> Any:
         alike = [other for other in moves if other != move and verb_of(other) == verb_of(move)]
         for other in alike[:_MOST_ALTERNATIVES]:
             result, other_dealer = tried(game, position, other)
-            if _in_public(game, result, other_dealer) == shown and frozen(vars(result)) != frozen(vars(after)):
+            if _in_public(game, result, other_dealer, with_events) == shown and frozen(vars(result)) != frozen(
+                vars(after)
+            ):
                 return other
     return None
 

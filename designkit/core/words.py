@@ -1,5 +1,6 @@
 """Small pieces of plain English, so that every board, chart and log says things alike."""
 
+import dataclasses
 from collections.abc import Iterable
 from enum import Enum
 from typing import Any
@@ -47,6 +48,16 @@ def spoken(name: object) -> str:
     return str(name).replace("_", " ")
 
 
+def labelled(fields: dict[str, Any]) -> str:
+    """A record: "clove 6" if it is as short as a card, or else "Venice (wants pepper, reward 5)"."""
+    if len(fields) <= 2 and not any(isinstance(value, list | dict | set | bool) for value in fields.values()):
+        return " ".join(map(plain, fields.values()))
+    (_, first), *rest = fields.items()
+    given = [(name, value) for name, value in rest if value is not False and value not in (None, "", [], {}, set())]
+    details = ", ".join(spoken(name) + f" {plain(value)}" * (value is not True) for name, value in given)
+    return plain(first) + f" ({details})" * bool(details)
+
+
 def plain(value: Any) -> str:
     """Any value of a state or move, without Python's brackets and quotes."""
     if value is None:
@@ -61,6 +72,8 @@ def plain(value: Any) -> str:
         return " ".join(map(plain, value))
     if isinstance(value, set | frozenset):
         return ", ".join(sorted(map(plain, value))) or "empty"
+    if dataclasses.is_dataclass(value) and type(value).__str__ is object.__str__:
+        return labelled({field.name: getattr(value, field.name) for field in dataclasses.fields(value)})
     if isinstance(value, list):
         nested = any(isinstance(item, list | dict) for item in value)
         return (" | " if nested else ", ").join(map(plain, value)) or "empty"

@@ -1,17 +1,16 @@
 """The picture of any position: the game's own board, or else a tidy table of its state."""
 
 import contextlib
-import dataclasses
 import inspect
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from designkit.core.game import Game, Move, View
-from designkit.core.parts import fields_of, parts_of
+from designkit.core.parts import fields_of, is_record, parts_of
 from designkit.core.referee import legal_moves
 from designkit.core.secrets import NOBODY, Hidden, seat_fields, seen_by
 from designkit.core.state import State
-from designkit.core.words import capital, plain, spoken
+from designkit.core.words import capital, labelled, plain, spoken
 from designkit.draw.palette import CARD, FAINT, LINE
 from designkit.draw.pieces import card, seat_panel
 from designkit.draw.svg import Svg, clickable, group, paragraph, picture, rect, text
@@ -35,14 +34,14 @@ def picture_of(game: Game, state: State, view: View | None = None) -> Svg:
 
 
 def _words(value: Any) -> str:
-    """A dataclass goes by its fields, as a named tuple does, unless it has wording of its own."""
-
-    def simple(part: Any) -> Any:
-        if dataclasses.is_dataclass(part) and type(part).__str__ is object.__str__:
-            return tuple(map(simple, fields_of(part).values()))
-        return [simple(item) for item in part] if isinstance(part, list) else part
-
-    return plain(simple(value))
+    """A named tuple has its fields named, as a dataclass does, unless it has wording of its own."""
+    if isinstance(value, tuple) and hasattr(value, "_fields") and type(value).__str__ is tuple.__str__:
+        return labelled(fields_of(value))
+    return (
+        ", ".join(map(_words, value))
+        if isinstance(value, list) and value and is_record(type(value[0]))
+        else plain(value)
+    )
 
 
 def _backs(left: float, top: float, room: float, hidden: Hidden) -> Svg:
@@ -79,8 +78,8 @@ def _rows(
         yield text(14, top + 13, capital(spoken(name)), 13, fill=FAINT, anchor="start", fit=left - 20), top
         if isinstance(value, Hidden) and value.size != 0:
             yield _backs(left, top, room, value), (top := top + _ROW)
-        elif name in hands and isinstance(value, list) and 0 < len(value) <= _MOST_CARDS:
-            drawn, top = _cards(left, top, room, value, moves)
+        elif isinstance(value, list) and 0 < len(value) <= _MOST_CARDS and (name in hands or is_record(type(value[0]))):
+            drawn, top = _cards(left, top, room, value, moves if name in hands else ())
             yield drawn, top
         else:
             grid = isinstance(value, list) and value and all(isinstance(row, list) for row in value)

@@ -18,7 +18,7 @@ from designkit.draw.svg import picture, text
 from designkit.host import history, poke_form
 from designkit.host.draws import what_may_come
 from designkit.host.host import HUMAN, Host
-from designkit.play.playthrough import Playthrough, Viewer
+from designkit.play.playthrough import Playthrough, Position, Viewer
 
 
 @dataclass
@@ -75,15 +75,18 @@ class Frame(TypedDict):
     offer: NotRequired[str]
 
 
-def heading(state: State) -> dict[str, Any]:
+def heading(position: Position) -> dict[str, Any]:
+    """A game ends in the turn of its last move, even if the rules then counted another."""
+    state, parent = position.state, position.parent
+    turn = parent.state.turn if state.outcome and parent and position.kind == "move" else state.turn
     colour = None if state.outcome else seat_colour(state.seat)
-    return {"turn": state.turn, "who": str(state.outcome or seat_name(state.seat)), "colour": colour}
+    return {"turn": turn, "who": str(state.outcome or seat_name(state.seat)), "colour": colour}
 
 
 def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Frame:
     """`viewer` is a seat, or None for one who sees everything."""
     sight, play = sight or Sight(), host.play
-    timeline, head = play.timeline, heading(play.here.state)
+    timeline, head = play.timeline, heading(play.here)
     frame: Frame = {
         "title": type(host.game).__name__,
         "turn": head["turn"],

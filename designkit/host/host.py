@@ -49,6 +49,10 @@ class Host:
         self.own_bots = {bot_name(choice): choice for choice in self.seats if callable(choice)}
         self.earlier: list[Playthrough] = []
         """Games that this table showed before, the latest last."""
+        self.rules: Game | None = None
+        """What a new deal goes by, where that is not the rules of the game on the table."""
+        self.keeps_rules = False
+        """Whether only `change_rules` changes what is dealt, as under a Workbench's controls."""
         self.watchers: list[Callable[[], None]] = []
         self.lock = threading.RLock()
         self._mode: Literal["paused", "answering", "playing"] = "paused"
@@ -192,13 +196,13 @@ class Host:
                 find_bot(self.game, choice)
             self.seats[seat] = choice
 
-    def show(self, who: Asker, play: Playthrough) -> None:
-        """Another game, with the seats that it had. The one on the table is kept."""
+    def show(self, who: Asker, play: Playthrough, is_old: bool = False) -> None:
+        """Another game, with the seats that it had. The one on the table is kept. An old one's rules are not dealt by."""
         with self._action(who, "put another game on the table"):
-            is_back = play in self.earlier
-            if is_back:
+            if is_back := play in self.earlier:
                 self.earlier.remove(play)
-            if has_work_in_it(self.play) and play is not self.play:
+            self.rules = (self.rules or self.game) if is_back or is_old or self.keeps_rules else None
+            if play is not self.play:
                 # After a step back it goes to the far end, so that going back again reaches every game in turn.
                 self.earlier.insert(0 if is_back else len(self.earlier), self.play)
             seating = play.seating if is_back else play.saved_seating
@@ -208,12 +212,12 @@ class Host:
     def deal(self, who: Asker) -> None:
         used = {play.seed for play in self.earlier}
         seed = next(seed for seed in range(self.play.seed + 1, self.play.seed + len(used) + 2) if seed not in used)
-        self.show(who, Playthrough(self.game, seed))
+        self.show(who, Playthrough(self.rules or self.game, seed))
 
     def change_rules(self, who: Asker, game: Game) -> str:
         """Carries on under other rules. Where the position does not fit them, it deals again, and returns why."""
         with self._action(who, "change the rules"):
-            reason = ""
+            reason, was, self.rules = "", self.play, game if self.keeps_rules else None
             if has_work_in_it(self.play):
                 try:
                     self.play.change_rules(game)
@@ -221,6 +225,8 @@ class Host:
                 except PositionError as error:
                     reason = f"{str(error).removesuffix(' Start a new game.')} A new game has been dealt."
             self.show(who, Playthrough(game, self.play.seed))
+            if not has_work_in_it(was):  # It is the same deal, under the new rules.
+                self.earlier.remove(was)
             return reason
 
     def save(self, who: Asker, path: PathLike, overwrite: bool = False, how: str = "overwrite=True") -> Path:

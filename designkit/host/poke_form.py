@@ -13,6 +13,7 @@ from designkit.core.words import capital, plain, seat_name, spoken
 from designkit.host.poke_parts import COLLECTIONS, MOST_PARTS, Part, is_coordinates
 from designkit.host.vocabulary import Vocabulary, name_of
 from designkit.play.poke import field_types
+from designkit.play.poke_log import title_of
 
 Path = list[int]
 """The way to a value: at each level, the place of a part among its fellows."""
@@ -62,8 +63,7 @@ def _new_key(holder: Part) -> Box:
 def _name(holder: Part, key: Any, part: Part) -> str:
     if isinstance(holder.value, dict) or is_record(type(holder.value)):
         return _text(key) if is_coordinates(key) else spoken(plain(key))
-    first = part.parts()[0][1].value if is_record(type(part.value)) and part.parts() else None  # type: ignore[index]
-    return f"{key + 1}. {first}" if isinstance(first, str) else str(key + 1)
+    return f"{key + 1}. {title_of(part.value):.40}" if is_record(type(part.value)) else str(key + 1)
 
 
 def _box(label: str, part: Part, path: Path) -> Box:
@@ -75,7 +75,8 @@ def _box(label: str, part: Part, path: Path) -> Box:
         return box | _single(part)
     if part.is_flat_list:
         return box | _control(part.an_item(), [item.value for _, item in parts]) | {"several": True}
-    grows = isinstance(part.value, (dict, *COLLECTIONS)) and not part.words.is_fixed(part.place)
+    is_pile = isinstance(part.value, COLLECTIONS) and all(is_record(type(each.value)) for _, each in parts)
+    grows = is_pile or (isinstance(part.value, (dict, *COLLECTIONS)) and not part.words.is_fixed(part.place))
     boxes = [
         _box(_name(part, key, each), each, [*path, at]) | ({"removable": True} if grows else {})
         for at, (key, each) in enumerate(parts)

@@ -1,9 +1,12 @@
 """One screen at a table: whose eyes it shows, and what each of its controls asks of the host."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from designkit.bots import BotChoice, bot_name
+from designkit.core.cautions import gathered_cautions
 from designkit.core.errors import PositionError, SettingError
 from designkit.core.game import Game
 from designkit.core.secrets import NOBODY
@@ -31,8 +34,9 @@ class Screen:
         self._recovery: Recovery | None = None
         self._offer: Copy | None = None
         self._showing, self._holder = (host.play, host.play.here), self._deciding_human()
-        self._note_the_seating()
+        self._holder = NOBODY if host.play.saved_seating else self._holder
         self._kept = self._contents()
+        self._catch_up(by_hand=False)
         host.watchers.append(self._follow)
 
     def keep_copies(self, folder: Path, table: str) -> None:
@@ -116,15 +120,23 @@ class Screen:
 
     def show(self, play: Playthrough, notice: str = "") -> None:
         """Shows another game. The one on the table is kept, for the "Previous game" button."""
+        self._show(play, notice, is_old=False)
+
+    def _show(self, play: Playthrough, notice: str, is_old: bool) -> None:
         with self.host.lock:
             seating = play.seating if play in self.earlier else play.saved_seating
             is_nested, self._acting = self._acting, True  # It must not be drawn, even once, through the wrong eyes.
             try:
-                self.host.show(DESIGNER, play)
+                self.host.show(DESIGNER, play, is_old)
             finally:
                 self._acting = is_nested
             if seating:
-                self.sight.view, self._holder = seating.view, self._deciding_human()
+                self._holder = NOBODY  # Any of its players may be at the screen.
+                self.sight.view = self.view if isinstance(self.view, int) else seating.view
+            if self.host.rules not in (None, play.game):
+                notice = (
+                    f"{notice} It is played by other rules than New game deals, which are {self.host.rules}.".strip()
+                )
             self._say(notice)
 
     def change_rules(self, game: Game) -> None:
@@ -202,7 +214,10 @@ class Screen:
         if changes:
             self.on_set(changes)
         else:
-            self.sight.draft, self._notice = {}, "Nothing was changed. Change a box, then apply it."
+            self.sight.draft, self._notice = (
+                {},
+                "No box was changed." + " The draw is forced already." * bool(self.play.here.forced),
+            )
 
     def on_set(self, fields: dict[str, Any]) -> None:
         focus = self.sight.focus
@@ -251,14 +266,15 @@ class Screen:
     def on_back(self, index: int = -1) -> None:
         if not self.earlier:
             raise PositionError("This table has shown no other game.")
-        self.show(self.earlier[index])
+        play = self.earlier[index]
+        self.show(play, f"This is one of the table's {len(self.earlier) + 1} games: {play.summary}.")
 
     def on_save(self, path: str, overwrite: bool) -> None:
         self._note_the_seating()
         self._notice = f"Saved as {self.host.save(DESIGNER, path.strip(), overwrite, '“Replace a file of that name”')}."
 
     def on_load(self, path: str) -> None:
-        self._open(load_playthrough(path.strip()), f"Opened {path}.")
+        self._open(partial(load_playthrough, path.strip()), f"Opened {path}.", is_old=False)
 
     def on_recover(self, name: str | None = None) -> None:
         copies = self._recovery.copies([self.play, *self.earlier]) if self._recovery else []
@@ -266,8 +282,7 @@ class Screen:
         copy, self._offer = next((copy for copy in copies if copy.file.name == name), None), None
         if copy is None or self._recovery is None:
             raise PositionError("Another table has taken that game. Those that are kept are listed under Game.")
-        notice = f"Recovered the game of {copy.about}."
-        self._open(self._recovery.recover(copy), notice)
+        self._open(partial(self._recovery.recover, copy), f"Recovered the game of {copy.about}.", is_old=True)
 
     def on_dismiss(self) -> None:
         if self._recovery and self._offer:
@@ -296,8 +311,12 @@ class Screen:
         state = drafted(self.host, self.sight)
         return self.sight.draft | poke_form.changes_from(state, edits, self.host.vocabulary, self.game.players)
 
-    def _open(self, play: Playthrough, notice: str) -> None:
-        self.show(play, notice)
+    def _open(self, read: Callable[[], Playthrough], notice: str, is_old: bool) -> None:
+        with gathered_cautions() as cautions:
+            play = read()
+        copies = [each for each in [*self.earlier, self.play] if _is_a_copy(each, play)]
+        self._show(play, " ".join([notice, *cautions]), is_old)
+        self.earlier = [each for each in self.earlier if each not in copies]
         wanted = play.saved_seating.seats if play.saved_seating else ()
         for name, seated in zip(wanted, map(bot_name, self.seats), strict=False):
             if name != seated and name not in self._notice:
@@ -343,3 +362,9 @@ class Screen:
                 self._offer = None if by_hand else self._offer
             elif looks != self._kept[2] and self._recovery.has(play):
                 self._recovery.keep(play, by_hand=False)
+
+
+def _is_a_copy(play: Playthrough, opened: Playthrough) -> bool:
+    """Whether it was saved to that very file, or loaded from it, and has had nothing added since."""
+    notes, others = ([step.note for step in each.positions] for each in (play, opened))
+    return bool(opened.files) and opened.files.items() <= play.files.items() and notes == others

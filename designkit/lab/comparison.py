@@ -11,7 +11,7 @@ from designkit import stats
 from designkit.core.errors import SettingError, suggest
 from designkit.core.files import PathLike, require_ending
 from designkit.core.sheets import write_sheet
-from designkit.core.words import capital, counted, number, spoken
+from designkit.core.words import capital, counted, number, percent, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab import run_charts
@@ -94,6 +94,8 @@ class Comparison(Result):
                 f"{'longer' if turns.difference > 0 else 'shorter'} (probably {number(low)} to {number(high)}): "
                 f"{number(turns.b)} against {number(turns.a)}."
             )
+        elif turns.low == turns.high == 0:
+            lead = f"With {self.change}, every game is just as long as before."
         else:
             lead = (
                 f"With {self.change}, no difference in length was found; one of up to "
@@ -111,6 +113,8 @@ class Comparison(Result):
             lines.append(
                 f"No difference in who wins was found; one of up to {gap(missed, True)} could have been missed."
             )
+        if (seats := self.a.game.players) != (now := self.b.game.players):
+            lines.append(f"A seat's fair share of the wins goes from {percent(1 / seats)} to {percent(1 / now)} too.")
         lines.append(f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}.")
         return "\n".join(dict.fromkeys([*lines, *self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]))
 

@@ -162,7 +162,8 @@ def wins(sides: Sides, names: Names) -> Plot:
         series.append(
             _series(side, names[side], [seat_name(seat) for seat in seats], list(runs.won.T), colours, runs.z)
         )
-    fair = (float(runs.won.mean()), "fair share") if runs.won.any() else None
+    is_one_size = len({each.game.players for each in sides.values()}) == 1
+    fair = (float(runs.won.mean()), "fair share") if runs.won.any() and is_one_size else None
     return Plot(wins_finding(runs), caption(sides), "bars", series, "", "Share of games won", True, fair)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from designkit.core.errors import FileError
 from designkit.core.parts import fields_of, is_record, walk
-from designkit.core.state import Outcome, State
+from designkit.core.state import Outcome, State, copied
 
 MOST_NESTING = 50
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
@@ -72,7 +72,11 @@ class Decoder:
     def __init__(self, game_class: type | None = None, samples: Iterable[Any] = ()) -> None:
         modules = [sys.modules.get(base.__module__) for base in reversed(game_class.__mro__)] if game_class else []
         beside = [value for module in modules if module for value in vars(module).values() if isinstance(value, type)]
-        kinds = [*subclasses(State), *beside, *map(type, walk(list(samples))), Outcome]
+        samples = list(samples)
+        self.openings = {type(each): vars(each) for each in reversed(samples) if isinstance(each, State)}
+        self.added: set[str] = set()
+        """The fields that a saved state lacked, and that were taken from a new game's."""
+        kinds = [*subclasses(State), *beside, *map(type, walk(samples)), Outcome]
         self.classes = {kind.__name__: kind for kind in kinds if is_record(kind) or issubclass(kind, enum.Enum)}
 
     def __call__(self, data: Any, depth: int = 0) -> Any:
@@ -93,13 +97,25 @@ class Decoder:
             if data["class"] not in self.classes:
                 raise FileError(f"it needs the class {data['class']}. Run the cell that defines it, then load again")
             kind: Any = self.classes[data["class"]]
-            return kind.__members__[data["name"]] if tag == "enum" else _record(kind, self(data["fields"], depth + 1))
+            if tag == "enum":
+                return kind.__members__[data["name"]]
+            return _record(kind, self._with_new_fields(kind, self(data["fields"], depth + 1)))
         items = self(data["items"], depth + 1)
         if tag == "defaultdict":
             return defaultdict(_FACTORIES[data["of"]], items)
         if tag == "deque":
             return deque(items, data["maxlen"])
         return Counter(dict(items)) if tag == "Counter" else dict(items) if tag == "dict" else _COLLECTIONS[tag](items)
+
+    def _with_new_fields(self, kind: Any, fields: dict[str, Any]) -> dict[str, Any]:
+        """No default suits a field with an entry a seat, and some have none, so those begin as in a new game."""
+        opening = self.openings.get(kind, {})
+        for field in dataclasses.fields(kind) if opening else ():
+            has_no_default = field.default is field.default_factory is dataclasses.MISSING
+            if field.name not in fields and field.name in opening and (has_no_default or field.name in kind._declared):
+                fields[field.name] = copied(opening[field.name])
+                self.added.add(field.name)
+        return fields
 
 
 def _record(kind: Any, fields: dict[str, Any]) -> Any:

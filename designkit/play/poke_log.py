@@ -14,10 +14,14 @@ from designkit.play.log import Line
 _SHORT, _MOST_CHANGES = 60, 4
 
 
+def title_of(value: Any) -> str:
+    """A record that is longer than a card goes by its first field, which is usually its name."""
+    parts = parts_of(value) if is_record(type(value)) else None
+    return parts[0][1] if parts and len(parts) > 2 and isinstance(parts[0][1], str) else plain(value)
+
+
 def _worded(value: Any) -> str:
-    """A record goes by its first field, which is usually its name."""
-    parts = parts_of(value) if is_record(type(value)) and not isinstance(value, Hidden) else None
-    words = parts[0][1] if parts and isinstance(parts[0][1], str) else plain(value)
+    words = plain(value) if isinstance(value, Hidden) else title_of(value)
     return words if len(words) <= _SHORT else f"{words[:_SHORT]}…"
 
 

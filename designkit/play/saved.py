@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from designkit.core.cautions import caution
 from designkit.core.errors import DesignkitError, FileError, whole_number
 from designkit.core.files import (
     MEGABYTE,
@@ -22,6 +23,7 @@ from designkit.core.files import (
 )
 from designkit.core.game import Game
 from designkit.core.state import State
+from designkit.core.words import listed
 from designkit.play.codec import Decoder, encode
 from designkit.play.log import Line
 from designkit.play.playthrough import Playthrough, Position, Seating, fresh_seed
@@ -132,17 +134,19 @@ def _decoder(game: Game) -> Decoder:
 
 def _restore(data: dict[str, Any], kind: type[Game] | None) -> Playthrough:
     games = [game_from(saved, kind) for saved in data["games"]]
-    decoders = {type(game): _decoder(game) for game in {type(game): game for game in games}.values()}
+    decoders = {shape: _decoder(game) for shape, game in {(type(game), game.players): game for game in games}.items()}
     positions: list[Position] = []
     for at, saved in enumerate(data["positions"]):
         try:
             game = games[saved["game"]]
-            positions.append(_position(saved, positions, game, decoders[type(game)]))
+            positions.append(_position(saved, positions, game, decoders[type(game), game.players]))
         except Exception as error:
             error.add_note(f"in position {at}")
             raise
     for position, saved in zip(positions, data["positions"], strict=True):
         position.ahead = next((child for child in position.children if child.id == saved["ahead"]), None)
+    if added := sorted({name for decoder in decoders.values() for name in decoder.added}):
+        caution(f"The saved game has no {listed(added)}, so every position has what a new game starts with.")
     settings = whole_number("number", data["number"], 0), whole_number("max_turns", data["max_turns"])
     play = Playthrough.from_positions(positions, fresh_seed(data["seed"]), *settings).go_to(data["here"])
     if seating := data.get("seating"):  # Version 1 has none.

@@ -153,7 +153,7 @@ def replay_of(table: Table) -> dict[str, Any]:
                 "ahead": position.ahead and position.ahead.id,
                 "note": position.note,
                 "entry": history.action_entry(position, viewer),
-                **heading(state),
+                **heading(position),
                 "steps": [place - last for last, place in zip([0, *places], places, strict=False)],
             }
         )

@@ -50,6 +50,7 @@ class Workbench(widgets.VBox):
         self._game = self.baseline = game
         warm_workers()
         self.table = Table(game, self.seed, seats)
+        self.table.host.keeps_rules = True
         self.rules = RulePanel(game, self._change)
         self.charts = ResultView(self.show_game, "Playing the first games…")
         choices = [(name, name) for name in named_bots(game)] + (

@@ -131,3 +131,12 @@ def test_a_box_that_cannot_be_read_is_named_and_the_draft_is_kept(text):
     with pytest.raises(dk.PositionError, match=f'pot: "{text}" cannot be read'):
         press(screen, "poke", edits=[(box_at(frame, "Pot")["path"], text)])
     assert box_at(screen.draw(), "Rooms", "attic")
+
+
+def test_a_hand_of_records_that_is_always_full_can_still_be_added_to():
+    class Full(Inn):
+        def setup(self, dealer):
+            return InnState(cards=[Guest("Ada"), Guest("Bo", Mood.CROSS)])
+
+    hand = box_at(poking(Full())[1], "Cards")
+    assert hand["add"] == {} and [part["label"] for part in hand["parts"]] == ["1. Ada calm", "2. Bo cross"]

@@ -139,3 +139,32 @@ def test_no_sequence_of_clicks_loses_a_position_or_a_note(actions):
         made |= {step: step.note for step in screen.play.positions if step.parent or step.note}
         held = {step: step.note for play in [screen.play, *screen.earlier] for step in play.positions}
         assert made.items() <= held.items()
+
+
+def test_an_old_game_does_not_change_what_is_dealt():
+    screen = screen_of(Pig())
+    press(screen, "choose", index=1)
+    screen.change_rules(Pig(players=3))
+    assert "other rules than New game deals" in press(screen, "back")["notice"] and screen.game.players == 2
+    press(screen, "new")
+    assert screen.game.players == 3
+
+
+def test_an_unplayed_deal_is_kept_and_a_file_loaded_twice_is_there_once(tmp_path):
+    screen = screen_of(Pig())
+    press(screen, "new")
+    press(screen, "save", path=str(tmp_path / "a.json"), overwrite=False)
+    for _ in range(2):
+        press(screen, "load", path=str(tmp_path / "a.json"))
+    assert [play.seed for play in [*screen.earlier, screen.play]] == [1, 2]
+
+
+def test_a_game_opens_after_a_field_with_an_entry_a_seat_is_added(tmp_path):
+    def defined(**fields):
+        state = type("HerdState", (dk.State,), {"__annotations__": dict.fromkeys(fields, list), **fields})
+        return type("Herd", (Pig,), {"setup": lambda self, _: state(**{name: [0] * self.players for name in fields})})
+
+    dk.Playthrough(defined(goats=dk.per_seat())(players=3), 1).poke(goats=[1, 2, 3]).save(tmp_path / "a.json")
+    screen = screen_of(defined(goats=dk.per_seat(), camels=dk.per_seat())())
+    assert "has no camels" in press(screen, "load", path=str(tmp_path / "a.json"))["notice"]
+    assert (screen.state.goats, screen.state.camels) == ([1, 2, 3], [0, 0, 0])

@@ -134,3 +134,11 @@ def test_loading_says_when_a_designers_own_bot_is_missing(tmp_path):
     screen_of(Duel(), seats=[timid, "human"]).play.save(tmp_path / "game.json")
     frame = press(screen_of(Duel()), "load", path=str(tmp_path / "game.json"))
     assert "The bot timid is not at this table, so search has its seat" in frame["notice"]
+
+
+def test_loading_shows_no_hand_to_whoever_happens_to_be_there(tmp_path):
+    file = str(screen_of(Duel()).play.save(tmp_path / "game.json"))
+    assert press(screen_of(Duel()), "load", path=file)["curtain"] == "Seat 1"
+    assert dk.Table(dk.load(file)).frame["curtain"] == "Seat 1"
+    press(second := screen_of(Duel(), view=1), "load", path=file)
+    assert second.viewer == 1

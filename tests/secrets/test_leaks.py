@@ -175,7 +175,45 @@ class OpenBids(BidsByHand):
         return self.label(state, move)
 
 
+class DrawsAloud(twins.Duel):
+    """Each draw is told in the event's own name."""
+
+    def play(self, state, move, dealer):
+        held = [set(hand) for hand in state.hands]
+        super().play(state, move, dealer)
+        for seat, hand in enumerate(state.hands):
+            for card in sorted(set(hand) - held[seat]):
+                self.tell(state, seat, card, dealer)
+
+    def tell(self, state, seat, card, dealer):
+        dealer.announce(f"draws {card}", seat=seat)
+
+
+class KeepsTheLastDraw(DrawsAloud):
+    def setup(self, dealer):
+        state = super().setup(dealer)
+        state.last_drawn = None
+        return state
+
+    def tell(self, state, seat, card, dealer):
+        state.last_drawn = card
+
+
+class BuriesAloud(twins.Duel):
+    def play(self, state, move, dealer):
+        hand = state.hands[state.seat]
+        hand[hand.index(move)] = dealer.draw(state.deck)
+        state.deck.append(move)
+        dealer.announce("buries", seat=state.seat, card=move)
+        self.end_turn(state)
+        if state.turn > 6:
+            state.outcome = dk.Outcome("buried")
+
+
 LEAKY = [
+    (DrawsAloud, "leak in an event", 'The event "draws"'),
+    (KeepsTheLastDraw, "leak in the position", "state.last_drawn"),
+    (BuriesAloud, "leak in an event", 'The event "buries"'),
     (LabelPeeks, "leak in label", "state.cards"),
     (LabelTells, "leak in label", "write a public_label()"),
     (PublicLabelTells, "leak in public_label", "state.cards"),

@@ -9,6 +9,7 @@ from designkit.core.state import State
 from designkit.play.leaks.events import leaks_in_events
 from designkit.play.leaks.moves import leaks_in_a_move
 from designkit.play.leaks.positions import leaks_in_a_position, leaks_in_the_redeal
+from designkit.play.leaks.telltales import leaks_by_telltales
 from designkit.play.leaks.undeclared import undeclared_choices, undeclared_secrets
 
 
@@ -47,6 +48,8 @@ class LeakFinder:
         found = list(undeclared_choices(game))
         if has_secrets(game, state):
             found += [*leaks_in_events(game), *leaks_in_the_redeal(game, state)]
+        if state._keeps_secrets and game.players > 1 and not game._has_own_redeal:
+            found += leaks_by_telltales(game)
         if state._keeps_secrets and not game._has_own_redeal:
             self.guessed = plan_for(game, state).guessed
         for leak in found:

@@ -33,7 +33,7 @@ class _Suspect:
         return self.places == set() or len(self.events) >= _ENOUGH or self.looks >= 2 * _ENOUGH
 
 
-def _steps(game: Game) -> Iterator[tuple[State | None, Move, State, list[Event]]]:
+def sample_steps(game: Game) -> Iterator[tuple[State | None, Move, State, list[Event]]]:
     """Of random games: the position before, which set-up lacks; the move; the position after; and the events."""
     for number in range(_GAMES):
         with contextlib.suppress(Exception):  # A fault in the rules is reported where real play meets it.
@@ -81,7 +81,7 @@ def _is_worded(game: Game, detail: str, events: list[Event]) -> bool:
 
 def leaks_in_events(game: Game) -> Iterator[Leak]:
     suspects: dict[tuple[str, str], _Suspect] = defaultdict(_Suspect)
-    for before, move, after, events in _steps(game):
+    for before, move, after, events in sample_steps(game):
         for event in (each.seen_by(NOBODY) for each in events):
             for detail, value in event.details.items():
                 if (suspect := suspects[event.kind, detail]).is_settled or not things_named(value):
