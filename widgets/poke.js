@@ -25,6 +25,11 @@ function boxInput(box, name, value, onchange) {
   return menu;
 }
 
+export function withMenus(tab, menus) {
+  const filled = (box) => box && { ...box, choices: menus[box.menu], parts: box.parts?.map(filled), add: filled(box.add) };
+  return { ...tab, boxes: tab.boxes.map(filled) };
+}
+
 const remover = (name, onclick) => h("button.dk-remove", { type: "button", title: "Remove", "aria-label": `Remove ${name}`, onclick }, "×");
 const adder = (name, onclick) => h("button.dk-add", { type: "button", "aria-label": `Add to ${name}`, onclick }, "+ Add");
 

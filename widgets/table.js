@@ -1,6 +1,7 @@
 import { h, progress, region, root, say, select, watch } from "./dom.js";
 import { chart } from "./chart.js";
 import { link } from "./link.js";
+import { withMenus } from "./poke.js";
 import { TABS } from "./side.js";
 import { viewer } from "./viewer.js";
 
@@ -116,7 +117,7 @@ export function renderTable({ model, el }) {
     const [was, fromEnd] = [side.dataset.tab, side.scrollHeight - side.scrollTop];
     scrolled[was] = side.scrollTop;
     const last = frame.tab === "Log" && frame.side?.at(-1).id;
-    if (showSide({ tab: frame.tab, data: frame.side })) {
+    if (showSide({ tab: frame.tab, data: frame.tab === "Poke" && frame.side ? withMenus(frame.side, model.get("_menus")) : frame.side })) {
       const keepsPlace = was === "Log" && String(last) === side.dataset.last;
       side.scrollTop = frame.tab === "Log" ? side.scrollHeight - (keepsPlace ? fromEnd : 0) : (scrolled[frame.tab] ?? 0);
     }

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import traitlets
+
 from designkit.bots import BotChoice
 from designkit.core.game import Game, View
 from designkit.host.host import DESIGNER, HUMAN, Host
@@ -26,6 +28,16 @@ def _cell_being_run() -> str | None:
     return str(kernel.get_parent().get("metadata", {}).get("cellId", "any"))
 
 
+def _without_menus(boxes: list[dict[str, Any]], menus: list[list[str]]) -> list[list[str]]:
+    """Leaves each box the number of its menu in place of its choices."""
+    for box in boxes:
+        if choices := box.pop("choices", None):
+            menus += [choices] * (choices not in menus)
+            box["menu"] = menus.index(choices)
+        _without_menus([*box.get("parts", ()), *[box.get("add", {})] * bool(box.get("add"))], menus)
+    return menus
+
+
 class Table(Screen, Panel):
     """Plays a game, or shows a Playthrough. `table.play` is the Playthrough, and the table follows it.
 
@@ -36,6 +48,8 @@ class Table(Screen, Panel):
 
     _esm = module_text("table.js")
     _css = stylesheet("table.css", "poke.css")
+    _menus = traitlets.List().tag(sync=True)
+    """The poke form's lists of names. They are long and seldom change, so they travel apart from the frames."""
 
     def __init__(
         self,
@@ -77,6 +91,8 @@ class Table(Screen, Panel):
 
     def _draw(self) -> None:
         frame: dict[str, Any] = dict(self.draw())
+        if self.sight.tab == "Poke" and "side" in frame:
+            self._menus = _without_menus(frame["side"]["boxes"], [])
         self.error = frame.pop("failure", self.error)
         with self.showing_errors():
             view = View(self.viewer, self.sight.focus, self.overlay)
