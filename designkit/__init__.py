@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from designkit import aliases, draw  # The aliases come first, since they watch later imports.
+from designkit.bots import kept as _kept
 from designkit.bots.search import Search
 from designkit.core import grids, piles, tracks
 from designkit.core.components import Column, Schema
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from designkit.lab.chances import chances, odds
     from designkit.lab.check import check
     from designkit.lab.diagnosis.report import diagnose
+    from designkit.lab.learn import learn
     from designkit.lab.sensitivity import sensitivity
     from designkit.lab.simulate import compare, simulate
     from designkit.lab.sweep import sweep
@@ -95,6 +97,7 @@ __all__ = [
     "exact",
     "grids",
     "hidden",
+    "learn",
     "load",
     "move_graph",
     "odds",
@@ -129,6 +132,7 @@ _HOMES = {
     "diagnose": "lab.diagnosis.report",
     "differences": "files.differences",
     "exact": "graphs.chain",
+    "learn": "lab.learn",
     "load": "files.load",
     "move_graph": "graphs.moves",
     "odds": "lab.chances",
@@ -144,6 +148,9 @@ _HOMES = {
     "tournament": "lab.tournament",
     "tune": "lab.tune",
 }
+
+
+_kept.school = lambda: import_module("designkit.learning.shelf")
 
 
 def __getattr__(name: str) -> Any:

@@ -13,7 +13,7 @@ import tempfile
 import time
 import unicodedata
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -126,6 +126,15 @@ def configured(game: str, settings: list[str], as_written: bool, own_class: str 
     return variant
 
 
+def _bot(name: str | None) -> Any:
+    """A name stays a name, and a file is opened."""
+    if not name or not name.lower().endswith(".json"):
+        return name
+    if not callable(bot := designkit.load(name)):
+        raise FileError(f"{name} is not a bot's file.")
+    return bot
+
+
 def _rescue(runs: "Runs") -> str:
     """Saves a run whose own file cannot be written, and says where."""
     for folder in (Path(), Path(tempfile.gettempdir())):
@@ -167,7 +176,7 @@ def simulate(
     if out:
         require_ending(out, "A run", ".csv", ".tsv", ".xlsx", ".parquet", ".txt", ".tab")
         require_writable(out, force, "--force")
-    lineup = [name.strip() for name in bots.split(",")] if "," in bots else bots
+    lineup = [_bot(name.strip()) for name in bots.split(",")] if "," in bots else _bot(bots)
     try:
         runs = designkit.simulate(variant, games, lineup, seed, workers=workers, max_turns=max_turns, rotate=rotate)
     except SimulationError as error:
@@ -179,6 +188,41 @@ def simulate(
         typer.echo(runs.verdict)
     finally:  # A closed pipe is no reason to lose the run.
         written = out and _write(runs, out, by_seat, force)
+    if written:
+        typer.echo(f"Wrote {written}.")
+
+
+@app.command()
+def learn(
+    game: GameName,
+    budget: Annotated[float | None, typer.Option(help="Seconds; 60 by default.")] = None,
+    games: Annotated[
+        int | None, typer.Option(help="Train on about this many games instead, which repeats exactly.")
+    ] = None,
+    settings: Settings = None,
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="A .json file for the bot.")] = None,
+    start: Annotated[str | None, typer.Option(help="A bot's name or file, to carry on from.")] = None,
+    against: Annotated[str | None, typer.Option(help="A bot's name or file, to find the best reply to.")] = None,
+    seed: int = 1,
+    workers: Annotated[int | None, typer.Option(help="Processes; all cores by default.")] = None,
+    as_written: AsWritten = False,
+    force: Force = False,
+    own_class: OwnClass = None,
+) -> None:
+    """Find a game's strategies by self-play. The best is kept, as the bot "learned"."""
+    variant = configured(game, settings or [], as_written, own_class)
+    if out:
+        require_ending(out, "A bot", ".json", ".txt")
+        require_writable(out, force, "--force")
+    learned = designkit.learn(
+        variant, budget, seed, games=games, start=_bot(start), against=_bot(against), workers=workers
+    )
+    written = out and learned.save(out, force)
+    typer.echo(
+        f"{learned.verdict}\n\n{learned.readable().to_string(index=False)}"
+        if len(learned.readable())
+        else learned.verdict
+    )
     if written:
         typer.echo(f"Wrote {written}.")
 

@@ -102,3 +102,19 @@ def holm(p_values: Sequence[float]) -> list[bool]:
             break
         stands[at] = True
     return stands
+
+
+def across_groups(
+    estimate: Estimate, values: Any, groups: Any, z: float = Z, bounds: tuple[float, float] = (-np.inf, np.inf)
+) -> Estimate:
+    """Widened, where Student's interval of the groups' own means is wider. Games of one trained bot are a group."""
+    values = np.asarray(values, dtype=float)
+    if groups is None or len(values) != len(groups):
+        return estimate
+    known = np.isfinite(values)
+    means = [values[known & (groups == group)].mean() for group in np.unique(groups[known])]
+    if len(means) < 2 or not np.ptp(means):
+        return estimate
+    apart = mean(means, z)
+    low, high = min(estimate.low, estimate.value - apart.margin), max(estimate.high, estimate.value + apart.margin)
+    return Estimate(estimate.value, max(bounds[0], low), min(bounds[1], high), max(estimate.p, apart.p))

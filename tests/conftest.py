@@ -60,3 +60,11 @@ def lab(browser, tmp_path_factory):
     lab = Lab(browser, tmp_path_factory.mktemp("lab"))
     yield lab
     lab.close()
+
+
+@pytest.fixture(autouse=True)
+def a_shelf_of_its_own(tmp_path_factory, monkeypatch, request):
+    """So that no test finds another's learned bot, or leaves one in the user's cache."""
+    monkeypatch.setenv(
+        "DESIGNKIT_CACHE", str(tmp_path_factory.getbasetemp() / f"cache-{abs(hash(request.node.nodeid))}")
+    )

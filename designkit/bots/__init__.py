@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from designkit.bots.kept import STRENGTHS, KeptBot
 from designkit.bots.search import Search
 from designkit.bots.simple import greedy, random, scratch_dealer
 from designkit.core.errors import SettingError, suggest
@@ -27,10 +28,13 @@ def find_bot(game: Game, choice: BotChoice) -> Bot:
     if callable(choice):
         return choice
     if isinstance(choice, str) and re.fullmatch(r"search(:\d{1,9}){1,2}", choice):
-        return Search(*map(int, choice.split(":")[1:]))
-    known = named_bots(game)
+        iterations, *horizon = map(int, choice.split(":")[1:])
+        return Search(iterations, horizon[0] if horizon else None)
+    known = {name: KeptBot(name) for name in STRENGTHS} | named_bots(game)
     if not isinstance(choice, str) or choice not in known:
-        raise SettingError(f"{type(game).__name__} has no bot {choice!r}. {suggest(choice, known)}")
+        raise SettingError(
+            f"{type(game).__name__} has no bot {choice!r}. {suggest(choice, [*named_bots(game), 'learned'])}"
+        )
     return known[choice]
 
 

@@ -16,6 +16,7 @@ _LEVEL = 0.05
 _HORIZON, _HORIZON_WITH_NO_STANDING = 40, 1000
 
 Numbers = Callable[[], int]
+Player = Callable[[State, Sequence[Move], Random], Move]
 
 
 class Worth(NamedTuple):
@@ -45,7 +46,10 @@ def _results(outcome: Outcome, players: int) -> list[float]:
 class Playouts:
     """Future number n has the same hidden cards and the same luck whichever move is tried in it."""
 
-    def __init__(self, game: Game, state: State, rng: Random, horizon: int | None = None) -> None:
+    def __init__(
+        self, game: Game, state: State, rng: Random, horizon: int | None = None, player: Player | None = None
+    ) -> None:
+        self.player = player
         self.game, self.state, self.seed = game, state, rng.getrandbits(48)
         self.secret, self.judged = has_secrets(game, state), overrides(game, "standing")
         self.horizon = horizon or usual_horizon(game)
@@ -74,16 +78,17 @@ class Playouts:
         return stream(purpose, self.seed, number)
 
     def finish(self, state: Any, number: int) -> Worth:
-        """Plays on at random, to the end or the horizon."""
+        """Plays on at random, or by the `player`, to the end or the horizon."""
         game, last_turn = self.game, self.last_turn
         if state.outcome is None:
             offered, play = game.moves, game.play
             dealer, pick = SeededDealer(self.luck(b"deal", number)), self.luck(b"pick", number)
+            player, rng = self.player, Random(pick()) if self.player else None
             for _ in range(self.horizon):
                 moves = offered(state)
                 if (type(moves) is not tuple and type(moves) is not list) or not moves:
                     moves = legal_moves(game, state)
-                play(state, moves[pick() * len(moves) >> BITS], dealer)
+                play(state, player(state, moves, rng) if player and rng else moves[pick() * len(moves) >> BITS], dealer)
                 if state.outcome is not None or state.turn > last_turn:
                     break
         return self._worth(state)

@@ -6,16 +6,16 @@ In a round of sealed picks each seat has one node, whatever the others picked.
 """
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf, log, sqrt
 from random import Random
 from typing import Any, ClassVar
 
-from designkit.bots.playouts import LOSS, WIN, Numbers, Playouts, Worth
+from designkit.bots.playouts import LOSS, WIN, Numbers, Player, Playouts, Worth
 from designkit.core.dealer import Dealer, pick_with
 from designkit.core.errors import BrokenGameError, whole_number
-from designkit.core.game import Game, Move
+from designkit.core.game import Bot, Game, Move
 from designkit.core.referee import legal_moves
 from designkit.core.secret_moves import pick_again, picks_in, sealed_field
 from designkit.core.state import State, frozen
@@ -165,11 +165,13 @@ class Search:
     """The bot "search". Its budget is in iterations a decision, so it repeats exactly on any machine.
 
     A playout stops after `horizon` decisions and is judged by the game's `standing`: 40 by default, or 1,000 for a
-    game that has none.
+    game that has none. `playouts` is a bot, such as "learned", to make those decisions in place of chance.
     """
 
     iterations: int = _DEFAULT_ITERATIONS
     horizon: int | None = None
+    playouts: Bot | str | None = None
+    _found: list[Any] = field(default_factory=list, init=False, compare=False, repr=False)
     never_peeks: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
@@ -180,15 +182,28 @@ class Search:
     @property
     def __name__(self) -> str:
         """As `find_bot` reads it: "search", "search:2000" or "search:2000:10"."""
+        if self.playouts:
+            from designkit.bots import bot_name
+
+            return f"{replace(self, playouts=None).__name__} with {bot_name(self.playouts)}"
         if self.horizon:
             return f"search:{self.iterations}:{self.horizon}"
         return "search" if self.iterations == _DEFAULT_ITERATIONS else f"search:{self.iterations}"
+
+    def _player(self, game: Game) -> Player | None:
+        from designkit.bots import ask, find_bot
+
+        if self.playouts is None:
+            return None
+        if isinstance(self.playouts, str) and (not self._found or self._found[0] is not game):
+            self._found[:] = game, find_bot(game, self.playouts)
+        return partial(ask, self._found[1] if isinstance(self.playouts, str) else self.playouts, game)
 
     def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
         if len(moves) == 1:
             return moves[0]
         require_hashable(moves)
-        tree = Tree(Playouts(game, state, rng, self.horizon), moves, rng)
+        tree = Tree(Playouts(game, state, rng, self.horizon, self._player(game)), moves, rng)
         for _ in range(self.iterations):
             tree.iterate()
             if tree.solved:

@@ -88,6 +88,8 @@ class Game(Generic[S]):
     max_turns: int = 1000
     stuck_after: float = 30
     """Seconds that one call of a rule or a bot may take in a run, before the game is named as stuck."""
+    judged_by: str = "wins"
+    """Or "score", where a learning bot should play for points, as in poker, however many hands that wins."""
     author_note: str = ""
     """The note of the variant file that this game was loaded from."""
     overlays: ClassVar[tuple[str, ...]] = ()
@@ -175,6 +177,10 @@ class Game(Generic[S]):
 
     def bots(self) -> Mapping[str, Bot]:
         """The game's own bots by name, the best first."""
+        return {}
+
+    def features(self, state: S, move: Move) -> Mapping[str, Any]:
+        """Figures by name that help a learning bot to judge a move, such as the distance left to go."""
         return {}
 
     def label(self, state: S, move: Move) -> str:
@@ -342,6 +348,10 @@ def hook(game: Game, name: str) -> Callable[..., Any]:
 def seconds_until_stuck(game: Game | None) -> float:
     limit = game.stuck_after if game and "stuck_after" not in game.rules else None
     return limit if isinstance(limit, int | float) else Game.stuck_after
+
+
+def is_judged_by_score(game: Game) -> bool:
+    return "judged_by" not in game.rules and game.judged_by == "score"
 
 
 def has_secrets(game: Game, state: State | None = None) -> bool:

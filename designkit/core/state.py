@@ -4,7 +4,7 @@ import copy
 import dataclasses
 import inspect
 from collections import deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar, Self, dataclass_transform
 
@@ -140,3 +140,8 @@ class State(_Fields):
 
 def whole_position(state: State) -> Hashable:
     return frozen([value for name, value in vars(state).items() if name != "turn"])
+
+
+def win_together(winners: Iterable[Sequence[int]], players: int) -> bool:
+    """Whether all seats won or lost alike in each of these games, as in a co-op or a game for one."""
+    return set(map(len, winners)) <= {0, players}

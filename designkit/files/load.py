@@ -6,11 +6,11 @@ from typing import Any
 
 import designkit.games  # noqa: F401 - defines the shipped games, so that their files open anywhere
 from designkit.bots import Lineup
+from designkit.bots import saved as saved_bot
 from designkit.core.errors import SettingError
 from designkit.core.files import MOST_MEGABYTES, PathLike, read_bytes, user_path
 from designkit.core.game import Game
-from designkit.files.variant_file import load_variant, save_variant
-from designkit.play.saved import load_playthrough
+from designkit.play.saved import check_version, load_playthrough, opening_file, read_json
 
 
 def _format_of(content: bytes) -> str | None:
@@ -24,12 +24,19 @@ def _format_of(content: bytes) -> str | None:
 
 
 def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | None = None) -> Any:
-    """Opens a playthrough, a variant or a run, and runs no code from it.
+    """Opens a playthrough, a variant, a run or a learned bot, and runs no code from it.
 
-    `game` stands in for a class that has been renamed. `bots` gives a run back a designer's own bots, for replays.
+    `game` stands in for a class that has been renamed. `bots` gives a run back a designer's own bots, for replays, or a
+    learned bot the one that it was started from.
     """
     kind, suffix = type(game) if isinstance(game, Game) else game, user_path(path).suffix.lower()
-    form = _format_of(read_bytes(path, MOST_MEGABYTES)) or suffix
+    content = read_bytes(path, MOST_MEGABYTES)
+    form = _format_of(content) or suffix
+    if form == ".json" and re.search(rb'"format"\s*:\s*"designkit bot"', content.replace(b"\0", b"")):
+        data = read_json(path, content)
+        check_version(path, data, saved_bot.FORMAT, saved_bot.VERSION)
+        with opening_file(path):
+            return saved_bot.bot_from(data, bots if callable(bots) else None)
     if form == ".parquet":
         from designkit.lab.comparison import Comparison
         from designkit.lab.runs import Runs
@@ -38,12 +45,18 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
         jobs = load_jobs(path, kind, bots)
         cut = jobs[0].played < jobs[0].wanted
         return Runs(jobs[0], None, cut) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut)
-    return load_playthrough(path, kind) if form == ".json" else load_variant(path, kind)
+    if form == ".json":
+        return load_playthrough(path, kind)
+    from designkit.files.variant_file import load_variant  # Playthroughs and bots open with the standard library alone.
+
+    return load_variant(path, kind)
 
 
 def save(thing: Any, path: PathLike, *, note: str | None = None, overwrite: bool = False) -> Path:
-    """Writes a variant as TOML, a playthrough as JSON, a run as Parquet, or a networkx graph as GraphML."""
+    """Writes a variant as TOML, a playthrough or a learned bot as JSON, a run as Parquet, or a networkx graph as GraphML."""
     if isinstance(thing, Game):
+        from designkit.files.variant_file import save_variant
+
         return save_variant(thing, path, note, overwrite)
     if note is not None:
         raise SettingError("note= is for a variant. A playthrough takes notes with play.pin(...).")
@@ -52,5 +65,7 @@ def save(thing: Any, path: PathLike, *, note: str | None = None, overwrite: bool
 
         return save_graph(thing, path, overwrite)
     if not hasattr(thing, "save"):
-        raise SettingError(f"A game, playthrough, run or graph can be saved, but not a {type(thing).__name__}.")
+        raise SettingError(
+            f"A game, playthrough, run, learned bot or graph can be saved, but not a {type(thing).__name__}."
+        )
     return thing.save(path, overwrite)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 from designkit.bots import bot_name, named_bots
+from designkit.bots.kept import STRENGTHS
 from designkit.core.errors import explain
 from designkit.core.secret_moves import picks_in
 from designkit.core.secrets import NOBODY
@@ -173,7 +174,9 @@ def _game_tab(host: Host, viewer: int | None, sight: Sight) -> dict[str, Any]:
     ]
     return {
         "seats": seats,
-        "choices": list(dict.fromkeys([HUMAN, *host.own_bots, *named_bots(host.game), *map(bot_name, host.seats)])),
+        "choices": list(
+            dict.fromkeys([HUMAN, *host.own_bots, *named_bots(host.game), *STRENGTHS, *map(bot_name, host.seats)])
+        ),
         "view": sight.view if host.has_secrets else None,
         "note": host.play.here.note,
         "file": _file_name(host, with_seed),

@@ -58,7 +58,7 @@ class Comparison(Result):
         """Of b less a, game by game."""
         if metric not in self._pairs:
             raise SettingError(f'There is no metric "{metric}". {suggest(metric, self.metrics)}')
-        return (stats.share_difference if self._pairs[metric][2] else stats.mean)(self.differences(metric), self.b.z)
+        return self.b.difference(self.differences(metric), self._pairs[metric][2])
 
     def differences(self, metric: str) -> Any:
         a, b, _ = self._pairs[metric]

@@ -1,6 +1,6 @@
 """What a metric is, apart from what it is called."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Literal, Self
 
 from designkit.core.words import seat_name
@@ -43,8 +43,3 @@ class Metric(str):
 
 def categories(metrics: Iterable[Metric], column: object) -> list[Metric]:
     return [metric for metric in metrics if metric.kind == "category" and metric.of == column]
-
-
-def win_together(winners: Iterable[Sequence[int]], players: int) -> bool:
-    """Whether all seats won or lost alike in each of these games, as in a co-op or a game for one."""
-    return set(map(len, winners)) <= {0, players}

@@ -53,8 +53,8 @@ def _example(values: Any) -> int | None:
     return int(np.nanargmax(values)) if np.any(values > 0) else None
 
 
-def _series(side: str, name: str, labels: list[str], columns: list[Any], colour: Any, z: float) -> Series:
-    value, low, high, _ = zip(*(stats.share(column, z) for column in columns), strict=True)
+def _series(side: str, name: str, labels: list[str], columns: list[Any], colour: Any, runs: "Runs") -> Series:
+    value, low, high, _ = zip(*(runs.average(column, True) for column in columns), strict=True)
     return Series(name, labels, value, low, high, [_example(column) for column in columns], colour, side=side)
 
 
@@ -117,7 +117,7 @@ def _spread_finding(sides: Sides, metric: str, values: Any) -> str:
 
 def seat_edges(runs: "Runs") -> list[stats.Estimate]:
     """How far each seat's wins are above an equal share of the games that somebody won."""
-    return [stats.share_difference(won - runs.won.mean(axis=1), runs.z) for won in runs.won.T]
+    return [runs.difference(won - runs.won.mean(axis=1), True) for won in runs.won.T]
 
 
 def wins_finding(runs: "Runs") -> str:
@@ -144,7 +144,7 @@ def wins_finding(runs: "Runs") -> str:
 
 def _bots_finding(runs: "Runs") -> str:
     first, second = sorted(dict.fromkeys(runs.bots), key=lambda bot: -runs.won_by(bot).mean())[:2]
-    lead = stats.share_difference(runs.won_by(first) - runs.won_by(second), runs.z)
+    lead = runs.difference(runs.won_by(first) - runs.won_by(second), True)
     pairs = math.comb(len(set(runs.bots)), 2)
     figures = (
         f"{percent(runs.won_by(first).mean())} of games against {percent(runs.won_by(second).mean())} for {second}"
@@ -159,9 +159,7 @@ def wins(sides: Sides, names: Names) -> Plot:
     for side, runs in sides.items():
         seats = range(runs.game.players)
         colours = [mix(seat_colour(seat), "#b9bec8", 0.75) if side == "a" else seat_colour(seat) for seat in seats]
-        series.append(
-            _series(side, names[side], [seat_name(seat) for seat in seats], list(runs.won.T), colours, runs.z)
-        )
+        series.append(_series(side, names[side], [seat_name(seat) for seat in seats], list(runs.won.T), colours, runs))
     is_one_size = len({each.game.players for each in sides.values()}) == 1
     fair = (float(runs.won.mean()), "fair share") if runs.won.any() and is_one_size else None
     return Plot(wins_finding(runs), caption(sides), "bars", series, "", "Share of games won", True, fair)
@@ -171,7 +169,7 @@ def bots(sides: Sides, names: Names) -> Plot:
     series = []
     for side, runs in sides.items():
         playing = list(dict.fromkeys(runs.bots))
-        series.append(_series(side, names[side], playing, [runs.won_by(bot) for bot in playing], _colour(side), runs.z))
+        series.append(_series(side, names[side], playing, [runs.won_by(bot) for bot in playing], _colour(side), runs))
     fair = (float(runs.won.mean()), "fair share")
     return Plot(wins_finding(runs), caption(sides), "bars", series, "", "Share of games won, a seat", True, fair)
 
@@ -190,7 +188,7 @@ def shares(sides: Sides, names: Names, metric: str) -> Plot:
     series = []
     for side, runs in sides.items():
         columns = [runs.measures.get(name, (np.zeros(len(runs)),))[0] for name in metrics]
-        series.append(_series(side, names[side], labels, columns, _colour(side), runs.z))
+        series.append(_series(side, names[side], labels, columns, _colour(side), runs))
     top = int(np.argmax(series[-1].y))
     commonest = runs.estimate(metrics[top])
     title = f"{capital(spoken(metrics[top]))} in {percent(commonest.value)} of games ({span(commonest, True)})"

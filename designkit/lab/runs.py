@@ -15,10 +15,10 @@ from designkit import stats
 from designkit.core.errors import BrokenGameError, SettingError, look_up, suggest
 from designkit.core.files import PathLike, require_ending
 from designkit.core.sheets import write_sheet
-from designkit.core.state import UNFINISHED, Outcome
+from designkit.core.state import UNFINISHED, Outcome, win_together
 from designkit.core.words import capital, counted, listed, number, percent, spoken
 from designkit.lab import run_charts
-from designkit.lab.metrics import Metric, win_together
+from designkit.lab.metrics import Metric
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.play.batch import joined_columns, listed_field
 from designkit.play.playthrough import Playthrough
@@ -155,8 +155,24 @@ class Runs(Result):
         return list(self.measures)
 
     def estimate(self, metric: str) -> stats.Estimate:
-        values, is_share = look_up("metric", metric, self.measures)
-        return (stats.share if is_share else stats.mean)(values, self.z)
+        return self.average(*look_up("metric", metric, self.measures))
+
+    @cached_property
+    def _trainings(self) -> Any:
+        """Which of several learned bots played each game; None if one played them all."""
+        return np.arange(len(self)) // self.game.players % self.job.panel if self.job.panel > 1 else None
+
+    def average(self, values: Any, is_share: bool) -> stats.Estimate:
+        """Of a figure for each game."""
+        estimate = (stats.share if is_share else stats.mean)(values, self.z)
+        return stats.across_groups(estimate, values, self._trainings, self.z, (0, 1) if is_share else (-np.inf, np.inf))
+
+    def difference(self, values: Any, is_share: bool) -> stats.Estimate:
+        """Of a difference for each game."""
+        estimate = (stats.share_difference if is_share else stats.mean)(values, self.z)
+        return stats.across_groups(
+            estimate, values, self._trainings, self.z, (-1, 1) if is_share else (-np.inf, np.inf)
+        )
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -206,7 +222,7 @@ class Runs(Result):
                 f"Left out of the table, for mixing numbers with other things: {listed(mixed)}. "
                 "Let a metric give None where it has no figure."
             )
-        return cautions + [self.job.doubt] * bool(self.job.doubt) + self.remarks
+        return [*filter(None, [self.job.schooling, *cautions, self.job.doubt]), *self.remarks]
 
     @property
     def _has_seat_metrics(self) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.bots import Lineup
+from designkit.bots.kept import adapting
 from designkit.core.errors import SettingError, look_up
 from designkit.core.game import Game
 from designkit.core.referee import require_game
@@ -130,6 +131,7 @@ def stream_sensitivity(
         values.pop("players", None)
     if not any(values.values()):
         raise SettingError(f"{game} has no rule with other values to try. Declare some with dk.rule(), or name them.")
+    bots = adapting(bots, game)
     base = Job.of(game, games, bots, fresh_seed(seed), max_turns)
     jobs = [
         (name, Job.of(game.but(**{name: value}), games, bots, base.match.seed, max_turns))

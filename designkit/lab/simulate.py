@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from designkit.bots import Lineup
+from designkit.bots.kept import adapting
 from designkit.core.files import PathLike
 from designkit.core.game import Game
 from designkit.lab import precision as precise
@@ -60,7 +61,7 @@ def compare(
 ) -> Comparison:
     """Plays both variants on the same deals. The arguments are those of `simulate`; `precision` is of differences."""
     seed = fresh_seed(seed)
-    jobs = [Job.of(game, _most(games, precision), bots, seed, max_turns, rotate) for game in (a, b)]
+    jobs = [Job.of(game, _most(games, precision), adapting(bots, a), seed, max_turns, rotate) for game in (a, b)]
     return _run(jobs, lambda cut: Comparison(jobs[0], jobs[1], cut), workers, progress, precision, save_to)
 
 
@@ -77,6 +78,8 @@ def _run(
     save_to: PathLike | None,
 ) -> R:
     goal, most = None if precision is None else precise.Goal(precision), jobs[0].wanted
+    for job in jobs:  # First, since a file of games must know which bots played them.
+        job.seat_learned_bots(workers, threading.Event())
     checkpoint = None if save_to is None else Checkpoint(save_to, jobs)
     cautions: list[str] = []
     for job in jobs:

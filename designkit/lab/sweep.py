@@ -9,6 +9,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.bots import Lineup
+from designkit.bots.kept import adapting
 from designkit.core.errors import SettingError, look_up
 from designkit.core.game import Game
 from designkit.core.words import capital, counted, seat_name, spoken
@@ -71,7 +72,7 @@ class Sweep(Result):
         if known[least] == known[most]:
             return f"{name}: {ends[0]} in every variant"
         low, high = (self._at[at].measures.get(metric, (np.zeros(len(self._at[at])),))[0] for at in (least, most))
-        gap = (stats.share_difference if is_share else stats.mean)(high - low, self._at[most].z)
+        gap = self._at[most].difference(high - low, is_share)
         if gap.p * len(known) * (len(known) - 1) / 2 > stats.ALPHA:
             return f"{name}: no clear difference; from {ends[0]} to {ends[1]} could be chance"
         return f"{name}: from {ends[0]} with {self._name(least)} to {ends[1]} with {self._name(most)}"
@@ -181,7 +182,7 @@ def stream_sweep(
     variants = variants_in(game, grid)
     left_out = [f"Left out: {reason}" for reason in dict.fromkeys(variants.values()) if isinstance(reason, str)]
     jobs = {
-        places: Job.of(variant, games, bots, seed, max_turns, rotate)
+        places: Job.of(variant, games, adapting(bots, game), seed, max_turns, rotate)
         for places, variant in variants.items()
         if isinstance(variant, Game)
     }

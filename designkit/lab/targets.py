@@ -59,7 +59,7 @@ class Target:
         values = self.values(runs)
         if not values.ndim:
             return stats.Estimate(float(values), np.nan, np.nan)
-        return (stats.share if self.is_share(runs) else stats.mean)(values)
+        return runs.average(values, self.is_share(runs))
 
     def miss(self, value: float) -> float:
         """How far off a value is, in units of the leeway. Inside the range, farther from its ends is a little better."""

@@ -18,11 +18,10 @@ from designkit.core.referee import require_game
 from designkit.core.words import counted, number, percent
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Heat, Plot, Series
-from designkit.lab.metrics import win_together
 from designkit.lab.result import Charts, Result, span
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
-from designkit.play.observers import random_ends
+from designkit.play.observers import random_ends, wins_together
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.runs.job import Job
 
@@ -40,13 +39,13 @@ class Tournament(Result):
         self._any = next(iter(self.runs.values()))
         self._alone = len(set(self._any.bots)) == 1
 
-    def _meetings(self, bot: str, other: str) -> list[str]:
+    def meetings(self, bot: str, other: str) -> list[str]:
         return [name for name, runs in self.runs.items() if set(runs.bots) == {bot, other}]
 
-    def _shares(self, bot: str, other: str) -> Any:
+    def shares(self, bot: str, other: str) -> Any:
         """Game by game, the part of the win that went to this bot's seats. A game that nobody won is shared."""
         shares = []
-        for runs in map(self.runs.__getitem__, self._meetings(bot, other)):
+        for runs in map(self.runs.__getitem__, self.meetings(bot, other)):
             seats = runs.bots.count(bot)
             shares.append(np.where(runs.won.any(axis=1), runs.won_by(bot) * seats, seats / len(runs.bots)))
         return np.concatenate([share[: min(map(len, shares))] for share in shares])
@@ -54,7 +53,7 @@ class Tournament(Result):
     @cached_property
     def pairs(self) -> pd.DataFrame:
         order = list(self.table.index)
-        shares = [[np.nan if a == b or self._alone else self._shares(a, b).mean() for b in order] for a in order]
+        shares = [[np.nan if a == b or self._alone else self.shares(a, b).mean() for b in order] for a in order]
         return pd.DataFrame(shares, index=order, columns=order)
 
     def _ratings(self) -> tuple[Any, Any]:
@@ -63,7 +62,7 @@ class Tournament(Result):
         Each pair is given one imagined draw, so that a bot that never lost still has a finite rating.
         """
         meetings = list(combinations(range(len(self.bots)), 2))
-        shares = [self._shares(self.bots[a], self.bots[b]) for a, b in meetings]
+        shares = [self.shares(self.bots[a], self.bots[b]) for a, b in meetings]
         wins, games = np.array([share.sum() + 0.5 for share in shares]), np.array([len(share) + 1 for share in shares])
         seats = np.eye(len(self.bots))
         design = np.array([seats[a] - seats[b] for a, b in meetings])
@@ -99,7 +98,7 @@ class Tournament(Result):
             )
             return table.round(12).sort_values(["won", "score", "turns"], ascending=[False, False, True])
         rating, error = self._ratings()
-        shares = [np.concatenate([self._shares(a, b) for b in self.bots if b != a]) for a in self.bots]
+        shares = [np.concatenate([self.shares(a, b) for b in self.bots if b != a]) for a in self.bots]
         columns = {"rating": rating, "low": rating - self._any.z * error, "high": rating + self._any.z * error}
         columns |= {"won": [share.mean() for share in shares], "games": [len(share) for share in shares]}
         return pd.DataFrame(columns, pd.Index(self.bots, name="bot")).sort_values("rating", ascending=False)
@@ -115,7 +114,7 @@ class Tournament(Result):
                 f"A table of {first} bots wins {percent(top.won)} of games, in {number(top.turns)} turns; "
                 f"of {second} bots, {percent(under.won)} in {number(under.turns)}"
             )
-        shares = self._shares(first, second)
+        shares = self.shares(first, second)
         clear = stats.share_difference(2 * shares - 1, self._any.z).p * math.comb(len(self.bots), 2) <= stats.ALPHA
         share = stats.share(shares, self._any.z)
         result = f"{percent(share.value)} of the wins ({span(share, True)}) against {second}"
@@ -162,7 +161,7 @@ class Tournament(Result):
 
     def _head_to_head(self) -> Heat:
         bots = list(self.pairs.index)
-        sides = [["" if a == b else self._meetings(a, b)[0] for b in bots] for a in bots]
+        sides = [["" if a == b else self.meetings(a, b)[0] for b in bots] for a in bots]
         games = [
             [int(self.runs[side].won_by(a).argmax()) if side else None for side in row]
             for a, row in zip(bots, sides, strict=True)
@@ -179,9 +178,23 @@ class Tournament(Result):
 
 
 def _is_cooperative(game: Game) -> bool:
-    """Whether, in random play, a win is always everybody's."""
-    winners = [end.outcome.winners for end, _, _ in random_ends(game, 40) if end.outcome]
-    return game.players == 1 or (win_together(winners, game.players) and any(winners))
+    return wins_together(game, [end for end, _, _ in random_ends(game, 40)])
+
+
+def tournament_jobs(
+    game: Game, entrants: dict[str, BotChoice], games: int, seed: int, max_turns: int | None, is_cooperative: bool
+) -> dict[str, Job]:
+    players, jobs = game.players, {}
+    if is_cooperative:
+        lineups = [[name] * players for name in entrants]
+    else:  # At an odd table, each bot has the extra seat half of the time.
+        orders = [pair[::way] for pair in combinations(entrants, 2) for way in (1, -1)[: 1 + players % 2]]
+        lineups = [[order[seat % 2] for seat in range(players)] for order in orders]
+        games = math.ceil(games / (1 + players % 2) / players) * players
+    for names in lineups:
+        jobs[", ".join(names)] = job = Job.of(game, games, [entrants[name] for name in names], seed, max_turns, True)
+        job.bot_names = names
+    return jobs
 
 
 def stream_tournament(
@@ -194,23 +207,12 @@ def stream_tournament(
     cooperative: bool | None = None,
 ) -> Study[Tournament]:
     choices = list(named_bots(require_game(game))) if bots is None else [bots] if isinstance(bots, str) else list(bots)
-    entrants, players, seed = (
-        dict(zip(seat_names(choices), choices, strict=True)),
-        require_game(game).players,
-        fresh_seed(seed),
-    )
+    entrants, seed = dict(zip(seat_names(choices), choices, strict=True)), fresh_seed(seed)
+    require_game(game)
     if not 2 <= len(entrants) <= 20:
         raise SettingError(f"A tournament takes 2 to 20 different bots, not {len(entrants)}.")
-    if _is_cooperative(game) if cooperative is None else cooperative:
-        lineups, each = [[name] * players for name in entrants], whole_number("games", games)
-    else:  # At an odd table, each bot has the extra seat half of the time.
-        orders = [pair[::way] for pair in combinations(entrants, 2) for way in (1, -1)[: 1 + players % 2]]
-        lineups = [[order[seat % 2] for seat in range(players)] for order in orders]
-        each = math.ceil(whole_number("games", games) / (1 + players % 2) / players) * players
-    jobs = {}
-    for names in lineups:
-        jobs[", ".join(names)] = job = Job.of(game, each, [entrants[name] for name in names], seed, max_turns, True)
-        job.bot_names = names
+    is_cooperative = _is_cooperative(game) if cooperative is None else cooperative
+    jobs = tournament_jobs(game, entrants, whole_number("games", games), seed, max_turns, is_cooperative)
     return together(list(jobs.values()), partial(Tournament, list(entrants), jobs), workers)
 
 

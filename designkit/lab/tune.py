@@ -15,6 +15,7 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution, Floa
 
 from designkit import stats
 from designkit.bots import Lineup
+from designkit.bots.kept import adapting
 from designkit.core.errors import DesignkitError, RuleError, SettingError, whole_number
 from designkit.core.game import Game
 from designkit.lab.runs import Runs
@@ -190,6 +191,7 @@ def stream_tune(
     max_turns: int | None = None,
     rotate: bool = False,
 ) -> Study[Tuning]:
+    bots = adapting(bots, game)
     model = Job.of(game, games, bots, fresh_seed(seed), max_turns, rotate)
     return _Tuner(
         _Space(game, vary), targets_from(targets), whole_number("trials", trials), model, bots, workers, max_turns

@@ -119,9 +119,9 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
     """`pulse[0]` is kept at the number of the game in hand, for a parent that may outlive this process."""
     game, batch, began, chance = match.game, Batch(start), time.perf_counter(), outside_chance()
     measured = overrides(game, "metrics") or overrides(game, "seat_metrics")
-    lineups = [match.thinkers(shift) for shift in range(game.players)]
+    lineups = [match.thinkers(shift) for shift in range(game.players * match.panel)]
     charted = game.charted_games if game.charted_events else 0
-    play, seed, players, observe = game.play, match.seed, game.players, match.observer
+    play, seed, cycle, observe = game.play, match.seed, len(lineups), match.observer
     pulse = [0] if pulse is None else pulse
     # One flat list, and no object that outlives its game, leave the collector little to search.
     cells: list[Any] = []
@@ -132,7 +132,7 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
             dealer = ListeningDealer(deals, game.charted_events) if number < charted else SeededDealer(deals)
             observer = observe(match, number) if observe else None
             state, turns, decisions = play_out(
-                match, number, dealer, lineups[number % players], observer.play if observer else play
+                match, number, dealer, lineups[number % cycle], observer.play if observer else play
             )
             if observer:
                 batch.reports.append(observer.report(state))

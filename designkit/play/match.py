@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, Protocol
 
 from designkit.bots import ask, random
+from designkit.bots.kept import Panel
 from designkit.core.chance import BITS, stream
 from designkit.core.dealer import Dealer
 from designkit.core.game import Bot, Game, Move
@@ -40,7 +41,16 @@ class Match:
     def seated(self, number: int) -> list[Bot]:
         """With rotation, each bot moves on one seat a game."""
         shift = -number % len(self.bots) if self.rotate else 0
-        return [*self.bots[shift:], *self.bots[:shift]]
+        bots = [*self.bots[shift:], *self.bots[:shift]]
+        return [bot.members[self.member(number)] if isinstance(bot, Panel) else bot for bot in bots]
+
+    @property
+    def panel(self) -> int:
+        """How many bots take it in turn to fill a seat."""
+        return max(len(bot.members) if isinstance(bot, Panel) else 1 for bot in self.bots)
+
+    def member(self, number: int) -> int:
+        return number // len(self.bots) % self.panel
 
     def thinkers(self, number: int) -> list[Bot | None] | None:
         """The seated bots, with None for each random one, or None if all are."""

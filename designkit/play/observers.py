@@ -12,7 +12,7 @@ from designkit.core.chance import stream
 from designkit.core.dealer import Dealer, SeededDealer
 from designkit.core.game import Game, Move, overrides
 from designkit.core.referee import legal_moves
-from designkit.core.state import State
+from designkit.core.state import State, win_together
 from designkit.play.match import DEALS, Match, play_out
 
 MARKS = tuple(tenth / 10 for tenth in range(1, 10))
@@ -136,3 +136,12 @@ class Probe:
         best = [at for at, value in enumerate(values) if value >= max(values) - 1e-9]
         advised = None if bot is random else moves.index(ask(bot, game, state, moves, self.rng))
         return Trial(decision, moves, [str(game.label(state, move)) for move in moves], best, advised)
+
+
+def wins_together(game: Game, ends: Sequence[State]) -> bool:
+    """Whether these games show a co-op: every win is everybody's or, where there is none, all seats stand alike."""
+    outcomes = [end.outcome for end in ends if end.outcome]
+    if game.players == 1 or any(outcome.winners for outcome in outcomes):
+        return win_together((outcome.winners for outcome in outcomes), game.players)
+    tallies = [(end.outcome and end.outcome.scores) or game.standing(end) for end in ends]
+    return all(tally is not None and len(set(tally)) == 1 for tally in tallies) and len(set(map(str, tallies))) > 1

@@ -88,16 +88,20 @@ def check_version(name: object, data: Any, kind: str, newest: int) -> None:
         )
 
 
-def load_playthrough(path: PathLike, game: type[Game] | None = None) -> Playthrough:
-    content = read_bytes(path, MOST_MEGABYTES)
+def read_json(path: PathLike, content: bytes) -> Any:
     try:
-        data = json.loads(decode(content, str(path)))
+        return json.loads(decode(content, str(path)))
     except json.JSONDecodeError as error:
         raise FileError(
             f"{path} is cut short or damaged: it stops being JSON at line {error.lineno}, column {error.colno}."
         ) from None
     except RecursionError:
         raise FileError(f"{path} is nested too deeply to be a saved game.") from None
+
+
+def load_playthrough(path: PathLike, game: type[Game] | None = None) -> Playthrough:
+    content = read_bytes(path, MOST_MEGABYTES)
+    data = read_json(path, content)
     check_version(path, data, FORMAT, VERSION)
     with opening_file(path):
         play = _restore(data, game)

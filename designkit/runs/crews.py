@@ -65,7 +65,7 @@ class PoolCrew:
     def is_busy(self) -> bool:
         return any(hand.tasks for hand in self.hands)
 
-    def submit(self, stretch: Stretch) -> None:
+    def submit(self, stretch: Stretch, errand: worker.Errand | None = None) -> None:
         if len(self.hands) < self.size and all(hand.tasks for hand in self.hands):
             try:
                 self.hands.append(_Hand(pool.borrow()))
@@ -73,7 +73,7 @@ class PoolCrew:
                 raise Unfit(f"no process can be started ({error})") from None
             self.hands[-1].worker.submit(worker.settle_in, self.surroundings)
         hand = min(self.hands, key=lambda hand: len(hand.tasks))
-        task = hand.worker.submit(worker.play_in_pool, self.parcels[stretch.job], self.run, stretch.start, stretch.end)
+        task = hand.worker.submit(worker.play_in_pool, self.parcels[stretch.job], self.run, *stretch[1:], errand)
         hand.tasks.append((stretch, task))
 
     def reports(self) -> Iterator[Report]:
@@ -141,9 +141,9 @@ class ClusterCrew:
     def is_busy(self) -> bool:
         return bool(self.tasks)
 
-    def submit(self, stretch: Stretch) -> None:
+    def submit(self, stretch: Stretch, errand: worker.Errand | None = None) -> None:
         parcel = self.parcels[stretch.job]
-        task = self.client.submit(worker.play_in_cluster, parcel, self.run, stretch.start, stretch.end, pure=False)
+        task = self.client.submit(worker.play_in_cluster, parcel, self.run, *stretch[1:], errand, pure=False)
         self.tasks[task] = stretch
         task.add_done_callback(self.finished.put)
 

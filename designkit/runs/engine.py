@@ -140,7 +140,10 @@ def advance(
 
     After `seconds` no batch is begun, but those under way are kept.
     """
-    stop, began, client = stop or threading.Event(), time.perf_counter(), cluster_client(workers)
+    stop, client = stop or threading.Event(), cluster_client(workers)
+    for job in jobs:
+        job.seat_learned_bots(workers, stop)
+    began = time.perf_counter()
     count = pool.cores() if client or workers in (None, -1) else whole_number("workers", workers)
 
     def over() -> bool:

@@ -156,7 +156,7 @@ class _Reader:
                 yield from self._looked_up(function, "sys.modules")
             elif not _is_memo(function.__module__, name, value):
                 yield value
-        for name in names:  # It may import a module of the designer's as it runs.
+        for name in names if is_own_module(function.__module__) else ():  # It may import another of theirs as it runs.
             if name in sys.modules and name != "__main__" and is_own_module(name):
                 yield from self._module(sys.modules[name], names)
         for way in look_ups_in(function.__code__):

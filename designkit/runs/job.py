@@ -1,9 +1,12 @@
 """A run in the making."""
 
 import contextlib
+import threading
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from designkit.bots import Lineup, find_bot, one_a_seat, seat_names
+from designkit.bots import Lineup, Search, find_bot, one_a_seat, seat_names
+from designkit.bots.kept import KeptBot
 from designkit.core.errors import SettingError, whole_number
 from designkit.core.game import Game
 from designkit.core.referee import require_game
@@ -33,6 +36,10 @@ class Job:
     audited: bool = False
     doubt: str = ""
     """Why its games cannot be played again, if an audit found that."""
+    schooling: str = ""
+    """Where its learned bots came from."""
+    panel: int = 1
+    """How many of them, trained apart, take its games in turn."""
 
     @classmethod
     def of(
@@ -52,6 +59,19 @@ class Job:
 
     def copy(self) -> "Job":
         return replace(self, batches=list(self.batches))
+
+    def seat_learned_bots(self, workers: Any, stop: threading.Event) -> None:
+        """Trains them if need be. After a stop, some may be left unseated."""
+        for search in [bot for bot in self.match.bots if isinstance(bot, Search) and isinstance(bot.playouts, str)]:
+            # Here and once, not in every worker.
+            if isinstance(kept := find_bot(self.match.game, search.playouts), KeptBot):  # type: ignore[arg-type]
+                ready = replace(search, playouts=kept.for_a_run(self.match.game, workers, stop)[0])
+                self.match = replace(self.match, bots=[ready if each is search else each for each in self.match.bots])
+        for wanted in dict.fromkeys(bot for bot in self.match.bots if isinstance(bot, KeptBot)):
+            bot, self.schooling = wanted.for_a_run(self.match.game, workers, stop)
+            if bot is not None:
+                self.match = replace(self.match, bots=[bot if each == wanted else each for each in self.match.bots])
+                self.panel, self.code = self.match.panel, ""
 
     def note_code(self) -> None:
         with contextlib.suppress(Exception):  # Code that cannot be read counts as changed.

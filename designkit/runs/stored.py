@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from designkit.bots import Lineup, find_bot, one_a_seat
+from designkit.bots.kept import KeptBot
 from designkit.core.errors import FileError, SettingError, whole_number
 from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes, write_atomically
 from designkit.core.game import Bot, Game
@@ -87,7 +88,10 @@ def save_jobs(jobs: Sequence[Job], games: int, path: PathLike, overwrite: bool) 
     columns = {"game": pa.array(range(games), pa.int64())}
     for job, prefix in zip(jobs, prefixes(len(jobs)), strict=True):
         columns |= _columns(job, games, prefix)
-    runs = [settings_of(job) | {"code": job.code, "doubt": job.doubt} for job in jobs]
+    runs = [
+        settings_of(job) | {"code": job.code, "doubt": job.doubt, "panel": job.panel, "schooling": job.schooling}
+        for job in jobs
+    ]
     head = {"format": FORMAT, "version": VERSION, "wanted": jobs[0].wanted, "runs": runs}
     table, sink = pa.table(columns, metadata={_KEY: json.dumps(head), _CHECKSUM: _BLANK}), pa.BufferOutputStream()
     pq.write_table(table, sink, compression="zstd", write_page_checksum=True)
@@ -176,8 +180,13 @@ def _saved_bot(game: Game, name: str) -> Bot:
     def absent(*_: Any) -> NoReturn:
         raise SettingError(f"These games were played by your own bot {name}. To replay one: dk.load(path, bots=...).")
 
+    def unkept(*_: Any) -> NoReturn:
+        raise SettingError(
+            "The file does not hold the learned bots that played. If one played them all: dk.load(path, bots=it)."
+        )
+
     try:
-        return find_bot(game, name)
+        return unkept if isinstance(bot := find_bot(game, name), KeptBot) else bot
     except SettingError:
         return absent
 
@@ -195,5 +204,9 @@ def load_jobs(path: PathLike, kind: type[Game] | None = None, bots: Lineup | Non
             match = Match(game, playing, fresh_seed(saved["seed"]), limit, bool(saved["rotate"]))
             jobs.append(Job(match, names, max(table.num_rows, whole_number("wanted", head["wanted"]))))
             jobs[-1].code, jobs[-1].doubt = str(saved.get("code", "")), str(saved.get("doubt", ""))
+            jobs[-1].panel, jobs[-1].schooling = (
+                whole_number("panel", saved.get("panel", 1)),
+                str(saved.get("schooling", "")),
+            )
             jobs[-1].add(batch_in(table, prefix, game))
     return jobs

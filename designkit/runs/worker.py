@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from multiprocessing.shared_memory import SharedMemory
 from struct import Struct
 from typing import Any, NamedTuple
@@ -17,6 +18,8 @@ from designkit.runs.fingerprint import is_own_module
 from designkit.runs.parcel import Opened, Parcel
 from designkit.runs.watchdog import TICK, Watch
 
+Errand = Callable[[Any], Any]
+"""Other work on a match, done in place of its games."""
 GAME, BEATS = range(2)
 """Places in the pulse, which a worker shares with its parent: the game in hand or -1, and signs of life."""
 PULSE = Struct("2q")
@@ -88,19 +91,20 @@ def _beat() -> None:
     _pulse[BEATS] += 1
 
 
-def play_in_pool(parcel: Parcel, run: str, first: int, end: int) -> bytes:
+def play_in_pool(parcel: Parcel, run: str, first: int, end: int, errand: Errand | None = None) -> bytes:
     opened = _opened(parcel, run)
     sys.modules.update(opened.modules)
     with Watch(opened.match.game, beat=_beat):
-        batch = play_batch(opened.match, first, end, _pulse)
+        _pulse[GAME] = first
+        batch = errand(opened.match) if errand else play_batch(opened.match, first, end, _pulse)
     _pulse[GAME] = -1
     return opened.write_batch(batch)
 
 
-def play_in_cluster(parcel: Parcel, run: str, first: int, end: int) -> bytes:
+def play_in_cluster(parcel: Parcel, run: str, first: int, end: int, errand: Errand | None = None) -> bytes:
     opened = _opened(parcel, run)
     with Watch(opened.match.game, _stop_of(run)):
-        batch = play_batch(opened.match, first, end)
+        batch = errand(opened.match) if errand else play_batch(opened.match, first, end)
     return opened.write_batch(batch)
 
 

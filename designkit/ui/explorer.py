@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from designkit.bots import Lineup
+from designkit.bots.kept import adapting
 from designkit.core.errors import SettingError
 from designkit.core.game import Game
 from designkit.lab.comparison import Comparison
@@ -40,6 +41,7 @@ class Explorer(Panel):
         workers: Any = None,
         progress: bool = True,
     ) -> None:
+        bots = adapting(bots, game)
         grid, base = grid_of(game, values), Job.of(game, games, bots, fresh_seed(seed))
         variants = variants_in(game, grid)
         jobs = {

@@ -10,6 +10,7 @@ from designkit.bots import named_bots
 from designkit.core.errors import SettingError
 from designkit.core.game import Game
 from designkit.lab.diagnosis.report import BUDGET, stream_diagnose
+from designkit.lab.learn import stream_learn
 from designkit.lab.sensitivity import stream_sensitivity
 from designkit.lab.study import Study
 from designkit.lab.sweep import stream_sweep
@@ -59,6 +60,31 @@ class LabTab(widgets.VBox):
         words = f"These results are for {self._game}. Start again for the current rules."
         dated = self._game not in (None, self.bench.game)
         self._dated.value = f'<div class="dk-notice">{escape(words)}</div>' * dated
+
+
+class StrategiesTab(LabTab):
+    about = 'Bots learn the game by playing it, and say what they found. The best becomes the bot "learned".'
+
+    def __init__(self, bench: "Workbench") -> None:
+        times = [("15 seconds", 15), ("1 minute", 60), ("5 minutes", 300), ("30 minutes", 1800)]
+        self.budget = widgets.Dropdown(options=times, value=60, description="Learn for")
+        rivals = [(name, bot) for name, bot in bench.bots.options if not isinstance(bot, list | tuple)]
+        self.against = widgets.Dropdown(options=[("Itself", None), *rivals], index=0, description="Against")
+        self.more = widgets.Button(description="Learn more", tooltip="Carry on from the result that is shown")
+        self.more.on_click(lambda _: self.carry_on())
+        self._start: Any = None
+        super().__init__(bench, [self.budget, self.against, self.more])
+
+    def study(self, game: Game) -> Study[Any]:
+        start, self._start = self._start, None
+        return stream_learn(game, self.budget.value, self.bench.seed, start=start, against=self.against.value)
+
+    def carry_on(self) -> None:
+        with self.view.showing_errors():
+            if self.view.result is None:
+                raise SettingError("Nothing has been learnt yet. Press Start first.")
+            self._start = self.view.result
+            self.start()
 
 
 class DiagnoseTab(LabTab):
@@ -187,7 +213,7 @@ class TournamentTab(LabTab):
     def __init__(self, bench: "Workbench") -> None:
         self._bots = dict(bench.bots.options)
         names = [name for name, bot in self._bots.items() if not isinstance(bot, list | tuple)]
-        quick = [name for name in names if name != "search" or len(named_bots(bench.game)) == 3]
+        quick = [name for name in names if name != "learned" and (name != "search" or len(named_bots(bench.game)) == 3)]
         self.bots = widgets.SelectMultiple(options=names, value=quick, rows=min(6, len(names)), description="Bots")
         self.games = _games(200)
         super().__init__(bench, [self.bots, self.games])
@@ -199,6 +225,7 @@ class TournamentTab(LabTab):
 
 
 TOOLS: dict[str, Any] = {
+    "Strategies": StrategiesTab,
     "Diagnose": DiagnoseTab,
     "Sweep": SweepTab,
     "Sensitivity": SensitivityTab,

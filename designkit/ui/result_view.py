@@ -41,11 +41,13 @@ class ResultView(Panel):
         self.work = Background(self.lock, self._frame, self._show, self._fail)
         self.frame = self._frame(None, None)
 
-    def start(self, study: Study[Any]) -> None:
+    def start(self, study: Study[Any], waiting: str = "") -> None:
+        """`waiting` is shown until there is a result, in place of the last one."""
         with self.lock:
             self.error, self._failed = "", None
             self.result = self.failure = None
-            self.frame = self.frame | {"progress": 0.0, "stale": True, "failed": False}
+            shown = {"verdict": [], "empty": waiting} if waiting else self.frame | {"stale": True}
+            self.frame = shown | {"progress": 0.0, "failed": False}
             self.work.start(study)
 
     def _show(self, result: Result | None, frame: Frame) -> None:

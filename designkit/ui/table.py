@@ -9,10 +9,15 @@ from typing import Any
 import traitlets
 
 from designkit.bots import BotChoice
+from designkit.bots.kept import KeptBot
+from designkit.core.errors import explain
 from designkit.core.game import Game, View
 from designkit.host.host import DESIGNER, HUMAN, Host
 from designkit.host.screen import Screen
+from designkit.lab.learn import stream_learn
+from designkit.learning.shelf import at_a_table, is_untrained
 from designkit.play.playthrough import Playthrough, Viewer
+from designkit.ui.background import Background
 from designkit.ui.lenses import Lenses
 from designkit.ui.panel import SHARING, Panel, module_text, stylesheet
 
@@ -48,7 +53,7 @@ class Table(Screen, Panel):
 
     _esm = module_text("table.js")
     _css = stylesheet("table.css", "poke.css")
-    _menus = traitlets.List().tag(sync=True)
+    _menus: Any = traitlets.List().tag(sync=True)
     """The poke form's lists of names. They are long and seldom change, so they travel apart from the frames."""
 
     def __init__(
@@ -60,6 +65,9 @@ class Table(Screen, Panel):
         view: Viewer = "auto",
     ) -> None:
         host = Host(game, seed, seats)
+        for choice in host.seats:  # Here, where a cell can show how far the training is.
+            if is_untrained(host.game, choice):
+                at_a_table(KeptBot(), host.game)
         saved = host.play.saved_seating
         if saved and seats is None and view == "auto" and saved.view in ("all", *range(host.game.players)):
             view = saved.view
@@ -71,15 +79,44 @@ class Table(Screen, Panel):
         Panel.__init__(self)
         self.lock = host.lock
         self.lenses = Lenses(self)
+        self._trained: float | None = None
+        self._training = Background(
+            self.lock, lambda _, done: {"progress": done}, self._show_training, self._training_failed
+        )
         if cell := _cell_being_run():
             self.keep_copies(Path.cwd() / COPIES, cell)
         self._draw()
+
+    def on_seat(self, seat: int, choice: str) -> None:
+        """A learned bot takes its seat when it has been trained, and the table can be used meanwhile."""
+        self._training.abandon()
+        self._trained = None
+        if not is_untrained(self.game, choice):
+            super().on_seat(seat, choice)
+            return
+        self._trained, self._coming = 0.0, (seat, choice)
+        self._training.start(stream_learn(self.game))
+
+    def _show_training(self, _result: Any, frame: dict[str, Any]) -> None:
+        self._trained = frame["progress"]
+        if self._trained is not None:
+            self.frame = self.frame | frame
+        elif is_untrained(self.game, self._coming[1]):
+            self._say("The bot was stopped before it had learnt anything.")
+        else:
+            self.host.seat(DESIGNER, *self._coming)
+
+    def _training_failed(self, error: BaseException) -> None:
+        self._trained = None
+        self._draw()
+        self.error = explain(error)
 
     def on_lens(self, name: str | None) -> None:
         self.lenses.chosen = name or ""
 
     def on_stop(self) -> None:
         self.lenses.work.stop()
+        self._training.stop()
 
     def on_pick(self, picked: Any) -> None:
         if self.lenses.chosen and picked not in (None, ""):
@@ -98,11 +135,14 @@ class Table(Screen, Panel):
             view = View(self.viewer, self.sight.focus, self.overlay)
             lenses = self.lenses.frame(view, paused=not self.host.running and not self.sight.curtain)
             frame |= {"lenses": []} if self.sight.curtain else lenses
+        if self._trained is not None:
+            frame |= {"progress": self._trained, "notice": "The bot is learning this game. That takes a minute, once."}
         self.frame = frame
 
     def close(self) -> None:
         if hasattr(self, "lenses"):
             self.lenses.work.abandon()
+            self._training.abandon()
             self.leave()
             self.host.close()
         super().close()

@@ -10,6 +10,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from designkit.bots import BotChoice, bot_name, named_bots
+from designkit.bots.kept import STRENGTHS, adapting
 from designkit.core.game import Game
 from designkit.lab.comparison import Comparison
 from designkit.lab.result import Result
@@ -27,7 +28,7 @@ from designkit.ui.share_tab import ShareTab
 from designkit.ui.table import Table
 from designkit.ui.table_editor import TableEditor
 
-_WITHOUT_RULES = ("Diagnose", "Tournament")
+_WITHOUT_RULES = ("Strategies", "Diagnose", "Tournament")
 
 
 class Workbench(widgets.VBox):
@@ -53,9 +54,9 @@ class Workbench(widgets.VBox):
         self.table.host.keeps_rules = True
         self.rules = RulePanel(game, self._change)
         self.charts = ResultView(self.show_game, "Playing the first games…")
-        choices = [(name, name) for name in named_bots(game)] + (
-            [] if isinstance(bots, str) else [(_named(bots), bots)]
-        )
+        choices = [
+            (name, name) for name in dict.fromkeys([*named_bots(game), "learned", *[bots] * isinstance(bots, str)])
+        ] + ([] if isinstance(bots, str) else [(_named(bots), bots)])
         self.bots = widgets.Dropdown(options=choices, value=bots, description="Bots")
         sizes = [(f"{size:,}", size) for size in sorted({200, 2000, 10_000, 50_000, games})]
         self.games = widgets.Dropdown(options=sizes, value=games, description="Games")
@@ -148,10 +149,15 @@ class Workbench(widgets.VBox):
 
     def _restart(self) -> None:
         self._show_rules()
-        self.charts.start(partial(self._play, self.baseline, self.game, self.games.value, self.bots.value))
+        is_learned = isinstance(self.bots.value, str) and self.bots.value in STRENGTHS
+        waiting = (
+            "The bots learn a new game in a minute, and adapt to each new variant in about 20 seconds." * is_learned
+        )
+        self.charts.start(partial(self._play, self.baseline, self.game, self.games.value, self.bots.value), waiting)
 
     def _play(self, baseline: Game, game: Game, games: int, bots: BotChoice, stop: threading.Event) -> Stream[Result]:
-        jobs = [Job.of(variant, games, bots, self.seed) for variant in dict.fromkeys([baseline, game])]
+        lineup = bots if game == baseline else adapting(bots, baseline)
+        jobs = [Job.of(variant, games, lineup, self.seed) for variant in dict.fromkeys([baseline, game])]
         for job in jobs:
             job.note_code()
         kept = self._baseline_job  # The same game and bots play otherwise once a constant or a function is edited.

@@ -8,8 +8,8 @@ import types
 import pytest
 
 import designkit as dk
-from designkit.games import HotAndFresh
-from designkit.runs.fingerprint import match_fingerprint
+from designkit.games import Fridge, HotAndFresh
+from designkit.runs.fingerprint import fingerprint, match_fingerprint
 from designkit.runs.job import Job
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -210,3 +210,17 @@ def test_a_dict_that_another_thread_changes_during_packing_costs_no_workers(note
     main = notebook("BUSY")
     main.BUSY = Busy()
     assert gold(main.Quarry()) == {3}
+
+
+def test_a_designers_module_may_share_a_name_with_anything_in_the_toolkit(tmp_path, monkeypatch):
+    before = fingerprint([Fridge])
+    (tmp_path / "dealer.py").write_text("roll = draw = 1")
+    (tmp_path / "fridge.py").write_text("bowls = copy = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    for name in ("dealer", "fridge"):
+        monkeypatch.setitem(sys.modules, name, importlib.import_module(name))
+    try:
+        assert fingerprint([Fridge]) == before
+    finally:
+        monkeypatch.undo()
+        del sys.modules["dealer"], sys.modules["fridge"]

@@ -21,6 +21,8 @@ class KuhnState(State):
 class KuhnPoker(Game[KuhnState]):
     """Each antes a chip and gets one of three cards. Either may bet a second chip, and the higher card takes the pot."""
 
+    judged_by = "score"
+
     def setup(self, dealer: Dealer) -> KuhnState:
         deck = list(CARDS)
         return KuhnState(cards=[dealer.draw(deck), dealer.draw(deck)], deck=deck, stakes=[1, 1])

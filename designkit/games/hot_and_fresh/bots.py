@@ -97,7 +97,7 @@ def _passes_mine(game: "HotAndFresh", state: State, space: Space) -> bool:
     return space == shop or distance(shop, space) + distance(space, stop) <= distance(shop, stop) + 1
 
 
-def _distances(game: "HotAndFresh", state: State, goal: Space, fine: float) -> Distances:
+def distances(game: "HotAndFresh", state: State, goal: Space, fine: float) -> Distances:
     """Points to the goal from each space, for a driver who fears a bust this much. Reused while nothing changes."""
     survey = game.survey
     game, seat, memo = (
@@ -135,7 +135,7 @@ def _best_drive(game: "HotAndFresh", state: State, moves: Sequence[Move], fine: 
     car, goal = state.cars[state.seat], planning.next_stop(game, state)
     if car == goal:
         return None
-    ahead = _distances(game, state, goal, fine)
+    ahead = distances(game, state, goal, fine)
     danger, left, remaining = state.danger[state.seat], state.points_left, ahead[car]
     already = game.bust_chance(danger, state.unpaid) if state.unpaid else 0
     to_come = planning.points_to_come(game, state)

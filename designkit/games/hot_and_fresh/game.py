@@ -22,7 +22,7 @@ from designkit.core.grids import HEADINGS, OPPOSITE, around
 from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
-from designkit.games.hot_and_fresh import board, bots, charts, checks, parts, printed, routing, wording
+from designkit.games.hot_and_fresh import board, bots, charts, checks, features, parts, printed, routing, wording
 from designkit.games.hot_and_fresh.junctions import Junctions
 from designkit.games.hot_and_fresh.parts import HOUSE, ROTATIONS, Order
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit, SideStreet
@@ -608,6 +608,9 @@ class HotAndFresh(Game[State]):
 
     def bots(self) -> Mapping[str, Bot]:
         return {"calculating": bots.calculating, "lawful": bots.lawful, "reckless": bots.reckless}
+
+    def features(self, state: State, move: Move) -> Mapping[str, float]:
+        return features.features(self, state, move)
 
     def tidy(self, state: State) -> None:
         """An order that a poke puts on display or in a car leaves the deck, and a tile may be a plain tuple."""

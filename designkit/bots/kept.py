@@ -1,0 +1,63 @@
+"""What the name "learned" stands for: a bot that is trained when it is first needed, and then kept."""
+
+import dataclasses
+import threading
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, ClassVar
+
+from designkit.core.game import Bot, Game, Move
+from designkit.core.state import State
+
+STRENGTHS = {"learned": None, "learned:medium": 1.5, "learned:easy": 4.0}
+"""The weaker ones stray further from the move that they like best, by this temperature."""
+school: Callable[[], Any] = NotImplemented
+"""Gives the module that trains and keeps bots. The package sets it, since that module lies above this one."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Panel:
+    """Bots that were trained alike but apart. They take a run's games in turn, which shows the luck of training."""
+
+    members: tuple[Bot, ...]
+    name: str
+    never_peeks: ClassVar[bool] = True
+
+    @property
+    def __name__(self) -> str:
+        return self.name
+
+    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+        return self.members[0](game, state, moves, rng)
+
+
+@dataclasses.dataclass(frozen=True)
+class KeptBot:
+    """A run puts the real bot in its place before it plays. Asked for a move itself, it finds the nearest that is kept."""
+
+    name: str = "learned"
+    base: Game | None = None
+    """The variant that others are being compared with, from whose bot they all adapt."""
+    _found: list[Any] = dataclasses.field(default_factory=list, compare=False, repr=False)
+    never_peeks: ClassVar[bool] = True
+
+    @property
+    def __name__(self) -> str:
+        return self.name
+
+    def for_a_run(self, game: Game, workers: Any, stop: threading.Event) -> tuple[Bot | None, str]:
+        """None if it was stopped; and a sentence on where the bot came from."""
+        return school().for_a_run(self, game, workers, stop)
+
+    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+        if not self._found or self._found[0] is not game:
+            self._found[:] = game, school().at_a_table(self, game)
+        return self._found[1](game, state, moves, rng)
+
+
+def adapting(bots: Any, base: Game) -> Any:
+    """A line-up in which "learned" adapts to each variant from the bot of `base`."""
+    if isinstance(bots, list | tuple):
+        return [adapting(choice, base) for choice in bots]
+    is_kept = isinstance(bots, str) and bots in STRENGTHS and isinstance(base, Game) and bots not in base.bots()
+    return KeptBot(bots, base) if is_kept else bots

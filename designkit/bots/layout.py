@@ -1,0 +1,70 @@
+"""The shape of a game's state, and which of its secrets a seat can still count, found once from trial games."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from designkit.bots.facts import Lore
+from designkit.core.game import Game, has_secrets, overrides
+from designkit.core.redeal import plan_for
+from designkit.core.sampling import sample_positions
+from designkit.core.secrets import is_piles, seat_fields
+
+_GAMES, _STEPS, _MOST_SQUARES = 3, 80, 400
+
+
+class Field(NamedTuple):
+    name: str
+    by_seat: bool
+    is_board: bool
+    """It always has the same places, so which place a thing is in matters."""
+    secrecy: str
+    """ "open"; "hidden" from all; or "private" to each seat."""
+    pool: str | None
+    """The field whose contents, with the unseen parts of this one, can be worked out by counting; if any."""
+    is_own_pile: bool
+    """Each seat has a pile in it, whose contents that seat knows."""
+
+
+class Layout(NamedTuple):
+    fields: list[Field]
+    lore: Lore
+    has_features: bool
+    has_secrets: bool
+    needs_redeal: bool
+    """Whether some secret is known only to the game's own `redeal`."""
+
+
+def _shape(value: Any) -> Any:
+    is_sized = isinstance(value, list | dict) and 0 < len(value) <= _MOST_SQUARES
+    return (frozenset(value) if isinstance(value, dict) else len(value)) if is_sized else None
+
+
+@lru_cache(maxsize=16)
+def layout_of(game: Game) -> Layout:
+    shapes: dict[str, set[Any]] = defaultdict(set)
+    seated: set[str] = set()
+    for at, state in enumerate(sample_positions(game, _GAMES, _STEPS)):
+        if not at:
+            first, seated = state.copy(), seat_fields(game, state)
+        for name, value in vars(state).items():
+            parts = (value.values() if isinstance(value, dict) else value) if name in seated else [value]
+            shapes[name].update(map(_shape, parts))
+    if not shapes:
+        return Layout([], Lore(game), overrides(game, "features"), has_secrets(game), True)
+    declared, fields = first._declared, []
+    guessed = plan_for(game, first).guessed if first._keeps_secrets else []
+    for name in [name for name in shapes if name not in ("seat", "turn", "outcome")]:
+        each = declared.get(name)
+        secrecy = "open" if each is None or not each.is_secret else "hidden" if each.kind == "hidden" else "private"
+        pool = None
+        if each and each.is_secret and each.kind != "sealed":
+            source = each.dealt_from or name
+            pool = None if source in guessed or (declared[source].among and not each.dealt_from) else source
+        value: Any = getattr(first, name, None)
+        by_seat = name in seated or (secrecy == "hidden" and is_piles(value) and len(value) == game.players)
+        is_board = secrecy == "open" and len(shapes[name]) == 1 and None not in shapes[name]
+        is_known = secrecy != "hidden" or pool is not None
+        is_own_pile = by_seat and is_known and is_piles(value) and len(value) == game.players
+        fields.append(Field(name, by_seat, is_board, secrecy, pool, is_own_pile))
+    return Layout(fields, Lore(game), overrides(game, "features"), has_secrets(game, first), game._has_own_redeal)

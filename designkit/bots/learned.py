@@ -1,0 +1,164 @@
+"""A learned bot at play: weights by the names of features, and nothing else. It needs the standard library alone."""
+
+import dataclasses
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from math import exp
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar, NamedTuple
+
+from designkit.bots import lanes
+from designkit.bots.effects import add_effects, lead_of
+from designkit.bots.facts import is_number
+from designkit.bots.reading import Reader, rounded
+from designkit.bots.search import require_hashable
+from designkit.bots.simple import scratch_dealer
+from designkit.core.errors import BrokenGameError
+from designkit.core.files import PathLike
+from designkit.core.game import Bot, Game, Move, hook
+from designkit.core.state import State
+
+GAIN = 0.25
+"""Of the network's output."""
+ADVICE = "its guide would make the move"
+SHARE = 256
+"""A feature's value is rounded to so many parts, and a weight to UNIT / SHARE."""
+_MOST_CODES = 200_000
+
+
+class Senses(NamedTuple):
+    """What a bot looks at, besides the position and the moves themselves."""
+
+    effects: bool = False
+    """It tries each move out, as far as its first random draw."""
+    clock: bool = False
+    """It weighs each move by the turn, as a plan does."""
+
+
+def read(
+    reader: Reader, state: State, moves: Sequence[Move], rng: Random, senses: Senses, guide: Bot | None
+) -> tuple[list[int], list[list[int]]]:
+    """The codes of the position and of each move, which depend on nothing that the deciding seat cannot see."""
+    game, layout, seat = reader.game, reader.layout, state.seat
+    has_features = layout.has_features and not senses.clock
+    runs_rules = senses.effects or has_features
+    if layout.needs_redeal or (layout.has_secrets and (runs_rules or guide)):
+        state = state.copy()
+        game.redeal(state, seat, scratch_dealer(rng))
+    position, bags = reader.position(state)
+    codes = reader.moves(moves, bags, seat)
+    lead = lead_of(reader, state, seat) if runs_rules or not layout.has_secrets else None
+    if lead is not None:
+        position.append(reader.amounts["its lead", rounded(float(round(lead, 1)))])
+    if senses.clock:
+        for move, found in zip(moves, codes, strict=True):
+            found.append(reader.timed[move, state.turn])
+    if senses.effects:
+        add_effects(reader, state, moves, codes, lead)
+    if has_features:
+        features = hook(game, "features")
+        for move, found in zip(moves, codes, strict=True):
+            found += _own_features(reader, features(state, move))
+    if guide and (advised := guide(game, state, moves, rng)) in moves:
+        codes[moves.index(advised)].append(reader.flags[ADVICE])
+    return position, codes
+
+
+def _own_features(reader: Reader, features: Mapping[str, Any]) -> list[int]:
+    if not hasattr(features, "items"):
+        raise BrokenGameError(f"features() must return a dict of names and numbers, not {features!r:.60}.")
+    return [
+        reader.amounts[name, rounded(value)] if is_number(value) else reader.flags[f"{name} is {value}"]
+        for name, value in features.items()
+    ]
+
+
+class Rows(dict[int, int]):
+    """Each code's row of the network, made when it is first asked for."""
+
+    def __init__(self, make: Callable[[int], int]) -> None:
+        self.make = make
+
+    def __missing__(self, code: int) -> int:
+        self[code] = row = self.make(code)
+        return row
+
+    @classmethod
+    def of(cls, reader: Reader, weights: Mapping[str, int]) -> "Rows":
+        def row(code: int) -> int:
+            return sum(weights.get(name, 0) * round(value * SHARE) for name, value in reader.features(code))
+
+        return cls(row)
+
+
+def chosen(rows: Rows, position: list[int], moves: list[list[int]], temperature: float, rng: Random) -> int:
+    row = rows.__getitem__
+    scores = lanes.scores(sum(map(row, position)), [sum(map(row, codes)) for codes in moves])
+    most, scale = max(scores), GAIN / lanes.UNIT / temperature
+    weights = [exp((score - most) * scale) for score in scores]
+    return scratch_dealer(rng).pick("got", weights, weights)
+
+
+class Schooling(NamedTuple):
+    """What more training needs to know of a bot. Playing needs none of it."""
+
+    game: str = ""
+    games: int = 0
+    seconds: float | None = None
+    """None if it was trained for a number of games."""
+    shaped: bool = False
+    critic: Mapping[str, int] = {}
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class LearnedBot:
+    """What `dk.learn` makes. It plays any variant of its game, and ignores what it has never seen."""
+
+    weights: Mapping[str, int]
+    """A packed row for each feature."""
+    senses: Senses = Senses()
+    guide: Bot | str | None = None
+    """A bot, or its name, whose choice it takes as advice."""
+    temperature: float = 1.0
+    """How freely it strays from the move that it likes best."""
+    name: str = "learned"
+    schooling: Schooling = Schooling()
+    never_peeks: ClassVar[bool] = True
+
+    @property
+    def __name__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<The bot {self.name}, from {self.schooling.games:,} games of {self.schooling.game}>"
+
+    def save(self, path: PathLike, overwrite: bool = False) -> Path:
+        """Writes JSON, with no code in it, that `dk.load` opens again."""
+        from designkit.bots.saved import save_bot
+
+        return save_bot(self, path, overwrite)
+
+    @cached_property
+    def _this_thread(self) -> threading.local:
+        return threading.local()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+        if len(moves) == 1:
+            return moves[0]
+        ready: Any = getattr(self._this_thread, "ready", None)
+        if ready is None or ready[0].game is not game or len(ready[0].meanings) > _MOST_CODES:
+            ready = self._this_thread.ready = self._made_ready(game, moves)
+        reader, rows, guide = ready
+        return moves[chosen(rows, *read(reader, state, moves, rng, self.senses, guide), self.temperature, rng)]
+
+    def _made_ready(self, game: Game, moves: Sequence[Move]) -> tuple[Reader, Rows, Bot | None]:
+        from designkit.bots import find_bot
+
+        require_hashable(moves)
+        reader = Reader(game)
+        return reader, Rows.of(reader, self.weights), find_bot(game, self.guide) if self.guide else None

@@ -1,0 +1,1 @@
+"""Training bots by self-play."""

@@ -1,0 +1,230 @@
+"""Several starts, trained side by side. They play each other, and the weaker give their time to the stronger."""
+
+import copy
+import dataclasses
+import threading
+import time
+from collections.abc import Generator, Iterator, Sequence
+from itertools import combinations, permutations
+from statistics import fmean, pstdev, pvariance
+from typing import Any
+
+from designkit.bots import BotChoice, lanes
+from designkit.bots.learned import ADVICE, GAIN, SHARE, LearnedBot, Schooling, Senses
+from designkit.core.game import Game, overrides
+from designkit.learning.lesson import Pupil, lesson
+from designkit.learning.network import Network
+from designkit.learning.practice import Effort, Player, Tally, duel
+from designkit.learning.school import GUIDE, YARDSTICK, School
+
+_STAGES, _CARRYING_ON = (0.24, 0.25, 0.39), (0.46, 0.46)
+"""Each one's share of the effort. After each comes a league, and fewer starts go on."""
+_A_LEAGUE, _ROUND_SECONDS, _OUT_OF_REACH = 0.04, 6, 0.6
+_MANY_GAMES = 20_000
+"""From here, training by games is shared out four ways, not two. Fewer copies learn more from as many games."""
+
+
+def as_advised() -> LearnedBot:
+    """It makes its guide's move every time."""
+    weights = {ADVICE: lanes.packed([round(8 / GAIN * lanes.UNIT / SHARE)])}
+    return LearnedBot(weights, guide="guide", temperature=0.25, name="as advised")
+
+
+class League(School):
+    """`others` are strategies that are no longer trained, and are still played against."""
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int,
+        effort: Effort,
+        against: BotChoice | None,
+        start: BotChoice | None,
+        others: Sequence[LearnedBot] = (),
+    ) -> None:
+        own = against if isinstance(against, str) and against in game.bots() else next(iter(game.bots()), None)
+        super().__init__(game, seed, start.guide if isinstance(start, LearnedBot) else start or own, against)
+        self.effort, self.began, self.games = effort, time.perf_counter(), 0
+        self.others = [self.within(other) for other in others if other.guide in (None, self.guide)]
+        self.benchmark = as_advised() if self.guide else None
+        """What the result must not be worse than."""
+        self._stages: Sequence[float] = _STAGES
+        self._done = 0.0
+        self.pupils = self._starts()
+        """Those still in training, the best first."""
+        if isinstance(start, LearnedBot):
+            self.benchmark, self._stages = self.within(start), _CARRYING_ON
+            self.pupils = [Pupil.continuing(start, "carried on", seed)]
+            self.pupils += [Pupil.continuing(start, "its plan, carried on", seed, "rare")] * start.senses.clock
+        self.everyone = {pupil.name: pupil for pupil in self.pupils}
+        self.best = self.benchmark or self.pupils[0].bot(self.aim.mixes)
+        self.earlier: LearnedBot | None = None
+        """The best bot before the last stage."""
+
+    def _starts(self) -> list[Pupil]:
+        looking = {"senses": Senses(effects=True), "shaped": overrides(self.game, "standing")}
+        ways: dict[str, dict[str, Any]] = {"looking ahead": looking}
+        if self.guide:
+            ways |= {"from a guide": {"guided": True}, "from a guide, looking ahead": looking | {"guided": True}}
+        # A plan is the same every time, which is fatal where a bot must be hard to predict.
+        for name, plan in (("a plan from rare moves", "rare"), ("a plan from nothing", "any")):
+            ways |= {} if self.aim.mixes and not self.against else {name: {"senses": Senses(clock=True), "plan": plan}}
+            ways |= {} if self.guide else {"by trial": {}}
+        chosen = list(ways.items())[:4]
+        return [Pupil(name, Network(self.seed % 2**32 + at), **way) for at, (name, way) in enumerate(chosen)]
+
+    @property
+    def progress(self) -> float:
+        return (time.perf_counter() - self.began if self.effort.is_timed else self.games) / self.effort.amount
+
+    def result(self, seconds: float | None) -> LearnedBot:
+        """The best bot so far, credited with all the training that led to it."""
+        before = self.benchmark.schooling if self.benchmark else Schooling()
+        return self.finished(
+            self.best, games=before.games + self.games, seconds=seconds and seconds + (before.seconds or 0)
+        )
+
+    def is_a_contender(self, bot: LearnedBot) -> bool:
+        """A start that never got as good as a bot with no idea of the game has found no strategy."""
+        pupil = self.everyone.get(bot.name)
+        if bot is self.best or not pupil or not pupil.curve or self.yardstick not in ("greedy", "random"):
+            return bot is not self.best
+        return self.aim.is_together or fmean(self.edge(pupil.curve[-1][1])) > 0
+
+    def train(self, workers: Any, stop: threading.Event) -> Iterator[None]:
+        with self.in_session(workers, stop):
+            for at, share in enumerate(self._stages):
+                to_come = len(self._stages) - 1 - at
+                if not to_come:
+                    self.earlier = self.pupils[0].bot(self.aim.mixes)
+                    self.pupils += [_polished(pupil) for pupil in self.pupils if pupil.plan]
+                if not (yield from self._stage(at, share)) or not (yield from self._sort_out(at, to_come)):
+                    return
+
+    def _next(self, share: float) -> Effort:
+        """So much more of the effort. Time that has been overrun is taken off it."""
+        self._done += share
+        if not self.effort.is_timed:
+            return self.effort.times(share)
+        due = self.began + self._done * self.effort.amount - time.perf_counter()
+        return Effort(max(due, share * self.effort.amount / 2), True)
+
+    def _stage(self, at: int, share: float) -> Generator[None, None, bool]:
+        """Whether it was finished."""
+        is_heats, seconds = len(self.pupils) > 2, share * self.effort.amount
+        rounds = 1 if is_heats else 3
+        if self.effort.is_timed:
+            rounds = max(1, min(rounds, int(seconds / 3)), round(seconds / _ROUND_SECONDS / (3 if is_heats else 1)))
+        hands = self.errands.hands if self.effort.is_timed else 4 if self.effort.amount >= _MANY_GAMES else 2
+        for number in range(rounds):
+            head_start = 0.0 if self._stages is _STAGES else 0.4
+            stage = tuple(head_start + (1 - head_start) * done for done in (self._done, self._done + share / rounds))
+            copies = max(1, hands // len(self.pupils))
+            effort = self.each_of(copies * len(self.pupils), self._next(share / rounds))
+            tasks = [
+                (pupil, self._rivals(pupil), YARDSTICK, effort, stage) for pupil in self.pupils for _ in range(copies)
+            ]
+            before, games, shown = self.pupils, self.games, 0
+            for _ in self.send(lesson, tasks, at, number):
+                if len(self.arrived) > shown:
+                    shown = len(self.arrived)
+                    taught = [
+                        [self.arrived[n] for n in range(at * copies, (at + 1) * copies) if n in self.arrived]
+                        for at in range(len(before))
+                    ]
+                    self.pupils = list(map(_merged, before, taught))
+                    self.games = games + sum(
+                        new.games - old.games for new, old in zip(self.pupils, before, strict=True)
+                    )
+                    self._take_stock(is_ranked=at > 0)
+                yield
+            if len(self.arrived) < len(tasks):
+                return False
+        return True
+
+    def _take_stock(self, is_ranked: bool) -> None:
+        """Chooses what a stop would keep. A benchmark is left only after a league."""
+        self.everyone |= {pupil.name: pupil for pupil in self.pupils}
+        measured = [pupil for pupil in self.pupils if pupil.curve]
+        if measured and self.best is not self.benchmark:
+            best = measured[0] if is_ranked else max(measured, key=lambda pupil: self._merit(pupil.curve[-1][1], 1e-3))
+            self.best = best.bot(self.aim.mixes)
+
+    def _rivals(self, pupil: Pupil) -> list[Player | None]:
+        if self.aim.is_together or self.against:
+            return [None if self.aim.is_together else YARDSTICK]
+        league: list[Player] = [*self.others[:1], *[GUIDE] * bool(self.guide)] if pupil.games else []
+        # Mostly itself, since then every seat's choices teach it.
+        return [rival for other in league for rival in (None, None, None, None, other)] or [None]
+
+    def _merit(self, tally: Tally, a_point: float) -> float:
+        return fmean(self.edge(tally)) + a_point * fmean(tally.leads)
+
+    def _sort_out(self, at: int, to_come: int) -> Generator[None, None, bool]:
+        """As many starts go on as there are stages to come."""
+        bots = [pupil.bot(self.aim.mixes) for pupil in self.pupils]
+        entrants = bots + ([self.benchmark] if self.benchmark and to_come < 2 else [] if to_come else self.others[:1])
+        pairs: list[Any] = [(one, None) for one in range(len(entrants))]
+        if not self.aim.is_together and not self.against:
+            pairs = list((combinations if self.game.players == 2 else permutations)(range(len(entrants)), 2))
+        if len(entrants) == 1:
+            return True
+        effort = self.each_of(len(pairs), self._next(_A_LEAGUE))
+        tasks = [(entrants[one], YARDSTICK if other is None else entrants[other], effort) for one, other in pairs]
+        if (tallies := (yield from self.send(duel, tasks, "league", at, alike=True))) is None:
+            return False
+        results = dict(zip(pairs, tallies, strict=True))
+        merits = self._merits(results, len(entrants))
+        order = sorted((at for at, bot in enumerate(entrants) if bot is not self.benchmark), key=lambda at: -merits[at])
+        is_best = self.benchmark is None or (to_come < 2 and self._beats_the_benchmark(results, order[0], len(bots)))
+        self.best = entrants[order[0]] if is_best or self.benchmark is None else self.benchmark
+        going_on = [at for at in order[:to_come] if at == order[0] or self._is_in_reach(results, at, order[0])]
+        left = [entrants[at] for at in order if at not in going_on]
+        self.others = [bot for bot in dict.fromkeys([*left, *self.others]) if bot is not self.best]
+        self.pupils = [self.pupils[at] for at in going_on]
+        return True
+
+    def _is_in_reach(self, results: dict[Any, Tally], one: int, leader: int) -> bool:
+        if self.aim.by_score or (one, None) in results:
+            return True
+        edge = fmean(results[one, leader].edges) if (one, leader) in results else -fmean(results[leader, one].edges)
+        return edge * self.game.players > -_OUT_OF_REACH
+
+    def _merits(self, results: dict[Any, Tally], entrants: int) -> list[float]:
+        """In a few games, leads tell more than wins do."""
+        spread = pstdev(lead for tally in results.values() for lead in tally.leads) or 1
+        merits = [list[float]() for _ in range(entrants)]
+        for (one, other), tally in results.items():
+            merit = self._merit(tally, 0.1 / spread) / (spread if self.aim.by_score else 1)
+            merits[one].append(merit)
+            if other is not None:
+                merits[other].append(-merit)
+        return list(map(fmean, merits))
+
+    def _beats_the_benchmark(self, results: dict[Any, Tally], best: int, benchmark: int) -> bool:
+        """A written bot is left only for one that is clearly better; a learned one, for any that is not clearly worse."""
+        ours, theirs = (
+            next((self.edge(results[pair]) for pair in ((one, other), (one, None)) if pair in results), None)
+            for one, other in ((best, benchmark), (benchmark, best))
+        )
+        sides = [each for each in (ours, theirs) if each]
+        gap = fmean(sides[0]) - sum(map(fmean, sides[1:]))
+        error = sum(pvariance(each) / len(each) + 1 / len(each) ** 2 for each in sides) ** 0.5
+        return gap > (-1 if self.benchmark and self.benchmark.schooling.critic else 2) * error
+
+
+def _polished(plan: Pupil) -> Pupil:
+    """A network that begins as the plan, and can learn what a plan is blind to."""
+    return dataclasses.replace(
+        plan, name="the best plan, refined", network=copy.deepcopy(plan.network), plan=None, curve=plan.curve[-1:]
+    )
+
+
+def _merged(before: Pupil, copies: list[Pupil]) -> Pupil:
+    if len(copies) < 2:
+        return copies[0] if copies else before
+    games = before.games + sum(each.games - before.games for each in copies)
+    curve = [*before.curve, (games, sum((each.curve[-1][1] for each in copies), Tally()))]
+    return dataclasses.replace(
+        copies[0], network=Network.averaged([each.network for each in copies]), games=games, curve=curve
+    )

@@ -1,0 +1,164 @@
+"""One stretch of one bot's training, in a worker."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from designkit.bots.learned import LearnedBot, Schooling, Senses, chosen, read
+from designkit.core.game import Bot, Game, Move
+from designkit.core.state import State
+from designkit.learning.network import Experience, Network, Trainer, matrix
+from designkit.learning.plans import Breed
+from designkit.learning.practice import Effort, Player, Practice, Tally, errand
+
+_DECISIONS_AN_UPDATE, _FEWEST_GAMES, _MOST_GAMES = 300, 4, 20
+_MEMORY = 0.7
+"""How far back a surprise is credited: GAE's lambda."""
+_SHARP = 0.25
+
+
+@dataclass
+class Pupil:
+    """One start. Each goes about learning in its own way, since no one way suits all games."""
+
+    name: str
+    network: Network
+    senses: Senses = Senses()
+    guided: bool = False
+    shaped: bool = False
+    """Whether it is credited with each gain in `standing` at once."""
+    plan: str | None = None
+    """It is bred as a plan, which began from "rare" moves or from "any"."""
+    games: int = 0
+    scale: float = 0.0
+    """How much a final lead varies."""
+    curve: list[tuple[int, Tally]] = field(default_factory=list)
+    """After each lesson: the games so far, and how it did against the yardstick."""
+
+    def bot(self, mixes: bool) -> LearnedBot:
+        weights, critic = self.network.packed()
+        schooling = Schooling(games=self.games, shaped=self.shaped, critic=critic)
+        return LearnedBot(
+            weights, self.senses, "guide" if self.guided else None, 1 if mixes else _SHARP, self.name, schooling
+        )
+
+    @classmethod
+    def continuing(cls, bot: LearnedBot, name: str, seed: int, plan: str | None = None) -> "Pupil":
+        network, past = Network.unpacked(seed, bot.weights, bot.schooling.critic), bot.schooling
+        return cls(name, network, bot.senses, bool(bot.guide), past.shaped, plan, max(1, past.games))
+
+
+class _Choice(NamedTuple):
+    position: list[int]
+    moves: list[list[int]]
+    taken: int
+    lead: float
+
+
+class _Line(NamedTuple):
+    """One seat's choices in one game, and how it ended for that seat."""
+
+    choices: list[_Choice]
+    win: float
+    lead: float
+
+
+class Classroom:
+    """A pupil at play, with a note of each choice that it makes."""
+
+    never_peeks = True
+
+    def __init__(self, practice: Practice, pupil: Pupil) -> None:
+        self.practice, self.pupil, self.trainer = practice, pupil, Trainer(pupil.network, practice.reader)
+        self.guide = practice.guide if pupil.guided else None
+        self.rng = np.random.default_rng(practice.match.seed)
+        self.rows = self.trainer.rows()
+        self.choices: list[list[_Choice]] = []
+
+    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+        if len(moves) == 1:
+            return moves[0]
+        position, codes = read(self.practice.reader, state, moves, rng, self.pupil.senses, self.guide)
+        taken = chosen(self.rows, position, codes, 1, rng)
+        lead = self.practice.aim.lead(game, state, state.seat) if self.pupil.shaped else 0.0
+        self.choices[state.seat].append(_Choice(position, codes, taken, lead))
+        return moves[taken]
+
+    def train(self, effort: Effort, rivals: Sequence[Bot | None], stage: tuple[float, float]) -> None:
+        """`rivals` are played in turn, None being itself. `stage` is how far through all its training this begins and ends."""
+        practice, aim, game = self.practice, self.practice.aim, self.practice.game
+        lines, games, decisions = list[_Line](), 0, 0
+        for spent in practice.meter(effort):
+            self.choices = [[] for _ in range(game.players)]
+            end = practice.play(practice.seats_for(self, rivals[practice.played // game.players % len(rivals)])[1])
+            lines += [
+                _Line(made, aim.win(end, seat), aim.lead(game, end, seat))
+                for seat, made in enumerate(self.choices)
+                if made
+            ]
+            games, decisions = games + 1, decisions + sum(map(len, self.choices))
+            if lines and games >= _FEWEST_GAMES and (decisions >= _DECISIONS_AN_UPDATE or games >= _MOST_GAMES):
+                self._update(lines, stage[0] + spent * (stage[1] - stage[0]))
+                lines, games, decisions = [], 0, 0
+        if lines and (games >= _FEWEST_GAMES or not self.pupil.network.steps):
+            self._update(lines, stage[1])
+
+    def _update(self, lines: list[_Line], progress: float) -> None:
+        pupil, aim, width = self.pupil, self.practice.aim, len(self.practice.reader.meanings)
+        choices = [choice for line in lines for choice in line.choices]
+        seen = Experience(
+            matrix([choice.position for choice in choices], width),
+            matrix([codes for choice in choices for codes in choice.moves], width),
+            np.array([len(choice.moves) for choice in choices]),
+            np.array([choice.taken for choice in choices]),
+        )
+        leads = [line.lead for line in lines]
+        pupil.scale = float(0.9 * pupil.scale + 0.1 * np.std(leads) if pupil.scale else np.std(leads))
+        # A lead tells a beginner more than a win does; in the end, it is winning that counts.
+        weight = 1 if aim.by_score else 0.9 - 0.4 * progress
+        a_point = weight / pupil.scale if pupil.scale else 0.0
+        centre = float(np.mean(leads)) * (aim.is_together and not pupil.shaped)
+        guesses = self.trainer.values(seen)
+        values = (guesses + a_point * np.array([choice.lead for choice in choices])).tolist()
+        gains, at = [0.0] * len(choices), 0
+        for made, win, lead in lines:
+            following, gain = (1 - weight) * (2 * win - 1) + a_point * (lead - centre), 0.0
+            for step in reversed(range(at, at := at + len(made))):
+                gains[step] = gain = following - values[step] + _MEMORY * gain
+                following = values[step]
+        surprises = np.array(gains, np.float32)
+        advantages = (surprises - surprises.mean()) / (surprises.std() + 1e-6)
+        curiosity = 0.06 if aim.mixes else 0.02 * (1 - 0.7 * progress)
+        self.trainer.improve(seen, advantages, guesses + surprises, 1 - 0.8 * progress, curiosity, self.rng)
+        self.rows = self.trainer.rows()
+
+
+def teach(
+    practice: Practice, pupil: Pupil, rivals: Sequence[Player | None], effort: Effort, stage: tuple[float, float]
+) -> Pupil:
+    pupil, first = copy.deepcopy(pupil), practice.played
+    seated = [None if rival is None else practice.seat(rival) for rival in rivals]
+    if pupil.plan:
+        Breed(practice, pupil.network, pupil.plan == "rare").evolve(effort, seated, stage)
+    else:
+        Classroom(practice, pupil).train(effort, seated, stage)
+    pupil.games += practice.played - first
+    return pupil
+
+
+@errand
+def lesson(
+    practice: Practice,
+    pupil: Pupil,
+    rivals: Sequence[Player | None],
+    yardstick: Player,
+    effort: Effort,
+    stage: tuple[float, float],
+) -> Pupil:
+    pupil = teach(practice, pupil, rivals, effort.times(0.94), stage)
+    pupil.curve.append((pupil.games, practice.duel(pupil.bot(practice.aim.mixes), yardstick, effort.times(0.06))))
+    return pupil

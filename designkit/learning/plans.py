@@ -1,0 +1,139 @@
+"""Whole-game plans, bred by the cross-entropy method: an order of preference among moves, which shifts as a game goes on.
+
+A plan reads only the turn and what its seat owns, so its games cost a tenth of a network's. It is the same all through
+a game, so it finds strategies whose steps pay only together. It is kept as the weights of a network that plays just as it does.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import log
+from random import Random
+from statistics import fmean, pstdev
+from typing import Any
+
+import numpy as np
+
+from designkit.bots.facts import Fact, features_of, name_in, verb_and_parts
+from designkit.bots.learned import GAIN
+from designkit.bots.reading import TURNS_A_UNIT, by_turn, identity, owned_fact, roles_of
+from designkit.core.game import Bot, Game, Move
+from designkit.core.referee import legal_moves
+from designkit.core.sampling import sample_positions
+from designkit.core.state import State
+from designkit.learning.network import Network
+from designkit.learning.practice import Effort, Practice
+
+_MOST_KINDS, _FEWEST_PLANS, _PLANS, _MOST_OWNED = 300, 24, 160, 200
+_GENERATIONS = 16
+"""A short lesson has fewer plans in each, so as to have this many."""
+_ELITE, _TIRING = 0.2, 0.25
+_SPREAD, _NARROWING, _PULL = 0.9, 0.5, 1.9
+_SCALE = 5 / GAIN
+"""Of a gene, in the network's weights."""
+_STRETCHES = [sum(value for _, value in features_of(Fact("", owned, "amount"))) for owned in range(_MOST_OWNED + 1)]
+
+
+def _features(move: Move) -> tuple[str, str, list[str]]:
+    """Those that hold a move's three genes."""
+    verb, parts = verb_and_parts(move)
+    owned = features_of(owned_fact(roles_of(verb, 1)[0], name_in(parts[0]), _MOST_OWNED)) if len(parts) == 1 else ()
+    return identity(move), by_turn(move), [name for name, _ in owned]
+
+
+class Plan:
+    """A move's genes are its worth at half time, how that drifts, and how it falls with the number owned."""
+
+    never_peeks = True
+
+    def __init__(self, breed: "Breed", genes: Any) -> None:
+        self.breed = breed
+        self._worth, self._drift, self._tiring = (part.tolist() for part in breed.weights(genes))
+
+    def __call__(self, _game: Game, state: State, moves: Sequence[Move], _rng: Random) -> Move:
+        if len(moves) == 1:
+            return moves[0]
+        breed, worth, drift, tiring, turn = self.breed, self._worth, self._drift, self._tiring, state.turn
+        kinds, known, owned, most = breed.kinds, len(worth) - 1, None, -np.inf
+        for move in moves:
+            kind, name = kinds.get(move) or breed.meet(move)
+            kind = kind if kind < known else known
+            value = worth[kind] + drift[kind] * turn
+            if name is not None and (value > most or tiring[kind] < 0):
+                owned = breed.reader.own_things(state) if owned is None else owned
+                value -= tiring[kind] * _STRETCHES[min(owned.count(name), _MOST_OWNED)]
+            if value > most:
+                most, best = value, move
+        return best
+
+
+class Breed:
+    """With `rarity`, a new plan prefers the moves that are least often on offer, as dear things are."""
+
+    def __init__(self, practice: Practice, network: Network, rarity: bool) -> None:
+        self.practice, self.network, self.reader = practice, network, practice.reader
+        self.turns, self.rng = max(1.0, practice.aim.turns / 2), np.random.default_rng(practice.match.seed)
+        positions = (state for state in sample_positions(practice.game, 4, 400) if state.outcome is None)
+        offers = Counter(move for state in positions for move in legal_moves(practice.game, state))
+        centre, spread = fmean(map(log, offers.values() or [1])), pstdev(map(log, offers.values() or [1])) or 1
+        self._prior = lambda move: rarity * min(3, (centre - log(offers[move] or 1)) / spread)
+        self.kinds: dict[Move, tuple[int, Any]] = {}
+        """Each move's place among the genes, and the name of what it is counted by."""
+        self.mean = np.zeros((3, 0))
+        for move in sorted(offers, key=lambda move: (-offers[move], repr(move))):
+            self.meet(move)
+
+    def meet(self, move: Move) -> tuple[int, Any]:
+        parts = verb_and_parts(move)[1]
+        self.kinds[move] = kind = len(self.kinds), name_in(parts[0]) if len(parts) == 1 else None
+        if kind[0] < _MOST_KINDS:
+            self.mean = np.column_stack([self.mean, self._genes_of(move)])
+        return kind
+
+    def _genes_of(self, move: Move) -> list[float]:
+        worth, drift, tiring = _features(move)
+        if worth not in self.network.names:
+            return [self._prior(move), 0, 0]
+        opening, slope, fall = (self.network.linear(name) / _SCALE for name in (worth, drift, *(tiring[:1] or [""])))
+        slope *= self.turns / TURNS_A_UNIT
+        return [opening + slope / 2, slope, -fall / _TIRING]
+
+    def weights(self, genes: Any) -> tuple[Any, Any, Any]:
+        """Each ends in a zero, for the moves that have no genes yet."""
+        worth, drift, tiring = np.column_stack([genes, np.zeros(3)])
+        return worth - drift / 2, drift / self.turns, tiring * _TIRING
+
+    def _write(self) -> None:
+        linear: dict[str, float] = {}
+        for move, opening, drift, tiring in zip(
+            self.kinds, *(part[:-1] for part in self.weights(self.mean)), strict=False
+        ):
+            worth, by_turns, owned = _features(move)
+            linear |= {worth: opening, by_turns: drift * TURNS_A_UNIT} | dict.fromkeys(owned, -tiring)
+        self.network.make_linear({name: weight * _SCALE for name, weight in linear.items()})
+
+    def evolve(self, effort: Effort, rivals: Sequence[Bot | None], stage: tuple[float, float]) -> None:
+        for spent in self.practice.meter(effort):
+            progress = stage[0] + spent * (stage[1] - stage[0])
+            self._generation(effort.times(1 / _GENERATIONS), rivals[0], progress)
+        self._write()
+
+    def _generation(self, effort: Effort, rival: Bot | None, progress: float) -> None:
+        practice, aim, game, mean = self.practice, self.practice.aim, self.practice.game, self.mean
+        spread, meter = _SPREAD - _NARROWING * progress**0.5, practice.meter(effort)
+        genes, wins, leads = list[Any](), list[float](), list[float]()
+        while len(genes) < _PLANS and (next(meter, None) is not None or len(genes) < _FEWEST_PLANS):
+            drawn = mean + spread * self.rng.standard_normal((game.players, *mean.shape))
+            bots: list[Bot] = [Plan(self, each) for each in drawn]
+            seats: Sequence[int] = range(game.players)
+            if rival or aim.is_together:
+                seat, bots = practice.seats_for(bots[practice.played % game.players], rival)
+                seats = [seat]
+            end = practice.play(bots)
+            genes += [drawn[seat] for seat in seats]
+            wins += [aim.win(end, seat) for seat in seats]
+            leads += [aim.lead(game, end, seat) for seat in seats]
+        fitness = np.array(wins) * (not aim.by_score) + np.array(leads) / (np.std(leads) or 1)
+        # Plans that did alike count alike, so that with wins alone to go by, it is the winners that breed.
+        elite = np.array(genes)[fitness >= np.quantile(fitness, 1 - _ELITE)]
+        pull = _PULL * (1 - progress / 2) * (len(genes) / _PLANS) ** 0.5
+        self.mean[:, : mean.shape[1]] += pull * (elite.mean(axis=0) - np.mean(genes, axis=0))

@@ -1,0 +1,190 @@
+import threading
+
+import numpy as np
+import pytest
+from learnable import BreaksLate, Golf, HasItsOwnBot, NoWinner, Pointless, Signs, Together, always_rock
+from typer.testing import CliRunner
+
+import designkit as dk
+from designkit import cli, stats
+from designkit.games import Allotment, KuhnPoker, RockPaperScissors
+from designkit.lab.learn import stream_learn
+from designkit.learning import shelf
+from designkit.learning.rules_of_thumb import Condition, Decision, Pick, Rule, Sample, rules_for
+
+slow = pytest.mark.slow
+
+
+def learn(game, games=500, **more):
+    return dk.learn(game, games=games, **{"workers": 1} | more)
+
+
+def follows_the_sign(game, bot):
+    play = dk.Playthrough(game, 1)
+    return np.mean([play.poke(sign=sign).advice(bot) == sign for sign in ["left", "right"] * 10])
+
+
+@slow
+@pytest.mark.parametrize(
+    ("game", "share"),
+    [(Signs(), 1), (Signs(players=3), 1), (Signs(players=1), 1), (Golf(), 0), (Together(), 1), (NoWinner(), 1)],
+    ids=str,
+)
+def test_each_kind_of_game_is_learnt_from_its_three_methods(game, share):
+    learned = learn(game, 900)
+    assert abs(follows_the_sign(game, learned.bot) - share) <= 0.1 and "learnt little" not in learned.verdict
+    assert list(learned.strategies.columns[:5]) == ["name", "description", "won", "low", "high"]
+    assert learned.replay().outcome and all(learned.plot(name) for name in learned.charts())
+
+
+def test_it_says_when_it_has_learnt_little():
+    assert "learnt little" in learn(Pointless(), 100).verdict
+
+
+@slow
+def test_with_games_it_repeats_on_any_number_of_workers():
+    one, two, other = (
+        learn(Allotment(rounds=4), 150, workers=workers, seed=seed) for workers, seed in ((1, 1), (2, 1), (2, 2))
+    )
+    assert one.bot.weights == two.bot.weights != other.bot.weights and one.verdict == two.verdict
+
+
+@slow
+def test_a_cluster_learns_the_same_bot():
+    distributed = pytest.importorskip("distributed")
+    with distributed.Client(processes=False, n_workers=1, threads_per_worker=2, dashboard_address=None) as client:
+        assert learn(Signs(), 200, workers=client).bot.weights == learn(Signs(), 200).bot.weights
+
+
+@slow
+def test_the_best_reply_to_rock_is_paper():
+    game = RockPaperScissors()
+    reply = learn(game, 400, against=always_rock)
+    assert reply.table.won["always_rock"] > 0.95 and shelf.kept(game) is None
+    assert (
+        tuple(reply.departures.iloc[0][["theirs", "ours"]]) == ("Rock", "Paper")
+        and "“Paper” for “Rock”" in reply.verdict
+    )
+
+
+@slow
+def test_in_kuhn_poker_it_calls_with_the_king_and_folds_the_jack():
+    bot, play = learn(KuhnPoker(), 6000).bot, dk.Playthrough(KuhnPoker(), 1).step("bet")
+    for card, rest, move in (("King", "Jack", "call"), ("Jack", "King", "fold")):
+        assert np.mean([play.poke(cards=["Queen", card], deck=[rest]).advice(bot) == move for _ in range(40)]) > 0.8
+
+
+def test_it_is_never_worse_than_the_bot_that_it_starts_from():
+    learned = learn(HasItsOwnBot(), 60, start="obedient")
+    assert follows_the_sign(HasItsOwnBot(), learned.bot) == 1 and "plays just as obedient does" in learned.verdict
+
+
+@slow
+def test_a_stop_keeps_the_best_so_far_and_more_carries_on_from_it():
+    stop = threading.Event()
+    for _, so_far in stream_learn(Signs(), 40, workers=2)(stop):
+        if so_far().bot.schooling.games and not stop.is_set():
+            stop.set()
+    stopped = so_far()
+    assert "stopped" in stopped.verdict and len(stopped.curve) and shelf.kept(Signs()) is not None
+    more = learn(Signs(), 100, start=stopped)
+    assert more.bot.schooling.games > stopped.bot.schooling.games and follows_the_sign(Signs(), more.bot) >= 0.9
+
+
+@slow
+def test_a_fault_that_only_good_play_meets_is_shown_with_its_game():
+    with pytest.raises(dk.SimulationError, match="ZeroDivisionError") as raised:
+        learn(BreaksLate(), 3000, workers=2)
+    assert max(raised.value.playthrough.state.points) >= BreaksLate.rounds - 1
+
+
+@pytest.mark.parametrize(
+    "settings", [{"budget": 0}, {"budget": "60"}, {"games": 0}, {"budget": 5, "games": 5}, {"start": "nobody"}]
+)
+def test_bad_settings_are_refused(settings):
+    with pytest.raises(dk.SettingError):
+        dk.learn(Signs(), **settings)
+
+
+@slow
+def test_learned_names_the_kept_bot_which_adapts_to_a_rule_that_turns_the_game_round(tmp_path):
+    game = Signs()
+    bot = learn(game, 1200).bot
+    shelf._in_memory.clear()
+    assert dk.simulate(game, 60, "learned").seats.score.equals(dk.simulate(game, 60, bot).seats.score)
+    assert "adapted to these rules" in dk.simulate(game.but(players=3), 12, "learned", workers=1).verdict
+    comparison = dk.compare(game, game.but(backwards=True), 80, "learned", workers=1)
+    assert comparison.b.seats.score.mean() > 2.4 and "The bots adapted to each variant" in comparison.verdict
+    assert comparison.b.replay(5).outcome and dk.load(comparison.save(tmp_path / "c.parquet")).table.equals(
+        comparison.table
+    )
+    scores = [dk.simulate(game, 100, name).seats.score.mean() for name in ("learned", "learned:medium", "learned:easy")]
+    assert scores[0] >= scores[1] > scores[2] > 1.4
+
+
+@slow
+def test_an_edit_to_the_code_does_not_find_the_old_bot():
+    class Edited(Signs):
+        pass
+
+    learn(Edited(), 40)
+    assert shelf.kept(Edited()) is not None
+    Edited.rounds = 4
+    assert shelf.nearest(Edited()) is None
+
+
+def test_bots_that_disagree_widen_an_interval():
+    groups, values = np.repeat(range(4), 500), np.repeat([0.0, 0.0, 0.0, 4.0], 500)
+    wide = stats.across_groups(stats.mean(values), values, groups)
+    assert (
+        stats.mean(values).low > 0.9 and wide.margin == pytest.approx(3.182, abs=0.001) and wide.p > 0.3
+    )  # t with 3 degrees
+
+
+def test_rules_of_thumb_find_a_threshold_and_an_order():
+    rng = np.random.default_rng(1)
+    pots = [
+        Decision({"pot": pot}, ["roll", "hold"], [{}, {}], int(pot >= 21)) for pot in rng.integers(0, 35, 600).tolist()
+    ]
+    rules = rules_for(pots)
+    assert Sample(pots).follow(rules)[0].mean() == 1
+    assert rules[0] in (Rule(Pick("hold"), Condition("pot", 21, True)), Rule(Pick("roll"), Condition("pot", 20, False)))
+    offers = [[card for card in "abc" if rng.random() < 0.6] + ["pass"] for _ in range(600)]
+    buys = [Decision({}, moves, [{}] * len(moves), 0) for moves in offers if len(moves) > 1]
+    assert [rule.pick.move for rule in rules_for(buys)] == ["a", "b", "c"]
+
+
+@slow
+def test_the_command_writes_a_bot_that_simulate_can_seat(tmp_path):
+    file = str(tmp_path / "bot.json")
+    learning = CliRunner().invoke(
+        cli.app, ["learn", "pig", "--set", "goal=10", "--games", "80", "--workers", "1", "-o", file]
+    )
+    assert "The learned bot wins" in learning.output
+    assert (
+        "learned and random"
+        in CliRunner().invoke(cli.app, ["simulate", "pig", "--games", "4", "--bots", f"{file},random"]).output
+    )
+
+
+@slow
+def test_the_workbench_learns_and_the_table_seats_the_result():
+    bench = dk.Workbench(Signs(), games=10)
+    tab = bench.tools["Strategies"]
+    tab.budget.options = [("A moment", 3)]
+    tab.budget.value = 3
+    tab.start()
+    tab.view.work.wait()
+    assert not tab.view.error and "random" in tab.view.frame["verdict"][0]
+    tab.view.receive(
+        {"do": "open", **dict(zip(("game", "side"), next(iter(tab.view.frame["links"].values())), strict=True))}
+    )
+    assert bench.table.play.outcome
+    for message in (
+        {"do": "seat", "seat": 1, "choice": "learned:easy"},
+        {"do": "new"},
+        {"do": "choose", "index": 0},
+        {"do": "tick"},
+    ):
+        bench.table.receive(message)
+    assert not bench.table.error and bench.table.state.turn == 3
