@@ -30,6 +30,10 @@ def find_bot(game: Game, choice: BotChoice) -> Bot:
     if isinstance(choice, str) and re.fullmatch(r"search(:\d{1,9}){1,2}", choice):
         iterations, *horizon = map(int, choice.split(":")[1:])
         return Search(iterations, horizon[0] if horizon else None)
+    if hasattr(type(choice), "strategies"):
+        raise SettingError("That is what dk.learn returned. Its bot is .bot.")
+    if isinstance(choice, str) and choice.lower().endswith(".json"):
+        raise SettingError(f"{choice} names a file. Open it first, with dk.load({choice!r}).")
     known = {name: KeptBot(name) for name in STRENGTHS} | named_bots(game)
     if not isinstance(choice, str) or choice not in known:
         raise SettingError(

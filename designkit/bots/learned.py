@@ -12,10 +12,10 @@ from typing import Any, ClassVar, NamedTuple
 from designkit.bots import lanes
 from designkit.bots.effects import add_effects, lead_of
 from designkit.bots.facts import is_number
-from designkit.bots.reading import Reader, rounded
+from designkit.bots.reading import Reader, identity, rounded
 from designkit.bots.search import require_hashable
 from designkit.bots.simple import scratch_dealer
-from designkit.core.errors import BrokenGameError
+from designkit.core.errors import BrokenGameError, SettingError
 from designkit.core.files import PathLike
 from designkit.core.game import Bot, Game, Move, hook
 from designkit.core.state import State
@@ -160,5 +160,10 @@ class LearnedBot:
         from designkit.bots import find_bot
 
         require_hashable(moves)
+        is_its_own = self.schooling.game.partition("(")[0] in ("", *(kind.__name__ for kind in type(game).__mro__))
+        if not is_its_own and not self.guide and not any(identity(move) in self.weights for move in moves):
+            raise SettingError(
+                f"The bot {self.name} learnt {self.schooling.game}, and knows none of {type(game).__name__}'s moves."
+            )
         reader = Reader(game)
         return reader, Rows.of(reader, self.weights), find_bot(game, self.guide) if self.guide else None

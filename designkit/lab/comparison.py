@@ -113,7 +113,9 @@ class Comparison(Result):
             lines.append(
                 f"No difference in who wins was found; one of up to {gap(missed, True)} could have been missed."
             )
-        if (seats := self.a.game.players) != (now := self.b.game.players):
+        if (seats := self.a.game.players) != (now := self.b.game.players) and not (
+            self.a.is_together and self.b.is_together
+        ):
             lines.append(f"A seat's fair share of the wins goes from {percent(1 / seats)} to {percent(1 / now)} too.")
         lines.append(f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}.")
         return "\n".join(dict.fromkeys([*lines, *self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]))

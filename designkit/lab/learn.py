@@ -11,7 +11,7 @@ from designkit.core.errors import SettingError, whole_number
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.lab.learn_report import Learned
-from designkit.lab.strategies import Examination
+from designkit.lab.strategies import Examination, Findings
 from designkit.lab.study import Stream, Study, complete
 from designkit.learning import shelf
 from designkit.learning.league import League
@@ -62,13 +62,18 @@ def stream_learn(
         for _ in advance([Job.of(game, 4, "random", seed)], 1, stop):  # A fault in the rules is best met here.
             pass
         training = effort._replace(amount=effort.amount - measuring.amount) if effort.is_timed else effort
-        league, findings, remarks = League(game, seed, training, rival, first, others), None, list[str]()
+        league, remarks = League(game, seed, training, rival, first, others), list[str]()
+        findings: Findings | None = None
         league.began = began
+        if rival and league.aim.is_together:
+            raise SettingError(
+                f"In {game} all seats win or lose together, so there is nobody to play against. Use start=."
+            )
 
         def so_far() -> Learned:
-            bot = league.result(effort.amount if effort.is_timed else None)
+            bot = findings.bot if findings else league.result(effort.amount if effort.is_timed else None)
             if (findings or stop.is_set()) and not rival and league.games and not shelf.keep(game, bot):
-                remarks[:] = ['The name "learned" still stands for an earlier bot, which had more training.']
+                remarks[:] = ['The name "learned" still stands for an earlier bot, which had far more training.']
             return Learned(league, bot, findings, stop.is_set(), workers, remarks)
 
         yield 0.0, so_far

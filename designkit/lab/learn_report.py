@@ -20,23 +20,22 @@ from designkit.draw.palette import ACCENT, SEATS
 from designkit.draw.plots import Heat, Plot, Series
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.lab.runs import Runs
-from designkit.lab.strategies import EARLIER, Examination, Findings
+from designkit.lab.strategies import (
+    EARLIER,
+    Examination,
+    Findings,
+    lead_of,
+    meeting,
+    results_in,
+    scores_of,
+    what_counts,
+)
 from designkit.learning.league import League
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough
 
 _AFTER_A_STOP = Effort(6, True)
 _LOOSE = 0.5
-
-
-def _scores(runs: Runs, bot: str) -> Any:
-    """In each game, the mean score of this bot's seats."""
-    seats = runs.seats[runs.seats.bot == bot]
-    return seats.score.groupby(seats.game).mean().to_numpy()
-
-
-def _lead(runs: Runs, bot: str) -> Any:
-    return _scores(runs, bot) - _scores(runs, next(name for name in runs.bots if name != bot))
 
 
 class Learned(Result):
@@ -70,13 +69,11 @@ class Learned(Result):
             except StopIteration as end:
                 self._found = end.value
         assert self._found
+        self.bot = self._found.bot
         return self._found
 
     def _own(self, runs: Runs, bot: str) -> Any:
-        """What counts, game by game: a seat's share of the win, the table's win, or the score."""
-        if self._aim.by_score:
-            return _scores(runs, bot) if self._aim.is_together else self._aim.sign * _lead(runs, bot)
-        return runs.won.sum(axis=1) if self._aim.is_together else runs.won_by(bot)
+        return what_counts(runs, self._aim, bot)
 
     def _estimate(self, values: Any) -> stats.Estimate:
         return (stats.mean if self._aim.by_score else stats.share)(values)
@@ -98,7 +95,7 @@ class Learned(Result):
         """
         rows = {}
         for name, runs in self._findings.against.items():
-            lead = _scores(runs, runs.bots[0]) if self._aim.is_together else _lead(runs, "learned")
+            lead = scores_of(runs, runs.bots[0]) if self._aim.is_together else lead_of(runs, "learned")
             rows[name] = (*self._estimate(self._own(runs, runs.bots[0]))[:3], len(runs), lead.mean())
         return pd.DataFrame.from_dict(
             rows, orient="index", columns=["won", "low", "high", "games", "lead"]
@@ -114,23 +111,18 @@ class Learned(Result):
         return self._findings.bots
 
     def _meeting(self, name: str, other: str) -> Any:
-        league = self._findings.league
-        if not self._aim.by_score:
-            return league.shares(name, other)
-        return np.concatenate([self._own(league.runs[side], name) for side in league.meetings(name, other)])
-
-    def _results(self, name: str) -> Any:
-        league = self._findings.league
-        if self._aim.is_together:
-            return next(self._own(runs, name) for runs in league.runs.values() if runs.bots[0] == name)
-        each = [self._meeting(name, other) for other in league.bots if other != name]
-        return np.concatenate([results[: min(map(len, each))] for results in each])
+        return meeting(self._findings.league, self._aim, name, other)
 
     @cached_property
     def strategies(self) -> pd.DataFrame:
         """Best first: name, description, the share `won` against the others with `low` and `high`, and how often it `predicts`."""
         rows = [
-            (name, drawn.description, *self._estimate(self._results(name))[:3], drawn.predicts)
+            (
+                name,
+                drawn.description,
+                *self._estimate(results_in(self._findings.league, self._aim, name))[:3],
+                drawn.predicts,
+            )
             for name, drawn in self._findings.portraits.items()
         ]
         table = pd.DataFrame(rows, columns=["name", "description", "won", "low", "high", "predicts"])
@@ -148,7 +140,7 @@ class Learned(Result):
     @property
     def departures(self) -> pd.DataFrame:
         """With `against=`: that bot's move, ours in its place, the share of all decisions, and when."""
-        rows = next(iter(self._findings.portraits.values())).departures
+        rows = self._findings.portraits[self._findings.best].departures
         return pd.DataFrame(rows, columns=["theirs", "ours", "share", "when"])
 
     @property
@@ -182,12 +174,15 @@ class Learned(Result):
     def _outscores_random(self) -> bool:
         """A few games may show that, where they cannot show who wins more."""
         runs = self._findings.against["random"]
-        return not self._aim.is_together and stats.mean(self._aim.sign * _lead(runs, "learned")).low > 0
+        return not self._aim.is_together and stats.mean(self._aim.sign * lead_of(runs, "learned")).low > 0
 
     def _cautions(self) -> list[str]:
         against, guide, cautions = self._findings.against, bot_name(self._league.guide or ""), []
         if self.bot.guide and not self.bot.schooling.critic:
             cautions.append(f"It found nothing clearly better than {guide}, so it plays just as {guide} does.")
+        elif self._league.against:
+            is_better = self._edge(next(iter(against))).low > 0
+            cautions += ["It found no reply that clearly beats that bot, though more budget might."] * (not is_better)
         elif not self._edge("random").low > 0 and not self._outscores_random:
             cautions.append(
                 "It has learnt little: it is not clearly better than random. Either choices matter little, random play cannot be "
@@ -199,7 +194,11 @@ class Learned(Result):
             )
         if self.improving:
             cautions.append("It was still improving. For more: dk.learn(game, start=this_result).")
-        elif self.improving is not None:
+        elif self.improving is not None and self._edge(EARLIER).high < 0 and not self._league.against:
+            cautions.append(
+                "It loses to what it was earlier, so training went round in a circle or astray. Try another seed."
+            )
+        elif self.improving is not None and not self._league.against:
             edge = self._edge(EARLIER).high
             missed = (
                 f"{number(edge)} a game"
@@ -238,7 +237,8 @@ class Learned(Result):
         if row.predicts != row.predicts:
             return f"{row.name}: {row.description}"
         only = "only " * (row.predicts < _LOOSE)
-        return f"{row.name}: {row.description} That predicts {only}{percent(row.predicts)} of its moves."
+        is_own = row.name == self._findings.best and len(self.bots) > 1
+        return f"{row.name}: {row.description} That predicts {only}{percent(row.predicts)} of its moves.{' This is the learned bot.' * is_own}"
 
     def _departures(self) -> list[str]:
         changes = [

@@ -7,12 +7,16 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from designkit import stats
 from designkit.bots import BotChoice, bot_name
 from designkit.bots.learned import LearnedBot
 from designkit.bots.playouts import usual_horizon
 from designkit.core.words import listed
 from designkit.lab.runs import Runs
 from designkit.lab.tournament import Tournament, tournament_jobs
+from designkit.learning.aim import Aim
 from designkit.learning.league import League
 from designkit.learning.portrait import Portrait, portrait
 from designkit.learning.practice import Effort
@@ -30,12 +34,46 @@ _PORTRAITS, _RIVALS, _SEARCH, _LEAGUE = 0.2, 0.35, 0.15, 0.3
 
 @dataclass
 class Findings:
+    best: str
+    """The strategy that is the learned bot's."""
+    bot: LearnedBot
     bots: dict[str, LearnedBot]
-    """The distinct strategies by name. The first is the learned bot's own."""
+    """The distinct strategies by name."""
     portraits: dict[str, Portrait]
     against: dict[str, Runs]
     """By rival. In a co-op, by the bot that fills the table."""
     league: Tournament
+
+
+def scores_of(runs: Runs, bot: str) -> Any:
+    """In each game, the mean score of this bot's seats."""
+    seats = runs.seats[runs.seats.bot == bot]
+    return seats.score.groupby(seats.game).mean().to_numpy()
+
+
+def lead_of(runs: Runs, bot: str) -> Any:
+    return scores_of(runs, bot) - scores_of(runs, next(name for name in runs.bots if name != bot))
+
+
+def what_counts(runs: Runs, aim: Aim, bot: str) -> Any:
+    """Game by game: a seat's share of the win, the table's win, the lead or the score."""
+    if aim.by_score:
+        return scores_of(runs, bot) if aim.is_together else aim.sign * lead_of(runs, bot)
+    return runs.won.sum(axis=1) if aim.is_together else runs.won_by(bot)
+
+
+def meeting(league: Tournament, aim: Aim, name: str, other: str) -> Any:
+    if not aim.by_score:
+        return league.shares(name, other)
+    return np.concatenate([what_counts(league.runs[side], aim, name) for side in league.meetings(name, other)])
+
+
+def results_in(league: Tournament, aim: Aim, name: str) -> Any:
+    """As many against each of the others."""
+    if aim.is_together:
+        return next(what_counts(runs, aim, name) for runs in league.runs.values() if runs.bots[0] == name)
+    each = [meeting(league, aim, name, other) for other in league.bots if other != name]
+    return np.concatenate([results[: min(map(len, each))] for results in each])
 
 
 def _names(portraits: list[Portrait]) -> list[str]:
@@ -46,10 +84,10 @@ def _names(portraits: list[Portrait]) -> list[str]:
         excess = {
             move: (times - (usual := max(each.get(move, 0) for each in others))) / (times + usual + 1) ** 0.5
             for move, times in one.habits.items()
-            if others
+            if others and (move.partition(" ")[2] or move).lower() in one.description.lower() and len(move.split()) < 4
         }
         marked = [
-            move for move in sorted(excess, key=lambda move: -excess[move])[:2] if excess[move] > 0.5 and len(move) < 25
+            move for move in sorted(excess, key=lambda move: -excess[move])[:2] if excess[move] > 0.3 and len(move) < 25
         ]
         name = listed(
             dict.fromkeys(thing if (thing := move.partition(" ")[2])[:1].isupper() else move for move in marked)
@@ -63,7 +101,9 @@ class Examination:
         self.league, self.bot, self.effort, self.workers, self.stop = league, bot, effort, workers, stop
         self.game, self.aim = league.game, league.aim
         self.seed = zlib.crc32(f"fresh {league.seed}".encode())
-        self.games = _MOST_GAMES if effort.is_timed else int(min(_MOST_GAMES, max(_FEWEST_GAMES, effort.amount / 4)))
+        self.games = (
+            _MOST_GAMES if effort.is_timed else int(min(_MOST_GAMES / 5, max(_FEWEST_GAMES, effort.amount / 15)))
+        )
 
     def _play(self, jobs: list[Job], share: float, fewest: int = _FEWEST_TIMED) -> Iterator[None]:
         """Each gets its `fewest` games, however slow they are, and as many in each seat."""
@@ -93,7 +133,8 @@ class Examination:
     def _portraits(self) -> Generator[None, None, list[tuple[LearnedBot, Portrait]] | None]:
         league = self.league
         rival = YARDSTICK if league.against else None
-        bots = [league.within(self.bot), *filter(league.is_a_contender, league.others)][:_MOST_STRATEGIES]
+        bots = [league.within(self.bot), *filter(league.is_a_contender, league.others)]
+        del bots[1 if league.against else _MOST_STRATEGIES :]
         with league.in_session(self.workers, self.stop):
             effort = league.each_of(len(bots), self.effort.times(_PORTRAITS))
             guide = bot_name(league.guide or "")
@@ -106,6 +147,13 @@ class Examination:
                 distinct.setdefault(drawn.description, (bot, drawn))
         return list(distinct.values())
 
+    def _best(self, names: list[str], league: Tournament) -> str:
+        """These games are many more than training could spare, so they have the last word. A guide's play is not left on a whim."""
+        results = {name: results_in(league, self.aim, name) for name in names}
+        best = max(names, key=lambda name: results[name].mean())
+        is_sure = stats.mean(results[best]).low > stats.mean(results[names[0]]).high
+        return best if is_sure or self.league.guide is None else names[0]
+
     def run(self) -> Generator[None, None, Findings | None]:
         """None after a stop."""
         league, game = self.league, self.game
@@ -113,17 +161,6 @@ class Examination:
             return None
         names = _names([drawn for _, drawn in distinct])
         bots = {name: league.finished(bot, name) for name, (bot, _) in zip(names, distinct, strict=True)}
-        rivals: dict[str, BotChoice] = {"learned": self.bot} if self.aim.is_together else {}
-        for rival in [league.against, league.guide, *list(game.bots())[:3], "random"]:
-            rivals |= {_name_of(rival): _renamed(rival)} if rival else {}
-        if league.earlier is not None and league.earlier.schooling.games and self.bot.schooling.critic:
-            rivals[EARLIER] = league.finished(league.earlier, EARLIER)
-        jobs = {name: self._job(rival, self.games) for name, rival in rivals.items()}
-        yield from self._play(list(jobs.values()), _RIVALS)
-        search, games = self._search()
-        if search not in jobs:
-            jobs[search] = self._job(search, games)
-            yield from self._play([jobs[search]], _SEARCH, 2)
         entrants: dict[str, BotChoice] = {**bots}
         if len(bots) < 2 or league.yardstick not in ("greedy", "random"):
             entrants[_name_of(league.yardstick)] = _renamed(league.yardstick)
@@ -131,13 +168,35 @@ class Examination:
         yield from self._play(list(meetings.values()), _LEAGUE)
         if self.stop.is_set():
             return None
+        tournament = Tournament(list(entrants), meetings, False)
+        if (best := self._best(names, tournament)) != names[0]:
+            self.bot = dataclasses.replace(
+                bots[best],
+                name="learned",
+                schooling=bots[best].schooling._replace(
+                    games=self.bot.schooling.games, seconds=self.bot.schooling.seconds
+                ),
+            )
+        rivals: dict[str, BotChoice] = {"learned": self.bot} if self.aim.is_together else {}
+        for rival in [league.against, league.guide, *list(game.bots())[:3], "random"]:
+            rivals |= {_name_of(rival): _renamed(rival)} if rival else {}
+        if (
+            league.earlier is not None
+            and league.earlier is not league.best
+            and league.earlier.schooling.games
+            and self.bot.schooling.critic
+        ):
+            rivals[EARLIER] = league.finished(league.earlier, EARLIER)
+        jobs = {name: self._job(rival, self.games) for name, rival in rivals.items()}
+        yield from self._play(list(jobs.values()), _RIVALS)
+        search, games = self._search()
+        if search not in jobs:
+            jobs[search] = self._job(search, games)
+            yield from self._play([jobs[search]], _SEARCH, 2)
+        if self.stop.is_set():
+            return None
         portraits = {name: drawn for name, (_, drawn) in zip(names, distinct, strict=True)}
-        return Findings(
-            bots,
-            portraits,
-            {name: Runs(job) for name, job in jobs.items()},
-            Tournament(list(entrants), meetings, False),
-        )
+        return Findings(best, self.bot, bots, portraits, {name: Runs(job) for name, job in jobs.items()}, tournament)
 
 
 def _name_of(rival: BotChoice) -> str:

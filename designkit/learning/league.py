@@ -163,7 +163,10 @@ class League(School):
     def _sort_out(self, at: int, to_come: int) -> Generator[None, None, bool]:
         """As many starts go on as there are stages to come."""
         bots = [pupil.bot(self.aim.mixes) for pupil in self.pupils]
-        entrants = bots + ([self.benchmark] if self.benchmark and to_come < 2 else [] if to_come else self.others[:1])
+        earlier = (
+            [] if to_come or self.benchmark or not self.earlier else [self.earlier]
+        )  # The last stage may have done harm.
+        entrants = bots + ([self.benchmark] if self.benchmark and to_come < 2 else earlier)
         pairs: list[Any] = [(one, None) for one in range(len(entrants))]
         if not self.aim.is_together and not self.against:
             pairs = list((combinations if self.game.players == 2 else permutations)(range(len(entrants)), 2))
@@ -179,7 +182,7 @@ class League(School):
         is_best = self.benchmark is None or (to_come < 2 and self._beats_the_benchmark(results, order[0], len(bots)))
         self.best = entrants[order[0]] if is_best or self.benchmark is None else self.benchmark
         going_on = [at for at in order[:to_come] if at == order[0] or self._is_in_reach(results, at, order[0])]
-        left = [entrants[at] for at in order if at not in going_on]
+        left = [bots[at] for at in order if at not in going_on and at < len(bots)]
         self.others = [bot for bot in dict.fromkeys([*left, *self.others]) if bot is not self.best]
         self.pupils = [self.pupils[at] for at in going_on]
         return True

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from designkit.bots import ask, never_peeks
+from designkit.bots.effects import LOSES, WINS
 from designkit.bots.facts import verb_and_parts
 from designkit.bots.learned import ADVICE, LearnedBot, Rows, chosen, read
 from designkit.bots.reading import Reader
@@ -33,6 +34,7 @@ from designkit.learning.rules_of_thumb import (
 )
 
 _DECISIONS, _MOST_GAMES, _FEWEST_GAMES, _COMPARED = 1500, 1000, 3, 200
+_TELLING = 0.45
 _UNSPEAKABLE = re.compile(
     r"^(always|total |zeros in|the move is|[^,:]*: is )|, for seat|: owned$|things in | at \d+ |\) \w+ "
 )
@@ -74,6 +76,7 @@ def _facts(reader: Reader, codes: list[int]) -> Facts:
 
 def _when(condition: Condition) -> str:
     fact, bound, at_least = condition
+    bound = round(bound) if fact == "its lead" and abs(bound) > 0.8 else bound  # A lead weighs rivals a little less.
     if fact == OWNED:
         return f"until it has {number(bound + 1)}"
     if " is " in fact:
@@ -105,11 +108,13 @@ class _Words:
             re.sub(r"^[^:]*?(, part (\d+))?:", lambda found: f"part {found[2]}" if found[2] else "", fact).strip()
             or "number"
         )
+        if fact in (WINS, LOSES):
+            return f"Make a move that {'' if pick.way > 0 else 'never '}{fact.removeprefix('it ')} at once"
         if fact.startswith("it "):
             return f"{verb} {'so that' if pick.way > 0 else 'unless'} {fact}"
         if re.search(r"\bis\b", fact):
             return f"{verb} {'where' if pick.way > 0 else 'except where'} {fact}"
-        return f"{verb} for the {'highest' if pick.way > 0 else 'lowest'} {fact.removeprefix('the ')}"
+        return f"{verb if pick.verb else 'Make the move'} {'for' if pick.verb else 'with'} the {'highest' if pick.way > 0 else 'lowest'} {fact.removeprefix('the ')}"
 
     def sentence(self, rules: list[Rule]) -> str:
         clauses = []
@@ -190,11 +195,13 @@ def portrait(
     )
     if not drawn_from or not fresh:
         return Portrait("It has next to no choices to make.", float("nan"), {}, [1.0] * len(others), [])
-    rules, words = rules_for(drawn_from), _Words(labels, guide)
+    rules, words, unseen = rules_for(drawn_from), _Words(labels, guide), Sample(fresh)
+    if unseen.follow(rules)[0].mean() < _TELLING:
+        rules = []
     taken, seats = [decision.moves[decision.taken] for decision in decisions], 1 if opponent else practice.game.players
     habits = {words.label(move): times / len(games) / seats for move, times in Counter(taken).most_common(40)}
     agreement = np.mean(agreeing, axis=0).tolist()
     mixed = listed(f"{label} {times / sum(habits.values()):.0%}" for label, times in list(habits.items())[:3])
     description = words.sentence(rules) if rules else f"No short rule fits it. Its commonest moves are {mixed}."
     departures = _departures(decisions, advised, words) if opponent else []
-    return Portrait(description, float(Sample(fresh).follow(rules)[0].mean()), habits, agreement, departures)
+    return Portrait(description, float(unseen.follow(rules)[0].mean()), habits, agreement, departures)

@@ -29,7 +29,7 @@ from designkit.play.variants import game_data
 from designkit.runs.fingerprint import match_fingerprint
 
 USUAL_SECONDS = 60
-_MOST_FILES = 400
+_MOST_FILES, _FAR_MORE = 400, 4
 _in_memory: dict[Path, LearnedBot] = {}
 """For a bot that cannot be written, and so that one which was is read only once."""
 _training = threading.Lock()
@@ -80,9 +80,9 @@ def kept(game: Game) -> LearnedBot | None:
 
 
 def keep(game: Game, bot: LearnedBot) -> bool:
-    """Unless the one that is kept has had more training."""
+    """Unless the one that is kept has had far more training."""
     old = kept(game)
-    if is_better := old is None or old.schooling.games <= bot.schooling.games:
+    if is_better := old is None or old.schooling.games <= _FAR_MORE * bot.schooling.games:
         _write(_file(game), bot)
     return is_better
 

@@ -60,7 +60,7 @@ def test_a_cluster_learns_the_same_bot():
 def test_the_best_reply_to_rock_is_paper():
     game = RockPaperScissors()
     reply = learn(game, 400, against=always_rock)
-    assert reply.table.won["always_rock"] > 0.95 and shelf.kept(game) is None
+    assert "learnt little" not in reply.verdict and reply.table.won["always_rock"] > 0.95 and shelf.kept(game) is None
     assert (
         tuple(reply.departures.iloc[0][["theirs", "ours"]]) == ("Rock", "Paper")
         and "“Paper” for “Rock”" in reply.verdict
@@ -188,3 +188,18 @@ def test_the_workbench_learns_and_the_table_seats_the_result():
     ):
         bench.table.receive(message)
     assert not bench.table.error and bench.table.state.turn == 3
+
+
+@slow
+def test_the_bot_is_the_strategy_that_did_best_and_knows_its_own_game():
+    learned = learn(Allotment(rounds=4), 200)
+    assert learned.bots[learned.strategies.name[0]].weights == learned.bot.weights
+    with pytest.raises(dk.SettingError, match="learnt Allotment.*none of Signs's moves"):
+        dk.Playthrough(Signs()).advice(learned.bot)
+    with pytest.raises(dk.SettingError, match=r"Its bot is \.bot"):
+        dk.simulate(Signs(), 2, learned)
+
+
+def test_a_co_op_has_nobody_to_reply_to():
+    with pytest.raises(dk.SettingError, match="nobody to play against"):
+        learn(Signs(players=1), 10, against="random")

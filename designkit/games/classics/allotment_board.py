@@ -52,7 +52,7 @@ def _cards(
 
 
 def draw(game: "Allotment", state: "AllotmentState") -> str:
-    moves, seat = () if state.outcome else game.moves(state), state.seat
+    moves, seat = () if state.outcome else game.moves(state), state.outcome.winners[0] if state.outcome else state.seat
     stall, top = _cards(game, state.stall, "{} left", "buy", moves, 40)
     shown = Counter(state.decks[seat] + state.discards[seat] if state.outcome else state.beds[seat])
     bed, bottom = _cards(
