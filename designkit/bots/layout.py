@@ -61,7 +61,7 @@ def layout_of(game: Game) -> Layout:
         if each and each.is_secret and each.kind != "sealed":
             source = each.dealt_from or name
             pool = None if source in guessed or (declared[source].among and not each.dealt_from) else source
-        value: Any = getattr(first, name, None)
+        value = getattr(first, name, ())
         by_seat = name in seated or (secrecy == "hidden" and is_piles(value) and len(value) == game.players)
         is_board = secrecy == "open" and len(shapes[name]) == 1 and None not in shapes[name]
         is_known = secrecy != "hidden" or pool is not None

@@ -237,8 +237,8 @@ class Learned(Result):
         if row.predicts != row.predicts:
             return f"{row.name}: {row.description}"
         only = "only " * (row.predicts < _LOOSE)
-        is_own = row.name == self._findings.best and len(self.bots) > 1
-        return f"{row.name}: {row.description} That predicts {only}{percent(row.predicts)} of its moves.{' This is the learned bot.' * is_own}"
+        own = " This is the learned bot." * (row.name == self._findings.best and len(self.bots) > 1)
+        return f"{row.name}: {row.description} That predicts {only}{percent(row.predicts)} of its moves.{own}"
 
     def _departures(self) -> list[str]:
         changes = [

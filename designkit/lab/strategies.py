@@ -196,7 +196,8 @@ class Examination:
         if self.stop.is_set():
             return None
         portraits = {name: drawn for name, (_, drawn) in zip(names, distinct, strict=True)}
-        return Findings(best, self.bot, bots, portraits, {name: Runs(job) for name, job in jobs.items()}, tournament)
+        against = {name: Runs(job) for name, job in jobs.items()}
+        return Findings(best, self.bot, bots, portraits, against, tournament)
 
 
 def _name_of(rival: BotChoice) -> str:

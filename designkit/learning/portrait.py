@@ -114,7 +114,8 @@ class _Words:
             return f"{verb} {'so that' if pick.way > 0 else 'unless'} {fact}"
         if re.search(r"\bis\b", fact):
             return f"{verb} {'where' if pick.way > 0 else 'except where'} {fact}"
-        return f"{verb if pick.verb else 'Make the move'} {'for' if pick.verb else 'with'} the {'highest' if pick.way > 0 else 'lowest'} {fact.removeprefix('the ')}"
+        lead = f"{verb} for" if pick.verb else "Make the move with"
+        return f"{lead} the {'highest' if pick.way > 0 else 'lowest'} {fact.removeprefix('the ')}"
 
     def sentence(self, rules: list[Rule]) -> str:
         clauses = []
