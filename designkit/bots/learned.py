@@ -98,7 +98,7 @@ def chosen(rows: Rows, position: list[int], moves: list[list[int]], temperature:
     scores = lanes.scores(sum(map(row, position)), [sum(map(row, codes)) for codes in moves])
     most, scale = max(scores), GAIN / lanes.UNIT / temperature
     weights = [exp((score - most) * scale) for score in scores]
-    return scratch_dealer(rng).pick("got", weights, weights)
+    return scratch_dealer(rng).pick("got", range(len(weights)), weights)
 
 
 class Schooling(NamedTuple):

@@ -123,3 +123,9 @@ def test_search_can_play_out_with_a_bot():
     search = dk.Search(5, playouts=lambda game, state, moves, rng: asked.append(state.turn) or "hold")
     dk.Playthrough(Pig(), 1).advice(search)
     assert asked and dk.Search(playouts="learned").__name__ == "search with learned"
+
+
+@pytest.mark.slow
+def test_exact_counts_moves_that_a_bot_likes_equally():
+    solved = dk.exact(designkit.games.TicTacToe(), bots=LearnedBot({}))
+    assert solved.wins[0] == pytest.approx(737 / 1260)  # The first player's chance under random play.
