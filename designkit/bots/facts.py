@@ -2,7 +2,7 @@
 
 import enum
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -38,11 +38,19 @@ def features_of(fact: Fact) -> tuple[tuple[str, float], ...]:
     return tuple((f"{name} {sign}{low}", min(1, (size - low) / (high - low))) for low, high in stretches if size > low)
 
 
-def name_in(thing: Any) -> Any:
-    """A record goes by its first piece of text."""
+def fields_in(thing: Any) -> dict[str, Any] | None:
+    """Of a record, or of an object of a plain class."""
     if is_record(type(thing)):
-        return next((part for part in fields_of(thing).values() if isinstance(part, str | enum.Enum)), None)
-    return thing
+        return fields_of(thing)
+    return None if isinstance(thing, enum.Enum | dict | str) or callable(thing) else getattr(thing, "__dict__", None)
+
+
+def name_in(thing: Any) -> Any:
+    """A record, or a card that is a dict, goes by its first piece of text."""
+    fields = thing if isinstance(thing, dict) else fields_in(thing)
+    if fields is None:
+        return thing if isinstance(thing, Hashable) else None
+    return next((part for part in fields.values() if isinstance(part, str | enum.Enum)), None)
 
 
 class Lore:

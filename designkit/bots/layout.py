@@ -1,14 +1,16 @@
 """The shape of a game's state, and which of its secrets a seat can still count, found once from trial games."""
 
 from collections import defaultdict
+from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from designkit.bots.facts import Lore
 from designkit.core.game import Game, has_secrets, overrides
+from designkit.core.parts import parts_of
 from designkit.core.redeal import plan_for
 from designkit.core.sampling import sample_positions
-from designkit.core.secrets import is_piles, seat_fields
+from designkit.core.secrets import is_counts, is_piles, seat_fields
 
 _GAMES, _STEPS, _MOST_SQUARES = 3, 80, 400
 
@@ -32,7 +34,7 @@ class Layout(NamedTuple):
     has_features: bool
     has_secrets: bool
     needs_redeal: bool
-    """Whether some secret is known only to the game's own `redeal`."""
+    """Whether it must be read from a redealt copy, since the declarations do not say how to count some secret."""
 
 
 def _shape(value: Any) -> Any:
@@ -40,16 +42,24 @@ def _shape(value: Any) -> Any:
     return (frozenset(value) if isinstance(value, dict) else len(value)) if is_sized else None
 
 
+def _is_plain(secret: Any) -> bool:
+    """A tuple or a dict might be one card or a hand, and counting it the wrong way would show what it holds."""
+    return isinstance(secret, list | set | str | int | Enum | None) or is_counts(secret)
+
+
 @lru_cache(maxsize=16)
 def layout_of(game: Game) -> Layout:
     shapes: dict[str, set[Any]] = defaultdict(set)
     seated: set[str] = set()
+    is_countable = True
     for at, state in enumerate(sample_positions(game, _GAMES, _STEPS)):
         if not at:
             first, seated = state.copy(), seat_fields(game, state)
         for name, value in vars(state).items():
-            parts = (value.values() if isinstance(value, dict) else value) if name in seated else [value]
+            parts = [part for _, part in parts_of(value) or ()] if name in seated else [value]
             shapes[name].update(map(_shape, parts))
+            if (each := state._declared.get(name)) and each.kind in ("hidden", "private"):
+                is_countable &= all(map(_is_plain, parts))
     if not shapes:
         return Layout([], Lore(game), overrides(game, "features"), has_secrets(game), True)
     declared, fields = first._declared, []
@@ -59,12 +69,20 @@ def layout_of(game: Game) -> Layout:
         secrecy = "open" if each is None or not each.is_secret else "hidden" if each.kind == "hidden" else "private"
         pool = None
         if each and each.is_secret and each.kind != "sealed":
-            source = each.dealt_from or name
-            pool = None if source in guessed or (declared[source].among and not each.dealt_from) else source
+            source = name
+            for _ in declared:  # What is dealt from a hand is pooled with what that hand was dealt from.
+                source = declared[source].dealt_from or source
+            pool = None if source in guessed or declared[source].among else source
         value = getattr(first, name, ())
         by_seat = name in seated or (secrecy == "hidden" and is_piles(value) and len(value) == game.players)
         is_board = secrecy == "open" and len(shapes[name]) == 1 and None not in shapes[name]
         is_known = secrecy != "hidden" or pool is not None
         is_own_pile = by_seat and is_known and is_piles(value) and len(value) == game.players
         fields.append(Field(name, by_seat, is_board, secrecy, pool, is_own_pile))
-    return Layout(fields, Lore(game), overrides(game, "features"), has_secrets(game, first), game._has_own_redeal)
+    return Layout(
+        fields,
+        Lore(game),
+        overrides(game, "features"),
+        has_secrets(game, first),
+        game._has_own_redeal or not is_countable,
+    )

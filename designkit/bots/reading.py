@@ -9,12 +9,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from designkit.bots.facts import Fact, features_of, is_number, name_in, verb_and_parts
+from designkit.bots.facts import Fact, features_of, fields_in, is_number, name_in, verb_and_parts
 from designkit.bots.layout import Field, layout_of
 from designkit.core.cache import remembered
 from designkit.core.game import Game, Move
-from designkit.core.parts import fields_of, is_record
-from designkit.core.secrets import is_counts, size_of
+from designkit.core.secrets import is_counts, size_of, things_in
 from designkit.core.state import State
 from designkit.core.words import plain, spoken
 
@@ -94,8 +93,8 @@ class Place:
             return self._read_list(value, codes)
         if isinstance(value, dict):
             return self._read_dict(value, codes)
-        if is_record(kind):
-            for name, part in fields_of(value).items():
+        if (fields := fields_in(value)) is not None:
+            for name, part in fields.items():
                 self.within(f"{{}} {spoken(name)}").read(part, codes)
             return [name_in(value)]
         if isinstance(value, tuple | deque | set | frozenset):
@@ -139,24 +138,20 @@ class Place:
 
     def count(self, value: Any, codes: list[int]) -> list[Any]:
         """What is in a pile whose order is not known."""
-        if type(value) is not list:
-            is_many = size_of(value) is not None
-            value = (
-                [name for name, count in value.items() for _ in range(count)]
-                if is_counts(value)
-                else list(value)
-                if is_many
-                else [value] * (value is not None)
-            )
-        try:
-            codes += list(map(self.items.__getitem__, value))
-        except TypeError:
-            return [
-                name
-                for part in value
-                for name in self.count(part if size_of(part) is not None else name_in(part), codes)
+        things = things_in(value)
+        if things and type(things[0]) not in _SIMPLE:
+            flat = [each for thing in things for each in (thing if type(thing) is list else [thing])]
+            things = [
+                each if isinstance(each, tuple) and _SIMPLE.issuperset(map(type, each)) else name_in(each)
+                for each in flat
             ]
-        return list(map(name_in, value)) if value and type(value[0]) not in _SIMPLE else value
+            codes += map(self.items.__getitem__, things)
+            return list(map(self.reader.name_of, things))
+        try:
+            codes += list(map(self.items.__getitem__, things))
+        except TypeError:  # Its cards are of mixed kinds.
+            return self.count(list(map(name_in, things)), codes)
+        return things
 
 
 class _Offer(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any
 
 from designkit.bots import BotChoice, find_bot
 from designkit.bots.kept import KeptBot
+from designkit.bots.search import require_hashable
 from designkit.core.errors import SettingError, whole_number
 from designkit.core.game import Game
 from designkit.core.referee import require_game
@@ -16,7 +17,7 @@ from designkit.lab.study import Stream, Study, complete
 from designkit.learning import shelf
 from designkit.learning.league import League
 from designkit.learning.practice import Effort
-from designkit.play.playthrough import fresh_seed
+from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.runs.engine import advance
 from designkit.runs.job import Job
 
@@ -61,6 +62,7 @@ def stream_learn(
         began = time.perf_counter()
         for _ in advance([Job.of(game, 4, "random", seed)], 1, stop):  # A fault in the rules is best met here.
             pass
+        require_hashable(Playthrough(game, seed).moves)
         training = effort._replace(amount=effort.amount - measuring.amount) if effort.is_timed else effort
         league, remarks = League(game, seed, training, rival, first, others), list[str]()
         findings: Findings | None = None

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from random import Random
 
+import invented
 import pytest
 import twins
 from hypothesis import given
@@ -15,10 +16,11 @@ from pig import Pig, hold_at_20
 
 import designkit as dk
 import designkit.games
-from designkit.bots import lanes
+from designkit.bots import as_seen, lanes
 from designkit.bots.learned import GAIN, SHARE, LearnedBot, Senses, read
 from designkit.bots.reading import Reader
 from designkit.core.assets import asset
+from designkit.core.game import overrides
 from designkit.games import Allotment, OnTheTurn
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -129,3 +131,10 @@ def test_search_can_play_out_with_a_bot():
 def test_exact_counts_moves_that_a_bot_likes_equally():
     solved = dk.exact(designkit.games.TicTacToe(), bots=LearnedBot({}))
     assert solved.wins[0] == pytest.approx(737 / 1260)  # The first player's chance under random play.
+
+
+@pytest.mark.parametrize("game", invented.GAMES, ids=str)
+def test_any_shape_of_state_is_read_and_a_redeal_changes_nothing_in_it(game):
+    for at, state in enumerate(twins.positions(game, 1, count=4, steps=20)):
+        guess = as_seen(game, state, state.seat, Random(at))
+        assert facts(game, state)[0] and (facts(game, state) == facts(game, guess) or overrides(game, "redeal"))
