@@ -1,9 +1,12 @@
 import gc
 import os
+import signal
 
 import pytest
 from hypothesis import settings
 
+# A run in the background inherits an ignored SIGINT, and then no test could interrupt anything.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
 

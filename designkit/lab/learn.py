@@ -53,6 +53,7 @@ def stream_learn(
 ) -> Study[Learned]:
     effort, seed = _effort(budget, games), fresh_seed(seed)
     others = list(start.dropped) if isinstance(start, Learned) and start.game == require_game(game) else []
+    has_had_heats = not isinstance(start, Learned) or start.has_had_heats
     measuring = (
         effort._replace(amount=min(_MOST_SECONDS_MEASURING, _MEASURING * effort.amount)) if effort.is_timed else effort
     )
@@ -64,7 +65,7 @@ def stream_learn(
             pass
         require_hashable(Playthrough(game, seed).moves)
         training = effort._replace(amount=effort.amount - measuring.amount) if effort.is_timed else effort
-        league, remarks = League(game, seed, training, rival, first, others), list[str]()
+        league, remarks = League(game, seed, training, rival, first, others, has_had_heats), list[str]()
         findings: Findings | None = None
         league.began = began
         if rival and league.aim.is_together:

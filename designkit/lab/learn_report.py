@@ -53,7 +53,7 @@ class Learned(Result):
         self.game, self.bot, self.interrupted, self.remarks = league.game, bot, stopped, list(remarks)
         self._league, self._aim, self._found, self._workers = league, league.aim, findings, workers
         self._curves = {pupil.name: list(pupil.curve) for pupil in league.everyone.values() if pupil.curve}
-        self._games = league.games
+        self._games, self.has_had_heats = league.games, league.has_had_heats
         self.dropped = [league.finished(other, other.name) for other in league.others]
         """The starts that were left behind, which more training plays against."""
         self._fair = 0.0 if self._aim.by_score or self._aim.is_together else 1 / self.game.players

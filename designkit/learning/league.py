@@ -41,6 +41,7 @@ class League(School):
         against: BotChoice | None,
         start: BotChoice | None,
         others: Sequence[LearnedBot] = (),
+        has_had_heats: bool = True,
     ) -> None:
         own = against if isinstance(against, str) and against in game.bots() else next(iter(game.bots()), None)
         super().__init__(game, seed, start.guide if isinstance(start, LearnedBot) else start or own, against)
@@ -53,9 +54,12 @@ class League(School):
         self.pupils = self._starts()
         """Those still in training, the best first."""
         if isinstance(start, LearnedBot):
-            self.benchmark, self._stages = self.within(start), _CARRYING_ON
-            self.pupils = [Pupil.continuing(start, "carried on", seed)]
-            self.pupils += [Pupil.continuing(start, "its plan, carried on", seed, "rare")] * start.senses.clock
+            carried_on = [Pupil.continuing(start, "carried on", seed)]
+            carried_on += [Pupil.continuing(start, "its plan, carried on", seed, "rare")] * start.senses.clock
+            self.benchmark, self._stages = self.within(start), _CARRYING_ON if has_had_heats else _STAGES
+            # A bot from an early stop is only the first start that finished a lesson, and may be the worst.
+            self.pupils = carried_on if has_had_heats else [carried_on[-1], *self.pupils[:3]]
+        self.has_had_heats = isinstance(start, LearnedBot) and has_had_heats
         self.everyone = {pupil.name: pupil for pupil in self.pupils}
         self.best = self.benchmark or self.pupils[0].bot(self.aim.mixes)
         self.earlier: LearnedBot | None = None
@@ -184,7 +188,7 @@ class League(School):
         going_on = [at for at in order[:to_come] if at == order[0] or self._is_in_reach(results, at, order[0])]
         left = [bots[at] for at in order if at not in going_on and at < len(bots)]
         self.others = [bot for bot in dict.fromkeys([*left, *self.others]) if bot is not self.best]
-        self.pupils = [self.pupils[at] for at in going_on]
+        self.pupils, self.has_had_heats = [self.pupils[at] for at in going_on], True
         return True
 
     def _is_in_reach(self, results: dict[Any, Tally], one: int, leader: int) -> bool:

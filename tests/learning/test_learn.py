@@ -82,12 +82,12 @@ def test_it_is_never_worse_than_the_bot_that_it_starts_from():
 @slow
 def test_a_stop_keeps_the_best_so_far_and_more_carries_on_from_it():
     stop = threading.Event()
-    for _, so_far in stream_learn(Signs(), 40, workers=2)(stop):
+    for _, so_far in stream_learn(Signs(), 20, workers=2)(stop):
         if so_far().bot.schooling.games and not stop.is_set():
             stop.set()
     stopped = so_far()
     assert "stopped" in stopped.verdict and len(stopped.curve) and shelf.kept(Signs()) is not None
-    more = learn(Signs(), 100, start=stopped)
+    more = learn(Signs(), 900, start=stopped)
     assert more.bot.schooling.games > stopped.bot.schooling.games and follows_the_sign(Signs(), more.bot) >= 0.9
 
 
