@@ -26,6 +26,7 @@ class Coin(dk.Game):
         self.end_turn(state)
 
 
+@pytest.mark.slow
 def test_estimates_agree_with_arithmetic():
     runs = dk.simulate(Coin(), 20_000)
     assert runs.estimate("turns").low < 2 < runs.estimate("turns").high
@@ -33,6 +34,7 @@ def test_estimates_agree_with_arithmetic():
     assert "Seat 1 wins 67% of games; a fair share is 50%" in runs.plot("wins").layout.title.text
 
 
+@pytest.mark.slow
 def test_game_i_depends_on_the_seed_and_i_alone():
     class Located(Fridge):
         def metrics(self, state):
