@@ -5,6 +5,7 @@ game's own, so that the learner never sees them.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ ACTIONS = {
     "Witch": Card(5, cards=2),
 }
 CARDS = TREASURES | VICTORY | ACTIONS | {"Curse": Card(0, points=-1)}
+COLUMNS = dk.Schema(dk.Column("name", unique=True), *(dk.Column(name, int) for name in Card._fields))
 END = ("end",)
 
 
@@ -51,7 +53,12 @@ class DominionState(dk.State):
 
 class Dominion(dk.Game):
     players: int = dk.rule(2, "Seats at the table", between=(2, 4))
+    cards: Any = dk.rule([{"name": name} | card._asdict() for name, card in CARDS.items()], "The cards", read=COLUMNS)
     max_turns = 200
+
+    @cached_property
+    def card(self) -> dict[str, Card]:
+        return {name: Card(*cells) for name, *cells in self.cards.cells}
 
     def setup(self, dealer: dk.Dealer) -> DominionState:
         seats = range(self.players)
@@ -69,7 +76,7 @@ class Dominion(dk.Game):
         if state.phase == "action":
             return [*(("play", card) for card in ACTIONS if card in state.hands[state.seat]), END]
         return [
-            *(("buy", card) for card, left in state.supply.items() if left and CARDS[card].cost <= state.coins),
+            *(("buy", card) for card, left in state.supply.items() if left and self.card[card].cost <= state.coins),
             END,
         ]
 
@@ -78,7 +85,7 @@ class Dominion(dk.Game):
             self.play_action(state, move[1], dealer)
         elif move[0] == "buy":
             self.gain(state, state.seat, move[1])
-            state.coins, state.buys = state.coins - CARDS[move[1]].cost, state.buys - 1
+            state.coins, state.buys = state.coins - self.card[move[1]].cost, state.buys - 1
         if state.phase == "buy" and (move == END or not state.buys):
             self.clean_up(state, dealer)
         elif state.phase == "action" and (move == END or not self.can_act(state)):
@@ -98,7 +105,7 @@ class Dominion(dk.Game):
             state.discards[seat].append(card)
 
     def play_action(self, state: DominionState, name: str, dealer: dk.Dealer) -> None:
-        card, seat = CARDS[name], state.seat
+        card, seat = self.card[name], state.seat
         state.hands[seat].remove(name)
         state.played[seat].append(name)
         state.actions += card.actions - 1
@@ -113,7 +120,7 @@ class Dominion(dk.Game):
 
     def start_buying(self, state: DominionState) -> None:
         state.phase = "buy"
-        state.coins += sum(TREASURES[card].coins for card in state.hands[state.seat] if card in TREASURES)
+        state.coins += sum(self.card[card].coins for card in state.hands[state.seat] if card in TREASURES)
 
     def clean_up(self, state: DominionState, dealer: dk.Dealer) -> None:
         seat = state.seat
@@ -133,7 +140,9 @@ class Dominion(dk.Game):
 
     def standing(self, state: DominionState) -> list[int]:
         owned = [cards_of(state, seat) for seat in range(self.players)]
-        return [sum(CARDS[c].points for c in cards) + cards.count("Gardens") * (len(cards) // 10) for cards in owned]
+        return [
+            sum(self.card[c].points for c in cards) + cards.count("Gardens") * (len(cards) // 10) for cards in owned
+        ]
 
 
 def cards_of(state: DominionState, seat: int) -> list[str]:

@@ -43,10 +43,14 @@ if TYPE_CHECKING:
     from designkit.files.load import load, save
     from designkit.graphs.chain import exact
     from designkit.graphs.moves import move_graph
+    from designkit.lab.balance.price import price
+    from designkit.lab.balance.report import balance
     from designkit.lab.chances import chances, odds
     from designkit.lab.check import check
     from designkit.lab.diagnosis.report import diagnose
     from designkit.lab.learn import learn
+    from designkit.lab.outcomes import outcomes
+    from designkit.lab.probability import probability
     from designkit.lab.sensitivity import sensitivity
     from designkit.lab.simulate import compare, simulate
     from designkit.lab.sweep import sweep
@@ -88,6 +92,7 @@ __all__ = [
     "TooLargeError",
     "View",
     "Workbench",
+    "balance",
     "chances",
     "check",
     "compare",
@@ -101,11 +106,14 @@ __all__ = [
     "load",
     "move_graph",
     "odds",
+    "outcomes",
     "per_seat",
     "piles",
     "plot",
+    "price",
     "print_and_play",
     "private",
+    "probability",
     "rule",
     "save",
     "say",
@@ -126,6 +134,7 @@ _HOMES = {
     "Explorer": "ui.explorer",
     "Table": "ui.table",
     "Workbench": "ui.workbench",
+    "balance": "lab.balance.report",
     "chances": "lab.chances",
     "check": "lab.check",
     "compare": "lab.simulate",
@@ -136,8 +145,11 @@ _HOMES = {
     "load": "files.load",
     "move_graph": "graphs.moves",
     "odds": "lab.chances",
+    "outcomes": "lab.outcomes",
     "plot": "charts",
+    "price": "lab.balance.price",
     "print_and_play": "export.printing",
+    "probability": "lab.probability",
     "save": "files.load",
     "say": "ui.prose",
     "sensitivity": "lab.sensitivity",

@@ -13,6 +13,7 @@ MOVED = {
     "games.candyland.views": "games.candyland.charts",
     "games.hot_and_fresh.views": "games.hot_and_fresh.charts",
     "games.on_the_turn.views": "games.on_the_turn.charts",
+    "graphs.branching": "core.branching",
     "lab.engine": "runs.engine",
     "lab.parcel": "runs.parcel",
     "lab.stored": "runs.stored",

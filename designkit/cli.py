@@ -38,7 +38,9 @@ app = typer.Typer(
 )
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 GameName = Annotated[str, typer.Argument(help="A shipped game such as fridge, a variant's file, or FILE.py:CLASS.")]
-Settings = Annotated[list[str] | None, typer.Option("--set", help="rule=value; may be repeated.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", help="rule=value, or table.row.column=value; may be repeated.")
+]
 OwnClass = Annotated[str | None, typer.Option("--class", help="FILE.py:CLASS, for a variant of a game of your own.")]
 AsWritten = Annotated[bool, typer.Option("--as-written", help="Undo every repair.")]
 

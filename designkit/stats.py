@@ -1,6 +1,6 @@
 """Estimates with 95% intervals, and the tests behind every verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,3 +118,9 @@ def across_groups(
     apart = mean(means, z)
     low, high = min(estimate.low, estimate.value - apart.margin), max(estimate.high, estimate.value + apart.margin)
     return Estimate(estimate.value, max(bounds[0], low), min(bounds[1], high), max(estimate.p, apart.p))
+
+
+def cycle_in(beats: Iterable[tuple[Any, Any]]) -> tuple[Any, Any, Any] | None:
+    """Three of which each beats the next, from pairs of winner and loser."""
+    pairs = dict.fromkeys(beats)
+    return next(((a, b, c) for a, b in pairs for other, c in pairs if other == b and (c, a) in pairs), None)

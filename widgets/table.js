@@ -29,6 +29,27 @@ function boardView(send, sendOnce) {
   return [node, (svg) => svg !== shown && (node.innerHTML = (shown = svg) ?? "")];
 }
 
+// A line that says what the move under the pointer, or with the keyboard's focus, can lead to.
+function glanceView(model, drawn) {
+  const node = h("div.dk-glance", { "aria-live": "polite", hidden: Boolean(model.offline) });
+  let timer, asked = 0, pointed;
+  const clear = () => {
+    clearTimeout(timer);
+    [asked, pointed, node.textContent] = [asked + 1, null, ""];
+  };
+  const point = (event) => {
+    const part = event.target.closest?.("[data-click], [data-move]");
+    if (part === pointed || model.offline) return;
+    clear();
+    pointed = part;
+    const written = part?.dataset.click && JSON.parse(part.dataset.click).moves;
+    const move = written?.length === 1 ? { written: written[0] } : part?.dataset.move && { index: Number(part.dataset.move) };
+    if (move) timer = setTimeout(() => model.send({ do: "glance", on: drawn(), asked, ...move }), 350);
+  };
+  const hear = (message) => message.asked === asked && (node.textContent = node.title = message.glance);
+  return { node, clear, point, hear };
+}
+
 export function renderTable({ model, el }) {
   let frame, timer, scrubbing, wanted, editing;
   let delay = SPEEDS[1][0];
@@ -43,6 +64,9 @@ export function renderTable({ model, el }) {
   const [head, moves, tabs, side, lenses, plot, marks, curtain, offer, pinned] = parts.map((name) => h(`div.dk-${name}`));
   const [board, showBoard] = boardView(send, sendOnce);
   const [viewport, zoom] = viewer(board, table);
+  const glance = glanceView(model, () => frame.drawn);
+  for (const name of ["pointerover", "focusin"]) table.addEventListener(name, glance.point);
+  table.addEventListener("pointerdown", glance.clear);
   const [working, showProgress] = progress(() => send("stop"));
   const error = h("div.dk-error", { role: "alert" });
   const notice = h("div.dk-notice", { role: "status" });
@@ -72,7 +96,7 @@ export function renderTable({ model, el }) {
   const timeline = h("div.dk-timeline", {}, marks, slider);
   const transport = h("div.dk-transport", {}, undo, redo, !model.offline && step, play, speed, timeline, count, zoom);
   const stage = h("div.dk-stage", {}, h("div.dk-main", {}, viewport, curtain), h("div.dk-side", {}, h("div", {}, tabs, side)));
-  table.append(head, silence, offer, error, notice, pinned, stage, transport, moves, lenses, working, plot);
+  table.append(head, silence, offer, error, notice, pinned, stage, transport, moves, glance.node, lenses, working, plot);
   el.append(table);
 
   const showHead = region(head, (data) => [
@@ -82,7 +106,7 @@ export function renderTable({ model, el }) {
     data.earlier && button("Previous game", "Back to the game that was here before", () => send("back")),
     !model.offline && button("New game", "Deal again", () => send("new")),
   ]);
-  const showMoves = region(moves, (labels) => labels.map((label, index) => h("button", { onclick: () => sendOnce("choose", { index }) }, label)));
+  const showMoves = region(moves, (labels) => labels.map((label, index) => h("button", { "data-move": String(index), onclick: () => sendOnce("choose", { index }) }, label)));
   const showTabs = region(tabs, (chosen) =>
     Object.keys(TABS)
       .slice(0, model.offline ? 2 : undefined)
@@ -133,7 +157,7 @@ export function renderTable({ model, el }) {
 
   // The log is first filled before it has a height to scroll in.
   new ResizeObserver(() => frame.tab === "Log" && (side.scrollTop = side.scrollHeight)).observe(side);
-  const onMessage = (message) => message.reveal && table.scrollIntoView({ behavior: "smooth", block: "start" });
+  const onMessage = (message) => (message.reveal ? table.scrollIntoView({ behavior: "smooth", block: "start" }) : glance.hear(message));
   model.on("msg:custom", onMessage);
   const unwatchError = watch(model, ["error"], () => say(error, model.get("error")));
   const unwatch = watch(model, ["frame"], () => {
@@ -168,6 +192,7 @@ export function renderTable({ model, el }) {
     if (wanted == null) slider.value = frame.at;
     table.dataset.drawn = frame.drawn;
     if (!fresh) return;
+    glance.clear();
     scrubbing = false;
     scrub();
     clearTimeout(timer);

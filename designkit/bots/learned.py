@@ -153,7 +153,18 @@ class LearnedBot:
         ready: Any = getattr(self._this_thread, "ready", None)
         if ready is None or ready[0].game is not game or len(ready[0].meanings) > _MOST_CODES:
             ready = self._this_thread.ready = self._made_ready(game, moves)
-        reader, rows, guide = ready
+        return self.choose(*ready, state, moves, rng)
+
+    @cached_property
+    def _is_a_plan(self) -> bool:
+        """Then nothing in the position has a weight, and reading it would be most of the time."""
+        return self.senses.clock and not self.guide and "always" not in self.weights
+
+    def choose(
+        self, reader: Reader, rows: Rows, guide: Bot | None, state: State, moves: Sequence[Move], rng: Random
+    ) -> Move:
+        if self._is_a_plan and not reader.layout.needs_redeal:
+            return moves[chosen(rows, [], reader.for_a_plan(state, moves), self.temperature, rng)]
         return moves[chosen(rows, *read(reader, state, moves, rng, self.senses, guide), self.temperature, rng)]
 
     def _made_ready(self, game: Game, moves: Sequence[Move]) -> tuple[Reader, Rows, Bot | None]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from designkit.core.chance import BITS, stream
 from designkit.core.dealer import SeededDealer
-from designkit.core.game import Game, Move, has_secrets, overrides
+from designkit.core.game import Game, Move, has_secrets, is_judged_by_score, overrides
 from designkit.core.referee import legal_moves
 from designkit.core.state import Outcome, State
 
@@ -52,6 +52,7 @@ class Playouts:
         self.player = player
         self.game, self.state, self.seed = game, state, rng.getrandbits(48)
         self.secret, self.judged = has_secrets(game, state), overrides(game, "standing")
+        self.by_score = is_judged_by_score(game)
         self.horizon = horizon or usual_horizon(game)
         self.last_turn = max(game.max_turns, state.turn + 100)
         self._worlds: list[State] = []
@@ -95,12 +96,13 @@ class Playouts:
 
     def _worth(self, state: State) -> Worth:
         outcome, results, gains = state.outcome, self._zeros, self._zeros
-        if outcome is not None:
+        is_paid = self.by_score and outcome is not None and outcome.scores is not None
+        if outcome is not None and not is_paid:
             if outcome.winners not in self._known:
                 self._known[outcome.winners] = _results(outcome, self.game.players)
                 self._widen(self._results, self._known[outcome.winners])
             results = self._known[outcome.winners]
-        standing = self.game.standing(state) if self.judged else outcome and outcome.scores
+        standing = self.game.standing(state) if self.judged and not is_paid else outcome and outcome.scores
         if standing is not None:
             gains = [now - first for now, first in zip(leads(standing), self._first_leads, strict=True)]  # type: ignore[arg-type]
             self._widen(self._leads, gains)

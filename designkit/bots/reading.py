@@ -274,6 +274,14 @@ class Reader:
             codes[at] += found
         return codes
 
+    def for_a_plan(self, state: State, moves: Sequence[Move]) -> list[list[int]]:
+        """Of each move, only what a plan goes by: what it is, the turn, and how many of its one part are owned."""
+        offer, owned = self._offers.get(key := tuple(moves)) or self._offer(key), self.own_things(state)
+        codes = [[code, self.timed[move, state.turn]] for code, move in zip(offer.codes, moves, strict=True)]
+        for name, role, at in zip(offer.names, offer.roles, offer.moves, strict=True):
+            codes[at].append(self._owned[role, name, owned.count(name)])
+        return codes
+
     def _with_links(
         self, bags: list[tuple[Place, Bag]], offer: _Offer, codes: list[list[int]]
     ) -> list[tuple[Place, Bag]]:

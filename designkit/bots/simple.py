@@ -7,7 +7,7 @@ from random import Random
 from designkit.bots.playouts import leads
 from designkit.core.chance import BITS
 from designkit.core.dealer import Dealer, SeededDealer
-from designkit.core.game import Game, Move
+from designkit.core.game import Game, Move, is_judged_by_score
 from designkit.core.referee import legal_moves
 from designkit.core.secret_moves import picks_in, sealed_field
 from designkit.core.state import State
@@ -38,10 +38,12 @@ def random(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move
 def greedy(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
     """Tries each move once, and takes a win or else the best `standing` straight after it.
 
+    In a game that is judged by score, an ending is worth its score.
+
     A sealed pick is judged once the round is over, so that choosing first is no different from choosing last.
     """
     dealer, seat, may_seal = scratch_dealer(rng), state.seat, sealed_field(state)
-    guesses: dict[int, Move] = {}
+    by_score, guesses = is_judged_by_score(game), dict[int, Move]()
 
     def finish_the_round(after: State) -> None:
         for _ in range(game.players):
@@ -57,6 +59,8 @@ def greedy(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move
         game.play(after, move, dealer)
         if may_seal:
             finish_the_round(after)
+        if by_score and after.outcome is not None and after.outcome.scores:
+            return leads(after.outcome.scores)[seat]
         if after.outcome is not None and after.outcome.winners:
             return _DECISIVE / len(after.outcome.winners) if seat in after.outcome.winners else -_DECISIVE
         standing = game.standing(after)

@@ -4,6 +4,7 @@ import math
 from numbers import Real
 from typing import Any
 
+from designkit.charts.labels import labels
 from designkit.charts.style import axis, hover, numbers, safe, translucent, wrapped
 from designkit.core.words import number, percent
 from designkit.draw.palette import ACCENT, FAINT, SEATS
@@ -118,7 +119,10 @@ def values(plot: Plot) -> Drawn:
         places["tickvals"] = numbers(sorted(ticks))
     if plot.band:
         own |= _shading(*plot.band, [y for series in plot.series for y in numbers(series.y) if y is not None])
-    return traces, own | (_reference(*plot.reference, sideways) if plot.reference else {})
+    own |= _reference(*plot.reference, sideways) if plot.reference else {}
+    if any(series.labels for series in plot.series):
+        own |= {"height": 380, "annotations": [*own.get("annotations", ()), *labels(plot, 340)]}
+    return traces, own
 
 
 def _shading(low: float, high: float, name: str, amounts: list[float]) -> dict[str, Any]:

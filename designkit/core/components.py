@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from html import escape
 from itertools import chain, count
@@ -33,7 +33,7 @@ from designkit.core.tables.columns import (
 )
 from designkit.core.tables.headers import Header, best_headers, check_headings
 from designkit.core.tables.inference import columns_of_data, inferred_columns, several_sheets
-from designkit.core.tables.report import Account, changes_between, spans
+from designkit.core.tables.report import Account, changes_between, naming_column, row_names, spans
 from designkit.core.tables.totals import leave_out_totals
 from designkit.core.tables.values import account_of, values_of
 from designkit.core.words import counted
@@ -58,6 +58,17 @@ class Components:
     """In full, so that it is found from any folder."""
     account: Account = dataclasses.field(default=Account(), compare=False)
     schema: "Schema | None" = dataclasses.field(default=None, compare=False)
+    edited_from: "Components | None" = dataclasses.field(default=None, compare=False)
+    """The table that it was before any of its cells were changed."""
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What each row goes by, as in "cards.Witch.cost"."""
+        return row_names(self.header, self.cells, self.row_numbers)
+
+    @property
+    def name_column(self) -> str:
+        return self.header[naming_column(self.header, self.cells, self.cells)]
 
     @property
     def sheet(self) -> str:

@@ -7,8 +7,10 @@ from functools import cached_property, partial
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
+from designkit.core.cell_rules import is_cell, tables_with
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import BrokenGameError, RuleError, suggest
+from designkit.core.naming import changes_in, code_of
 from designkit.core.redeal import Plan, plan_for
 from designkit.core.rule import MARKS, Rule
 from designkit.core.sampling import sample_positions
@@ -89,7 +91,7 @@ class Game(Generic[S]):
     stuck_after: float = 30
     """Seconds that one call of a rule or a bot may take in a run, before the game is named as stuck."""
     judged_by: str = "wins"
-    """Or "score", where a learning bot should play for points, as in poker, however many hands that wins."""
+    """Or "score", where the points are what count, as in poker, however many hands are won."""
     author_note: str = ""
     """The note of the variant file that this game was loaded from."""
     overlays: ClassVar[tuple[str, ...]] = ()
@@ -125,6 +127,10 @@ class Game(Generic[S]):
 
     def __init__(self, **values: Any) -> None:
         title = type(self).__name__
+        if cells := {name: values.pop(name) for name in list(values) if is_cell(name)}:
+            unedited = object.__new__(type(self))
+            Game.__init__(unedited, **values)
+            values |= tables_with(unedited, cells)
         for name in values.keys() - self.rules.keys():
             raise RuleError(f'{title} has no rule "{name}". {suggest(name, self.rules)}')
         for name, declaration in self.rules.items():
@@ -254,8 +260,10 @@ class Game(Generic[S]):
         return cls(**{name: declaration.written for name, declaration in cls.rules.items()} | values)
 
     def but(self, **changes: Any) -> Self:
-        """The same game with some rules changed."""
-        return type(self)(**self.rule_values() | changes)
+        """The same game with some rules changed. A cell of a table is a rule too: `but(**{"cards.Witch.cost": 6})`."""
+        cells = {name: changes.pop(name) for name in list(changes) if is_cell(name)}
+        game = self if cells and not changes else type(self)(**self.rule_values() | changes)
+        return game.but(**tables_with(game, cells)) if cells else game
 
     def rule_values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.rules}
@@ -275,15 +283,11 @@ class Game(Generic[S]):
         return pd.DataFrame(rows, columns=["rule", "value", "mark", "why", "meaning"], dtype=object)
 
     def __repr__(self) -> str:
-        changes = ", ".join(f"{name}={value!r}" for name, value in self.changed_rules().items())
-        return f"{type(self).__name__}({changes})"
+        return code_of(self)
 
     def __str__(self) -> str:
-        """Like the repr, but a component table is summed up, not written out."""
-        changes = (
-            f"{name}={value if self.rules[name].read else repr(value)}" for name, value in self.changed_rules().items()
-        )
-        return f"{type(self).__name__}({', '.join(changes)})"
+        """Like the repr, but a component table is named by what changed in it."""
+        return f"{type(self).__name__}({', '.join(changes_in(self).values())})"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and type(other) is type(self) and other.rule_values() == self.rule_values()
@@ -351,7 +355,7 @@ def seconds_until_stuck(game: Game | None) -> float:
 
 
 def is_judged_by_score(game: Game) -> bool:
-    return "judged_by" not in game.rules and game.judged_by == "score"
+    return "judged_by" not in game.rules and str(game.judged_by).casefold() in ("score", "scores", "points")
 
 
 def has_secrets(game: Game, state: State | None = None) -> bool:

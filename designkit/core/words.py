@@ -78,3 +78,10 @@ def plain(value: Any) -> str:
         nested = any(isinstance(item, list | dict) for item in value)
         return (" | " if nested else ", ").join(map(plain, value)) or "empty"
     return str(value)
+
+
+def odds_in_words(chance: float) -> str:
+    """With more places than a run's figures have, since it may be exact; a small one as "1 in 649,740"."""
+    if 0 < chance < 0.001:
+        return f"1 in {1 / chance:,.0f}"
+    return "over 99.99%" if 0.9999 < chance < 1 - 1e-12 else f"{round(100 * chance, 2):g}%"

@@ -23,6 +23,8 @@ class Series:
     """The same, point by point."""
     marks: bool = False
     """In a chart of lines: rings, with no line through them."""
+    labels: Sequence[str] | None = None
+    """In a chart of dots: a name to write beside each."""
 
 
 @dataclass

@@ -10,6 +10,7 @@ from designkit.core.assets import asset
 from designkit.core.errors import FileError, SettingError, suggest
 from designkit.core.files import PathLike, require_writable, user_path, write_atomically
 from designkit.core.game import Game, overrides
+from designkit.core.naming import changes_in
 from designkit.core.referee import require_game
 from designkit.core.words import capital, plain, spoken
 from designkit.draw.palette import FAINT, INK
@@ -42,6 +43,8 @@ def page_pictures(game: Game, paper: str) -> list[Svg]:
 
 def _value(game: Game, name: str) -> str:
     value = game.table(name)
+    if game.rules[name].read and (change := changes_in(game).get(name)):
+        return change.removeprefix(f"{name}=")
     return plain(value) if value is None or isinstance(value, bool) else shown(value)
 
 

@@ -12,7 +12,7 @@ from scipy.sparse.linalg import splu
 
 from designkit.bots import Lineup, find_bot, one_a_seat, seat_names
 from designkit.core.errors import BrokenGameError, TooLargeError, whole_number
-from designkit.core.game import Game
+from designkit.core.game import Game, is_judged_by_score
 from designkit.core.referee import require_game
 from designkit.core.words import capital, counted, listed, number, percent, seat_name
 from designkit.draw.palette import seat_colour
@@ -26,7 +26,7 @@ _STEPS_A_POSITION = 8
 
 
 class Exact(Result):
-    """What `exact` returns: `mean_turns`, `turns`, `wins`, `endings`, `visits` and `never_ends`."""
+    """What `exact` returns: `mean_turns`, `turns`, `wins`, `scores`, `endings`, `visits` and `never_ends`."""
 
     def __init__(self, found: Transitions, bots: list[str]) -> None:
         self.game, self.bots, self.states = found.game, bots, found.states
@@ -108,6 +108,19 @@ class Exact(Result):
         return pd.Series(wins, name="won").rename_axis("seat")
 
     @cached_property
+    def scores(self) -> pd.Series:
+        """Each seat's expected score; NaN unless every game ends, and with scores."""
+        ends = [(outcome.scores, chance) for outcome, chance in self._ends()]
+        known = ends and not self.never_ends and all(scores for scores, _ in ends)
+        means = sum(np.array(scores, float) * chance for scores, chance in ends) if known else np.nan
+        return pd.Series(means, pd.RangeIndex(self.game.players, name="seat"), name="score")
+
+    @cached_property
+    def _counted_scores(self) -> dict[str, float]:
+        scores = self.scores.dropna() if is_judged_by_score(self.game) else {}
+        return {f"{seat_name(seat)} score": score for seat, score in scores.items()}
+
+    @cached_property
     def endings(self) -> pd.Series:
         ends = pd.DataFrame(
             [(outcome.ending, chance) for outcome, chance in self._ends()], columns=["ending", "chance"]
@@ -123,6 +136,7 @@ class Exact(Result):
     @cached_property
     def table(self) -> pd.DataFrame:
         values = {"turns": self.mean_turns} | {f"{seat_name(seat)} wins": won for seat, won in self.wins.items()}
+        values |= self._counted_scores
         values |= {f"ending: {ending}": chance for ending, chance in self.endings.items()}
         return pd.Series(values, name="exact").rename_axis("metric").to_frame()
 
@@ -141,14 +155,26 @@ class Exact(Result):
                 f"{self.game} takes {self.mean_turns:,.2f} turns on average. Half of games are over in "
                 f"{number(self.median_turns)}, and the shortest takes {self.turns.index[0]}."
             ]
-        if self.game.players > 1:
+        if self._counted_scores:
+            lines.insert(0, self._scores_in_words + ".")
+        elif self.game.players > 1:
             lines.append(listed(f"{seat_name(seat)} wins {won:.2%}" for seat, won in self.wins.items()) + ".")
         left_out = " Lines with a total chance under one in a billion were not followed." if self.left_out else ""
         return "\n".join([*lines, f"{self._caption.replace(' · ', ', with ')}.{left_out}"])
 
+    @property
+    def _scores_in_words(self) -> str:
+        scores = listed(f"{seat_name(seat)} scores {round(score, 4) + 0:,g}" for seat, score in self.scores.items())
+        return f"{scores} a game, on average".replace("-", "−")
+
+    def _scores(self) -> Plot:
+        seats = range(self.game.players)
+        series = Series("", list(map(seat_name, seats)), list(self.scores), colour=list(map(seat_colour, seats)))
+        return Plot(self._scores_in_words, self._caption, "bars", [series], "", "Score a game")
+
     def readable(self) -> pd.DataFrame:
         rows = [
-            (capital(name), f"{value:,.4f}" if name == "turns" else f"{value:.4%}")
+            (capital(name), f"{value:,.4f}" if name in ("turns", *self._counted_scores) else f"{value:.4%}")
             for name, value in self.table.exact.items()
         ]
         return pd.DataFrame(rows, columns=["Metric", "Exactly"])
@@ -171,7 +197,7 @@ class Exact(Result):
         )
 
     def charts(self) -> Charts:
-        return {"turns": self._lengths, "wins": self._wins}
+        return ({"scores": self._scores} if self._counted_scores else {}) | {"turns": self._lengths, "wins": self._wins}
 
 
 class Bounds(Result):
@@ -181,7 +207,7 @@ class Bounds(Result):
         self.game, self._so_far = so_far.game, so_far
         self.left_out = min(1.0, so_far.left_out)
         """The total chance of the lines that were not followed to their end."""
-        least = so_far.table.exact
+        least = so_far.table.exact.drop(list(so_far._counted_scores))
         most = (least + self.left_out).clip(upper=1).mask(least.index == "turns", np.inf)
         self.table = pd.DataFrame({"low": least, "high": most})
 

@@ -96,7 +96,10 @@ def layered(graph: Any, title: str, subtitle: str) -> Network:
                 )
             )
         else:
-            note = f"{percent(edge['probability'])}: {listed(map(plain, edge['draws']), most=4)}".removesuffix(": ")
+            doubt = f" ({percent(edge['low'])} to {percent(edge['high'])})" * (edge["low"] < edge["high"])
+            note = f"{percent(edge['probability'])}{doubt}: {listed(map(plain, edge['draws']), most=4)}".removesuffix(
+                ": "
+            )
             links.append(
                 Link(
                     start,

@@ -1,6 +1,7 @@
 """The positions that lie ahead, as a networkx graph."""
 
-from collections.abc import Callable, Hashable
+import contextlib
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from itertools import count
 from typing import Any
@@ -8,25 +9,29 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
+from designkit import stats
+from designkit.core.branching import Branch, branches
 from designkit.core.chance import stream
 from designkit.core.dealer import Dealer, ScriptedDealer
 from designkit.core.errors import SettingError, TooLargeError, whole_number
 from designkit.core.game import Game, Move, has_secrets
 from designkit.core.referee import legal_moves, opening, require_game
 from designkit.core.secrets import NOBODY
-from designkit.core.state import State
+from designkit.core.state import State, whole_position
 from designkit.core.words import counted, seat_name
-from designkit.graphs.branching import Branch, branches
 from designkit.graphs.guessing import BlindDealer, Guess
 from designkit.graphs.layout import layered
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
 
+_MOST_LISTED, _MANY_SAMPLES, _FEW_SAMPLES = 8000, 1000, 24
+
 
 class MoveGraph(Result, nx.DiGraph):
     """Node 0 is the start. Nodes have a `kind` ("position", "end" or "chance") and a `depth` in decisions.
 
-    Positions have their `state`, and the `path` of moves and draws to them. Edges carry `move` or `probability`.
+    Positions have their `state`, and the `path` of moves and draws to them. Edges carry `move`, or `probability`
+    with the `low` and `high` of its interval.
     In a graph for one seat, `state` is a guess, `seen` is what the seat would see of it, `route` is the way there in
     words, and `path` has only as much of that way as the seat can really play, with no draws.
     """
@@ -42,7 +47,9 @@ class MoveGraph(Result, nx.DiGraph):
         positions = counted(len(kinds) - kinds.count("chance"), "position")
         lines = [f"{positions} within {counted(deepest, 'decision')}; {kinds.count('end'):,} end the game."]
         if self.sampled:
-            lines.append("Where chance was too wide to list it was sampled, so those probabilities are estimates.")
+            lines.append(
+                "Where chance was too wide to list it was sampled, so those probabilities are estimates, with intervals."
+            )
         return "\n".join(lines + self.graph.get("notes", []))
 
     def readable(self) -> pd.DataFrame:
@@ -67,18 +74,31 @@ def _after(game: Game, state: State, move: Move, dealer: Dealer) -> State:
     return after
 
 
-def _ways(action: Callable[[Dealer], State], widest: int, blind: bool = False) -> tuple[list[Branch], bool]:
-    """Every way that chance can fall or, if there are too many, a sample; and whether it is a sample."""
-    try:
-        ways = list(branches(action, widest))
-        return sorted(ways, key=lambda way: repr(way.draws)) if blind else ways, False
-    except TooLargeError:
-        dealers = [
-            (BlindDealer if blind else ScriptedDealer)(stream(b"sample", 0, at)) for at in range(min(widest, 24))
-        ]
-        return [
-            Branch(1 / len(dealers), action(dealer), tuple(draw.value for draw in dealer.draws)) for dealer in dealers
-        ], True
+def _merged(ways: Iterable[Branch], most: int) -> list[Branch]:
+    """Ways that end in the same position are one. Raises TooLargeError as soon as there are more than `most`."""
+    found: dict[Hashable, Branch] = {}
+    for way in ways:
+        first = found.get(key := whole_position(way.result))
+        found[key] = first._replace(probability=first.probability + way.probability) if first else way
+        if len(found) > most:
+            raise TooLargeError
+    return list(found.values())
+
+
+def _samples(action: Callable[[Dealer], State], count: int, blind: bool) -> Iterator[Branch]:
+    for at in range(count):
+        dealer = (BlindDealer if blind else ScriptedDealer)(stream(b"sample", 0, at))
+        yield Branch(1 / count, action(dealer), tuple(draw.value for draw in dealer.draws))
+
+
+def _ways(action: Callable[[Dealer], State], widest: int, blind: bool = False) -> tuple[list[Branch], int]:
+    """Every result that chance can have or, if there are too many, a sample; and the size of that sample, or 0."""
+    with contextlib.suppress(TooLargeError):
+        ways = _merged(branches(action, max(widest, _MOST_LISTED)), widest)
+        return sorted(ways, key=lambda way: repr(way.draws)) if blind else ways, 0
+    with contextlib.suppress(TooLargeError):
+        return _merged(_samples(action, _MANY_SAMPLES, blind), min(widest, _FEW_SAMPLES)), _MANY_SAMPLES
+    return list(_samples(action, count := min(widest, _FEW_SAMPLES), blind)), count
 
 
 class _Explorer:
@@ -98,21 +118,24 @@ class _Explorer:
             self.graph.add_node(len(self.graph), kind=kind, depth=depth, seat=state.seat, state=state, path=path)
         return self.known[key]
 
-    def chance(self, ways: list[Branch], sampled: bool, depth: int, path: Callable[[Branch], tuple[Any, ...]]) -> int:
+    def chance(self, ways: list[Branch], sampled: int, depth: int, path: Callable[[Branch], tuple[Any, ...]]) -> int:
         graph, node = self.graph, len(self.graph)
-        graph.add_node(node, kind="chance", depth=depth, sampled=sampled)
+        graph.add_node(node, kind="chance", depth=depth, sampled=bool(sampled))
         for way in ways:
             to = self.position(way.result, depth, path(way))
             if not graph.has_edge(node, to):
                 graph.add_edge(node, to, probability=0.0, draws=way.draws)
             graph.edges[node, to]["probability"] += way.probability
+        for edge in graph[node].values():
+            chance = edge["probability"]
+            edge["low"], edge["high"] = stats.wilson(chance * sampled, sampled)[1:3] if sampled else (chance, chance)
         return node
 
     def expand(self, node: int, move: Move) -> None:
         facts = self.graph.nodes[node]
         state, depth, path = facts["state"], facts["depth"] + 1, facts["path"]
         ways, sampled = _ways(partial(_after, self.game, state, move), self.widest, self.blind)
-        to = self.position(ways[0].result, depth, (*path, (move, ()))) if len(ways) == 1 else None
+        to = self.position(ways[0].result, depth, (*path, (move, ()))) if len(ways) == 1 and not sampled else None
         # A second move to the same position goes by way of a certain chance, so that each move has its own edge.
         if to is None or self.graph.has_edge(node, to):
             to = self.chance(ways, sampled, depth, lambda way: (*path, (move, way.draws)))
@@ -165,9 +188,7 @@ def explore(
     game = start.game if isinstance(start, Playthrough) else require_game(start)
     _require_seat(game, seat)
     ways, sampled = (
-        ([Branch(1, start.state, ())], False)
-        if isinstance(start, Playthrough)
-        else _ways(partial(opening, game), widest)
+        ([Branch(1, start.state, ())], 0) if isinstance(start, Playthrough) else _ways(partial(opening, game), widest)
     )
     explorer = _Explorer(game, widest)
     if seat is not None and has_secrets(game, ways[0].result):
@@ -184,9 +205,9 @@ def explore(
     if sampled:
         graph.graph["notes"].append("Set-up can fall too many ways to list, so this starts from one sampled deal.")
     if sampled or len(ways) == 1:
-        graph.nodes[explorer.position(ways[0].result, 0, ())]["sampled"] = sampled
+        graph.nodes[explorer.position(ways[0].result, 0, ())]["sampled"] = bool(sampled)
     else:
-        explorer.chance(ways, False, 0, lambda _: ())
+        explorer.chance(ways, 0, 0, lambda _: ())
     layer_began = (0, len(graph))
     try:
         for node in count():
@@ -238,7 +259,7 @@ def move_graph(
 ) -> MoveGraph:
     """The positions within `depth` decisions of set-up, or of where a playthrough stands; None goes to the end.
 
-    Chance that can fall more than `widest` ways in one move is sampled, and the graph says so. With a `seat`, the
+    Chance with more than `widest` results in one move, or 8,000 ways to fall, is sampled, and the graph says so. With a `seat`, the
     graph of a game with secrets starts from a guess at what that seat cannot see, and so gives nothing away.
     """
     limit = None if depth is None else whole_number("depth", depth, 0)

@@ -7,12 +7,12 @@ from heapq import heappop, heappush
 from typing import Any, NoReturn
 
 from designkit import bots as stock
+from designkit.core.branching import branches
 from designkit.core.dealer import Dealer
 from designkit.core.errors import SettingError
 from designkit.core.game import Bot, Game, Move
 from designkit.core.referee import check_outcome, legal_moves, opening
 from designkit.core.state import UNFINISHED, Outcome, State, whole_position
-from designkit.graphs.branching import branches
 
 WIDEST = 3000
 

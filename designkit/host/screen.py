@@ -17,6 +17,7 @@ from designkit.host.frames import Frame, Sight, drafted, frame_for
 from designkit.host.host import DESIGNER, HUMAN, Asker, Host, has_work_in_it
 from designkit.host.recovery import Copy, Recovery
 from designkit.play.playthrough import Playthrough, Seating, Viewer
+from designkit.play.prospects import at_a_glance
 from designkit.play.saved import load_playthrough
 
 
@@ -167,6 +168,19 @@ class Screen:
             frame["side"]["copies"] = [[copy.file.name, copy.about] for copy in copies]
         offer = f"A game was left on this table: {self._offer.about}." if self._offer else ""
         return {**frame, "drawn": self._drawn, "notice": self._notice, "offer": offer}
+
+    def prospects(self, index: int | None = None, written: str | None = None) -> str:
+        """What a move on offer can lead to, by its place or its repr; nothing, if the viewer may not know the moves."""
+        with self.host.lock:
+            play = self.play
+            if (
+                play.outcome
+                or self.sight.curtain
+                or not (self.viewer == play.here.state.seat or self.host.sees_everything(self.viewer))
+            ):
+                return ""
+            moves = [move for at, move in enumerate(play.moves) if at == index or repr(move) == written]
+            return at_a_glance(play.here, moves[0]) if moves else ""
 
     # Playing.
 

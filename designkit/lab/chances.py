@@ -7,17 +7,18 @@ from typing import Any
 import pandas as pd
 
 from designkit import stats
-from designkit.bots import BotChoice, Lineup
+from designkit.bots import BotChoice, Lineup, find_bot, one_a_seat
 from designkit.core.dealer import Dealer
 from designkit.core.errors import PositionError, SettingError
-from designkit.core.game import Game, Move
+from designkit.core.game import Game, Move, has_secrets
 from designkit.core.state import State
-from designkit.core.words import counted, listed, percent, seat_name
+from designkit.core.words import counted, listed, number, percent, seat_name
 from designkit.draw.palette import INK, seat_colour
 from designkit.draw.plots import Plot, Series
-from designkit.lab.result import Charts, Result, span
+from designkit.lab.result import Charts, Result, figure, span
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
+from designkit.lab.tells import Reading, reading_of, rivals_have_moved
 from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
 from designkit.runs.job import Job
@@ -44,6 +45,11 @@ def _after(state: State, move: Move, game: Game, dealer: Dealer) -> State:
     return guess
 
 
+def _after_reading(reading: Reading, move: Move, game: Game, dealer: Dealer) -> State:
+    game.play(guess := reading.deal(game, dealer), move, dealer)
+    return guess
+
+
 def _job(play: Playthrough, game: Game, start: Any, games: int, bots: Lineup, seed: int) -> Job:
     job = Job.of(game, games, bots, seed, play.max_turns)
     job.match = replace(job.match, start=start)
@@ -61,7 +67,7 @@ def _caption(runs: list[Runs], each: str) -> str:
     return caption + f" · {unfinished:,} unfinished" * bool(unfinished)
 
 
-def _require_playthrough(play: Any) -> None:
+def require_playthrough(play: Any) -> None:
     if not isinstance(play, Playthrough):
         raise SettingError(
             f"This needs a Playthrough, such as table.play or runs.replay(0), not a {type(play).__name__}."
@@ -71,54 +77,75 @@ def _require_playthrough(play: Any) -> None:
 class Odds(Result):
     """What `odds` returns."""
 
-    def __init__(self, position: Position, moves: list[Move], jobs: list[Job], cut: bool) -> None:
-        self.seat, self.moves = position.state.seat, moves
+    def __init__(self, position: Position, moves: list[Move], jobs: list[Job], cut: bool, remark: str = "") -> None:
+        self.seat, self.moves, self._remark = position.state.seat, moves, remark
         self._labels = [str(position.game.label(position.state, move)) for move in moves]
         self._runs = [Runs(job, min(job.size for job in jobs), cut) for job in jobs]
         is_coop = all(runs.is_together for runs in self._runs)
         self._wins = [_wins(runs, self.seat, is_coop) for runs in self._runs]
+        self._is_share = not all(runs.is_by_score for runs in self._runs)
+        self._counted = self._wins if self._is_share else [runs.scores[:, self.seat] for runs in self._runs]
+        self._worth = [runs.average(each, self._is_share) for runs, each in zip(self._runs, self._counted, strict=True)]
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row a move, best first: move, label, chance, low, high, and the share of games that nobody won."""
+        """A row a move, best first: move, label, chance, low, high, and the share of games that nobody won.
+
+        In a game that is judged by score, the best is by `score`, which has `score_low` and `score_high`.
+        """
         rows = [
             (move, label, *stats.share(wins, runs.z)[:3], 1 - runs.won.any(axis=1).mean())
             for move, label, wins, runs in zip(self.moves, self._labels, self._wins, self._runs, strict=True)
         ]
         table = pd.DataFrame(rows, columns=["move", "label", "chance", "low", "high", "nobody"])
-        return table.sort_values(["chance", "nobody"], ascending=False, kind="stable")
+        if self._is_share:
+            return table.sort_values(["chance", "nobody"], ascending=False, kind="stable")
+        table[["score", "score_low", "score_high"]] = [each[:3] for each in self._worth]
+        return table.sort_values("score", ascending=False, kind="stable")
 
     @property
     def _lead(self) -> str:
         top, *rest = self.table.itertuples()
-        chance = f"a {percent(top.chance)} chance of winning ({percent(top.low)} to {percent(top.high)})"
-        lead = f"{top.label} gives {seat_name(self.seat)} {chance}"
+        worth = self._worth[top.Index]
+        gain = (
+            f"a {percent(worth.value)} chance of winning"
+            if self._is_share
+            else f"an average score of {number(worth.value)}"
+        )
+        lead = f"{top.label} gives {seat_name(self.seat)} {gain} ({span(worth, self._is_share)})"
         if not rest:
             return lead
-        gap = stats.share_difference(self._wins[top.Index] - self._wins[rest[0].Index], self._runs[0].z)
+        gap = self._runs[0].difference(self._counted[top.Index] - self._counted[rest[0].Index], self._is_share)
         return lead + (
             ", clearly the best" if gap.p * len(rest) <= stats.ALPHA else f"; {rest[0].label} may be as good"
         )
 
     @property
     def verdict(self) -> str:
-        return f"{self._lead}.\n{_caption(self._runs, 'each move').replace(' · ', ', ')}."
+        source = _caption(self._runs, "each move").replace(" · ", ", ")
+        return "\n".join(filter(None, [f"{self._lead}.", self._remark, f"{source}."]))
+
+    @property
+    def _axis(self) -> str:
+        return "Chance of winning" if self._is_share else "Average score"
 
     def readable(self) -> pd.DataFrame:
         rows = [
-            (row.label, percent(row.chance), f"{percent(row.low)} to {percent(row.high)}", percent(row.nobody))
+            (row.label, figure(worth.value, self._is_share), span(worth, self._is_share), percent(row.nobody))
             for row in self.table.itertuples()
+            for worth in [self._worth[row.Index]]
         ]
-        return pd.DataFrame(rows, columns=["Move", "Chance of winning", "95% interval", "Nobody wins"])
+        return pd.DataFrame(rows, columns=["Move", self._axis, "95% interval", "Nobody wins"])
 
     def _bars(self) -> Plot:
         table = self.table[:_MOST_BARS]
         notes = [row.label + f" (nobody wins {percent(row.nobody)})" * (row.nobody > 0) for row in table.itertuples()]
-        chance, low, high = (list(table[column]) for column in ("chance", "low", "high"))
-        series = Series("", list(table.label), chance, low, high, None, seat_colour(self.seat), notes)
+        worth, low, high, _ = zip(*(self._worth[at] for at in table.index), strict=True)
+        series = Series("", list(table.label), worth, low, high, None, seat_colour(self.seat), notes)
         series.sides = list(map(str, table.index))
         caption = _caption(self._runs, "each move") + f" · the best {_MOST_BARS} moves" * (len(self.moves) > _MOST_BARS)
-        return Plot(self._lead, caption, "rows", [series], "", "Chance of winning", True)
+        caption += f" · {self._remark}" * bool(self._remark)
+        return Plot(self._lead, caption, "rows", [series], "", self._axis, self._is_share)
 
     def charts(self) -> Charts:
         return {"odds": self._bars}
@@ -207,18 +234,36 @@ class Chances(Result):
 def stream_odds(
     play: Playthrough, games: int, bots: Lineup | None, seed: int | None, workers: Any = None
 ) -> Study[Odds]:
-    _require_playthrough(play)
+    require_playthrough(play)
     if play.outcome is not None:
         raise PositionError(f"The game is over. {play.outcome}. Undo to go back.")
     lineup, seed, moves = bots or quick_bot(play.game), fresh_seed(seed), play.moves
-    jobs = [_job(play, play.game, partial(_after, play.state, move), games, lineup, seed) for move in moves]
-    return together(jobs, partial(Odds, play.here, moves, jobs), workers)
+    reading, remark = _reading(play, bots)
+    start = partial(_after_reading, reading) if reading else partial(_after, play.state)
+    jobs = [_job(play, play.game, partial(start, move), games, lineup, seed) for move in moves]
+    return together(jobs, partial(Odds, play.here, moves, jobs, remark=remark), workers)
+
+
+def _reading(play: Playthrough, bots: Lineup | None) -> tuple[Reading | None, str]:
+    """Only bots that were named are taken to have made the rivals' moves."""
+    game, state = play.game, play.here.state
+    if not has_secrets(game, state) or not rivals_have_moved(play.history, state.seat):
+        return None, ""
+    blind = "Every deal of the unseen cards counts alike, whatever the rivals' moves gave away."
+    if not bots:
+        return None, f"{blind} Name their bots to allow for that."
+    reading, is_whole = reading_of(play.history, [find_bot(game, choice) for choice in one_a_seat(game, bots)])
+    if reading is None:
+        return None, blind
+    if is_whole:
+        return reading, "Unseen cards are dealt so that those bots would have made the rivals' moves."
+    return reading, "Unseen cards are dealt to fit the rivals' latest moves, but not what earlier ones gave away."
 
 
 def stream_chances(
     play: Playthrough, games: int, bots: Lineup | None, seed: int | None, workers: Any = None
 ) -> Study[Chances]:
-    _require_playthrough(play)
+    require_playthrough(play)
     timeline, lineup, seed = play.timeline, bots or quick_bot(play.game), fresh_seed(seed)
     starts = list({position.state.turn: position for position in reversed(timeline)}.values())[::-1]
     positions = [at for at in starts[:: -(-len(starts) // _MOST_POINTS)] if at.state.outcome is None]
@@ -236,7 +281,10 @@ def odds(
     workers: Any = None,
     progress: bool = True,
 ) -> Odds:
-    """Each legal move's chance of winning for the deciding seat, from what that seat can see, if `bots` play on."""
+    """Each legal move's chance of winning for the deciding seat, from what that seat can see, if `bots` play on.
+
+    In a game with secrets, it takes those bots to have made the rivals' latest moves, and allows for what that gives away.
+    """
     return complete(stream_odds(play, games, bots, seed, workers), progress)
 
 

@@ -15,8 +15,8 @@ from designkit.core.words import capital, counted, number, percent, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab import run_charts
-from designkit.lab.metrics import Metric
-from designkit.lab.result import Charts, Result, figure, gap
+from designkit.lab.metrics import ROUNDS, Measures, Metric
+from designkit.lab.result import Charts, Result, figure, gap, signed
 from designkit.lab.runs import Runs, cells_of, table_of
 from designkit.play.playthrough import Playthrough
 from designkit.play.poke import rule_changes
@@ -26,12 +26,13 @@ from designkit.runs.stored import save_jobs
 
 def paired(a: Runs, b: Runs) -> dict[Any, tuple[Any, Any, bool]]:
     """The metrics that both runs have, game by game. A category that one run never met counts as never."""
-    pairs = {}
+    pairs = Measures()
     for metric in dict.fromkeys([*a.measures, *b.measures]):
         known = [runs.measures.get(metric) for runs in (a, b)]
         if all(metric in runs.measures or metric.never_came_in(runs.measures) for runs in (a, b)):
             first, second = (measure[0] if measure else np.zeros(len(a)) for measure in known)
             pairs[metric] = (first, second, all(measure[1] for measure in known if measure))
+    pairs.rounds = (a.measures[ROUNDS][0], b.measures[ROUNDS][0], False)
     return pairs
 
 
@@ -92,7 +93,7 @@ class Comparison(Result):
             lead = (
                 f"With {self.change}, a game is {number(abs(turns.difference))} turns "
                 f"{'longer' if turns.difference > 0 else 'shorter'} (probably {number(low)} to {number(high)}): "
-                f"{number(turns.b)} against {number(turns.a)}."
+                f"{number(turns.b)} against {number(turns.a)}{self._in_rounds}."
             )
         elif turns.low == turns.high == 0:
             lead = f"With {self.change}, every game is just as long as before."
@@ -107,18 +108,28 @@ class Comparison(Result):
         if clear:
             more = f", and {len(clear) - 4} more in the table" if len(clear) > 4 else ""
             lines.append(f"Clear changes: {'; '.join(map(self._moved, clear[:4]))}{more}.")
-        unclear = others.loc[[metric for metric in self.metrics if metric.is_wins]]
+        by_score = self.a.is_by_score and self.b.is_by_score
+        unclear = others.loc[
+            [each for each in self.metrics if each.is_wins and (each.kind == "seat score") == by_score]
+        ]
         if len(unclear) and not unclear.clear.any():
-            missed = max(-unclear.low.min(), unclear.high.max())
+            missed, what = max(-unclear.low.min(), unclear.high.max()), "who scores" if by_score else "who wins"
             lines.append(
-                f"No difference in who wins was found; one of up to {gap(missed, True)} could have been missed."
+                f"No difference in {what} was found; one of up to {gap(missed, not by_score)} could have been missed."
             )
+        for metric in (metric for metric in self.b.factions if metric in self.a.factions):
+            lines.append(f"{self.b.by(metric).finding}. Before, {self.a.by(metric).extremes}.")
         if (seats := self.a.game.players) != (now := self.b.game.players) and not (
             self.a.is_together and self.b.is_together
         ):
             lines.append(f"A seat's fair share of the wins goes from {percent(1 / seats)} to {percent(1 / now)} too.")
         lines.append(f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}.")
         return "\n".join(dict.fromkeys([*lines, *self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]))
+
+    @property
+    def _in_rounds(self) -> str:
+        after, before = (number(round(runs.estimate(ROUNDS).value, 1)) for runs in (self.b, self.a))
+        return f", or {after} rounds against {before}" * (max(self.a.turns_a_round, self.b.turns_a_round) > 1)
 
     @property
     def _shared_code(self) -> list[str]:
@@ -148,7 +159,7 @@ class Comparison(Result):
         for row in self.table.itertuples():
             is_share = self._pairs[row.Index][2]
             finding = ("Higher" if row.difference > 0 else "Lower") if row.clear else "No clear difference"
-            interval = f"{gap(row.low, is_share, True).removesuffix(' points')} to {gap(row.high, is_share, True)}"
+            interval = f"{signed(row.low, is_share)} to {gap(row.high, is_share, True)}"
             before, after = figure(row.a, is_share), figure(row.b, is_share)
             rows.append(
                 (capital(spoken(row.Index)), before, after, gap(row.difference, is_share, True), interval, finding)

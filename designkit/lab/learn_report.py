@@ -27,7 +27,6 @@ from designkit.lab.strategies import (
     lead_of,
     meeting,
     results_in,
-    scores_of,
     what_counts,
 )
 from designkit.learning.league import League
@@ -95,7 +94,7 @@ class Learned(Result):
         """
         rows = {}
         for name, runs in self._findings.against.items():
-            lead = scores_of(runs, runs.bots[0]) if self._aim.is_together else lead_of(runs, "learned")
+            lead = runs.scored_by(runs.bots[0]) if self._aim.is_together else lead_of(runs, "learned")
             rows[name] = (*self._estimate(self._own(runs, runs.bots[0]))[:3], len(runs), lead.mean())
         return pd.DataFrame.from_dict(
             rows, orient="index", columns=["won", "low", "high", "games", "lead"]
@@ -203,7 +202,7 @@ class Learned(Result):
             missed = (
                 f"{number(edge)} a game"
                 if self._aim.by_score
-                else f"{max(0, edge) * 100 / (1 if self._aim.is_together else 2):.0f} points"
+                else f"{max(0, edge) * 100 / (1 if self._aim.is_together else 2):.0f} percentage points"
             )
             cautions.append(
                 f"The last third of its training brought no clear gain, though one of {missed} could have been missed."
@@ -224,9 +223,8 @@ class Learned(Result):
         found = f"{len(names)} strategies were found"
         if self._aim.is_together:
             return f"{found}, and {top} does best"
-        for a, b, c in permutations(names, 3):
-            if self._beats(a, b) and self._beats(b, c) and self._beats(c, a):
-                return f"{found}, and they form a cycle: {a} beats {b}, which beats {c}, which beats {a}"
+        if cycle := stats.cycle_in(pair for pair in permutations(names, 2) if self._beats(*pair)):
+            return "{3}, and they form a cycle: {0} beats {1}, which beats {2}, which beats {0}".format(*cycle, found)
         if best := next(
             (name for name in names if all(self._beats(name, other) for other in names if other != name)), None
         ):

@@ -16,6 +16,7 @@ from designkit.stats import Estimate
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+    from designkit.core.game import Game
     from designkit.play.playthrough import Playthrough
 
 Charts = Mapping[str, Callable[[], Chart]]
@@ -41,6 +42,10 @@ class Result:
 
     def links(self) -> Mapping[int, tuple[int, str]]:
         """For lines of the verdict, by number, the arguments of `open` for a game that shows them."""
+        return {}
+
+    def offers(self) -> Mapping[int, "Game"]:
+        """For lines of the verdict, by number, a variant that the line recommends."""
         return {}
 
     def chart(self, name: str | None = None) -> Chart:
@@ -94,4 +99,13 @@ def span(estimate: Estimate, is_share: bool) -> str:
 def gap(value: float, is_share: bool, sign: bool = False) -> str:
     """The size of a difference. One between shares is in percentage points."""
     size = f"{abs(value) * 100:.1f}" if is_share else number(abs(value))
-    return ("+" if value > 0 else "−" if value < 0 else "") * sign + size + (" points" if is_share else "")
+    return ("+" if value > 0 else "−" if value < 0 else "") * sign + size + (" percentage points" if is_share else "")
+
+
+def gap_span(estimate: Estimate, is_share: bool) -> str:
+    """The interval of a difference, with no unit."""
+    return " to ".join(signed(end, is_share) for end in estimate[1:3])
+
+
+def signed(value: float, is_share: bool) -> str:
+    return gap(value, is_share, True).removesuffix(" percentage points")

@@ -11,8 +11,9 @@ from designkit import stats
 from designkit.core.words import capital, listed, number, percent, seat_name, spoken
 from designkit.draw.palette import ACCENT, BASELINE, mix, seat_colour
 from designkit.draw.plots import Chart, Plot, Series
+from designkit.lab import factions
 from designkit.lab.metrics import categories
-from designkit.lab.result import span
+from designkit.lab.result import gap, gap_span, span
 
 if TYPE_CHECKING:
     from designkit.lab.runs import Runs
@@ -27,10 +28,16 @@ def standard(sides: Sides, names: Names | None = None) -> dict[str, Callable[[],
     names = names or {"": ""}
     runs = list(sides.values())[-1]
     charts: dict[str, Callable[[], Chart]] = {"turns": partial(spread, sides, names, "turns")}
+    if runs.game.players > 1 and all(each.is_by_score for each in sides.values()):
+        charts["score_by_seat"] = partial(seat_scores, sides, names)
     if runs.game.players > 1:
         charts["wins"] = partial(wins, sides, names)
     if len(set(runs.bots)) > 1:
         charts["bots"] = partial(bots, sides, names)
+    for metric in (metric for metric in runs.factions if all(metric in each.factions for each in sides.values())):
+        charts[f"wins_by_{metric}"] = partial(
+            factions.chart, {side: each.by(metric) for side, each in sides.items()}, names
+        )
     charts["endings"] = partial(shares, sides, names, "ending")
     for metric in ["score", *runs.games.columns[4:], *runs.seats.columns[5:]]:
         if all(metric in run.measures for run in sides.values()):
@@ -137,9 +144,41 @@ def wins_finding(runs: "Runs") -> str:
     clear = [seat for seat, stands in enumerate(stats.holm([edge.p for edge in edges])) if stands]
     if not clear:
         missed = max(max(-edge.low, edge.high) for edge in edges)
-        return f"No seat is clearly favoured; an edge of up to {missed * 100:.1f} points could be missed"
+        return f"No seat is clearly favoured; an edge of up to {gap(missed, True)} could be missed"
     seat = max(clear, key=lambda seat: (round(abs(edges[seat].value), 9), edges[seat].value))
     return f"{seat_name(seat)} wins {percent(runs.won[:, seat].mean())} of games; a fair share is {percent(runs.won.mean())}"
+
+
+def score_finding(runs: "Runs") -> str:
+    """For a game that is judged by score: by bot if they rotate, and otherwise by seat."""
+    if runs.game.players == 1 or not np.nanmax(np.ptp(runs.scores, axis=1)):
+        return f"The score is {number((score := runs.estimate('score')).value)} on average ({span(score, False)})"
+    is_by_bot = len(set(runs.bots)) > 1 and runs.job.match.rotate
+    own = {seat_name(seat): scores for seat, scores in enumerate(runs.scores.T)}
+    own = {bot: runs.scored_by(bot) for bot in runs.bots} if is_by_bot else own
+    order = sorted(own, key=lambda name: -np.nanmean(own[name]))
+    top, other = order[0], order[1 if is_by_bot else -1]
+    lead = runs.difference(own[top] - own[other], False)
+    figures = f"{top} scores {number(np.nanmean(own[top]))} a game, and {other} {number(np.nanmean(own[other]))}"
+    if lead.p * math.comb(len(own), 2) <= stats.ALPHA:
+        return f"{figures}: a gap of {number(lead.value)} ({gap_span(lead, False)})"
+    nobody = "No bot is clearly best" if is_by_bot else "No seat is clearly favoured"
+    return f"{nobody}: {figures}, and a gap of {number(lead.high)} could be missed"
+
+
+def seat_scores(sides: Sides, names: Names) -> Plot:
+    series = []
+    for side, runs in sides.items():
+        seats = range(runs.game.players)
+        value, low, high, _ = zip(*(runs.average(scores, False) for scores in runs.scores.T), strict=True)
+        games, labels = [int(np.nanargmax(scores)) for scores in runs.scores.T], list(map(seat_name, seats))
+        series.append(Series(names[side], labels, value, low, high, games, _seat_colours(side, runs), side=side))
+    return Plot(score_finding(runs), caption(sides), "bars", series, "", "Score a game")
+
+
+def _seat_colours(side: str, runs: "Runs") -> list[str]:
+    colours = map(seat_colour, range(runs.game.players))
+    return [mix(colour, "#b9bec8", 0.75) if side == "a" else colour for colour in colours]
 
 
 def _bots_finding(runs: "Runs") -> str:
@@ -151,14 +190,13 @@ def _bots_finding(runs: "Runs") -> str:
     )
     if lead.p * pairs <= stats.ALPHA:
         return f"A seat with {first} wins {figures}"
-    return f"No bot is clearly best: {first} wins {figures}, and a gap of {lead.high * 100:.1f} points could be missed"
+    return f"No bot is clearly best: {first} wins {figures}, and a gap of {gap(lead.high, True)} could be missed"
 
 
 def wins(sides: Sides, names: Names) -> Plot:
     series = []
     for side, runs in sides.items():
-        seats = range(runs.game.players)
-        colours = [mix(seat_colour(seat), "#b9bec8", 0.75) if side == "a" else seat_colour(seat) for seat in seats]
+        seats, colours = range(runs.game.players), _seat_colours(side, runs)
         series.append(_series(side, names[side], [seat_name(seat) for seat in seats], list(runs.won.T), colours, runs))
     is_one_size = len({each.game.players for each in sides.values()}) == 1
     fair = (float(runs.won.mean()), "fair share") if runs.won.any() and is_one_size else None

@@ -14,11 +14,14 @@ import pandas as pd
 from designkit import stats
 from designkit.core.errors import BrokenGameError, SettingError, look_up, suggest
 from designkit.core.files import PathLike, require_ending
+from designkit.core.game import is_judged_by_score
 from designkit.core.sheets import write_sheet
 from designkit.core.state import UNFINISHED, Outcome, win_together
-from designkit.core.words import capital, counted, listed, number, percent, spoken
+from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
 from designkit.lab import run_charts
-from designkit.lab.metrics import Metric
+from designkit.lab.factions import Factions, factions_in
+from designkit.lab.matchups import Matchups
+from designkit.lab.metrics import ROUNDS, Measures, Metric, turns_a_round
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.play.batch import joined_columns, listed_field
 from designkit.play.playthrough import Playthrough
@@ -28,7 +31,6 @@ from designkit.runs.stored import save_jobs
 from designkit.runs.watchdog import Watch
 
 _MOST_CATEGORIES = 12
-Measures = dict[Metric, tuple[Any, bool]]
 
 
 class Runs(Result):
@@ -120,9 +122,9 @@ class Runs(Result):
     def measures(self) -> dict[Any, tuple[Any, bool]]:
         """Every `Metric` that can be averaged: its value in each game, and whether it is a share."""
         games, players = self.games, self.game.players
-        measures: Measures = {Metric("turns"): (games["turns"].to_numpy(float), False)}
+        measures = Measures({Metric("turns"): (games["turns"].to_numpy(float), False)})
 
-        def add(more: Measures, suffix: str = "(yours)") -> None:
+        def add(more: dict[Metric, Any], suffix: str = "(yours)") -> None:
             for metric, measure in more.items():
                 measures[metric.renamed(f"{metric} {suffix}") if metric in measures else metric] = measure
 
@@ -130,6 +132,10 @@ class Runs(Result):
             add({Metric.seat_wins(seat): (self.won[:, seat], True) for seat in range(players)})
         if len(set(self.bots)) > 1:
             add({Metric(f"{bot} wins", "bot wins", bot): (self.won_by(bot), True) for bot in self.bots})
+        if self.is_by_score and players > 1:
+            scores = {seat_name(seat): self.scores[:, seat] for seat in range(players)}
+            scores |= {bot: self.scored_by(bot) for bot in self.bots} if len(set(self.bots)) > 1 else {}
+            add({Metric(f"{who} score", "seat score", who): (values, False) for who, values in scores.items()})
         add(_measures_of("ending", games["ending"], 1000))
         for name in games.columns[4:]:
             add(_measures_of(name, games[name], _MOST_CATEGORIES))
@@ -143,7 +149,40 @@ class Runs(Result):
                     for kind in self.counts
                 }
             )
+        measures.rounds = (measures["turns"][0] / self.turns_a_round, False)
         return measures
+
+    @cached_property
+    def turns_a_round(self) -> int:
+        return turns_a_round(self.game)
+
+    @cached_property
+    def scores(self) -> Any:
+        """As an array of games by seats, with NaN for a game that has none."""
+        return self.seats["score"].to_numpy().reshape(self.won.shape)
+
+    @cached_property
+    def is_by_score(self) -> bool:
+        """Whether the game says that score is what counts, and gave scores."""
+        return is_judged_by_score(self.game) and bool(np.isfinite(self.scores).any())
+
+    def scored_by(self, bot: str) -> Any:
+        """In each game, the mean score of this bot's seats."""
+        mine = (self.seats["bot"] == bot).to_numpy().reshape(self.won.shape)
+        return (self.scores * mine).sum(axis=1) / mine.sum(axis=1)
+
+    @cached_property
+    def factions(self) -> list[str]:
+        """The seat metrics that name something which a seat is all game, such as its clan."""
+        return factions_in(self) if self._has_seat_metrics else []
+
+    def by(self, metric: str) -> Factions:
+        """Wins by each value of a seat metric, with the seats' own advantage taken out."""
+        return Factions(self, metric)
+
+    def matchups(self, metric: str) -> Matchups:
+        """Each value of a seat metric against each other, with the seats' own advantage taken out."""
+        return Matchups(self, metric)
 
     def won_by(self, bot: str) -> Any:
         """In each game, the share of the win that fell to one seat with this bot, on average."""
@@ -164,7 +203,10 @@ class Runs(Result):
 
     def average(self, values: Any, is_share: bool) -> stats.Estimate:
         """Of a figure for each game."""
-        estimate = (stats.share if is_share else stats.mean)(values, self.z)
+        return self.widened((stats.share if is_share else stats.mean)(values, self.z), values, is_share)
+
+    def widened(self, estimate: stats.Estimate, values: Any, is_share: bool) -> stats.Estimate:
+        """To allow for the luck of training, if several learned bots played."""
         return stats.across_groups(estimate, values, self._trainings, self.z, (0, 1) if is_share else (-np.inf, np.inf))
 
     def difference(self, values: Any, is_share: bool) -> stats.Estimate:
@@ -233,9 +275,13 @@ class Runs(Result):
         turns = self.estimate("turns")
         usually = "every time" if turns.low == turns.high else f"on average ({span(turns, False)})"
         games = f"{counted(len(self), 'game')} with {self.lineup}"
-        lines = [f"{self.game} takes {number(turns.value)} turns {usually}, over {games}."]
-        if self.game.players > 1:
+        rounds = f" That is {counted(round(turns.value / self.turns_a_round, 1), 'round')}." * (self.turns_a_round > 1)
+        lines = [f"{self.game} takes {number(turns.value)} turns {usually}, over {games}.{rounds}"]
+        if self.is_by_score:
+            lines.append(run_charts.score_finding(self) + ".")
+        elif self.game.players > 1:
             lines.append(run_charts.wins_finding(self) + ".")
+        lines += [self.by(metric).finding + "." for metric in self.factions]
         return "\n".join([*lines, run_charts.endings_finding(self) + ".", *self.cautions])
 
     def readable(self) -> pd.DataFrame:
@@ -244,6 +290,8 @@ class Runs(Result):
             for metric, (_, is_share) in self.measures.items()
             for estimate in [self.estimate(metric)]
         ]
+        if self.turns_a_round > 1 and ROUNDS not in self.metrics:
+            rows.insert(1, ("Rounds", number((rounds := self.estimate(ROUNDS)).value), span(rounds, False)))
         return pd.DataFrame(rows, columns=["Metric", "Average", "95% interval"])
 
     def charts(self) -> Charts:
@@ -303,7 +351,7 @@ def _mixes_kinds(column: pd.Series) -> bool:
     return column.dtype == object and len(_kinds_are_numbers(column)) > 1
 
 
-def _measures_of(name: str, column: pd.Series, most_categories: int) -> Measures:
+def _measures_of(name: str, column: pd.Series, most_categories: int) -> dict[Metric, Any]:
     kind = pd.api.types.infer_dtype(column, skipna=True)
     if column.isna().all():
         return {}

@@ -17,9 +17,10 @@ from designkit.core.words import capital, counted, listed, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab.comparison import Comparison
+from designkit.lab.metrics import ROUNDS, require_metric
 from designkit.lab.result import Charts, Result, figure, gap
 from designkit.lab.study import Study, complete, together
-from designkit.lab.variations import other_values, rule_named, setting
+from designkit.lab.variations import other_values, rule_named, setting, value_of
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.runs.job import Job
 
@@ -40,10 +41,10 @@ class Sensitivity(Result):
         self.base.estimate(metric)
         rows, p_values = {}, []
         for name, comparison in self.comparisons.items():
-            if metric in comparison.metrics:
+            if metric in (*comparison.metrics, ROUNDS):
                 rule, change = self._rules[name], comparison.estimate(metric)
-                before, value = comparison.a.estimate(metric).value, getattr(comparison.b.game, rule)
-                rows[name] = (rule, self.game.rules[rule].mark, value, before, before + change.value, *change[:3])
+                before, value = comparison.a.estimate(metric).value, value_of(comparison.b.game, rule)
+                rows[name] = (rule, rule_named(self.game, rule).mark, value, before, before + change.value, *change[:3])
                 p_values.append(change.p)
         columns = ["rule", "mark", "value", "a", "b", "difference", "low", "high"]
         table = pd.DataFrame.from_dict(rows, orient="index", columns=columns).assign(clear=stats.holm(p_values))
@@ -133,6 +134,7 @@ def stream_sensitivity(
         raise SettingError(f"{game} has no rule with other values to try. Declare some with dk.rule(), or name them.")
     bots = adapting(bots, game)
     base = Job.of(game, games, bots, fresh_seed(seed), max_turns)
+    require_metric(metric, [base])
     jobs = [
         (name, Job.of(game.but(**{name: value}), games, bots, base.match.seed, max_turns))
         for name, others in values.items()

@@ -45,20 +45,14 @@ class Findings:
     league: Tournament
 
 
-def scores_of(runs: Runs, bot: str) -> Any:
-    """In each game, the mean score of this bot's seats."""
-    seats = runs.seats[runs.seats.bot == bot]
-    return seats.score.groupby(seats.game).mean().to_numpy()
-
-
 def lead_of(runs: Runs, bot: str) -> Any:
-    return scores_of(runs, bot) - scores_of(runs, next(name for name in runs.bots if name != bot))
+    return runs.scored_by(bot) - runs.scored_by(next(name for name in runs.bots if name != bot))
 
 
 def what_counts(runs: Runs, aim: Aim, bot: str) -> Any:
     """Game by game: a seat's share of the win, the table's win, the lead or the score."""
     if aim.by_score:
-        return scores_of(runs, bot) if aim.is_together else aim.sign * lead_of(runs, bot)
+        return runs.scored_by(bot) if aim.is_together else aim.sign * lead_of(runs, bot)
     return runs.won.sum(axis=1) if aim.is_together else runs.won_by(bot)
 
 

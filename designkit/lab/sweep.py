@@ -15,11 +15,11 @@ from designkit.core.game import Game
 from designkit.core.words import capital, counted, seat_name, spoken
 from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Chart, Heat, Plot, Series
-from designkit.lab.metrics import Metric
-from designkit.lab.result import Charts, Result, figure, span
+from designkit.lab.metrics import ROUNDS, Metric, require_metric
+from designkit.lab.result import Charts, Result, figure, gap, span
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
-from designkit.lab.variations import grid_of, is_number, setting, shown, variants_in
+from designkit.lab.variations import grid_of, is_number, labels_of, setting, title_of, value_of, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.runs.job import Job
 
@@ -31,16 +31,27 @@ class Sweep(Result):
     """What `sweep` returns. `runs` has each variant's games, under a name such as "capacity=8"."""
 
     def __init__(
-        self, grid: Mapping[str, list[Any]], jobs: Mapping[Places, Job], left_out: list[str], metric: str, cut: bool
+        self,
+        grid: Mapping[str, list[Any]],
+        jobs: Mapping[Places, Job],
+        left_out: list[str],
+        metric: str,
+        cut: bool,
+        base: Game | None = None,
     ) -> None:
         self.grid, self.metric, self._left_out = grid, metric, left_out
+        base = base or next(iter(jobs.values())).match.game
+        self._titles = [title_of(base, name) for name in grid]
+        self._labels = [labels_of(base, name, values) for name, values in grid.items()]
+        self._names = {places: setting(job.match.game, *grid, grid=grid, base=base) for places, job in jobs.items()}
         games = min(job.size for job in jobs.values())
         self._at = {places: Runs(job, games, cut) for places, job in jobs.items()}
         self.runs = {self._name(places): runs for places, runs in self._at.items()}
         self._is_share = {name: share for runs in self._at.values() for name, (_, share) in runs.measures.items()}
+        self._is_share |= {Metric(ROUNDS): False} if metric == ROUNDS else {}
 
     def _name(self, places: Places) -> str:
-        return setting(self._at[places].game, *self.grid) if places in self._at else "Left out"
+        return self._names.get(places, "Left out")
 
     def _estimate(self, places: Places, metric: str) -> stats.Estimate:
         runs = self._at.get(places)
@@ -56,7 +67,7 @@ class Sweep(Result):
         """A row a variant: its rules, then each metric's mean, with `_low` and `_high` ends of its 95% interval."""
         rows = []
         for places, runs in self._at.items():
-            row = {name: getattr(runs.game, name) for name in self.grid} | {"games": len(runs)}
+            row = {name: value_of(runs.game, name) for name in self.grid} | {"games": len(runs)}
             for metric in self._is_share:
                 name = f"mean {metric}" if metric in row else metric
                 row |= dict(zip((name, f"{name}_low", f"{name}_high"), self._estimate(places, metric), strict=False))
@@ -93,11 +104,11 @@ class Sweep(Result):
 
     def readable(self) -> pd.DataFrame:
         rows, is_share = [], self._is_share[self.metric]
-        for places, runs in self._at.items():
+        for places in self._at:
             estimate = self._estimate(places, self.metric)
-            values = [shown(getattr(runs.game, name)) for name in self.grid]
+            values = [labels[at] for labels, at in zip(self._labels, places, strict=True)]
             rows.append([*values, figure(estimate.value, is_share), span(estimate, is_share)])
-        return pd.DataFrame(rows, columns=[*self.grid, capital(spoken(self.metric)), "95% interval"])
+        return pd.DataFrame(rows, columns=[*self._titles, capital(spoken(self.metric)), "95% interval"])
 
     def _typical(self, places: Places, metric: str) -> int | None:
         """A game near the average, or for a share, one in which it happened."""
@@ -113,11 +124,11 @@ class Sweep(Result):
         line = [(at, *rest) for at in order]
         mean, low, high, _ = zip(*(self._estimate(places, metric) for places in line), strict=True)
         names, games = [self._name(places) for places in line], [self._typical(places, metric) for places in line]
-        x = [values[at] if on_a_scale else shown(values[at]) for at in order]
+        x = [values[at] if on_a_scale else self._labels[0][at] for at in order]
         return Series(name, x, mean, low, high, games, colour, names, sides=names)
 
     def _lines(self, title: str, series: list[Series], axis: str, is_share: bool) -> Plot:
-        rule, values = next(iter(self.grid.items()))
+        rule, values = self._titles[0], next(iter(self.grid.values()))
         kind: Any = "lines" if all(map(is_number, values)) else "bars"
         return Plot(title, self._caption, kind, series, rule, axis, is_share)
 
@@ -125,25 +136,25 @@ class Sweep(Result):
         if len(self.grid) == 1:
             series = [self._series("", metric)]
         else:
-            rule, values = list(self.grid.items())[1]
-            series = [self._series(f"{rule}={shown(value)}", metric, (at,)) for at, value in enumerate(values)]
+            rule = f"{self._titles[1]}{' ' if ': ' in self._titles[1] else '='}"
+            series = [self._series(rule + label, metric, (at,)) for at, label in enumerate(self._labels[1])]
         return self._lines(self._finding(metric), series, capital(spoken(metric)), self._is_share[metric])
 
     def _wins(self, metrics: list[Metric]) -> Plot:
         series = [self._series(seat_name(seat), name, colour=seat_colour(seat)) for seat, name in enumerate(metrics)]
         fairest = min(self.runs, key=lambda name: self.runs[name].seat_gap)
-        title = f"Seats look fairest with {fairest}: {self.runs[fairest].seat_gap * 100:.1f} points from best to worst"
+        title = f"Seats look fairest with {fairest}: {gap(self.runs[fairest].seat_gap, True)} from best to worst"
         return self._lines(title, series, "Share of games won", True)
 
     def _heat(self, metric: str) -> Heat:
-        (across, columns), (down, rows) = self.grid.items()
+        (across, down), (columns, rows) = self._titles, self._labels
         cells = [[(x, y) for x in range(len(columns))] for y in range(len(rows))]
         return Heat(
             self._finding(metric),
             self._caption,
             [[self._estimate(places, metric).value for places in row] for row in cells],
-            list(map(shown, columns)),
-            list(map(shown, rows)),
+            columns,
+            rows,
             across,
             down,
             self._is_share[metric],
@@ -186,7 +197,8 @@ def stream_sweep(
         for places, variant in variants.items()
         if isinstance(variant, Game)
     }
-    return together(list(jobs.values()), partial(Sweep, grid, jobs, left_out, metric), workers)
+    require_metric(metric, list(jobs.values()))
+    return together(list(jobs.values()), partial(Sweep, grid, jobs, left_out, metric, base=game), workers)
 
 
 def sweep(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property, partial
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,19 @@ from designkit.runs.job import Job
 _ELO = 400 / math.log(10)
 
 
+def _quasi_variances(covariance: Any) -> Any:
+    """Firth's: one for each bot, so that any two add up to about the variance of the gap between them.
+
+    Variances from the anchor would all be as wide as the anchor is uncertain, and part nobody.
+    """
+    if len(covariance) < 3:
+        return np.diag(covariance)
+    a, b = np.triu_indices(len(covariance), 1)
+    gaps = np.log(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b])
+    start = np.full(len(covariance), gaps.min())
+    return np.exp(optimize.least_squares(lambda logs: np.logaddexp(logs[a], logs[b]) - gaps, start).x)
+
+
 class Tournament(Result):
     """What `tournament` returns. `runs` has each line-up's games, and `pairs` each bot's share against each other."""
 
@@ -38,6 +51,7 @@ class Tournament(Result):
         }
         self._any = next(iter(self.runs.values()))
         self._alone = len(set(self._any.bots)) == 1
+        self._by_score = all(runs.is_by_score for runs in self.runs.values())
 
     def meetings(self, bot: str, other: str) -> list[str]:
         return [name for name, runs in self.runs.items() if set(runs.bots) == {bot, other}]
@@ -50,10 +64,31 @@ class Tournament(Result):
             shares.append(np.where(runs.won.any(axis=1), runs.won_by(bot) * seats, seats / len(runs.bots)))
         return np.concatenate([share[: min(map(len, shares))] for share in shares])
 
+    def leads(self, bot: str, other: str) -> Any:
+        """Game by game, how far this bot's seats outscored the other's."""
+        leads = [
+            self.runs[name].scored_by(bot) - self.runs[name].scored_by(other) for name in self.meetings(bot, other)
+        ]
+        return np.concatenate([lead[: min(map(len, leads))] for lead in leads])
+
+    def _results(self, bot: str, other: str) -> Any:
+        return self.leads(bot, other) if self._by_score else self.shares(bot, other)
+
+    def _beats(self, bot: str, other: str) -> bool:
+        results, z = self._results(bot, other), self._any.z
+        edge = stats.mean(results, z) if self._by_score else stats.share_difference(2 * results - 1, z)
+        return edge.value > 0 and edge.p * math.comb(len(self.bots), 2) <= stats.ALPHA
+
+    @cached_property
+    def cycle(self) -> tuple[str, str, str] | None:
+        """Three bots of which each clearly beats the next, if there are such."""
+        pairs = () if self._alone else permutations(self.table.index, 2)
+        return stats.cycle_in(pair for pair in pairs if self._beats(*pair))
+
     @cached_property
     def pairs(self) -> pd.DataFrame:
         order = list(self.table.index)
-        shares = [[np.nan if a == b or self._alone else self.shares(a, b).mean() for b in order] for a in order]
+        shares = [[np.nan if a == b or self._alone else np.nanmean(self._results(a, b)) for b in order] for a in order]
         return pd.DataFrame(shares, index=order, columns=order)
 
     def _ratings(self) -> tuple[Any, Any]:
@@ -77,12 +112,21 @@ class Tournament(Result):
             return design.T @ (games * special.expit(design @ strengths) - wins)
 
         strengths = optimize.root(slope, np.zeros(design.shape[1]), jac=information).x
-        errors = np.sqrt(np.diag(np.linalg.inv(information(strengths))))
-        return np.insert(strengths, anchor, 0) * _ELO, np.insert(errors, anchor, 0) * _ELO
+        covariance = np.insert(np.insert(np.linalg.inv(information(strengths)), anchor, 0, 0), anchor, 0, 1)
+        return np.insert(strengths, anchor, 0) * _ELO, np.sqrt(_quasi_variances(covariance)) * _ELO
+
+    def _mean_leads(self) -> tuple[Any, Any]:
+        """All pairs play the same deals, so a bot's leads are averaged deal by deal."""
+        leads = [[self.leads(a, b) for b in self.bots if b != a] for a in self.bots]
+        means = [stats.mean(np.mean([lead[: min(map(len, each))] for lead in each], axis=0)) for each in leads]
+        return np.array([each.value for each in means]), np.array([each.margin / stats.Z for each in means])
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """By bot, best first: Elo `rating`, `low`, `high`, and the share `won`. In a co-op: `won`, `score`, `turns`."""
+        """By bot, best first: Elo `rating`, `low`, `high`, and the share `won`. In a co-op: `won`, `score`, `turns`.
+
+        In a game that is judged by score, `rating` is a bot's mean lead over the others.
+        """
         if self._alone:
             rows = [
                 (
@@ -96,8 +140,9 @@ class Tournament(Result):
             table = pd.DataFrame(
                 rows, pd.Index(self.bots, name="bot"), ["won", "low", "high", "score", "turns", "games"]
             )
-            return table.round(12).sort_values(["won", "score", "turns"], ascending=[False, False, True])
-        rating, error = self._ratings()
+            order = ["score", "won", "turns"] if self._by_score else ["won", "score", "turns"]
+            return table.round(12).sort_values(order, ascending=[False, False, True])
+        rating, error = self._mean_leads() if self._by_score else self._ratings()
         shares = [np.concatenate([self.shares(a, b) for b in self.bots if b != a]) for a in self.bots]
         columns = {"rating": rating, "low": rating - self._any.z * error, "high": rating + self._any.z * error}
         columns |= {"won": [share.mean() for share in shares], "games": [len(share) for share in shares]}
@@ -108,21 +153,29 @@ class Tournament(Result):
         first, second = self.table.index[:2]
         if self._alone:
             top, under = self.table.loc[first], self.table.loc[second]
-            if top.won == under.won and top.score > under.score:
+            if self._by_score or (top.won == under.won and top.score > under.score):
                 return f"A table of {first} bots scores {number(top.score)} on average; of {second} bots, {number(under.score)}"
             return (
                 f"A table of {first} bots wins {percent(top.won)} of games, in {number(top.turns)} turns; "
                 f"of {second} bots, {percent(under.won)} in {number(under.turns)}"
             )
-        shares = self.shares(first, second)
-        clear = stats.share_difference(2 * shares - 1, self._any.z).p * math.comb(len(self.bots), 2) <= stats.ALPHA
-        share = stats.share(shares, self._any.z)
-        result = f"{percent(share.value)} of the wins ({span(share, True)}) against {second}"
-        if clear and share.value > 0.5:
+        if self.cycle and first in self.cycle:
+            return f"No bot is best. {self._cycle_in_words}"
+        estimate = (stats.mean if self._by_score else stats.share)(self._results(first, second), self._any.z)
+        if self._by_score:
+            result = f"a lead of {number(estimate.value)} a game ({span(estimate, False)}) over {second}"
+        else:
+            result = f"{percent(estimate.value)} of the wins ({span(estimate, True)}) against {second}"
+        if upset := next((other for other in self.table.index[1:] if self._beats(other, first)), None):
+            return f"No bot is best against all: {first} does best on average, but clearly loses to {upset}"
+        if self._beats(first, second):
             return f"The best bot is {first}, with {result}"
-        return f"No bot is clearly best: {first} has {result}" + ", which among so many pairs could be chance" * (
-            share.low > 0.5
-        )
+        is_near = estimate.low > (0 if self._by_score else 0.5)
+        return f"No bot is clearly best: {first} has {result}" + ", which among so many pairs could be chance" * is_near
+
+    @property
+    def _cycle_in_words(self) -> str:
+        return "They form a cycle: {0} beats {1}, which beats {2}, which beats {0}".format(*self.cycle or ())
 
     @property
     def _caption(self) -> str:
@@ -131,10 +184,12 @@ class Tournament(Result):
 
     @property
     def verdict(self) -> str:
-        scale = "" if self._alone else " A rating 200 higher takes about three wins in four."
+        scale = " Score is what counts." if self._by_score else " A rating 200 higher takes about three wins in four."
+        scale = "" if self._alone else scale
+        cycle = [f"{self._cycle_in_words}. Ratings hide that."] if self.cycle and "cycle" not in self._lead else []
         cautions = dict.fromkeys(caution for runs in self.runs.values() for caution in runs.cautions)
         source = f"From {self._caption.replace(' · ', ', ')}.{scale}"
-        return "\n".join([self._lead + ".", source, *list(cautions)[:3]])
+        return "\n".join([self._lead + ".", *cycle, source, *list(cautions)[:3]])
 
     def readable(self) -> pd.DataFrame:
         rows: list[tuple[str, ...]]
@@ -145,19 +200,24 @@ class Tournament(Result):
             ]
             return pd.DataFrame(rows, columns=["Bot", "Wins", "95% interval", "Score", "Turns"])
         rows = [
-            (r.Index, number(round(r.rating)), f"{number(round(r.low))} to {number(round(r.high))}", percent(r.won))
-            for r in self.table.itertuples()
+            (r.Index, number(r.rating), f"{number(r.low)} to {number(r.high)}", percent(r.won))
+            for r in self.table.round(dict.fromkeys(["rating", "low", "high"], 9 if self._by_score else 0)).itertuples()
         ]
-        return pd.DataFrame(rows, columns=["Bot", "Rating", "95% interval", "Share of wins"])
+        return pd.DataFrame(
+            rows, columns=["Bot", "Lead a game" if self._by_score else "Rating", "95% interval", "Share of wins"]
+        )
 
     def _ladder(self) -> Plot:
         table, bots = self.table, list(self.table.index)
         sides = [next(name for name, runs in self.runs.items() if bot in runs.bots) for bot in bots]
         games = [int(self.runs[side].won_by(bot).argmax()) for bot, side in zip(bots, sides, strict=True)]
-        series = Series("", bots, list(table.iloc[:, 0]), list(table.low), list(table.high), games, ACCENT, sides=sides)
-        return Plot(
-            self._lead, self._caption, "ranges", [series], "", "Games won" if self._alone else "Rating", self._alone
-        )
+        values, low, high = (list(table[column]) for column in (table.columns[0], "low", "high"))
+        axis = "Games won" if self._alone else "Lead in score a game" if self._by_score else "Rating"
+        if self._alone and self._by_score:
+            scores = (self.runs[side].estimate("score")[:3] for side in sides)
+            (values, low, high), axis = map(list, zip(*scores, strict=True)), "Score"
+        series = Series("", bots, values, low, high, games, ACCENT, sides=sides)
+        return Plot(self._lead, self._caption, "ranges", [series], "", axis, self._alone and not self._by_score)
 
     def _head_to_head(self) -> Heat:
         bots = list(self.pairs.index)
@@ -166,12 +226,12 @@ class Tournament(Result):
             [int(self.runs[side].won_by(a).argmax()) if side else None for side in row]
             for a, row in zip(bots, sides, strict=True)
         ]
-        return Heat(
-            self._lead, self._caption, self.pairs.to_numpy(), bots, bots, "Against", "Wins of", True, games, sides
-        )
+        what, values = "Lead of" if self._by_score else "Wins of", self.pairs.to_numpy()
+        return Heat(self._lead, self._caption, values, bots, bots, "Against", what, not self._by_score, games, sides)
 
     def charts(self) -> Charts:
-        return {"ratings": self._ladder} if self._alone else {"ratings": self._ladder, "pairs": self._head_to_head}
+        charts = {"ratings": self._ladder} if self._alone else {"ratings": self._ladder, "pairs": self._head_to_head}
+        return {"pairs": self._head_to_head} | charts if self.cycle else charts
 
     def open(self, game: int, side: str = "") -> Playthrough:
         return look_up("line-up", side, self.runs).replay(game)

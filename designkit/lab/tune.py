@@ -5,74 +5,29 @@ import math
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import product
 from random import Random
 from typing import Any
 
 import numpy as np
 import optuna
-from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 
 from designkit import stats
 from designkit.bots import Lineup
 from designkit.bots.kept import adapting
-from designkit.core.errors import DesignkitError, RuleError, SettingError, whole_number
+from designkit.core.errors import DesignkitError, RuleError, whole_number
 from designkit.core.game import Game
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, Study, complete
 from designkit.lab.targets import Target, targets_from
 from designkit.lab.tune_report import Measured, Tuning
-from designkit.lab.variations import grid_of, is_number, rule_named, setting
+from designkit.lab.tune_space import Space, Vary
+from designkit.lab.variations import setting
 from designkit.play.playthrough import fresh_seed
 from designkit.runs.engine import advance
 from designkit.runs.job import Job
 
-Vary = Iterable[str] | Mapping[str, Any]
 _FINALISTS, _FRESH_TIMES, _REPEATS = 3, 3, 8
-
-
-class _Space:
-    """Each rule's values. A choice is searched by its place in a list, since Optuna takes only simple values."""
-
-    def __init__(self, game: Game, vary: Vary) -> None:
-        wishes = dict(vary) if isinstance(vary, Mapping) else dict.fromkeys([vary] if isinstance(vary, str) else vary)
-        if not wishes:
-            raise SettingError('vary names the rules that may change, as in vary=["capacity"].')
-        self.game = game
-        self.choices: dict[str, list[Any]] = {}
-        self.distributions = {name: self._distribution(name, wish) for name, wish in wishes.items()}
-
-    def _distribution(self, name: str, wish: Any) -> BaseDistribution:
-        rule = rule_named(self.game, name)
-        wish = (list(rule.choices) if rule.choices else rule.between) if wish is None else wish
-        if wish is None:
-            raise SettingError(f'{name} has no bounds or choices. Say what to try, as in vary={{"{name}": [...]}}.')
-        if isinstance(wish, tuple) and len(wish) == 2 and all(map(is_number, wish)) and not rule.choices:
-            low, high = sorted(rule.accept(f"{type(self.game).__name__}'s {name}", end) for end in wish)
-            whole = rule.is_whole or (rule.default is None and type(low) is type(high) is int)
-            return IntDistribution(low, high) if whole else FloatDistribution(low, high)
-        values = grid_of(self.game, {name: wish})[name]
-        ordered = all(map(is_number, values))
-        self.choices[name] = sorted(values) if ordered else values
-        return IntDistribution(0, len(values) - 1) if ordered else CategoricalDistribution(range(len(values)))
-
-    def all_if_at_most(self, most: int) -> list[dict[str, Any]] | None:
-        ranges: list[Any] = []
-        each: Any
-        for each in self.distributions.values():
-            if isinstance(each, FloatDistribution):
-                return None
-            ranges.append(range(each.low, each.high + 1) if isinstance(each, IntDistribution) else each.choices)
-        if math.prod(map(len, ranges)) > most:
-            return None
-        return [dict(zip(self.distributions, values, strict=True)) for values in product(*ranges)]
-
-    def variant(self, params: Mapping[str, Any]) -> Game:
-        values = {name: self.choices[name][at] if name in self.choices else at for name, at in params.items()}
-        for name, each in self.distributions.items():
-            if isinstance(each, FloatDistribution):
-                values[name] = min(each.high, max(each.low, float(f"{values[name]:.3g}")))
-        return self.game.but(**values)
+_CHANGE_WEIGHT = 0.1
 
 
 @contextlib.contextmanager
@@ -88,7 +43,7 @@ def _quietly() -> Iterator[None]:
 class _Tuner:
     def __init__(
         self,
-        space: _Space,
+        space: Space,
         targets: list[Target],
         trials: int,
         model: Job,
@@ -127,23 +82,38 @@ class _Tuner:
                 margin, least = stats.mean(seen).margin, 0 if target.is_share(runs) else -math.inf
                 estimates[at] = stats.Estimate(value, max(least, value - margin), value + margin)
         miss = math.hypot(*(target.miss(each.value) for target, each in zip(self.targets, estimates, strict=True)))
-        return Measured(setting(runs.game, *self.rules), runs, estimates, miss)
+        is_met = all(target.status(each) == "met" for target, each in zip(self.targets, estimates, strict=True))
+        return Measured(self._name(runs.game), runs, estimates, miss, is_met, self.space.change(runs.game))
+
+    def _name(self, variant: Game) -> str:
+        return setting(variant, *self.rules, grid=self.space.choices, base=self.space.game)
+
+    def _smaller_change(self) -> dict[str, Any] | None:
+        """An untried step back towards the game, from the best variant that meets the targets."""
+        best = min(self.tried.values(), key=Measured.rank, default=None)
+        for params in self.space.nearer(best.runs.game) if best and best.is_met else ():
+            with contextlib.suppress(DesignkitError):
+                if self._name(self.space.variant(params)) not in self.tried:
+                    return params
+        return None
 
     def _search(self, stop: threading.Event) -> Iterator[float]:
         with _quietly():
             sampler = optuna.samplers.TPESampler(seed=self.seed % 2**32, n_startup_trials=max(4, self.trials // 3))
             study = optuna.create_study(sampler=sampler)
-        for params in self.every or ():
+        for params in self.every or list(self.space.single_changes())[: self.trials // 3 * (len(self.rules) > 1)]:
             study.enqueue_trial(params)
         wanted, refusal = len(self.every) if self.every else self.trials, ""
         for _ in range(wanted if self.every else 6 * wanted):  # A variant that comes up again costs no games.
+            if not self.every and len(self.tried) >= 0.6 * wanted and (params := self._smaller_change() or {}):
+                study.enqueue_trial(params)
             trial = study.ask(self.space.distributions)
             try:
                 variant = self.space.variant(trial.params)
             except DesignkitError as error:
                 loss, refusal = 30.0, str(error)
             else:
-                if (name := setting(variant, *self.rules)) not in self.tried:
+                if (name := self._name(variant)) not in self.tried:
                     job = self.job(variant, self.games, seed=self.seed)
                     for _ in advance([job], self.workers, stop):
                         if job.played and not self.tried:
@@ -153,7 +123,7 @@ class _Tuner:
                         return
                     self.tried[name] = self._measured(Runs(job))
                     yield len(self.tried) / wanted
-                loss = math.log1p(self.tried[name].miss)
+                loss = math.log1p(self.tried[name].miss) + _CHANGE_WEIGHT * self.tried[name].change / len(self.rules)
             with _quietly():
                 study.tell(trial, loss)
             if len(self.tried) == wanted:
@@ -169,7 +139,10 @@ class _Tuner:
         # The best of many tries is partly the luckiest, so the finalists are measured again on other deals.
         fresh = Random(f"fresh {self.seed}").sample(range(10**9, 2 * 10**9), 1 + _REPEATS)
         games = _FRESH_TIMES * self.games
-        for at, tried in enumerate(sorted(self.tried.values(), key=lambda variant: variant.miss)[:_FINALISTS], 1):
+        ranked = sorted(self.tried.values(), key=Measured.rank)
+        safest = min(ranked, key=lambda variant: variant.miss)  # The smallest changes may meet a target only by luck.
+        finalists = {each.name: each for each in [*ranked[: _FINALISTS - 1], safest, *ranked]}
+        for at, tried in enumerate(list(finalists.values())[:_FINALISTS], 1):
             jobs = [self.job(tried.runs.game, games, seed=fresh[0])]
             if any(np.isnan(estimate.low) for estimate in tried.estimates):
                 jobs += [self.job(tried.runs.game, max(2, games // _REPEATS), seed=seed) for seed in fresh[1:]]
@@ -194,7 +167,7 @@ def stream_tune(
     bots = adapting(bots, game)
     model = Job.of(game, games, bots, fresh_seed(seed), max_turns, rotate)
     return _Tuner(
-        _Space(game, vary), targets_from(targets), whole_number("trials", trials), model, bots, workers, max_turns
+        Space(game, vary), targets_from(targets), whole_number("trials", trials), model, bots, workers, max_turns
     )
 
 
@@ -212,7 +185,8 @@ def tune(
     rotate: bool = False,
     progress: bool = True,
 ) -> Tuning:
-    """Tries up to `trials` variants, then measures the best three again on fresh deals. `.best` is a game.
+    """Tries up to `trials` variants, then measures the best three again on fresh deals. `.best` is a game: of
+    those that meet the targets, the one that changes least.
 
     `vary` names rules, or maps each to a list of values or a (lowest, highest) pair. `targets` maps a metric,
     "seat gap", or a function of `Runs` to a value or a (lowest, highest) pair, in which None leaves an end open.

@@ -15,7 +15,7 @@ from designkit.draw.plots import Plot, Series
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.lab.runs import Runs
 from designkit.lab.targets import Target
-from designkit.lab.variations import is_number, shown
+from designkit.lab.variations import is_number, title_of, value_of
 from designkit.play.playthrough import Playthrough
 
 _FRESH = ", fresh deals"
@@ -29,6 +29,13 @@ class Measured:
     runs: Runs
     estimates: list[stats.Estimate]
     miss: float
+    is_met: bool = False
+    change: float = 0.0
+    """How far it is from the game that is being tuned."""
+
+    def rank(self) -> tuple[bool, float, float]:
+        """Those that meet every target come first, by how little they change."""
+        return not self.is_met, self.change * self.is_met, self.miss
 
 
 class Tuning(Result):
@@ -40,7 +47,7 @@ class Tuning(Result):
         self.rules, self.targets, self._tried, self._whole = rules, targets, list(tried), whole
         self.confirmed = bool(finalists)
         """Whether the figures come from fresh deals. They do unless the search was stopped."""
-        self._ranked = sorted(finalists or tried, key=lambda variant: variant.miss)[:5]
+        self._ranked = sorted(finalists or tried, key=Measured.rank)[:5]
         self._top = self._ranked[0]
         self.best: Game = self._top.runs.game
         self.statuses = {t.name: t.status(estimate) for t, estimate in zip(targets, self._top.estimates, strict=True)}
@@ -49,7 +56,7 @@ class Tuning(Result):
     def _frame(self, variants: list[Measured]) -> pd.DataFrame:
         rows = []
         for variant in variants:
-            row = {rule: getattr(variant.runs.game, rule) for rule in self.rules} | {"games": len(variant.runs)}
+            row = {rule: value_of(variant.runs.game, rule) for rule in self.rules} | {"games": len(variant.runs)}
             for target, estimate in zip(self.targets, variant.estimates, strict=True):
                 name = f"mean {target.name}" if target.name in row else target.name
                 row |= dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=False))
@@ -78,7 +85,12 @@ class Tuning(Result):
             how = "cannot be reached with these values" if self._whole else "could not be reached by any variant tried"
             return f"{wish} {how}; the nearest is {self._top.name}, which misses on {listed(missed)}"
         aim = "every target" if len(self.targets) > 1 else "the target"
-        return f"{self._top.name} meets {aim}" if self.reached else f"{self._top.name} is within chance of {aim}"
+        smallest = ", and is the smallest change found that does" * (
+            sum(each.is_met for each in self._tried) > 1 and self._top.change > 0
+        )
+        return (
+            f"{self._top.name} meets {aim}{smallest}" if self.reached else f"{self._top.name} is within chance of {aim}"
+        )
 
     @property
     def verdict(self) -> str:
@@ -107,8 +119,12 @@ class Tuning(Result):
         order: dict[str, Any] = {variant.name: place for place, variant in enumerate(self._tried, 1)}
         by_rule = len(self.rules) == 1
         if by_rule:
-            order = {each.name: getattr(each.runs.game, rule) for each in self._tried}
-            order = order if all(map(is_number, order.values())) else {name: shown(at) for name, at in order.items()}
+            order = {each.name: value_of(each.runs.game, rule) for each in self._tried}
+            order = (
+                order
+                if all(map(is_number, order.values()))
+                else {name: name.removeprefix(f"{rule}=") for name in order}
+            )
         series = []
         groups = [
             ("Tried", self._tried, BASELINE, ""),
@@ -122,7 +138,10 @@ class Tuning(Result):
             series.append(
                 Series(name, x, value, ends[0], ends[1], [0] * len(x), colour, names, sides=[n + suffix for n in names])
             )
-        is_share, axis = target.is_share(self._top.runs), rule if by_rule else "Variants, in the order tried"
+        is_share, axis = (
+            target.is_share(self._top.runs),
+            title_of(self.best, rule) if by_rule else "Variants, in the order tried",
+        )
         caption = f"{counted(len(self._tried[0].runs), 'game')} a variant · {self._top.runs.lineup}"
         band = (target.low, target.high, f"wanted: {target.wanted(is_share)}")
         return Plot(self._lead, caption, "dots", series, axis, capital(target.title), is_share, band=band)

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any
 
+from designkit.core.cell_rules import cell_named, is_cell
 from designkit.core.errors import DesignkitError, RuleError, SettingError, suggest
 from designkit.core.game import Game
+from designkit.core.naming import change_in
 from designkit.core.referee import require_game
 from designkit.core.rule import Rule
 
@@ -15,9 +17,22 @@ MOST_VARIANTS = 400
 
 
 def rule_named(game: Game, name: str) -> Rule:
+    """It may be a cell of a table."""
+    if is_cell(name):
+        cell = cell_named(require_game(game), name)
+        return cell.as_rule(game.rules[cell.rule])
     if name not in require_game(game).rules:
         raise RuleError(f'{type(game).__name__} has no rule "{name}". {suggest(name, game.rules)}')
     return game.rules[name]
+
+
+def value_of(game: Game, name: str) -> Any:
+    return cell_named(game, name).value if is_cell(name) else getattr(game, name)
+
+
+def title_of(game: Game, name: str) -> str:
+    """A rule on an axis, or at the head of a column."""
+    return cell_named(game, name).title if is_cell(name) else name
 
 
 def is_number(value: Any) -> bool:
@@ -44,8 +59,8 @@ def _candidates(rule: Rule, value: Any, extremes: bool) -> list[Any]:
 
 def other_values(game: Game, name: str, extremes: bool = False) -> list[Any]:
     """A rule's other choices, or a third less and a third more; with `extremes`, its bounds too."""
-    value, values = getattr(game, name), []
-    for other in _candidates(game.rules[name], value, extremes):
+    value, values = value_of(game, name), []
+    for other in _candidates(rule_named(game, name), value, extremes):
         if other != value and other not in values:
             with contextlib.suppress(DesignkitError):  # Some do not go with the other rules.
                 game.but(**{name: other})
@@ -59,12 +74,13 @@ def grid_of(game: Game, values: Mapping[str, Iterable[Any]]) -> dict[str, list[A
         raise SettingError(f'Name the rules and their values, as in {{"players": [2, 3]}}, not {values!r:.60}.')
     grid = {}
     for name, options in values.items():
-        rule = rule_named(game, name)
+        rule, cell = rule_named(game, name), is_cell(name) and cell_named(game, name)
         if isinstance(options, str) or not isinstance(options, Iterable):
             raise SettingError(f"{name} needs a list of values, such as [{options!r}].")
         accepted: list[Any] = []
         for option in options:
-            if (value := rule.accept(f"{type(game).__name__}'s {name}", option)) not in accepted:
+            value = cell.accept(option) if cell else rule.accept(f"{type(game).__name__}'s {name}", option)
+            if value not in accepted:
                 accepted.append(value)
             if len(accepted) > MOST_VARIANTS:
                 break
@@ -96,7 +112,28 @@ def shown(value: Any) -> str:
     )
 
 
-def setting(game: Game, *rules: str) -> str:
-    """Some of a variant's rules, as its name: "capacity=8, restock=turn"."""
-    values = {rule: getattr(game, rule) for rule in rules}
-    return ", ".join(f"{rule}={value if isinstance(value, tuple) else shown(value)}" for rule, value in values.items())
+def labels_of(game: Game, name: str, values: list[Any]) -> list[str]:
+    """A different one for each of a rule's values. A table goes by how it differs from the game's."""
+    if not rule_named(game, name).read:
+        return list(map(shown, values))
+    now = game.table(name)
+    labels = [
+        "as now" if value == now else change_in(name, value, now, True).removeprefix(f"{name}=") for value in values
+    ]
+    return [f"{label} (no. {at})" if labels.count(label) > 1 else label for at, label in enumerate(labels, 1)]
+
+
+def setting(game: Game, *rules: str, grid: Mapping[str, list[Any]] | None = None, base: Game | None = None) -> str:
+    """Some of a variant's rules, as its name: "capacity=8, Witch: cost 6". Tables are set beside those of `base`."""
+
+    def worded(rule: str) -> str:
+        value = value_of(game, rule)
+        if is_cell(rule):
+            return cell_named(game, rule).worded(value)
+        if base and game.rules[rule].read:
+            values = (grid or {}).get(rule, [value])
+            label = labels_of(base, rule, values)[values.index(value) if value in values else 0]
+            return label if ": " in label or label.startswith(rule) else f"{rule} {label}"
+        return f"{rule}={value if isinstance(value, tuple) else shown(value)}"
+
+    return ", ".join(map(worded, rules))

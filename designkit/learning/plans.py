@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from designkit.bots import never_peeks
 from designkit.bots.facts import Fact, features_of, name_in, verb_and_parts
 from designkit.bots.learned import GAIN
 from designkit.bots.reading import TURNS_A_UNIT, by_turn, identity, owned_fact, roles_of
@@ -26,6 +27,7 @@ from designkit.learning.practice import Effort, Practice
 _MOST_KINDS, _FEWEST_PLANS, _PLANS, _MOST_OWNED = 300, 24, 160, 200
 _GENERATIONS = 16
 """A short lesson has fewer plans in each, so as to have this many."""
+_AUDITION_AT, _AN_AUDITION, _WATCHED, _MOST_CANDIDATES = 0.45, 0.16, 8, 30
 _ELITE, _TIRING = 0.2, 0.25
 _SPREAD, _NARROWING, _PULL = 0.9, 0.5, 1.9
 _SCALE = 5 / GAIN
@@ -46,7 +48,7 @@ class Plan:
     never_peeks = True
 
     def __init__(self, breed: "Breed", genes: Any) -> None:
-        self.breed = breed
+        self.breed, self.genes = breed, genes
         self._worth, self._drift, self._tiring = (part.tolist() for part in breed.weights(genes))
 
     def __call__(self, _game: Game, state: State, moves: Sequence[Move], _rng: Random) -> Move:
@@ -112,10 +114,61 @@ class Breed:
         self.network.make_linear({name: weight * _SCALE for name, weight in linear.items()})
 
     def evolve(self, effort: Effort, rivals: Sequence[Bot | None], stage: tuple[float, float]) -> None:
+        auditions = [_AUDITION_AT]
         for spent in self.practice.meter(effort):
+            if auditions and spent >= auditions[0]:
+                self._audition(effort.times(_AN_AUDITION), rivals[0])
+                del auditions[0]
             progress = stage[0] + spent * (stage[1] - stage[0])
             self._generation(effort.times(1 / _GENERATIONS), rivals[0], progress)
         self._write()
+
+    def _neglected(self, rival: Bot | None) -> list[Any]:
+        """For each move that the plan passes over, genes that make it first choice for a while, and put it to use."""
+        plan, offers, takes = Plan(self, self.mean), Counter[Move](), Counter[Move]()
+
+        @never_peeks
+        def counting(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+            offers.update(moves)
+            takes[move := plan(game, state, moves, rng)] += 1
+            return move
+
+        for _ in range(_WATCHED):
+            self.practice.play(self.practice.seats_for(counting, rival)[1])
+        known = {move: kind for move, kind in self.kinds.items() if kind[0] < self.mean.shape[1]}
+        used = [self.mean[0, known[move][0]] + abs(self.mean[1, known[move][0]]) / 2 for move in takes if move in known]
+        candidates = []
+        for move, _ in offers.most_common() if used else ():
+            if move in known and known[move][1] is not None and takes[move] < _WATCHED / 2 <= offers[move] / 2:
+                genes, (at, name) = self.mean.copy(), known[move]
+                genes[:, at] = max(used), 0, (max(used) - min(used) + 1) / _TIRING / 3
+                for kin, (place, other) in known.items():
+                    if other == name and kin != move and offers[kin] < _WATCHED:
+                        genes[:, place] = max(used), 0, 0
+                candidates.append(genes)
+        return candidates[:_MOST_CANDIDATES]
+
+    def _audition(self, effort: Effort, rival: Bot | None) -> None:
+        """Small steps never reach a move that the plan has given up, so each is tried outright, by successive halving."""
+        practice, aim, usual = self.practice, self.practice.aim, Plan(self, self.mean)
+        plans = [usual, *(Plan(self, genes) for genes in self._neglected(rival))]
+        results: dict[Plan, list[tuple[float, float]]] = {plan: [] for plan in plans}
+        for kept in (max(2, len(plans) // 3), 2, 1) if len(plans) > 1 else ():
+            for _ in practice.meter(effort.times(1 / 3)):
+                for plan in (plan for plan in plans for _ in range(practice.game.players)):
+                    seat, bots = practice.seats_for(plan, None if aim.is_together else rival or usual)
+                    end = practice.play(bots)
+                    results[plan].append((aim.win(end, seat) * (not aim.by_score), aim.lead(practice.game, end, seat)))
+            spread = pstdev(lead for each in results.values() for _, lead in each) or 1
+            fitness = {plan: [win + lead / spread for win, lead in results[plan]] for plan in plans}
+            plans = [usual, *sorted(plans[1:], key=lambda plan: -fmean(fitness[plan]))[:kept]]
+        if len(plans) > 1:
+            before, after = (fitness[plan] for plan in plans)
+            if (
+                fmean(after) - fmean(before)
+                > 2 * sum(pstdev(each) ** 2 / len(each) + 1e-9 for each in (before, after)) ** 0.5
+            ):
+                self.mean[:, : plans[1].genes.shape[1]] = plans[1].genes
 
     def _generation(self, effort: Effort, rival: Bot | None, progress: float) -> None:
         practice, aim, game, mean = self.practice, self.practice.aim, self.practice.game, self.mean

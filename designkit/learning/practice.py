@@ -10,7 +10,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from designkit.bots import never_peeks
-from designkit.bots.learned import LearnedBot, Rows, chosen, read
+from designkit.bots.learned import LearnedBot, Rows
 from designkit.bots.reading import Reader
 from designkit.core.chance import stream
 from designkit.core.dealer import SeededDealer
@@ -113,11 +113,7 @@ class Practice:
         rows, guide = Rows.of(self.reader, player.weights), self.guide if player.guide else None
 
         def bot(_game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-            if len(moves) == 1:
-                return moves[0]
-            return moves[
-                chosen(rows, *read(self.reader, state, moves, rng, player.senses, guide), player.temperature, rng)
-            ]
+            return moves[0] if len(moves) == 1 else player.choose(self.reader, rows, guide, state, moves, rng)
 
         return never_peeks(bot)
 

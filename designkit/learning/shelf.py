@@ -87,6 +87,16 @@ def keep(game: Game, bot: LearnedBot) -> bool:
     return is_better
 
 
+def kept_in_passing(game: Game, seconds: float) -> LearnedBot | None:
+    """One that a study trained for itself, for about that long or longer."""
+    bot = _read(_file(game, "study.0"))
+    return bot if bot and (bot.schooling.seconds or 0) >= 0.9 * seconds else None
+
+
+def keep_in_passing(game: Game, bot: LearnedBot) -> None:
+    _write(_file(game, "study.0"), bot)
+
+
 def nearest(game: Game) -> LearnedBot | None:
     """Its own, or else the most trained of a variant with the same code."""
     pattern = f"{_file(game).name.partition('-')[0]}-*-own.json"

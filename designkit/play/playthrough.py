@@ -178,18 +178,22 @@ class Playthrough:
         before = self.here.parent.state.copy() if self.here.parent and self.here.kind == "move" else None
         return picture_of(self.game, self.state, View(seat, focus, overlay, before))
 
+    def legal(self, move: Move) -> Move:
+        """The move on offer that this is, or is the label of."""
+        moves, state = self.moves, self.here.state
+        if move in moves:
+            return moves[moves.index(move)]
+        labelled = [one for one in moves if self.game.label(state, one).casefold() == str(move).casefold()]
+        if len(labelled) != 1:
+            raise illegal(move, moves, state)
+        return labelled[0]
+
     def step(self, move: Move, *, joined: bool = False) -> Self:
         """Makes a move, given as itself or as its label. A new move from an earlier position makes a branch.
 
         A table's log and its Undo take a `joined` move as one with the move before.
         """
-        here, game, moves = self.here, self.game, self.moves
-        if move not in moves:
-            labelled = [one for one in moves if game.label(here.state, one).casefold() == str(move).casefold()]
-            if len(labelled) != 1:
-                raise illegal(move, moves, here.state)
-            move = labelled[0]
-        move = moves[moves.index(move)]
+        here, game, move = self.here, self.game, self.legal(move)
         if here.decisions_this_turn >= MOST_DECISIONS_A_TURN:
             raise endless_turn(game, here.state)
         state, numbers = self.state, stream(DEALS, self.seed, self.number, here.drawn)

@@ -10,6 +10,7 @@ from designkit.core.chance import stream
 from designkit.core.dealer import SeededDealer
 from designkit.core.errors import DesignkitError, PositionError, suggest
 from designkit.core.game import Game
+from designkit.core.naming import change_in
 from designkit.core.referee import check_outcome, legal_moves, opening
 from designkit.core.secrets import seat_fields
 from designkit.core.state import State, copied
@@ -109,8 +110,9 @@ def rule_changes(old: Game, new: Game) -> str:
     """How one game differs from another, as a designer would type it."""
     before = old.rule_values()
     changes = [
-        (hasattr(value, "changes_from") and value.changes_from(before[name], name))
-        or f"{name}={value if new.rules[name].read else repr(value)}"
+        change_in(name, new.table(name), old.table(name), True)
+        if new.rules[name].read
+        else change_in(name, value, before[name], False)
         for name, value in new.rule_values().items()
         if name in before and before[name] != value
     ]

@@ -11,7 +11,7 @@ from designkit.lab.comparison import Comparison
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import complete, together
-from designkit.lab.variations import grid_of, is_number, shown, variants_in
+from designkit.lab.variations import grid_of, is_number, labels_of, rule_named, title_of, value_of, variants_in
 from designkit.play.playthrough import fresh_seed
 from designkit.runs.job import Job
 from designkit.ui.panel import Panel, module_text, stylesheet
@@ -59,7 +59,7 @@ class Explorer(Panel):
             cell: dict[str, Any] = {"verdict": ["These rules do not go together.", variant]}
             if isinstance(variant, Game):
                 result = Comparison(base, jobs[places], baseline.interrupted) if places in jobs else baseline
-                self.results[tuple(getattr(variant, name) for name in grid)] = result
+                self.results[tuple(value_of(variant, name) for name in grid)] = result
                 offered |= result.charts().keys()
                 cell = frame_of(result, [name for name in wanted if name in result.charts()])
             cells[",".join(map(str, places))] = cell
@@ -73,11 +73,11 @@ class Explorer(Panel):
 
 
 def _control(game: Game, name: str, options: list[Any]) -> dict[str, Any]:
-    current = getattr(game, name)
+    current, labels = value_of(game, name), zip(options, labels_of(game, name, options), strict=True)
     return {
-        "name": name,
-        "about": game.rules[name].sentence,
-        "values": [("on" if value else "off") if isinstance(value, bool) else shown(value) for value in options],
+        "name": title_of(game, name),
+        "about": rule_named(game, name).sentence,
+        "values": [("on" if value else "off") if isinstance(value, bool) else label for value, label in labels],
         "start": options.index(current) if current in options else 0,
         "slider": len(options) > 5 and all(map(is_number, options)),
     }

@@ -87,6 +87,16 @@ class Table(Screen, Panel):
             self.keep_copies(Path.cwd() / COPIES, cell)
         self._draw()
 
+    def receive(self, message: dict[str, Any]) -> None:
+        if message.get("do") != "glance":
+            super().receive(message)
+        elif message["on"] == self._drawn:  # Pointing at a move changes nothing, so nothing is drawn again.
+            try:
+                words = self.prospects(message.get("index"), message.get("written"))
+            except (Exception, SystemExit) as error:
+                words = f"This move can fail. {explain(error)}"
+            self.send({"glance": words, "asked": message["asked"]})
+
     def on_seat(self, seat: int, choice: str) -> None:
         """A learned bot takes its seat when it has been trained, and the table can be used meanwhile."""
         self._training.abandon()

@@ -6,6 +6,7 @@ from typing import Any
 import traitlets
 
 from designkit.core.cautions import gathered_cautions
+from designkit.core.cell_rules import edited
 from designkit.core.components import Components
 from designkit.core.game import Game
 from designkit.ui.panel import Panel, module_text, stylesheet
@@ -62,7 +63,8 @@ class TableEditor(Panel):
             table = self.game.table(name)
             if table.schema:  # As data, a typo would turn an inferred column to text.
                 shown = (numbers or {}).get(name, ())
-                return table.schema.read_cells([table.header, *edit], shown if len(shown) == len(edit) else ())
+                read = table.schema.read_cells([table.header, *edit], shown if len(shown) == len(edit) else ())
+                return edited(table, read.cells) if len(read) == len(table) else read
             return [dict(zip(table.header, row, strict=True)) for row in edit]
 
         self.use(

@@ -405,10 +405,10 @@ def test_a_renamed_column_does_not_lead_to_an_old_sheet_unremarked():
 @pytest.mark.parametrize(
     ("rows", "change"),
     [
-        ("kind,name,cost\ntool,Oar,1\ntool,Net,{}", "cards.Net.cost=7"),
-        ("qty,thing,cost\n1,Oar,1\n2,Net,{}", "cards.Net.cost=7"),
-        ("name,cost\nOar,1\nOar,1\nNet,{}", "cards.Net.cost=7"),
-        ("# Draft\nname,cost\nOar,1\n\nOar,{}", "cards.Oar (row 5).cost=7"),
+        ("kind,name,cost\ntool,Oar,1\ntool,Net,{}", "Net: cost 7"),
+        ("qty,thing,cost\n1,Oar,1\n2,Net,{}", "Net: cost 7"),
+        ("name,cost\nOar,1\nOar,1\nNet,{}", "Net: cost 7"),
+        ("# Draft\nname,cost\nOar,1\n\nOar,{}", "Oar (row 5): cost 7"),
     ],
 )
 def test_a_change_is_called_by_its_cards_name(rows, change):

@@ -10,10 +10,10 @@ from twins import GAMES, Duel, DuelState, positions, twin
 
 import designkit as dk
 from designkit.bots import as_seen
+from designkit.core.branching import branches
 from designkit.core.secrets import NOBODY, Hidden, seen_by
 from designkit.draw.position import picture_of
 from designkit.games import HotAndFresh, KuhnPoker
-from designkit.graphs.branching import branches
 
 seeds = st.integers(0, 10**6)
 

@@ -44,7 +44,7 @@ def test_a_game_keeps_its_table_and_says_so():
     assert eval(repr(before)) == before and pickle.loads(pickle.dumps(before.cards)) == before.cards
     assert str(before) == "Market(cards=2 rows from an earlier deck.xlsx)"
     comparison = dk.compare(before, Market(), 20, workers=2, progress=False)
-    assert comparison.change == "cards.Anchor.cost=6"
+    assert comparison.change == "Anchor: cost 6"
     assert list(comparison.table.loc["spent", ["a", "b"]]) == [2 + 5, 6 + 5]
     os.remove("deck.xlsx")
     assert eval(repr(before)) == before == dk.load(dk.save(before, "a.toml"), Market)
@@ -79,9 +79,7 @@ def test_a_column_that_has_gone_from_the_sheet_is_not_filled_in():
 
 def test_a_reload_is_offered_and_compared_with_the_table_before(bench):
     assert not saved_again(bench, 2)
-    assert "deck.xlsx was saved again: cards.Anchor.cost=6, cards with &quot;&lt;b&gt;" in saved_again(
-        bench, 6, ["<b>", 1]
-    )
+    assert "deck.xlsx was saved again: Anchor: cost 6, cards with &quot;&lt;b&gt;" in saved_again(bench, 6, ["<b>", 1])
     assert costs(bench.game) == [2, 5] and "'cost': 2" in bench.code
     bench.reloading.reload.click()
     assert list(bench.wait().table.loc["spent", ["a", "b"]]) == [2 + 5, 6 + 5 + 1]

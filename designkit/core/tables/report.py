@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from designkit.core.words import counted, listed
+from designkit.core.words import counted, listed, plain, spoken
 
 _MOST_CHANGES, _LONGEST_NAME = 3, 40
 _NAME = re.compile(r"(?i)((card|tile|item)[ _]?)?(name|title)|card|tile")
@@ -44,7 +44,8 @@ def spans(numbers: Iterable[int]) -> str:
 
 
 def _brief(value: Any) -> str:
-    text = " ".join(str(value).split())
+    text = f"{value:g}" if isinstance(value, float) else plain(value) if isinstance(value, bool) else str(value)
+    text = " ".join(text.split())
     text = text if len(text) <= 30 else f"{text[:29]}…"
     return f'"{text}"' if isinstance(value, str) else text
 
@@ -53,7 +54,7 @@ def _is_key(at: int, *tables: Cells) -> bool:
     return all(len({row[at] for row in cells}) == len(cells) for cells in tables)
 
 
-def _naming_column(header: Sequence[str], old: Cells, new: Cells) -> int:
+def naming_column(header: Sequence[str], old: Cells, new: Cells) -> int:
     """The one that says so, or else the short text that best tells the rows apart, or else the first."""
     rows = [*old, *new]
     texts = [at for at in range(len(header)) if all(isinstance(row[at], str) for row in rows)]
@@ -64,34 +65,43 @@ def _naming_column(header: Sequence[str], old: Cells, new: Cells) -> int:
     return keys[0] if keys else max(short, key=lambda at: len({row[at] for row in new}), default=0)
 
 
+def row_names(header: Sequence[str], cells: Cells, numbers: Sequence[int] = (), column: int | None = None) -> list[str]:
+    """A different name for each row. Its number in the sheet tells namesakes apart."""
+    at = naming_column(header, cells, cells) if column is None else column
+    namesakes = Counter(row[at] for row in cells)
+
+    def name(key: Any, number: int) -> str:
+        if namesakes[key] == 1 and key != "":
+            return key if isinstance(key, str) else f"{header[at]} {key}"
+        return f"{key} (row {number})" if key and isinstance(key, str) else f"row {number}"
+
+    return [name(row[at], number) for row, number in zip(cells, numbers or range(2, len(cells) + 2), strict=True)]
+
+
+def cell_change(row: str, column: str, value: Any) -> str:
+    """As in "Witch: cost 6"."""
+    return f"{row}: {spoken(column)} {_brief(value)}"
+
+
+def _cell_changes(header: Sequence[str], pairs: Iterable[tuple[str, Any, Any]]) -> list[str]:
+    return [
+        cell_change(name, column, value)
+        for name, before, after in pairs
+        for column, earlier, value in zip(header, before, after, strict=True)
+        if earlier != value
+    ]
+
+
 def changes_between(rule: str, header: Sequence[str], old: Cells, new: Cells, numbers: Sequence[int] = ()) -> str:
     """What is so of `new` and not of `old`, by each row's name. `numbers` tell apart new rows of one name."""
-    name = _naming_column(header, old, new)
-    was, now = ({row[name]: row for row in cells} for cells in (old, new))
+    name = naming_column(header, old, new)
     if _is_key(name, old, new):
-        changes = [
-            f"{rule}.{key}.{column}={_brief(value)}"
-            for key in now
-            if key in was
-            for column, earlier, value in zip(header, was[key], now[key], strict=True)
-            if earlier != value
-        ]
+        was, now = (dict(zip(row_names(header, cells, (), name), cells, strict=True)) for cells in (old, new))
+        changes = _cell_changes(header, ((key, was[key], now[key]) for key in now if key in was))
         changes += [f"{rule} with {_brief(key)}" for key in now if key not in was]
         changes += [f"{rule} without {_brief(key)}" for key in was if key not in now]
     elif len(old) == len(new):
-        namesakes = Counter(row[name] for row in old)
-
-        def label(key: Any, number: int) -> str:
-            if not key or not isinstance(key, str):
-                return f" row {number} "
-            return f".{key}." if namesakes[key] == 1 else f".{key} (row {number})."
-
-        changes = [
-            f"{rule}{label(before[name], number)}{column}={_brief(value)}"
-            for number, before, after in zip(numbers or range(2, len(new) + 2), old, new, strict=True)
-            for column, earlier, value in zip(header, before, after, strict=True)
-            if earlier != value
-        ]
+        changes = _cell_changes(header, zip(row_names(header, old, numbers, name), old, new, strict=True))
     else:
         gained, lost = Counter(new) - Counter(old), Counter(old) - Counter(new)
         changes = [f"{rule}={counted(len(new), 'row')} ({gained.total()} added, {lost.total()} taken out)"]

@@ -1,11 +1,12 @@
 """Kuhn poker: three cards, one each, and one round of betting. Chips are what count."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from random import Random
 
 from designkit import draw as d
 from designkit.core.dealer import Dealer, Event
 from designkit.core.declarations import hidden, per_seat, private
-from designkit.core.game import Game, View
+from designkit.core.game import Bot, Game, View
 from designkit.core.state import Outcome, State
 from designkit.core.words import counted, listed, seat_name
 
@@ -16,6 +17,13 @@ class KuhnState(State):
     cards: list[str] = private(dealt_from="deck")
     deck: list[str] = hidden()
     stakes: list[int] = per_seat()
+
+
+def equilibrium(game: "KuhnPoker", state: KuhnState, moves: Sequence[str], rng: Random) -> str:
+    """One of the best strategies that Harold Kuhn found in 1950: the one whose first seat never bets first."""
+    card, is_called_on = CARDS.index(state.cards[state.seat]), "call" in moves
+    thirds = (0, 1, 3) if is_called_on else (1, 0, 3) if state.seat else (0, 0, 0)
+    return rng.choices(moves, [3 - thirds[card], thirds[card]])[0]
 
 
 class KuhnPoker(Game[KuhnState]):
@@ -43,6 +51,9 @@ class KuhnPoker(Game[KuhnState]):
     def pay(self, state: KuhnState, winner: int, ending: str) -> None:
         won = state.stakes[1 - winner]
         state.outcome = Outcome(ending, [winner], [won if seat == winner else -won for seat in (0, 1)])
+
+    def bots(self) -> Mapping[str, Bot]:
+        return {"equilibrium": equilibrium}
 
     def describe(self, event: Event) -> str | None:
         if event.kind != "showdown":

@@ -1,0 +1,155 @@
+"""Games in which one seat plays under an order, each beside the same deal played freely."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from designkit import stats
+from designkit.bots import bot_name
+from designkit.core.game import Bot, Game
+from designkit.lab.balance.mentions import Taking
+from designkit.lab.balance.orders import FREE, Order, play_stretches, under
+from designkit.lab.runs import Runs
+from designkit.learning.aim import Aim
+from designkit.play.batch import Batch, listed_field
+from designkit.play.match import Match
+from designkit.runs.errands import Errands
+from designkit.runs.job import Job
+
+_ROUND_SECONDS = 1.0
+
+
+class Results(NamedTuple):
+    """Game by game, for the seat under orders."""
+
+    counted: Any
+    """Its share of the win; or its lead, where score is what counts."""
+    margins: Any
+    """Its lead in score, which goes on telling when it hardly ever wins. NaN in a game with no scores."""
+
+
+def results_of(job: Job, aim: Aim, games: int) -> Results:
+    """As arrays of games by seats."""
+    players, winners = job.match.game.players, listed_field(job.batches, "winners", games)
+    wins = np.zeros((games, players))
+    for at, seats in enumerate(winners):
+        wins[at, list(seats) or slice(None)] = bool(seats) if aim.is_together else 1 / (len(seats) or players)
+    scores = np.array(
+        [row or (np.nan,) * players for row in listed_field(job.batches, "scores", games)], float
+    ).reshape(wins.shape)
+    others = 0 if aim.is_together else (scores.sum(axis=1, keepdims=True) - scores) / (players - 1)
+    margins = aim.sign * (scores - others)
+    return Results(np.nan_to_num(margins) if aim.by_score else wins, margins)
+
+
+class Bench:
+    """In a co-op, every seat is under the order. Otherwise it passes round the table, a seat a game."""
+
+    def __init__(
+        self, game: Game, taking: Taking, bot: Bot, name: str, aim: Aim, seed: int, max_turns: int | None
+    ) -> None:
+        self.game, self.taking, self.bot, self.name, self.aim = game, taking, bot, name, aim
+        self.is_share = not aim.by_score
+        self.match = Match(game, [bot] * game.players, seed, max_turns or game.max_turns, not aim.is_together)
+        self.jobs: dict[Any, Job] = {}
+        """By order; or by the bot that plays in the seat's place."""
+        self._results: dict[Any, Results] = {}
+        self._errands: Errands
+        self.job(FREE)
+
+    def copy(self) -> "Bench":
+        """As it stands, while this one plays on."""
+        twin = object.__new__(Bench)
+        vars(twin).update(
+            vars(self), jobs={order: job.copy() for order, job in self.jobs.items()}, _results=dict(self._results)
+        )
+        return twin
+
+    def job(self, order: Any) -> Job:
+        if order not in self.jobs:
+            match = under(order, self.taking, self.match)
+            name = "under orders" if isinstance(order, Order) else bot_name(order)
+            self.jobs[order] = Job(match, [self.name if bot is self.bot else name for bot in match.bots], 1)
+        return self.jobs[order]
+
+    @contextlib.contextmanager
+    def in_session(self, workers: Any, stop: threading.Event) -> Iterator[None]:
+        self._errands = Errands(self.match, workers, stop)
+        with contextlib.closing(self._errands):
+            yield
+
+    def has_time(self, until: float) -> bool:
+        return time.perf_counter() < until and not self._errands.stop.is_set()
+
+    def play(self, orders: Iterable[Any], games: int, until: float) -> Iterator[None]:
+        """Brings those up to so many games, side by side, until that time."""
+        jobs, hands = {order: self.job(order) for order in orders}, self._errands.hands
+        while (short := {order: job for order, job in jobs.items() if job.played < games}) and self.has_time(until):
+            timed, seconds = (sum(getattr(job, part) for job in self.jobs.values()) for part in ("timed", "seconds"))
+            room = hands * min(_ROUND_SECONDS, until - time.perf_counter()) * timed / seconds if seconds else hands
+            step = max(1, int(room / len(short)))
+            ends = {
+                order: min(games, job.played + step)
+                for order, job in sorted(short.items(), key=lambda each: each[1].played)
+            }
+            stretches = [
+                (order, int(part[0]), int(part[-1]) + 1)
+                for order, end in list(ends.items())[: max(hands, int(room))]
+                for part in np.array_split(np.arange(jobs[order].played, end), hands)
+                if len(part)
+            ]
+            yield from self._play([stretches[at::hands] for at in range(min(hands, len(stretches)))])
+
+    def _play(self, shares: list[list[tuple[Any, int, int]]]) -> Iterator[None]:
+        results: dict[int, list[Batch]] = {}
+        yield from self._errands.run([partial(play_stretches, self.taking, share) for share in shares], results)
+        done = [(order, batch) for at in results for (order, _, _), batch in zip(shares[at], results[at], strict=True)]
+        for order, batch in sorted(done, key=lambda each: each[1].start):
+            batch.interrupted &= not self._errands.stop.is_set()
+            if batch.start == (job := self.jobs[order]).played:
+                job.wanted = max(1, batch.start + len(batch))
+                job.add(batch)
+        yield
+
+    def played(self, order: Any) -> int:
+        """In whole turns round the table."""
+        games = self.jobs[order].played if order in self.jobs else 0
+        return games - games % self.game.players
+
+    def results(self, order: Any) -> Results:
+        games = self.played(order)
+        if order not in self._results or len(self._results[order].counted) != games:
+            own = np.arange(games), np.arange(games) % self.game.players
+            self._results[order] = Results(*(each[own] for each in results_of(self.job(order), self.aim, games)))
+        return self._results[order]
+
+    def differences(self, one: Any, other: Any, part: int = 0) -> Any:
+        games = min(self.played(one), self.played(other))
+        return self.results(one)[part][:games] - self.results(other)[part][:games] if games else np.zeros(0)
+
+    def gain(self, one: Any, other: Any, z: float = stats.Z) -> stats.Estimate:
+        """How much better the seat does under the one order than under the other."""
+        if one == other:
+            return stats.Estimate(0.0, 0.0, 0.0)
+        return (stats.share_difference if self.is_share else stats.mean)(self.differences(one, other), z)
+
+    def best_gain(self, ones: Iterable[Any], others: Iterable[Any], z: float = stats.Z) -> stats.Estimate:
+        """Of the best of the ones over the best of the others."""
+        gains = np.array([[self.gain(one, other, z)[:3] for other in others] for one in ones])
+        return stats.Estimate(*map(float, gains.min(axis=1).max(axis=0)))
+
+    @property
+    def spread(self) -> float:
+        """How much a seat's result varies from game to game, which is the scale of what matters."""
+        if self.is_share and not self.aim.is_together:
+            return (self.game.players - 1) ** 0.5 / self.game.players
+        spread = float(np.std(self.results(FREE).counted)) if self.played(FREE) else 0.0
+        return max(spread, 0.25) if self.is_share else spread or 1.0
+
+    def runs(self, order: Any) -> Runs:
+        return Runs(self.jobs[order])

@@ -1,0 +1,132 @@
+"""Finding a table's rows in moves, events and positions by their names, and how a seat comes by them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from enum import Enum
+from typing import Any
+
+from designkit.bots.facts import fields_in, verb_and_parts
+from designkit.core.cache import remembered
+from designkit.core.components import Components, folded
+from designkit.core.game import Game, Move, overrides
+from designkit.core.parts import parts_of
+from designkit.core.referee import legal_moves
+from designkit.core.sampling import sample_dealer, sample_positions
+from designkit.core.secrets import is_counts, seat_fields
+from designkit.core.state import State
+from designkit.core.words import spoken
+
+_GAMES, _STEPS, _TRIED_A_VERB, _DEEPEST = 6, 150, 40, 6
+
+
+class Names:
+    """The rows of one table. Namesakes are one component."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = tuple(dict.fromkeys(names))
+        self.spellings = {folded(spoken(name)): name for name in self.names if name.strip()}
+        longest_first = sorted(self.spellings, key=len, reverse=True)
+        self._pattern = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, longest_first))})(?!\w)")
+        self.in_text = remembered(self._in_text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Names, (self.names,)
+
+    @classmethod
+    def of(cls, table: Components) -> "Names":
+        column = table.name_column
+        return cls([str(row[column]) for row in table])
+
+    def _in_text(self, text: str) -> tuple[str, ...]:
+        return tuple(self.spellings[found] for found in self._pattern.findall(folded(spoken(text))) if found)
+
+    def within(self, value: Any, depth: int = _DEEPEST) -> list[str]:
+        """As many times as each is there. A record goes by the first name in it, since the rest may be what it needs."""
+        if isinstance(value, str | Enum):
+            return list(self.in_text(value if isinstance(value, str) else value.name))
+        if not depth or isinstance(value, int | float | None):
+            return []
+        if is_counts(value):
+            return [name for key, count in value.items() for name in self.within(key, 1) * min(count, 1000)]
+        fields = value if isinstance(value, dict) and isinstance(value.get("name"), str) else fields_in(value)
+        if fields is not None:
+            return next((found for part in fields.values() if (found := self.within(part, depth - 1))), [])
+        parts = [*(value if isinstance(value, dict) else ()), *(part for _, part in parts_of(value) or ())]
+        return [name for part in parts for name in self.within(part, depth - 1)]
+
+
+class Taking:
+    """Which moves take a component. With no `verbs`, none does, and it can only be dealt.
+
+    `uses` are the verbs that put one to use and leave it with its owner, as playing a card in a deck-builder does.
+    """
+
+    def __init__(
+        self, names: Names, verbs: Sequence[str], by_label: bool, gains: bool, uses: Sequence[str] = ()
+    ) -> None:
+        self.names, self.verbs, self.by_label, self.gains = names, tuple(verbs), by_label, gains
+        self.uses = tuple(uses)
+        self._known: dict[Any, tuple[str, tuple[str, ...]]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Taking, (self.names, self.verbs, self.by_label, self.gains, self.uses)
+
+    def read(self, game: Game, state: State, move: Move) -> tuple[str, tuple[str, ...]]:
+        """Its verb, and the components that it names."""
+        key = (move, game.label(state, move)) if self.by_label else move
+        if key not in self._known:
+            verb, found = verb_and_parts(move)[0], self.names.within(move)
+            is_only_a_name = isinstance(move, str) and folded(spoken(move)) in self.names.spellings
+            found = found or (list(self.names.in_text(str(key[1]))) if self.by_label else [])
+            self._known[key] = (
+                "choose" if is_only_a_name or self.names.in_text(verb) else verb,
+                tuple(dict.fromkeys(found)),
+            )
+        return self._known[key]
+
+    def taken_by(self, game: Game, state: State, move: Move) -> tuple[str, ...]:
+        verb, found = self.read(game, state, move)
+        return found if verb in self.verbs else ()
+
+
+def holdings(game: Game, state: State, names: Names) -> list[Counter[str]]:
+    """What each seat has of them, in all its own fields."""
+    held = [Counter[str]() for _ in range(game.players)]
+    for field in seat_fields(game, state):
+        for seat, part in parts_of(getattr(state, field)) or ():
+            if seat in range(game.players):
+                held[seat].update(names.within(part))
+    return held
+
+
+def _survey(game: Game, taking: Taking) -> tuple[Counter[str], dict[str, float]]:
+    """How often each verb offers a real choice of component; and how many the seat then gains, on average."""
+    offers, gains = Counter[str](), dict[str, list[int]]()
+    for at, state in enumerate(sample_positions(game, _GAMES, _STEPS)):
+        moves = () if state.outcome else legal_moves(game, state)
+        read = [taking.read(game, state, move) for move in moves]
+        for verb in dict.fromkeys(verb for verb, found in read if found and any(other != found for _, other in read)):
+            offers[verb] += 1
+            if len(tried := gains.setdefault(verb, [])) < _TRIED_A_VERB:
+                kin = [place for place, each in enumerate(read) if each[0] == verb and each[1]]
+                place, after = kin[at % len(kin)], state.copy()
+                game.play(after, moves[place], sample_dealer(at))
+                was, now = (
+                    holdings(game, each, taking.names)[state.seat][read[place][1][0]] for each in (state, after)
+                )
+                tried.append((now > was) - (now < was))
+    return offers, {verb: sum(each) / len(each) for verb, each in gains.items()}
+
+
+def taking_in(game: Game, table: Components) -> Taking:
+    """The moves that add one to a seat's own things, as buying does; or else the commonest kind that names one."""
+    names = Names.of(table)
+    fallback = Taking(names, (), False, False)
+    for by_label in (False, True)[: 1 + overrides(game, "label")]:
+        offers, gains = _survey(game, Taking(names, (), by_label, False))
+        if gaining := [verb for verb, _ in offers.most_common() if gains[verb] > 0.5]:
+            return Taking(names, gaining, by_label, True, [verb for verb in offers if abs(gains[verb]) <= 0.5])
+        if offers and not fallback.verbs:
+            fallback = Taking(names, [offers.most_common(1)[0][0]], by_label, False)
+    return fallback

@@ -1,0 +1,356 @@
+"""The value of one cell at which its component breaks even, found by halving, with the bots adapting at each step."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from designkit import stats
+from designkit.bots import BotChoice
+from designkit.core.cell_rules import CellRule, cell_named
+from designkit.core.errors import DesignkitError, SettingError, look_up
+from designkit.core.game import Bot, Game
+from designkit.core.referee import require_game
+from designkit.core.words import capital, counted, number, percent, spoken
+from designkit.draw.palette import ACCENT
+from designkit.draw.plots import Plot, Series
+from designkit.lab.balance.experiment import (
+    FAIR_FLOOR,
+    NEVER_OFFERED,
+    RARELY_OFFERED,
+    STRONG_MARK,
+    WEAK_MARK,
+    Appraisal,
+    cost_column,
+)
+from designkit.lab.balance.mentions import taking_in
+from designkit.lab.balance.report import TRAINING_GAMES, Balance, Weighing, limits, try_the_rules
+from designkit.lab.players import Players
+from designkit.lab.result import Charts, Result, gap, gap_span, signed
+from designkit.lab.study import Stream, Study, complete
+from designkit.learning.practice import Effort
+from designkit.play.playthrough import Playthrough, fresh_seed
+
+BUDGET = 90
+_TRAINING, _ADAPTING, _STEPS, _MOST_VALUES = 0.22, 0.6, 6, 33
+OVER, EVEN, UNDER, AWAY = "worth having", "even", "not worth having", "out of reach"
+
+
+class Step(NamedTuple):
+    appraisal: Appraisal
+    standing: str
+    weighing: Weighing
+
+
+def values_of(game: Game, cell: CellRule) -> list[Any]:
+    """Those that are searched, which go with the other rules."""
+    low, high = cell.usual_range
+    values = np.linspace(low, high, _MOST_VALUES)
+    values = (
+        [int(each) for each in values.round()] if cell.column.kind is int else [float(f"{each:.3g}") for each in values]
+    )
+    playable = []
+    for value in sorted({*values, cell.value}):
+        with contextlib.suppress(DesignkitError):
+            game.but(**{cell.name: value})
+            playable.append(value)
+    return playable
+
+
+class Pricing:
+    """`values` run from the one that makes the component strongest. Its price is the first at which a seat can do without it."""
+
+    def __init__(self, game: Game, name: str, players: Players, seed: int) -> None:
+        self.game, self.cell, self.players, self.seed = game, cell_named(require_game(game), name), players, seed
+        if type(self.cell.value) not in (int, float):
+            raise SettingError(f"{self.cell.name} holds {self.cell.value!r}, and only a number can be priced.")
+        self.subject = str(
+            self.cell.table.cells[self.cell.row][self.cell.table.header.index(self.cell.table.name_column)]
+        )
+        self.is_a_cost = self.cell.column.name == cost_column(self.cell.table)
+        self.values = values_of(game, self.cell)[:: 1 if self.is_a_cost else -1]
+        self.weighings: dict[Any, Weighing] = {}
+
+    def steps(self) -> dict[Any, Step]:
+        """In the order of `values`."""
+        steps = {}
+        for value in (value for value in self.values if value in self.weighings):
+            experiment = self.weighings[value].experiment
+            each, spread = experiment.appraisals(for_costs=False)[self.subject], experiment.bench.spread
+            if each.reason in (NEVER_OFFERED, RARELY_OFFERED):
+                steps[value] = Step(each, AWAY, self.weighings[value])
+            elif each.worth.value == each.worth.value:
+                is_over = each.worth.low > 0 and each.worth.value > WEAK_MARK * spread
+                is_under = each.worth.high < 0 and each.worth.value < -FAIR_FLOOR * spread
+                steps[value] = Step(each, OVER if is_over else UNDER if is_under else EVEN, self.weighings[value])
+        return steps
+
+    def _next(self) -> Any:
+        """None once two neighbours have the turning point between them, or it is past an end."""
+        steps, values = self.steps(), self.values
+        if self.cell.value not in self.weighings:
+            return self.cell.value
+        if not self.is_a_cost:  # More of it may be better or worse.
+            if untried := [value for value in (values[0], values[-1]) if value not in self.weighings]:
+                return untried[0]
+            first, last = (
+                np.nan_to_num(steps[value].appraisal.worth.value) if value in steps else 0
+                for value in (values[0], values[-1])
+            )
+            self.values = values = values[:: 1 if first >= last else -1]
+        above, below = turning_point(values, steps)
+        between = [value for value in values[above + 1 : below] if value not in self.weighings]
+        return between[(len(between) - 1) // 2] if between else None
+
+    def _weigh(
+        self, value: Any, effort: Effort, most: int, until: float, workers: Any, stop: threading.Event
+    ) -> Iterator[None]:
+        if value not in self.weighings:
+            game, players = self.game.but(**{self.cell.name: value}), self.players
+            if value != self.cell.value and not players.is_given:
+                players = Players(game, None, self.seed)
+                yield from players.train(effort, workers, stop, self._nearest_bot(value))
+            if stop.is_set():
+                return
+            self.weighings[value] = Weighing(
+                game, self.cell.rule, self._taking, players, self.seed, only=[self.subject]
+            )
+        experiment = self.weighings[value].experiment
+        with experiment.bench.in_session(workers, stop):
+            yield from experiment.run(most, until, to_the_end=True)
+
+    @cached_property
+    def _taking(self) -> Any:
+        cheapest = self.game.but(**{self.cell.name: self.values[0]})
+        return taking_in(cheapest, cheapest.table(self.cell.rule))
+
+    def _nearest_bot(self, value: Any) -> Bot | None:
+        return self.weighings[min(self.weighings, key=lambda other: abs(other - value))].players.bot
+
+    def run(self, most: int, until: float, workers: Any, stop: threading.Event) -> Iterator[None]:
+        """Time that the search leaves over goes to the values on either side of the turning point."""
+        while not stop.is_set() and (value := self._next()) is not None and time.perf_counter() < until:
+            seconds = (until - time.perf_counter()) / max(
+                2, _STEPS + 1 + 2 * (not self.is_a_cost) - len(self.weighings)
+            )
+            effort = Effort(_ADAPTING * seconds, True) if until < float("inf") else Effort(2 * most, False)
+            yield from self._weigh(value, effort, min(most, 1500), time.perf_counter() + seconds, workers, stop)
+            if self._next() is None:
+                ends = [
+                    self.values[at] for at in turning_point(self.values, self.steps()) if at in range(len(self.values))
+                ]
+                for left, end in enumerate(ends):
+                    share = (until - time.perf_counter()) / (len(ends) - left + 1)
+                    yield from self._weigh(end, effort, most, time.perf_counter() + share, workers, stop)
+
+
+def turning_point(values: list[Any], steps: dict[Any, Step]) -> tuple[int, int]:
+    """The places of the last value at which it is worth having, and of the next that was tried. Either may be past an end."""
+    tried = [at for at, value in enumerate(values) if value in steps]
+    above = max((at for at in tried if steps[values[at]].standing == OVER), default=-1)
+    return above, min((at for at in tried if at > above), default=len(values))
+
+
+class Price(Result):
+    """What `price` returns. `value` is None if no value would do; `low` to `high` are the values that may be fair."""
+
+    def __init__(self, pricing: Pricing, interrupted: bool = False) -> None:
+        self.game, self.cell, self.interrupted, self._pricing = pricing.game, pricing.cell, interrupted, pricing
+        self._steps, values = pricing.steps(), list(pricing.values)
+        self._is_share = all(step.weighing.bench.is_share for step in self._steps.values())
+        above, below = turning_point(values, self._steps)
+        self.is_decided = bool(self._steps) and below == above + 1
+        """Whether the search got as far as two neighbouring values."""
+        self._ends = [values[at] if at in range(len(values)) else None for at in (above, below)]
+        self.value: Any = self._fairest() if self.is_decided else None
+        possible = [value for value in self._steps if self._may_be_fair(value)]
+        possible += [self.value] * (self.value is not None) + ([] if self.is_decided else values[above + 1 : below])
+        self.low, self.high = min(possible, default=None), max(possible, default=None)
+
+    def _in_spreads(self, value: Any) -> float:
+        step = self._steps[value]
+        return step.appraisal.worth.value / step.weighing.bench.spread
+
+    def _fairest(self) -> Any:
+        """The first that is even; or, where one step goes right past even, the nearer side, if that is fair."""
+        above, below = self._ends
+        if below is not None and self._steps[below].standing == EVEN:
+            return below
+        return above if above is not None and self._in_spreads(above) < STRONG_MARK else None
+
+    def _may_be_fair(self, value: Any) -> bool:
+        step = self._steps[value]
+        worth, spread = step.appraisal.worth, step.weighing.bench.spread
+        return step.standing != AWAY and worth.low < STRONG_MARK * spread and worth.high > -WEAK_MARK * spread
+
+    @property
+    def best(self) -> Game:
+        """The game with that value."""
+        if self.value is None:
+            raise SettingError(f"{self._lead}.")
+        return self.game.but(**{self.cell.name: self.value})
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """By each value that was tried: taken, worth, low, high, and whether it is worth having."""
+        rows = {
+            value: (step.appraisal.taken, *step.appraisal.worth[:3], step.standing)
+            for value, step in self._steps.items()
+        }
+        table = pd.DataFrame.from_dict(rows, "index", columns=["taken", "worth", "low", "high", "finding"])
+        return table.rename_axis(self.cell.column.name).sort_index()
+
+    def _at(self, value: Any) -> str:
+        step = self._steps[value]
+        if step.standing == AWAY:
+            return f"at {number(value)}, {step.appraisal.reason}"
+        worth = step.appraisal.worth
+        return f"at {number(value)} it is worth {gap(worth.value, self._is_share, True)} ({gap_span(worth, self._is_share)})"
+
+    @property
+    def _lead(self) -> str:
+        name, column, values = self.cell.row_name, spoken(self.cell.column.name), self._pricing.values
+        if not self._steps:
+            return (
+                "It was stopped before anything was measured" if self.interrupted else "The bots are learning the game"
+            )
+        if not self.is_decided:
+            return f"If {name} has a fair {column}, it is from {number(self.low)} to {number(self.high)}"
+        if self.value is not None:
+            now = ", as it is now" if self.value == self.cell.value else f", where it now has {number(self.cell.value)}"
+            return f"{name} breaks even at {column} {number(self.value)}{now}"
+        above, below = self._ends
+        lead = f"No {column} from {number(min(values))} to {number(max(values))} makes {name} fair"
+        if all(step.standing == AWAY for step in self._steps.values()):
+            return f"{lead}: no seat gets the choice of it"
+        if above is None or below is None:
+            return f"{lead}: it is too {'weak' if above is None else 'strong'} even at {number(below if above is None else above)}"
+        return f"{lead}: it goes from too strong straight to {self._steps[below].standing}"
+
+    @property
+    def _caption(self) -> str:
+        games = sum(job.played for step in self._steps.values() for job in step.weighing.bench.jobs.values())
+        players = self._pricing.players
+        adapting = ", the same at every value" if players.is_given else " and adapted to each value"
+        return f"{counted(games, 'game')} · {players.lineup}{adapting}"
+
+    @property
+    def verdict(self) -> str:
+        lines = [self._lead + "."]
+        if self._steps:
+            told = sorted({self.cell.value, *self._ends, self.value} & self._steps.keys())
+            lines.append(capital("; ".join(map(self._at, told))) + ".")
+            if self.value is not None and self.low < self.high:
+                lines.append(
+                    f"Any of {number(self.low)} to {number(self.high)} may be fair. What every seat is meant to want, such as the way to score, should be cheaper than even."
+                )
+            elif self.value is None:
+                lines.append("Change something else about it." if self.is_decided else "A larger budget narrows that.")
+            if self._pricing.players.is_barely_trained:
+                lines.append("The bots had little training, so doubt this until it has had a larger budget.")
+            lines.append(f"From {self._caption.replace(' · ', ' of ')}. Intervals leave out the luck of training.")
+        return "\n".join(lines)
+
+    def offers(self) -> dict[int, Game]:
+        return {} if self.value in (None, self.cell.value) else {0: self.best}
+
+    def readable(self) -> pd.DataFrame:
+        rows = [
+            (
+                number(row.Index),
+                percent(row.taken),
+                signed(row.worth, self._is_share),
+                gap_span(stats.Estimate(*row[2:5]), self._is_share),
+                capital(row.finding),
+            )
+            if row.worth == row.worth
+            else (number(row.Index), "", "", "", capital(row.finding))
+            for row in self.table.itertuples()
+        ]
+        worth = "Worth, in percentage points" if self._is_share else "Worth, in score"
+        return pd.DataFrame(
+            rows,
+            columns=[capital(spoken(self.cell.column.name)), "Taken when on offer", worth, "95% interval", "Finding"],
+        )
+
+    def _balance_at(self, value: Any) -> Balance:
+        weighing = self._steps[value].weighing
+        return Balance(weighing.bench.game, self.cell.rule, weighing)
+
+    def _curve(self) -> Plot:
+        table = self.table.dropna(subset="worth")
+        if table.empty:
+            return Plot(self._lead)
+        values = table.index.tolist()
+        games = [self._balance_at(value).example(self._pricing.subject)[1] for value in values]
+        names = list(map(self.cell.worded, values))
+        series = Series(
+            "", values, list(table.worth), list(table.low), list(table.high), games, ACCENT, names, sides=names
+        )
+        axis = "Worth: wins with it, less wins without" if self._is_share else "Worth, in score"
+        return Plot(self._lead, self._caption, "lines", [series], self.cell.title, axis, self._is_share, (0, "even"))
+
+    def charts(self) -> Charts:
+        return {"worth": self._curve}
+
+    def open(self, game: int, side: str = "") -> Playthrough:
+        value = look_up("value", side, {self.cell.worded(value): value for value in self._steps})
+        return self._balance_at(value).open(game, self._pricing.subject)
+
+
+def stream_price(
+    game: Game,
+    cell: str,
+    budget: float | None = None,
+    seed: int | None = 1,
+    games: int | None = None,
+    bots: BotChoice | None = None,
+    workers: Any = None,
+) -> Study[Price]:
+    (seconds, most), seed = limits(budget, games, BUDGET), fresh_seed(seed)
+    pricing = Pricing(game, cell, Players(require_game(game), bots, seed), seed)
+
+    def study(stop: threading.Event) -> Stream[Price]:
+        began = time.perf_counter()
+        try_the_rules(game, seed, stop)
+
+        def so_far() -> Price:
+            return Price(pricing, stop.is_set())
+
+        def done() -> float:
+            return min(
+                1, (time.perf_counter() - began) / seconds if games is None else len(pricing.weighings) / (_STEPS + 2)
+            )
+
+        effort = Effort(_TRAINING * seconds, True) if games is None else Effort(TRAINING_GAMES * most, False)
+        yield 0.0, so_far
+        for _ in pricing.players.train(effort, workers, stop):
+            yield done(), so_far
+        for _ in pricing.run(most, began + seconds, workers, stop):
+            yield done(), so_far
+        yield 1.0, so_far
+
+    return study
+
+
+def price(
+    game: Game,
+    cell: str,
+    budget: float | None = None,
+    seed: int | None = 1,
+    *,
+    games: int | None = None,
+    bots: BotChoice | None = None,
+    workers: Any = None,
+    progress: bool = True,
+) -> Price:
+    """The value of a cell, such as "cards.Witch.cost", at which a seat does as well without that component as with it.
+
+    The arguments are those of `balance`, with 90 seconds by default. Learned bots adapt to each value that is tried.
+    """
+    return complete(stream_price(game, cell, budget, seed, games, bots, workers), progress)

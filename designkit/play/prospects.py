@@ -1,0 +1,112 @@
+"""What one move can lead to, as its seat can know it: each kind of event, each ending, and what becomes of each number."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from designkit.core.branching import branches
+from designkit.core.chance import stream
+from designkit.core.dealer import Dealer, SeededDealer
+from designkit.core.errors import TooLargeError
+from designkit.core.game import Move
+from designkit.core.secrets import seat_fields, seen_by
+from designkit.core.words import capital, number, odds_in_words, percent, plain, seat_name, spoken
+from designkit.play.playthrough import Position
+
+_A_GLANCE, _GLANCE_SAMPLES, _MOST_TOLD = 250, 120, 6
+Fact = tuple[str, str]
+""" "event", "ending" or "change", and its name."""
+
+
+class _Listener(Dealer):
+    def __init__(self, dealer: Dealer, forced: Sequence[Any]) -> None:
+        self.dealer, self.forced, self.kinds = dealer, list(forced), dict[str, None]()
+
+    def pick(self, verb: str, options: Sequence[Any], weights: Sequence[float] | None = None) -> int:
+        if self.forced and self.forced[0] in options:
+            return options.index(self.forced.pop(0))
+        return self.dealer.pick(verb, options, weights)
+
+    def announce(self, kind: str, /, seat: int | None = None, **details: Any) -> None:
+        self.kinds[kind] = None
+
+
+def _changes(position: Position, before: dict[str, Any], after: Any) -> Iterator[str]:
+    game, seat = position.game, position.state.seat
+    seen, by_seat = seen_by(game, after, seat), seat_fields(game, after)
+    for name, old in before.items():
+        new = seen.get(name)
+        parts = [(spoken(name), old, new)]
+        if name in by_seat and isinstance(old, list) and isinstance(new, list):
+            parts = [
+                (f"{seat_name(at)}'s {spoken(name)}", *pair) for at, pair in enumerate(zip(old, new, strict=False))
+            ]
+        for place, was, now in parts if name not in ("seat", "turn") else ():
+            if type(now) in (int, float) and now != was:
+                yield f"{place} becomes {number(now)}"
+    if after.outcome is None and after.seat != seat:
+        yield "the turn passes"
+
+
+def _facts(position: Position, before: dict[str, Any], move: Move, dealer: Dealer) -> list[Fact]:
+    game, state, listener = position.game, position.state.copy(), _Listener(dealer, position.forced)
+    game.redeal(state, state.seat, dealer)
+    game.play(state, move, listener)
+    facts = [("event", kind) for kind in listener.kinds] + [
+        ("change", each) for each in _changes(position, before, state)
+    ]
+    return facts + ([("ending", plain(state.outcome.ending))] if state.outcome else [])
+
+
+class Prospects:
+    """`chances` is exact once `list_all` has succeeded, and otherwise from `samples`."""
+
+    def __init__(self, position: Position, move: Move, seed: int = 0) -> None:
+        before = seen_by(position.game, position.state, position.state.seat)
+        self._action, self._seed = partial(_facts, position, before, move), seed
+        self._weights: Counter[Fact] = Counter()
+        self.samples: int | None = 0
+        self.ways = 0
+
+    def list_all(self, widest: int) -> Iterator[None]:
+        weights: Any = Counter()
+        try:
+            for ways, way in enumerate(branches(self._action, widest), 1):
+                weights.update(dict.fromkeys(way.result, way.probability))
+                if way.probability * widest * 1000 < 1:  # At that rate there are far too many.
+                    return
+                yield
+                self.ways = ways
+        except TooLargeError:
+            return
+        self._weights, self.samples = weights, None
+
+    def sample(self, until: int) -> Iterator[None]:
+        while self.samples is not None and self.samples < until:
+            self._weights.update(self._action(SeededDealer(stream(b"prospect", self._seed, self.samples))))
+            self.samples += 1
+            yield
+
+    def chances(self, *kinds: str) -> dict[Fact, float]:
+        return {fact: weight / (self.samples or 1) for fact, weight in self._weights.most_common() if fact[0] in kinds}
+
+
+def at_a_glance(position: Position, move: Move) -> str:
+    """A line for the table, made in a moment."""
+    prospects = Prospects(position, move)
+    for _ in (*prospects.list_all(_A_GLANCE), *prospects.sample(_GLANCE_SAMPLES)):
+        pass
+    chances = prospects.chances("event", "ending")
+    if all(chance > 1 - 1e-9 for chance in chances.values()):
+        chances |= prospects.chances("change")
+    worded = odds_in_words if prospects.samples is None else percent
+    parts = [
+        (f"the game ends ({name})" if kind == "ending" else spoken(name))
+        + f" {worded(round(chance, 3) or chance)}" * (chance < 1 - 1e-9)
+        for (kind, name), chance in sorted(chances.items(), key=lambda each: each[1] > 1 - 1e-9)
+    ]
+    more = f" · and {len(parts) - _MOST_TOLD} more" * (len(parts) > _MOST_TOLD)
+    rough = f" (roughly, from {prospects.samples} tries)" * (prospects.samples is not None)
+    label = position.game.label(position.state, move)
+    return f"{label}: {capital(' · '.join(parts[:_MOST_TOLD]))}{more}{rough}" if parts else ""
