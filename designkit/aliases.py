@@ -39,6 +39,7 @@ MOVED = {
     "host.poke_form:coming_draw": "host.draws:coming_draw",
     "lab.chances:tracing": "lab.chances:stream_chances",
     "lab.chances:weighing": "lab.chances:stream_odds",
+    "lab.diagnosis.evidence:Examination": "lab.diagnosis.examination:Examination",
     "lab.diagnosis.report:diagnosing": "lab.diagnosis.report:stream_diagnose",
     "lab.sensitivity:sensing": "lab.sensitivity:stream_sensitivity",
     "lab.sweep:sweeping": "lab.sweep:stream_sweep",

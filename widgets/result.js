@@ -12,13 +12,14 @@ export function renderResult({ model, el }) {
   const body = h("div.dk-findings", {}, verdict, names, plot, hint, details);
   el.append(root("dk-result", working, error, failure, body));
 
-  const showVerdict = region(verdict, ({ lines, links, empty }) => [
+  const showVerdict = region(verdict, ({ lines, links, offers, empty }) => [
     empty && h("div.dk-hint", {}, empty),
     lines.map((line, at) => {
       const [game, side] = links[at] ?? [];
       const open = game != null && h("button.dk-open", { onclick: () => send("open", { game, side }) }, "Open a game");
+      const use = offers.includes(at) && h("button.dk-open", { onclick: () => send("use", { line: at }) }, "Use this change");
       const [, level, rest] = /^(High|Medium|Low)\. (.*)/.exec(line) ?? [];
-      return level ? h(`p.dk-finding.dk-${level.toLowerCase()}`, {}, h("b", {}, `${level}. `), rest, open) : h("p", {}, line);
+      return level ? h(`p.dk-finding.dk-${level.toLowerCase()}`, {}, h("b", {}, `${level}. `), rest, open, use) : h("p", {}, line, open, use);
     }),
   ]);
   const showNames = region(names, ({ charts, chosen }) =>
@@ -37,7 +38,7 @@ export function renderResult({ model, el }) {
     body.classList.toggle("dk-stale", Boolean(frame.stale));
     details.hidden = !frame.table;
     hint.hidden = !frame.chart || Boolean(model.offline);
-    showVerdict({ lines: frame.verdict, links: frame.links ?? {}, empty: frame.empty });
+    showVerdict({ lines: frame.verdict, links: frame.links ?? {}, offers: frame.offers ?? [], empty: frame.empty });
     showNames({ charts: frame.charts ?? [], chosen: frame.chart });
     showFigures(frame.table ?? []);
     showChart(frame.figures?.[frame.chart]);

@@ -153,7 +153,7 @@ class LearnedBot:
         ready: Any = getattr(self._this_thread, "ready", None)
         if ready is None or ready[0].game is not game or len(ready[0].meanings) > _MOST_CODES:
             ready = self._this_thread.ready = self._made_ready(game, moves)
-        return self.choose(*ready, state, moves, rng)
+        return self.choose(ready[0], ready[1], ready[2], state, moves, rng)
 
     @cached_property
     def _is_a_plan(self) -> bool:

@@ -32,7 +32,7 @@ def paired(a: Runs, b: Runs) -> dict[Any, tuple[Any, Any, bool]]:
         if all(metric in runs.measures or metric.never_came_in(runs.measures) for runs in (a, b)):
             first, second = (measure[0] if measure else np.zeros(len(a)) for measure in known)
             pairs[metric] = (first, second, all(measure[1] for measure in known if measure))
-    pairs.rounds = (a.measures[ROUNDS][0], b.measures[ROUNDS][0], False)
+    pairs.rounds = lambda: (a.measures[ROUNDS][0], b.measures[ROUNDS][0], False)
     return pairs
 
 

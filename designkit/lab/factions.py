@@ -1,8 +1,9 @@
 """Results by clan, role or any other seat metric, with the seats' own advantage taken out."""
 
+import contextlib
 from collections.abc import Mapping
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -10,14 +11,16 @@ import numpy as np
 import pandas as pd
 
 from designkit import stats
-from designkit.core.errors import SettingError, suggest
+from designkit.core.errors import EndlessTurnError, SettingError, suggest
 from designkit.core.game import Game
 from designkit.core.sampling import sample_positions
 from designkit.core.words import capital, number, plain, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
+from designkit.lab.metrics import SECONDS_TO_LOOK
 from designkit.lab.result import Charts, Result, figure, gap, span
 from designkit.play.playthrough import Playthrough
+from designkit.runs.watchdog import Watch
 
 if TYPE_CHECKING:
     from designkit.lab.runs import Runs
@@ -26,17 +29,17 @@ MOST_VALUES, _MOST_NUMBERS, _RANGES = 60, 12, 5
 _TRIALS, _STEPS = 5, 150
 
 
+@lru_cache(maxsize=64)
 def _is_fixed(game: Game, metric: str) -> bool:
     """Whether a seat's value stays as it is from early on. A number must be there from set-up, and differ by seat."""
     games: list[list[tuple[Any, ...]]] = []
     latest = None
-    for state in sample_positions(game, _TRIALS, _STEPS):
-        games += [[]] * (state is not latest)
-        latest = state
-        try:
-            games[-1].append(tuple(game.seat_metrics(state, seat).get(metric) for seat in range(game.players)))
-        except Exception:  # It was written for finished games.
-            continue
+    with contextlib.suppress(EndlessTurnError), Watch(game, seconds=SECONDS_TO_LOOK):
+        for state in sample_positions(game, _TRIALS, _STEPS):
+            games += [[]] * (state is not latest)
+            latest = state
+            with contextlib.suppress(Exception):  # It was written for finished games.
+                games[-1].append(tuple(game.seat_metrics(state, seat).get(metric) for seat in range(game.players)))
     games = [seen for seen in games if seen]
     if all(isinstance(value, Real) for seen in games for value in seen[-1]):
         return bool(games) and all(len(seen) > 1 and len(set(seen)) == 1 and len(set(seen[0])) > 1 for seen in games)

@@ -1,11 +1,12 @@
 """What a metric is, apart from what it is called."""
 
+import contextlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, Literal, Self
 
-from designkit.core.errors import SettingError, suggest
+from designkit.core.errors import EndlessTurnError, SettingError, suggest
 from designkit.core.game import Game, overrides
 from designkit.core.sampling import sample_positions
 from designkit.core.words import seat_name
@@ -15,6 +16,8 @@ from designkit.runs.job import Job
 from designkit.runs.watchdog import Watch
 
 ROUNDS = "rounds"
+SECONDS_TO_LOOK = 2
+"""A result that looks at a few positions must stay readable even if the rules hang."""
 _TRIALS = 6
 Kind = Literal["figure", "seat wins", "bot wins", "seat score", "category", "events"]
 
@@ -59,26 +62,27 @@ def categories(metrics: Iterable[Metric], column: object) -> list[Metric]:
 class Measures(dict[Any, Any]):
     """Each metric's entry. "rounds" is there to be asked for, but is not listed, since it only repeats the turns."""
 
-    rounds: Any = None
+    rounds: Callable[[], Any]
 
     def __missing__(self, name: str) -> Any:
-        if name not in self:
+        if name != ROUNDS:
             raise KeyError(name)
-        return self.rounds
+        return self.rounds()
 
     def __contains__(self, name: object) -> bool:
-        return super().__contains__(name) or (name == ROUNDS and self.rounds is not None)
+        return super().__contains__(name) or name == ROUNDS
 
     def get(self, name: Any, default: Any = None) -> Any:
-        return super().get(name, self.rounds if name in self else default)
+        return self.__getitem__(name) if name in self else default
 
 
 def turns_a_round(game: Game) -> int:
     """One a seat; or just one, in a game whose seats mostly act within the same turn."""
     acting: dict[int, set[int]] = {}
-    for state in sample_positions(game, 1, 120):
-        if state.outcome is None:
-            acting.setdefault(state.turn, set()).add(state.seat)
+    with contextlib.suppress(EndlessTurnError), Watch(game, seconds=SECONDS_TO_LOOK):
+        for state in sample_positions(game, 1, 120):
+            if state.outcome is None:
+                acting.setdefault(state.turn, set()).add(state.seat)
     shared = sum(len(seats) == game.players for seats in acting.values())
     return 1 if shared > 0.75 * len(acting) else game.players
 

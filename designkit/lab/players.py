@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any
 
 from designkit.bots import BotChoice, bot_name, find_bot
@@ -20,7 +21,7 @@ _FEWEST_GAMES, MOST_SECONDS = 400, 86_400
 
 
 def seconds_in(budget: Any) -> float:
-    if isinstance(budget, bool) or not isinstance(budget, int | float) or not 1 <= budget <= MOST_SECONDS:
+    if isinstance(budget, bool) or not isinstance(budget, Real) or not 1 <= float(budget) <= MOST_SECONDS:
         raise SettingError(f"budget is in seconds, from 1 to {MOST_SECONDS:,}, not {budget!r}.")
     return float(budget)
 

@@ -14,7 +14,7 @@ import pandas as pd
 from designkit import stats
 from designkit.core.errors import BrokenGameError, SettingError, look_up, suggest
 from designkit.core.files import PathLike, require_ending
-from designkit.core.game import is_judged_by_score
+from designkit.core.game import Game, is_judged_by_score
 from designkit.core.sheets import write_sheet
 from designkit.core.state import UNFINISHED, Outcome, win_together
 from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
@@ -149,7 +149,7 @@ class Runs(Result):
                     for kind in self.counts
                 }
             )
-        measures.rounds = (measures["turns"][0] / self.turns_a_round, False)
+        measures.rounds = partial(_in_rounds, self.game, measures["turns"][0])
         return measures
 
     @cached_property
@@ -325,6 +325,10 @@ class Runs(Result):
     def export(self, path: PathLike, table: str = "games", overwrite: bool = False) -> Path:
         """Writes `games` or `seats` as .csv or .xlsx, in which no text turns into a formula."""
         return write_sheet(path, cells_of(table_of(self, table)), overwrite)
+
+
+def _in_rounds(game: Game, turns: Any) -> tuple[Any, bool]:
+    return turns / turns_a_round(game), False
 
 
 def table_of(runs: Runs, table: str) -> pd.DataFrame:

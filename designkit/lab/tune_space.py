@@ -66,10 +66,11 @@ class Space:
     def change(self, variant: Game) -> float:
         """How far it is from the game: for each rule, the share of its range moved. Turning one to zero counts more."""
         total = 0.0
+        each: Any
         for name, each in self.distributions.items():
             old, new = value_of(self.game, name), value_of(variant, name)
             if old != new and is_number(old) and is_number(new):
-                ends = [*filter(is_number, self.choices.get(name) or [each.low, each.high]), old]  # type: ignore[attr-defined]
+                ends = [end for end in (*(self.choices.get(name) or (each.low, each.high)), old) if is_number(end)]
                 total += abs(new - old) / (max(ends) - min(ends) or 1) + _ANY_CHANGE + _SWITCHING_OFF * (new == 0)
             else:
                 total += old != new

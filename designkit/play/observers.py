@@ -1,5 +1,6 @@
 """Observers that a diagnosis seats beside its games: one follows the race, and one tries every move of a position."""
 
+import zlib
 from collections.abc import Sequence
 from numbers import Real
 from random import Random
@@ -9,15 +10,15 @@ from designkit.bots import ask, random
 from designkit.bots.playouts import Playouts
 from designkit.bots.search import require_hashable
 from designkit.core.chance import stream
-from designkit.core.dealer import Dealer, SeededDealer
+from designkit.core.dealer import Dealer, ScriptedDealer, SeededDealer
 from designkit.core.game import Game, Move, overrides
 from designkit.core.referee import legal_moves
-from designkit.core.state import State, win_together
+from designkit.core.state import State, frozen, win_together
 from designkit.play.match import DEALS, Match, play_out
 
 MARKS = tuple(tenth / 10 for tenth in range(1, 10))
 """How far through a game the leader is noted."""
-_PLAYOUTS_A_PROBE = 120
+_PLAYOUTS_A_PROBE, _LUCKS = 120, 12
 
 
 def random_ends(game: Game, games: int) -> list[tuple[State, int, int]]:
@@ -60,6 +61,30 @@ class Course(NamedTuple):
     """The seat alone in the lead at each of MARKS."""
     settled: float | None
     """How far through the game a lone winner took the lead for good."""
+    first_forced: int | None = None
+    """The first turn with no choice in it."""
+    path: int = 0
+    """A checksum of its moves, which tells one game from another."""
+
+
+def is_a_choice(game: Game, state: State, moves: Sequence[Move]) -> bool:
+    """Not if every move comes to the same, as when there is nothing to be had whichever is named."""
+
+    def after(move: Move, luck: int) -> tuple[Any, bool]:
+        trial, dealer = state.copy(), ScriptedDealer(stream(b"choice", state.turn, luck))
+        game.play(trial, move, dealer)
+        return frozen(vars(trial)), bool(dealer.draws)
+
+    for luck in range(_LUCKS if len(moves) > 1 else 0):
+        first, has_chance = after(moves[0], luck)
+        for move in moves[1:]:
+            other, drew = after(move, luck)
+            if other != first:
+                return True
+            has_chance |= drew
+        if not has_chance:
+            break
+    return False
 
 
 class Watcher:
@@ -67,7 +92,7 @@ class Watcher:
 
     def __init__(self, tally: str | None, match: Match, _number: int) -> None:
         self.game, self.tally = match.game, tally
-        self.choices = self.options = 0
+        self.choices = self.options = self.path = 0
         self.turns: dict[int, bool] = {}
         self.leaders: list[int | None] = []
         self.round = -1
@@ -79,23 +104,25 @@ class Watcher:
             standing = getattr(state, self.tally) if self.tally else game.standing(state)
             if standing is not None:
                 self.leaders.append(_leader(standing) if reached else None)
-        offered = len(legal_moves(game, state))
-        self.turns[state.turn] = offered > 1 or self.turns.get(state.turn, False)
-        if offered > 1:
+        offered = len(moves := legal_moves(game, state))
+        self.turns[state.turn] = self.turns.get(state.turn) or is_a_choice(game, state, moves)
+        self.path = zlib.crc32(repr(move).encode(errors="replace"), self.path)
+        if offered > 1 and self.turns[state.turn]:
             self.choices, self.options = self.choices + 1, self.options + offered
         game.play(state, move, dealer)
 
     def report(self, state: Any) -> Course:
         forced = 1 - sum(self.turns.values()) / max(1, len(self.turns))
+        rest = next((turn for turn, has_choice in self.turns.items() if not has_choice), None), self.path
         if not self.leaders or self.game.players == 1:
-            return Course(self.choices, self.options, forced, None, None, None)
+            return Course(self.choices, self.options, forced, None, None, None, *rest)
         rounds, winners = len(self.leaders), state.outcome.winners
         led = [seat for seat in self.leaders if seat is not None] + list(winners if len(winners) == 1 else ())
         changes = sum(before != after for before, after in zip(led, led[1:], strict=False))
         behind = max(at for at, seat in enumerate(self.leaders) if not at or (seat,) != winners)
         marks = tuple(self.leaders[int(rounds * mark + 1e-9)] for mark in MARKS)
         settled = (behind + 1) / rounds if len(winners) == 1 else None
-        return Course(self.choices, self.options, forced, changes, marks, settled)
+        return Course(self.choices, self.options, forced, changes, marks, settled, *rest)
 
 
 class Trial(NamedTuple):

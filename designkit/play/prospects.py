@@ -37,7 +37,7 @@ def _changes(position: Position, before: dict[str, Any], after: Any) -> Iterator
     seen, by_seat = seen_by(game, after, seat), seat_fields(game, after)
     for name, old in before.items():
         new = seen.get(name)
-        parts = [(spoken(name), old, new)]
+        parts: list[tuple[str, Any, Any]] = [(spoken(name), old, new)]
         if name in by_seat and isinstance(old, list) and isinstance(new, list):
             parts = [
                 (f"{seat_name(at)}'s {spoken(name)}", *pair) for at, pair in enumerate(zip(old, new, strict=False))

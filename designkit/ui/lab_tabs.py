@@ -2,15 +2,24 @@
 
 import re
 from html import escape
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
 from designkit.bots import named_bots
+from designkit.core.cell_rules import changed_cells, is_cell, number_cells, tables_of
+from designkit.core.components import Components
 from designkit.core.errors import SettingError
 from designkit.core.game import Game
+from designkit.core.rule import Rule
+from designkit.core.words import spoken
+from designkit.lab.balance.price import stream_price
+from designkit.lab.balance.report import stream_balance
+from designkit.lab.balance.usage import cost_column
 from designkit.lab.diagnosis.report import BUDGET, stream_diagnose
 from designkit.lab.learn import stream_learn
+from designkit.lab.metrics import ROUNDS
 from designkit.lab.sensitivity import stream_sensitivity
 from designkit.lab.study import Study
 from designkit.lab.sweep import stream_sweep
@@ -18,13 +27,14 @@ from designkit.lab.targets import SEAT_GAP
 from designkit.lab.tournament import stream_tournament
 from designkit.lab.tune import stream_tune
 from designkit.lab.tune_report import Tuning
-from designkit.lab.variations import is_number, other_values, shown
+from designkit.lab.variations import is_number, other_values, rule_named, shown, value_of
 from designkit.ui.result_view import ResultView
 
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench
 
 _NONE = "(none)"
+_MOST_CELLS, _MOST_STEPS, _SHARES = 2000, 24, ("seat wins", "bot wins", "category")
 
 
 def _games(usual: int) -> Any:
@@ -38,7 +48,7 @@ class LabTab(widgets.VBox):
     about = ""
 
     def __init__(self, bench: "Workbench", *rows: list[Any]) -> None:
-        self.bench, self.view = bench, ResultView(bench.show_game, self.about)
+        self.bench, self.view = bench, ResultView(bench.show_game, self.about, self._use)
         self._game: Game | None = None
         self._dated = widgets.HTML()
         button = widgets.Button(description="Start", button_style="primary")
@@ -54,6 +64,18 @@ class LabTab(widgets.VBox):
             self.view.start(self.study(self.bench.game))
             self._game = self.bench.game
             self.follow()
+
+    def _use(self, variant: Game) -> None:
+        """Only what the result changed is taken, so that anything edited since stays."""
+        then = (self._game or self.bench.game).rule_values()
+        changes: dict[str, Any] = {}
+        for name, value in variant.rule_values().items():
+            if value != then[name]:
+                cells = isinstance(value, Components) and changed_cells(
+                    name, (self._game or self.bench.game).table(name), value
+                )
+                changes |= cells or {name: value}
+        self.bench.game = self.bench.game.but(**changes)
 
     def follow(self) -> None:
         """Results are kept when the rules change, and say which rules they are of."""
@@ -88,7 +110,7 @@ class StrategiesTab(LabTab):
 
 
 class DiagnoseTab(LabTab):
-    about = "Looks for ten kinds of flaw, such as a favoured seat, a runaway leader or a move that is always right."
+    about = "Looks for flaws such as a broken card, a favoured seat or a runaway leader, and tries changes that may mend them."
 
     def __init__(self, bench: "Workbench") -> None:
         times = [("10 seconds", 10), (f"{BUDGET} seconds", BUDGET), ("3 minutes", 180), ("15 minutes", 900)]
@@ -100,35 +122,99 @@ class DiagnoseTab(LabTab):
         return stream_diagnose(game, None, None if bots == "random" else bots, self.bench.seed, self.budget.value)
 
 
+class BalanceTab(LabTab):
+    about = (
+        "Finds what each card is worth, by forbidding it to one seat or pressing it on one; or one card's fair price."
+    )
+
+    def __init__(self, bench: "Workbench") -> None:
+        self.question = widgets.Dropdown(description="Find")
+        times = [("20 seconds", 20), ("1 minute", 60), ("3 minutes", 180), ("15 minutes", 900)]
+        self.budget = widgets.Dropdown(options=times, value=60, description="Spend")
+        super().__init__(bench, [self.question, self.budget])
+        self.follow()
+
+    def follow(self) -> None:
+        super().follow()
+        game = self.bench.game
+        tables = sorted(tables_of(game).items(), key=lambda each: not cost_column(each[1]))
+        questions = [(f"The worth of all {spoken(name)}", name) for name, _ in tables]
+        _offer(self.question, questions + [(f"A fair value for {title}", name) for title, name in _cells(game)])
+
+    def study(self, game: Game) -> Study[Any]:
+        stream = stream_price if is_cell(self.question.value) else stream_balance
+        return stream(game, self.question.value, self.budget.value, self.bench.seed)
+
+
+def _cells(game: Game) -> list[tuple[str, str]]:
+    """As a menu's options, with the costs first."""
+    cells = sorted(
+        islice(number_cells(game), _MOST_CELLS), key=lambda cell: cell.column.name != cost_column(cell.table)
+    )
+    return [(cell.title, cell.name) for cell in cells]
+
+
+def _offer(menu: Any, options: list[tuple[str, str]]) -> None:
+    """Keeps what is chosen, if it is still there."""
+    if list(menu.options) != options:
+        chosen, values = menu.value, [value for _, value in options]
+        menu.options = options
+        if isinstance(menu, widgets.SelectMultiple):
+            menu.value = [each for each in chosen if each in values]
+        else:
+            menu.value = chosen if chosen in values else next(iter(values), None)
+
+
 class SweepTab(LabTab):
     about = "Plays every value of one rule, or every pair of values of two, on the same deals."
 
     def __init__(self, bench: "Workbench") -> None:
-        names = sorted(bench.rules.controls, key=lambda name: name == "players")
-        self.rules = [
-            widgets.Dropdown(options=names, description="Rule"),
-            widgets.Dropdown(options=[_NONE, *names], description="Second rule"),
-        ]
+        self.rules = [widgets.Dropdown(description=label) for label in ("Rule", "Second rule")]
         self.values = [widgets.Text(description=label) for label in ("Values", "Its values")]
         self.games = _games(max(40, bench.games.value // 4))
         super().__init__(bench, [self.rules[0], self.values[0]], [self.rules[1], self.values[1], self.games])
         for rule, values in zip(self.rules, self.values, strict=True):
             rule.observe(lambda _, rule=rule, values=values: self._suggest(rule.value, values), "value")
-            self._suggest(rule.value, values)
+        self.follow()
+        self._suggest(self.rules[1].value, self.values[1])
+
+    def follow(self) -> None:
+        super().follow()
+        names = sorted(self.bench.rules.controls, key=lambda name: name == "players")
+        options = [(name, name) for name in names] + _cells(self.bench.game)
+        _offer(self.rules[0], options)
+        _offer(self.rules[1], [(_NONE, _NONE), *options])
 
     def _suggest(self, name: str | None, box: Any) -> None:
-        game, box.disabled = self.bench.game, name not in self.bench.game.rules
-        values = [getattr(game, name), *other_values(game, name)] if name and name in game.rules else []
+        game, box.disabled = self.bench.game, name in (None, _NONE)
+        values = [value_of(game, name), *other_values(game, name)] if name and not box.disabled else []
         values = sorted(values) if all(map(is_number, values)) else values
         box.value = ("; " if values and isinstance(values[0], tuple) else ", ").join(map(shown, values))
 
     def study(self, game: Game) -> Study[Any]:
-        grid = {}
-        for chooser, box in zip(self.rules, self.values, strict=True):
-            if rule := game.rules.get(chooser.value):
-                parts = re.split(";" if isinstance(rule.default, tuple) else "[,;]", box.value)
-                grid[chooser.value] = [rule.from_text(part) for part in parts if part.strip()]
+        if self.rules[0].value == self.rules[1].value:
+            raise SettingError("The second rule is the same as the first. Choose another, or none.")
+        chosen = [
+            (menu.value, box.value) for menu, box in zip(self.rules, self.values, strict=True) if menu.value != _NONE
+        ]
+        grid = {name: values_from(rule_named(game, name), text) for name, text in chosen}
         return stream_sweep(game, grid, self.games.value, self.bench.bots.value, self.bench.seed)
+
+
+def values_from(rule: Rule, text: str) -> list[Any]:
+    """As they are typed: 6, 8, 12; or 6 to 12, which is every whole number, or seven even steps."""
+    values: list[Any] = []
+    for part in filter(str.strip, re.split(";" if isinstance(rule.default, tuple) else "[,;]", text)):
+        span = re.fullmatch(r"\s*(-?\d*\.?\d+)\s*(?:to|–|-|\.\.)\s*(-?\d*\.?\d+)\s*", part)
+        if not span or not is_number(rule.default):
+            values.append(rule.from_text(part))
+            continue
+        low, high = sorted(map(float, span.groups()))
+        steps = min(int(high - low), _MOST_STEPS) if rule.is_whole else 6
+        values += [
+            round(low + (high - low) * at / (steps or 1), None if rule.is_whole else 6) for at in range(steps + 1)
+        ]
+    return values
 
 
 class SensitivityTab(LabTab):
@@ -174,7 +260,13 @@ class TuneTab(LabTab):
     def __init__(self, bench: "Workbench") -> None:
         names = [name for name, rule in bench.game.rules.items() if rule.between or rule.choices]
         first = [name for name in names if name != "players" and bench.game.rules[name].between][:1]
-        self.vary = widgets.SelectMultiple(options=names, value=first, rows=min(4, len(names)), description="Vary")
+        self._names = [(name, name) for name in names]
+        options = self._names + _cells(bench.game)
+        self.vary = widgets.SelectMultiple(
+            options=options, value=first, rows=max(1, min(4, len(options))), description="Vary"
+        )
+        if not options:
+            self.about = "No rule can be tuned yet. Give one its bounds or choices, as in dk.rule(8, between=(4, 12))."
         self.metrics = [
             widgets.Combobox(value, options=[value], description=label)
             for value, label in (("turns", "Metric"), (SEAT_GAP, "Second metric"))
@@ -189,13 +281,23 @@ class TuneTab(LabTab):
         super().__init__(bench, [self.vary], *map(list, zip(self.metrics, self.wishes, strict=True)), [self.games, use])
         bench.charts.observe(self._offer_metrics, "frame")
 
+    def follow(self) -> None:
+        super().follow()
+        _offer(self.vary, self._names + _cells(self.bench.game))
+
     def _offer_metrics(self, _change: Any) -> None:
         for box in self.metrics:
-            box.options = [*getattr(self.bench.result, "metrics", ["turns"]), SEAT_GAP]
+            box.options = [*getattr(self.bench.result, "metrics", ["turns"]), ROUNDS, SEAT_GAP]
 
     def study(self, game: Game) -> Study[Any]:
         typed = zip(self.metrics, self.wishes, strict=True)
         targets = {metric.value.strip(): wish_from(wish.value) for metric, wish in typed if wish.value.strip()}
+        shares = [SEAT_GAP, *(each for each in getattr(self.bench.result, "metrics", ()) if each.kind in _SHARES)]
+        for metric, wish in targets.items():  # No share is above 1, so "under 5" can only be per cent.
+            ends = wish if isinstance(wish, tuple) else (wish,)
+            if metric in shares and max(end for end in ends if end is not None) > 1:
+                ends = tuple(end and end / 100 for end in ends)
+                targets[metric] = ends if isinstance(wish, tuple) else ends[0]
         if not targets or not self.vary.value:
             raise SettingError("Choose a rule to vary, and type a target such as 30, or 25 to 35.")
         return stream_tune(game, self.vary.value, targets, 24, self.games.value, self.bench.bots.value, self.bench.seed)
@@ -204,7 +306,9 @@ class TuneTab(LabTab):
         with self.view.showing_errors():
             if not isinstance(self.view.result, Tuning):
                 raise SettingError("Nothing has been tuned yet. Press Start first.")
-            self._game = self.bench.game = self.view.result.best
+            self._use(self.view.result.best)
+            self._game = self.view.result.best
+            self.follow()
 
 
 class TournamentTab(LabTab):
@@ -227,6 +331,7 @@ class TournamentTab(LabTab):
 TOOLS: dict[str, Any] = {
     "Strategies": StrategiesTab,
     "Diagnose": DiagnoseTab,
+    "Balance": BalanceTab,
     "Sweep": SweepTab,
     "Sensitivity": SensitivityTab,
     "Tune": TuneTab,

@@ -5,6 +5,7 @@ from typing import Any
 
 from designkit.charts import figure_data
 from designkit.core.errors import SimulationError, explain
+from designkit.core.game import Game
 from designkit.core.words import capital, spoken
 from designkit.lab.result import Result
 from designkit.lab.study import Study
@@ -28,8 +29,11 @@ class ResultView(Panel):
     _esm = module_text("result.js")
     _css = stylesheet("result.css")
 
-    def __init__(self, show_game: Callable[[Playthrough, str], None], empty: str = "") -> None:
+    def __init__(
+        self, show_game: Callable[[Playthrough, str], None], empty: str = "", use: Callable[[Game], None] | None = None
+    ) -> None:
         super().__init__()
+        self._use = use
         self.result: Result | None = None
         """Of the latest study alone."""
         self.failure: BaseException | None = None
@@ -67,7 +71,12 @@ class ResultView(Panel):
         names = list(result.charts())
         chosen = self._chart if self._chart in names else names[0]
         links = {str(line): list(link) for line, link in result.links().items()}
-        return frame_of(result, [chosen]) | {"progress": progress, "chart": chosen, "links": links}
+        return frame_of(result, [chosen]) | {
+            "progress": progress,
+            "chart": chosen,
+            "links": links,
+            "offers": list(result.offers()) if self._use else [],
+        }
 
     def on_chart(self, name: str) -> None:
         self._chart = name
@@ -80,6 +89,10 @@ class ResultView(Panel):
         if self._in_view is not None:
             play = self._in_view.open(game, side)
             self._show_game(play, f"This is game {game} of {play.game}. Drag the timeline to go through it.")
+
+    def on_use(self, line: int) -> None:
+        if self._use and self._in_view is not None:
+            self._use(self._in_view.offers()[line])
 
     def on_failure(self) -> None:
         if self._failed:

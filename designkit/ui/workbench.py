@@ -11,6 +11,7 @@ import ipywidgets as widgets
 
 from designkit.bots import BotChoice, bot_name, named_bots
 from designkit.bots.kept import STRENGTHS, adapting
+from designkit.core.cell_rules import number_cells, tables_of
 from designkit.core.game import Game
 from designkit.lab.comparison import Comparison
 from designkit.lab.result import Result
@@ -27,8 +28,6 @@ from designkit.ui.rule_panel import RulePanel
 from designkit.ui.share_tab import ShareTab
 from designkit.ui.table import Table
 from designkit.ui.table_editor import TableEditor
-
-_WITHOUT_RULES = ("Strategies", "Diagnose", "Tournament")
 
 
 class Workbench(widgets.VBox):
@@ -69,7 +68,10 @@ class Workbench(widgets.VBox):
             setting.observe(lambda _: self._restart(), "value")
         self.tables = TableEditor(game, self._change)
         self.reloading = ReloadNotice(self.tables, self._files_changed)
-        self.tools = {name: tool(self) for name, tool in TOOLS.items() if self.rules.controls or name in _WITHOUT_RULES}
+        has_cells = next(number_cells(game), None) is not None
+        left_out = ["Sensitivity", *["Sweep", "Tune"] * (not has_cells)] * (not self.rules.controls)
+        left_out += ["Balance"] * (not tables_of(game))
+        self.tools = {name: tool(self) for name, tool in TOOLS.items() if name not in left_out}
         """The lab's tabs, by title."""
         self.share = ShareTab(self)
         components = {"Components": self.tables} if self.tables.frame["tables"] else {}

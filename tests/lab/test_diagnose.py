@@ -2,9 +2,11 @@ import threading
 
 import flawed
 import pytest
+from markets import EQUAL, Fete
 
 import designkit as dk
 from designkit.games import Candyland, Fridge, SnakesAndLadders
+from designkit.lab.diagnosis.flaws import seat_advantage
 from designkit.lab.diagnosis.report import stream_diagnose
 
 AMPLE = {"budget": 3000, "workers": 1}
@@ -77,7 +79,7 @@ def test_the_leader_is_read_from_the_state_of_a_game_with_no_standing():
 
 @pytest.mark.slow
 def test_too_few_games_are_owned_up_to_and_more_decide_more():
-    few, many = (dk.diagnose(flawed.Fair(), games, **AMPLE) for games in (20, 1200))
+    few, many = (dk.diagnose(flawed.Fair(), games, **AMPLE) for games in (20, 6000))
     assert {"seat advantage", "dominant move"} <= set(few.undecided) and "Too few games to decide" in few.verdict
     assert set(many.checks) == {"clear"}
 
@@ -90,3 +92,87 @@ def test_a_diagnosis_can_be_read_at_every_moment_and_stopped():
         if count == 12:
             stop.set()
     assert count < 15 and so_far().interrupted and "never ends" in set(so_far().findings.kind)
+
+
+def test_a_seat_that_wins_54_in_100_is_never_cleared():
+    class Tilted(flawed.Fair):
+        def finish(self, state, dealer):
+            state.outcome = dk.Outcome("tossed", [dealer.choose([0, 1], [543, 457])])
+
+    for seed in range(5):
+        runs = dk.simulate(Tilted(), 1000, seed=seed, workers=1)
+        assert seat_advantage(runs, "", 2.6) != []
+
+
+@pytest.mark.slow
+def test_a_bot_that_mirrors_itself_is_not_taken_for_a_game_of_ties():
+    class Race(flawed.Fair):
+        def setup(self, dealer):
+            return flawed.DuelState(points=[0, 0], wind=1)
+
+        def moves(self, state):
+            return (1, 10, 100, 1000, 10_000)
+
+        def play(self, state, move, dealer):
+            state.points[state.seat] += move
+            state.outcome = dk.Outcome.highest("scored", state.points) if state.turn == 8 else None
+            self.end_turn(state)
+
+        def bots(self):
+            return {"top": lambda game, state, moves, rng: moves[-1]}
+
+    diagnosis = dk.diagnose(Race(), 200, **AMPLE)
+    assert "ties" not in set(diagnosis.findings.kind) and "one game over and over" in diagnosis.verdict
+    assert diagnosis.profile.notna().all(axis=None) and "Not tested, since no seat" not in diagnosis.verdict
+
+
+@pytest.mark.slow
+def test_a_change_that_mends_a_finding_is_tried_and_offered():
+    diagnosis = dk.diagnose(Fete(head_start=2), 1000, **AMPLE)
+    assert diagnosis.mended("seat advantage") == Fete() and "Try head_start=0." in diagnosis.verdict
+    play = diagnosis.replay("seat advantage")
+    assert play.state.turn == 1 and "Seat 1" in play.here.note
+
+
+@pytest.mark.slow
+def test_broken_and_useless_cards_are_named_and_never_cleared_by_too_few_games():
+    game = Fete(wares=[*EQUAL, {"name": "Gem", "cost": 2, "points": 6}, {"name": "Dud", "cost": 2, "points": 0}])
+    messages = dk.diagnose(game, 200, **AMPLE).findings.groupby("kind").message.sum()
+    assert "Gem is too strong" in messages["overpowered component"] and "Dud" in messages["useless component"]
+    assert "clear" not in set(dk.diagnose(game, 8, **AMPLE).checks[["overpowered component", "useless component"]])
+
+
+@pytest.mark.slow
+def test_one_fixed_list_that_always_wins_is_one_strategy():
+    game = Fete(wares=[*EQUAL, {"name": "Gem", "cost": 5, "points": 5}, {"name": "Ring", "cost": 1, "points": 3}])
+    diagnosis = dk.diagnose(game, 600, **AMPLE)
+    assert "“Buy Gem”, else “Buy Ring”" in diagnosis.findings.set_index("kind").message["one strategy"]
+
+
+@pytest.mark.slow
+def test_bots_too_weak_to_find_the_skill_clear_nothing():
+    class Lock(flawed.Fair):
+        """Only one line of play in 900 does anything, which is too deep for so few games."""
+
+        def moves(self, state):
+            return range(30)
+
+        def play(self, state, move, dealer):
+            state.points[state.seat] = 100 * state.points[state.seat] + move
+            state.outcome = (
+                dk.Outcome("tried", [state.points.index(717) if 717 in state.points else dealer.roll(2) - 1])
+                if state.turn == 4
+                else None
+            )
+            self.end_turn(state)
+
+        standing = dk.Game.standing
+
+    diagnosis = dk.diagnose(Lock(), 100, budget=20, workers=1)
+    assert "clear" not in set(diagnosis.checks) and "no bot has been seen to play it well" in diagnosis.verdict
+
+
+@pytest.mark.slow
+def test_the_ladder_sets_each_bot_against_the_next():
+    ladder = dk.diagnose(flawed.Fair(), 200, **AMPLE).ladder
+    assert ladder.next.notna().sum() == len(ladder) - 2 and set(ladder.next.dropna()) <= set(ladder.index)

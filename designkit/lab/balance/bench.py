@@ -1,6 +1,7 @@
 """Games in which one seat plays under an order, each beside the same deal played freely."""
 
 import contextlib
+import copy
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -64,10 +65,8 @@ class Bench:
 
     def copy(self) -> "Bench":
         """As it stands, while this one plays on."""
-        twin = object.__new__(Bench)
-        vars(twin).update(
-            vars(self), jobs={order: job.copy() for order, job in self.jobs.items()}, _results=dict(self._results)
-        )
+        twin = copy.copy(self)
+        twin.jobs, twin._results = {order: job.copy() for order, job in self.jobs.items()}, dict(self._results)
         return twin
 
     def job(self, order: Any) -> Job:

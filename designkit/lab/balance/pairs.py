@@ -6,8 +6,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from designkit import stats
+from designkit.lab.balance.appraisal import FAIR, STRONG_MARK
 from designkit.lab.balance.bench import Bench
-from designkit.lab.balance.experiment import STRONG_MARK, Experiment
+from designkit.lab.balance.experiment import Experiment
 from designkit.lab.balance.orders import FREE, Order
 
 _MOST_PAIRS, _FIRST_GAMES, _FINALISTS, _ALONE, _ALPHA = 600, 12, 3, 0.25, 0.02
@@ -49,6 +50,8 @@ class PairSearch:
             name for name in names if found[name].having == FREE and found[name].worth.low > STRONG_MARK * bench.spread
         ]
         pairs = [pair for pair in pairs if not set(pair) <= set(needed)]
+        settled = len(needed) * (len(needed) - 1) // 2
+        needed = [name for name in needed if found[name].finding != FAIR]  # Everything needs the staples.
         for rounds_left in (4, 3, 2):
             if len(pairs) > 1 and bench.has_time(until):
                 yield from bench.play(
@@ -62,7 +65,7 @@ class PairSearch:
                 games *= 4
         promising = [pair for pair in pairs[:_FINALISTS] if not bench.gain(Order.pair(*pair), FREE).high < 0]
         self.finalists = [*promising, *list(combinations(needed, 2))[:_FINALISTS]]
-        self.tried = min(self.possible, max(self.tried, len(pairs)) + len(needed) * (len(needed) - 1) // 2)
+        self.tried = min(self.possible, max(self.tried, len(pairs)) + settled)
         orders = [
             order
             for both, alone, neither in map(_orders, self.finalists)
@@ -91,6 +94,13 @@ class PairSearch:
                 and beyond.value > STRONG_MARK * bench.spread
                 and max(first, second) < _ALONE * together.value
             ):
+                # A seat that hardly ever wins may still be doing far better with one of them than with neither.
+                gains = [
+                    max(stats.mean(bench.differences(order, neither, 1)).value for order in each)
+                    for each in (both, *alone)
+                ]
+                if max(gains[1:]) > 2 * _ALONE * gains[0]:
+                    continue
                 best = max(both, key=lambda order: bench.gain(order, neither).value)
                 found.append(Synergy(*pair, together, (first, second), best))
         return sorted(found, key=lambda each: -each.together.value)

@@ -19,17 +19,18 @@ from designkit.core.referee import require_game
 from designkit.core.words import capital, counted, number, percent, spoken
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Plot, Series
-from designkit.lab.balance.experiment import (
+from designkit.lab.balance.appraisal import (
     FAIR_FLOOR,
     NEVER_OFFERED,
+    OUT_OF_REACH,
     RARELY_OFFERED,
     STRONG_MARK,
     WEAK_MARK,
     Appraisal,
-    cost_column,
 )
 from designkit.lab.balance.mentions import taking_in
 from designkit.lab.balance.report import TRAINING_GAMES, Balance, Weighing, limits, try_the_rules
+from designkit.lab.balance.usage import cost_column
 from designkit.lab.players import Players
 from designkit.lab.result import Charts, Result, gap, gap_span, signed
 from designkit.lab.study import Stream, Study, complete
@@ -50,7 +51,7 @@ class Step(NamedTuple):
 def values_of(game: Game, cell: CellRule) -> list[Any]:
     """Those that are searched, which go with the other rules."""
     low, high = cell.usual_range
-    values = np.linspace(low, high, _MOST_VALUES)
+    values: Any = np.linspace(low, high, _MOST_VALUES)
     values = (
         [int(each) for each in values.round()] if cell.column.kind is int else [float(f"{each:.3g}") for each in values]
     )
@@ -82,7 +83,7 @@ class Pricing:
         for value in (value for value in self.values if value in self.weighings):
             experiment = self.weighings[value].experiment
             each, spread = experiment.appraisals(for_costs=False)[self.subject], experiment.bench.spread
-            if each.reason in (NEVER_OFFERED, RARELY_OFFERED):
+            if each.reason in (NEVER_OFFERED, RARELY_OFFERED, OUT_OF_REACH):
                 steps[value] = Step(each, AWAY, self.weighings[value])
             elif each.worth.value == each.worth.value:
                 is_over = each.worth.low > 0 and each.worth.value > WEAK_MARK * spread
@@ -166,11 +167,12 @@ class Price(Result):
         above, below = turning_point(values, self._steps)
         self.is_decided = bool(self._steps) and below == above + 1
         """Whether the search got as far as two neighbouring values."""
-        self._ends = [values[at] if at in range(len(values)) else None for at in (above, below)]
+        self._ends: list[Any] = [values[at] if at in range(len(values)) else None for at in (above, below)]
         self.value: Any = self._fairest() if self.is_decided else None
         possible = [value for value in self._steps if self._may_be_fair(value)]
         possible += [self.value] * (self.value is not None) + ([] if self.is_decided else values[above + 1 : below])
-        self.low, self.high = min(possible, default=None), max(possible, default=None)
+        self.low: Any = min(possible, default=None)
+        self.high: Any = max(possible, default=None)
 
     def _in_spreads(self, value: Any) -> float:
         step = self._steps[value]
@@ -199,16 +201,20 @@ class Price(Result):
     def table(self) -> pd.DataFrame:
         """By each value that was tried: taken, worth, low, high, and whether it is worth having."""
         rows = {
-            value: (step.appraisal.taken, *step.appraisal.worth[:3], step.standing)
+            value: (
+                step.weighing.experiment.usage.share_taken(self._pricing.subject),
+                *step.appraisal.worth[:3],
+                step.standing,
+            )
             for value, step in self._steps.items()
         }
         table = pd.DataFrame.from_dict(rows, "index", columns=["taken", "worth", "low", "high", "finding"])
         return table.rename_axis(self.cell.column.name).sort_index()
 
-    def _at(self, value: Any) -> str:
+    def at(self, value: Any) -> str:
         step = self._steps[value]
         if step.standing == AWAY:
-            return f"at {number(value)}, {step.appraisal.reason}"
+            return f"at {number(value)} it is out of reach"
         worth = step.appraisal.worth
         return f"at {number(value)} it is worth {gap(worth.value, self._is_share, True)} ({gap_span(worth, self._is_share)})"
 
@@ -244,7 +250,7 @@ class Price(Result):
         lines = [self._lead + "."]
         if self._steps:
             told = sorted({self.cell.value, *self._ends, self.value} & self._steps.keys())
-            lines.append(capital("; ".join(map(self._at, told))) + ".")
+            lines.append(capital("; ".join(map(self.at, told))) + ".")
             if self.value is not None and self.low < self.high:
                 lines.append(
                     f"Any of {number(self.low)} to {number(self.high)} may be fair. What every seat is meant to want, such as the way to score, should be cheaper than even."

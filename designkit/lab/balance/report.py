@@ -19,11 +19,14 @@ from designkit.core.referee import legal_moves, require_game
 from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
 from designkit.draw.palette import ACCENT, BASELINE, WARNING
 from designkit.draw.plots import Plot, Series
+from designkit.lab.balance.appraisal import FAIR, OUT_OF_REACH, STRONG, TOO_FEW, UNDECIDED, WEAK, Appraisal
 from designkit.lab.balance.bench import Bench
-from designkit.lab.balance.experiment import FAIR, STRONG, UNDECIDED, WEAK, Appraisal, Experiment, cost_column
+from designkit.lab.balance.dealt import game_with
+from designkit.lab.balance.experiment import Experiment, part_way
 from designkit.lab.balance.mentions import Taking, taking_in
 from designkit.lab.balance.orders import FREE, Order
 from designkit.lab.balance.pairs import PairSearch
+from designkit.lab.balance.usage import cost_column
 from designkit.lab.players import Players, seconds_in
 from designkit.lab.result import Charts, Result, gap, gap_span, signed
 from designkit.lab.study import Stream, Study, complete
@@ -60,16 +63,13 @@ class Weighing:
     def run(
         self, most: int, until: float, workers: Any, stop: threading.Event, with_pairs: bool = True
     ) -> Iterator[None]:
-        def after(share: float) -> float:
-            return time.perf_counter() + share * (until - time.perf_counter())
-
         with self.bench.in_session(workers, stop):
-            yield from self.bench.play([FREE, random], min(most, 96), after(0.06))
+            yield from self.bench.play([FREE, random], min(most, 96), part_way(until, 0.06))
             if self.bench.gain(FREE, random).low <= 0:
-                yield from self.bench.play([FREE, random], min(most, 800), after(0.1))
-            yield from self.experiment.run(most, after(1 - 2 * _PAIRS * with_pairs))
-            if with_pairs and not self.experiment.is_dealt:
-                yield from self.pairs.run(most, after(0.8))
+                yield from self.bench.play([FREE, random], min(most, 800), part_way(until, 0.1))
+            yield from self.experiment.run(most, part_way(until, 1 - 2 * _PAIRS * with_pairs))
+            if with_pairs and not self.experiment.usage.is_dealt:
+                yield from self.pairs.run(most, part_way(until, 0.8))
                 yield from self.experiment.run(most, until)
 
 
@@ -85,6 +85,7 @@ class Balance(Result):
             self._bench, self.is_share = experiment.bench, experiment.bench.is_share
             self.appraisals = {name: self._doubted(each) for name, each in experiment.appraisals().items()}
             self.synergies = weighing.pairs.synergies(self._bench)
+            self.spread = self._bench.spread
             self._pairs_tried = weighing.pairs.tried, weighing.pairs.possible
 
     @cached_property
@@ -92,7 +93,7 @@ class Balance(Result):
         """Bots that were named are the designer's to trust. Where nobody chooses them, skill is not the question."""
         assert self._weighing
         bench, players = self._bench, self._weighing.players
-        if players.is_given or self._experiment.is_dealt:
+        if players.is_given or self._experiment.usage.is_dealt:
             return False
         margin = stats.mean(bench.differences(FREE, random, 1))
         return players.is_barely_trained or not (bench.gain(FREE, random).low > 0 or margin.low > 0)
@@ -112,7 +113,8 @@ class Balance(Result):
         Worth is a seat's share of the wins with it, less its share without; in a game judged by score, its lead.
         """
         rows = {
-            name: (each.taken, *each.worth[:3], each.finding, each.reason) for name, each in self.appraisals.items()
+            name: (self._experiment.usage.share_taken(name), *each.worth[:3], each.finding, each.reason)
+            for name, each in self.appraisals.items()
         }
         table = pd.DataFrame.from_dict(rows, "index", columns=["taken", "worth", "low", "high", "finding", "note"])
         return table.rename_axis("name").sort_values("worth", ascending=False, kind="stable")
@@ -126,7 +128,7 @@ class Balance(Result):
     def named(self, finding: str) -> list[str]:
         """The most marked first."""
         names = list(self.table.index[self.table.finding == finding])
-        return names[::-1] if finding == WEAK else names
+        return sorted(names, key=lambda name: np.nan_to_num(self.table.worth[name])) if finding == WEAK else names
 
     def _amount(self, estimate: stats.Estimate) -> str:
         unit = "" if self.is_share else " in score"
@@ -135,28 +137,28 @@ class Balance(Result):
     def account_of(self, name: str) -> str:
         """Why it has its finding."""
         each, bench = self.appraisals[name], self._bench
-        if self._experiment.is_dealt:
+        if each.reason == OUT_OF_REACH:
+            return f"{name} is out of reach: in {counted(self._experiment.usage.games, 'game')}, no seat had it or the choice of it"
+        if self._experiment.usage.is_dealt:
             return f"Being dealt {name}, and not another, is worth {self._amount(each.worth)}"
-        result = (
-            (lambda order: f"wins {percent(bench.results(order).counted.mean())}")
-            if self.is_share
-            else (
-                lambda order: (
-                    f"{'scores' if bench.aim.is_together else 'leads by'} {number(bench.results(order).counted.mean())}"
-                )
+
+        def result(order: Order) -> str:
+            mean = bench.results(order).counted.mean()
+            return (
+                f"wins {percent(mean)}"
+                if self.is_share
+                else f"{'scores' if bench.aim.is_together else 'leads by'} {number(mean)}"
             )
-        )
+
         order, who = (
             each.lacking if each.having == FREE else each.having,
             "a table" if bench.aim.is_together else "a seat",
         )
-        missed = " The bots had missed this, so more budget may change the rest." * (
+        missed = ". The bots had missed this, so more budget may change the rest" * (
             each.finding == STRONG and each.having != FREE
         )
-        return (
-            f"{name} is worth {self._amount(each.worth)}: players take it at {percent(each.taken)} of their chances, "
-            f"and {who} that {order} {result(order)}{'.' * bool(missed)}{missed.rstrip('.')}"
-        )
+        taken = f"players take it at {percent(self.table.taken[name])} of their chances"
+        return f"{name} is worth {self._amount(each.worth)}: {taken}, and {who} that {order} {result(order)}{missed}"
 
     def pair_in_words(self, at: int) -> str:
         each = self.synergies[at]
@@ -190,11 +192,14 @@ class Balance(Result):
         lines += [(f"High. {self.account_of(name)}.", name) for name in self.named(STRONG)[:4]]
         lines += [(f"High. {self.pair_in_words(at)}.", f"pair {at}") for at in range(len(self.synergies))]
         lines += [(f"Low. {self.account_of(name)}.", name) for name in self.named(WEAK)[:3]]
+        if self.named(WEAK) and not self._experiment.usage.is_dealt:
+            lines.append(
+                ("A weak one may be meant as a burden, or suit a strategy that these players did not find.", None)
+            )
         undecided = self.table[self.table.finding == UNDECIDED]
         for note, rows in undecided.groupby("note", sort=False):
             more = " It was stopped early." if self.interrupted else " A larger budget decides more."
-            note = str(note).replace(" it", " them").replace("it is", "they are") if len(rows) > 1 else note
-            why = "" if note == "too few games" else f" ({note})"
+            why = "" if note == TOO_FEW else f" ({note})"
             lines.append((f"Undecided{why}: {listed(rows.index, most=8)}.{more * (not why)}", None))
         if (cost := cost_column(self.game.table(self.rule))) and (flawed := [*self.named(STRONG), *self.named(WEAK)]):
             lines.append((f'For a fair {cost}: dk.price(game, "{self.rule}.{flawed[0]}.{cost}").', None))
@@ -212,7 +217,7 @@ class Balance(Result):
     @property
     def _source(self) -> str:
         how = "Chance deals them, and each seat's result is set against its luck"
-        if not self._experiment.is_dealt:
+        if not self._experiment.usage.is_dealt:
             verbs = listed((f"“{spoken(verb)}”" for verb in self._bench.taking.verbs), "or")
             how = f"One seat at a time was forbidden to {verbs} each, or made to"
             tried, possible = self._pairs_tried
@@ -271,7 +276,7 @@ class Balance(Result):
         return [name for name in self.named(finding) if math.isfinite(self.table.worth[name])]
 
     def _against_cost(self) -> Plot:
-        costs, column = self._experiment.costs, cost_column(self.game.table(self.rule)) or ""
+        costs, column = self._experiment.rows.costs, cost_column(self.game.table(self.rule)) or ""
         step = min(np.diff(sorted(set(costs.values()))))
         alike: dict[float, list[str]] = {}
         for name in self.table.dropna(subset="worth").index:
@@ -312,7 +317,7 @@ class Balance(Result):
     def charts(self) -> Charts:
         if not self.table.worth.notna().any():
             return {"worth": lambda: Plot("Nothing has been measured yet" if not self._weighing else self._lead)}
-        has_costs = len(set(self._experiment.costs.values())) > 1
+        has_costs = len(set(self._experiment.rows.costs.values())) > 1
         charts = {"worth_and_cost": self._against_cost} if has_costs else {}
         return charts | {"worth": self._worths} | ({"taken": self._takings} if self.table.taken.notna().any() else {})
 
@@ -326,7 +331,7 @@ class Balance(Result):
             each = look_up("component", side, self.appraisals)
             having, lacking, way = each.having, each.lacking, -1 if each.worth.value < 0 else 1
             if having == lacking:
-                return FREE, self._experiment.game_with(side, way)
+                return FREE, game_with(side, way, bench, self._experiment.usage)
         margins = np.nan_to_num(bench.differences(having, lacking, 1))
         return having, int(np.argmax(way * (bench.differences(having, lacking) + 1e-4 * margins)))
 
@@ -336,14 +341,12 @@ class Balance(Result):
             names = list(self.synergies[int(side.removeprefix("pair "))][:2])
         play, taking, bench = self._bench.runs(order).replay(game), self._bench.taking, self._bench
         ending = f"In the end: {play.outcome}."
-        for step in play.history[1:]:
+        for step in () if self._experiment.usage.is_dealt else play.history[1:]:
             assert step.parent
             before, is_own = (
                 step.parent.state,
                 bench.aim.is_together or step.parent.state.seat == game % bench.game.players,
             )
-            if self._experiment.is_dealt:
-                break
             if (
                 is_own
                 and (taken := set(names).intersection(taking.taken_by(self.game, before, step.move)))

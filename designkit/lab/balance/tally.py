@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+from designkit.bots import random
 from designkit.core.chance import stream
 from designkit.core.dealer import Dealer, SeededDealer
-from designkit.core.game import Move
+from designkit.core.game import Game, Move
 from designkit.core.referee import legal_moves, opening
 from designkit.lab.balance.mentions import Names, Taking, holdings
-from designkit.play.match import DEALS, Match
+from designkit.play.match import DEALS, Match, play_out
 
 _TALLIED = 400
 """Games enough to know how often each is chosen."""
@@ -23,6 +24,8 @@ class Takings(NamedTuple):
     taken: Counter[str]
     passed: Counter[tuple[str, str]]
     """The times that the first was on offer, and the second was taken."""
+    held: set[str]
+    """By any seat, at the end."""
     luck: dict[tuple[int, str], tuple[float, float]]
     """By seat and component: the times that it was dealt, less the times to be expected; and the variance of that."""
 
@@ -63,7 +66,7 @@ class Tally:
 
     def __init__(self, taking: Taking, match: Match, number: int) -> None:
         self.game, self.taking, self.names = match.game, taking, taking.names
-        self.found = Takings(Counter(), Counter(), Counter(), {})
+        self.found = Takings(Counter(), Counter(), Counter(), set(), {})
         if not taking.gains:
             spy = _Spy(SeededDealer(stream(DEALS, match.seed, number)), self.names)
             self._credit(spy, [Counter()] * self.game.players, opening(self.game, spy), None)
@@ -75,7 +78,9 @@ class Tally:
             if takers:
                 gained[seat := takers[0]][name] -= 1
             seat = decider if seat is None else seat
-            for other, chance in chances.items() if seat is not None else ():
+            if seat is None:
+                continue
+            for other, chance in chances.items():
                 surprise, spread = self.found.luck.get((seat, other), (0.0, 0.0))
                 self.found.luck[seat, other] = surprise + (other == name) - chance, spread + chance * (1 - chance)
 
@@ -97,7 +102,8 @@ class Tally:
         if spy.deals:
             self._credit(spy, holdings(game, before, self.names), state, before.seat)
 
-    def report(self, _state: Any) -> Takings:
+    def report(self, state: Any) -> Takings:
+        self.found.held.update(*holdings(self.game, state, self.names))
         return self.found
 
 
@@ -111,3 +117,13 @@ class _Idle:
 
 def tally_for(taking: Taking, match: Match, number: int) -> Any:
     return Tally(taking, match, number) if number < _TALLIED or not taking.gains else _Idle(match)
+
+
+def is_in_play(game: Game, taking: Taking) -> bool:
+    """Whether any seat ever chooses one of them, or is dealt one."""
+    match = Match(game, [random] * game.players, 0, min(game.max_turns, 20 * game.players))
+    if taking.verbs:
+        return True
+    tally = Tally(taking, match, 0)
+    play_out(match, 0, SeededDealer(stream(DEALS, 0, 0)), None, tally.play)
+    return bool(tally.found.luck)

@@ -1,6 +1,6 @@
 """What a test of a game can come to."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from designkit import stats
 
@@ -18,6 +18,18 @@ class Finding(NamedTuple):
     games: int
     side: str
     """The run that `game` is in."""
+    advice: str = ""
+    """What to try."""
+    note: str = ""
+    """What to look at in the game."""
+    turn: int | None = None
+    """The game opens at the start of this turn, or else at its end."""
+    subject: Any = None
+    """The move, component or faction that it is about."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.kind, str(self.subject)
 
 
 class Undecided(NamedTuple):
@@ -28,6 +40,7 @@ class Undecided(NamedTuple):
 Answer = list[Finding] | Undecided
 """No findings means that the game is clear of this flaw."""
 TOO_FEW = Undecided("too few games")
+TOO_WEAK = Undecided("the bots were too weak")
 
 
 def severity(value: float, high: float, medium: float) -> str:

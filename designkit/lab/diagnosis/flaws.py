@@ -8,17 +8,17 @@ import numpy as np
 
 from designkit import stats
 from designkit.core.state import UNFINISHED
-from designkit.core.words import counted, listed, number, percent, seat_name
-from designkit.lab.diagnosis import moves
-from designkit.lab.diagnosis.evidence import RANDOM, Evidence
-from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, Answer, Finding, Undecided, severity
-from designkit.lab.result import gap, span
+from designkit.core.words import capital, counted, listed, number, percent, plain, seat_name, spoken
+from designkit.lab.diagnosis import components, moves
+from designkit.lab.diagnosis.evidence import RANDOM, UNSTEADY, Evidence, counted_in, difference_in
+from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Finding, Undecided, severity
+from designkit.lab.result import figure, gap, gap_span, span
 from designkit.lab.runs import Runs
 from designkit.lab.variations import shown
 from designkit.play.observers import MARKS
 
 EARLY = MARKS.index(0.3)
-_SEAT_EDGE, _SKILL_EDGE, _FORCED, _TIES, _TAIL, _RUNAWAY = 0.03, 0.05, 0.5, 0.15, 0.03, 2 / 3
+SEAT_EDGE, FACTION_EDGE, _SKILL_EDGE, _FORCED, _TIES, _TAIL, _RUNAWAY = 0.03, 0.04, 0.05, 0.5, 0.15, 0.03, 2 / 3
 _NOT_A_CONTEST = Undecided("no seat ever wins ahead of another", False)
 SurveyTest = Callable[[Runs, str, float], Answer]
 
@@ -32,6 +32,18 @@ def _under(strict: stats.Estimate, usual: stats.Estimate, mark: float) -> Answer
     return None if strict.low > mark else [] if usual.high <= mark else TOO_FEW
 
 
+def has_good_play(evidence: Evidence) -> bool:
+    """Whether any survey's bots play well enough to show a flaw. Those that the designer named are taken to."""
+    bots = (side.removeprefix(UNSTEADY).removesuffix(" play") for side in evidence.surveys)
+    trusted = evidence.trusted in [side.removeprefix(UNSTEADY) for side in evidence.surveys]
+    return (
+        trusted
+        or not evidence.has_choices
+        or any(map(evidence.is_skilled, bots))
+        or no_skill(evidence) not in ([], TOO_FEW)
+    )
+
+
 def in_each_survey(test: SurveyTest, evidence: Evidence) -> Answer:
     """The finding from the best play that shows it. It matters less if still better play is clear of it."""
     z = stats.strict_z(len(evidence.surveys), ALPHA)
@@ -39,6 +51,9 @@ def in_each_survey(test: SurveyTest, evidence: Evidence) -> Answer:
     for at, answer in enumerate(answers):
         if isinstance(answer, list) and answer:
             return [answer[0]._replace(severity="low")] if [] in answers[:at] else answer
+    answers = [answer for answer in answers if answer is not _NOT_A_CONTEST] or answers
+    if answers[0] == [] and not has_good_play(evidence):
+        return TOO_WEAK
     return answers[0] if answers[0] == [] or TOO_FEW not in answers else TOO_FEW
 
 
@@ -53,34 +68,71 @@ def never_ends(runs: Runs, side: str, _z: float) -> Answer:
     ways = [f"is still going after {runs.job.match.max_turns:,} turns"] * bool(runs.unfinished)
     ways += ["grinds to a stalemate"] * int(stuck.sum() > runs.unfinished)
     lead = "The game never ends" if stuck.all() else "Some games never end"
-    message = (
-        f"{lead}: with {runs.lineup}, play {' or '.join(ways)} in {_share(share)} of games. "
-        "Look for something that runs out, or add a second way to end."
+    message = f"{lead}: with {runs.lineup}, play {' or '.join(ways)} in {_share(share)} of games."
+    found = Finding(
+        "never ends", severity(share.value, 0.2, 0.02), message, int(stuck.argmax()), share, len(runs), side
     )
-    return [
-        Finding("never ends", severity(share.value, 0.2, 0.02), message, int(stuck.argmax()), share, len(runs), side)
-    ]
+    advice, note = (
+        "Add a second way to end, or make something run out.",
+        "Nothing has ended this game. Step back, and see what keeps coming round.",
+    )
+    return [found._replace(advice=advice, note=note)]
+
+
+def seat_edges(runs: Runs, z: float = stats.Z) -> list[stats.Estimate]:
+    """How far each seat is above the table's average, in wins, or in score on the same scale."""
+    results, unit = counted_in(runs)
+    return [difference_in(runs, (own - results.mean(axis=1)) / unit, z) for own in results.T]
 
 
 def seat_advantage(runs: Runs, side: str, z: float) -> Answer:
-    if runs.is_together:
+    players, (results, _) = runs.game.players, counted_in(runs)
+    if not np.ptp(results, axis=1).any():
         return _NOT_A_CONTEST
-    players, gaps = runs.game.players, [won - runs.won.mean(axis=1) for won in runs.won.T]
-    z = stats.strict_z(1 if players == 2 else players, 2 * stats.beyond(z))
-    edges = [stats.share_difference(lead, z) for lead in gaps]
+    edges = seat_edges(runs, stats.strict_z(1 if players == 2 else players, 2 * stats.beyond(z)))
     seat = max(range(players), key=lambda seat: (round(abs(edges[seat].value), 9), edges[seat].value))
-    edge = edges[seat]
-    if abs(edge.value) < _SEAT_EDGE or edge.low <= 0 <= edge.high:
-        usual = [stats.share_difference(lead) for lead in gaps]
-        return [] if all(max(-each.low, each.high) < 2.5 * _SEAT_EDGE for each in usual) else TOO_FEW
-    share = stats.share(runs.won[:, seat])
-    message = (
-        f"{seat_name(seat)} is {'favoured' if edge.value > 0 else 'at a disadvantage'}: with {runs.lineup} it wins "
-        f"{_share(share)} of games, where a fair share is {percent(runs.won.mean())}. "
-        "Try a head start for the weaker seats, equal turns, or a start player who moves round."
-    )
-    example = int((gaps[seat] * edge.value).argmax())
-    return [Finding("seat advantage", severity(abs(edge.value), 0.1, 0.05), message, example, share, len(runs), side)]
+    edge, name = edges[seat], seat_name(seat)
+    if abs(edge.value) < SEAT_EDGE or edge.low <= 0 <= edge.high:
+        return [] if all(max(-each.low, each.high) < SEAT_EDGE for each in seat_edges(runs)) else TOO_FEW
+    own = runs.average(results[:, seat], not runs.is_by_score)
+    result = f"wins {_share(own)} of games, where a fair share is {percent(results.mean())}"
+    if runs.is_by_score:
+        result = f"scores {number(own.value)} ({span(own, False)}) a game, where the average is {number(round(results.mean(), 9))}"
+    message = f"{name} is {'favoured' if edge.value > 0 else 'at a disadvantage'}: with {runs.lineup} it {result}."
+    example = int(((results[:, seat] - results.mean(axis=1)) * edge.value).argmax())
+    found = Finding("seat advantage", severity(abs(edge.value), 0.1, 0.05), message, example, own, len(runs), side)
+    advice = "Try a head start for the weaker seats, equal turns, or a start player who moves round."
+    note = f"{name} goes on to {'come out ahead' if edge.value > 0 else 'fall behind'}. Play on, and see what its place in the order gives or costs it."
+    return [found._replace(advice=advice, note=note, turn=1)]
+
+
+def unfair_faction(runs: Runs, side: str, z: float) -> Answer:
+    if not runs.factions:
+        return TOO_FEW
+    findings, is_clear = [], True
+    for metric in runs.factions:
+        by = runs.by(metric)
+        mark = FACTION_EDGE * counted_in(runs)[1]
+        usual, tests = by.estimates(), len(by.values) * len(runs.factions)
+        is_clear &= by.is_adjusted and all(abs(end - by.fair) < mark for each in usual.values() for end in each[1:3])
+        for value in [
+            each
+            for each in by.outliers(stats.strict_z(tests, 2 * stats.beyond(z)))
+            if abs(usual[each].value - by.fair) >= mark
+        ][:1]:
+            edge, (game, seat) = (usual[value].value - by.fair) / counted_in(runs)[1], by.example(value)
+            name = plain(value) if isinstance(value, str) else f"{spoken(metric)} {plain(value)}"
+            message = (
+                f"{capital(name)} is too {'strong' if edge > 0 else 'weak'}: with {runs.lineup}, and the seats' own advantage taken "
+                f"out, {by.result_of(value)}, where {'a fair share' if by.is_share else 'the average'} is {figure(by.fair, by.is_share)}."
+            )
+            found = Finding(
+                "unfair faction", severity(abs(edge), 0.12, 0), message, game, usual[value], len(runs), side
+            )
+            advice = f"{'Take something from' if edge > 0 else 'Give something more to'} {name}."
+            note = f"{seat_name(seat)} is {name}, and goes on to {'do well' if edge > 0 else 'do badly'}. Play on, and see what its power does."
+            findings.append(found._replace(advice=advice, note=note, turn=1, subject=(metric, value)))
+    return findings if findings or is_clear else TOO_FEW
 
 
 def leader_wins(runs: Runs, mark: int) -> Any:
@@ -105,12 +157,14 @@ def runaway_leader(runs: Runs, side: str, z: float) -> Answer:
         return answer
     message = (
         f"The leader runs away: with {runs.lineup}, whoever is ahead {MARKS[EARLY]:.0%} of the way in wins "
-        f"{_share(share)} of games. Try a way to catch up, or rewards that do not feed on themselves."
+        f"{_share(share)} of games."
     )
+    game = int(np.nanargmax(held))
+    found = Finding("runaway leader", severity(share.value, 0.93, 0), message, game, share, len(runs), side)
+    turn = 1 + int(-(-runs.games.turns[game] // runs.game.players) * MARKS[EARLY] + 1e-9) * runs.game.players
+    note = f"{seat_name(runs.reports[game].leaders[EARLY])} leads here, and goes on to win. Play on, and see why nobody catches up."
     return [
-        Finding(
-            "runaway leader", severity(share.value, 0.93, 0), message, int(np.nanargmax(held)), share, len(runs), side
-        )
+        found._replace(advice="Try a way to catch up, or rewards that do not feed on themselves.", note=note, turn=turn)
     ]
 
 
@@ -119,50 +173,62 @@ def forced_turns(runs: Runs, side: str, z: float) -> Answer:
     share = stats.share(forced)
     if (answer := _under(stats.share(forced, z), share, _FORCED)) is not None:
         return answer
-    message = (
-        f"Many turns play themselves: with {runs.lineup}, {_share(share)} of them offer no choice. "
-        "Give those turns a decision, or make them quick."
+    message, game = (
+        f"Many turns play themselves: with {runs.lineup}, {_share(share)} of them offer no choice.",
+        int(forced.argmax()),
     )
+    found = Finding("forced turns", severity(share.value, 0.9, 0.65), message, game, share, len(runs), side)
+    note = "This turn has one move, or all its moves come to the same. Step on, and count how many more do."
     return [
-        Finding("forced turns", severity(share.value, 0.9, 0.65), message, int(forced.argmax()), share, len(runs), side)
+        found._replace(
+            advice="Give those turns a decision, or make them quick.", note=note, turn=runs.reports[game].first_forced
+        )
     ]
 
 
+def tied(runs: Runs) -> Any:
+    return runs.games.winner.isna().to_numpy() & ~stalled(runs)
+
+
 def ties(is_contest: bool, runs: Runs, side: str, z: float) -> Answer:
-    if runs.game.players == 1 or not (is_contest or runs.games.ending.astype(str).str.fullmatch("(?i)tie|draw").any()):
+    if runs.is_by_score:
+        return Undecided("score is what counts", False)
+    is_drawn = runs.games.ending.astype(str).str.fullmatch("(?i)tie|draw").any()
+    if runs.game.players == 1 or not (is_contest or is_drawn) or side.startswith(UNSTEADY):  # A mirror ties by itself.
         return _NOT_A_CONTEST
-    tied = runs.games.winner.isna().to_numpy() & ~stalled(runs)
-    share = stats.share(tied)
-    if (answer := _under(stats.share(tied, z), share, _TIES)) is not None:
+    share = stats.share(tied(runs))
+    if (answer := _under(stats.share(tied(runs), z), share, _TIES)) is not None:
         return answer
-    message = f"Ties are common: with {runs.lineup}, {_share(share)} of games have no lone winner. Try a tie-break."
-    return [Finding("ties", severity(share.value, 0.5, 0.25), message, int(tied.argmax()), share, len(runs), side)]
+    message = f"Ties are common: with {runs.lineup}, {_share(share)} of games have no lone winner."
+    found = Finding("ties", severity(share.value, 0.5, 0.25), message, int(tied(runs).argmax()), share, len(runs), side)
+    return [
+        found._replace(
+            advice="Try a tie-break.", note="This game ends level. Look for anything here that could part the seats."
+        )
+    ]
+
+
+def late(runs: Runs) -> Any:
+    """For each game that finished, whether it took three times the usual length."""
+    turns = runs.games.turns.where(runs.games.ending != UNFINISHED).astype(float)
+    usual = turns.median() if turns.notna().any() else np.nan
+    return (turns > max(3 * usual, usual + 5)).where(turns.notna()).astype(float)
 
 
 def long_tail(runs: Runs, side: str, z: float) -> Answer:
     turns = runs.games.turns.where(runs.games.ending != UNFINISHED).astype(float)
     if turns.isna().all():
         return Undecided("no game finished", False)
-    usual = turns.median()
-    late = (turns > max(3 * usual, usual + 5)).where(turns.notna()).astype(float)
-    share = stats.share(late)
-    if (answer := _under(stats.share(late, z), share, _TAIL)) is not None:
+    usual, share = turns.median(), stats.share(late(runs))
+    if (answer := _under(stats.share(late(runs), z), share, _TAIL)) is not None:
         return answer
     message = (
         f"Some games drag: with {runs.lineup} a usual game takes {number(usual)} turns, but {_share(share)} take over "
-        f"three times that, and the longest {number(turns.max())}. Try a clock, or stakes that rise."
+        f"three times that, and the longest {number(turns.max())}."
     )
-    return [
-        Finding("long tail", severity(share.value, 0.2, 0.06), message, int(turns.idxmax()), share, len(runs), side)
-    ]
-
-
-def _changes_the_game(evidence: Evidence, bot: str, z: float) -> bool:
-    """In a co-op or a game for one, skill may still show in the score or the length."""
-    runs, chance = evidence.duels[bot], evidence.chance
-    games, metrics = min(len(runs), len(chance)), {"turns", "score"} & runs.measures.keys() & chance.measures.keys()
-    changes = [stats.mean(runs.measures[name][0][:games] - chance.measures[name][0][:games], z) for name in metrics]
-    return chance.is_together and any(change.low > 0 or change.high < 0 for change in changes)
+    found = Finding("long tail", severity(share.value, 0.2, 0.06), message, int(turns.idxmax()), share, len(runs), side)
+    note = f"A usual game is over by now. This one goes on to turn {number(turns.max())}; see what holds it up."
+    return [found._replace(advice="Try a clock, or stakes that rise.", note=note, turn=int(usual) + 1)]
 
 
 def no_skill(evidence: Evidence) -> Answer:
@@ -170,11 +236,12 @@ def no_skill(evidence: Evidence) -> Answer:
     if not evidence.has_choices:
         share = stats.wilson(0, len(chance))
         message = f"Skill cannot count: in {counted(len(chance), 'game')} nobody ever had a choice to make."
-        return [Finding("no skill", "high", message, 0, share, len(chance), RANDOM)] if len(chance) >= 20 else TOO_FEW
+        found = Finding("no skill", "high", message, 0, share, len(chance), RANDOM, "Give the players a decision.")
+        return [found._replace(note="Step on: no turn has a choice in it.", turn=1)] if len(chance) >= 20 else TOO_FEW
     z = stats.strict_z(len(evidence.duels), stats.ALPHA)
     if any(evidence.edge(bot, z).low > 0 and evidence.edge(bot).high > _SKILL_EDGE for bot in evidence.duels):
         return []
-    if any(_changes_the_game(evidence, bot, z) for bot in evidence.duels) and not stalled(chance).all():
+    if any(evidence.changes_the_game(bot, z) for bot in evidence.duels) and not stalled(chance).all():
         return []
     if evidence.duels and not any(runs.won.any() for runs in evidence.sides.values()):
         return Undecided("nobody ever wins", False)
@@ -182,10 +249,11 @@ def no_skill(evidence: Evidence) -> Answer:
         return TOO_FEW
     message = (
         f"Skill does not count: a player who looks ahead ({search}) does no better than chance, with an edge of "
-        f"{gap(edge.value, True, True)} ({gap(edge.low, True, True)} to {gap(edge.high, True, True)}). "
-        "Make the choices differ in what they lead to."
+        f"{gap(edge.value, True, True)} ({gap_span(edge, True)})."
     )
-    return [Finding("no skill", "high", message, 0, edge, len(evidence.duels[search]), f"{search} against chance")]
+    found = Finding("no skill", "high", message, 0, edge, len(evidence.duels[search]), f"{search} against chance")
+    note = "Seat 1 looks ahead, and the rest choose blindly. Try each move here, and see how little differs."
+    return [found._replace(advice="Make the choices differ in what they lead to.", note=note, turn=1)]
 
 
 def dead_rules(evidence: Evidence) -> Answer:
@@ -196,25 +264,39 @@ def dead_rules(evidence: Evidence) -> Answer:
             message = (
                 f"The rule {name} does nothing here: at {listed(map(shown, trial.values), 'or')}, {trial.same:,} games "
                 f"went just as at {shown(getattr(evidence.game, name))}, so it touches at most {percent(share.high)} of "
-                "them. Cut it, unless it belongs to a mode that is off."
+                "them."
             )
-            findings.append(Finding("dead rule", "low", message, 0, share, trial.same, RANDOM))
+            advice, note = (
+                f"Cut {name}, unless it belongs to a mode that is off.",
+                f"This game goes just the same whatever {name} is.",
+            )
+            findings.append(Finding("dead rule", "low", message, 0, share, trial.same, RANDOM, advice, note, 1, name))
     begun = evidence.rules or evidence.probes or not evidence.game.rules.keys() - {"players"}
     settled = begun and all(trial.alive or trial.finished for trial in evidence.rules.values())
     return findings if findings or settled else TOO_FEW
 
 
+def survey_tests(evidence: Evidence) -> dict[str, SurveyTest]:
+    tests: dict[str, SurveyTest] = {"never ends": never_ends, "seat advantage": seat_advantage}
+    tests |= {"unfair faction": unfair_faction} if any(runs.factions for runs in evidence.surveys.values()) else {}
+    tests |= {"runaway leader": runaway_leader, "ties": partial(ties, evidence.is_a_contest)}
+    return tests | {"long tail": long_tail, "forced turns": forced_turns}
+
+
+def in_surveys(evidence: Evidence) -> dict[str, Answer]:
+    return {kind: in_each_survey(test, evidence) for kind, test in survey_tests(evidence).items()}
+
+
 def examine(evidence: Evidence) -> dict[str, Answer]:
-    is_contest = not all(runs.is_together for runs in evidence.surveys.values())
+    """The kinds that need components or factions are left out of a game that has none."""
+    surveyed, dominant, is_good = in_surveys(evidence), moves.dominant(evidence), has_good_play(evidence)
+    answers = {"never ends": surveyed["never ends"], "no skill": no_skill(evidence)}
+    answers |= {"overpowered component": components.overpowered(evidence)} if evidence.balances else {}
+    answers |= {"dominant move": dominant} | surveyed
+    answers |= {"one strategy": components.one_strategy(evidence, isinstance(dominant, list) and bool(dominant))}
+    answers |= {"useless component": components.useless(evidence)} if evidence.balances else {}
+    answers |= {"dead move": moves.dead(evidence), "dead rule": dead_rules(evidence)}
     return {
-        "never ends": in_each_survey(never_ends, evidence),
-        "no skill": no_skill(evidence),
-        "dominant move": moves.dominant(evidence),
-        "seat advantage": in_each_survey(seat_advantage, evidence),
-        "runaway leader": in_each_survey(runaway_leader, evidence),
-        "ties": in_each_survey(partial(ties, is_contest), evidence),
-        "long tail": in_each_survey(long_tail, evidence),
-        "forced turns": in_each_survey(forced_turns, evidence),
-        "dead move": moves.dead(evidence),
-        "dead rule": dead_rules(evidence),
+        kind: TOO_WEAK if answer == [] and not is_good and kind != "no skill" else answer
+        for kind, answer in answers.items()
     }

@@ -79,11 +79,13 @@ def dominant(evidence: Evidence) -> Answer:
             share = stats.wilson(record.best, record.offered)
             message = (
                 f'"{record.name}" is nearly always right: it was the best move in {percent(share.value)} '
-                f"({span(share, True)}) of {record.offered:,} positions that offered it. Give it a cost or a risk."
+                f"({span(share, True)}) of {record.offered:,} positions that offered it."
             )
             level = severity(share.value * record.offered / telling, 0.75, 0)
+            found = Finding("dominant move", level, message, record.best_game or 0, share, record.offered, PROBES)
+            note = f'"{record.name}" is the best move here. Try the others, and see what they lack.'
             findings.append(
-                Finding("dominant move", level, message, record.best_game or 0, share, record.offered, PROBES)
+                found._replace(advice=f'Give "{record.name}" a cost or a risk.', note=note, subject=record.name)
             )
     return _answer(evidence, findings, telling)
 
@@ -100,10 +102,14 @@ def dead(evidence: Evidence) -> Answer:
             share = stats.wilson(record.among_best, record.offered)
             message = (
                 f'"{record.name}" is hardly ever worth playing: it was a best move in {percent(share.value)} '
-                f"({span(share, True)}) of {record.offered:,} positions that offered it. Sweeten it, or cut it."
+                f"({span(share, True)}) of {record.offered:,} positions that offered it."
             )
             level = severity(record.offered / telling, 2, 0.5)
-            findings.append(Finding("dead move", level, message, record.first_game, share, record.offered, PROBES))
+            found = Finding("dead move", level, message, record.first_game, share, record.offered, PROBES)
+            note = f'"{record.name}" is on offer here, and something else is better. Try it, and see why.'
+            findings.append(
+                found._replace(advice=f'Sweeten "{record.name}", or cut it.', note=note, subject=record.name)
+            )
     return _answer(evidence, findings, telling)
 
 

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from functools import cached_property, partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -17,11 +16,15 @@ from designkit.core.referee import require_game
 from designkit.core.words import counted, listed, percent
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Chart, Plot, Series
-from designkit.lab import run_charts
-from designkit.lab.diagnosis import flaws, moves
-from designkit.lab.diagnosis.evidence import PROBES, Evidence, Examination
-from designkit.lab.diagnosis.findings import SEVERITIES, Undecided
-from designkit.lab.result import Charts, Result, figure, span
+from designkit.lab import factions, run_charts
+from designkit.lab.balance.report import Balance
+from designkit.lab.diagnosis import components, flaws, moves
+from designkit.lab.diagnosis.evidence import PROBES, Evidence, counted_in
+from designkit.lab.diagnosis.examination import Examination
+from designkit.lab.diagnosis.findings import SEVERITIES, TOO_WEAK, Finding, Undecided
+from designkit.lab.diagnosis.remedies import change_in_words
+from designkit.lab.players import seconds_in
+from designkit.lab.result import Charts, Result, figure, gap, gap_span, span
 from designkit.lab.study import Stream, Study, complete
 from designkit.play.observers import MARKS
 from designkit.play.playthrough import Playthrough, fresh_seed
@@ -30,6 +33,30 @@ BUDGET = 40
 _GAMES_A_SECOND = 50
 _CHART_OF = {"never ends": "endings", "ties": "endings", "seat advantage": "wins", "runaway leader": "leader"}
 _CHART_OF |= {"long tail": "turns", "dominant move": "moves", "dead move": "moves"}
+_MEASURES = {
+    "turns": "Turns a game",
+    "choices": "Choices a game",
+    "branching": "Moves to choose from",
+    "forced turns": "Turns with no choice",
+    "lead changes": "Lead changes",
+    "winner known": "How far in the winner leads for good",
+}
+_PASSED = {
+    "never ends": "games end",
+    "no skill": "skill counts",
+    "overpowered component": "no component is too strong",
+    "dominant move": "no move is always right",
+    "seat advantage": "the seats are fair",
+    "unfair faction": "the factions are fair",
+    "runaway leader": "an early leader can be caught",
+    "ties": "ties are rare",
+    "long tail": "few games drag",
+    "forced turns": "most turns have a choice",
+    "one strategy": "no fixed list of moves is the one way to win",
+    "useless component": "every component has its use",
+    "dead move": "every move has its use",
+    "dead rule": "every rule matters",
+}
 
 
 class Diagnosis(Result):
@@ -42,18 +69,53 @@ class Diagnosis(Result):
         self._found = sorted(found, key=lambda finding: SEVERITIES.index(finding.severity))
         self._open = {kind: answer for kind, answer in self._answers.items() if isinstance(answer, Undecided)}
         self.undecided = [kind for kind, answer in self._open.items() if answer.more_games_help]
-        """The kinds of flaw that there were too few games to decide."""
+        """The kinds of flaw that there were too few games, or too weak bots, to decide."""
         # The profile is of the best play that there is enough of.
         surveys = list(evidence.surveys.items())
         self._side, self._runs = next((each for each in reversed(surveys) if len(each[1]) >= 20), surveys[0])
 
     @cached_property
     def findings(self) -> pd.DataFrame:
-        """Worst first: kind, severity, message, game, and the evidence as value, low, high, games and run."""
-        rows = [(*each[:4], *each.evidence[:3], each.games, each.side) for each in self._found]
+        """Worst first: kind, severity, message, game; the evidence as value, low, high, games and run; and `change`.
+
+        That is a dict for `but`: one change that was tried, and mends it. It is empty if none was found.
+        """
+        rows = [
+            (*each[:2], self._told(each), each.game, *each.evidence[:3], each.games, each.side, self._change(each))
+            for each in self._found
+        ]
         return pd.DataFrame(
-            rows, columns=["kind", "severity", "message", "game", "value", "low", "high", "games", "run"]
+            rows, columns=["kind", "severity", "message", "game", "value", "low", "high", "games", "run", "change"]
         )
+
+    def _change(self, finding: Finding) -> dict[str, Any]:
+        return dict(mend.changes) if (mend := self.evidence.mends.get(finding.key)) else {}
+
+    def _advice(self, finding: Finding) -> str:
+        change = self._change(finding)
+        return f"Try {change_in_words(self.evidence, change)}." if change else finding.advice
+
+    def _told(self, finding: Finding) -> str:
+        mend = self.evidence.mends.get(finding.key)
+        outcome = mend and (
+            f"After that change: {mend.words[0].lower()}{mend.words[1:]}" if mend.changes else mend.words
+        )
+        return " ".join(filter(None, [self._advice(finding), finding.message, outcome]))
+
+    def _finding(self, wanted: int | str) -> tuple[int, Finding]:
+        for row, each in enumerate(self._found):
+            if wanted in (row, each.kind):
+                return row, each
+        raise SettingError(f"There is no finding {wanted!r}. {suggest(wanted, [each.kind for each in self._found])}")
+
+    def mended(self, finding: int | str = 0) -> Game:
+        """The game with the change that mends a finding, given by its row or its kind."""
+        if not (change := self._change(found := self._finding(finding)[1])):
+            raise SettingError(f'No one change was found that mends "{found.kind}". {found.advice}')
+        return self.game.but(**change)
+
+    def offers(self) -> dict[int, Game]:
+        return {row + 1: self.mended(row) for row, each in enumerate(self._found) if self._change(each)}
 
     @property
     def table(self) -> pd.DataFrame:
@@ -70,7 +132,10 @@ class Diagnosis(Result):
 
     @cached_property
     def profile(self) -> pd.DataFrame:
-        """Means with 95% intervals. "winner known" is how far in the winner takes the lead for good."""
+        """Means with 95% intervals. "winner known" is how far in the winner takes the lead for good.
+
+        What does not apply to the game is left out.
+        """
         courses = self._runs.reports
         columns = {
             "turns": self._runs.games.turns,
@@ -81,58 +146,90 @@ class Diagnosis(Result):
             "winner known": [course.settled for course in courses],
         }
         rows = {name: stats.mean(values)[:3] for name, values in columns.items()}
-        return pd.DataFrame.from_dict(rows, "index", columns=["mean", "low", "high"]).rename_axis("measure")
+        table = pd.DataFrame.from_dict(rows, "index", columns=["mean", "low", "high"]).rename_axis("measure")
+        return table[np.isfinite(table).all(axis=1)]
 
     @cached_property
     def ladder(self) -> pd.DataFrame:
-        """By bot, best first: how often one seat wins among random ones, or in a co-op, the whole table does."""
-        chance, rows = self.evidence.chance, {}
-        for bot, runs in self.evidence.duels.items():
+        """By bot, best first: how often one seat wins among random ones, or in a co-op, the whole table does.
+
+        `edge` is how far it is above a fair share against a table of the bot named in `next`. Where score counts, the order
+        and the edge go by that.
+        """
+        evidence, chance, rows = self.evidence, self.evidence.chance, {}
+        for bot, runs in evidence.duels.items():
             wins = runs.won_by(bot) if len(set(runs.bots)) > 1 else runs.won.sum(axis=1)
             rows[bot] = (*stats.share(wins)[:3], len(runs), int(wins.argmax()))
         wins = chance.won.sum(axis=1) if chance.is_together else chance.won.mean(axis=1)
         rows["random"] = (*stats.share(wins)[:3], len(chance), 0)
         table = pd.DataFrame.from_dict(rows, "index", columns=["won", "low", "high", "games", "game"])
-        return table.rename_axis("bot").sort_values("won", ascending=False, kind="stable")
+        edges = {bot: evidence.edge(bot).value if bot in evidence.duels else 0 for bot in rows}
+        order = sorted(rows, key=lambda bot: -(edges[bot] if chance.is_by_score else table.won[bot]))
+        steps = {}
+        for (bot, below), runs in evidence.rungs.items():
+            step, unit = evidence.step_up(bot, below), counted_in(runs)[1]
+            steps[bot] = (below, *(unit * end for end in step[:3]))
+            if step.low > 0 and order.index(bot) > order.index(below):
+                order.insert(order.index(below), order.pop(order.index(bot)))
+        steps_table = pd.DataFrame.from_dict(steps, "index", columns=["next", "edge", "edge_low", "edge_high"])
+        return table.join(steps_table).loc[order].rename_axis("bot")
+
+    @property
+    def _lead(self) -> str:
+        count = len(self._found)
+        if count:
+            first = self._advice(self._found[0])
+            return f"{self.game}: {counted(count, 'finding')}. {'First, ' + first[0].lower() + first[1:] if count > 1 else first}"
+        left = f", but {counted(len(self.undecided), 'kind')} could not be decided" * bool(self.undecided)
+        return f"{self.game}: no flaw found{left}."
 
     @property
     def verdict(self) -> str:
-        count, evidence = len(self._found), self.evidence
-        lead = (
-            f"{self.game}: {counted(count, 'finding')}{', worst first' * (count > 1)}."
-            if count
-            else f"{self.game}: no flaw found{' so far' * bool(self.undecided)}."
-        )
-        lines = [lead, *(f"{each.severity.title()}. {each.message}" for each in self._found)]
-        if clear := [kind for kind, answer in self._answers.items() if answer == []]:
-            lines.append(f"Clear of: {listed(clear)}.")
-        if self.undecided:
-            advice = "It was stopped early." if self.interrupted else "A larger budget decides more."
-            lines.append(f"Too few games to decide: {listed(self.undecided)}. {advice}")
+        evidence = self.evidence
+        lines = [self._lead, *(f"{each.severity.title()}. {self._told(each)}" for each in self._found)]
+        if clear := [_PASSED[kind] for kind, answer in self._answers.items() if answer == []]:
+            lines.append(f"Tested and sound: {'; '.join(clear)}.")
+        advice = "It was stopped early." if self.interrupted else "A larger budget decides more."
+        if few := [kind for kind in self.undecided if self._open[kind] != TOO_WEAK]:
+            lines.append(f"Too few games to decide: {listed(few)}. {advice}")
+        if weak := [kind for kind in self.undecided if kind not in few]:
+            lines.append(
+                f"Undecided, since no bot has been seen to play it well: {listed(weak)}. {advice} So does dk.learn(game)."
+            )
         for reason in dict.fromkeys(answer.reason for answer in self._open.values() if not answer.more_games_help):
             lines.append(
                 f"Not tested, since {reason}: {listed(k for k, a in self._open.items() if a.reason == reason)}."
             )
         if evidence.as_written and (stuck := flaws.stalled(evidence.as_written).mean()) > 0.2:
             lines.append(f"The repairs are needed: as written, {percent(stuck)} of random games never end.")
-        games = sum(map(len, evidence.sides.values()))
+        games = sum(map(len, [*evidence.sides.values(), *evidence.rungs.values()]))
+        games += sum(each.games for each in evidence.balances.values() if each)
         tally = f" Who leads is read from {evidence.tally}." * bool(evidence.tally)
-        source = f"From {counted(games, 'game')}; the profile is of {self._runs.lineup}.{tally}"
+        learned = f" “Learned” is {evidence.learned}." * bool(evidence.learned)
+        source = f"From {counted(games, 'game')}; the profile is of {self._runs.lineup}.{learned}{tally}"
         return "\n".join([*lines, *evidence.remarks, source])
 
     def links(self) -> dict[int, tuple[int, str]]:
-        return {line: (each.game, each.side) for line, each in enumerate(self._found, 1)}
+        return {line: (each.game, f"finding {line}") for line, each in enumerate(self._found, 1)}
 
     def readable(self) -> pd.DataFrame:
-        names = ["Turns a game", "Choices a game", "Moves to choose from", "Turns with no choice", "Lead changes"]
-        names.append("How far in the winner leads for good")
         rows = [
-            (name, stats.Estimate(*ends), measure in ("forced turns", "winner known"))
-            for name, (measure, ends) in zip(names, self.profile.iterrows(), strict=True)
-            if np.isfinite(ends).all()
+            (_MEASURES[measure], stats.Estimate(*ends), measure in ("forced turns", "winner known"))
+            for measure, ends in self.profile.iterrows()
         ]
+        if self._runs.turns_a_round > 1 and len(self._runs) > 1:
+            rows.insert(1, ("Rounds a game", self._runs.estimate("rounds"), False))
         rows += [(f"{self._rung}: {row.Index}", stats.Estimate(*row[1:4]), True) for row in self.ladder.itertuples()]
         words = [(name, figure(each.value, is_share), span(each, is_share)) for name, each, is_share in rows]
+        is_share = not self.evidence.chance.is_by_score
+        words += [
+            (
+                f"Edge of {row.Index} among {row.next} players",
+                gap(row.edge, is_share, True),
+                gap_span(stats.Estimate(*row[7:10]), is_share),
+            )
+            for row in self.ladder.dropna(subset="edge").itertuples()
+        ]
         return pd.DataFrame(words, columns=["Profile", "Average", "95% interval"])
 
     @property
@@ -148,6 +245,8 @@ class Diagnosis(Result):
         title = f"The ladder of skill: {bots[0]} wins {percent(table.won.iloc[0])}, and chance {percent(table.won['random'])}"
         title = title if len(bots) > 1 else f"Chance wins {percent(table.won['random'])} of games"
         caption = f"{table.games.min():,} to {table.games.max():,} games a bot · seats rotated"
+        if steps := [f"{row.Index} beats {row.next}" for row in table.itertuples() if row.edge_low > 0]:
+            caption += f" · head to head, {listed(steps)}"
         return Plot(title, caption, "rows", [series], "", self._rung, True)
 
     def _leader_chart(self, side: str) -> Plot:
@@ -177,21 +276,49 @@ class Diagnosis(Result):
         if moves.records(self.evidence)[0]:
             charts["moves"] = partial(moves.chart, self.evidence)
         first = _CHART_OF.get(self._found[0].kind, "") if self._found else ""
+        for rule, balance in self.evidence.balances.items():
+            if balance and balance.table.worth.notna().any():
+                charts[f"worth_of_{rule}"] = partial(_balance_chart, balance)
+        runs = self.evidence.surveys[
+            side := next((each.side for each in self._found if each.kind == "unfair faction"), self._side)
+        ]
+        for metric in runs.factions:
+            charts[f"wins_by_{metric}"] = partial(factions.chart, {side: runs.by(metric)}, {side: ""})
+        if self._found and self._found[0].kind.endswith(("component", "faction")):
+            first = (
+                f"{'wins_by' if self._found[0].kind == 'unfair faction' else 'worth_of'}_{self._found[0].subject[0]}"
+            )
         return dict(sorted(charts.items(), key=lambda chart: chart[0] != first))
 
     def open(self, game: int, side: str = "") -> Playthrough:
-        sides = self.evidence.sides
-        side = side or next((each.side for each in self._found if each.game == game), self._side)
-        play = look_up("run", side, sides).replay(game)
-        trial = sides[side].reports[game] if side == PROBES else None
-        return play.go_to(play.history[trial.decision]) if trial else play
+        sides, recipe = self.evidence.sides, self.evidence.recipe
+        findings = {f"finding {line}": each for line, each in enumerate(self._found, 1)}
+        finding = findings.get(side) or next(
+            (each for each in self._found if each.game == game and side in ("", each.side)), None
+        )
+        side = finding.side if finding else side or self._side
+        for rule, balance in self.evidence.balances.items():
+            if balance and side.startswith(prefix := components.side_of(rule, "")):
+                return balance.open(game, side.removeprefix(prefix))
+        runs = recipe.bench.runs(recipe.rote) if recipe and side == components.RECIPE else look_up("run", side, sides)
+        play = runs.replay(game)
+        if side == PROBES and (trial := runs.reports[game]):
+            play.go_to(play.history[trial.decision])
+        elif finding and finding.turn:
+            play.go_to(next((step for step in play.history if step.state.turn >= finding.turn), play.here))
+        return play.pin(finding.note) if finding else play
 
     def replay(self, finding: int | str = 0) -> Playthrough:
-        """A game that shows a finding, given by its row or its kind."""
-        for row, each in enumerate(self._found):
-            if finding in (row, each.kind):
-                return self.open(each.game, each.side)
-        raise SettingError(f"There is no finding {finding!r}. {suggest(finding, [each.kind for each in self._found])}")
+        """A game at the moment that shows a finding, given by its row or its kind. Its note says what to look at."""
+        row, found = self._finding(finding)
+        return self.open(found.game, f"finding {row + 1}")
+
+
+def _balance_chart(balance: Balance) -> Chart:
+    chart: Any = balance.chart()
+    for series in chart.series:
+        series.sides = [components.side_of(balance.rule, name) for name in series.sides]
+    return chart
 
 
 def stream_diagnose(
@@ -203,10 +330,9 @@ def stream_diagnose(
     workers: Any = None,
     max_turns: int | None = None,
 ) -> Study[Diagnosis]:
-    if not isinstance(budget, Real) or not 1 <= budget <= 86_400:
-        raise SettingError(f"budget is in seconds, from 1 to 86,400, not {budget!r}.")
+    budget, plays_on = seconds_in(budget), games is None
     games = int(_GAMES_A_SECOND * max(budget, BUDGET)) if games is None else games
-    examination = Examination(require_game(game), games, bots, fresh_seed(seed), workers, max_turns)
+    examination = Examination(require_game(game), games, bots, fresh_seed(seed), workers, max_turns, plays_on)
 
     def study(stop: threading.Event) -> Stream[Diagnosis]:
         def so_far() -> Diagnosis:
@@ -229,9 +355,9 @@ def diagnose(
     max_turns: int | None = None,
     progress: bool = True,
 ) -> Diagnosis:
-    """Looks for ten kinds of flaw, with random play, search, and `bots` (by default the game's own best).
+    """Looks for fourteen kinds of flaw, with random play, search, a bot that it trains, and `bots` (by default the game's own best).
 
-    It plays up to `games` games a test, 2,000 by default, and stops after about `budget` seconds. A budget above
-    40 raises both. What there were too few games to decide is said, never guessed.
+    It stops after about `budget` seconds. `games` is the most for each test; by default it starts from 2,000, and plays on at
+    what is undecided. What there were too few games or too weak bots to decide is said, never guessed.
     """
     return complete(stream_diagnose(game, games, bots, seed, budget, workers, max_turns), progress)

@@ -1,0 +1,383 @@
+"""Playing the games behind a diagnosis, in stages that share a budget of time."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
+from typing import Any, ClassVar
+
+import numpy as np
+
+from designkit import stats
+from designkit.bots import BotChoice, Lineup, Search, ask, bot_name, find_bot
+from designkit.bots.playouts import usual_horizon
+from designkit.core.cell_rules import tables_of
+from designkit.core.errors import SimulationError
+from designkit.core.game import Bot, Game, Move, overrides
+from designkit.core.state import State
+from designkit.lab.balance.bench import Bench
+from designkit.lab.balance.mentions import Names, Taking, taking_in
+from designkit.lab.balance.report import TRAINING_GAMES, Balance, Weighing
+from designkit.lab.balance.tally import is_in_play
+from designkit.lab.diagnosis import flaws
+from designkit.lab.diagnosis.evidence import AS_WRITTEN, PROBES, RANDOM, UNSTEADY, Evidence, RuleTrial
+from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW
+from designkit.lab.diagnosis.recipe import recipe_of
+from designkit.lab.diagnosis.remedies import Remedies
+from designkit.lab.players import Players
+from designkit.lab.runs import Runs
+from designkit.lab.variations import other_values, shown
+from designkit.learning.practice import Effort
+from designkit.play.batch import joined, listed_field
+from designkit.play.observers import Probe, Watcher, tally_field
+from designkit.runs import pool
+from designkit.runs.engine import advance
+from designkit.runs.job import Job
+
+_DECISIONS_A_GAME = 10
+"""What search may spend on one game, for each game of the budget."""
+_TRAINING_PACE = 30
+"""A game in training takes about so many times as long as a random one."""
+_SLIPS, _MOST_TIMES, _ENDLESS, _TIME_FOR_PAIRS = 5, 16, 100, 20
+
+
+@dataclass(frozen=True)
+class Unsteady:
+    """It makes one move in five at random."""
+
+    bot: Bot
+    never_peeks: ClassVar[bool] = True
+
+    @property
+    def __name__(self) -> str:
+        return UNSTEADY + bot_name(self.bot)
+
+    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+        return ask(self.bot, game, state, moves, rng) if rng.randrange(_SLIPS) else rng.choice(moves)
+
+
+def _sameness(runs: Runs) -> float:
+    """The share of its games that are one and the same game."""
+    games = Counter((course.path, runs.job.record(at)) for at, course in enumerate(runs.reports[:100]))
+    return max(games.values()) / games.total()
+
+
+class Examination:
+    """With `plays_on`, a survey that leaves something undecided goes beyond `games`, while there is time."""
+
+    def __init__(
+        self,
+        game: Game,
+        games: int,
+        bots: Lineup | None,
+        seed: int,
+        workers: Any,
+        max_turns: int | None,
+        plays_on: bool = False,
+    ) -> None:
+        self.game, self.games, self.workers, self.plays_on = game, games, workers, plays_on
+        self.seed, self.max_turns = seed, max_turns
+        self.new = partial(Job.of, seed=seed, max_turns=max_turns)
+        self.new(game, games, bots or "random")  # Bad settings are refused before any work.
+        self.is_named = bool(bots) and bots not in ("random", "learned")
+        self.best = bots if bots and bots != "learned" else next(iter(game.bots()), "random")
+        self.players = Players(game, None, seed)
+        self.surveys: dict[str, Job] = {}
+        self.duels: dict[str, Job] = {}
+        self.others: dict[str, Job] = {}
+        self.rungs: dict[Any, Job] = {}
+        self.takings: dict[str, Taking] = {}
+        self.weighings: dict[str, Weighing] = {}
+        self.found = Evidence(game)
+        self.stop, self.until = threading.Event(), 0.0
+        self._runs: dict[int, Runs] = {}
+
+    def evidence(self) -> Evidence:
+        """As it stands. Runs are cut to whole turns of the rotation."""
+
+        def runs(jobs: dict[Any, Job]) -> dict[Any, Runs]:
+            sizes = {name: job.size - job.size % self.game.players * job.match.rotate for name, job in jobs.items()}
+            for name, job in jobs.items():
+                if sizes[name] and len(self._runs.get(id(job), ())) != sizes[name]:
+                    self._runs[id(job)] = Runs(job, sizes[name])
+            return {name: self._runs[id(job)] for name, job in jobs.items() if sizes[name]}
+
+        weighed = {rule: Balance(self.game, rule, each, self.stop.is_set()) for rule, each in self.weighings.items()}
+        recipe = self.found.recipe
+        others = runs(self.others)
+        return replace(
+            self.found,
+            surveys=runs(self.surveys),
+            duels=runs(self.duels),
+            probes=others.get(PROBES),
+            as_written=others.get(AS_WRITTEN),
+            rules={name: replace(trial) for name, trial in self.found.rules.items()},
+            remarks=list(self.found.remarks),
+            rungs=runs(self.rungs),
+            balances=dict.fromkeys(self.takings) | weighed,
+            recipe=recipe and recipe._replace(bench=recipe.bench.copy()),
+            mends=dict(self.found.mends),
+        )
+
+    def run(self, budget: float, stop: threading.Event) -> Iterator[float]:
+        """Yields how far it is. Time that one stage leaves over goes to the later ones."""
+        self.stop, end = stop, time.perf_counter() + budget
+        yield from (0.0 for _ in self._first_game())
+        has_tables = bool(self.takings)
+        stages = [
+            (self._survey, 1.5),
+            (self._skilled_survey, 2),
+            (self._ladder, 1.5),
+            (self._skill, 3),
+            (self._rules, 2),
+        ]
+        stages += [
+            (self._learn, 12 if has_tables else 8),
+            (self._learned_survey, 2.5),
+            (self._components, 11 * has_tables),
+        ]
+        stages += [(self._moves, 2), (self._rungs, 1.5), (self._recipe, 1.5), (self._as_written, 0.5)]
+        stages += [(self._search_survey, 1), (self._top_up, 2), (self._remedies, 6), (self._top_up, 0.5)]
+        whole = left = sum(weight for _, weight in stages)
+        for stage, weight in stages:
+            began = time.perf_counter()
+            allowed = max(0.05, (end - began) * weight / left)
+            self.until = began + allowed
+            for _ in () if stop.is_set() else stage():
+                yield 1 - (left - weight * min(1.0, (time.perf_counter() - began) / allowed)) / whole
+            left -= weight
+
+    @property
+    def _seconds(self) -> float:
+        return self.until - time.perf_counter()
+
+    def _play(self, *jobs: Job) -> Iterator[None]:
+        return advance(jobs, self.workers, self.stop, self._seconds)
+
+    def _watched(self, name: str, bots: Lineup, games: int) -> Job:
+        job = self.surveys[name] = self.new(self.game, games, bots, rotate=isinstance(bots, list | tuple))
+        job.match = replace(job.match, observer=partial(Watcher, self.found.tally))
+        return job
+
+    def _first_game(self) -> Iterator[None]:
+        """One game first, so that a broken rule is reported with its position."""
+        for _ in advance([self._watched(RANDOM, "random", 1)], 1):
+            pass
+        self.found.tally = tally_field(self.game)
+        takings = {rule: taking_in(self.game, table) for rule, table in tables_of(self.game).items()}
+        self.takings = {rule: taking for rule, taking in takings.items() if is_in_play(self.game, taking)}
+        yield
+
+    def _survey(self) -> Iterator[None]:
+        job = self._watched(RANDOM, "random", 1)
+        yield from advance([job], 1)
+        job.wanted = self.games
+        yield from self._play(job)
+
+    def _skilled_survey(self) -> Iterator[None]:
+        if self.best != "random" and self.evidence().has_choices:
+            name = "your bots'" if isinstance(self.best, list | tuple) else bot_name(self.best)  # type: ignore[arg-type]
+            self.found.trusted = f"{name} play" if self.is_named else None
+            yield from self._survey_of(name, self.best, self.games)
+
+    def _survey_of(self, name: str, bots: Any, games: int) -> Iterator[None]:
+        """A bot that plays itself the same way every time is one game, not thousands, so it is made to slip."""
+        job = self._watched(f"{name} play", bots, min(games, 24))
+        yield from self._play(job)
+        so_far = self.evidence()
+        runs = so_far.surveys.get(f"{name} play")
+        if runs and len(runs) >= 12 and _sameness(runs) > max(0.4, 2 * _sameness(so_far.chance)):
+            del self.surveys[f"{name} play"]
+            slipping = [
+                Unsteady(find_bot(self.game, bot)) for bot in (bots if isinstance(bots, list | tuple) else [bots])
+            ]
+            job = self._watched(f"{UNSTEADY}{name} play", slipping if len(slipping) > 1 else slipping[0], games)
+            self.found.remarks.append(
+                f"Against itself, {name} plays one game over and over, so it was given a random move in five."
+            )
+        job.wanted = games
+        yield from self._play(job)
+
+    def _learn(self) -> Iterator[None]:
+        """By games if there is time for them, since that repeats."""
+        so_far = self.evidence()
+        best = list(so_far.surveys.values())[-1]
+        is_endless = flaws.stalled(best).all() and best.unfinished and best.job.match.max_turns >= _ENDLESS
+        if so_far.has_choices and not is_endless:
+            pace = max(job.seconds / max(1, job.timed) for job in self.surveys.values()) * _TRAINING_PACE / 4
+            games, hands = TRAINING_GAMES * self.games, 1 if self.workers == 1 else pool.cores()
+            effort = (
+                Effort(games, False) if games * pace / hands < self._seconds else Effort(max(0.5, self._seconds), True)
+            )
+            yield from self.players.train(effort, self.workers, self.stop)
+            self.found.is_a_bluffing_game = self.players.aim.mixes
+            self.found.learned = self.players.lineup if self.players.bot else ""
+
+    def _learned_survey(self) -> Iterator[None]:
+        if bot := self.players.bot:
+            yield from advance([self._duel(bot, max(20, self.games // 4))], self.workers, self.stop, self._seconds / 4)
+            yield from self._survey_of("learned", bot, self.games)
+
+    def _components(self) -> Iterator[None]:
+        for at, (rule, taking) in enumerate(self.takings.items() if self.players.bot else ()):
+            self.weighings[rule] = weighing = Weighing(self.game, rule, taking, self.players, self.seed, self.max_turns)
+            seconds = self._seconds / (len(self.takings) - at)
+            yield from weighing.run(
+                3 * self.games, time.perf_counter() + seconds, self.workers, self.stop, seconds > _TIME_FOR_PAIRS
+            )
+
+    def _recipe(self) -> Iterator[None]:
+        players = self.players
+        if players.bot and not players.aim.mixes and self.evidence().is_skilled("learned"):
+            bench = Bench(
+                self.game,
+                Taking(Names(()), (), False, True),
+                players.bot,
+                "learned",
+                players.aim,
+                self.seed,
+                self.max_turns,
+            )
+            self.found.recipe = recipe = recipe_of(bench)
+            with bench.in_session(self.workers, self.stop):
+                yield from recipe.play(4 * self.games, self.until, stats.strict_z(1, ALPHA)) if recipe else ()
+
+    def _rungs(self) -> Iterator[None]:
+        """Beating random players is easy, and tells good bots apart poorly."""
+        so_far, seats = self.evidence(), self.game.players
+        order = sorted(so_far.duels, key=lambda bot: (-round(so_far.edge(bot).value, 1), bot != "learned"))
+        for bot, below in zip(order, order[1:], strict=False) if so_far.is_a_contest else ():
+            lineup = [self.duels[bot].match.bots[0], *[self.duels[below].match.bots[0]] * (seats - 1)]
+            self.rungs[bot, below] = job = self.new(
+                self.game, -(-max(20, self.games // 10) // seats) * seats, lineup, rotate=True
+            )
+            job.bot_names = [bot, *[below] * (seats - 1)]
+        yield from self._play(*self.rungs.values()) if self.rungs else ()
+
+    def _remedies(self) -> Iterator[None]:
+        remedies = Remedies(self.evidence(), self.players, 4 * self.games, self.workers, self.stop)
+        yield from remedies.run(self.until, self.found.mends)
+
+    def _search(self) -> tuple[Search, float]:
+        """As strong as leaves time for enough games, and about how many seconds it then spends a seat a game."""
+        chance = self.evidence().chance
+        choices, options = (np.mean([course[at] for course in chance.reports[:100]]) for at in (0, 1))
+        length, own = np.mean(listed_field(chance.job.batches, "decisions", 100)), max(1, choices / self.game.players)
+        allowance, judged = _DECISIONS_A_GAME * max(2000, self.games) / own, overrides(self.game, "standing")
+        horizon = 10 if judged and allowance < 24 * min(length / 2, usual_horizon(self.game)) else None
+        playout = 6 + min(length / 2, horizon or usual_horizon(self.game))
+        iterations = int(
+            max(16, min(allowance / playout, max(24, 12 * options / max(1, choices)) * max(1, self.games / 1000)))
+        )
+        pace = chance.job.seconds / max(1, chance.decisions)
+        return Search(iterations, horizon), own * iterations * playout * pace
+
+    def _duel(self, bot: BotChoice, games: int) -> Job:
+        seats = self.game.players
+        alone = self.evidence().chance.is_together and not self.evidence().is_a_contest
+        lineup = [bot] * seats if alone else [bot, *["random"] * (seats - 1)]
+        job = self.duels[bot_name(bot)] = self.new(self.game, -(-games // seats) * seats, lineup, rotate=not alone)
+        return job
+
+    def _skill(self) -> Iterator[None]:
+        search, seconds = self._search()
+        self.found.search = name = bot_name(search)
+        if not self.evidence().has_choices or seconds > self._seconds:
+            return
+        job = self._duel(search, max(20, self.games // 8))
+        yield from self._play(job)
+        if name in (so_far := self.evidence()).duels and so_far.edge(name, stats.anytime_z(job.played)).low <= 0:
+            job.wanted = max(job.wanted, self.games)
+            yield from self._play(job)
+
+    def _ladder(self) -> Iterator[None]:
+        mine = [] if isinstance(self.best, list | tuple) else [self.best]
+        bots: dict[str, Any] = {bot_name(bot): bot for bot in [*mine, *self.game.bots(), "greedy"]}  # type: ignore[arg-type]
+        rungs = [bot for name, bot in bots.items() if name not in ("random", *self.duels)]
+        if self.evidence().has_choices:
+            yield from self._play(*(self._duel(bot, max(20, self.games // 4)) for bot in rungs))
+
+    def _rules(self) -> Iterator[None]:
+        """A rule that matters usually shows it in the first few games, so only the others are played on."""
+        values = {name: other_values(self.game, name, extremes=True) for name in self.game.rules if name != "players"}
+        trials = self.found.rules = {name: RuleTrial(others) for name, others in values.items() if others}
+        surveys, most = list(self.surveys.values()), max(50, self.games // 4)
+        jobs: dict[tuple[str, int], list[Job]] = {}
+        for size in dict.fromkeys(min(size, most) for size in (2, 8, 50, most)):
+            for name, trial in trials.items():
+                for at, base in enumerate(surveys):
+                    if not trial.alive and base.played and self._seconds > 0 and not self.stop.is_set():
+                        if (name, at) not in jobs:
+                            jobs[name, at] = [self._variant(base, name, value) for value in trial.values]
+                        yield from self._try_rule(
+                            name, base, jobs[name, at], min(base.played, size if not at else size // 4 + 1)
+                        )
+                played = [min(job.played for job in jobs[name, at]) for at in range(len(surveys)) if (name, at) in jobs]
+                trial.same = sum(played)
+                trial.finished = len(played) == len(surveys) and played[0] >= 50 and min(played) >= 10
+
+    def _variant(self, base: Job, rule: str, value: Any) -> Job:
+        variant = self.game.but(**{rule: value})
+        limit = variant.max_turns if rule == "max_turns" else base.match.max_turns
+        return Job(replace(base.match, game=variant, observer=None, max_turns=limit), base.bot_names, 1)
+
+    def _try_rule(self, name: str, base: Job, jobs: list[Job], games: int) -> Iterator[None]:
+        trial = self.found.rules[name]
+        for job, value in zip(jobs, trial.values, strict=True):
+            job.wanted = games
+            try:
+                yield from self._play(job)
+            except SimulationError as error:
+                self.found.remarks.append(f"With {name}={shown(value)} the game fails. {str(error).splitlines()[0]}")
+                trial.alive = True
+            if trial.alive or _story(job, job.played) != _story(base, job.played):
+                trial.alive = True
+                return
+
+    @property
+    def _adviser(self) -> Lineup:
+        is_learned = self.players.bot and self.best == "random" and self.evidence().is_skilled("learned")
+        return self.players.bot if is_learned and self.players.bot else self.best
+
+    def _moves(self) -> Iterator[None]:
+        if self.evidence().has_choices:
+            job = self.others[PROBES] = self.new(self.game, max(20, self.games // 2), self._adviser)
+            job.match = replace(job.match, observer=Probe)
+            yield from self._play(job)
+
+    def _top_up(self) -> Iterator[None]:
+        """Gives spare time to the runs that the clock cut short, and then to the best survey, if it leaves anything open."""
+        best = list(self.surveys.values())[-1]
+        for jobs in ([best], self.others.values(), self.surveys.values(), self.duels.values()):
+            if (short := [job for job in jobs if job.played < job.wanted]) and self._seconds > 0:
+                yield from self._play(*short)
+        while self.plays_on and self._seconds > 0 and not self.stop.is_set() and best.wanted < _MOST_TIMES * self.games:
+            if TOO_FEW not in flaws.in_surveys(self.evidence()).values():
+                return
+            best.wanted *= 2
+            yield from self._play(best)
+
+    def _search_survey(self) -> Iterator[None]:
+        search, seconds = self._search()
+        so_far = self.evidence()
+        if (
+            so_far.has_choices
+            and so_far.is_a_contest
+            and not flaws.has_good_play(so_far)
+            and 20 * seconds * self.game.players < self._seconds
+        ):
+            yield from self._survey_of(bot_name(search), search, max(20, self.games // 4))
+
+    def _as_written(self) -> Iterator[None]:
+        undone = {name: rule.written for name, rule in self.game.rules.items() if rule.mark == "repaired"}
+        if undone and (written := self.game.but(**undone)) != self.game:
+            job = self.others[AS_WRITTEN] = self.new(written, 100, "random")
+            yield from self._play(job)
+
+
+def _story(job: Job, games: int) -> tuple[Any, ...]:
+    batch = joined(job.batches, games, job.match.game.players)
+    return [batch.record(at) for at in range(games)], repr(batch.metrics), repr(batch.seat_metrics), batch.counts

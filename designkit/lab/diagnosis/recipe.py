@@ -1,0 +1,107 @@
+"""Whether a fixed list of moves, which takes no notice of the position, does as well as the best play that was found."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any, ClassVar, NamedTuple
+
+from designkit import stats
+from designkit.bots import ask
+from designkit.core.chance import stream
+from designkit.core.dealer import Dealer, SeededDealer
+from designkit.core.game import Bot, Game, Move
+from designkit.core.referee import legal_moves
+from designkit.core.state import State
+from designkit.lab.balance.bench import Bench
+from designkit.lab.balance.orders import FREE, among
+from designkit.play.match import DEALS, play_out
+
+_MOST_MOVES, _DECISIONS, _MOST_GAMES, _LEAST_SHARE = 8, 600, 150, 0.01
+AS_GOOD, NO_OTHER_WAY = 0.1, 0.2
+"""In standard deviations of a seat's result: for two seats, 5 and 10 percentage points."""
+
+
+@dataclass(frozen=True)
+class ByRote:
+    """The first of its moves that is on offer."""
+
+    moves: tuple[Move, ...]
+    never_peeks: ClassVar[bool] = True
+    __name__ = "the fixed list"
+
+    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+        return next((move for move in self.moves if move in moves), rng.choice(moves))
+
+
+@dataclass(frozen=True)
+class Shunning:
+    bot: Bot
+    move: Move
+    never_peeks: ClassVar[bool] = True
+    __name__ = "another way"
+
+    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+        move = ask(self.bot, game, state, moves, rng)
+        others = [each for each in moves if each != self.move]
+        return among(self.bot, game, state, others, rng) if move == self.move and others else move
+
+
+class Recipe(NamedTuple):
+    bench: Bench
+    rote: ByRote
+    labels: list[str]
+    """Of its moves, in order."""
+    shunning: Shunning
+
+    def against_the_best(self, z: float = stats.Z) -> stats.Estimate:
+        return self.bench.gain(self.rote, FREE, z)
+
+    def of_another_way(self, z: float = stats.Z) -> stats.Estimate:
+        return self.bench.gain(self.shunning, FREE, z)
+
+    @property
+    def is_ruled_out(self) -> bool:
+        spread = self.bench.spread
+        return self.against_the_best().high < -AS_GOOD * spread or self.of_another_way().low > -NO_OTHER_WAY * spread
+
+    def is_the_only_way(self, z: float) -> bool:
+        spread = self.bench.spread
+        return self.against_the_best(z).low > -AS_GOOD * spread and self.of_another_way(z).high < -NO_OTHER_WAY * spread
+
+    def play(self, most: int, until: float, z: float) -> Iterator[None]:
+        games = 50
+        while self.bench.has_time(until) and games < 2 * most and not (self.is_ruled_out or self.is_the_only_way(z)):
+            yield from self.bench.play([FREE, self.rote, self.shunning], min(games, most), until)
+            games *= 2
+
+
+def recipe_of(bench: Bench) -> Recipe | None:
+    """The order of preference that is nearest to how the bench's bot plays; None if it has no choices."""
+    game, match, choices, labels = (
+        bench.game,
+        replace(bench.match, rotate=False),
+        list[tuple[Any, Move]](),
+        dict[Move, str](),
+    )
+
+    def watch(state: Any, move: Move, dealer: Dealer) -> None:
+        if len(moves := legal_moves(game, state)) > 1:
+            choices.append((moves, move))
+            labels.setdefault(move, str(game.label(state, move)))
+        game.play(state, move, dealer)
+
+    for number in range(_MOST_GAMES):
+        if len(choices) < _DECISIONS:
+            play_out(match, number, SeededDealer(stream(DEALS, match.seed + 1, number)), list(match.bots), watch)
+    order, left, uses = list[Move](), choices, Counter[Move]()
+    while left and len(order) < _MOST_MOVES:
+        taken, offered = Counter(move for _, move in left), Counter(move for moves, _ in left for move in moves)
+        if not (common := [move for move, times in taken.items() if times >= _LEAST_SHARE * len(choices)]):
+            break
+        order.append(best := max(common, key=lambda move: taken[move] / (offered[move] + 2)))
+        uses[best], left = taken[best], [choice for choice in left if best not in choice[0]]
+    if not order:
+        return None
+    staple = max(order[:3], key=uses.__getitem__)
+    return Recipe(bench, ByRote(tuple(order)), [labels[move] for move in order], Shunning(bench.bot, staple))

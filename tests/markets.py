@@ -1,0 +1,86 @@
+"""Small games with components and factions whose worth follows from their rules."""
+
+import designkit as dk
+
+WARES = dk.Schema(dk.Column("name", unique=True), dk.Column("cost", int), dk.Column("points", int))
+EQUAL = [{"name": name, "cost": 2, "points": 2} for name in ("Apple", "Bell", "Coin", "Drum", "Egg")]
+GRADED = [
+    {"name": name, "cost": cost, "points": cost} for name, cost in {"Pin": 1, "Cup": 3, "Jug": 3, "Rug": 5}.items()
+]
+CLANS = dk.Schema(dk.Column("name", unique=True), dk.Column("start", int))
+FIVE = [{"name": name, "start": 3} for name in ("Bears", "Crows", "Foxes", "Otters", "Wolves")]
+
+
+class FairState(dk.State):
+    owned: list[list[str]] = dk.per_seat()
+    luck: list[int] = dk.per_seat()
+    clans: list[str] = dk.per_seat()
+    coins: int = 0
+
+
+class Fete(dk.Game):
+    """Roll for coins, and buy one ware or pass. Most points win, and a coin breaks a tie."""
+
+    players: int = dk.rule(2, between=(1, 4))
+    rounds = 4
+    head_start: int = dk.rule(0, "Points for Seat 1", between=(0, 6))
+    wares = dk.rule(EQUAL, read=WARES)
+    clans = dk.rule(FIVE, read=CLANS)
+
+    def setup(self, dealer):
+        rows = dk.piles.deal(dealer, [(row["name"], row["start"]) for row in self.clans], self.players)
+        luck = [dealer.roll(6) + start + self.head_start * (seat == 0) for seat, (_, start) in enumerate(rows)]
+        return FairState(owned=[[] for _ in rows], luck=luck, clans=[name for name, _ in rows], coins=dealer.roll(6))
+
+    def moves(self, state):
+        return [("buy", name) for name, cost, _ in self.wares.cells if cost <= state.coins] + [("pass",)]
+
+    def points(self, owned):
+        return sum(points * owned.count(name) for name, _, points in self.wares.cells)
+
+    def standing(self, state):
+        return [luck + self.points(owned) for luck, owned in zip(state.luck, state.owned, strict=True)]
+
+    def play(self, state, move, dealer):
+        state.owned[state.seat] += move[1:]
+        if state.turn == self.rounds * self.players:
+            scores = self.standing(state)
+            state.outcome = dk.Outcome("closed", [dealer.choose(dk.Outcome.highest("", scores).winners)], scores)
+        else:
+            state.coins = dealer.roll(6)
+            self.end_turn(state)
+
+    def seat_metrics(self, state, seat):
+        return {"clan": state.clans[seat], "wares": len(state.owned[seat])}
+
+
+class Combo(Fete):
+    """A lock and a key are worth nothing apart, and 12 points together."""
+
+    wares = [*EQUAL[:2], {"name": "Lock", "cost": 2, "points": 0}, {"name": "Key", "cost": 2, "points": 0}]
+
+    def points(self, owned):
+        return super().points(owned) + 12 * min(owned.count("Lock"), owned.count("Key"))
+
+
+class Raffle(Fete):
+    """Each turn, chance gives the seat a ware."""
+
+    def moves(self, state):
+        return ["draw"]
+
+    def play(self, state, move, dealer):
+        super().play(state, ("buy", dealer.choose([name for name, _, _ in self.wares.cells])), dealer)
+
+
+class ByPlace(Fete):
+    """Its moves hold a place in the table, and only their labels name a ware."""
+
+    def moves(self, state):
+        return [at for at, (_, cost, _) in enumerate(self.wares.cells) if cost <= state.coins] + [-1]
+
+    def label(self, state, move):
+        return f"Buy {self.wares.cells[move][0]}" if move >= 0 else "Pass"
+
+    def play(self, state, move, dealer):
+        super().play(state, ("buy", self.wares.cells[move][0]) if move >= 0 else ("pass",), dealer)
