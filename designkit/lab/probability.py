@@ -85,7 +85,8 @@ class _Reckoner:
 
     def result(self) -> Distribution:
         count = self.seen.total()
-        source = f"Sampled {counted(count, 'time')}, since {'it was stopped' if self.stop.is_set() else 'there are too many ways to list'}; a rarer result may be missing"
+        why = "it was stopped" if self.stop.is_set() else "there are too many ways to list"
+        source = f"Sampled {counted(count, 'time')}, since {why}; a rarer result may be missing"
         z = stats.anytime_z(count) if self.stop.is_set() else stats.Z
         return self.listed or Distribution(
             {value: times / count for value, times in self.seen.items()}, count, source, z

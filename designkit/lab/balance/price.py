@@ -253,7 +253,8 @@ class Price(Result):
             lines.append(capital("; ".join(map(self.at, told))) + ".")
             if self.value is not None and self.low < self.high:
                 lines.append(
-                    f"Any of {number(self.low)} to {number(self.high)} may be fair. What every seat is meant to want, such as the way to score, should be cheaper than even."
+                    f"Any of {number(self.low)} to {number(self.high)} may be fair. "
+                    "What every seat is meant to want, such as the way to score, should be cheaper than even."
                 )
             elif self.value is None:
                 lines.append("Change something else about it." if self.is_decided else "A larger budget narrows that.")

@@ -102,7 +102,8 @@ def seat_advantage(runs: Runs, side: str, z: float) -> Answer:
     example = int(((results[:, seat] - results.mean(axis=1)) * edge.value).argmax())
     found = Finding("seat advantage", severity(abs(edge.value), 0.1, 0.05), message, example, own, len(runs), side)
     advice = "Try a head start for the weaker seats, equal turns, or a start player who moves round."
-    note = f"{name} goes on to {'come out ahead' if edge.value > 0 else 'fall behind'}. Play on, and see what its place in the order gives or costs it."
+    fate = "come out ahead" if edge.value > 0 else "fall behind"
+    note = f"{name} goes on to {fate}. Play on, and see what its place in the order gives or costs it."
     return [found._replace(advice=advice, note=note, turn=1)]
 
 
@@ -130,7 +131,7 @@ def unfair_faction(runs: Runs, side: str, z: float) -> Answer:
                 "unfair faction", severity(abs(edge), 0.12, 0), message, game, usual[value], len(runs), side
             )
             advice = f"{'Take something from' if edge > 0 else 'Give something more to'} {name}."
-            note = f"{seat_name(seat)} is {name}, and goes on to {'do well' if edge > 0 else 'do badly'}. Play on, and see what its power does."
+            note = f"{seat_name(seat)} is {name}, and goes on to do {'well' if edge > 0 else 'badly'}. See what its power does."
             findings.append(found._replace(advice=advice, note=note, turn=1, subject=(metric, value)))
     return findings if findings or is_clear else TOO_FEW
 

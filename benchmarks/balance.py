@@ -1,0 +1,112 @@
+"""Planted flaws, and how many of them are named. No game here has bots of its own.
+
+python balance.py [planted] [twin] [faction] [alarms] [first]; all of them by default.
+"""
+
+import os
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+from dominion import Dominion
+from measure import report
+
+import designkit as dk
+from designkit.games import Allotment
+from designkit.lab.diagnosis.report import stream_diagnose
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from markets import Fete  # noqa: E402
+
+STRONG = [
+    (Allotment, "Hen", {"coins": 8}),
+    (Allotment, "Radish", {"points": 7}),
+    (Allotment, "Wheelbarrow", {"draws": 7}),
+    (Allotment, "Dandelion", {"weeds": 5}),
+    (Allotment, "Orchard", {"cost": 3, "points": 6}),
+    (Allotment, "Compost heap", {"coins": 6}),
+    (Allotment, "Marrow", {"points": 12}),
+    (Dominion, "Woodcutter", {"coins": 8}),
+    (Dominion, "Village", {"cards": 4}),
+    (Dominion, "Estate", {"points": 6}),
+]
+USELESS = [
+    (Allotment, "Hen", {"coins": 0}),
+    (Allotment, "Beehive", {"coins": 0}),
+    (Allotment, "Greenhouse", {"coins": 0, "draws": 0}),
+    (Allotment, "Orchard", {"coins": 0, "points": 0}),
+    (Allotment, "Giant pumpkin", {"points": 0}),
+    (Allotment, "Marrow", {"points": 0}),
+    (Allotment, "Dandelion", {"coins": 0, "weeds": 0}),
+    (Dominion, "Gold", {"coins": 0}),
+    (Dominion, "Laboratory", {"cards": 0, "actions": 0}),
+    (Dominion, "Smithy", {"cards": 0}),
+]
+
+
+def planted() -> None:
+    """`diagnose` as it comes; and where that leaves the card unnamed, `balance` for the rest of two minutes."""
+    at_once = named = cleared = 0
+    for cases, kind, finding in (
+        (STRONG, "overpowered component", "too strong"),
+        (USELESS, "useless component", "too weak"),
+    ):
+        for kind_of_game, card, cells in cases:
+            game, began = (
+                kind_of_game(**{f"cards.{card}.{name}": value for name, value in cells.items()}),
+                time.perf_counter(),
+            )
+            diagnosis = dk.diagnose(game, progress=False)
+            found = diagnosis.findings
+            is_named = any(card in message for message in found.message[found.kind == kind])
+            at_once, cleared = at_once + is_named, cleared + (diagnosis.checks[kind] == "clear")
+            if not is_named:
+                is_named = card in dk.balance(game, budget=115 - (time.perf_counter() - began), progress=False).named(
+                    finding
+                )
+            named += is_named and (took := time.perf_counter() - began) <= 120
+            print(f"{game}: {f'named in {took:.0f} s' if is_named else 'missed'}", file=sys.stderr, flush=True)
+    report("Planted cards of 20 named within 120 s", named, 18, f"{at_once} by `diagnose` alone, in its 40 s")
+    report("Broken games called clear", cleared, 0, at_most=True)
+
+
+def twin() -> None:
+    rows = {row["name"]: dict(row) for row in Allotment().cards}
+    for name, wrong in (("Hen", 1), ("Beehive", 9)):
+        game = Allotment(cards=[*rows.values(), rows[name] | {"name": "Twin", "cost": wrong}])
+        found = dk.price(game, "cards.Twin.cost", progress=False)
+        gap = float("inf") if found.value is None else abs(found.value - rows[name]["cost"])
+        note = f"{found.value} ({found.low} to {found.high}), from {wrong}; its twin costs {rows[name]['cost']}"
+        report(f"Price of a twin of Allotment's {name}, error", gap, 0, note, at_most=True)
+
+
+def faction() -> None:
+    named = 0
+    for seed, clan in enumerate(Fete().clans.names, 1):
+        found = dk.diagnose(Fete(**{f"clans.{clan}.start": 1}), seed=seed, budget=8, progress=False).findings
+        named += any(clan in message for message in found.message[found.kind == "unfair faction"])
+    report("One weak faction among five, named of 5", named, 5, "each clan in turn, two points behind")
+
+
+def alarms() -> None:
+    raised = 0
+    for seed in range(50):
+        checks = dk.diagnose(Fete(), seed=seed, budget=5, progress=False).checks
+        raised += (checks[["overpowered component", "useless component", "unfair faction"]] == "found").any()
+    report("False alarms in 50 seeds, with equal cards and factions", raised, 5, "`diagnose`, 5 s each", at_most=True)
+
+
+def first() -> None:
+    stop, began = threading.Event(), time.perf_counter()
+    for _, so_far in stream_diagnose(Fete(head_start=2))(stop):
+        if not stop.is_set() and len(so_far().findings):
+            report("Seconds to a first finding", time.perf_counter() - began, 5, "a seat's head start", at_most=True)
+            stop.set()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["DESIGNKIT_CACHE"]:
+        for part in sys.argv[1:] or ["first", "planted", "twin", "faction", "alarms"]:
+            globals()[part]()
