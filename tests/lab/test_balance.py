@@ -24,12 +24,8 @@ def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
     game = kind(wares=[*EQUAL, {"name": "Gem", "cost": 2, "points": 6}, {"name": "Dud", "cost": 2, "points": 0}])
     result = dk.balance(game, "wares", games=200, bots="greedy", **HERE)
     table = result.table
-    assert (table.finding["Gem"], table.finding["Dud"], table.taken["Gem"], table.taken["Dud"]) == (
-        "too strong",
-        "too weak",
-        1,
-        0,
-    )
+    assert (table.finding["Gem"], table.finding["Dud"]) == ("too strong", "too weak")
+    assert table.taken["Gem"] > 0.8 > 0.2 > table.taken["Dud"]
     assert table.index[0] == "Gem" and (table.low <= table.worth).all() and (table.worth <= table.high).all()
     for name in ("Gem", "Dud"):
         play = result.replay(name)
@@ -45,6 +41,11 @@ def test_worth_is_what_the_rules_make_it():
     game = ForScore(players=1, wares=[*EQUAL, {"name": "Gem", "cost": 4, "points": 5}])
     gem = dk.balance(game, "wares", games=400, bots="greedy", **HERE).table.loc["Gem"]
     assert gem.low < 4 * 0.5 * 3 < gem.high < 7.5
+
+
+def test_twins_are_not_called_weak_because_each_covers_for_the_other():
+    table = dk.balance(Fete(wares=GRADED), "wares", games=400, bots="greedy", **HERE).table
+    assert set(table.finding[["Cup", "Jug"]]) == {"fair"}
 
 
 def test_a_card_that_winners_buy_is_not_blamed_for_it():

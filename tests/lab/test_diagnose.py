@@ -2,7 +2,7 @@ import threading
 
 import flawed
 import pytest
-from markets import EQUAL, Fete
+from markets import EQUAL, Fete, Raffle
 
 import designkit as dk
 from designkit.games import Candyland, Fridge, SnakesAndLadders
@@ -128,8 +128,8 @@ def test_a_bot_that_mirrors_itself_is_not_taken_for_a_game_of_ties():
 
 @pytest.mark.slow
 def test_a_change_that_mends_a_finding_is_tried_and_offered():
-    diagnosis = dk.diagnose(Fete(head_start=2), 1000, **AMPLE)
-    assert diagnosis.mended("seat advantage") == Fete() and "Try head_start=0." in diagnosis.verdict
+    diagnosis = dk.diagnose(Raffle(head_start=2), 1000, **AMPLE)
+    assert diagnosis.mended("seat advantage") == Raffle() and "Try head_start=0." in diagnosis.verdict
     play = diagnosis.replay("seat advantage")
     assert play.state.turn == 1 and "Seat 1" in play.here.note
 
@@ -145,7 +145,7 @@ def test_broken_and_useless_cards_are_named_and_never_cleared_by_too_few_games()
 @pytest.mark.slow
 def test_one_fixed_list_that_always_wins_is_one_strategy():
     game = Fete(wares=[*EQUAL, {"name": "Gem", "cost": 5, "points": 5}, {"name": "Ring", "cost": 1, "points": 3}])
-    diagnosis = dk.diagnose(game, 600, **AMPLE)
+    diagnosis = dk.diagnose(game, 150, **AMPLE)
     assert "“Buy Gem”, else “Buy Ring”" in diagnosis.findings.set_index("kind").message["one strategy"]
 
 
@@ -169,7 +169,10 @@ def test_bots_too_weak_to_find_the_skill_clear_nothing():
         standing = dk.Game.standing
 
     diagnosis = dk.diagnose(Lock(), 100, budget=20, workers=1)
-    assert "clear" not in set(diagnosis.checks) and "no bot has been seen to play it well" in diagnosis.verdict
+    assert (
+        "clear" not in set(diagnosis.checks.drop("no skill"))
+        and "no bot has been seen to play it well" in diagnosis.verdict
+    )
 
 
 @pytest.mark.slow

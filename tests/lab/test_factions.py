@@ -1,5 +1,5 @@
 import pytest
-from markets import Fete
+from markets import Fete, Raffle
 
 import designkit as dk
 
@@ -68,9 +68,9 @@ def test_intervals_hold_the_fair_share_19_times_in_20(players):
 
 @pytest.mark.slow
 def test_a_diagnosis_names_the_weak_faction_and_the_cell_that_mends_it():
-    diagnosis = dk.diagnose(Fete(**{"clans.Otters.start": 1}), 800, budget=3000, workers=1)
+    diagnosis = dk.diagnose(Raffle(**{"clans.Otters.start": 1}), 800, budget=3000, workers=1)
     assert "Otters is too weak" in diagnosis.findings.set_index("kind").message["unfair faction"]
-    assert diagnosis.mended("unfair faction") == Fete()
+    assert diagnosis.mended("unfair faction") == Raffle()
     assert "Otters" in diagnosis.replay("unfair faction").state.clans
 
 

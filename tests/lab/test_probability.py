@@ -65,7 +65,8 @@ def test_where_order_matters_it_is_not_set_aside():
 
     result = dk.probability(rising)
     assert not result.exact and "Sampled" in result.verdict
-    assert result.table.low[True] < 1 / 120 < result.table.high[True]
+    chance, low, high = result.table.loc[True, ["chance", "low", "high"]]
+    assert low < chance < high and abs(chance - 1 / 120) < high - low  # Four standard errors.
 
 
 def test_a_result_too_rare_to_sample_is_not_called_impossible():

@@ -62,10 +62,27 @@ class Experiment:
         bench, usual = self.bench, [name for name in self.names if self.usage.copies(name) >= _USUAL]
         yield from bench.play([self._forbidding(name)[0] for name in usual], games, until)
         needed = [name for name in usual if bench.gain(FREE, self._forbidding(name)[0]).low > 0]
-        for name in (name for name in self.subjects if self.usage.offered[name] and name not in self.plans):
-            self.plans[name] = Plan(
-                [] if name in needed else self._pressing(name, needed or usual), self._forbidding(name)
-            )
+        waiting = [name for name in self.subjects if self.usage.offered[name] and name not in self.plans]
+        peers = {name: group for name in waiting if name not in needed and (group := self._peers(name, needed))}
+        yield from bench.play(dict.fromkeys(map(Order, peers.values())), games, until)
+        for name in waiting:
+            pressing = [] if name in needed else self._pressing(name, needed or usual)
+            if name in peers and bench.gain(FREE, Order(peers[name])).low > 0:
+                pressing.append(Order(tuple(each for each in peers[name] if each != name), name, is_a_swap=True))
+            self.plans[name] = Plan(list(dict.fromkeys(pressing)), self._forbidding(name))
+
+    def _peers(self, name: str, needed: Sequence[str]) -> tuple[str, ...]:
+        """It, and those of its cost that are taken in its place. Twins cover for each other, so only all of them are missed."""
+        usage, cost = self.usage, self.rows.cost
+        others = [
+            other
+            for other in self.names
+            if other not in (name, *needed)
+            and cost(other) == cost(name)
+            and usage.a_seat(usage.passed[name, other]) >= _SELDOM
+        ]
+        is_a_real_swap = usage.a_seat(sum(usage.passed[name, other] for other in others)) >= _A_REAL_SWAP / 2
+        return tuple(sorted([name, *others])) if is_a_real_swap else ()
 
     def _orders(self, name: str) -> list[Order]:
         """Those that are still worth playing. One that is surely worse than another of its kind is dropped."""

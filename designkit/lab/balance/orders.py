@@ -40,7 +40,7 @@ class Order(NamedTuple):
         parts = [f"takes {listed(self.pressed)} {first}"] * bool(self.pressed)
         if self.forbidden:
             parts += [
-                f"takes {self.stand_in} in place of {self.forbidden[0]}"
+                f"takes {self.stand_in} in place of {listed(self.forbidden, 'or', most=3)}"
                 if self.stand_in
                 else f"may not take {listed(self.forbidden, 'or')}"
             ]

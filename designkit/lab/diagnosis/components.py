@@ -7,9 +7,11 @@ from designkit.lab.balance.appraisal import (
     RARELY_OFFERED,
     STRONG,
     STRONG_MARK,
+    UNDECIDED,
     WEAK,
     WEAK_MARK,
 )
+from designkit.lab.balance.mentions import Names
 from designkit.lab.balance.orders import FREE
 from designkit.lab.balance.report import Balance
 from designkit.lab.balance.usage import cost_column
@@ -19,6 +21,7 @@ from designkit.lab.result import gap, gap_span
 
 RECIPE = "the fixed list"
 _NO_CHOICES = Undecided("there are no choices", False)
+_WEIGHED = Undecided("the worth of each component says more", False)
 
 
 def side_of(rule: str, name: str) -> str:
@@ -54,6 +57,21 @@ def _unless_open(evidence: Evidence, findings: list[Finding], way: int) -> Answe
     return []
 
 
+def unless_weighed(evidence: Evidence, answer: Answer) -> Answer:
+    """Taking a component is judged better by its worth, over whole games, than by a look a few moves ahead."""
+    if isinstance(answer, Undecided) or not answer:
+        return answer
+    weighed = Names(
+        [
+            name
+            for balance in filter(None, evidence.balances.values())
+            for name, each in balance.appraisals.items()
+            if each.finding != UNDECIDED
+        ]
+    )
+    return [each for each in answer if not weighed.in_text(each.subject)] or _WEIGHED
+
+
 def overpowered(evidence: Evidence) -> Answer:
     findings, kind = [], "overpowered component"
     for rule, balance in evidence.balances.items():
@@ -76,7 +94,7 @@ def useless(evidence: Evidence) -> Answer:
         if balance and (names := balance.named(WEAK)):
             first, them, cost = names[0], "it" if len(names) == 1 else "them", cost_column(evidence.game.table(rule))
             message = f"{listed(names, most=30)} {'is' if len(names) == 1 else 'are'} not worth having. {balance.account_of(first)}."
-            advice = f"Make {first} {'cheaper or ' * bool(cost)}stronger, unless you mean {them} as a burden."
+            advice = f"Make {listed(names, most=2)} {'cheaper or ' * bool(cost)}stronger, unless you mean {them} as a burden."
             level = "medium" if 3 * len(names) >= len(balance.appraisals) else "low"
             findings.append(
                 _finding("useless component", level, message, balance, first, balance.appraisals[first].worth, advice)

@@ -13,7 +13,6 @@ from designkit.lab.diagnosis.recipe import Recipe
 from designkit.lab.runs import Runs
 
 RANDOM, PROBES, AS_WRITTEN = "random play", "the positions tried", "the game as written"
-UNSTEADY = "unsteady "
 _OUTCLASSED = 0.3
 
 

@@ -3,28 +3,27 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from designkit import stats
-from designkit.bots import BotChoice, Lineup, Search, ask, bot_name, find_bot
+from designkit.bots import BotChoice, Lineup, Search, bot_name, find_bot
 from designkit.bots.playouts import usual_horizon
 from designkit.core.cell_rules import tables_of
 from designkit.core.errors import SimulationError
-from designkit.core.game import Bot, Game, Move, overrides
-from designkit.core.state import State
+from designkit.core.game import Game, overrides
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.mentions import Names, Taking, taking_in
 from designkit.lab.balance.report import TRAINING_GAMES, Balance, Weighing
 from designkit.lab.balance.tally import is_in_play
 from designkit.lab.diagnosis import flaws
-from designkit.lab.diagnosis.evidence import AS_WRITTEN, PROBES, RANDOM, UNSTEADY, Evidence, RuleTrial
+from designkit.lab.diagnosis.evidence import AS_WRITTEN, PROBES, RANDOM, Evidence, RuleTrial
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW
+from designkit.lab.diagnosis.foils import UNSTEADY, Unsteady
 from designkit.lab.diagnosis.recipe import recipe_of
 from designkit.lab.diagnosis.remedies import Remedies
 from designkit.lab.players import Players
@@ -41,22 +40,7 @@ _DECISIONS_A_GAME = 10
 """What search may spend on one game, for each game of the budget."""
 _TRAINING_PACE = 30
 """A game in training takes about so many times as long as a random one."""
-_SLIPS, _MOST_TIMES, _ENDLESS, _TIME_FOR_PAIRS = 5, 16, 100, 20
-
-
-@dataclass(frozen=True)
-class Unsteady:
-    """It makes one move in five at random."""
-
-    bot: Bot
-    never_peeks: ClassVar[bool] = True
-
-    @property
-    def __name__(self) -> str:
-        return UNSTEADY + bot_name(self.bot)
-
-    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-        return ask(self.bot, game, state, moves, rng) if rng.randrange(_SLIPS) else rng.choice(moves)
+_MOST_TIMES, _ENDLESS, _TIME_FOR_PAIRS = 16, 100, 20
 
 
 def _sameness(runs: Runs) -> float:
@@ -222,7 +206,10 @@ class Examination:
             yield from self._survey_of("learned", bot, self.games)
 
     def _components(self) -> Iterator[None]:
-        for at, (rule, taking) in enumerate(self.takings.items() if self.players.bot else ()):
+        tables = sorted(
+            self.takings.items(), key=lambda each: (each[1].gains, bool(each[1].verbs))
+        )  # The quickest first.
+        for at, (rule, taking) in enumerate(tables if self.players.bot else ()):
             self.weighings[rule] = weighing = Weighing(self.game, rule, taking, self.players, self.seed, self.max_turns)
             seconds = self._seconds / (len(self.takings) - at)
             yield from weighing.run(

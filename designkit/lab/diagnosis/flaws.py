@@ -10,8 +10,9 @@ from designkit import stats
 from designkit.core.state import UNFINISHED
 from designkit.core.words import capital, counted, listed, number, percent, plain, seat_name, spoken
 from designkit.lab.diagnosis import components, moves
-from designkit.lab.diagnosis.evidence import RANDOM, UNSTEADY, Evidence, counted_in, difference_in
+from designkit.lab.diagnosis.evidence import RANDOM, Evidence, counted_in, difference_in
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Finding, Undecided, severity
+from designkit.lab.diagnosis.foils import UNSTEADY
 from designkit.lab.result import figure, gap, gap_span, span
 from designkit.lab.runs import Runs
 from designkit.lab.variations import shown
@@ -290,13 +291,20 @@ def in_surveys(evidence: Evidence) -> dict[str, Answer]:
 
 def examine(evidence: Evidence) -> dict[str, Answer]:
     """The kinds that need components or factions are left out of a game that has none."""
-    surveyed, dominant, is_good = in_surveys(evidence), moves.dominant(evidence), has_good_play(evidence)
+    surveyed, dominant, is_good = (
+        in_surveys(evidence),
+        components.unless_weighed(evidence, moves.dominant(evidence)),
+        has_good_play(evidence),
+    )
     answers = {"never ends": surveyed["never ends"], "no skill": no_skill(evidence)}
     answers |= {"overpowered component": components.overpowered(evidence)} if evidence.balances else {}
     answers |= {"dominant move": dominant} | surveyed
     answers |= {"one strategy": components.one_strategy(evidence, isinstance(dominant, list) and bool(dominant))}
     answers |= {"useless component": components.useless(evidence)} if evidence.balances else {}
-    answers |= {"dead move": moves.dead(evidence), "dead rule": dead_rules(evidence)}
+    answers |= {
+        "dead move": components.unless_weighed(evidence, moves.dead(evidence)),
+        "dead rule": dead_rules(evidence),
+    }
     return {
         kind: TOO_WEAK if answer == [] and not is_good and kind != "no skill" else answer
         for kind, answer in answers.items()

@@ -1,50 +1,23 @@
 """Whether a fixed list of moves, which takes no notice of the position, does as well as the best play that was found."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from random import Random
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from designkit import stats
-from designkit.bots import ask
 from designkit.core.chance import stream
 from designkit.core.dealer import Dealer, SeededDealer
-from designkit.core.game import Bot, Game, Move
+from designkit.core.game import Move
 from designkit.core.referee import legal_moves
-from designkit.core.state import State
 from designkit.lab.balance.bench import Bench
-from designkit.lab.balance.orders import FREE, among
+from designkit.lab.balance.orders import FREE
+from designkit.lab.diagnosis.foils import ByRote, Shunning
 from designkit.play.match import DEALS, play_out
 
 _MOST_MOVES, _DECISIONS, _MOST_GAMES, _LEAST_SHARE = 8, 600, 150, 0.01
 AS_GOOD, NO_OTHER_WAY = 0.1, 0.2
 """In standard deviations of a seat's result: for two seats, 5 and 10 percentage points."""
-
-
-@dataclass(frozen=True)
-class ByRote:
-    """The first of its moves that is on offer."""
-
-    moves: tuple[Move, ...]
-    never_peeks: ClassVar[bool] = True
-    __name__ = "the fixed list"
-
-    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-        return next((move for move in self.moves if move in moves), rng.choice(moves))
-
-
-@dataclass(frozen=True)
-class Shunning:
-    bot: Bot
-    move: Move
-    never_peeks: ClassVar[bool] = True
-    __name__ = "another way"
-
-    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-        move = ask(self.bot, game, state, moves, rng)
-        others = [each for each in moves if each != self.move]
-        return among(self.bot, game, state, others, rng) if move == self.move and others else move
 
 
 class Recipe(NamedTuple):
