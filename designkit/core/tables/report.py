@@ -62,8 +62,10 @@ def naming_column(header: Sequence[str], old: Cells, new: Cells) -> int:
         return named[0]
     short = [at for at in texts if all(0 < len(row[at]) <= _LONGEST_NAME for row in rows)]
     keys = [at for at in dict.fromkeys([*short, 0]) if _is_key(at, old, new)]
-    kinds = {at: len({row[at] for row in new}) for at in short}
-    return keys[0] if keys else next((at for at in short if 3 * kinds[at] >= 2 * max(kinds.values())), 0)
+    kinds = {
+        at: len({row[at] for row in new}) for at in short if any(map(str.isalpha, "".join(row[at] for row in new)))
+    }
+    return keys[0] if keys else next((at for at in kinds if 3 * kinds[at] >= 2 * max(kinds.values())), 0)
 
 
 def row_names(header: Sequence[str], cells: Cells, numbers: Sequence[int] = (), column: int | None = None) -> list[str]:

@@ -61,14 +61,8 @@ def unless_weighed(evidence: Evidence, answer: Answer) -> Answer:
     """Taking a component is judged better by its worth, over whole games, than by a look a few moves ahead."""
     if isinstance(answer, Undecided) or not answer:
         return answer
-    weighed = Names(
-        [
-            name
-            for balance in filter(None, evidence.balances.values())
-            for name, each in balance.appraisals.items()
-            if each.finding != UNDECIDED
-        ]
-    )
+    found = [each for balance in filter(None, evidence.balances.values()) for each in balance.appraisals.items()]
+    weighed = Names([name for name, each in found if each.finding != UNDECIDED])
     return [each for each in answer if not weighed.in_text(each.subject)] or _WEIGHED
 
 

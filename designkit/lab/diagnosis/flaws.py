@@ -291,11 +291,8 @@ def in_surveys(evidence: Evidence) -> dict[str, Answer]:
 
 def examine(evidence: Evidence) -> dict[str, Answer]:
     """The kinds that need components or factions are left out of a game that has none."""
-    surveyed, dominant, is_good = (
-        in_surveys(evidence),
-        components.unless_weighed(evidence, moves.dominant(evidence)),
-        has_good_play(evidence),
-    )
+    surveyed, is_good = in_surveys(evidence), has_good_play(evidence)
+    dominant = components.unless_weighed(evidence, moves.dominant(evidence))
     answers = {"never ends": surveyed["never ends"], "no skill": no_skill(evidence)}
     answers |= {"overpowered component": components.overpowered(evidence)} if evidence.balances else {}
     answers |= {"dominant move": dominant} | surveyed

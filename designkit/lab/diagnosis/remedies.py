@@ -122,7 +122,7 @@ class Remedies:
         return replace(self.evidence, game=runs.game, probes=runs)
 
     def _badness(self, finding: Finding, runs: Runs) -> float:
-        """Over the level that is good enough. A change that stops games ending is no remedy."""
+        """Over the level that is good enough. A change that brings another flaw is no remedy."""
         if finding.kind in _GAUGES:
             gauge, enough, _ = _GAUGES[finding.kind]
             excess = gauge(runs) - enough
@@ -130,8 +130,15 @@ class Remedies:
             record = next((each for each in moves.records(self._with(runs))[0] if each.name == finding.subject), None)
             share = record.best / record.offered if record else np.nan
             excess = share - 0.7 if finding.kind == "dominant move" else 0.1 - share
-        stalls = flaws.stalled(runs).mean() - flaws.stalled(self.evidence.sides[finding.side]).mean()
-        return np.inf if excess != excess or stalls > 0.03 else float(excess)
+        before, margin = self.evidence.sides[finding.side], len(runs) ** -0.5
+        stalls = flaws.stalled(runs).mean() - flaws.stalled(before).mean()
+        others = [
+            _GAUGES[kind] for kind in ("seat advantage", "ties") if kind != finding.kind and self.evidence.is_a_contest
+        ]
+        is_worse = finding.kind != "never ends" and any(
+            gauge(runs) > max(enough, gauge(before)) + margin for gauge, enough, _ in others
+        )
+        return np.inf if excess != excess or stalls > 0.03 or is_worse else float(excess)
 
     def _play(self, jobs: dict[Change, Job], games: int, until: float) -> Iterator[None]:
         """A change under which the game fails is dropped."""
