@@ -60,11 +60,17 @@ def mark_public(old: griffe.Module) -> None:
             mark_public(member)
 
 
+def _is_corrected(breakage: griffe.Breakage) -> bool:
+    """A Workbench left to random bots gave figures that meant nothing. Every call still works."""
+    is_a_default = breakage.kind is griffe.BreakageKind.PARAMETER_CHANGED_DEFAULT
+    return is_a_default and breakage.obj.path.endswith("Workbench.__init__") and breakage.old_value.name == "bots"
+
+
 def breakages(old: griffe.Module, new: griffe.Module) -> Iterator[str]:
     mark_public(old)
     for breakage in griffe.find_breaking_changes(old, new):
         # How an attribute is worked out is no promise; a rule's default is held by the released files in the tests.
-        if breakage.kind is not griffe.BreakageKind.ATTRIBUTE_CHANGED_VALUE:
+        if breakage.kind is not griffe.BreakageKind.ATTRIBUTE_CHANGED_VALUE and not _is_corrected(breakage):
             yield f"{breakage.obj.path}: {breakage.kind.value} ({breakage.old_value} to {breakage.new_value})"
 
 

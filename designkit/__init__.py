@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     from designkit.lab.tune import tune
     from designkit.share.notebook import share_notebook
     from designkit.ui.explorer import Explorer
+    from designkit.ui.graph_view import GraphView
     from designkit.ui.prose import say
     from designkit.ui.table import Table
     from designkit.ui.workbench import Workbench
@@ -75,6 +76,7 @@ __all__ = [
     "Explorer",
     "FileError",
     "Game",
+    "GraphView",
     "Hidden",
     "IllegalMoveError",
     "NoMovesError",
@@ -132,6 +134,7 @@ __all__ = [
 
 _HOMES = {
     "Explorer": "ui.explorer",
+    "GraphView": "ui.graph_view",
     "Table": "ui.table",
     "Workbench": "ui.workbench",
     "balance": "lab.balance.report",

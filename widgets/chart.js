@@ -1,34 +1,58 @@
 import { h } from "./dom.js";
+import { drawing } from "./drawing.js";
 
-// One copy of plotly serves every widget on the page. It comes from the kernel by message, so it is in no
-// widget's state and no saved notebook.
-function plotly(model) {
+// One copy of plotly serves every widget on the page. It comes from the kernel, and is kept in no saved notebook.
+function sharedPlotly() {
   const shared = (window.designkitPlotly ??= {});
   shared.ready ??= new Promise((resolve) => (shared.resolve = resolve));
+  return shared;
+}
+
+async function loadPlotly(source) {
+  const shared = sharedPlotly();
+  const wrapped = ["const module = {exports: {}}, exports = module.exports;\n", source, "\nexport default module.exports;"];
+  const address = URL.createObjectURL(new Blob(wrapped, { type: "text/javascript" }));
+  shared.library ??= (await import(address)).default;
+  URL.revokeObjectURL(address);
+  shared.resolve?.(shared.library);
+}
+
+// A kernel's first chart brings it unasked.
+export function takePlotly({ model }) {
+  const take = () => {
+    if (!model.get("_plotly")?.byteLength) return;
+    sharedPlotly().asked = Date.now();
+    loadPlotly(model.get("_plotly"));
+    model.send({ do: "has_plotly" });
+  };
+  model.on("change:_plotly", take);
+  take();
+}
+
+function plotly(model) {
+  const shared = sharedPlotly();
   if (shared.library || shared.asked > Date.now() - 3000) return shared.ready;
   shared.asked = Date.now();
-  const arrived = async (message, buffers) => {
+  const arrived = (message, buffers) => {
     if (!message.plotly) return;
     model.off("msg:custom", arrived);
-    const wrapped = ["const module = {exports: {}}, exports = module.exports;\n", buffers[0], "\nexport default module.exports;"];
-    const address = URL.createObjectURL(new Blob(wrapped, { type: "text/javascript" }));
-    shared.library ??= (await import(address)).default;
-    URL.revokeObjectURL(address);
-    shared.resolve(shared.library);
+    loadPlotly(buffers[0]);
   };
   model.on("msg:custom", arrived);
   model.send({ do: "plotly" });
   return shared.ready;
 }
 
-const DARK = { "#fffdf8": "#1f232b", "#2b2f3a": "#e4e6eb", "#6b7180": "#a3a9b6", "#ebe6da": "#343945", "#565d6b": "#c5cad4", "#cfd3da": "#4a505c" };
+const isDark = () => document.body.dataset.jpThemeLight === "false" || document.body.classList.contains("vscode-dark");
 
+// Our own figures name the colours that give way in the dark. A board keeps its own.
 function themed(figure) {
-  let text = JSON.stringify(figure);
-  if (document.body.dataset.jpThemeLight !== "false") return JSON.parse(text);
-  text = text.replace(/#[0-9a-f]{6}/g, (colour) => DARK[colour] ?? colour);
-  const dark = JSON.parse(text);
-  if (figure.layout?.hoverlabel) dark.layout.hoverlabel = figure.layout.hoverlabel;
+  const meta = figure.layout?.meta;
+  const swaps = isDark() && (!meta?.drawing || meta.drawing.diagram) && meta?.dark;
+  const text = JSON.stringify(figure);
+  if (!swaps) return JSON.parse(text);
+  const dark = JSON.parse(text.replace(/#[0-9a-f]{6}/g, (colour) => swaps[colour] ?? colour));
+  if (figure.layout.hoverlabel) dark.layout.hoverlabel = figure.layout.hoverlabel;
   return dark;
 }
 
@@ -65,17 +89,30 @@ function narrowed(figure, width) {
 export function chart(node, model, onpick) {
   let latest, drawn, listening;
   const [heading, canvas] = [h("div.dk-heading"), h("div")];
-  node.append(heading, h("div.dk-canvas", {}, canvas));
+  const plotted = h("div.dk-canvas", {}, canvas);
+  const [sketched, showDrawing] = drawing(model);
+  node.append(heading, plotted, sketched);
+  const entitle = ({ title, subtitle }) => {
+    heading.hidden = !title;
+    heading.replaceChildren(h("b", {}, unescaped(title)), h("small", {}, unescaped(subtitle)));
+  };
   async function draw() {
     node.hidden = !latest;
     if (!latest) return;
+    const isDrawn = () => Boolean(latest?.layout?.meta?.drawing);
+    [plotted.hidden, sketched.hidden] = [isDrawn(), !isDrawn()];
+    if (isDrawn()) {
+      const { meta } = themed(latest).layout;
+      drawn = null;
+      entitle(meta);
+      return showDrawing(meta.drawing);
+    }
     const library = await plotly(model?.link ?? model);
-    const figure = latest && withoutHeading(themed(latest));
+    const figure = latest && !isDrawn() && withoutHeading(themed(latest));
     const key = JSON.stringify([figure, node.clientWidth]);
     if (!figure || !node.clientWidth || key === drawn) return;
     drawn = key;
-    heading.hidden = !figure.title;
-    heading.replaceChildren(h("b", {}, unescaped(figure.title)), h("small", {}, unescaped(figure.subtitle)));
+    entitle(figure);
     figure.layout.width = Math.max(node.clientWidth, figure.wide ? 560 : 0);
     if (node.clientWidth < 480) narrowed(figure, node.clientWidth);
     if (matchMedia("(pointer: coarse)").matches) figure.layout.dragmode = false; // A finger on a chart scrolls the page.
@@ -85,7 +122,7 @@ export function chart(node, model, onpick) {
     canvas.on("plotly_click", (event) => Array.isArray(event.points[0]?.customdata) && onpick(...event.points[0].customdata));
   }
   new ResizeObserver(draw).observe(node);
-  new MutationObserver(draw).observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+  new MutationObserver(draw).observe(document.body, { attributeFilter: ["data-jp-theme-light", "class"] });
   return (figure) => {
     latest = figure;
     draw();

@@ -1,10 +1,12 @@
 import { h, present, root, say, watch } from "./dom.js";
+import { painter } from "./painter.js";
 
 const PAGE = 50;
 
 function render({ model, el }) {
   let tables = {};
-  let chosen, page = 0;
+  let chosen, settled, page = 0;
+  const memory = {};
   const edits = {};
   // An edited table's rows keep the numbers that they have in the sheet.
   const numbers = {};
@@ -16,16 +18,19 @@ function render({ model, el }) {
   const cautions = h("div.dk-caution", { role: "note" });
   const path = h("input", { type: "text", "aria-label": "Table file" });
   const overwrite = h("input", { type: "checkbox" });
+  const waiting = h("div.dk-caution", { role: "note" });
+  const discard = h("button", { onclick: () => (delete edits[chosen], report(), draw()) }, "Discard edits");
   const actions = h(
     "div.dk-line",
     {},
     h("button.dk-primary", { onclick: () => send("apply", { edits, numbers }) }, "Apply edits"),
+    discard,
     path,
     h("button", { onclick: () => send("save", { edits, numbers, name: chosen, path: path.value, overwrite: overwrite.checked }) }, "Save table"),
     h("button", { onclick: () => send("load", { name: chosen, path: path.value }) }, "Load table"),
     h("label.dk-hint", {}, overwrite, " Replace a file of that name"),
   );
-  el.append(root("dk-editor", names, error, notice, summary, cautions, sheet, pager, actions));
+  el.append(root("dk-editor", names, error, notice, summary, cautions, sheet, pager, waiting, actions));
 
   // The kernel has to know of edits that it has not been sent, so that a reload asks before dropping them.
   let reported = "[]";
@@ -33,6 +38,8 @@ function render({ model, el }) {
     const names = Object.keys(edits);
     if (JSON.stringify(names) !== reported) send("editing", { names });
     reported = JSON.stringify(names);
+    say(waiting, names.length > 0 && `Edits to ${names.join(" and ")} are not in the game until you apply them.`);
+    discard.hidden = !(chosen in edits);
   }
   function edit(value) {
     edits[chosen] = value;
@@ -66,13 +73,19 @@ function render({ model, el }) {
     const body = rows.slice(page * PAGE, (page + 1) * PAGE).map((row, offset) => {
       const at = page * PAGE + offset;
       const cells = row.map((value, column) => {
-        const oninput = (event) => (editable()[at][column] = event.target.value);
-        return h("td", {}, h("input", { value, size: widths[column] + 1, "aria-label": `${header[column]}, row ${shown[at]}`, oninput }));
+        const applied = saved[tables[chosen].numbers.indexOf(shown[at])]?.[column];
+        const oninput = ({ target }) => target.classList.toggle("dk-unapplied", (editable()[at][column] = target.value) !== applied);
+        const mark = value !== applied ? ".dk-unapplied" : tables[chosen].unusual.includes(`${shown[at]} ${column}`) ? ".dk-unusual" : "";
+        return h("td", {}, h(`input${mark}`, { value, size: widths[column] + 1, "aria-label": `${header[column]}, row ${shown[at]}`, oninput }));
       });
       const remove = h("button", { title: `Remove row ${shown[at]}`, onclick: then(() => removeRow(at)) }, "×");
       return h("tr", {}, h("th", {}, shown[at]), cells, h("td", {}, remove));
     });
-    const add = then(() => addRow(header));
+    const add = () => {
+      addRow(header);
+      draw();
+      sheet.querySelector("tr:last-child input").focus();
+    };
     pager.replaceChildren(
       ...present([
         h("button", { onclick: add }, "Add a row"),
@@ -99,15 +112,22 @@ function render({ model, el }) {
     names.replaceChildren(...Object.keys(tables).map(chip));
     pager.replaceChildren();
     describe();
-    const { rows, text } = tables[chosen];
+    report();
+    const { rows, text, brushes } = tables[chosen];
+    if (brushes) return sheet.replaceChildren(painter(chosen, edits[chosen] ?? text, brushes, memory, edit));
     const oninput = (event) => edit(event.target.value);
     sheet.replaceChildren(rows ? grid(tables[chosen]) : h("textarea", { rows: 20, wrap: "off", "aria-label": chosen, oninput }, edits[chosen] ?? text));
   }
 
+  model.on("msg:custom", ({ show }) => show in tables && (choose(show), draw()));
   return watch(model, ["frame", "error"], () => {
     const frame = model.get("frame");
     const changed = Object.keys({ ...tables, ...frame.tables }).filter((name) => content(tables[name]) !== content(frame.tables[name]));
-    for (const name of Object.keys(edits)) if (changed.includes(name) || JSON.stringify(edits[name]) === JSON.stringify(tables[name].rows ?? tables[name].text)) delete edits[name];
+    // Edits outlast a change that comes from elsewhere, such as an undo, while they still fit the columns.
+    const isSettled = (name) => (frame.settled !== settled && changed.includes(name)) || String(tables[name].header) !== String(frame.tables[name]?.header);
+    const isAsApplied = (name) => JSON.stringify(edits[name]) === JSON.stringify(frame.tables[name].rows ?? frame.tables[name].text);
+    for (const name of Object.keys(edits)) if (isSettled(name) || isAsApplied(name) || (frame.settled !== settled && frame.applied.includes(name))) delete edits[name];
+    settled = frame.settled;
     tables = frame.tables;
     report();
     say(error, model.get("error"));

@@ -1,4 +1,5 @@
 import { h, root } from "./dom.js";
+import { takePlotly } from "./chart.js";
 import { offlineModel } from "./offline.js";
 import { renderResult } from "./result.js";
 
@@ -24,7 +25,7 @@ export function renderExplorer({ model, el }) {
     const cell = cells[places.join()];
     const names = Object.keys(cell.figures ?? {});
     const charts = (cell.charts ?? []).filter(([name]) => names.includes(name));
-    return { ...cell, charts, chart: names.includes(wanted) ? wanted : names[0] };
+    return { ...cell, charts, phases: cell.phases?.filter((name) => names.includes(name)), chart: names.includes(wanted) ? wanted : names[0] };
   };
   const shown = offlineModel(frame, { chart: ({ name }) => (wanted = name) }, model);
   const choose = (rule) => (at) => {
@@ -35,4 +36,4 @@ export function renderExplorer({ model, el }) {
   return renderResult({ model: shown, el });
 }
 
-export default { render: renderExplorer };
+export default { initialize: takePlotly, render: renderExplorer };

@@ -1,5 +1,5 @@
 import { h, progress, region, root, say, watch } from "./dom.js";
-import { chart } from "./chart.js";
+import { chart, takePlotly } from "./chart.js";
 
 export function renderResult({ model, el }) {
   const send = (action, more) => model.send({ do: action, ...more });
@@ -9,7 +9,8 @@ export function renderResult({ model, el }) {
   const [verdict, names, plot, figures] = ["verdict", "chips", "chart", "figures"].map((name) => h(`div.dk-${name}`));
   const hint = h("p.dk-hint", {}, "Click a bar or dot to open one of its games at the table.");
   const details = h("details", {}, h("summary", {}, "All the figures"), figures);
-  const body = h("div.dk-findings", {}, verdict, names, plot, hint, details);
+  const phases = h("div.dk-chips.dk-phases");
+  const body = h("div.dk-findings", {}, verdict, names, phases, plot, hint, details);
   el.append(root("dk-result", working, error, failure, body));
 
   const showVerdict = region(verdict, ({ lines, links, offers, empty }) => [
@@ -22,8 +23,10 @@ export function renderResult({ model, el }) {
       return level ? h(`p.dk-finding.dk-${level.toLowerCase()}`, {}, h("b", {}, `${level}. `), rest, open, use) : h("p", {}, line, open, use);
     }),
   ]);
-  const showNames = region(names, ({ charts, chosen }) =>
-    charts.map(([name, label]) => h("button", { "aria-pressed": String(name === chosen), onclick: () => send("chart", { name }) }, label)),
+  const chip = (name, label, pressed) => h("button", { "aria-pressed": String(pressed), onclick: () => send("chart", { name }) }, label);
+  const showNames = region(names, ({ charts, chosen }) => charts.length > 1 && charts.map(([name, label]) => chip(name, label, name === chosen)));
+  const showPhases = region(phases, ({ base, chosen }) =>
+    base && Object.entries({ Before: `${base} before`, After: base, Difference: `${base} difference` }).map(([label, name]) => chip(name, label, name === chosen)),
   );
   const showFigures = region(figures, (rows) =>
     h("table", {}, rows.map((row, at) => h("tr", {}, row.map((cell) => h(at ? "td" : "th", {}, cell))))),
@@ -37,12 +40,14 @@ export function renderResult({ model, el }) {
     failure.hidden = !frame.failed;
     body.classList.toggle("dk-stale", Boolean(frame.stale));
     details.hidden = !frame.table;
-    hint.hidden = !frame.chart || Boolean(model.offline);
+    hint.hidden = !frame.chart || Boolean(model.offline || frame.figures?.[frame.chart]?.layout.meta.drawing);
     showVerdict({ lines: frame.verdict, links: frame.links ?? {}, offers: frame.offers ?? [], empty: frame.empty });
-    showNames({ charts: frame.charts ?? [], chosen: frame.chart });
+    const base = frame.phases?.includes(frame.chart) ? frame.chart.replace(/ \w+$/, "") : frame.chart;
+    showNames({ charts: frame.charts ?? [], chosen: base });
+    showPhases({ base: frame.phases?.includes(`${base} before`) && base, chosen: frame.chart });
     showFigures(frame.table ?? []);
     showChart(frame.figures?.[frame.chart]);
   });
 }
 
-export default { render: renderResult };
+export default { initialize: takePlotly, render: renderResult };

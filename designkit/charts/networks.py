@@ -7,7 +7,7 @@ from typing import Any
 from designkit.charts.scales import Drawn
 from designkit.charts.style import hover, numbers, safe, translucent
 from designkit.core.words import number
-from designkit.draw.palette import ACCENT, BASELINE, CARD, INK
+from designkit.draw.palette import ACCENT, BASELINE, CARD, INK, ink_on
 from designkit.draw.plots import Flow, Link, Network, Node
 
 Point = tuple[float, float]
@@ -37,7 +37,7 @@ def flow(chart: Flow) -> Drawn:
             "label": [
                 hover(link.note or f"{link.start} → {link.end}: {number(link.weight)}", link.game) for link in links
             ],
-            "customdata": [[link.game, ""] for link in links],
+            "customdata": [[link.game, link.side] for link in links],
             "hovertemplate": "%{label}<extra></extra>",
         },
         "textfont": {"color": INK, "size": 12, "shadow": "none"},
@@ -93,7 +93,7 @@ def _link_traces(chart: Network, named: set[str]) -> list[dict[str, Any]]:
             "marker": marker,
             "hovertext": [hover(link.note, link.game) for link, _ in marks],
             "hoverinfo": "text",
-            "customdata": [[link.game, ""] for link, _ in marks],
+            "customdata": [[link.game, link.side] for link, _ in marks],
             "showlegend": False,
         }
     ]
@@ -103,6 +103,13 @@ def _legend(kind: str, named: set[str]) -> dict[str, Any]:
     first = bool(kind) and kind not in named
     named.add(kind)
     return {"name": safe(kind), "legendgroup": safe(kind), "showlegend": first}
+
+
+def _ink(node: Node) -> str:
+    """A label on its own mark keeps its colour in any theme."""
+    if node.side != "middle center" or not node.size:
+        return INK
+    return "#1b1e25" if ink_on(node.colour or ACCENT) == INK else "#ffffff"
 
 
 def network(chart: Network) -> Drawn:
@@ -128,7 +135,7 @@ def network(chart: Network) -> Drawn:
             "marker": marker,
             "text": [safe(node.label) for node in nodes],
             "textposition": [node.side for node in nodes],
-            "textfont": {"size": 11},
+            "textfont": {"size": 11, "color": [_ink(node) for node in nodes]},
             "cliponaxis": False,
             "hovertext": [hover(node.note or node.label, node.game) for node in nodes],
             "hoverinfo": "text",

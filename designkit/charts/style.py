@@ -11,6 +11,9 @@ from designkit.draw.plots import Chart, Flow, Network
 from designkit.draw.svg import FONT
 
 GRID = "#ebe6da"
+DARK = {CARD: "#1f232b", INK: "#e4e6eb", FAINT: "#a3a9b6", GRID: "#343945", "#565d6b": "#c5cad4"}
+DARK |= {"#cfd3da": "#4a505c", "#b9dedb": "#245c5e"}
+"""Each colour that gives way to another in a dark theme."""
 
 
 def safe(words: object) -> str:
@@ -72,6 +75,7 @@ def layout(chart: Chart, own: dict[str, Any]) -> dict[str, Any]:
             "subtitle": escape(chart.subtitle),
             "head": head,
             "wide": isinstance(chart, Network | Flow),
+            "dark": DARK,
         },
         "font": {"family": FONT, "size": 12, "color": INK},
         "paper_bgcolor": CARD,

@@ -1,5 +1,6 @@
 """Every error that designkit raises on purpose."""
 
+import sysconfig
 import traceback
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -80,12 +81,18 @@ def explain(error: BaseException) -> str:
 
 
 def place_of(error: BaseException) -> str:
-    """On a line of its own, where it was raised."""
+    """On a line of its own, where it was raised: in the designer's own code, if it went through any."""
     frames = traceback.extract_tb(error.__traceback__)
     if not frames:
         return ""
-    file = "a cell" if "ipykernel" in frames[-1].filename else Path(frames[-1].filename).name
-    return f"\nIn {frames[-1].name}(), line {frames[-1].lineno} of {file}: {frames[-1].line}"
+    libraries = (
+        *(sysconfig.get_path(name) for name in ("stdlib", "purelib")),
+        str(Path(__file__).parents[1]),
+        "<frozen",
+    )
+    frame = next((each for each in reversed(frames) if not each.filename.startswith(libraries)), frames[-1])
+    file = "a cell" if "ipykernel" in frame.filename else Path(frame.filename).name
+    return f"\nIn {frame.name}(), line {frame.lineno} of {file}: {frame.line}"
 
 
 def suggest(wrong: object, known: Iterable[object]) -> str:

@@ -240,6 +240,13 @@ class Game(Generic[S]):
         """The game's own charts of a position, shown at the table: functions of game, state and view."""
         return {}
 
+    def scenes(self) -> Mapping[str, Callable[..., Any]]:
+        """The game's own pictures to play with, under the table: each makes a `designkit.draw.scenes.Scene`.
+
+        It is given the game, the state, the view and the timeline's states. It takes the place of a position chart of its name.
+        """
+        return {}
+
     def how_to_play(self) -> Iterable[str]:
         """The rules in words, with their current values, for the printed rules sheet."""
         return ()

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from designkit.core.game import Game
 
 
-def _usual(game: "Game", name: str) -> Any:
+def usual_table(game: "Game", name: str) -> Any:
     """What a table's rule would hold if it were left out."""
     try:
         with gathered_cautions():
@@ -25,7 +25,7 @@ def code_of(game: "Game") -> str:
     arguments, cells = [], dict[str, Any]()
     for name, value in game.changed_rules().items():
         if isinstance(value, Components) and not value.is_as_saved:
-            if few := changed_cells(name, _usual(game, name), value):
+            if few := changed_cells(name, usual_table(game, name), value):
                 cells |= few
                 continue
             if (file := value.edited_from) and file.is_as_saved and (few := changed_cells(name, file, value)):
@@ -47,7 +47,7 @@ def change_in(name: str, value: Any, before: Any, is_table: bool) -> str:
 def changes_in(game: "Game") -> dict[str, str]:
     """For each rule that is not at its default."""
     return {
-        name: change_in(name, value, is_table and _usual(game, name), is_table)
+        name: change_in(name, value, is_table and usual_table(game, name), is_table)
         for name, value in game.changed_rules().items()
         for is_table in [bool(game.rules[name].read)]
     }

@@ -30,6 +30,7 @@ class Rule:
     written: Any
     read: Callable[[Any], Any] | None
     before: Any = _SAME
+    group: str = ""
 
     @property
     def was_added(self) -> bool:
@@ -126,12 +127,14 @@ def rule(
     written: Any = _SAME,
     read: Callable[[Any], Any] | None = None,
     before: Any = _SAME,
+    group: str = "",
 ) -> Any:
     """Declares a rule in the body of a game.
 
     `between` bounds a number, both ends included; `among` lists the choices. `written` is the value that
     `as_written()` restores. `read` turns what a designer passes, such as a file's path, into the value.
     `before` is for a rule that is added later: the value that files saved without it were played by.
+    `group` is the heading that it goes under in the Workbench.
     """
     if mark not in MARKS:
         raise RuleError(f'There is no mark "{mark}". {suggest(mark, MARKS)}')
@@ -142,4 +145,4 @@ def rule(
     default = tuple(default) if isinstance(default, list) else default
     choices = None if among is None else tuple(tuple(one) if isinstance(one, list) else one for one in among)
     written = default if written is _SAME else written
-    return Rule(default, sentence, between, choices, mark, why, written, read, before)
+    return Rule(default, sentence, between, choices, mark, why, written, read, before, group)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 
 @dataclass
@@ -75,6 +75,10 @@ class Link:
     dashed: bool = False
     bend: float = 0
     arrow: bool = False
+    amount: float | None = None
+    """What its width stands for, from which a comparison draws the difference."""
+    side: str = ""
+    """Which of several runs its game belongs to."""
 
 
 @dataclass
@@ -101,6 +105,8 @@ class Node:
     """Where the label stands."""
     opens: Any = None
     """JSON data that a click hands to whoever shows the chart."""
+    amount: float | None = None
+    """What its size stands for."""
 
 
 @dataclass
@@ -111,3 +117,27 @@ class Network(Chart):
     links: Sequence[Link] = ()
     to_scale: bool = True
     height: int = 560
+
+
+class Control(NamedTuple):
+    """A row of buttons or a menu, whose choice goes to a scene's `on_<name>`. With no options, it is one button."""
+
+    name: str
+    label: str
+    options: Sequence[tuple[Any, str]] = ()
+    chosen: Any = None
+    is_a_menu: bool = False
+
+
+@dataclass
+class Drawing(Chart):
+    """A picture from `designkit.draw.picture`."""
+
+    svg: str = ""
+    frames: Sequence[tuple[str, str]] = ()
+    """For a player to run through: the name of each, and what is then drawn over the picture."""
+    controls: Sequence[Control] = ()
+    is_a_diagram: bool = False
+    """A diagram keeps its size, scrolls, and follows the theme. Any other is fitted, and brings its own paper."""
+    scene: Any = field(default=None, compare=False, repr=False)
+    """What answers clicks on it."""

@@ -20,11 +20,11 @@ def _format_of(content: bytes) -> str | None:
         return ".parquet"
     if re.match(rb"[^\w#]*(json\s*)?\{", start):
         return ".json"
-    return ".toml" if re.search(rb"(?i)format\W*=\W*designkit variant", start) else None
+    return ".toml" if re.search(rb"(?i)format\W*=\W*designkit (variant|history)", start) else None
 
 
 def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | None = None) -> Any:
-    """Opens a playthrough, a variant, a run or a learned bot, and runs no code from it.
+    """Opens a playthrough, a variant, a history, a run or a learned bot, and runs no code from it.
 
     `game` stands in for a class that has been renamed. `bots` gives a run back a designer's own bots, for replays, or a
     learned bot the one that it was started from.
@@ -47,6 +47,10 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
         return Runs(jobs[0], None, cut) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut)
     if form == ".json":
         return load_playthrough(path, kind)
+    if re.match(rb"(?is)(?:\W*#[^\n]*\n)*\W*format\W*=\W*designkit history", content[:2000].replace(b"\0", b"")):
+        from designkit.files.history import load_history
+
+        return load_history(path, kind)
     from designkit.files.variant_file import load_variant  # Playthroughs and bots open with the standard library alone.
 
     return load_variant(path, kind)

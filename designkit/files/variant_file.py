@@ -38,6 +38,10 @@ _END = "# end"
 _NONE = {"$": "none"}
 
 
+class Rows(list[Any]):
+    """A table, which is written a row a line, so that a diff shows which card changed."""
+
+
 def _reads_own_file(rule: Rule) -> bool:
     """Whether its default is a designer's file, which will be edited, and which a variant's reader may not have."""
     if not rule.read or not isinstance(rule.default, str | os.PathLike):
@@ -82,7 +86,7 @@ def _data(value: Any) -> Any:
     return [_data(item) for item in value] if isinstance(value, list) else value
 
 
-def _line(key: str, value: Any) -> str:
+def line(key: str, value: Any) -> str:
     return f"{tomlkit.key(key).as_string()} = {tomlkit.item(value).as_string()}"
 
 
@@ -90,18 +94,40 @@ def variant_text(game: Game, note: str) -> str:
     kind = type(game)
     own = _own_tables(kind)
     head = {"format": FORMAT, "version": VERSION, "game": kind.__name__, "defaults": _fingerprint(kind, own)}
-    lines = [_line(key, value) for key, value in (head | ({"note": note} if note else {})).items()]
-    rules, tables = ["", "[rules]"], ["", "[tables]"]
-    # A rule with a before= is always written, since a file that lacks it is taken to be older than it.
+    lines = [line(key, value) for key, value in (head | ({"note": note} if note else {})).items()]
+    rules, tables = rule_lines(saved_rules(game))
+    return as_text([*lines, "", "[rules]", *rules, *["", "[tables]", *tables] * bool(tables)])
+
+
+def saved_rules(game: Game) -> dict[str, Any]:
+    """As data. A rule with a before= is always among them, since a file that lacks it is taken to be older than it."""
+    own = _own_tables(type(game))
     added = {name: getattr(game, name) for name, rule in game.rules.items() if rule.was_added or name in own}
-    for name, value in (game.changed_rules() | added).items():
-        data = rule_data(name, value)
-        if hasattr(value, "as_data"):  # A row a line, so that a diff shows which card changed.
+    values = game.changed_rules() | added
+    return {
+        name: Rows(rule_data(name, value)) if hasattr(value, "as_data") else rule_data(name, value)
+        for name, value in values.items()
+    }
+
+
+def rule_lines(saved: dict[str, Any]) -> tuple[list[str], list[str]]:
+    """Of the plain rules, and of the tables."""
+    rules, tables = [], []
+    for name, data in saved.items():
+        if isinstance(data, Rows):
             rows = (f"  {tomlkit.item(_toml(row)).as_string()}," for row in data)
             tables += [f"{tomlkit.key(name).as_string()} = [", *rows, "]"]
         else:
-            rules.append(_line(name, _toml(data, whole_rule=True)))
-    text = "\n".join([*lines, *rules, *tables * (len(tables) > 2), "", _END, ""])
+            rules.append(line(name, _toml(data, whole_rule=True)))
+    return rules, tables
+
+
+def rules_in(data: dict[str, Any]) -> dict[str, Any]:
+    return _data(data.get("rules", {})) | {name: Rows(rows) for name, rows in _data(data.get("tables", {})).items()}
+
+
+def as_text(lines: list[str]) -> str:
+    text = "\n".join([*lines, "", _END, ""])
     return re.sub(r"(?<!\\)((?:\\\\)*)\\e", r"\1\\u001b", text)  # tomlkit writes an escape that tomllib cannot read.
 
 
@@ -113,7 +139,7 @@ def save_variant(game: Game, path: PathLike, note: str | None = None, overwrite:
     return write_atomically(path, content, overwrite)
 
 
-def _parsed(path: PathLike) -> dict[str, Any]:
+def parsed(path: PathLike, kind: str = FORMAT, newest: int = VERSION) -> dict[str, Any]:
     text = decode(read_bytes(path, MOST_MEGABYTES), str(path))
     try:
         data = tomllib.loads(text)
@@ -122,11 +148,11 @@ def _parsed(path: PathLike) -> dict[str, Any]:
         spaces = " Replace its no-break spaces with plain ones." * bool(re.search("\xa0 *=|= *\xa0", text))
         raise FileError(f"{path} is cut short or damaged: {error}.{curly}{spaces}") from None
     except RecursionError:
-        raise FileError(f"{path} is nested too deeply to be a variant.") from None
+        raise FileError(f"{path} is nested too deeply to be a {kind.removeprefix('designkit ')}.") from None
     whole = re.search(r"^\s*#\s*end\s*$", text, re.MULTILINE | re.IGNORECASE)
     data = {key.casefold(): value for key, value in data.items()}
     if whole or "version" in data or data.keys() - {"format"}:
-        check_version(path, data, FORMAT, VERSION)
+        check_version(path, data, kind, newest)
     if not whole:
         raise FileError(f'{path} is cut short: its last line, "{_END}", is missing. If it is whole, add that line.')
     return data
@@ -141,7 +167,7 @@ def _fingerprints(kind: type[Game], saved: Container[str]) -> Iterator[str]:
 
 
 def load_variant(path: PathLike, kind: type[Game] | None = None) -> Game:
-    data = _parsed(path)
+    data = parsed(path)
     with opening_file(path):
         for key in data.keys() - set(_KEYS):
             raise FileError(f'a variant has no "{key}". Rules go under [rules]. {suggest(key, _KEYS)}')

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from designkit.core.words import capital, listed, percent, plain, seat_name, spoken
+from designkit.core.words import counted, listed, percent, plain, seat_name
 from designkit.draw.palette import BASELINE, FAINT, INK, seat_colour
 from designkit.draw.plots import Link, Network, Node
 
@@ -25,25 +25,16 @@ def _places(graph: Any) -> dict[int, tuple[float, float]]:
     return places
 
 
-def _fields(facts: dict[str, Any]) -> dict[str, Any]:
-    return facts.get("seen") or vars(facts["state"])
-
-
 def _note(graph: Any, node: int) -> str:
     facts = graph.nodes[node]
     if facts["kind"] == "chance":
-        return f"Chance{', sampled' * facts['sampled']}: {graph.out_degree(node)} results"
-    state, start = facts["state"], _fields(graph.nodes[0] if "state" in graph.nodes[0] else facts)
-    changed = [
-        f"{capital(spoken(name))}: {plain(value):.70}"
-        for name, value in _fields(facts).items()
-        if name not in ("seat", "turn", "outcome") and value != start.get(name)
-    ]
+        return f"Chance{', sampled' * facts['sampled']}: {counted(graph.out_degree(node), 'result')}"
+    state = facts["state"]
     steps = (
         plain(move) + (f" ({listed(map(plain, draws), most=3)})" if draws else "") for move, draws in facts["path"]
     )
     path = " → ".join(facts.get("route", steps))
-    return "\n".join([str(state.outcome or f"{seat_name(state.seat)} to decide"), path or "The start", *changed[:5]])
+    return "\n".join([str(state.outcome or f"{seat_name(state.seat)} to decide"), path or "The start"])
 
 
 def layered(graph: Any, title: str, subtitle: str) -> Network:

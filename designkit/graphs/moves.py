@@ -14,17 +14,21 @@ from designkit.core.branching import Branch, branches
 from designkit.core.chance import stream
 from designkit.core.dealer import Dealer, ScriptedDealer
 from designkit.core.errors import SettingError, TooLargeError, whole_number
-from designkit.core.game import Game, Move, has_secrets
+from designkit.core.game import Game, Move, View, has_secrets, overrides
 from designkit.core.referee import legal_moves, opening, require_game
 from designkit.core.secrets import NOBODY
 from designkit.core.state import State, whole_position
-from designkit.core.words import counted, seat_name
+from designkit.core.words import capital, counted, listed, plain, seat_name
+from designkit.draw.plots import Drawing
+from designkit.draw.position import picture_of
 from designkit.graphs.guessing import BlindDealer, Guess
 from designkit.graphs.layout import layered
 from designkit.lab.result import Charts, Result
+from designkit.lab.tree_scene import TreeScene
 from designkit.play.playthrough import Playthrough
 
 _MOST_LISTED, _MANY_SAMPLES, _FEW_SAMPLES = 8000, 1000, 24
+_USUAL_LIMITS, _NARROW = (20_000, 200), 3
 
 
 class MoveGraph(Result, nx.DiGraph):
@@ -35,6 +39,9 @@ class MoveGraph(Result, nx.DiGraph):
     In a graph for one seat, `state` is a guess, `seen` is what the seat would see of it, `route` is the way there in
     words, and `path` has only as much of that way as the seat can really play, with no draws.
     """
+
+    game: Game | None = None
+    seat: int | None = None
 
     @property
     def sampled(self) -> bool:
@@ -61,11 +68,21 @@ class MoveGraph(Result, nx.DiGraph):
 
     def charts(self) -> Charts:
         lead, *rest = self.verdict.split("\n")
-        return {
-            "graph": partial(
-                layered, self, lead.rstrip("."), " ".join(rest) or "Equal positions are merged, whatever the turn"
-            )
-        }
+        heading = lead.rstrip("."), " ".join(rest) or "Equal positions are merged, whatever the turn"
+        return {"graph": lambda: _Folded(self, *heading).chart(), "overview": partial(layered, self, *heading)}
+
+
+class _Folded(TreeScene):
+    def __init__(self, graph: MoveGraph, *heading: str) -> None:
+        self.heading = heading
+        super().__init__(graph)
+
+    def peek(self, value: Any) -> tuple[str, str]:
+        state, game = self.graph.nodes[value[-1]].get("state"), getattr(self.graph, "game", None)
+        return self.route(value), picture_of(game, state.copy(), View(self.graph.seat)) if state and game else ""
+
+    def chart(self) -> Drawing:
+        return self.drawing(self.heading[0], self.heading[1], self.picture())
 
 
 def _after(game: Game, state: State, move: Move, dealer: Dealer) -> State:
@@ -110,8 +127,13 @@ class _Explorer:
     def label(self, state: State, move: Move) -> str:
         return self.game.label(state, move)
 
+    def _moves(self, state: State) -> Hashable:
+        return frozenset(legal_moves(self.game, state)) if overrides(self.game, "position_key") else None
+
     def position(self, state: State, depth: int, path: tuple[Any, ...]) -> int:
-        key = (self.game.position_key(state), state.outcome and (state.outcome.ending, state.outcome.winners))
+        # A game's own key may leave out something that decides the moves.
+        ahead = (state.outcome.ending, state.outcome.winners) if state.outcome else self._moves(state)
+        key = (self.game.position_key(state), ahead)
         if key not in self.known:
             self.known[key] = len(self.graph)
             kind = "position" if state.outcome is None else "end"
@@ -124,7 +146,8 @@ class _Explorer:
         for way in ways:
             to = self.position(way.result, depth, path(way))
             if not graph.has_edge(node, to):
-                graph.add_edge(node, to, probability=0.0, draws=way.draws)
+                label = capital(listed(map(plain, way.draws), most=4)) or "Always"
+                graph.add_edge(node, to, probability=0.0, draws=way.draws, label=label)
             graph.edges[node, to]["probability"] += way.probability
         for edge in graph[node].values():
             chance = edge["probability"]
@@ -170,8 +193,8 @@ class _SeatExplorer(_Explorer):
             if graph.nodes[new]["kind"] != "chance":
                 graph.nodes[new].update(path=facts["path"] + ((move, ()),) * can_play, route=(*facts["route"], label))
             elif not is_own:
-                for edge in graph[new].values():
-                    edge["draws"] = ()
+                for at, edge in enumerate(graph[new].values(), 1):
+                    edge.update(draws=(), label=f"Result {at}")
         if can_play and to >= first_new and (after := graph.nodes[to].get("state")):
             self.certain |= set() if self.guess.touches_secrets(facts["state"], after) else {to}
 
@@ -202,6 +225,7 @@ def explore(
                 else "What lies ahead would give secrets away. Take a seat to see it."
             )
     graph = explorer.graph
+    graph.game, graph.seat = game, seat
     if sampled:
         graph.graph["notes"].append("Set-up can fall too many ways to list, so this starts from one sampled deal.")
     if sampled or len(ways) == 1:
@@ -260,7 +284,14 @@ def move_graph(
     """The positions within `depth` decisions of set-up, or of where a playthrough stands; None goes to the end.
 
     Chance with more than `widest` results in one move, or 8,000 ways to fall, is sampled, and the graph says so. With a `seat`, the
-    graph of a game with secrets starts from a guess at what that seat cannot see, and so gives nothing away.
+    graph of a game with secrets starts from a guess at what that seat cannot see, and so gives nothing away. If the usual
+    limits are passed, chance is narrowed to a few samples, and the graph stops at the depth that fits.
     """
     limit = None if depth is None else whole_number("depth", depth, 0)
-    return explore(start, limit, whole_number("max_nodes", max_nodes), whole_number("widest", widest), True, seat)
+    most, widest = whole_number("max_nodes", max_nodes), whole_number("widest", widest)
+    if limit is None or (most, widest) != _USUAL_LIMITS:
+        return explore(start, limit, most, widest, True, seat)
+    try:
+        return explore(start, limit, most, widest, True, seat)
+    except TooLargeError:
+        return explore(start, limit, most, _NARROW, False, seat)

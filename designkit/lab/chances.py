@@ -21,6 +21,7 @@ from designkit.lab.study import Study, complete, together
 from designkit.lab.tells import Reading, reading_of, rivals_have_moved
 from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
+from designkit.play.starts import from_position
 from designkit.runs.job import Job
 
 _SHORT_GAME, _MOST_POINTS, _MOST_BARS = 30, 40, 24
@@ -32,17 +33,6 @@ def quick_bot(game: Game) -> BotChoice:
     if own := next(iter(game.bots()), None):
         return own
     return "search:40" if max(decisions for _, _, decisions in random_ends(game, 5)) <= _SHORT_GAME else "greedy"
-
-
-def _from(state: State, _game: Game, _dealer: Dealer) -> State:
-    return state.copy()
-
-
-def _after(state: State, move: Move, game: Game, dealer: Dealer) -> State:
-    guess = state.copy()
-    game.redeal(guess, state.seat, dealer)
-    game.play(guess, move, dealer)
-    return guess
 
 
 def _after_reading(reading: Reading, move: Move, game: Game, dealer: Dealer) -> State:
@@ -239,8 +229,13 @@ def stream_odds(
         raise PositionError(f"The game is over. {play.outcome}. Undo to go back.")
     lineup, seed, moves = bots or quick_bot(play.game), fresh_seed(seed), play.moves
     reading, remark = _reading(play, bots)
-    start = partial(_after_reading, reading) if reading else partial(_after, play.state)
-    jobs = [_job(play, play.game, partial(start, move), games, lineup, seed) for move in moves]
+    starts = [
+        partial(_after_reading, reading, move)
+        if reading
+        else partial(from_position, play.state, play.state.seat, (move,))
+        for move in moves
+    ]
+    jobs = [_job(play, play.game, start, games, lineup, seed) for start in starts]
     return together(jobs, partial(Odds, play.here, moves, jobs, remark=remark), workers)
 
 
@@ -268,7 +263,7 @@ def stream_chances(
     starts = list({position.state.turn: position for position in reversed(timeline)}.values())[::-1]
     positions = [at for at in starts[:: -(-len(starts) // _MOST_POINTS)] if at.state.outcome is None]
     positions += [timeline[-1]] * (timeline[-1].state.outcome is not None)
-    jobs = [_job(play, at.game, partial(_from, at.state), games, lineup, seed) for at in positions]
+    jobs = [_job(play, at.game, partial(from_position, at.state, None, ()), games, lineup, seed) for at in positions]
     return together(jobs, partial(Chances, positions, jobs), workers)
 
 

@@ -1,6 +1,6 @@
 """Two variants on the same deals: what changed, and how sure we are."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,12 @@ from designkit import stats
 from designkit.core.errors import SettingError, suggest
 from designkit.core.files import PathLike, require_ending
 from designkit.core.sheets import write_sheet
+from designkit.core.state import UNFINISHED
 from designkit.core.words import capital, counted, number, percent, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab import run_charts
+from designkit.lab.contrast import own_charts
 from designkit.lab.metrics import ROUNDS, Measures, Metric
 from designkit.lab.result import Charts, Result, figure, gap, signed
 from designkit.lab.runs import Runs, cells_of, table_of
@@ -85,29 +87,74 @@ class Comparison(Result):
         a, b, _ = self._pairs[metric]
         return abs(self.table.at[metric, "difference"]) / (np.nanstd(np.concatenate([a, b])) or 1)
 
+    def _weight(self, metric: Metric) -> float:
+        """Whether a game ends matters most, then who wins and how long it takes. Fewer seats each win more, which is no news."""
+        if metric.kind == "category" and metric.of == "ending" and metric.category in (UNFINISHED, "stalemate"):
+            return 5
+        if metric.is_wins:
+            return 3 if self.a.game.players == self.b.game.players else 0
+        return 2.5 if metric == "turns" else 1.5 if metric == "score" or metric.of == "ending" else 1
+
+    @cached_property
+    def _ranked(self) -> list[Metric]:
+        """The clear changes, the one that matters most first. Of two that mirror each other, the one that rose."""
+        clear = [metric for metric in self.metrics if self.table.clear[metric]]
+        return sorted(
+            clear,
+            key=lambda each: (-round(self._weight(each) * self._effect(each), 6), self.table.difference[each] < 0),
+        )
+
     @property
-    def verdict(self) -> str:
+    def headline(self) -> Metric | None:
+        """The metric whose change matters most, or None if none is clear."""
+        return next(iter(self._ranked), None)
+
+    @property
+    def _length(self) -> str:
+        """Nothing, where the change has no say in it."""
         turns = self.table.loc["turns"]
         if turns.clear:
             low, high = sorted((abs(turns.low), abs(turns.high)))
-            lead = (
-                f"With {self.change}, a game is {number(abs(turns.difference))} turns "
+            return (
+                f"a game is {number(abs(turns.difference))} turns "
                 f"{'longer' if turns.difference > 0 else 'shorter'} (probably {number(low)} to {number(high)}): "
-                f"{number(turns.b)} against {number(turns.a)}{self._in_rounds}."
+                f"{number(turns.b)} against {number(turns.a)}{self._in_rounds}"
             )
-        elif turns.low == turns.high == 0:
-            lead = f"With {self.change}, every game is just as long as before."
-        else:
-            lead = (
-                f"With {self.change}, no difference in length was found; one of up to "
-                f"{number(max(-turns.low, turns.high))} turns could have been missed."
+        missed = f"no difference in length was found; one of up to {number(max(-turns.low, turns.high))} turns could have been missed"
+        return missed if self.differences("turns").any() else ""
+
+    def _headline(self, metric: Metric | None) -> str:
+        if metric is None:
+            is_same = not any(np.nan_to_num(self.differences(each)).any() for each in self.metrics)
+            found = (
+                "every game comes out just as before"
+                if is_same
+                else f"none of {len(self.metrics)} measures clearly changes"
             )
-        others = self.table.drop("turns")
-        clear = sorted(others.index[others.clear], key=self._effect, reverse=True)
-        lines = [lead]
-        if clear:
+            return f"With {self.change}, {found}."
+        if metric == "turns":
+            return f"With {self.change}, {self._length}."
+        row, is_share = self.table.loc[metric], self._pairs[metric][2]
+        after, before = figure(row.b, is_share), figure(row.a, is_share)
+        words = f"{spoken(metric)} {'rises' if row.difference > 0 else 'falls'} from {before} to {after}"
+        if metric.kind in ("seat wins", "bot wins"):
+            words = f"{metric} {after} of games, against {before}"
+        elif metric.kind == "category" and metric.of == "ending":
+            words = f'{after} of games end "{metric.category}", against {before}'
+        return (
+            f"With {self.change}, {words} (a change of {signed(row.low, is_share)} to {gap(row.high, is_share, True)})."
+        )
+
+    @property
+    def verdict(self) -> str:
+        top, *rest = self._ranked or [None]
+        lines = [self._headline(top)]
+        if top != "turns" and (length := self._length):
+            lines.append(capital(length) + ".")
+        if clear := [metric for metric in rest if metric != "turns"]:
             more = f", and {len(clear) - 4} more in the table" if len(clear) > 4 else ""
-            lines.append(f"Clear changes: {'; '.join(map(self._moved, clear[:4]))}{more}.")
+            lines.append(f"Other clear changes: {'; '.join(map(self._moved, clear[:4]))}{more}.")
+        others = self.table
         by_score = self.a.is_by_score and self.b.is_by_score
         unclear = others.loc[
             [each for each in self.metrics if each.is_wins and (each.kind == "seat score") == by_score]
@@ -189,11 +236,17 @@ class Comparison(Result):
 
     def charts(self) -> Charts:
         standard = run_charts.standard(self._sides, self._names)
-        shared = self.a.game.contrasts().keys() & self.b.game.contrasts().keys()
-        own = {
-            name: partial(chart, self.a, self.b) for name, chart in self.b.game.contrasts().items() if name in shared
-        }
-        return {"turns": standard["turns"], "differences": self._differences} | standard | own
+        charts = {"turns": standard["turns"], "differences": self._differences} | standard
+        first = self._chart_of(self.headline)
+        first = first if first in charts else "differences"
+        return {first: charts[first]} | charts | own_charts(self.a, self.b, self.change)
+
+    def _chart_of(self, metric: Metric | None) -> str:
+        if metric is None or metric.kind == "category":
+            return "differences" if metric is None else "endings" if metric.of == "ending" else str(metric.of)
+        return {"seat wins": "wins", "bot wins": "bots", "seat score": "score_by_seat"}.get(
+            metric.kind, "scores" if metric == "score" else metric
+        )
 
     def open(self, game: int, side: str = "b") -> Playthrough:
         return (self.a if side == "a" else self.b).replay(game)

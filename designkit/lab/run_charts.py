@@ -112,7 +112,7 @@ def _spread_finding(sides: Sides, metric: str, values: Any) -> str:
         return f"{name}: {after} on average, against {before}"
     if not np.ptp(values):
         return (
-            f"Every game takes {number(values[0])} turns"
+            f"Every game takes {counted(values[0], 'turn')}"
             if metric == "turns"
             else f"{name}: always {number(values[0])}"
         )

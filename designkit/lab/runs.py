@@ -18,10 +18,12 @@ from designkit.core.game import Game, is_judged_by_score
 from designkit.core.sheets import write_sheet
 from designkit.core.state import UNFINISHED, Outcome, win_together
 from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
-from designkit.lab import run_charts
+from designkit.lab import openings, run_charts
+from designkit.lab.competence import barely_play
 from designkit.lab.factions import Factions, factions_in
 from designkit.lab.matchups import Matchups
 from designkit.lab.metrics import ROUNDS, Measures, Metric, turns_a_round
+from designkit.lab.openings import Openings
 from designkit.lab.result import Charts, Result, figure, span
 from designkit.play.batch import joined_columns, listed_field
 from designkit.play.playthrough import Playthrough
@@ -105,6 +107,10 @@ class Runs(Result):
     @property
     def charted_caption(self) -> str:
         return self.caption if self.charted == len(self) else f"The first {self.charted:,} of {self.caption}"
+
+    def stories(self) -> Iterator[list[tuple[str, int | None, dict[str, Any]]]]:
+        """For each game, its `charted_events` in order: kind, seat and details."""
+        return (events for batch in self.job.batches for game, events in batch.events if game < len(self))
 
     def events(self, kind: str, *details: str) -> pd.DataFrame:
         """A row for each event of one of the game's `charted_events`. Naming details makes sure of their columns."""
@@ -256,6 +262,14 @@ class Runs(Result):
                 f"{percent(self.unfinished / len(self))} of games of {self.game} were unfinished after "
                 f"{self.job.match.max_turns:,} turns. They count at that length, so the true average is higher."
             )
+        if (
+            len(self) > 1
+            and self.games.turns.max() == 1 < self.game.players
+            and self.decisions > len(self) * self.game.players
+        ):
+            cautions.append(
+                "Every game ends in its first turn. If that is not meant, call self.end_turn(state) in play()."
+            )
         if self.interrupted:
             cautions.append(f"Interrupted after {len(self):,} of {self.job.wanted:,} games.")
         columns = {**self.games.iloc[:, 4:], **(self.seats.iloc[:, 5:] if self._has_seat_metrics else {})}
@@ -264,7 +278,7 @@ class Runs(Result):
                 f"Left out of the table, for mixing numbers with other things: {listed(mixed)}. "
                 "Let a metric give None where it has no figure."
             )
-        return [*filter(None, [self.job.schooling, *cautions, self.job.doubt]), *self.remarks]
+        return [*filter(None, [self.job.schooling, barely_play(self), *cautions, self.job.doubt]), *self.remarks]
 
     @property
     def _has_seat_metrics(self) -> bool:
@@ -276,7 +290,7 @@ class Runs(Result):
         usually = "every time" if turns.low == turns.high else f"on average ({span(turns, False)})"
         games = f"{counted(len(self), 'game')} with {self.lineup}"
         rounds = f" That is {counted(round(turns.value / self.turns_a_round, 1), 'round')}." * (self.turns_a_round > 1)
-        lines = [f"{self.game} takes {number(turns.value)} turns {usually}, over {games}.{rounds}"]
+        lines = [f"{self.game} takes {counted(turns.value, 'turn')} {usually}, over {games}.{rounds}"]
         if self.is_by_score:
             lines.append(run_charts.score_finding(self) + ".")
         elif self.game.players > 1:
@@ -296,7 +310,11 @@ class Runs(Result):
 
     def charts(self) -> Charts:
         own = {name: partial(chart, self) for name, chart in self.game.charts().items()}
-        return run_charts.standard({"": self}) | own
+        return run_charts.standard({"": self}) | own | {"openings": own.get("openings", partial(openings.chart, self))}
+
+    def openings(self, depth: int = 6, by: str = "decision", games: int = 2000) -> Openings:
+        """A networkx tree of how the first `games` began, `depth` decisions or whole turns deep, with their shares of wins."""
+        return openings.openings(self, depth, by, games)
 
     def replay(self, game: int) -> Playthrough:
         """That game, move for move, standing at its last position."""

@@ -18,6 +18,7 @@ from designkit.core.referee import require_game
 from designkit.core.words import counted, number, percent
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Heat, Plot, Series
+from designkit.lab.competence import BARELY
 from designkit.lab.result import Charts, Result, span
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
@@ -188,7 +189,9 @@ class Tournament(Result):
         scale = "" if self._alone else scale
         cycle = [f"{self._cycle_in_words}. Ratings hide that."] if self.cycle and "cycle" not in self._lead else []
         cautions = dict.fromkeys(caution for runs in self.runs.values() for caution in runs.cautions)
-        source = f"From {self._caption.replace(' · ', ', ')}.{scale}"
+        # A weak bot is here to be ranked, and each pair's own count of games would only muddle the total.
+        cautions = {each: None for each in cautions if not each.startswith(("Interrupted", BARELY))}
+        source = f"From {self._caption.replace(' · ', ', ')}{', and then stopped' * any(runs.interrupted for runs in self.runs.values())}.{scale}"
         return "\n".join([self._lead + ".", *cycle, source, *list(cautions)[:3]])
 
     def readable(self) -> pd.DataFrame:

@@ -82,7 +82,7 @@ def _explained(recorder: _Recorder, error: BaseException) -> SimulationError:
     match, number = recorder.match, recorder.number
     if isinstance(error, EndlessTurnError) and not recorder.in_hand:
         del recorder.moves[_LOOP_SHOWN:]
-    reason = str(error) if isinstance(error, DesignkitError) else f"{type(error).__name__}: {error}"
+    reason = str(error) if isinstance(error, DesignkitError) else f"{type(error).__name__}: {error}{place_of(error)}"
     if isinstance(error, Stuck):
         reason = stuck_message(match.game) + place_of(error)
     elif isinstance(error, SystemExit):

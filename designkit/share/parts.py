@@ -22,6 +22,7 @@ from designkit.lab.variations import shown
 from designkit.play.playthrough import Playthrough
 from designkit.share.execution import PARTS, WIDGET
 from designkit.ui.explorer import Explorer
+from designkit.ui.graph_view import GraphView
 from designkit.ui.result_view import frame_of
 from designkit.ui.table import HUMAN, Table
 from designkit.ui.workbench import Workbench
@@ -70,6 +71,8 @@ def parts_of(widget: Any, live: bool) -> Iterator[Part]:
             view.work.wait()
             _require_working(view)
             yield from () if view.result is None else _result(view.result, live)
+    elif isinstance(widget, GraphView):
+        yield from _result(widget.graph, live)
     elif isinstance(widget, Explorer):
         controls = widget.frame["controls"]
         if live:

@@ -66,6 +66,7 @@ class Explorer(Panel):
         if charts is not None and (unknown := [name for name in wanted if name not in offered]):
             raise SettingError(f'There is no chart "{unknown[0]}". Choose from {", ".join(sorted(offered))}.')
         super().__init__()
+        self.bring_plotly()
         self.frame = {"controls": [_control(game, name, options) for name, options in grid.items()], "cells": cells}
 
     def __repr__(self) -> str:

@@ -3,6 +3,7 @@
 import re
 from html import escape
 from itertools import islice
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
@@ -13,7 +14,7 @@ from designkit.core.components import Components
 from designkit.core.errors import SettingError
 from designkit.core.game import Game
 from designkit.core.rule import Rule
-from designkit.core.words import spoken
+from designkit.core.words import capital, spoken
 from designkit.lab.balance.price import stream_price
 from designkit.lab.balance.report import stream_balance
 from designkit.lab.balance.usage import cost_column
@@ -53,7 +54,10 @@ class LabTab(widgets.VBox):
         self._dated = widgets.HTML()
         button = widgets.Button(description="Start", button_style="primary")
         button.on_click(lambda _: self.start())
-        lines = [*rows[:-1], [*rows[-1], button]]
+        self._results: list[tuple[Game | None, Any]] = []
+        self.earlier = widgets.Dropdown(options=["Earlier results…"], layout={"display": "none"})
+        self.earlier.observe(self._recall, "index")
+        lines = [*rows[:-1], [*rows[-1], button, self.earlier]]
         super().__init__([*(widgets.HBox(line).add_class("dk-settings") for line in lines), self._dated, self.view])
 
     def study(self, game: Game) -> Study[Any]:
@@ -61,9 +65,30 @@ class LabTab(widgets.VBox):
 
     def start(self) -> None:
         with self.view.showing_errors():
-            self.view.start(self.study(self.bench.game))
+            study = self.study(self.bench.game)
+            self._keep()
+            self.view.start(study)
             self._game = self.bench.game
             self.follow()
+
+    def _keep(self) -> None:
+        if self.view.result is not None and all(self.view.result is not result for _, result in self._results):
+            self._results.append((self._game, self.view.result))
+            leads = (result.verdict.partition("\n")[0] for _, result in self._results)
+            self.earlier.options = [
+                "Earlier results…",
+                *(f"{at}. {shorten(lead, 70)}" for at, lead in enumerate(leads, 1)),
+            ]
+            self.earlier.index, self.earlier.layout.display = 0, None
+
+    def _recall(self, _change: Any) -> None:
+        if at := self.earlier.index:
+            self.earlier.index = 0
+            with self.view.showing_errors():
+                self._keep()
+                self._game, result = self._results[at - 1]
+                self.view.show(result)
+                self.follow()
 
     def _use(self, variant: Game) -> None:
         """Only what the result changed is taken, so that anything edited since stays."""
@@ -119,7 +144,10 @@ class DiagnoseTab(LabTab):
 
     def study(self, game: Game) -> Study[Any]:
         bots = self.bench.bots.value
-        return stream_diagnose(game, None, None if bots == "random" else bots, self.bench.seed, self.budget.value)
+        # A bot that the designer did not choose has not been vouched for.
+        return stream_diagnose(
+            game, None, None if bots in ("random", self.bench.usual_bot) else bots, self.bench.seed, self.budget.value
+        )
 
 
 class BalanceTab(LabTab):
@@ -181,7 +209,7 @@ class SweepTab(LabTab):
     def follow(self) -> None:
         super().follow()
         names = sorted(self.bench.rules.controls, key=lambda name: name == "players")
-        options = [(name, name) for name in names] + _cells(self.bench.game)
+        options = [(capital(spoken(name)), name) for name in names] + _cells(self.bench.game)
         _offer(self.rules[0], options)
         _offer(self.rules[1], [(_NONE, _NONE), *options])
 
@@ -260,7 +288,7 @@ class TuneTab(LabTab):
     def __init__(self, bench: "Workbench") -> None:
         names = [name for name, rule in bench.game.rules.items() if rule.between or rule.choices]
         first = [name for name in names if name != "players" and bench.game.rules[name].between][:1]
-        self._names = [(name, name) for name in names]
+        self._names = [(capital(spoken(name)), name) for name in names]
         options = self._names + _cells(bench.game)
         self.vary = widgets.SelectMultiple(
             options=options, value=first, rows=max(1, min(4, len(options))), description="Vary"
@@ -317,7 +345,11 @@ class TournamentTab(LabTab):
     def __init__(self, bench: "Workbench") -> None:
         self._bots = dict(bench.bots.options)
         names = [name for name, bot in self._bots.items() if not isinstance(bot, list | tuple)]
-        quick = [name for name in names if name != "learned" and (name != "search" or len(named_bots(bench.game)) == 3)]
+        quick = [
+            name
+            for name in names
+            if name not in ("learned", "search:40") and (name != "search" or len(named_bots(bench.game)) == 3)
+        ]
         self.bots = widgets.SelectMultiple(options=names, value=quick, rows=min(6, len(names)), description="Bots")
         self.games = _games(200)
         super().__init__(bench, [self.bots, self.games])

@@ -1,30 +1,49 @@
-"""Charts of the position that open under the table."""
+"""Charts of the position, and scenes to play with, that open under the table."""
 
+import threading
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from designkit.charts import figure_data
 from designkit.core.errors import explain
-from designkit.core.game import View, has_secrets
+from designkit.core.game import View, has_secrets, hook
 from designkit.core.words import capital, spoken
 from designkit.draw.plots import Chart
-from designkit.graphs.moves import MoveGraph, explore
+from designkit.draw.scenes import Scene
+from designkit.graphs.unfolding import Unfolding
 from designkit.host.host import DESIGNER
-from designkit.lab.chances import stream_chances, stream_odds
-from designkit.lab.result import Result
-from designkit.lab.study import Study
-from designkit.play.playthrough import Playthrough
+from designkit.lab.chances import quick_bot, stream_chances, stream_odds
+from designkit.lab.study import Stream, Study
+from designkit.learning import shelf
+from designkit.runs.engine import advance
+from designkit.runs.job import Job
+from designkit.runs.watchdog import Watch
 from designkit.ui.background import Background, Frame
 
 if TYPE_CHECKING:
     from designkit.ui.table import Table
 
 MOVES_AHEAD, ODDS, CHANCES = "Moves ahead", "Odds of each move", "Chances over time"
+_ROUNDS = (12, 40, 120)
 
 
-def _moves_ahead(play: Playthrough, seat: int | None) -> MoveGraph:
-    return explore(play, depth=8, most_nodes=500, widest=24, strict=False, seat=seat)
+def _colouring(jobs: dict[int, Job], stop: threading.Event) -> Stream[Any]:
+    """In rounds, so that a position that has just been unfolded catches up first."""
+    most = max(job.wanted for job in jobs.values())
+
+    def so_far() -> dict[int, Job]:
+        copies = {node: job.copy() for node, job in jobs.items()}
+        for job in copies.values():
+            job.wanted = most
+        return copies
+
+    for games in (*_ROUNDS, most):
+        behind = [job for job in jobs.values() if job.played < games]
+        for job in behind:
+            job.wanted = games
+        for _ in advance(behind, None, stop) if behind and not stop.is_set() else ():
+            yield sum(job.played for job in jobs.values()) / len(jobs) / most, so_far
 
 
 class Lenses:
@@ -35,16 +54,27 @@ class Lenses:
         self.work = Background(table.lock, self._draw, self._show, self._fail)
         self._studied: Any = None
         self._latest: Frame = {}
+        self.scenes: dict[str, tuple[Any, Scene]] = {}
+        """The last of each name, with what it is of."""
 
     def _charts(self, view: View) -> dict[str, Callable[[], Chart]]:
         play = self.table.play
         own = play.game.position_charts().items()
-        charts: dict[str, Callable[[], Chart]] = {
-            capital(spoken(name)): partial(chart, play.game, play.state, view) for name, chart in own
-        }
-        if view.sees(play.here.state.seat) or not has_secrets(play.game):
-            charts[MOVES_AHEAD] = lambda: _moves_ahead(play, view.seat).chart()
-        return charts
+        return {capital(spoken(name)): partial(chart, play.game, play.state, view) for name, chart in own}
+
+    def _scenes(self, view: View) -> dict[str, Callable[[], Scene]]:
+        play = self.table.play
+
+        def own(make: Callable[..., Scene]) -> Scene:
+            return make(play.game, play.state, view, [position.state for position in play.timeline])
+
+        def unfolding() -> Scene:
+            by = getattr(self.scenes.get(MOVES_AHEAD, (None, None))[1], "by", "decision")
+            bot = self.table.own_bot or shelf.kept(play.game) or quick_bot(play.game)
+            return Unfolding(play, view.seat, bot, by)
+
+        scenes = {capital(spoken(name)): partial(own, make) for name, make in hook(play.game, "scenes")().items()}
+        return {**scenes, MOVES_AHEAD: unfolding}
 
     def _studies(self, view: View) -> dict[str, tuple[Any, Callable[[], Study[Any]]]]:
         """Each with the position that it is of."""
@@ -57,38 +87,79 @@ class Lenses:
         return studies
 
     def frame(self, view: View, paused: bool) -> Frame:
-        charts, studies = self._charts(view), self._studies(view)
-        frame: Frame = {"lenses": [*charts, *studies], "lens": self.chosen}
-        wanted = (self.chosen, studies[self.chosen][0]) if self.chosen in studies and paused else None
+        charts, scenes, studies = self._charts(view), self._scenes(view), self._studies(view)
+        name, place = self.chosen if paused else "", (self.table.play.here, view.seat)
+        frame: Frame = {"lenses": list({**charts, **scenes, **studies}), "lens": self.chosen}
+        wanted = (name, studies[name][0]) if name in studies else (name, place) if name in scenes else None
         if wanted != self._studied:
             self.work.abandon()
-            self._studied, self._latest = wanted, {"progress": 0.0} if wanted else {}
-            if wanted:
-                self.work.start(studies[self.chosen][1]())
-        if self.chosen in charts and paused:
-            frame["figure"] = figure_data(charts[self.chosen]())
+            self._studied, self._latest = None, {}
+            if name in studies:
+                self._latest = {"progress": 0.0}
+                self.work.start(studies[name][1]())
+            elif name in scenes:
+                self._stage(name, place, scenes[name])
+            self._studied = wanted
+        if name in charts and name not in scenes:
+            frame["figure"] = figure_data(charts[name]())
         return frame | self._latest
 
-    def _draw(self, result: Result | None, progress: float | None) -> Frame:
-        return {"figure": None if result is None else figure_data(result.chart()), "progress": progress}
+    def _stage(self, name: str, place: Any, make: Callable[[], Scene]) -> None:
+        was, earlier = self.scenes.get(name, (None, None))
+        with Watch(self.table.game):
+            if was != place:
+                self.scenes[name] = place, (scene := make())
+                if earlier:
+                    scene.carry_on(earlier)
+            self._latest = self._of_the_scene()
 
-    def _show(self, _result: Result | None, frame: Frame) -> None:
-        self._latest = frame
+    @property
+    def scene(self) -> Any:
+        return self.scenes[self.chosen][1] if self.chosen in self.scenes else None
+
+    def _of_the_scene(self) -> Frame:
+        frame: Frame = {"figure": figure_data(self.scene.chart())}
+        if isinstance(self.scene, Unfolding):
+            self.work.abandon()
+            frame["progress"] = 0.0 if (jobs := self.scene.unplayed()) else None
+            if jobs:
+                self.work.start(partial(_colouring, jobs))
+        return frame
+
+    def _draw(self, result: Any, progress: float | None) -> Frame:
+        return {"progress": progress} | ({"figure": figure_data(result.chart())} if hasattr(result, "chart") else {})
+
+    def _show(self, result: Any, frame: Frame) -> None:
+        if isinstance(result, dict):
+            self.scene.take(result)
+            frame["figure"] = figure_data(self.scene.chart())
+        self._latest = self._latest | frame
         self.table.frame = self.table.frame | frame
 
     def _fail(self, error: BaseException) -> None:
         self.table.error = explain(error)
         self._show(None, {"progress": None})
 
+    def act(self, name: str, value: Any) -> None:
+        """Only the scene is drawn again, unless it asks something of the table."""
+        table, scene = self.table, self.scene
+        if self._studied is None or scene is None:
+            return
+        with Watch(table.game):
+            scene.act(name, value)
+            variant, scene.variant = scene.variant, None
+            if variant is not None:
+                table.ask_for_rules(variant)
+            elif isinstance(scene, Unfolding) and scene.wanted is not None:
+                path, scene.wanted = scene.wanted, None
+                table.act("path", {"scene": scene, "path": path})
+            else:
+                self._latest = {}
+                self._show(None, self._of_the_scene())
+
     def follow(self, picked: Any) -> None:
         """Goes to the position that a clicked point stands for."""
-        table, host = self.table, self.table.host
         if self.chosen == ODDS:
-            host.choose(table.asker, int(picked))
-        elif self.chosen != MOVES_AHEAD:
-            host.go(DESIGNER, int(picked))
+            self.table.host.choose(self.table.asker, int(picked))
         else:
-            for move, draws in _moves_ahead(table.play, table.viewer).nodes[picked]["path"]:
-                if draws:
-                    host.force(table.asker, *draws)
-                host.move(table.asker, move)
+            self.table.host.go(DESIGNER, int(picked))

@@ -1,10 +1,13 @@
 """What our widgets share: their browser half, one copy of plotly a page, and errors that show."""
 
+import os
 import re
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -16,8 +19,17 @@ from designkit.core.errors import explain
 
 SHARING = "DESIGNKIT_SHARING"
 """Set in the kernel of a notebook that is being run for sharing."""
+COPIES = Path(".ipynb_checkpoints", "designkit")
 _LOCAL_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
 _DEFAULT_EXPORT = re.compile(r"^export default .*\n", re.MULTILINE)
+
+
+def cell_being_run() -> str | None:
+    """Its id, which outlives a restart; None outside a notebook, and in one that is being run for sharing."""
+    kernel = getattr(sys.modules["IPython"].get_ipython(), "kernel", None)
+    if kernel is None or SHARING in os.environ:
+        return None
+    return str(kernel.get_parent().get("metadata", {}).get("cellId", "any"))
 
 
 def module_text(name: str, included: set[str] | None = None) -> str:
@@ -48,6 +60,8 @@ class Panel(anywidget.AnyWidget):
 
     frame = traitlets.Dict().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
+    _plotly = traitlets.Bytes().tag(sync=True)
+    _has_sent_plotly = False
 
     def __init__(self) -> None:
         super().__init__()
@@ -55,11 +69,26 @@ class Panel(anywidget.AnyWidget):
         self.lock = threading.RLock()
         self.on_msg(lambda _, message, _buffers: self.receive(message))
 
+    def bring_plotly(self) -> None:
+        """Once a kernel, unasked, since a request would wait behind every cell of Run All. It is dropped when it has arrived."""
+        if not Panel._has_sent_plotly and cell_being_run():
+            Panel._has_sent_plotly, self._plotly = True, plotly_source()
+
+    def answer_peek(self, scene: Any, message: dict[str, Any]) -> None:
+        with self.lock:
+            try:
+                words, picture = scene.peek(message["value"]) if scene else ("", "")
+            except (Exception, SystemExit) as error:
+                words, picture = explain(error), ""
+        self.send({"peeked": message["asked"], "words": words, "picture": str(picture)})
+
     def receive(self, message: dict[str, Any]) -> None:
         arguments = dict(message)
         action = arguments.pop("do", None)
         if action == "plotly":
             self.send({"plotly": True}, [plotly_source()])
+        elif action == "has_plotly":
+            self._plotly = b""
         elif action == "ping":
             self.send({"alive": True})
         elif action:

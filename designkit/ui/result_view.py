@@ -7,6 +7,7 @@ from designkit.charts import figure_data
 from designkit.core.errors import SimulationError, explain
 from designkit.core.game import Game
 from designkit.core.words import capital, spoken
+from designkit.lab.contrast import BEFORE, DIFFERENCE
 from designkit.lab.result import Result
 from designkit.lab.study import Study
 from designkit.play.playthrough import Playthrough
@@ -16,10 +17,13 @@ from designkit.ui.panel import Panel, module_text, stylesheet
 
 def frame_of(result: Result, drawn: Iterable[str]) -> Frame:
     """What the browser shows of a result, with the figures of the charts named."""
-    table = result.readable()
+    table, charts = result.readable(), result.charts()
+    phases = [name for name in charts if name.endswith((BEFORE, DIFFERENCE)) and name.rpartition(" ")[0] in charts]
+    names = [name for name in charts if all(charts[name] is not charts[phase] for phase in phases)]
     return {
         "verdict": result.verdict.split("\n"),
-        "charts": [[name, capital(spoken(name))] for name in result.charts()],
+        "charts": [[name, capital(spoken(name))] for name in names],
+        "phases": phases,
         "figures": {name: figure_data(result.chart(name)) for name in drawn},
         "table": [[str(cell) for cell in row] for row in [table.columns, *table.head(100).itertuples(index=False)]],
     }
@@ -33,7 +37,9 @@ class ResultView(Panel):
         self, show_game: Callable[[Playthrough, str], None], empty: str = "", use: Callable[[Game], None] | None = None
     ) -> None:
         super().__init__()
+        self.bring_plotly()
         self._use = use
+        self._scene: Any = None
         self.result: Result | None = None
         """Of the latest study alone."""
         self.failure: BaseException | None = None
@@ -56,7 +62,26 @@ class ResultView(Panel):
 
     def _show(self, result: Result | None, frame: Frame) -> None:
         self.result = self._in_view = result
-        self.frame = frame
+        self._scene, self.frame = frame.pop("scene", None), frame
+
+    def show(self, result: Result | None) -> None:
+        """One that is finished, in place of any that is under way."""
+        with self.lock:
+            self.work.abandon()
+            self._show(result, self._frame(result, None))
+
+    def receive(self, message: dict[str, Any]) -> None:
+        if message.get("do") == "peek":
+            self.answer_peek(self._scene, message)
+        else:
+            super().receive(message)
+
+    def on_scene(self, name: str, value: Any) -> None:
+        self._scene.act(name, value)
+        if play := getattr(self._scene, "wanted", None):
+            self._scene.wanted = None
+            self._show_game(play, f"This is game {play.number} of {play.game}, at the position that you ringed.")
+        self.frame = self.frame | {"figures": {self.frame["chart"]: figure_data(self._scene.chart())}}
 
     def _fail(self, error: BaseException) -> None:
         if isinstance(error, SimulationError):
@@ -71,7 +96,10 @@ class ResultView(Panel):
         names = list(result.charts())
         chosen = self._chart if self._chart in names else names[0]
         links = {str(line): list(link) for line, link in result.links().items()}
-        return frame_of(result, [chosen]) | {
+        chart = result.chart(chosen)
+        return frame_of(result, []) | {
+            "figures": {chosen: figure_data(chart)},
+            "scene": getattr(chart, "scene", None),
             "progress": progress,
             "chart": chosen,
             "links": links,
@@ -80,7 +108,8 @@ class ResultView(Panel):
 
     def on_chart(self, name: str) -> None:
         self._chart = name
-        self.frame = self.frame | self._frame(self._in_view, self.frame.get("progress"))
+        frame = self.frame | self._frame(self._in_view, self.frame.get("progress"))
+        self._scene, self.frame = frame.pop("scene", None), frame
 
     def on_stop(self) -> None:
         self.work.stop()

@@ -1,8 +1,6 @@
 """A table to play at in a notebook: the host's screen, as a widget."""
 
-import os
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,27 +8,20 @@ import traitlets
 
 from designkit.bots import BotChoice
 from designkit.bots.kept import KeptBot
-from designkit.core.errors import explain
+from designkit.core.errors import SettingError, explain
 from designkit.core.game import Game, View
+from designkit.graphs.moves import MoveGraph
+from designkit.graphs.unfolding import Unfolding
 from designkit.host.host import DESIGNER, HUMAN, Host
 from designkit.host.screen import Screen
 from designkit.lab.learn import stream_learn
 from designkit.learning.shelf import at_a_table, is_untrained
 from designkit.play.playthrough import Playthrough, Viewer
 from designkit.ui.background import Background
-from designkit.ui.lenses import Lenses
-from designkit.ui.panel import SHARING, Panel, module_text, stylesheet
+from designkit.ui.lenses import MOVES_AHEAD, Lenses
+from designkit.ui.panel import COPIES, Panel, cell_being_run, module_text, stylesheet
 
 __all__ = ["HUMAN", "Table", "Viewer"]
-COPIES = Path(".ipynb_checkpoints", "designkit")
-
-
-def _cell_being_run() -> str | None:
-    """Its id, which outlives a restart; None outside a notebook, and in one that is being run for sharing."""
-    kernel = getattr(sys.modules["IPython"].get_ipython(), "kernel", None)
-    if kernel is None or SHARING in os.environ:
-        return None
-    return str(kernel.get_parent().get("metadata", {}).get("cellId", "any"))
 
 
 def _without_menus(boxes: list[dict[str, Any]], menus: list[list[str]]) -> list[list[str]]:
@@ -79,16 +70,24 @@ class Table(Screen, Panel):
         Panel.__init__(self)
         self.lock = host.lock
         self.lenses = Lenses(self)
+        self.ask_for_rules: Callable[[Game], None] = self.change_rules
+        """What a scene calls to change a rule. A Workbench puts its own in."""
         self._trained: float | None = None
         self._training = Background(
             self.lock, lambda _, done: {"progress": done}, self._show_training, self._training_failed
         )
-        if cell := _cell_being_run():
+        if cell := cell_being_run():
             self.keep_copies(Path.cwd() / COPIES, cell)
         self._draw()
 
     def receive(self, message: dict[str, Any]) -> None:
-        if message.get("do") != "glance":
+        if message.get("do") == "scene":
+            with self.lock, self.hold_sync(), self.showing_errors():
+                self.error = ""
+                self.lenses.act(message["name"], message.get("value"))
+        elif message.get("do") == "peek":
+            self.answer_peek(self.lenses.scene, message)
+        elif message.get("do") != "glance":
             super().receive(message)
         elif message["on"] == self._drawn:  # Pointing at a move changes nothing, so nothing is drawn again.
             try:
@@ -123,6 +122,24 @@ class Table(Screen, Panel):
 
     def on_lens(self, name: str | None) -> None:
         self.lenses.chosen = name or ""
+
+    @property
+    def graph(self) -> MoveGraph | None:
+        """What has been unfolded under Moves ahead, as a networkx tree."""
+        return getattr(self.lenses.scenes.get(MOVES_AHEAD, (None, None))[1], "graph", None)
+
+    def on_path(self, scene: Unfolding, path: Any) -> None:
+        if not path:
+            raise SettingError("Click a position first, to ring it.")
+        if not scene.is_real(path):
+            notice = "This is a copy, with the hidden things as the graph guessed them. Previous game has the real one."
+            self.show(scene.as_guessed(path), notice)
+            return
+        for move, draws in path:
+            if draws:
+                self.host.force(DESIGNER, *draws)
+            self.host.move(self.asker, move)
+        self.host.run(DESIGNER, False)
 
     def on_stop(self) -> None:
         self.lenses.work.stop()

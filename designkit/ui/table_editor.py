@@ -1,6 +1,6 @@
 """A game's component tables, edited in place and saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import traitlets
@@ -8,8 +8,25 @@ import traitlets
 from designkit.core.cautions import gathered_cautions
 from designkit.core.cell_rules import edited
 from designkit.core.components import Components
+from designkit.core.errors import SettingError
 from designkit.core.game import Game
+from designkit.core.naming import usual_table
+from designkit.core.words import capital
 from designkit.ui.panel import Panel, module_text, stylesheet
+
+
+def _unusual_cells(table: Components, usual: Any) -> list[str]:
+    """Those that are not as in the default table, each by its row's number and its column's place."""
+    if not isinstance(usual, Components) or usual.header != table.header or usual == table:
+        return []
+    before = dict(zip(usual.names, usual.cells, strict=True))
+    rows = zip(table.row_numbers, table.names, table.cells, strict=True)
+    return [
+        f"{number} {at}"
+        for number, name, row in rows
+        for at, cell in enumerate(row)
+        if name not in before or before[name][at] != cell
+    ]
 
 
 class TableEditor(Panel):
@@ -22,7 +39,7 @@ class TableEditor(Panel):
 
     def __init__(self, game: Game, changed: Callable[[Game], None]) -> None:
         super().__init__()
-        self._changed = changed
+        self._changed, self._settled, self._applied = changed, 0, list[str]()
         self.show(game)
 
     def show(self, game: Game, notice: str = "") -> None:
@@ -35,14 +52,19 @@ class TableEditor(Panel):
                     "rows": [[str(cell) for cell in row] for row in value.cells],
                     "numbers": list(value.row_numbers),
                     "file": f"my-{name}.csv",
+                    "unusual": _unusual_cells(value, usual_table(game, name)),
                     "summary": value.summary,
                     "cautions": value.cautions,
                 }
             elif value is not None and hasattr(value, "as_text"):
-                tables[name] = {"text": value.as_text(), "file": f"my-{name}.txt"}
+                tables[name] = {
+                    "text": value.as_text(),
+                    "file": f"my-{name}.txt",
+                    "brushes": getattr(value, "brushes", None),
+                }
         with self.lock:  # The thread that watches the files also shows the game again.
             self.game = game
-            self.frame = {"tables": tables, "notice": notice}
+            self.frame = {"tables": tables, "notice": notice, "settled": self._settled, "applied": self._applied}
 
     def on_editing(self, names: list[str]) -> None:
         self.unapplied = names
@@ -70,6 +92,7 @@ class TableEditor(Panel):
         self.use(
             self.game.but(**{name: source(name, edit) for name, edit in edits.items()}),
             "Applied. See Charts for what that did.",
+            list(edits),
         )
 
     def on_save(
@@ -77,11 +100,15 @@ class TableEditor(Panel):
     ) -> None:
         self.on_apply(edits, numbers)
         saved = self.game.table(name).save(path.strip(), overwrite)
-        self.use(self.game.but(**{name: str(saved)}), f"Saved as {saved}.")
+        self.use(self.game.but(**{name: str(saved)}), f"Saved as {saved}.", list(edits))
 
     def on_load(self, name: str, path: str) -> None:
+        if name in self.unapplied:
+            raise SettingError(f"{capital(name)} has edits that loading would drop. Apply or discard them first.")
         self.use(self.game.but(**{name: path.strip()}), f"Loaded {path}.")
 
-    def use(self, game: Game, notice: str) -> None:
+    def use(self, game: Game, notice: str, applied: Sequence[str] = ()) -> None:
+        """The browser drops its edits to the tables that this changes, and to those that were `applied`."""
+        self._settled, self._applied = self._settled + 1, list(applied)
         self._changed(game)
         self.show(game, notice)

@@ -1,27 +1,34 @@
 """Rules, table and live charts in one widget."""
 
+import contextlib
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
 from typing import Any
 
+import anywidget
 import ipywidgets as widgets
 
 from designkit.bots import BotChoice, bot_name, named_bots
 from designkit.bots.kept import STRENGTHS, adapting
 from designkit.core.cell_rules import number_cells, tables_of
+from designkit.core.errors import DesignkitError, look_up
 from designkit.core.game import Game
+from designkit.core.referee import require_game
+from designkit.files.history import History
 from designkit.lab.comparison import Comparison
+from designkit.lab.competence import best_quick_bot
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, together
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.runs.job import Job
 from designkit.runs.pool import warm_workers
+from designkit.ui.history_tab import HistoryTab
 from designkit.ui.lab_tabs import TOOLS
-from designkit.ui.panel import close_within, stylesheet
+from designkit.ui.panel import close_within, module_text, stylesheet
 from designkit.ui.reload_notice import ReloadNotice
 from designkit.ui.result_view import ResultView
 from designkit.ui.rule_panel import RulePanel
@@ -30,42 +37,66 @@ from designkit.ui.table import Table
 from designkit.ui.table_editor import TableEditor
 
 
+class _FullScreen(anywidget.AnyWidget):
+    _esm = module_text("full-screen.js")
+
+
+def _button(label: str, tip: str, action: Callable[[], None]) -> widgets.Button:
+    button = widgets.Button(description=label, tooltip=tip)
+    button.on_click(lambda _: action())
+    return button
+
+
+def _first_baseline(game: Game) -> Game:
+    """A variant from a file is set against the game that it is a variant of."""
+    with contextlib.suppress(DesignkitError, OSError):
+        return type(game)() if "author_note" in vars(game) else game
+    return game
+
+
 class Workbench(widgets.VBox):
     """Change a rule with its control, and see what that does against a pinned baseline.
 
-    `game` is the current variant, `baseline` what it is compared with, and `result` its figures so far, or None.
-    `bots` play the simulated games; `seats` are for the table.
+    `game` is the current variant, `baseline` what it is compared with, `result` its figures so far, or None, and `history`
+    every variant tried. `bots` play the simulated games, by default the best that is quick enough; `seats` are for the table.
     """
 
     def __init__(
         self,
         game: Game,
         games: int = 2000,
-        bots: BotChoice = "random",
+        bots: BotChoice | None = None,
         seed: int | None = 1,
         seats: Sequence[BotChoice] | None = None,
     ) -> None:
         self.seed = fresh_seed(seed)
-        self._baseline_job = Job.of(game, games, bots, self.seed)
-        self._game = self.baseline = game
         warm_workers()
+        self.usual_bot = best_quick_bot(require_game(game)) if bots is None else None
+        bots = bots or self.usual_bot or "random"
+        self._baseline_job = Job.of(game, games, bots, self.seed)
+        self._game, self.baseline = game, _first_baseline(game)
+        self._steps, self._step = [(self.game, self.baseline)], 0
+        """Each state that the controls have been in, for Undo and Redo."""
         self.table = Table(game, self.seed, seats)
-        self.table.host.keeps_rules = True
-        self.rules = RulePanel(game, self._change)
+        self.table.host.keeps_rules, self.table.ask_for_rules = True, self._change
+        self.rules = RulePanel(game, self._change, self._edit)
         self.charts = ResultView(self.show_game, "Playing the first games…")
+        self.charts.observe(self._measure, "frame")
         choices = [
             (name, name) for name in dict.fromkeys([*named_bots(game), "learned", *[bots] * isinstance(bots, str)])
         ] + ([] if isinstance(bots, str) else [(_named(bots), bots)])
         self.bots = widgets.Dropdown(options=choices, value=bots, description="Bots")
         sizes = [(f"{size:,}", size) for size in sorted({200, 2000, 10_000, 50_000, games})]
         self.games = widgets.Dropdown(options=sizes, value=games, description="Games")
-        self._code = widgets.HTML().add_class("dk-code")
-        pin = widgets.Button(description="Pin as baseline", tooltip="Compare further changes with these rules")
-        reset = widgets.Button(description="Back to baseline", tooltip="Put every control back")
-        pin.on_click(lambda _: self.pin())
-        reset.on_click(lambda _: self._change(self.baseline))
         for setting in (self.bots, self.games):
             setting.observe(lambda _: self._restart(), "value")
+        self._code = widgets.HTML().add_class("dk-code")
+        self._buttons = [
+            _button("↶", "Undo the last change of rules", self.undo),
+            _button("↷", "Redo the change of rules", self.redo),
+            _button("Pin as baseline", "Compare further changes with these rules", self.pin),
+            _button("Back to baseline", "Put every control back", lambda: self._change(self.baseline)),
+        ]
         self.tables = TableEditor(game, self._change)
         self.reloading = ReloadNotice(self.tables, self._files_changed)
         has_cells = next(number_cells(game), None) is not None
@@ -73,21 +104,26 @@ class Workbench(widgets.VBox):
         left_out += ["Balance"] * (not tables_of(game))
         self.tools = {name: tool(self) for name, tool in TOOLS.items() if name not in left_out}
         """The lab's tabs, by title."""
-        self.share = ShareTab(self)
-        components = {"Components": self.tables} if self.tables.frame["tables"] else {}
-        tabs: dict[str, Any] = {"Charts": self.charts} | self.tools | components | {"Share": self.share}
+        self.share, self.history_tab = ShareTab(self), HistoryTab(self)
+        tabs: dict[str, Any] = {"Charts": self.charts, "Table": self.table, "History": self.history_tab}
+        tabs |= (
+            ({"Components": self.tables} if self.tables.frame["tables"] else {}) | self.tools | {"Share": self.share}
+        )
         self.tabs = widgets.Tab(list(tabs.values()), titles=list(tabs)).add_class("dk-tools")
         super().__init__(
             [
-                widgets.HTML(f"<style>{stylesheet('workbench.css')}</style>"),
-                self.table,
+                widgets.HTML(f"<style>{stylesheet('workbench.css')}</style>").add_class("dk-style"),
+                widgets.HBox([self._code, self.bots, self.games, *self._buttons, _FullScreen()]).add_class("dk-bar"),
                 self.reloading,
-                widgets.HBox([self._code, self.bots, self.games, pin, reset]).add_class("dk-bar"),
                 widgets.HBox([self.rules, self.tabs]).add_class("dk-bench"),
             ]
         )
         self.add_class("dk-workbench")
         self._restart()
+
+    @property
+    def history(self) -> History:
+        return self.history_tab.history
 
     @property
     def game(self) -> Game:
@@ -114,19 +150,49 @@ class Workbench(widgets.VBox):
             return None
         return self.result
 
-    def pin(self) -> None:
-        """Makes the current variant the baseline."""
-        self.baseline = self.game
-        self._restart()
+    def pin(self, baseline: Game | None = None) -> None:
+        """Makes the current variant, or another, the baseline."""
+        self._go(self.game, self.game if baseline is None else baseline, again=True)
+
+    def undo(self) -> None:
+        """Takes back the last change of the rules or the baseline, whatever made it."""
+        self._step = max(0, self._step - 1)
+        self._go(*self._steps[self._step])
+
+    def redo(self) -> None:
+        self._step = min(len(self._steps) - 1, self._step + 1)
+        self._go(*self._steps[self._step])
+
+    def show_tab(self, title: str) -> None:
+        self.tabs.selected_index = look_up("tab", title, {each: at for at, each in enumerate(self.tabs.titles)})
 
     def show_game(self, play: Playthrough, notice: str) -> None:
         self.table.show(play, notice)
-        self.table.send({"reveal": True})
+        self.show_tab("Table")
+
+    def _edit(self, table: str) -> None:
+        if "Components" in self.tabs.titles:
+            self.show_tab("Components")
+            self.tables.send({"show": table})
+
+    def _measure(self, change: Any = None) -> None:
+        """When a run ends, or is about to be left."""
+        result = self.result
+        if isinstance(result, Runs | Comparison) and (change is None or change["new"].get("progress") is None):
+            self.history_tab.measure(*[result] if isinstance(result, Runs) else [result.a, result.b])
 
     def _change(self, game: Game) -> None:
-        changed, self._game = game != self.game, game
-        if changed:
+        self._go(game, self.baseline)
+
+    def _go(self, game: Game, baseline: Game, again: bool = False) -> None:
+        changed, is_new = game != self.game, (game, baseline) != (self.game, self.baseline)
+        self._game, self.baseline = game, baseline
+        if self._steps[self._step] != (game, baseline):
+            self._step += 1
+            self._steps[self._step :] = [(game, baseline)]
+        if is_new or again:
             self._restart()
+        if changed:
             with self.table.showing_errors():
                 self.table.change_rules(game)
         self._show_rules()
@@ -137,6 +203,10 @@ class Workbench(widgets.VBox):
     def _show_rules(self) -> None:
         self.rules.show(self.game, self.baseline)
         self._show_code()
+        self.history_tab.follow()
+        is_idle = (not self._step, self._step == len(self._steps) - 1, *[self.game == self.baseline] * 2)
+        for button, disabled in zip(self._buttons, is_idle, strict=True):
+            button.disabled = disabled
 
     def _files_changed(self) -> None:
         """A file's name no longer makes the table that was read from it."""
@@ -151,6 +221,7 @@ class Workbench(widgets.VBox):
 
     def _restart(self) -> None:
         self._show_rules()
+        self._measure()
         is_learned = isinstance(self.bots.value, str) and self.bots.value in STRENGTHS
         waiting = (
             "The bots learn a new game in a minute, and adapt to each new variant in about 20 seconds." * is_learned
@@ -177,6 +248,7 @@ class Workbench(widgets.VBox):
     def close(self) -> None:
         if hasattr(self, "tools"):
             self.reloading.close()
+            self.table.ask_for_rules = self.table.change_rules
             for view in (self.charts, *(tool.view for tool in self.tools.values())):
                 view.work.abandon()
             close_within(self)

@@ -9,7 +9,7 @@ from designkit.core.game import Move, View
 from designkit.core.referee import legal_moves
 from designkit.core.words import counted, seat_name
 from designkit.games.candyland import art
-from designkit.games.candyland.land import RANK, Land
+from designkit.games.candyland.land import RANK, Land, Ruler
 from designkit.games.candyland.state import CandylandState as State
 
 if TYPE_CHECKING:
@@ -17,6 +17,19 @@ if TYPE_CHECKING:
 
 SIDE = 250
 _DOMAINS = ("#f6dfc0", "#fbd5d5", "#cdeedd", "#f3e6b8", "#f9d3ea", "#d2ebfa", "#e4d8f5")
+
+
+def name_plate(land: Land, ruler: Ruler) -> d.Svg:
+    stretches, width = art.trail(land.castle)
+    x, y = stretches[ruler.space][2]
+    wide = min(190.0, 14 + 6.2 * len(ruler.name) + 11 * len(ruler.slots))
+    slots = [art.chip(wide - 9 - 11 * at, 8, slot, 10) for at, slot in enumerate(reversed(ruler.slots))]
+    plate = [
+        d.rect(0, 0, wide, 16, rx=8, fill=d.INK),
+        d.text(7, 8, ruler.name, 10.5, fill="#ffffff", anchor="start", fit=wide - 11 * len(slots) - 10),
+        slots,
+    ]
+    return d.group(plate, at=(min(max(4, x - wide / 2), art.WIDTH - wide), y + 21 * width / 30))
 
 
 @lru_cache(maxsize=8)
@@ -55,16 +68,7 @@ def scenery(land: Land, with_rulers: bool) -> d.Svg:
             d.path(bridge, fill="none", stroke=paint, stroke_width=thick * scale, stroke_dasharray=dashes)
             for paint, thick, dashes in strands
         ]
-    for ruler in land.gates if with_rulers else ():
-        x, y = stretches[ruler.space][2]
-        wide = min(190.0, 14 + 6.2 * len(ruler.name) + 11 * len(ruler.slots))
-        slots = [art.chip(wide - 9 - 11 * at, 8, slot, 10) for at, slot in enumerate(reversed(ruler.slots))]
-        plate = [
-            d.rect(0, 0, wide, 16, rx=8, fill=d.INK),
-            d.text(7, 8, ruler.name, 10.5, fill="#ffffff", anchor="start", fit=wide - 11 * len(slots) - 10),
-            slots,
-        ]
-        marks.append(d.group(plate, at=(min(max(4, x - wide / 2), art.WIDTH - wide), y + 21 * scale)))
+    marks += [name_plate(land, ruler) for ruler in land.gates if with_rulers]
     whole = [point for stretch in stretches for point in stretch]
     start_x, start_y = stretches[0][2]
     return d.group(

@@ -3,10 +3,9 @@
 Libraries are imported where they are used, since playing needs none.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from designkit.bots.simple import scratch_dealer
 from designkit.core.errors import SettingError, suggest, whole_number
@@ -16,33 +15,12 @@ from designkit.draw.palette import ACCENT, BASELINE, INK, WARNING, mix
 from designkit.draw.plots import Flow, Link, Network, Node, Plot, Series
 from designkit.games.candyland import art
 from designkit.games.candyland.bots import planner
+from designkit.games.candyland.jumps import path_graph
 from designkit.games.candyland.land import Ruler
 from designkit.games.candyland.state import Battle
 
-if TYPE_CHECKING:
-    import networkx as nx
-
 _GOLD = "#c08a1e"
 _LONGEST_BATTLE = 100
-
-
-def path_graph(game: Any) -> "nx.MultiDiGraph":
-    import networkx as nx
-
-    land, graph = game.land, nx.MultiDiGraph()
-    for space, shows in enumerate(land.shows):
-        x, y = art.centre(space, land.castle)
-        ruler = land.gate_at[space].name if space in land.gate_at and game.mode != "classic" else ""
-        graph.add_node(space, x=x, y=y, shows=shows, ruler=ruler, hazard=land.hazards.get(space, ""))
-    for card, copies in Counter(land.deck).items():
-        for space in range(land.castle):
-            end = game.destination(space, card)
-            gates = listed(
-                graph.nodes[at]["ruler"] for at in land.gate_at if space < at <= end and game.mode != "classic"
-            )
-            graph.add_edge(space, end, key=card, kind="card", probability=copies / len(land.deck), gates=gates)
-    graph.add_edges_from((start, end, "shortcut", {"kind": "shortcut"}) for start, end in game.shortcut_ends.items())
-    return graph
 
 
 def _spaces(game: Any, sizes: dict[int, float], notes: dict[int, str], games: dict[int, int]) -> list[Node]:
@@ -68,6 +46,7 @@ def _spaces(game: Any, sizes: dict[int, float], notes: dict[int, str], games: di
                 kind,
                 shape,
                 games.get(space),
+                "bottom center",
             )
         )
     return nodes
@@ -78,13 +57,20 @@ def path_map(game: Any, state: Any, view: View) -> Network:
     graph, here = path_graph(game), state.pawns[state.seat]
     hand = state.hands[state.seat] if view.sees(state.seat) else []
     links = [
-        Link(start, end, 0.5, mix(art.PAINTS[card], "#ffffff", 0.55), bend=-0.16)
+        Link(
+            start,
+            end,
+            0.5,
+            mix(art.PAINTS[card], "#ffffff", 0.55),
+            bend=-0.16 if graph.nodes[end]["x"] >= graph.nodes[start]["x"] else 0.16,
+        )
         for start, end, card in graph.edges(keys=True)
         if card in art.PAINTS and start != end
     ]
     links += [
         Link(start, end, 4, _GOLD, f"Shortcut from {start} to {end}", "Shortcut", arrow=True)
-        for start, end in game.shortcut_ends.items()
+        for start, end, key in graph.edges(keys=True)
+        if key == "shortcut"
     ]
     jumps = [
         (end, card, facts)
@@ -92,8 +78,19 @@ def path_map(game: Any, state: Any, view: View) -> Network:
         if card in (hand or game.land.cards) and end != here
     ]
     for end, card, facts in jumps:
-        note = f"{capital(card)}: to {end}" + f", past {facts['gates']}" * bool(facts["gates"])
-        links.append(Link(here, end, 2.5 if hand else 1.5, ACCENT, note, "From here", bend=-0.22, arrow=True))
+        note = f"{capital(card)}: to {end}" + f", where {facts['gates']} stops it" * bool(facts["gates"])
+        links.append(
+            Link(
+                here,
+                end,
+                2.5 if hand else 1.5,
+                ACCENT,
+                note,
+                "From here",
+                bend=-0.22 if graph.nodes[end]["x"] >= graph.nodes[here]["x"] else 0.22,
+                arrow=True,
+            )
+        )
     title = f"From space {here}, {'this hand' if hand else 'the deck'} leads to {counted(len({end for end, _, _ in jumps}), 'space')}"
     return Network(title, "Thin arcs are each single card's jump from each space", _spaces(game, {}, {}, {}), links)
 
@@ -117,6 +114,7 @@ def traffic(runs: Any) -> Network:
             14 * passing[space] / (passing.max() or 1),
             "#b9dedb",
             f"Passed {number(passing[space])} times a pawn",
+            amount=passing[space],
         )
         for space in range(land.castle)
     ]
@@ -132,6 +130,7 @@ def traffic(runs: Any) -> Network:
                 "Shortcut",
                 int(taken.game.iloc[0]),
                 arrow=True,
+                amount=rate,
             )
         )
     stops = (moves.end.value_counts() / pawns).to_dict() or {0: 0.0}
@@ -211,20 +210,29 @@ def walls(runs: Any) -> Plot:
     title = "No ruler is ever fought"
     if rows:  # A ruler who is seldom fought can top the chart by chance, so the title goes by the intervals.
         top = max(range(len(rows)), key=low.__getitem__)
-        level = [name for at, name in enumerate(names) if value[at] >= low[top] and high[at] - low[at] < value[top] / 2]
+        level = [
+            f"{name} takes {number(value[at])}"
+            for at, name in enumerate(names)
+            if value[at] >= low[top] and high[at] - low[at] < value[top] / 2
+        ]
         title = f"{names[top]} is the wall, at {number(value[top])} turns a battle"
         if len(level) > 1:
-            title = f"No one wall: {listed(level, most=3)} each take about {number(value[top])} turns a battle"
+            title = f"No one wall: in turns a battle, {listed(level, most=3)}"
     return Plot(
         title, runs.charted_caption, "rows", [Series("", names, value, low, high, games)], "", "Turns in a battle"
     )
 
 
-def _lengths(game: Any, hand: Sequence[str], ruler: Ruler, standing: list[str], gained: int, battles: int) -> Plot:
-    import numpy as np
-
-    from designkit import stats
-
+def battle_turns(
+    game: Any,
+    hand: Sequence[str],
+    ruler: Ruler,
+    standing: list[str],
+    gained: int,
+    battles: int,
+    draws_first: bool = False,
+) -> list[int]:
+    """How long the planner takes in each. A seat that has just played a card `draws_first`."""
     rng, lengths = Random(1), []
     dealer = scratch_dealer(rng)
     start = game.setup(dealer)
@@ -236,11 +244,22 @@ def _lengths(game: Any, hand: Sequence[str], ruler: Ruler, standing: list[str], 
         raise SettingError(fault)
     for _ in range(battles):
         state = start.copy()
+        if draws_first:
+            game.draw_up(state, dealer)
         while state.battles and state.outcome is None and state.battle_turns[start.seat] < _LONGEST_BATTLE:
             game.play(state, planner(game, state, game.moves(state), rng), dealer)
             while state.seat != start.seat and state.battles and state.outcome is None:
                 game.pass_the_turn(state, dealer)
         lengths.append(state.battle_turns[start.seat])
+    return lengths
+
+
+def _lengths(game: Any, hand: Sequence[str], ruler: Ruler, standing: list[str], gained: int, battles: int) -> Plot:
+    import numpy as np
+
+    from designkit import stats
+
+    lengths = battle_turns(game, hand, ruler, standing, gained, battles)
     counts = np.bincount(lengths)[1:]
     value, low, high, _ = zip(*(stats.wilson(count, battles) for count in counts), strict=True)
     title = f"With {listed(hand) or 'no cards'}, {ruler.name} takes {number(float(np.mean(lengths)))} turns on average"

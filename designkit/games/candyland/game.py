@@ -17,8 +17,9 @@ from designkit.core.game import Bot, Game, Move, View
 from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
-from designkit.games.candyland import board, bots, charts, checks, land, printed, wording
+from designkit.games.candyland import board, bots, charts, checks, jumps, land, meetings, printed, wording
 from designkit.games.candyland.land import COLOURS, RANK, STICKY, Land, Ruler
+from designkit.games.candyland.path_scene import PathScene
 from designkit.games.candyland.state import Battle
 from designkit.games.candyland.state import CandylandState as State
 
@@ -35,17 +36,26 @@ _DRAW = (("draw",),)
 class Candyland(Game[State]):
     """Candy Land with a hand of cards, and a battle against the ruler of each domain."""
 
-    mode: str = rule("rulers", "The rulers game, its co-op, or the children's game", among=tuple(_SEATS))
-    players: int = rule(4, "Pawns: 2 to 4 against rulers, up to 8 in co-op, 1 to 4 in classic", between=(1, 8))
-    hand_size: int = rule(3, "Cards in a starting hand", between=(1, 8))
+    mode: str = rule(
+        "rulers", "The rulers game, its co-op, or the children's game", among=tuple(_SEATS), group="The game"
+    )
+    players: int = rule(
+        4, "Pawns: 2 to 4 against rulers, up to 8 in co-op, 1 to 4 in classic", between=(1, 8), group="The game"
+    )
+    hand_size: int = rule(3, "Cards in a starting hand", between=(1, 8), group="Cards")
     shortcuts_skip_rulers: bool = rule(
-        True, "A shortcut passes the rulers that it jumps", mark="assumed", why="The write-up never mentions shortcuts."
+        True,
+        "A shortcut passes the rulers that it jumps",
+        mark="assumed",
+        why="The write-up never mentions shortcuts.",
+        group="The path",
     )
     pictures_skip_rulers: bool = rule(
         False,
         "A picture card passes the rulers on its way",
         mark="assumed",
         why="Whoever passes a ruler must battle, and we count this as passing.",
+        group="The path",
     )
     double_second_slot: str = rule(
         "any",
@@ -53,6 +63,7 @@ class Candyland(Game[State]):
         among=("any", "lower"),
         mark="assumed",
         why="The rule says two slots; its example takes a lesser one.",
+        group="Rulers",
     )
     licorice_levels: str = rule(
         "encounter",
@@ -60,18 +71,21 @@ class Candyland(Game[State]):
         among=("encounter", "space"),
         mark="assumed",
         why="The write-up ties his second level both to the second meeting and to the second space.",
+        group="Rulers",
     )
     king_slots: Any = rule(
         None,
         "King Candy's slots, such as G B P; with none there is no fight",
         mark="assumed",
         why="The write-up has him both defeated and won over without a fight.",
+        group="Rulers",
     )
     usurper_race: bool = rule(
         False,
         "In co-op, Lord Licorice races the team to the castle",
         mark="assumed",
         why="The write-up gives the team no way to lose.",
+        group="The game",
     )
     reshuffle: str = rule(
         "when_empty",
@@ -79,6 +93,7 @@ class Candyland(Game[State]):
         among=("when_empty", "always"),
         mark="assumed",
         why="Putting each straight back makes the classic game exactly solvable.",
+        group="Cards",
     )
     edition: str = rule(
         "licorice",
@@ -86,6 +101,7 @@ class Candyland(Game[State]):
         among=("licorice", "older"),
         mark="assumed",
         why="The write-up's rulers fit the edition with three licorice spaces.",
+        group="The path",
     )
     path: Components | None = rule(
         None,
@@ -93,15 +109,22 @@ class Candyland(Game[State]):
         mark="assumed",
         why="The write-up gives no path.",
         read=land.read_path,
+        group="The path",
     )
     deck: Components = rule(
-        _DATA / "deck.csv", "The cards", mark="assumed", why="The write-up gives no deck.", read=land.DECK
+        _DATA / "deck.csv",
+        "The cards",
+        mark="assumed",
+        why="The write-up gives no deck.",
+        read=land.DECK,
+        group="Cards",
     )
     rulers: Components = rule(
         _DATA / "rulers.csv",
         "The rulers and their slots",
         why="All are stated but Nanna Nut's, which are ours.",
         read=land.RULERS,
+        group="Rulers",
     )
     personas: Components = rule(
         _DATA / "personas.csv",
@@ -109,6 +132,7 @@ class Candyland(Game[State]):
         mark="assumed",
         why="The write-up leaves them to the table.",
         read=land.PERSONAS,
+        group="Rulers",
     )
 
     charted_events = ("move", "shortcut", "reach", "ally", "battle", "battle turn", "victory", "yield", "wait")
@@ -538,14 +562,10 @@ class Candyland(Game[State]):
     # What the tools ask of a game.
 
     def position_key(self, state: State) -> Hashable:
-        """The spaces, and how far each decision or battle has come; not the cards."""
-        return (
-            *state.pawns,
-            state.seat,
-            state.phase,
-            *state.waiting,
-            *((*battle.seats, *battle.standing) for battle in state.battles),
-        )
+        """In the classic game, only where the pawns are. With rulers, the cards decide the moves."""
+        if self.mode != "classic":
+            return super().position_key(state)
+        return (*state.pawns, state.seat, state.phase, *state.waiting)
 
     def standing(self, state: State) -> list[float]:
         standing = [space + 2.0 * gained for space, gained in zip(state.pawns, state.slots_gained, strict=True)]
@@ -616,8 +636,18 @@ class Candyland(Game[State]):
         return {"path_map": charts.path_map, **of_rulers}
 
     def path_graph(self) -> "nx.MultiDiGraph":
-        """A node a space, with x, y, what it shows and any ruler; an edge for each card's jump and each shortcut."""
-        return charts.path_graph(self)
+        """A node a space, with x, y, what it shows and any ruler; an edge for each card's jump and each shortcut.
+
+        A jump ends at the first ruler beyond its start who would stop it. It then has `gates`, his name, and `heading_for`.
+        """
+        return jumps.path_graph(self)
+
+    def encounters(self, runs: Any) -> "nx.DiGraph":
+        """How pawns went from "Met Mr. Mint" to "Fought Mr. Mint" and on, in a run. `weight` is times a game; an edge has its `share` too."""
+        return meetings.encounter_graph(self, runs)
+
+    def scenes(self) -> Mapping[str, Callable[..., Any]]:
+        return {"path_map": PathScene}
 
     def battle_lengths(self, hand: Sequence[str], ruler: str, slots_gained: int = 0, battles: int = 2000) -> "Plot":
         """How many turns the planner needs against a ruler, starting with this hand. Show it with `dk.plot`."""

@@ -32,11 +32,12 @@ CANDIES = Schema(
 class Fridge(Game[FridgeState]):
     """Players race to empty their own bowl of candies into a shared bowl, the fridge."""
 
-    players: int = rule(2, "Seats at the table", between=(2, 4))
+    players: int = rule(2, "Seats at the table", between=(2, 4), group="The game")
     leftovers: bool = rule(
         True,
         "After each round, everyone eats a blind candy and adds one",
         why="The designer wonders whether it can be scrapped.",
+        group="The game",
     )
     restock: str = rule(
         "round",
@@ -45,11 +46,17 @@ class Fridge(Game[FridgeState]):
         mark="repaired",
         written="none",
         why="As written nothing replaces the bite, so the fridge runs dry and nobody can win.",
+        group="The game",
     )
-    capacity: int = rule(10, "Candies that the fridge holds", between=(3, 30))
-    bags_per_player: int = rule(2, "Bags of candy for each player", between=(1, 6))
+    capacity: int = rule(10, "Candies that the fridge holds", between=(3, 30), group="The game")
+    bags_per_player: int = rule(2, "Bags of candy for each player", between=(1, 6), group="Candy")
     candies_per_bag: int = rule(
-        55, "Candies in a bag", between=(2, 150), mark="assumed", why="The write-up asks for regular-sized bags."
+        55,
+        "Candies in a bag",
+        between=(2, 150),
+        mark="assumed",
+        why="The write-up asks for regular-sized bags.",
+        group="Candy",
     )
     colours: int = rule(
         5,
@@ -57,24 +64,28 @@ class Fridge(Game[FridgeState]):
         between=(2, 8),
         mark="assumed",
         why="The write-up gives no number. It requires red among them, and then never uses it.",
+        group="Candy",
     )
     add_without_eating: bool = rule(
         False,
         "In leftovers, those who found the fridge empty add a candy too",
         mark="assumed",
         why="The write-up does not foresee an empty fridge.",
+        group="A turn",
     )
     mixed_swap: bool = rule(
         False,
         "A swap may put in a mix of colours",
         mark="assumed",
         why="The replacements are of a different colour, which can mean one colour or any.",
+        group="A turn",
     )
     bite_after_exchange: bool = rule(
         True,
         "A player who could not swap still bites",
         mark="assumed",
         why="The bite follows the turn's action, which may or may not take in an exchange or a pass.",
+        group="A turn",
     )
     candies: Components = rule(
         asset("data", "fridge", "candies.csv"),
@@ -82,6 +93,7 @@ class Fridge(Game[FridgeState]):
         mark="assumed",
         why="Any bag of same-shaped candies will do.",
         read=CANDIES,
+        group="Candy",
     )
 
     def check_rules(self) -> None:

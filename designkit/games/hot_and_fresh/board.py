@@ -41,7 +41,7 @@ class Window(NamedTuple):
         return space[0] in self.columns and space[1] in self.rows
 
 
-def _window(town: Town, centre: Space) -> Window:
+def window_on(town: Town, centre: Space) -> Window:
     def stretch(size: int, middle: int, most: int) -> range:
         first = max(1, min(middle - most // 2, size - most + 1))
         return range(first, min(size + 1, first + most))
@@ -95,7 +95,18 @@ def ground(town: Town, window: Window) -> tuple[d.Svg, d.Svg]:
     return land, d.group(marks)
 
 
-def _pieces(game: "HotAndFresh", state: State, view: View, window: Window) -> Iterator[d.Svg]:
+def placed(window: Window, *parts: Any) -> d.Svg:
+    """Parts of the town, where `framed` has it."""
+    return d.group(parts, at=(24 + (0.5 - window.columns[0]) * CELL, 24 + (0.5 - window.rows[0]) * CELL))
+
+
+def framed(window: Window, town: Any, foot: float, *below: Any) -> d.Svg:
+    """The town alone, with room for a key under it."""
+    wide, high = max(TOWN_WIDTH, len(window.columns) * CELL), len(window.rows) * CELL
+    return d.picture(wide + 40, high + 24 + foot, placed(window, town), below, title="The town")
+
+
+def pieces(game: "HotAndFresh", state: State, view: View, window: Window) -> Iterator[d.Svg]:
     knower = state.seat if view.seat is None else view.seat
     for space, tile in state.side_streets.items():
         if window.holds(space) and (view.overlay != KNOWN or tile.seat == knower):
@@ -118,7 +129,7 @@ def _pieces(game: "HotAndFresh", state: State, view: View, window: Window) -> It
             yield at(space, d.badge(11, -12, f"+{extra}", WARNING, 6.5))
 
 
-def _influence(game: "HotAndFresh", state: State, site: Space, kind: str) -> d.Svg:
+def influence(game: "HotAndFresh", state: State, site: Space, kind: str) -> d.Svg:
     """The eight spaces round a building, with the obstacles that it slows ringed."""
     obstacles = {
         space: game.map.streets.get(space) or getattr(state.side_streets.get(space), "obstacle", "")
@@ -137,7 +148,7 @@ def _overlay(game: "HotAndFresh", state: State, view: View, window: Window) -> I
             if window.holds(site) and any(
                 game.building_kinds[kind][name] for name in ("crosswalk", "stop sign", "light")
             ):
-                yield _influence(game, state, site, kind)
+                yield influence(game, state, site, kind)
     if view.overlay == REACH and state.outcome is None:
         roads, car = Roads(game, state, state.seat), state.cars[state.seat]
         lawful = Distances(roads, car, roads.lawful).within(state.points_left)
@@ -151,7 +162,7 @@ def _overlay(game: "HotAndFresh", state: State, view: View, window: Window) -> I
         )
 
 
-def _cars(state: State, window: Window) -> Iterator[d.Svg]:
+def cars(state: State, window: Window) -> Iterator[d.Svg]:
     sharing, placed = Counter(state.cars), Counter[Space]()
     for seat, space in enumerate(state.cars):
         if window.holds(space):
@@ -161,7 +172,7 @@ def _cars(state: State, window: Window) -> Iterator[d.Svg]:
             yield at(space, d.group(scenery.car(seat), at=(0, offset * 15), scale=size))
 
 
-def _trail(route: Route, window: Window, width: float) -> d.Svg:
+def trail(route: Route, window: Window, width: float) -> d.Svg:
     points = [(x * CELL, y * CELL) for x, y in route.spaces if window.holds((x, y))]
     dashes = "2 9" if route.infractions else None
     return d.polyline(points, panels.route_colour(route), stroke_width=width, stroke_dasharray=dashes, opacity=0.9)
@@ -174,7 +185,7 @@ def _targets(game: "HotAndFresh", state: State, moves: Sequence[Move], window: W
             spot = square(space, 3, rx=6, fill="#ffffff", fill_opacity=0.3, stroke=d.ACCENT, stroke_opacity=0.55)
             yield d.clickable(spot, move=move, tip=game.label(state, move), shows=f"{space}")
             if move[0] == "build" and state.holding:
-                yield d.preview(f"{space}", _influence(game, state, space, state.holding))
+                yield d.preview(f"{space}", influence(game, state, space, state.holding))
         elif move[0] == "rotate" and state.site and state.holding:
             yield d.preview(
                 move[1], at(state.site, scenery.tile(state.seat, move[1], state.holding.partition(" with ")[2]))
@@ -201,7 +212,7 @@ def _targets(game: "HotAndFresh", state: State, moves: Sequence[Move], window: W
         else:
             yield d.clickable(spot, focus=space, tip=f"Routes to {name}", shows=f"{space}")
             if space in state.buildings:
-                yield d.preview(f"{space}", _influence(game, state, space, state.buildings[space]))
+                yield d.preview(f"{space}", influence(game, state, space, state.buildings[space]))
 
 
 def _chosen_routes(game: "HotAndFresh", state: State, focus: Any) -> Routes | None:
@@ -270,7 +281,7 @@ def _choices(
 
 def draw(game: "HotAndFresh", state: State, view: View) -> d.Svg:
     moves = legal_moves(game, state) if view.sees(state.seat) else []
-    window = _window(game.map, state.cars[state.seat])
+    window = window_on(game.map, state.cars[state.seat])
     orders, top = panels.display(game, state, moves)
     found = _chosen_routes(game, state, view.focus) if moves else None
     room = int((TOWN_HEIGHT - 84 - top) // 28)
@@ -285,21 +296,21 @@ def draw(game: "HotAndFresh", state: State, view: View) -> d.Svg:
     land, signs = ground(game.map, window)
     town = d.group(
         land,
-        [_trail(route, window, 7 if route.infractions else 26) for route in routes[:1] + routes[1:][-1:]],
+        [trail(route, window, 7 if route.infractions else 26) for route in routes[:1] + routes[1:][-1:]],
         signs,
-        _pieces(game, state, view, window),
+        pieces(game, state, view, window),
         _overlay(game, state, view, window),
         [
             square(space, 3, rx=8, fill="none", stroke=d.mix(d.seat_colour(state.seat), "#ffffff", 0.3), stroke_width=4)
             for space in due
             if window.holds(space)
         ],
-        [d.preview(f"route {place}", _trail(route, window, 11)) for place, route in enumerate(routes)],
+        [d.preview(f"route {place}", trail(route, window, 11)) for place, route in enumerate(routes)],
         [
             d.preview(f"address {name}", square(space, -4, rx=12, fill="none", stroke="#f5c518", stroke_width=5))
             for name, space in spaces.items()
         ],
-        _cars(state, window),
+        cars(state, window),
         _targets(game, state, moves, window),
         _suggestions(state, found, moves, window),
         at=((0.5 - window.columns[0]) * CELL, (0.5 - window.rows[0]) * CELL),

@@ -28,11 +28,18 @@ def _landmarks(town: Town) -> list[Node]:
             FAINT,
             name if len(name) == 1 else "",
             f"Address {name}",
-            side="top right",
+            side="middle right" if (space[0], space[1] - 1) in town.arrows else "top right",
         )
         for name, space in town.addresses.items()
     ]
     return [*nodes, Node("shop", town.shop[0], town.shop[1], 17, INK, "Shop", shape="star", side="top center")]
+
+
+def _lights(town: Town) -> list[Node]:
+    return [
+        Node(("light", space), *space, 0, FAINT, f"L{light + 1}", f"Light {light + 1}", side="bottom left")
+        for space, light in town.lights.items()
+    ]
 
 
 def _points(links: list[Link]) -> list[Node]:
@@ -99,8 +106,8 @@ def street_network(game: Any, state: Any, view: View) -> Network:
                     ("thing", space),
                     space[0],
                     space[1],
-                    8,
-                    FAINT,
+                    12,
+                    {"Crosswalk": FAINT, "Stop sign": "#d33a35"}.get(kind, "#c9705a"),
                     "",
                     note,
                     kind,
@@ -131,7 +138,7 @@ def _flows(runs: Any) -> tuple[dict[tuple[Space, Space], float], dict[tuple[Spac
     )
 
 
-def _bubbles(runs: Any, kind: str, colour: str, shape: str) -> list[Node]:
+def _bubbles(runs: Any, kind: str, colour: str, shape: str, largest: float) -> list[Node]:
     events = runs.events(kind, "space")
     counts, games = Counter(events.space), dict(zip(events.space, map(int, events.game), strict=True))
     return [
@@ -139,7 +146,7 @@ def _bubbles(runs: Any, kind: str, colour: str, shape: str) -> list[Node]:
             (kind, space),
             space[0],
             space[1],
-            min(30, 24 * rate**0.5),
+            min(largest, largest * rate**0.5),
             colour,
             "",
             f"{capital(runs.game.map.name_of(space))}: {number(rate)} {kind}s a game",
@@ -169,18 +176,20 @@ def traffic(runs: Any) -> Network:
                     f"{number(flow)} drives a game",
                     kind,
                     games[start, end],
+                    amount=flow,
                 )
             )
     title = f"{percent(on_side / (sum(flows.values()) or 1))} of all driving is off the main streets"
     nodes = (
         _points(links)
         + _landmarks(town)
-        + _bubbles(runs, "infraction", _AMBER, "circle")
-        + _bubbles(runs, "bust", WARNING, "x")
+        + _lights(town)
+        + _bubbles(runs, "infraction", _AMBER, "circle", 16)
+        + _bubbles(runs, "bust", WARNING, "circle", 9)
     )
     return Network(
         title,
-        f"{runs.charted_caption} · width is drives a game; busts are where the turn ended",
+        f"{runs.charted_caption} · width is drives a game; L1 is light 1; busts are where the turn ended",
         nodes,
         links,
         height=500,
@@ -245,6 +254,7 @@ def side_streets(runs: Any) -> Network:
                 "square",
                 max(counts)[1],
                 "middle center",
+                amount=share,
             )
         )
     every = [count for counts in uses.values() for count, _ in counts]
@@ -273,7 +283,7 @@ def flow(a: Any, b: Any) -> Network:
     return Network(
         title,
         f"{b.charted_caption} · small changes may be chance",
-        _points(links) + _landmarks(b.game.map),
+        _points(links) + _landmarks(b.game.map) + _lights(b.game.map),
         links,
         height=500,
     )

@@ -22,27 +22,41 @@ from designkit.core.grids import HEADINGS, OPPOSITE, around
 from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
-from designkit.games.hot_and_fresh import board, bots, charts, checks, features, parts, printed, routing, wording
+from designkit.games.hot_and_fresh import (
+    board,
+    bots,
+    charts,
+    checks,
+    features,
+    journeys,
+    parts,
+    printed,
+    rounds,
+    routing,
+    wording,
+)
 from designkit.games.hot_and_fresh.junctions import Junctions
 from designkit.games.hot_and_fresh.parts import HOUSE, ROTATIONS, Order
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit, SideStreet
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
+from designkit.games.hot_and_fresh.street_scene import StreetScene
 from designkit.games.hot_and_fresh.survey import Survey
 from designkit.games.hot_and_fresh.town import Space, Town, read_town
 
 if TYPE_CHECKING:
     import networkx as nx
+    import pandas as pd
 
 _DATA = asset("data", "hot_and_fresh")
 _NO_DELAYS = "The write-up gives no delays."
 
 
 def _delay(default: int, what: str) -> Any:
-    return rule(default, f"Delay at {what}", between=(0, 6), mark="assumed", why=_NO_DELAYS)
+    return rule(default, f"Delay at {what}", between=(0, 6), mark="assumed", why=_NO_DELAYS, group="Delays")
 
 
 def _cubes(default: int, what: str, **marking: Any) -> Any:
-    return rule(default, f"Danger cubes for {what}", between=(0, 6), **marking)
+    return rule(default, f"Danger cubes for {what}", between=(0, 6), group="The law", **marking)
 
 
 @lru_cache(maxsize=4096)
@@ -64,50 +78,80 @@ def _tile_moves(*hand: str) -> tuple[Move, ...]:
 class HotAndFresh(Game[State]):
     """Pizza drivers race shrinking tips through changing lights, and choose when to break the law."""
 
-    players: int = rule(4, "Drivers", between=(2, 5), mark="assumed", why="The designer asks: four or five?")
-    rounds: int = rule(
-        15, "Rounds until closing time", between=(1, 60), mark="assumed", why="The write-up has no ending."
+    players: int = rule(
+        4, "Drivers", between=(2, 5), mark="assumed", why="The designer asks: four or five?", group="The game"
     )
-    movement_points: int = rule(9, "Points to spend in a turn", between=(3, 20))
+    rounds: int = rule(
+        15,
+        "Rounds until closing time",
+        between=(1, 60),
+        mark="assumed",
+        why="The write-up has no ending.",
+        group="The game",
+    )
+    movement_points: int = rule(9, "Points to spend in a turn", between=(3, 20), group="The game")
     demerit_costs: tuple[int, ...] = rule(
         (1, 2, 5, 8),
         "Points lost for each demerit in turn; further ones cost as the last",
         mark="assumed",
         why="The designer wants the first two to be shrugged off and the next to hurt.",
+        group="The law",
     )
     bust_expires_orders: bool = rule(
         False,
         "A bust also loses the orders in the car",
         mark="idea",
         why="The designer fears that nobody would then break the law.",
+        group="The law",
     )
     traffic_tiles: int = rule(
-        0, "Traffic tiles for each player", between=(0, 5), mark="idea", why="Floated in an aside."
+        0,
+        "Traffic tiles for each player",
+        between=(0, 5),
+        mark="idea",
+        why="Floated in an aside.",
+        group="Tiles and buildings",
     )
     traffic_delay: int = rule(
-        2, "Points that a traffic tile costs every driver", between=(1, 5), mark="assumed", why=_NO_DELAYS
+        2,
+        "Points that a traffic tile costs every driver",
+        between=(1, 5),
+        mark="assumed",
+        why=_NO_DELAYS,
+        group="Tiles and buildings",
     )
-    tile_cost: int = rule(3, "Points to lay a tile", between=(1, 9))
-    hand_size: int = rule(3, "Route tiles in hand", between=(1, 5))
+    tile_cost: int = rule(3, "Points to lay a tile", between=(1, 9), group="Tiles and buildings")
+    hand_size: int = rule(3, "Route tiles in hand", between=(1, 5), group="Tiles and buildings")
     tiles_must_connect: bool = rule(
-        True, "A tile must join a road that its owner may use", mark="assumed", why="The write-up sets no condition."
+        True,
+        "A tile must join a road that its owner may use",
+        mark="assumed",
+        why="The write-up sets no condition.",
+        group="Tiles and buildings",
     )
     carry_limit: int = rule(
-        3, "Orders that a car holds", between=(1, 5), mark="assumed", why="With no limit, one driver takes them all."
+        3,
+        "Orders that a car holds",
+        between=(1, 5),
+        mark="assumed",
+        why="With no limit, one driver takes them all.",
+        group="Orders",
     )
-    extra_orders: int = rule(1, "Orders on display, beyond one a player", between=(0, 2))
+    extra_orders: int = rule(1, "Orders on display, beyond one a player", between=(0, 2), group="Orders")
     lights_from: str = rule(
         "revealed",
         "Which card's lights advance at a pick-up",
         among=("revealed", "picked"),
         mark="assumed",
         why="The write-up could mean either card.",
+        group="Orders",
     )
     cross_traffic: bool = rule(
         False,
         "North-south streets see red on green or yellow, and green on red",
         mark="assumed",
         why="Light tiles have an orientation, which may be just their colour.",
+        group="Delays",
     )
     danger_clears: str = rule(
         "never",
@@ -115,18 +159,24 @@ class HotAndFresh(Game[State]):
         among=("never", "after_bust"),
         mark="assumed",
         why="The write-up never takes them out.",
+        group="The law",
     )
-    place_buildings: bool = rule(True, "A delivery lets the driver place its building")
-    safe_cubes: int = rule(10, "Safe cubes in each bag", between=(1, 40))
+    place_buildings: bool = rule(True, "A delivery lets the driver place its building", group="Tiles and buildings")
+    safe_cubes: int = rule(10, "Safe cubes in each bag", between=(1, 40), group="The law")
     danger_supply: int = rule(
-        50, "Danger cubes in the box", between=(0, 200), mark="assumed", why="The write-up says 40 to 50."
+        50,
+        "Danger cubes in the box",
+        between=(0, 200),
+        mark="assumed",
+        why="The write-up says 40 to 50.",
+        group="The law",
     )
     crosswalk_delay: int = _delay(1, "a crosswalk")
     stop_sign_delay: int = _delay(2, "a stop sign")
     yellow_delay: int = _delay(1, "a yellow light")
     red_delay: int = _delay(3, "a red light")
     wrong_way_draws: int = rule(
-        2, "Cubes drawn for driving against an arrow", between=(0, 6), mark="assumed", why=_NO_DELAYS
+        2, "Cubes drawn for driving against an arrow", between=(0, 6), mark="assumed", why=_NO_DELAYS, group="The law"
     )
     crosswalk_cubes: int = _cubes(1, "rushing a crosswalk")
     stop_sign_cubes: int = _cubes(2, "rolling a stop sign")
@@ -134,7 +184,12 @@ class HotAndFresh(Game[State]):
     red_cubes: int = _cubes(3, "running a red light")
     wrong_way_cubes: int = _cubes(2, "driving against an arrow")
     map: Town = rule(
-        "standard", "The town", mark="assumed", why="The write-up gives 15 intersections, and no map.", read=read_town
+        "standard",
+        "The town",
+        mark="assumed",
+        why="The write-up gives 15 intersections, and no map.",
+        read=read_town,
+        group="The game",
     )
     orders: Components | None = rule(
         None,
@@ -142,6 +197,7 @@ class HotAndFresh(Game[State]):
         mark="assumed",
         why="The write-up gives their number and parts. Tips grow with distance.",
         read=parts.read_orders,
+        group="Orders",
     )
     tiles: Components = rule(
         _DATA / "tiles.csv",
@@ -149,6 +205,7 @@ class HotAndFresh(Game[State]):
         mark="assumed",
         why="Only their number is given.",
         read=parts.TILES,
+        group="Tiles and buildings",
     )
     buildings: Components = rule(
         _DATA / "buildings.csv",
@@ -156,10 +213,11 @@ class HotAndFresh(Game[State]):
         mark="assumed",
         why="Which affects what is stated; the amounts and the mix are ours. Houses never run out.",
         read=parts.BUILDINGS,
+        group="Tiles and buildings",
     )
 
     overlays = board.OVERLAYS
-    charted_events = ("drive", "infraction", "bust", "lay", "build")
+    charted_events = ("drive", "infraction", "bust", "lay", "build", "light")
     charted_games = 300
 
     def check_rules(self) -> None:
@@ -435,7 +493,7 @@ class HotAndFresh(Game[State]):
         state.points_left -= way.cost + paid
         if way.to in state.side_streets:
             state.tile_drives[way.to] = state.tile_drives.get(way.to, 0) + 1
-        dealer.announce("drive", seat=seat, start=start, end=way.to)
+        dealer.announce("drive", seat=seat, start=start, end=way.to, turn=state.turn)
         if self.is_offence(way, paid):
             self.break_the_law(state, *self.risk(way, paid), dealer)
 
@@ -480,7 +538,7 @@ class HotAndFresh(Game[State]):
     def advance_lights(self, state: State, lights: tuple[int, ...], dealer: Dealer) -> None:
         for light in lights:
             state.lights[light] = NEXT_LIGHT[state.lights[light]]
-            dealer.announce("light", number=light + 1, colour=state.lights[light])
+            dealer.announce("light", number=light + 1, colour=state.lights[light], turn=state.turn)
 
     def deliver(self, state: State, order: int, dealer: Dealer) -> None:
         seat, card = state.seat, self.cards[order]
@@ -501,7 +559,7 @@ class HotAndFresh(Game[State]):
     def build(self, state: State, space: Space | None, dealer: Dealer) -> None:
         if space and state.holding:
             state.buildings[space] = state.holding
-            dealer.announce("build", seat=state.seat, space=space, building=state.holding)
+            dealer.announce("build", seat=state.seat, space=space, building=state.holding, turn=state.turn)
         state.phase, state.holding = "drive", None
 
     def finish_turn(self, state: State, dealer: Dealer) -> None:
@@ -647,13 +705,25 @@ class HotAndFresh(Game[State]):
         return printed.sheets(self)
 
     def charts(self) -> Mapping[str, Callable[..., Any]]:
-        return {"traffic": charts.traffic, "choke_points": charts.choke_points, "side_streets": charts.side_streets}
+        return {
+            "traffic": charts.traffic,
+            "choke_points": charts.choke_points,
+            "side_streets": charts.side_streets,
+            "round_by_round": rounds.of_a_run,
+        }
 
     def contrasts(self) -> Mapping[str, Callable[..., Any]]:
-        return {"flow": charts.flow}
+        return {"flow": charts.flow, "traffic": charts.flow}
 
     def position_charts(self) -> Mapping[str, Callable[..., Any]]:
         return {"street_network": charts.street_network}
+
+    def scenes(self) -> Mapping[str, Callable[..., Any]]:
+        return {"street_network": StreetScene, "round_by_round": rounds.OneGame}
+
+    def journeys(self, state: State, seat: int = 0, start: str | Space = "shop", lights: str = "now") -> "pd.DataFrame":
+        """Points to each address, `lawful` and `quickest`. With lights="any", their mean over the ways that the lights may stand."""
+        return journeys.table(self, state, seat, start, lights)
 
     def streets(self, state: State, seat: int) -> "nx.DiGraph":
         """The roads that a seat may use now. Edges have cost, delay, danger, wrong_way and lawful (cost + delay)."""

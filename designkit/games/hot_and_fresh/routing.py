@@ -74,7 +74,7 @@ class Routes(list[Route]):
         return f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table><ul>{advice}</ul>"
 
 
-def _check_seat(game: "HotAndFresh", seat: int) -> None:
+def check_seat(game: "HotAndFresh", seat: int) -> None:
     if seat not in range(game.players):
         raise SettingError(f"seat must be from 0 to {game.players - 1}, not {seat!r}.")
 
@@ -82,7 +82,7 @@ def _check_seat(game: "HotAndFresh", seat: int) -> None:
 def street_graph(game: "HotAndFresh", state: State, seat: int) -> "nx.DiGraph":
     import networkx as nx
 
-    _check_seat(game, seat)
+    check_seat(game, seat)
     town, graph, roads = game.map, nx.DiGraph(), Roads(game, state, seat)
     for space, obstacle in town.streets.items():
         light = {"light": state.lights[town.lights[space]]} if space in town.lights else {}
@@ -122,12 +122,20 @@ def destination(game: "HotAndFresh", state: State, seat: int, to: Any) -> Space:
 
 
 def routes(game: "HotAndFresh", state: State, seat: int, to: Any) -> Routes:
-    _check_seat(game, seat)
+    check_seat(game, seat)
     goal, roads = destination(game, state, seat, to), Roads(game, state, seat)
     lawful = Distances(roads, goal, roads.lawful, inwards=True)
     found = Routes(_search(roads, goal, lawful[state.cars[seat]]))
     found.placements = _placements(roads, lawful)
     return found
+
+
+def between(game: "HotAndFresh", state: State, seat: int, start: Space, goal: Space) -> list[Route]:
+    """As `routes`, for a driver who sets out from `start` with a whole turn's points."""
+    state = state.copy()
+    state.cars[seat], state.seat, state.points_left, state.unpaid = start, seat, game.movement_points, 0
+    roads = Roads(game, state, seat)
+    return list(_search(roads, goal, Distances(roads, goal, roads.lawful, inwards=True)[start]))
 
 
 class _Label(NamedTuple):

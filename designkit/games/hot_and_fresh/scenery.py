@@ -46,7 +46,7 @@ def light(colour: str, number: int | None) -> d.Svg:
         d.circle(-4, at * 8.6 - 8.6, 4.6 if lamp == colour else 2.2, fill=paint if lamp == colour else "#565b66")
         for at, (lamp, paint) in enumerate(LAMPS.items())
     ]
-    housing = d.rect(-10.5, -15, 13, 30, rx=5, fill="#1b1e25", stroke=LAMPS[colour], stroke_width=1.2)
+    housing = d.rect(-10.5, -15, 13, 30, rx=5, fill="#1b1e25", stroke=LAMPS.get(colour), stroke_width=1.2)
     return d.group(housing, lamps, number and d.text(10, 0, number, 9, fill="#ffffff", bold=True))
 
 

@@ -6,7 +6,7 @@ import re
 from collections import deque
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from designkit.core.assets import asset
 from designkit.core.cautions import gathered_cautions
@@ -31,6 +31,20 @@ class Town:
     rows: tuple[str, ...]
     path: str = dataclasses.field(default="", compare=False)
     file: Path | None = dataclasses.field(default=None, compare=False)
+    comments: tuple[tuple[int, bool, str], ...] = dataclasses.field(default=(), compare=False)
+    """Each with the number of rows before it, and whether it ends the next row's line."""
+    brushes: ClassVar[tuple[tuple[str, str, str], ...]] = (
+        ("-", "Street", "#555b68"),
+        ("*", "Light", "#1f9d5c"),
+        ("=", "Crosswalk", "#8a90a0"),
+        ("!", "Stop sign", "#d33a35"),
+        ("A", "Address", "#fffdf8"),
+        ("$", "Shop", "#ffc93a"),
+        *((sign.lower(), f"One way {way}", "#3d6bb3") for sign, way in ARROWS.items()),
+        (".", "Neighbourhood", "#d3e6bd"),
+        ("~", "Park or water", "#a9d3e8"),
+    )
+    """For the editor to paint with: sign, name and colour."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -116,14 +130,17 @@ class Town:
     def as_data(self) -> list[str]:
         return list(self.rows)
 
-    def as_text(self) -> str:
-        return f"# designkit map {VERSION}\n" + "".join(" ".join(row.replace("V", "v")) + "\n" for row in self.rows)
+    def as_text(self, separator: str = " ") -> str:
+        lines = [f"# designkit map {VERSION}"]
+        for at, row in enumerate([*self.rows, ""]):
+            lines += [words for place, is_beside, words in self.comments if place == at and not is_beside]
+            beside = [words for place, is_beside, words in self.comments if place == at and is_beside]
+            lines.append("  ".join([separator.join(row.replace("V", "v")), *beside]))
+        return "\n".join(lines)
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
         ending = require_ending(path, "A map", ".txt", ".csv", ".tsv")
-        title, _, grid = self.as_text().partition("\n")
-        grid = grid.replace(" ", {".csv": ",", ".tsv": "\t"}.get(ending, " "))
-        return write_atomically(path, f"{title}\n{grid}".encode(), overwrite)
+        return write_atomically(path, self.as_text({".csv": ",", ".tsv": "\t"}.get(ending, " ")).encode(), overwrite)
 
     @property
     def is_as_saved(self) -> bool:
@@ -149,7 +166,7 @@ class Town:
         return repr(self.path if self.is_as_saved else self.as_data())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Town, (self.rows, self.path, self.file)
+        return Town, (self.rows, self.path, self.file, self.comments)
 
 
 def read_town(source: Any) -> Town:
@@ -170,6 +187,7 @@ def read_town(source: Any) -> Town:
 def _parsed(text: str, name: str, path: str, file: Path | None = None) -> Town:
     rows: list[str] = []
     places: dict[Space, str] = {}
+    comments = []
     for number, line in enumerate(text.splitlines(), 1):
         if (stated := re.match(r"\s*#\s*designkit map (\d+)", line, re.IGNORECASE)) and int(stated[1]) > VERSION:
             raise FileError(f"{name}, line {number}: this map is of version {stated[1]}, from a newer designkit.")
@@ -177,12 +195,15 @@ def _parsed(text: str, name: str, path: str, file: Path | None = None) -> Town:
         cells = [
             (column, sign) for column, sign in enumerate(drawn, 1) if not sign.isspace() and sign not in ",;\u200b"
         ]
+        if "#" in line and not stated:
+            comments.append((len(rows), bool(cells), "#" + line.partition("#")[2].rstrip(" ,;\t")))
         if not cells:
             continue
         if max(len(cells), len(rows) + 1) > MOST_SPACES_A_SIDE:
             raise FileError(f"{name}, line {number}: a map is at most {MOST_SPACES_A_SIDE} by {MOST_SPACES_A_SIDE}.")
         if not rows and re.search(r"[a-z]{4}", drawn, re.IGNORECASE) and not re.search(r"[$*=|+~]|\.\s*\.", drawn):
-            continue  # a title
+            comments.append((0, False, f"# {drawn.strip().rstrip(',;')}"))  # a title
+            continue
         for x, (column, sign) in enumerate(cells, 1):
             places[x, len(rows) + 1] = f"{name}, line {number}, column {column}"
             if not _SIGN.fullmatch(sign.upper()):
@@ -196,7 +217,7 @@ def _parsed(text: str, name: str, path: str, file: Path | None = None) -> Town:
                 f"{name}, line {number}, column {column}: this row has {len(cells)} spaces, but the first has {len(rows[0])}."
             )
         rows.append("".join(sign.upper() for _, sign in cells))
-    town = Town(tuple(rows), path, file)
+    town = Town(tuple(rows), path, file, tuple(comments))
     _check(town, name, places)
     return town
 

@@ -32,27 +32,32 @@ _DATA = asset("data", "on_the_turn")
 class OnTheTurn(Game[State]):
     """Cooks share a fridge whose contents sink a shelf each round, from fresh to off to the bin."""
 
-    players: int = rule(2, "Cooks", between=(2, 4))
-    bin_penalty: int = rule(3, "Points lost for each of one's squares in the bin", between=(0, 8))
-    spoil_chance: float = rule(0.5, "The chance that a tile taken on the turn is off", between=(0.0, 1.0))
-    shop_reach: int = rule(3, "Tiles to choose from in the shop", between=(1, 6))
+    players: int = rule(2, "Cooks", between=(2, 4), group="The game")
+    bin_penalty: int = rule(3, "Points lost for each of one's squares in the bin", between=(0, 8), group="The game")
+    spoil_chance: float = rule(
+        0.5, "The chance that a tile taken on the turn is off", between=(0.0, 1.0), group="Cooking"
+    )
+    shop_reach: int = rule(3, "Tiles to choose from in the shop", between=(1, 6), group="Shopping")
     shop_wraps: bool = rule(
         True,
         "The shop row is a loop, so skipped tiles come round again",
         mark="assumed",
         why="The write-up does not say what becomes of skipped tiles.",
+        group="Shopping",
     )
     take_any_colour: bool = rule(
         True,
         "A cook may take anyone's tiles",
         mark="assumed",
         why="The designers speak of ingredients going astray in a shared house.",
+        group="Cooking",
     )
     rotate: bool = rule(
         False,
         "The shopper chooses which way a tile is turned",
         mark="assumed",
         why="The write-up gives a tile's place, and no choice in it.",
+        group="Shopping",
     )
     unfinished_score: int = rule(
         0,
@@ -60,6 +65,7 @@ class OnTheTurn(Game[State]):
         between=(-10, 10),
         mark="assumed",
         why="The write-up does not score them; their off tiles cost nothing.",
+        group="The game",
     )
     sold_out_ends: bool = rule(
         True,
@@ -67,19 +73,21 @@ class OnTheTurn(Game[State]):
         mark="repaired",
         written=False,
         why="As written only a full bin ends it, and careful cooks never fill the bin.",
+        group="The game",
     )
-    recipes_in_hand: int = rule(3, "Recipes that each cook holds", between=(1, 5))
-    recipes_on_offer: int = rule(3, "Recipes to choose from", between=(1, 5))
-    width: int = rule(5, "Spaces on a shelf, and across the bin", between=(2, 8))
-    fresh_shelves: int = rule(3, "Fresh shelves", between=(1, 5))
-    turning_shelves: int = rule(1, "Shelves on the turn", between=(0, 3))
-    off_shelves: int = rule(3, "Off shelves", between=(0, 5))
-    bin_depth: int = rule(5, "Rows of the bin", between=(1, 8))
+    recipes_in_hand: int = rule(3, "Recipes that each cook holds", between=(1, 5), group="Cooking")
+    recipes_on_offer: int = rule(3, "Recipes to choose from", between=(1, 5), group="Cooking")
+    width: int = rule(5, "Spaces on a shelf, and across the bin", between=(2, 8), group="The fridge")
+    fresh_shelves: int = rule(3, "Fresh shelves", between=(1, 5), group="The fridge")
+    turning_shelves: int = rule(1, "Shelves on the turn", between=(0, 3), group="The fridge")
+    off_shelves: int = rule(3, "Off shelves", between=(0, 5), group="The fridge")
+    bin_depth: int = rule(5, "Rows of the bin", between=(1, 8), group="The fridge")
     stocked_shelves: int = rule(
         2,
         "Shelves filled in set-up",
         between=(0, 4),
         why="They also count as full once a tile has had to go below them.",
+        group="The fridge",
     )
     ingredients: Components = rule(
         _DATA / "ingredients.csv",
@@ -87,6 +95,7 @@ class OnTheTurn(Game[State]):
         mark="assumed",
         why="Their number and sizes are stated; the list is ours.",
         read=pantry.INGREDIENTS,
+        group="Shopping",
     )
     recipes: Components = rule(
         _DATA / "recipes.csv",
@@ -94,6 +103,7 @@ class OnTheTurn(Game[State]):
         mark="assumed",
         why="Their number and sizes are stated; the list is ours.",
         read=pantry.RECIPES,
+        group="Cooking",
     )
 
     charted_events = ("buy", "take", "bin", "offer", "recipe", "finish", "sink")
