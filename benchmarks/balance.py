@@ -20,26 +20,35 @@ from designkit.lab.diagnosis.report import stream_diagnose
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from markets import Fete  # noqa: E402
 
+ROWS = {row["name"]: dict(row) for row in Allotment().cards if row["name"] != "Dandelion"}
+
+
+class Weeded(Allotment):
+    """Without the Dandelion, which is too strong already, and keeps every seat too poor for the dearer cards."""
+
+    cards = list(ROWS.values())
+
+
 STRONG = [
-    (Allotment, "Hen", {"coins": 8}),
-    (Allotment, "Radish", {"points": 7}),
-    (Allotment, "Wheelbarrow", {"draws": 7}),
-    (Allotment, "Dandelion", {"weeds": 5}),
-    (Allotment, "Orchard", {"cost": 3, "points": 6}),
-    (Allotment, "Compost heap", {"coins": 6}),
-    (Allotment, "Marrow", {"points": 12}),
+    (Weeded, "Hen", {"coins": 8}),
+    (Weeded, "Radish", {"points": 7}),
+    (Weeded, "Wheelbarrow", {"draws": 7}),
+    (Weeded, "Greenhouse", {"coins": 7}),
+    (Weeded, "Beehive", {"coins": 9}),
+    (Weeded, "Compost heap", {"coins": 6}),
+    (Weeded, "Marrow", {"points": 12}),
     (Dominion, "Woodcutter", {"coins": 8}),
     (Dominion, "Village", {"cards": 4}),
     (Dominion, "Estate", {"points": 6}),
 ]
 USELESS = [
-    (Allotment, "Hen", {"coins": 0}),
-    (Allotment, "Beehive", {"coins": 0}),
-    (Allotment, "Greenhouse", {"coins": 0, "draws": 0}),
-    (Allotment, "Orchard", {"coins": 0, "points": 0}),
-    (Allotment, "Giant pumpkin", {"points": 0}),
-    (Allotment, "Marrow", {"points": 0}),
-    (Allotment, "Dandelion", {"coins": 0, "weeds": 0}),
+    (Dominion, "Silver", {"coins": 0}),
+    (Weeded, "Compost heap", {"coins": 0, "compost": 0}),
+    (Weeded, "Greenhouse", {"coins": 0, "draws": 0}),
+    (Weeded, "Orchard", {"coins": 0, "points": 0}),
+    (Weeded, "Giant pumpkin", {"points": 0}),
+    (Weeded, "Marrow", {"points": 0}),
+    (Weeded, "Wheelbarrow", {"draws": 0}),
     (Dominion, "Gold", {"coins": 0}),
     (Dominion, "Laboratory", {"cards": 0, "actions": 0}),
     (Dominion, "Smithy", {"cards": 0}),
@@ -73,12 +82,11 @@ def planted() -> None:
 
 
 def twin() -> None:
-    rows = {row["name"]: dict(row) for row in Allotment().cards}
-    for name, wrong in (("Hen", 1), ("Beehive", 9)):
-        game = Allotment(cards=[*rows.values(), rows[name] | {"name": "Twin", "cost": wrong}])
+    for name, wrong in (("Greenhouse", 8), ("Wheelbarrow", 1)):
+        game = Allotment(cards=[*ROWS.values(), ROWS[name] | {"name": "Twin", "cost": wrong}])
         found = dk.price(game, "cards.Twin.cost", progress=False)
-        gap = float("inf") if found.value is None else abs(found.value - rows[name]["cost"])
-        note = f"{found.value} ({found.low} to {found.high}), from {wrong}; its twin costs {rows[name]['cost']}"
+        gap = float("inf") if found.value is None else abs(found.value - ROWS[name]["cost"])
+        note = f"{found.value} ({found.low} to {found.high}), from {wrong}; its twin costs {ROWS[name]['cost']}"
         report(f"Price of a twin of Allotment's {name}, error", gap, 0, note, at_most=True)
 
 

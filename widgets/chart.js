@@ -85,6 +85,13 @@ function narrowed(figure, width) {
   figure.layout.yaxis = { ...figure.layout.yaxis, tickmode: "array", tickvals, ticktext: tickvals.map(wrapped), tickfont: { size: 10 } };
 }
 
+// In a Workbench, the height that is left on screen under the verdict, unless that is too little to be of use.
+function roomFor(part) {
+  const pane = part.closest(".dk-result, .dk-history")?.closest(".dk-tools > .widget-tab-contents");
+  const room = pane && pane.getBoundingClientRect().bottom - part.getBoundingClientRect().top - pane.scrollTop - 8;
+  return room > 230 ? Math.floor(room / 10) * 10 : Infinity;
+}
+
 // Returns a function that draws a figure in `node`, in place. `onpick` gets the data behind a clicked point.
 export function chart(node, model, onpick) {
   let latest, drawn, listening;
@@ -105,14 +112,19 @@ export function chart(node, model, onpick) {
       const { meta } = themed(latest).layout;
       drawn = null;
       entitle(meta);
-      return showDrawing(meta.drawing);
+      showDrawing(meta.drawing);
+      const room = roomFor(sketched.querySelector(".dk-picture"));
+      return sketched.style.setProperty("--room", room < Infinity ? `${Math.max(300, room)}px` : "");
     }
     const library = await plotly(model?.link ?? model);
     const figure = latest && !isDrawn() && withoutHeading(themed(latest));
-    const key = JSON.stringify([figure, node.clientWidth]);
-    if (!figure || !node.clientWidth || key === drawn) return;
-    drawn = key;
+    if (!figure || !node.clientWidth) return;
     entitle(figure);
+    const isAList = figure.data.some((trace) => trace.y?.length > 12 && typeof trace.y[0] === "string");
+    if (!isAList) figure.layout.height = Math.min(figure.layout.height, roomFor(plotted));
+    const key = JSON.stringify([figure, node.clientWidth]);
+    if (key === drawn) return;
+    drawn = key;
     figure.layout.width = Math.max(node.clientWidth, figure.wide ? 560 : 0);
     if (node.clientWidth < 480) narrowed(figure, node.clientWidth);
     if (matchMedia("(pointer: coarse)").matches) figure.layout.dragmode = false; // A finger on a chart scrolls the page.

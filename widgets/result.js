@@ -1,4 +1,4 @@
-import { h, progress, region, root, say, watch } from "./dom.js";
+import { h, progress, region, root, say, select, watch } from "./dom.js";
 import { chart, takePlotly } from "./chart.js";
 
 export function renderResult({ model, el }) {
@@ -24,7 +24,13 @@ export function renderResult({ model, el }) {
     }),
   ]);
   const chip = (name, label, pressed) => h("button", { "aria-pressed": String(pressed), onclick: () => send("chart", { name }) }, label);
-  const showNames = region(names, ({ charts, chosen }) => charts.length > 1 && charts.map(([name, label]) => chip(name, label, name === chosen)));
+  const showNames = region(names, ({ charts, minor, chosen }) => {
+    const listed = charts.filter(([name]) => minor.includes(name));
+    return charts.length > 1 && [
+      charts.map(([name, label]) => !minor.includes(name) && chip(name, label, name === chosen)),
+      listed.length > 0 && select("More charts", [["", "More…"], ...listed], chosen, (name) => name && send("chart", { name })),
+    ];
+  });
   const showPhases = region(phases, ({ base, chosen }) =>
     base && Object.entries({ Before: `${base} before`, After: base, Difference: `${base} difference` }).map(([label, name]) => chip(name, label, name === chosen)),
   );
@@ -43,7 +49,7 @@ export function renderResult({ model, el }) {
     hint.hidden = !frame.chart || Boolean(model.offline || frame.figures?.[frame.chart]?.layout.meta.drawing);
     showVerdict({ lines: frame.verdict, links: frame.links ?? {}, offers: frame.offers ?? [], empty: frame.empty });
     const base = frame.phases?.includes(frame.chart) ? frame.chart.replace(/ \w+$/, "") : frame.chart;
-    showNames({ charts: frame.charts ?? [], chosen: base });
+    showNames({ charts: frame.charts ?? [], minor: frame.minor ?? [], chosen: base });
     showPhases({ base: frame.phases?.includes(`${base} before`) && base, chosen: frame.chart });
     showFigures(frame.table ?? []);
     showChart(frame.figures?.[frame.chart]);

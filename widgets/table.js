@@ -51,7 +51,7 @@ function glanceView(model, drawn) {
 }
 
 export function renderTable({ model, el }) {
-  let frame, timer, scrubbing, wanted, editing;
+  let frame, timer, scrubbing, wanted, editing, opening;
   let delay = SPEEDS[1][0];
   const table = root("dk-table");
   const memory = { opened: new Map() };
@@ -151,7 +151,7 @@ export function renderTable({ model, el }) {
     editing = false;
   }
   const showLenses = region(lenses, ({ names, chosen }) =>
-    names.map((name) => h("button", { "aria-pressed": String(name === chosen), onclick: () => send("lens", { name: name === chosen ? null : name }) }, name)),
+    names.map((name) => h("button", { "aria-pressed": String(name === chosen), onclick: () => send("lens", { name: (opening = name === chosen ? null : name) }) }, name)),
   );
   const showChart = chart(plot, model, (_, picked) => send("pick", { picked }));
 
@@ -180,6 +180,10 @@ export function renderTable({ model, el }) {
     showLenses({ names: frame.lenses ?? [], chosen: frame.lens });
     showProgress(frame.progress);
     showChart(frame.figure);
+    if (opening === frame.lens && frame.figure) {
+      opening = null;
+      setTimeout(() => plot.scrollIntoView({ block: "nearest" }), 60);
+    }
     say(notice, frame.notice);
     showOffer(frame.offer);
     showPinned(frame.note);

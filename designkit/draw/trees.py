@@ -100,7 +100,7 @@ def tree(root: Twig, scale: Sequence[str] = (), width: str = "", mover: str = "w
     for depth, twig in (cell for row in rows for cell in row):
         columns[depth] = max(columns.get(depth, 0), _LETTER * max(map(len, twig.lines)) + 30 if depth else 0)
     lefts = {depth: 12 + sum(columns[at] for at in range(depth + 1)) + depth * _NODE for depth in columns}
-    y, places = _TOP - 30.0, {}
+    y, places = _TOP - 30.0, dict[int, tuple[float, float]]()
     for row in rows:
         y += 17 + _LINE * max(len(twig.lines) for _, twig in row)
         places |= {id(twig): (lefts[depth], y) for depth, twig in row}

@@ -3,6 +3,7 @@
 import contextlib
 import math
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -159,7 +160,7 @@ class History(Result):
         return Plot(title, subtitle, "lines", series, "Variant, in the order tried", name, metric in first.shares)
 
     def charts(self) -> Charts:
-        charts = {metric: lambda metric=metric: self._course(metric) for metric in self.metrics}
+        charts: Charts = {metric: partial(self._course, metric) for metric in self.metrics}
         return charts or {"turns": lambda: Plot("No variant has been measured yet")}
 
     def as_text(self) -> str:

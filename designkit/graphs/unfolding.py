@@ -73,8 +73,9 @@ class Unfolding(TreeScene):
     def count(self, node: int) -> int:
         facts = self.graph.nodes[node]
         if node not in self._waiting and facts["kind"] == "chance":
-            ways, sampled = self.ahead.results(*facts["before"])
-            self._waiting[node] = list(zip(ways, self.ahead.result_labels(*facts["before"], ways), strict=True))
+            state, move = facts["before"]
+            ways, sampled = self.ahead.results(state, move)
+            self._waiting[node] = list(zip(ways, self.ahead.result_labels(state, move, ways), strict=True))
             facts["sampled"] = sampled
         elif node not in self._waiting:
             self._waiting[node], facts["is_whole"] = self.ahead.options(facts["state"], self.by)

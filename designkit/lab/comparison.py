@@ -15,7 +15,7 @@ from designkit.core.state import UNFINISHED
 from designkit.core.words import capital, counted, number, percent, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
-from designkit.lab import run_charts
+from designkit.lab import openings, run_charts
 from designkit.lab.contrast import own_charts
 from designkit.lab.metrics import ROUNDS, Measures, Metric
 from designkit.lab.result import Charts, Result, figure, gap, signed
@@ -136,18 +136,16 @@ class Comparison(Result):
             return f"With {self.change}, {self._length}."
         row, is_share = self.table.loc[metric], self._pairs[metric][2]
         after, before = figure(row.b, is_share), figure(row.a, is_share)
-        words = f"{spoken(metric)} {'rises' if row.difference > 0 else 'falls'} from {before} to {after}"
+        words = f"the main change is in {spoken(metric)}, from {before} to {after}"
         if metric.kind in ("seat wins", "bot wins"):
             words = f"{metric} {after} of games, against {before}"
         elif metric.kind == "category" and metric.of == "ending":
             words = f'{after} of games end "{metric.category}", against {before}'
-        return (
-            f"With {self.change}, {words} (a change of {signed(row.low, is_share)} to {gap(row.high, is_share, True)})."
-        )
+        return f"With {self.change}, {words} (by {signed(row.low, is_share)} to {gap(row.high, is_share, True)})."
 
     @property
     def verdict(self) -> str:
-        top, *rest = self._ranked or [None]
+        top, rest = self.headline, self._ranked[1:]
         lines = [self._headline(top)]
         if top != "turns" and (length := self._length):
             lines.append(capital(length) + ".")
@@ -239,7 +237,12 @@ class Comparison(Result):
         charts = {"turns": standard["turns"], "differences": self._differences} | standard
         first = self._chart_of(self.headline)
         first = first if first in charts else "differences"
-        return {first: charts[first]} | charts | own_charts(self.a, self.b, self.change)
+        return (
+            {first: charts[first]}
+            | charts
+            | {"openings": partial(openings.chart, self.b)}
+            | own_charts(self.a, self.b, self.change)
+        )
 
     def _chart_of(self, metric: Metric | None) -> str:
         if metric is None or metric.kind == "category":

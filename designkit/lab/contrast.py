@@ -161,7 +161,8 @@ def _changes(old: Sequence[Any], new: Sequence[Any], key: Callable[[Any], Any]) 
 
 
 def _of_networks(old: Network, new: Network) -> Network | None:
-    if all(mark.amount is None for chart in (old, new) for mark in (*chart.links, *chart.nodes)):
+    every: list[Any] = [*old.links, *old.nodes, *new.links, *new.nodes]
+    if all(mark.amount is None for mark in every):
         return None
     lines, marks = (
         _changes(old.links, new.links, lambda link: (link.start, link.end)),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from designkit import stats
-from designkit.core.words import capital, listed, number, percent, seat_name, spoken
+from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
 from designkit.draw.palette import ACCENT, BASELINE, mix, seat_colour
 from designkit.draw.plots import Chart, Plot, Series
 from designkit.lab import factions

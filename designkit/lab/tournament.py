@@ -191,7 +191,8 @@ class Tournament(Result):
         cautions = dict.fromkeys(caution for runs in self.runs.values() for caution in runs.cautions)
         # A weak bot is here to be ranked, and each pair's own count of games would only muddle the total.
         cautions = {each: None for each in cautions if not each.startswith(("Interrupted", BARELY))}
-        source = f"From {self._caption.replace(' · ', ', ')}{', and then stopped' * any(runs.interrupted for runs in self.runs.values())}.{scale}"
+        stopped = ", and then stopped" * any(runs.interrupted for runs in self.runs.values())
+        source = f"From {self._caption.replace(' · ', ', ')}{stopped}.{scale}"
         return "\n".join([self._lead + ".", *cycle, source, *list(cautions)[:3]])
 
     def readable(self) -> pd.DataFrame:

@@ -30,7 +30,7 @@ class TreeScene(Scene):
         self.shown: dict[Way, int] = {}
         """How many branches of each unfolded node."""
         self.chosen: Way = (0,)
-        way = self.chosen
+        way: Way = self.chosen
         while len(way) <= _COLUMNS_AT_FIRST and sum(self.shown.values()) - len(way) < _ROWS_AT_FIRST - _FIRST_MOVES:
             if not self.can_unfold(way[-1]):
                 break

@@ -43,7 +43,7 @@ class TableEditor(Panel):
         self.show(game)
 
     def show(self, game: Game, notice: str = "") -> None:
-        tables = {}
+        tables: dict[str, dict[str, Any]] = {}
         for name, rule in game.rules.items():
             value = game.table(name) if rule.read else None
             if isinstance(value, Components):

@@ -110,12 +110,14 @@ class Workbench(widgets.VBox):
             ({"Components": self.tables} if self.tables.frame["tables"] else {}) | self.tools | {"Share": self.share}
         )
         self.tabs = widgets.Tab(list(tabs.values()), titles=list(tabs)).add_class("dk-tools")
+        self._panes = widgets.HBox([self.rules, self.tabs]).add_class("dk-bench")
+        self.tabs.observe(self._tab_chosen, "selected_index")
         super().__init__(
             [
                 widgets.HTML(f"<style>{stylesheet('workbench.css')}</style>").add_class("dk-style"),
                 widgets.HBox([self._code, self.bots, self.games, *self._buttons, _FullScreen()]).add_class("dk-bar"),
                 self.reloading,
-                widgets.HBox([self.rules, self.tabs]).add_class("dk-bench"),
+                self._panes,
             ]
         )
         self.add_class("dk-workbench")
@@ -169,6 +171,12 @@ class Workbench(widgets.VBox):
     def show_game(self, play: Playthrough, notice: str) -> None:
         self.table.show(play, notice)
         self.show_tab("Table")
+
+    def _tab_chosen(self, _change: Any) -> None:
+        """On a small screen, the board needs the room that the rules take."""
+        is_at_table = self.tabs.children[self.tabs.selected_index] is self.table
+        (self._panes.add_class if is_at_table else self._panes.remove_class)("dk-at-table")
+        self._measure()
 
     def _edit(self, table: str) -> None:
         if "Components" in self.tabs.titles:

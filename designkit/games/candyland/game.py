@@ -643,7 +643,10 @@ class Candyland(Game[State]):
         return jumps.path_graph(self)
 
     def encounters(self, runs: Any) -> "nx.DiGraph":
-        """How pawns went from "Met Mr. Mint" to "Fought Mr. Mint" and on, in a run. `weight` is times a game; an edge has its `share` too."""
+        """How pawns went from "Met Mr. Mint" to "Fought Mr. Mint" and on, in a run.
+
+        `weight` is times a game, and an edge has its `share` of what came before it.
+        """
         return meetings.encounter_graph(self, runs)
 
     def scenes(self) -> Mapping[str, Callable[..., Any]]:

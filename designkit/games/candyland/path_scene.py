@@ -172,7 +172,8 @@ class PathScene(Scene):
         title += f"; {percent(stopped / len(land.deck))} of the deck reaches a ruler" * (game.mode != "classic")
         subtitle = "Click a space to stand there"
         if game.mode != "classic":
-            subtitle += f", and drag a ruler's name to move him · odds are from {_BATTLES} battles with the rest of the hand, by the planner bot"
+            subtitle += f", and drag a ruler's name to move him"
+            subtitle += f" · odds are from {_BATTLES} battles with the rest of the hand, by the planner bot"
         cards = [(_NO_CARD, "No card"), *((card, capital(card)) for card in dict.fromkeys(land.deck))]
         controls = [
             Control(str(at), f"Card {at + 1}", cards, card, True) for at, card in enumerate([*self.hand, _NO_CARD][:8])

@@ -36,9 +36,12 @@ def _landmarks(town: Town) -> list[Node]:
 
 
 def _lights(town: Town) -> list[Node]:
+    """Their numbers, clear of the crossing."""
     return [
-        Node(("light", space), *space, 0, FAINT, f"L{light + 1}", f"Light {light + 1}", side="bottom left")
-        for space, light in town.lights.items()
+        Node(
+            ("light", (x, y)), x - 0.85, y + 0.65, 0, FAINT, f"L{light + 1}", f"Light {light + 1}", side="middle center"
+        )
+        for (x, y), light in town.lights.items()
     ]
 
 

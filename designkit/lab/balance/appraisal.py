@@ -89,6 +89,10 @@ class Market(NamedTuple):
         if dearer:
             own, reason = each.worth, "much needed, but so are others" + " that cost as much" * bool(self.rows.costs)
             mark = min(MUST_HAVE * spread, _OUT_OF_LINE * max(found[other].worth.value for other in dearer))
+        elif (
+            sum(cost > self.rows.cost(name) for cost in self.rows.costs.values()) > 1
+        ):  # It has crowded the dearer ones out.
+            own, reason, mark = each.worth, "much needed, as a way to win is", MUST_HAVE * spread
         else:
             (own, spent), others = self._return_on(name), list(map(self._return_on, staples))
             usual = sum(max(0, adds.value) for adds, _ in others) / sum(paid for _, paid in others)
