@@ -12,7 +12,7 @@ from designkit.draw.svg import Svg, circle, group, line, path, picture, rect, te
 UNKNOWN, _EVEN, _POOR, _GOOD = "#d5d9e0", "#f1ead2", "#e58a6a", "#4dbdb4"
 _ON_A_NODE = "#1b1e25"
 """Not INK, which a dark theme turns pale."""
-_LETTERS, _LETTER, _LINE, _NODE, _TOP, _LEAST_WIDTH = 22, 6.4, 13, 76, 52, 640
+_LETTERS, _LETTER, _LINE, _NODE, _TOP, _LEAST_WIDTH = 20, 6.3, 13, 72, 52, 690
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Twig:
 
     @property
     def lines(self) -> list[str]:
-        return textwrap.wrap(self.label, _LETTERS, max_lines=6, placeholder=" …") or [""]
+        return textwrap.wrap(self.label, _LETTERS, max_lines=9, placeholder=" …") or [""]
 
 
 def shade(goodness: float) -> str:
@@ -67,7 +67,7 @@ def _node(twig: Twig, x: float, y: float) -> Svg:
     return acting(
         rect(x, y - 11, _NODE, 22, rx=4 if twig.kind == "end" else 11, fill=twig.colour, **ring),
         sign,
-        text(x + 41, y, twig.figure, 12, fill=_ON_A_NODE, bold=True, fit=40),
+        text(x + 39, y, twig.figure, 12, fill=_ON_A_NODE, bold=True, fit=40),
         twig.can_unfold and text(x + _NODE - 9, y, "−" if twig.twigs else "+", 14, fill=_ON_A_NODE),
         name="fold",
         value=twig.key,

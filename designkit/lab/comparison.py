@@ -1,6 +1,6 @@
 """Two variants on the same deals: what changed, and how sure we are."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 

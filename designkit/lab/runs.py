@@ -310,7 +310,10 @@ class Runs(Result):
 
     def charts(self) -> Charts:
         own = {name: partial(chart, self) for name, chart in self.game.charts().items()}
-        return run_charts.standard({"": self}) | own | {"openings": own.get("openings", partial(openings.chart, self))}
+        standard = run_charts.standard({"": self})
+        if not np.ptp(self.games.turns):  # One bar is no chart to lead with.
+            standard |= {"turns": standard.pop("turns")}
+        return standard | own | {"openings": own.get("openings", partial(openings.chart, self))}
 
     def openings(self, depth: int = 6, by: str = "decision", games: int = 2000) -> Openings:
         """A networkx tree of how the first `games` began, `depth` decisions or whole turns deep, with their shares of wins."""

@@ -12,7 +12,7 @@ from designkit.draw.trees import UNKNOWN, Twig, shade, tree
 Way = tuple[int, ...]
 """The nodes from the start to one that is on show. A position that two ways reach is shown on both."""
 BY = (("decision", "By decisions"), ("turn", "By whole turns"))
-_FIRST_MOVES, _FIRST_RESULTS, _MORE, _COLUMNS_AT_FIRST, _ROWS_AT_FIRST = 5, 3, 10, 3, 13
+_FIRST_MOVES, _FIRST_RESULTS, _MORE, _COLUMNS_AT_FIRST = 5, 3, 6, 3
 
 
 class TreeScene(Scene):
@@ -31,10 +31,10 @@ class TreeScene(Scene):
         """How many branches of each unfolded node."""
         self.chosen: Way = (0,)
         way: Way = self.chosen
-        while len(way) <= _COLUMNS_AT_FIRST and sum(self.shown.values()) - len(way) < _ROWS_AT_FIRST - _FIRST_MOVES:
-            if not self.can_unfold(way[-1]):
-                break
+        while len(way) <= _COLUMNS_AT_FIRST and self.can_unfold(way[-1]):
             self._unfold(way)
+            if len(way) > 1 and self.shown[way] > 2:  # Or the first choice would be pushed off the screen.
+                self.shown[way] = 1
             way = (*way, self.branches(way[-1], self.shown[way])[0])
 
     def can_unfold(self, node: int) -> bool:

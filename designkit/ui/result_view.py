@@ -115,7 +115,7 @@ class ResultView(Panel):
         }
 
     def on_chart(self, name: str) -> None:
-        self._chart = name
+        self._chart, self.error = name, explain(self.failure) if self.failure else ""
         frame = self.frame | self._frame(self._in_view, self.frame.get("progress"))
         self._scene, self.frame = frame.pop("scene", None), frame
 

@@ -172,7 +172,7 @@ class PathScene(Scene):
         title += f"; {percent(stopped / len(land.deck))} of the deck reaches a ruler" * (game.mode != "classic")
         subtitle = "Click a space to stand there"
         if game.mode != "classic":
-            subtitle += f", and drag a ruler's name to move him"
+            subtitle += ", and drag a ruler's name to move him"
             subtitle += f" · odds are from {_BATTLES} battles with the rest of the hand, by the planner bot"
         cards = [(_NO_CARD, "No card"), *((card, capital(card)) for card in dict.fromkeys(land.deck))]
         controls = [

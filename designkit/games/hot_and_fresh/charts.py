@@ -249,7 +249,7 @@ def side_streets(runs: Any) -> Network:
                 ("tile", space),
                 space[0],
                 space[1],
-                6 + 20 * share**0.5,
+                6 + 11 * share**0.5,
                 colour,
                 f"{mean:.1f}" * (share > 0.1),
                 note,

@@ -41,7 +41,7 @@ def _flow(drives: Mapping[Drive, float], colour: str, window: board.Window, lane
 def _ring(space: Space, strength: float = 1) -> d.Svg:
     return at(
         space,
-        d.circle(0, 0, 21, fill="none", stroke=_CHANGED, stroke_width=1 + 4 * strength, opacity=0.25 + 0.75 * strength),
+        d.circle(0, 0, 21, fill="none", stroke=_CHANGED, stroke_width=1 + 4 * strength, opacity=0.6 + 0.4 * strength),
     )
 
 
