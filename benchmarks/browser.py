@@ -10,23 +10,45 @@ from measure import report
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from jupyter_lab import Lab, chromium  # noqa: E402
 
-UNTIL_REDRAWN = """([clicked, watched]) => new Promise((resolve) => {
+UNTIL_REDRAWN = """([clicked, watched, turn]) => new Promise((resolve) => {
   const began = performance.now();
   new MutationObserver((_, observer) => {
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));
   }).observe(document.querySelector(watched), { childList: true, subtree: true });
-  document.querySelector(clicked).click();
+  const parts = document.querySelectorAll(clicked);
+  parts[turn % parts.length].dispatchEvent(new MouseEvent("click", { bubbles: true }));
+})"""
+UNTIL_UNFOLDED = """(turn) => new Promise((resolve) => {
+  const folded = document.querySelectorAll(".dk-picture [aria-expanded=false]"), began = performance.now();
+  const part = folded[(3 * turn) % folded.length];
+  const isOpen = () => document.querySelector(`[data-act='${part.dataset.act}'][aria-expanded=true]`);
+  const look = () => (isOpen() ? setTimeout(() => resolve(performance.now() - began)) : requestAnimationFrame(look));
+  part.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  look();
 })"""
 IMPORTS = "import designkit as dk\nfrom designkit.games import *\n"
 GAMES = ["Fridge(players=3)", "HotAndFresh()", "Candyland()", "OnTheTurn(players=4)"]
 
 
-def delays(page, clicked: str, watched: str, times: int, pause: int) -> list[float]:
+def delays(page, clicked: str, watched: str, times: int, pause: int, stride: int = 0) -> list[float]:
     measured = []
-    for _ in range(times):
+    for turn in range(times):
         page.wait_for_timeout(pause)
-        measured.append(page.evaluate(UNTIL_REDRAWN, [clicked, watched]))
+        measured.append(page.evaluate(UNTIL_REDRAWN, [clicked, watched, turn * stride]))
+    return measured
+
+
+def slowest(times: list[float]) -> str:
+    return f"median of {len(times)}; the slowest took {max(times):.0f}"
+
+
+def unfoldings(page) -> list[float]:
+    """While the colours are being played out, each until its node is drawn open."""
+    measured = []
+    for turn in range(9):
+        page.wait_for_timeout(500)
+        measured.append(page.evaluate(UNTIL_UNFOLDED, turn))
     return measured
 
 
@@ -39,10 +61,26 @@ def main() -> None:
                     page.wait_for_selector(".dk-moves button")
                     times = delays(page, ".dk-moves button", ".dk-board", 21, 200)
                     report(f"Click to redrawn board, `{game}`, ms", statistics.median(times), 100, "median of 21", True)
-            with lab.notebook(f"{IMPORTS}dk.Workbench(Fridge(players=3))") as page:
-                page.wait_for_selector(".dk-result .barlayer")
-                times = delays(page, ".dk-rule input[type=checkbox]", ".dk-result .dk-chart", 5, 5000)
-                report("Control moved to first chart, ms", statistics.median(times), 1000, "median of 5", True)
+                    if "Hot" in game:
+                        page.get_by_role("button", name="Street network").click()
+                        times = delays(page, "[data-act][aria-label^=Light]", ".dk-picture", 15, 300, 1)
+                        report(
+                            "A light clicked to routes redrawn, ms", statistics.median(times), 150, slowest(times), True
+                        )
+                    page.get_by_role("button", name="Moves ahead").click()
+                    times = unfoldings(page)
+                    report(f"Unfolding a position, `{game}`, ms", statistics.median(times), 300, slowest(times), True)
+            for game in GAMES[:2]:
+                with lab.notebook(f"{IMPORTS}dk.Workbench({game})") as page:
+                    page.wait_for_selector(".dk-result .barlayer")
+                    times = delays(page, ".dk-rule input[type=checkbox]", ".dk-result .dk-chart", 5, 4000)
+                    report(
+                        f"Control moved to first chart, `{game}`, ms",
+                        statistics.median(times),
+                        1000,
+                        slowest(times),
+                        True,
+                    )
         finally:
             lab.close()
 

@@ -29,6 +29,10 @@ def chromium():
         browser.close()
 
 
+def open_tab(page, title):
+    page.locator(".dk-tools .lm-TabBar-tab", has_text=title).click()
+
+
 def write_notebook(path, *cells):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     nbformat.write(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel), path)

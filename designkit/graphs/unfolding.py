@@ -23,7 +23,7 @@ from designkit.play.playthrough import Playthrough
 from designkit.play.starts import from_position
 from designkit.runs.job import Job
 
-GAMES, _FEWEST = 300, 10
+GAMES, _FEWEST, _WIDEST_TO_COLOUR = 300, 10, 0.3
 
 
 class Unfolding(TreeScene):
@@ -133,6 +133,9 @@ class Unfolding(TreeScene):
             worth = each.average(wins if self.is_share else each.scores[:, self.seat], self.is_share)
             if worth.value == worth.value:
                 self.graph.nodes[node].update(worth=worth.value, low=worth.low, high=worth.high, games=len(each))
+
+    def is_telling(self, facts: dict[str, Any]) -> bool:
+        return not self.is_share or facts["high"] - facts["low"] <= _WIDEST_TO_COLOUR
 
     # Clicks.
 

@@ -13,7 +13,7 @@ from designkit.lab.result import gap
 from designkit.lab.runs import Runs
 
 BEFORE, DIFFERENCE = " before", " difference"
-_MOST_ROWS, _SMALL = 20, 1 / 12
+_MOST_ROWS, _SMALL, _LARGEST_OF_MANY = 20, 1 / 12, 1.6
 _CHANCE = "small changes may be chance"
 
 
@@ -85,7 +85,8 @@ def _rows(changes: dict[str, tuple[float, float]], subtitle: str, axis: str, is_
         if values[0]
         else "Nothing in this chart changes"
     )
-    title += ", which could be chance" * (0 < abs(values[0]) <= margins[0])
+    is_sure = 0 < _LARGEST_OF_MANY * margins[0] < abs(values[0])
+    title += "" if is_sure or not values[0] else ", which could be chance"
     return Plot(
         title,
         f"{subtitle} · {_CHANCE}",
@@ -180,17 +181,14 @@ def _of_networks(old: Network, new: Network) -> Network | None:
         for node in new.nodes
     }
     nodes |= {
-        node.key: replace(node, size=22 * abs(change) ** 0.5, label="", note=note, **way(change))
+        node.key: replace(node, size=15 * abs(change) ** 0.5, label="", note=note, **way(change))
         for node, change, note in marks
     }
-    largest = max([*lines, *marks], key=lambda each: abs(each[1]), default=None)
-    title = (
-        f"Where it changes; the largest mark goes {largest[2].lower()}" if largest else "Nothing in this chart changes"
-    )
+    title = "Where there is more than before, and where less" if lines or marks else "Nothing in this chart changes"
     return replace(
         new,
         title=title,
-        subtitle=f"{new.subtitle.partition(' · size')[0].partition(' · width')[0]} · {_CHANCE}",
+        subtitle=f"{new.subtitle.partition(';')[0]} · {_CHANCE}",
         nodes=list(nodes.values()),
         links=links,
     )

@@ -181,7 +181,8 @@ class Factions(Result):
 
     def result_of(self, value: Any) -> str:
         each, verb = self._usual[value], "wins" if self.is_share else "scores"
-        return f"{plain(value)} {verb} {figure(each.value, self.is_share)} ({span(each, self.is_share)})"
+        name = f"{spoken(self.metric)} " * (type(value) in (int, float, bool)) + plain(value)
+        return f"{name} {verb} {figure(each.value, self.is_share)} ({span(each, self.is_share)})"
 
     @property
     def extremes(self) -> str:

@@ -1,16 +1,13 @@
 import re
 
+from jupyter_lab import open_tab
 from playwright.sync_api import expect
 
 IMPORTS = "import designkit as dk\nfrom designkit.games import *\n"
 
 
-def open_tab(page, title):
-    page.locator(".dk-tools .lm-TabBar-tab", has_text=title).click()
-
-
 def test_a_diagnosis_streams_stops_and_opens_a_game_and_a_tuned_variant_is_used(lab):
-    with lab.notebook(IMPORTS + "dk.Workbench(Fridge.as_written(), games=200)") as page:
+    with lab.notebook(IMPORTS + "dk.Workbench(Fridge.as_written(), games=200, bots='random')") as page:
         open_tab(page, "Diagnose")
         page.get_by_role("button", name="Start", exact=True).click()
         expect(page.locator(".dk-finding").first).to_contain_text("The game never ends")
@@ -50,9 +47,10 @@ def test_the_odds_of_a_move_can_be_clicked_and_an_explorer_is_live(lab):
 def test_widgets_work_in_notebook_7(lab):
     with lab.notebook(IMPORTS + "dk.Workbench(TicTacToe(), games=50, seats='human')", app="notebooks") as page:
         assert page.evaluate("jupyterapp.name") == "Jupyter Notebook"
+        expect(page.locator(".dk-result .barlayer").first).to_be_visible()
+        open_tab(page, "Table")
         page.locator(".dk-board [aria-label='Centre']").click()
         expect(page.locator(".dk-pane")).to_contain_text("Seat 1: Centre")
-        expect(page.locator(".dk-result .barlayer").first).to_be_visible()
 
 
 def test_a_shipped_notebook_shows_its_pictures_before_it_is_run(lab):

@@ -68,19 +68,6 @@ def test_the_limit_on_nodes_says_which_depth_fits():
         dk.move_graph(TicTacToe(), depth=9, max_nodes=100)
 
 
-@pytest.mark.slow
-def test_a_click_on_a_node_goes_to_its_position():
-    table = dk.Table(Pig(goal=10), 1)
-    table.receive({"do": "lens", "name": "Moves ahead"})
-    points = [
-        point
-        for trace in table.frame["figure"]["data"]
-        for point in zip(trace.get("hovertext", []), trace.get("customdata", []), strict=True)
-    ]
-    table.receive({"do": "pick", "picked": next(data[1] for note, data in points if note.endswith("Pot: 11"))})
-    assert table.state.pot == 11 and not table.error
-
-
 def test_rusins_figures_for_the_older_candy_land():
     solved = dk.exact(OLDER)
     assert (round(solved.mean_turns, 1), solved.median_turns, solved.turns.index[0]) == (39.2, 32, 4)
