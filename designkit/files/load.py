@@ -47,7 +47,7 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
         return Runs(jobs[0], None, cut) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut)
     if form == ".json":
         return load_playthrough(path, kind)
-    if re.match(rb"(?is)(?:\W*#[^\n]*\n)*\W*format\W*=\W*designkit history", content[:2000].replace(b"\0", b"")):
+    if re.search(rb"(?im)^\W*format\W*=\W*designkit history", content[:20_000].replace(b"\0", b"")):
         from designkit.files.history import load_history
 
         return load_history(path, kind)

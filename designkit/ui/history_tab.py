@@ -16,6 +16,9 @@ from designkit.ui.panel import COPIES, Panel, cell_being_run, module_text, style
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench
 
+_keepers: dict[Any, int] = {}
+"""Which tab writes each copy. One that a re-run has replaced may still be finishing its games."""
+
 
 class HistoryTab(Panel):
     """In a notebook it keeps a copy, which the same cell takes up again after a re-run or a restart."""
@@ -26,11 +29,13 @@ class HistoryTab(Panel):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__()
         self.bench, kind = bench, type(bench.game)
+        self.lock = bench.charts.lock  # A run's thread measures while a click restores.
         self.history, self._metric, self._notice = History(kind.__name__), "", ""
         self._file = f"my-{kind.__name__.lower()}-history.toml"
         self._written: dict[Path, bytes] = {}
         cell = cell_being_run()
         self._copy = cell and Path.cwd() / COPIES / re.sub(r"[^\w.-]", "_", f"history-{kind.__name__}-{cell}.toml")
+        _keepers[self._copy] = id(self)
         if self._copy and self._copy.is_file():
             try:
                 self.history.add(load_history(self._copy, kind))
@@ -117,7 +122,8 @@ class HistoryTab(Panel):
             "file": self._file,
             "notice": self._notice,
         }
-        if self._copy and (len(rows) > 1 or rows[0]["name"] or rows[0]["note"] or self._copy.is_file()):
+        has_work = len(rows) > 1 or rows[0]["name"] or rows[0]["note"]
+        if self._copy and _keepers[self._copy] == id(self) and (has_work or self._copy.is_file()):
             with contextlib.suppress(
                 DesignkitError, OSError
             ):  # A folder that cannot be written must not stop the work.

@@ -1,3 +1,4 @@
+from jupyter_lab import open_tab
 from playwright.sync_api import expect
 
 IMPORTS = "import designkit as dk\nfrom designkit.games import *\n"
@@ -67,12 +68,13 @@ bench.table.play.poke(fridge=[("Bread", 1, 1, 1)], shops=[["Egg"], ["Milk"]], ha
 bench
 """
     with lab.notebook(IMPORTS + cell) as page:
+        open_tab(page, "Table")
         part(page, "Buy Egg").hover()
         expect(page.locator("[data-preview*='Egg']")).to_have_attribute("visibility", "visible")
         for label in ("Buy Egg", "Cook Egg and soldiers", "Start "):
             part(page, label).click()
         expect(page.locator(".dk-pane")).to_contain_text("Egg and soldiers is served, for 4 points")
-        page.locator(".dk-tools .lm-TabBar-tab", has_text="Components").click()
+        open_tab(page, "Components")
         page.get_by_role("button", name="recipes", exact=True).click()
         page.get_by_label("score, row 2", exact=True).fill("40")
         page.get_by_role("button", name="Save table").click()

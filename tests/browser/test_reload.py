@@ -10,7 +10,7 @@ class Market(Pig):
     def metrics(self, state):
         return {"spent": sum(row["cost"] for row in self.cards)}
 
-dk.Workbench(Market(), games=20)
+dk.Workbench(Market(), games=20, bots="random")
 """
 
 
