@@ -56,7 +56,8 @@ if TYPE_CHECKING:
     from designkit.lab.sweep import sweep
     from designkit.lab.tournament import tournament
     from designkit.lab.tune import tune
-    from designkit.share.notebook import share_notebook
+    from designkit.share.notebook import share_game, share_notebook
+    from designkit.files.playtests import playtests
     from designkit.ui.explorer import Explorer
     from designkit.ui.graph_view import GraphView
     from designkit.ui.prose import say
@@ -111,6 +112,7 @@ __all__ = [
     "outcomes",
     "per_seat",
     "piles",
+    "playtests",
     "plot",
     "price",
     "print_and_play",
@@ -123,6 +125,7 @@ __all__ = [
     "sealed",
     "seen_by",
     "sensitivity",
+    "share_game",
     "share_notebook",
     "simulate",
     "sweep",
@@ -156,6 +159,8 @@ _HOMES = {
     "save": "files.load",
     "say": "ui.prose",
     "sensitivity": "lab.sensitivity",
+    "playtests": "files.playtests",
+    "share_game": "share.notebook",
     "share_notebook": "share.notebook",
     "simulate": "lab.simulate",
     "sweep": "lab.sweep",

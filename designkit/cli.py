@@ -231,17 +231,30 @@ def learn(
 
 @app.command()
 def share(
-    notebook: Annotated[Path, typer.Argument(help="The notebook to run.")],
+    notebook: Annotated[Path, typer.Argument(help="The notebook to run; or a game, such as fridge, a variant's file or FILE.py:CLASS.")],
     out: Annotated[Path | None, typer.Option("--out", "-o", help="An .html or .ipynb file.")] = None,
     show_code: Annotated[bool, typer.Option("--show-code", help="Leave the code unfolded.")] = False,
     force: Force = False,
+    play: Annotated[bool, typer.Option(help="With --no-play, games are only replays, in a far smaller file.")] = True,
+    ask: Annotated[list[str] | None, typer.Option(help="A question for each player; may be repeated.")] = None,
+    pyodide: Annotated[Path | None, typer.Option(help="A folder that holds Pyodide, so that it is not fetched.")] = None,
+    settings: Settings = None,
+    own_class: OwnClass = None,
 ) -> None:
-    """Run a notebook, and write one file to send: HTML that works offline, or a notebook with pictures."""
-    if user_path(notebook).is_dir():
+    """Write one file to send: HTML that works offline, with games to play, or a notebook with pictures."""
+    options: dict[str, Any] = {"overwrite": force, "play": play, "pyodide": pyodide} | ({"questions": ask} if ask else {})
+    is_a_file = user_path(notebook).exists() and notebook.suffix.lower() not in (".toml", ".txt", ".py")
+    if notebook.suffix.lower() != ".ipynb" and not is_a_file:
+        game = configured(str(notebook), settings or [], False, own_class)
+        require_writable(target := out or Path(f"{type(game).__name__.lower()}.html"), force, "--force")
+        written = designkit.share_game(game, target, **options)
+    elif user_path(notebook).is_dir():
         raise FileError(f"{notebook} is a folder, not a notebook.")
-    target = out or notebook.with_suffix(".html")
-    require_writable(target, force, "--force")
-    written = designkit.share_notebook(notebook, target, show_code=show_code, overwrite=force)
+    elif settings or own_class:
+        raise SettingError("--set and --class go with a game. A notebook sets its own rules.")
+    else:
+        require_writable(target := out or notebook.with_suffix(".html"), force, "--force")
+        written = designkit.share_notebook(notebook, target, show_code=show_code, **options)
     typer.echo(f"Wrote {written} ({written.stat().st_size / 1e6:.1f} MB).")
 
 

@@ -18,7 +18,7 @@ export function link(model, onchange) {
     show("");
   };
   const ask = (wait) => {
-    if (model.offline) return;
+    if (model.offline || model.isInAPage) return;
     timer ??= setTimeout(() => show(gone ? GONE : BUSY), wait);
   };
   const ping = () => {

@@ -2,19 +2,13 @@
 import { chart } from "./chart.js";
 import { renderExplorer } from "./explorer.js";
 import { offlineModel } from "./offline.js";
-import { replayModel } from "./replay.js";
-import { renderTable } from "./table.js";
+import { renderPlayable, unzipped } from "./play.js";
 
 const KINDS = {
   figure: (el, data) => chart(el, null, () => {})(data),
-  replay: (el, data) => renderTable({ model: replayModel(data), el }),
+  replay: renderPlayable,
   explorer: (el, data) => renderExplorer({ model: offlineModel(() => data, {}), el }),
 };
-
-async function unpacked(text) {
-  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
 
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 const followTheme = () => (document.body.dataset.jpThemeLight = String(!darkness.matches));
@@ -24,7 +18,7 @@ window.designkitPlotly = { library: window.Plotly, ready: Promise.resolve(window
 
 for (const el of document.querySelectorAll("[data-part]")) {
   try {
-    const data = await unpacked(el.dataset.packed);
+    const data = await (await unzipped(el.dataset.packed)).json();
     el.replaceChildren();
     KINDS[el.dataset.part](el, data);
   } catch (error) {

@@ -108,11 +108,11 @@ export function renderTable({ model, el }) {
   ]);
   const showMoves = region(moves, (labels) => labels.map((label, index) => h("button", { "data-move": String(index), onclick: () => sendOnce("choose", { index }) }, label)));
   const showTabs = region(tabs, (chosen) =>
-    Object.keys(TABS)
+    Object.keys(model.tabs ?? TABS)
       .slice(0, model.offline ? 2 : undefined)
       .map((tab) => h("button", { "aria-pressed": String(tab === chosen), onclick: () => send("tab", { tab }) }, tab)),
   );
-  const showSide = region(side, ({ tab, data }) => data && TABS[tab](data, send, memory));
+  const showSide = region(side, ({ tab, data }) => data && (model.tabs ?? TABS)[tab](data, send, memory));
   const showMarks = region(marks, ({ notes, last }) =>
     notes.map(({ at, id, note }) =>
       h("button", { style: `left: ${(100 * at) / (last || 1)}%`, title: note, "aria-label": `Go to the note: ${note}`, onclick: () => send("go", { position: id }) }),

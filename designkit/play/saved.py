@@ -99,12 +99,16 @@ def read_json(path: PathLike, content: bytes) -> Any:
         raise FileError(f"{path} is nested too deeply to be a saved game.") from None
 
 
+def playthrough_in(name: PathLike, content: bytes, game: type[Game] | None) -> Playthrough:
+    data = read_json(name, content)
+    check_version(name, data, FORMAT, VERSION)
+    with opening_file(name):
+        return _restore(data, game)
+
+
 def load_playthrough(path: PathLike, game: type[Game] | None = None) -> Playthrough:
     content = read_bytes(path, MOST_MEGABYTES)
-    data = read_json(path, content)
-    check_version(path, data, FORMAT, VERSION)
-    with opening_file(path):
-        play = _restore(data, game)
+    play = playthrough_in(path, content, game)
     play.files[user_path(path).resolve()] = sha256(content).digest()
     return play
 

@@ -45,12 +45,12 @@ def _failure(path: Path, notebook: Any, number: int, reason: str) -> NotebookErr
     return NotebookError(f"Cell {number} of {path} failed, so nothing was written. It begins: {first:.80}\n{reason}")
 
 
-def run_notebook(path: Path, live: bool) -> Any:
+def run_notebook(path: Path, live: bool, play: bool = False) -> Any:
     """Afterwards, a widget's or a plotly figure's output has its parts under PARTS."""
     notebook, reached = read_notebook(path), [0]
     first, last = (
         nbformat.v4.new_code_cell(f"__import__('importlib').import_module('designkit.share.parts').{call}")
-        for call in ("begin()", f"finish({live})")
+        for call in ("begin()", f"finish({live}, {play})")
     )
     kernel = notebook.metadata.get("kernelspec", {}).get("name")
     client = nbclient.NotebookClient(

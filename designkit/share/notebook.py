@@ -1,21 +1,33 @@
-"""A notebook for a co-designer."""
+"""A notebook, or just a game, for a co-designer."""
 
 import os
+from collections.abc import Sequence
+from html import escape
 from pathlib import Path
 
 from designkit.core.errors import FileError
 from designkit.core.files import PathLike, require_writable, user_path, write_atomically
 from designkit.share.execution import SHARING, run_notebook
-from designkit.share.page import page_of
+from designkit.share.page import QUESTIONS, Playing, markup, page_of, runtime_for, whole_page
+from designkit.share.parts import parts_of
+from designkit.ui.table import Table
+from designkit.core.game import Game
+from designkit.bots import BotChoice
+from designkit.core.referee import require_game
 from designkit.share.pictures import with_pictures
 
 
+def _playing(pyodide: PathLike | None, questions: Sequence[str]) -> Playing:
+    return Playing(pyodide, [questions] if isinstance(questions, str) else list(dict.fromkeys(map(str, questions))))
+
+
 def share_notebook(
-    notebook: PathLike, out: PathLike | None = None, *, show_code: bool = False, overwrite: bool = False
+    notebook: PathLike, out: PathLike | None = None, *, show_code: bool = False, overwrite: bool = False, play: bool = True, questions: Sequence[str] = QUESTIONS, pyodide: PathLike | None = None
 ) -> Path:
     """Runs the notebook as it was last saved, and writes one file. By default that is its name with .html.
 
-    An .html file works offline, with live charts and replays; an .ipynb has pictures, and reads well on GitHub.
+    An .html file works offline, with live charts and games to play; an .ipynb has pictures, and reads well on GitHub.
+    Without `play`, games are only replays. `questions` are asked of each player, and `pyodide` is a folder that holds it.
     """
     source = user_path(notebook)
     if source.is_dir():
@@ -28,8 +40,34 @@ def share_notebook(
     require_writable(target, overwrite)
     live = target.suffix.lower() != ".ipynb"
     before = target.stat().st_mtime_ns if target.exists() else None
-    done = run_notebook(source, live)
-    content = page_of(done, source, show_code) if live else with_pictures(done)
+    done = run_notebook(source, live, play)
+    content = page_of(done, source, show_code, _playing(pyodide, questions)) if live else with_pictures(done)
     if before is not None and target.exists() and target.stat().st_mtime_ns != before:
         raise FileError(f"{target} was saved again while the notebook ran, so it is left as it is. Share it once more.")
     return write_atomically(target, content.encode(errors="replace"), overwrite)
+
+
+def share_game(
+    game: Game,
+    out: PathLike,
+    seats: Sequence[BotChoice] | None = None,
+    *,
+    overwrite: bool = False,
+    play: bool = True,
+    questions: Sequence[str] = QUESTIONS,
+    pyodide: PathLike | None = None,
+) -> Path:
+    """Writes a page with one table, at which the reader plays. `seats` are as for `Table`, and the rest as for `share_notebook`."""
+    if (target := user_path(out)).suffix.lower() not in (".html", ".htm"):
+        raise FileError(f"A shared game's name ends in .html, and {target} does not.")
+    if os.environ.get(SHARING):
+        return target
+    require_writable(target, overwrite)
+    table = Table(require_game(game), 1, seats)
+    try:
+        parts = list(parts_of(table, True, play))
+    finally:
+        table.close()
+    python, title = runtime_for(parts, _playing(pyodide, questions)), str(game).removesuffix("()")
+    main = f"<h1>{escape(title)}</h1><p>{escape(game.author_note)}</p>" + "".join(markup(*part) for part in parts)
+    return write_atomically(target, whole_page(title, main, python).encode(errors="replace"), overwrite)

@@ -21,6 +21,8 @@ from designkit.lab.result import Result
 from designkit.lab.variations import shown
 from designkit.play.playthrough import Playthrough
 from designkit.share.execution import PARTS, WIDGET
+from designkit.share.playable import packed
+from designkit.share.slicing import CannotTravel
 from designkit.ui.explorer import Explorer
 from designkit.ui.graph_view import GraphView
 from designkit.ui.result_view import frame_of
@@ -46,26 +48,26 @@ def begin() -> None:
     shell.display_formatter.mimebundle_formatter.for_type(widgets.Widget, numbered)
 
 
-def finish(live: bool) -> None:
+def finish(live: bool, play: bool = False) -> None:
     """Each widget as the last cell leaves it, which is how a reader would find it after Run All."""
     for widget in _displayed:
         try:
-            parts = list(parts_of(widget, live))
+            parts = list(parts_of(widget, live, play))
         except Exception as error:
             parts = [("failure", f"{type(error).__name__}: {error}")]
         display({PARTS: parts}, raw=True)
 
 
-def parts_of(widget: Any, live: bool) -> Iterator[Part]:
+def parts_of(widget: Any, live: bool, play: bool = False) -> Iterator[Part]:
     if isinstance(widget, Table):
         _require_working(widget)
-        yield ("replay", replay_of(widget)) if live else ("svg", widget.frame["board"])
+        yield ("replay", replay_of(widget) | (_playable(widget) if play else {})) if live else ("svg", widget.frame["board"])
         if not live:
             yield "html", "<p><small><i>This is a picture. To play, choose Run ▸ Run All Cells.</i></small></p>"
             yield from _notes(widget.play)
     elif isinstance(widget, Workbench):
         widget.charts.work.wait()
-        yield from parts_of(widget.table, live)
+        yield from parts_of(widget.table, live, play)
         yield "html", _rules(widget.game, widget.baseline)
         for view in (widget.charts, *(tool.view for tool in widget.tools.values())):
             view.work.wait()
@@ -87,7 +89,7 @@ def parts_of(widget: Any, live: bool) -> Iterator[Part]:
         return
     elif isinstance(widget, widgets.Box):
         for child in widget.children:
-            yield from parts_of(child, live)
+            yield from parts_of(child, live, play)
     elif hasattr(widget, "to_plotly_json"):
         yield "figure", plotly.io.json.from_json_plotly(widget.to_json())
     elif isinstance(widget, widgets.HTML):
@@ -95,6 +97,14 @@ def parts_of(widget: Any, live: bool) -> Iterator[Part]:
     else:
         setting = f"{getattr(widget, 'description', '')} {getattr(widget, 'value', '')!s:.200}".strip()
         yield "html", f"<p>{escape(setting)} <i>(works when the notebook is run)</i></p>"
+
+
+def _playable(table: Table) -> dict[str, Any]:
+    game = table.host.rules or table.game
+    try:
+        return {"playable": packed(game, (table.seats * game.players)[: game.players])}
+    except CannotTravel as reason:
+        return {"refusal": f"{type(game).__name__} is only a replay in this page, since {reason}."}
 
 
 def _require_working(panel: Any) -> None:

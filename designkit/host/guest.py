@@ -1,0 +1,151 @@
+"""The table in a shared page. It answers JSON with JSON, and gives back what the page must keep to bring it back after a reload."""
+
+import inspect
+import json
+from typing import Any
+
+from designkit.bots import bot_name, kept
+from designkit.core.errors import SettingError, explain
+from designkit.core.game import Bot, Game
+from designkit.core.words import capital, spoken
+from designkit.host import unpacking
+from designkit.host.frames import Frame
+from designkit.host.host import DESIGNER, HUMAN, Host
+from designkit.host.screen import Screen
+from designkit.play.playtest import Sitting, playtest_text
+from designkit.play.playthrough import Playthrough
+
+RULES = "Rules"
+_ONLY_LOOKS = ("tab", "focus", "overlay", "earlier", "draft", "uncover")
+
+
+class _Shelf:
+    """In place of the one that trains."""
+
+    def __init__(self, bots: dict[str, Bot]) -> None:
+        self.bots = bots
+
+    def at_a_table(self, wanted: kept.KeptBot, _game: Game) -> Bot:
+        return self.bots[wanted.name]
+
+
+class Guest(Screen):
+    def __init__(self, packed: dict[str, Any], seed: int, reader: str) -> None:
+        """`reader` tells this browser's games from all others."""
+        game, seats, learned = unpacking.value_of(packed["table"])
+        self._learned, self._reader, self._player, self._questions = learned, reader, "", packed["questions"]
+        kept.school = lambda: _Shelf(learned)
+        self._sittings: dict[Playthrough, Sitting] = {}
+        self._shows_rules, self._frame, self._is_catching_up = True, Frame(), False
+        super().__init__(Host(game, seed, seats))
+        self.host.keeps_rules = True
+        self._draw()
+
+    @property
+    def _sitting(self) -> Sitting:
+        return self._sittings.setdefault(self.play, Sitting(f"{self._reader}-{len(self._sittings)}", self.play))
+
+    def answer(self, text: str) -> str:
+        message, error, record = json.loads(text), "", None
+        action = message.pop("do")
+        if action == "glance":
+            words = self.prospects(message.get("index"), message.get("written")) if message["on"] == self._drawn else ""
+            return json.dumps({"message": {"glance": words, "asked": message["asked"]}})
+        if action == "send_back":
+            return json.dumps({"message": {"file": playtest_text(self._player, self._sittings.values()), "game": type(self.game).__name__}})
+        if message.pop("on", self._drawn) == self._drawn and action != "hello":
+            record, before = None if action in _ONLY_LOOKS else {"do": action, **message}, self.play.here
+            try:
+                self._do(action, message)
+            except (Exception, SystemExit) as failure:
+                error = explain(failure)
+            if action in ("tick", "step"):  # Kept as where it led, so that no bot need think again after a reload.
+                here = self.play.here
+                record = {"do": "bot", "written": repr(here.move)} if here.kind == "move" else {"do": "go", "position": here.id}
+                record = None if here is before else record
+        frame: dict[str, Any] = dict(self._frame)
+        return json.dumps({"error": frame.pop("failure", error), "frame": frame, "record": record})
+
+    def _do(self, action: str, arguments: dict[str, Any]) -> None:
+        seconds, sitting, before = arguments.pop("seconds", None), self._sitting, self.play.here
+        self.act(action, arguments)
+        if action in ("move", "choose") and sitting.play.here is not before:
+            steps = sitting.play.history[sitting.play.history.index(before) + 1 :]
+            sitting.seconds |= {step.id: 0.0 if at else float(seconds or 0) for at, step in enumerate(steps)}
+
+    def catch_up(self, text: str) -> None:
+        """Does again what was recorded. What failed then fails again, and may have done part of its work."""
+        self._is_catching_up = True
+        for record in json.loads(text):
+            try:
+                self._do(record.pop("do"), record)
+            except (Exception, SystemExit):
+                continue
+        self._is_catching_up = False
+        self.host.run(DESIGNER, self.play.here.ahead is None and HUMAN in self.seats)
+
+    def on_bot(self, written: str) -> None:
+        self.host.move_as_written(DESIGNER, [written])
+
+    def on_tab(self, tab: str) -> None:
+        self._shows_rules = tab == RULES
+        super().on_tab("Log" if self._shows_rules else tab)
+
+    def on_rule(self, name: str, text: str) -> None:
+        rules = self.host.rules or self.game
+        self.change_rules(rules.but(**{name: rules.rules[name].from_text(text)}))
+
+    def on_answer(self, question: str | None, words: str) -> None:
+        """With no question, it is the player's name."""
+        if question is None:
+            self._player = words
+        else:
+            self._sitting.answers[question] = words
+
+    def on_save(self, path: str, overwrite: bool) -> None:
+        raise SettingError("A page has no files. Use Send back.")
+
+    def _rules(self) -> dict[str, Any]:
+        game = self.host.rules or self.game
+        controls = [
+            {
+                "name": name,
+                "title": capital(spoken(name)),
+                "about": rule.sentence,
+                "choices": rule.choices and list(map(_typed, rule.choices)),
+                "between": rule.between,
+                "value": _typed(getattr(game, name)),
+            }
+            for name, rule in game.rules.items()
+            if not rule.read
+        ]
+        words = [inspect.cleandoc(vars(type(game)).get("__doc__") or ""), *map(str, game.how_to_play())]
+        return {"words": list(filter(None, words)), "controls": controls}
+
+    def _draw(self) -> None:
+        if self._is_catching_up:
+            return
+        frame: Any = self.draw()
+        if self._shows_rules:
+            frame |= {"tab": RULES, "side": self._rules()}
+        elif self.sight.tab == "Game" and "side" in frame:
+            seated = list(map(bot_name, self.seats))
+            choices = [name for name in frame["side"]["choices"] if name not in kept.STRENGTHS or name in (*self._learned, *seated)]
+            frame["side"] |= {"choices": choices, "file": None}
+        answers = [[question, self._sitting.answers.get(question, "")] for question in self._questions]
+        self._frame = frame | {"playtest": {"player": self._player, "answers": answers, "over": bool(self.play.outcome)}}
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def open_table(text: str, seed: int, reader: str, records: str) -> Guest:
+    packed = json.loads(text)
+    unpacking.define(packed["steps"])
+    guest = Guest(packed, seed, reader)
+    if json.loads(records):
+        guest.catch_up(records)
+    return guest

@@ -1,0 +1,135 @@
+// A replay with a button that turns it into the real game, and a way to send that game back.
+import { h, region, root, say, select } from "./dom.js";
+import { replayModel } from "./replay.js";
+import { TABS } from "./side.js";
+import { renderTable } from "./table.js";
+
+export async function unzipped(text) {
+  const binary = atob(text), bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+function rulesTab({ words, controls }, send) {
+  const control = ({ name, title, about, choices, between, value }) => {
+    const change = (text) => send("rule", { name, text });
+    const bounds = between && Number.isFinite(Number(value)) ? { type: "number", min: between[0], max: between[1], step: "any" } : { type: "text" };
+    const input = choices ? select(title, choices, value, change) : h("input", { ...bounds, value, "aria-label": title, onchange: (event) => change(event.target.value) });
+    return [h("div.dk-row.dk-house", {}, h("b", {}, title), input), h("p.dk-hint", {}, about)];
+  };
+  return [words.map((step) => h("p", {}, step)), controls.length > 0 && h("h4", {}, "Try another rule"), controls.map(control)];
+}
+
+// What the reader has done, as a list of actions. A browser may refuse to keep it, and they are then told.
+function diary(key, onrefused) {
+  const name = `designkit ${key}`;
+  let kept;
+  try {
+    kept = JSON.parse(localStorage.getItem(name));
+  } catch {}
+  const [seed, ...id] = crypto.getRandomValues(new Uint32Array(3));
+  const book = kept ?? { seed: seed % 1e6, reader: id.map((part) => part.toString(36)).join(""), records: [] };
+  const add = (record) => {
+    book.records.push(record);
+    try {
+      localStorage.setItem(name, JSON.stringify(book));
+    } catch {
+      onrefused();
+    }
+  };
+  return [book, add];
+}
+
+async function liveModel(playable, book, keep) {
+  const parts = [...document.querySelectorAll("[data-file]")];
+  const files = Object.fromEntries(await Promise.all(parts.map(async (part) => [part.dataset.file, await (await unzipped(part.textContent)).arrayBuffer()])));
+  const worker = new Worker(`data:text/javascript;charset=utf-8,${encodeURIComponent(new TextDecoder().decode(files["worker.js"]))}`, { type: "module" });
+  const [values, listeners] = [{ error: "", _menus: [] }, {}];
+  const tell = (event, message) => [...(listeners[event] ?? [])].forEach((listener) => listener(message));
+  let shown;
+  const model = {
+    isInAPage: true,
+    tabs: { Rules: rulesTab, ...TABS },
+    get: (name) => values[name],
+    on: (event, listener) => (listeners[event] ??= new Set()).add(listener),
+    off: (event, listener) => listeners[event]?.delete(listener),
+    send(message) {
+      const seconds = ["move", "choose"].includes(message.do) ? { seconds: (performance.now() - shown) / 1000 } : {};
+      worker.postMessage({ message: JSON.stringify({ ...message, ...seconds }) });
+    },
+  };
+  return new Promise((resolve, reject) => {
+    worker.onerror = (event) => reject(new Error(event.message ?? "This browser cannot run it."));
+    worker.onmessage = ({ data }) => {
+      const { frame, error, record, message } = JSON.parse(data);
+      if (!values.frame && !frame) return reject(new Error(error));
+      if (record) keep(record);
+      if (frame && frame.timeline[frame.at] !== values.frame?.timeline[values.frame.at]) shown = performance.now();
+      Object.assign(values, frame && { frame }, error != null && { error });
+      tell("msg:custom", message ?? {});
+      if (!message) ["change:frame", "change:error"].forEach((event) => tell(event));
+      resolve(model);
+    };
+    const open = [JSON.stringify(playable), book.seed, book.reader, JSON.stringify(book.records)];
+    worker.postMessage({ files, open, message: '{"do": "hello"}' }, Object.values(files));
+  });
+}
+
+function playtestForm(model) {
+  const fields = h("div");
+  const status = h("p.dk-notice", { role: "status", hidden: true });
+  const button = h("button.dk-primary", { onclick: () => model.send({ do: "send_back" }) }, "Send back");
+  const form = h("details.dk-playtest", {}, h("summary", {}, "Tell the designer how it went"), fields, button, status);
+  const box = (label, question) => h("label", {}, label, h(question ? "textarea" : "input", { rows: 2, onchange: (event) => model.send({ do: "answer", question, words: event.target.value }) }));
+  const showFields = region(fields, (questions) => [box("Your name", null), questions.map((question) => box(question, question))]);
+  let wasOver;
+  const follow = () => {
+    const { player, answers, over } = model.get("frame").playtest;
+    showFields(answers.map(([question]) => question));
+    const words = [player, ...answers.map(([, answer]) => answer)];
+    fields.querySelectorAll("input, textarea").forEach((input, at) => input !== document.activeElement && (input.value = words[at]));
+    if (over && !wasOver) form.open = true;
+    wasOver = over;
+  };
+  model.on("change:frame", follow);
+  model.on("msg:custom", ({ file, game }) => {
+    if (!file) return;
+    const download = `${game}-playtest-${new Date().toISOString().slice(0, 19).replace(/\D/g, "")}.json`;
+    h("a", { download, href: URL.createObjectURL(new Blob([file], { type: "application/json" })) }).click();
+    say(status, `${download} is in your downloads, with all your games, notes and answers. Send it to the designer.`);
+  });
+  follow();
+  return root("dk-form", form);
+}
+
+export function renderPlayable(el, data) {
+  const [stage, status] = [h("div"), h("span.dk-hint", { role: "status" })];
+  renderTable({ model: replayModel(data), el: stage });
+  if (!data.playable) return el.append(stage);
+  // Two tables of one game are kept apart by their place in the page.
+  const place = [...document.querySelectorAll("[data-part]")].indexOf(el);
+  const [book, keep] = diary(`${data.key} ${place}`, () => say(status, "This browser is not keeping your games, so send them back before you close the page."));
+  const [replay, live] = [stage, h("div", { hidden: true })];
+  async function toggle() {
+    if (!live.firstChild) {
+      button.disabled = true;
+      say(status, "Getting the game ready. That takes a few seconds.");
+      try {
+        const model = await liveModel(data.playable, book, keep);
+        renderTable({ model, el: live });
+        live.append(playtestForm(model));
+        say(status, "");
+      } catch (error) {
+        return say(status, `The game cannot be played here. ${error.message}`);
+      } finally {
+        button.disabled = false;
+      }
+    }
+    [replay.hidden, live.hidden] = [live.hidden, replay.hidden];
+    button.textContent = live.hidden ? "Carry on playing" : "Back to the replay";
+    button.classList.toggle("dk-primary", live.hidden);
+  }
+  const button = h("button.dk-primary", { onclick: toggle }, book.records.length ? "Carry on playing" : "Play it yourself");
+  live.className = "dk-playing";
+  el.append(root("dk-line", button, status), replay, live);
+}
