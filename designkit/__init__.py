@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from designkit.export.zoo import to_pettingzoo
     from designkit.files.differences import differences
     from designkit.files.load import load, save
+    from designkit.files.playtests import playtests
     from designkit.graphs.chain import exact
     from designkit.graphs.moves import move_graph
     from designkit.lab.balance.price import price
@@ -57,7 +58,6 @@ if TYPE_CHECKING:
     from designkit.lab.tournament import tournament
     from designkit.lab.tune import tune
     from designkit.share.notebook import share_game, share_notebook
-    from designkit.files.playtests import playtests
     from designkit.ui.explorer import Explorer
     from designkit.ui.graph_view import GraphView
     from designkit.ui.prose import say

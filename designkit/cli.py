@@ -231,18 +231,24 @@ def learn(
 
 @app.command()
 def share(
-    notebook: Annotated[Path, typer.Argument(help="The notebook to run; or a game, such as fridge, a variant's file or FILE.py:CLASS.")],
+    notebook: Annotated[
+        Path, typer.Argument(help="The notebook to run; or a game, such as fridge, a variant's file or FILE.py:CLASS.")
+    ],
     out: Annotated[Path | None, typer.Option("--out", "-o", help="An .html or .ipynb file.")] = None,
     show_code: Annotated[bool, typer.Option("--show-code", help="Leave the code unfolded.")] = False,
     force: Force = False,
     play: Annotated[bool, typer.Option(help="With --no-play, games are only replays, in a far smaller file.")] = True,
     ask: Annotated[list[str] | None, typer.Option(help="A question for each player; may be repeated.")] = None,
-    pyodide: Annotated[Path | None, typer.Option(help="A folder that holds Pyodide, so that it is not fetched.")] = None,
+    pyodide: Annotated[
+        Path | None, typer.Option(help="A folder that holds Pyodide, so that it is not fetched.")
+    ] = None,
     settings: Settings = None,
     own_class: OwnClass = None,
 ) -> None:
     """Write one file to send: HTML that works offline, with games to play, or a notebook with pictures."""
-    options: dict[str, Any] = {"overwrite": force, "play": play, "pyodide": pyodide} | ({"questions": ask} if ask else {})
+    options: dict[str, Any] = {"overwrite": force, "play": play, "pyodide": pyodide} | (
+        {"questions": ask} if ask else {}
+    )
     is_a_file = user_path(notebook).exists() and notebook.suffix.lower() not in (".toml", ".txt", ".py")
     if notebook.suffix.lower() != ".ipynb" and not is_a_file:
         game = configured(str(notebook), settings or [], False, own_class)

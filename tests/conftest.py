@@ -65,6 +65,22 @@ def lab(browser, tmp_path_factory):
     lab.close()
 
 
+@pytest.fixture(scope="session")
+def pyodide(tmp_path_factory):
+    """A folder that holds it, fetched as a user's would be."""
+    from designkit.share import runtime
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DESIGNKIT_CACHE", str(cache := tmp_path_factory.mktemp("runtime")))
+        try:
+            runtime.runtime()
+        except runtime.FileError:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("Pyodide cannot be fetched.")
+    return cache / f"pyodide-{runtime.VERSION}"
+
+
 @pytest.fixture(autouse=True)
 def a_shelf_of_its_own(tmp_path_factory, monkeypatch, request):
     """So that no test finds another's learned bot, or leaves one in the user's cache."""

@@ -40,10 +40,10 @@ def write_notebook(path, *cells):
 
 
 @contextlib.contextmanager
-def offline_page(browser, path, width=1200, dark=False):
+def offline_page(browser, path, width=1200, dark=False, touch=False):
     """A file opened from disk. Every request is blocked, and any request or error fails the test."""
     viewport, scheme = {"width": width, "height": 900}, "dark" if dark else "light"
-    with browser.new_context(offline=True, viewport=viewport, color_scheme=scheme) as context:
+    with browser.new_context(offline=True, viewport=viewport, color_scheme=scheme, has_touch=touch) as context:
         page, trouble = context.new_page(), []
         page.route(lambda url: url != path.as_uri(), lambda route: (trouble.append(route.request.url), route.abort()))
         page.on("pageerror", trouble.append)

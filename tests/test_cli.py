@@ -73,7 +73,10 @@ def test_a_variant_file_is_simulated_to_parquet_and_printed(tmp_path):
 def test_new_writes_a_notebook_that_runs_and_shares_and_overwrites_nothing(tmp_path):
     assert designkit("new", '2 "Kings" & Me', folder=tmp_path).returncode == 0
     assert "--force" in designkit("new", '2 "Kings" & Me', folder=tmp_path).stderr
-    assert designkit("share", "2-kings-me.ipynb", "-o", "out.html", "--show-code", folder=tmp_path).returncode == 0
+    assert (
+        designkit("share", "2-kings-me.ipynb", "-o", "out.html", "--show-code", "--no-play", folder=tmp_path).returncode
+        == 0
+    )
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert "Game2KingsAndMe() shows none of the usual mistakes" in page and '<details class="code" open' in page
 

@@ -26,7 +26,7 @@ function boxInput(box, name, value, onchange) {
 }
 
 export function withMenus(tab, menus) {
-  const filled = (box) => box && { ...box, choices: menus[box.menu], parts: box.parts?.map(filled), add: filled(box.add) };
+  const filled = (box) => box && { ...box, choices: box.choices ?? menus[box.menu], parts: box.parts?.map(filled), add: filled(box.add) };
   return { ...tab, boxes: tab.boxes.map(filled) };
 }
 

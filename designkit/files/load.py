@@ -7,7 +7,7 @@ from typing import Any
 import designkit.games  # noqa: F401 - defines the shipped games, so that their files open anywhere
 from designkit.bots import Lineup
 from designkit.bots import saved as saved_bot
-from designkit.core.errors import SettingError
+from designkit.core.errors import FileError, SettingError
 from designkit.core.files import MOST_MEGABYTES, PathLike, read_bytes, user_path
 from designkit.core.game import Game
 from designkit.play.saved import check_version, load_playthrough, opening_file, read_json
@@ -37,6 +37,8 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
         check_version(path, data, saved_bot.FORMAT, saved_bot.VERSION)
         with opening_file(path):
             return saved_bot.bot_from(data, bots if callable(bots) else None)
+    if form == ".json" and re.search(rb'"format"\s*:\s*"designkit playtest"', content[:200]):
+        raise FileError(f"{path} is a playtest. Read it, or a folder of them, with dk.playtests.")
     if form == ".parquet":
         from designkit.lab.comparison import Comparison
         from designkit.lab.runs import Runs

@@ -52,7 +52,14 @@ class Guest(Screen):
             words = self.prospects(message.get("index"), message.get("written")) if message["on"] == self._drawn else ""
             return json.dumps({"message": {"glance": words, "asked": message["asked"]}})
         if action == "send_back":
-            return json.dumps({"message": {"file": playtest_text(self._player, self._sittings.values()), "game": type(self.game).__name__}})
+            return json.dumps(
+                {
+                    "message": {
+                        "file": playtest_text(self._player, self._sittings.values()),
+                        "game": type(self.game).__name__,
+                    }
+                }
+            )
         if message.pop("on", self._drawn) == self._drawn and action != "hello":
             record, before = None if action in _ONLY_LOOKS else {"do": action, **message}, self.play.here
             try:
@@ -61,7 +68,11 @@ class Guest(Screen):
                 error = explain(failure)
             if action in ("tick", "step"):  # Kept as where it led, so that no bot need think again after a reload.
                 here = self.play.here
-                record = {"do": "bot", "written": repr(here.move)} if here.kind == "move" else {"do": "go", "position": here.id}
+                record = (
+                    {"do": "bot", "written": repr(here.move)}
+                    if here.kind == "move"
+                    else {"do": "go", "position": here.id}
+                )
                 record = None if here is before else record
         frame: dict[str, Any] = dict(self._frame)
         return json.dumps({"error": frame.pop("failure", error), "frame": frame, "record": record})
@@ -130,10 +141,16 @@ class Guest(Screen):
             frame |= {"tab": RULES, "side": self._rules()}
         elif self.sight.tab == "Game" and "side" in frame:
             seated = list(map(bot_name, self.seats))
-            choices = [name for name in frame["side"]["choices"] if name not in kept.STRENGTHS or name in (*self._learned, *seated)]
+            choices = [
+                name
+                for name in frame["side"]["choices"]
+                if name not in kept.STRENGTHS or name in (*self._learned, *seated)
+            ]
             frame["side"] |= {"choices": choices, "file": None}
         answers = [[question, self._sitting.answers.get(question, "")] for question in self._questions]
-        self._frame = frame | {"playtest": {"player": self._player, "answers": answers, "over": bool(self.play.outcome)}}
+        self._frame = frame | {
+            "playtest": {"player": self._player, "answers": answers, "over": bool(self.play.outcome)}
+        }
 
 
 def _typed(value: Any) -> str:

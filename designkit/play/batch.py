@@ -157,6 +157,18 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
     return batch
 
 
+def batch_of(game: Game, ends: Sequence[tuple[Any, int, int]]) -> Batch:
+    """Of games that were played elsewhere: each one's last position, turns and decisions."""
+    outcomes, measures = [state.outcome for state, _, _ in ends], [measure(game, state) for state, _, _ in ends]
+    batch = Batch(0, [turns for _, turns, _ in ends], [decisions for _, _, decisions in ends])
+    batch.endings, batch.winners, batch.scores = (
+        [getattr(each, name) for each in outcomes] for name in ("ending", "winners", "scores")
+    )
+    batch.metrics = _columns([metrics for metrics, _ in measures], None)
+    batch.seat_metrics = _columns([figures for _, by_seat in measures for figures in by_seat], None)
+    return batch
+
+
 def play_parcel(parcel: bytes, start: int, stop: int) -> Batch:
     """`play_batch` for a match that `runs.parcel.pack` has pickled."""
     return play_batch(pickle.loads(parcel), start, stop)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from designkit.core.errors import FileError
 from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes
 from designkit.core.game import Game
-from designkit.play.playthrough import Playthrough
+from designkit.play.playthrough import Playthrough, Position
 from designkit.play.saved import check_version, file_content, opening_file, playthrough_in, read_json
 
 FORMAT, VERSION = "designkit playtest", 1
@@ -28,8 +28,18 @@ class Sitting:
     player: str = ""
 
     @property
+    def choices(self) -> list[Position]:
+        """The positions that people's moves made. A notebook's table keeps no times, so there it goes by the seats."""
+        seats = self.play.seating.seats if self.play.seating else ()
+        people = [seat for seat, name in enumerate(seats) if name == "human"]
+        moves = (each for each in self.play.positions if each.kind == "move")
+        return [each for each in moves if (each.id in self.seconds if self.seconds else each.label.seat in people)]
+
+    @property
     def is_blank(self) -> bool:
-        return not (self.seconds or any(self.answers.values()) or any(position.note for position in self.play.positions))
+        return not (
+            self.choices or any(self.answers.values()) or any(position.note for position in self.play.positions)
+        )
 
 
 def playtest_text(player: str, sittings: Iterable[Sitting]) -> str:
@@ -66,5 +76,13 @@ def load_playtest(path: PathLike, kind: type[Game] | None = None) -> list[Sittin
             if not all(0 <= taken < math.inf for taken in seconds.values()):
                 raise ValueError("a time is no number of seconds")
             answers = {str(question): str(words) for question, words in saved["answers"].items()}
-            sittings.append(Sitting(str(saved["id"]), playthrough_in("a game in it", content, kind), seconds, answers, str(data["player"])))
+            sittings.append(
+                Sitting(
+                    str(saved["id"]),
+                    playthrough_in("a game in it", content, kind),
+                    seconds,
+                    answers,
+                    str(data["player"]),
+                )
+            )
     return sittings

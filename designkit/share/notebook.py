@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
+from designkit.bots import BotChoice
 from designkit.core.errors import FileError
 from designkit.core.files import PathLike, require_writable, user_path, write_atomically
+from designkit.core.game import Game
+from designkit.core.referee import require_game
 from designkit.share.execution import SHARING, run_notebook
 from designkit.share.page import QUESTIONS, Playing, markup, page_of, runtime_for, whole_page
 from designkit.share.parts import parts_of
-from designkit.ui.table import Table
-from designkit.core.game import Game
-from designkit.bots import BotChoice
-from designkit.core.referee import require_game
 from designkit.share.pictures import with_pictures
+from designkit.ui.table import Table
 
 
 def _playing(pyodide: PathLike | None, questions: Sequence[str]) -> Playing:
@@ -22,7 +22,14 @@ def _playing(pyodide: PathLike | None, questions: Sequence[str]) -> Playing:
 
 
 def share_notebook(
-    notebook: PathLike, out: PathLike | None = None, *, show_code: bool = False, overwrite: bool = False, play: bool = True, questions: Sequence[str] = QUESTIONS, pyodide: PathLike | None = None
+    notebook: PathLike,
+    out: PathLike | None = None,
+    *,
+    show_code: bool = False,
+    overwrite: bool = False,
+    play: bool = True,
+    questions: Sequence[str] = QUESTIONS,
+    pyodide: PathLike | None = None,
 ) -> Path:
     """Runs the notebook as it was last saved, and writes one file. By default that is its name with .html.
 

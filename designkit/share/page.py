@@ -68,7 +68,9 @@ def runtime_for(parts: Sequence[Any], playing: Playing) -> str:
         packed = data.pop("playable") | {"questions": list(playing.questions)}
         data |= {"playable": packed, "key": sha256(json.dumps(packed).encode()).hexdigest()[:16]} if files else {}
     files |= {"worker.js": asset("widgets", "worker.js").read_bytes()} if files else {}
-    return "".join(f'<script type="text/plain" data-file="{name}">{_zipped(content)}</script>' for name, content in files.items())
+    return "".join(
+        f'<script type="text/plain" data-file="{name}">{_zipped(content)}</script>' for name, content in files.items()
+    )
 
 
 def markup(kind: str, data: Any) -> str:
@@ -88,7 +90,9 @@ def _script(source: str, kind: str = "text/javascript") -> str:
 
 def page_of(notebook: Any, source: Path, show_code: bool, playing: Playing | None = None) -> str:
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    python = runtime_for([part for output in outputs for part in output.get("data", {}).get(PARTS, ())], playing or Playing())
+    python = runtime_for(
+        [part for output in outputs for part in output.get("data", {}).get(PARTS, ())], playing or Playing()
+    )
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
             if PARTS in output.get("data", {}):
@@ -103,15 +107,29 @@ def page_of(notebook: Any, source: Path, show_code: bool, playing: Playing | Non
     body, _ = exporter.from_notebook_node(notebook, {"show_code": show_code, "metadata": {"path": str(source.parent)}})
     headings = (re.match(r"\s*# +(.+)", cell.source) for cell in notebook.cells if cell.cell_type == "markdown")
     title = next((found[1] for found in headings if found), source.stem)
-    return whole_page(title, _LOCAL_LINK.sub(r"\1", body), python)  # The files beside the notebook do not travel with it.
+    return whole_page(
+        title, _LOCAL_LINK.sub(r"\1", body), python
+    )  # The files beside the notebook do not travel with it.
 
 
 def whole_page(title: str, main: str, python: str) -> str:
-    styles = stylesheet("table.css", "poke.css", "result.css", "page.css") + HtmlFormatter().get_style_defs(".highlight")
+    styles = stylesheet("table.css", "poke.css", "result.css", "page.css") + HtmlFormatter().get_style_defs(
+        ".highlight"
+    )
     has_charts = bool(re.search('data-part="(figure|explorer)"', main))
-    scripts = _script(plotly_source().decode()) * has_charts + _script(module_text("page.js"), "module") * ("data-part" in main) + python
-    notices = [f"<li>{name}: {licence}. Its source and licence are at {home}</li>" for name, licence, home in _NOTICES[not has_charts : None if python else 1]]
-    main += f'<details class="notices"><summary>Software in this page</summary><ul>{"".join(notices)}</ul></details>' * bool(notices)
+    scripts = (
+        _script(plotly_source().decode()) * has_charts
+        + _script(module_text("page.js"), "module") * ("data-part" in main)
+        + python
+    )
+    notices = [
+        f"<li>{name}: {licence}. Its source and licence are at {home}</li>"
+        for name, licence, home in _NOTICES[not has_charts : None if python else 1]
+    ]
+    main += (
+        f'<details class="notices"><summary>Software in this page</summary><ul>{"".join(notices)}</ul></details>'
+        * bool(notices)
+    )
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'

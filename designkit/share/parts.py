@@ -61,7 +61,11 @@ def finish(live: bool, play: bool = False) -> None:
 def parts_of(widget: Any, live: bool, play: bool = False) -> Iterator[Part]:
     if isinstance(widget, Table):
         _require_working(widget)
-        yield ("replay", replay_of(widget) | (_playable(widget) if play else {})) if live else ("svg", widget.frame["board"])
+        yield (
+            ("replay", replay_of(widget) | (_playable(widget) if play else {}))
+            if live
+            else ("svg", widget.frame["board"])
+        )
         if not live:
             yield "html", "<p><small><i>This is a picture. To play, choose Run ▸ Run All Cells.</i></small></p>"
             yield from _notes(widget.play)

@@ -36,7 +36,11 @@ print("\\n" + json.dumps(unpacking.trial(table.game, [seat for seat in dict.from
 def toolkit() -> bytes:
     """The layers that playing needs, and the shipped games' data, as a zip."""
     package, content = Path(designkit.__file__).parent, io.BytesIO()
-    code = [package / "__init__.py", package / "aliases.py", *(file for layer in _LAYERS for file in (package / layer).rglob("*.py"))]
+    code = [
+        package / "__init__.py",
+        package / "aliases.py",
+        *(file for layer in _LAYERS for file in (package / layer).rglob("*.py")),
+    ]
     files = {f"designkit/{file.relative_to(package).as_posix()}": file for file in code}
     files |= {f"data/{file.relative_to(asset('data')).as_posix()}": file for file in asset("data").rglob("*.*")}
     with zipfile.ZipFile(content, "w") as archive:
@@ -69,12 +73,22 @@ def packed(game: Game, seats: Sequence[BotChoice]) -> dict[str, Any]:
         zipfile.ZipFile(io.BytesIO(toolkit())).extractall(folder)
         command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _PROOF, folder]
         try:
-            proof = subprocess.run(command, input=json.dumps(table), cwd=folder, capture_output=True, encoding="utf-8", errors="replace", timeout=_PATIENCE)
+            proof = subprocess.run(
+                command,
+                input=json.dumps(table),
+                cwd=folder,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=_PATIENCE,
+            )
         except subprocess.TimeoutExpired:
             raise CannotTravel(f"a few of its games take over {_PATIENCE} seconds") from None
     if proof.returncode:
         raise CannotTravel(_reason(proof.stderr, slicer))
-    if json.loads(proof.stdout.splitlines()[-1]) != trial(game, [seat for seat in dict.fromkeys(seats) if seat != HUMAN]):
+    if json.loads(proof.stdout.splitlines()[-1]) != trial(
+        game, [seat for seat in dict.fromkeys(seats) if seat != HUMAN]
+    ):
         raise CannotTravel(
             "a copy of its code plays other games. Look for a use of random, a loop over a set, or a class that was defined again"
         )

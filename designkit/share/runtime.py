@@ -49,7 +49,9 @@ def _from_npm(npm: str) -> Files:
         subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=_PATIENCE)
         with tarfile.open(Path(folder, f"pyodide-{VERSION}.tgz")) as package:
             members = {name: package.extractfile(f"package/{name}") for name in HASHES}
-            return _checked({name: member.read(_MOST_BYTES) if member else b"" for name, member in members.items()}, "npm")
+            return _checked(
+                {name: member.read(_MOST_BYTES) if member else b"" for name, member in members.items()}, "npm"
+            )
 
 
 def _from_cdn() -> Files:
@@ -70,13 +72,17 @@ def _fetched() -> Files:
     try:
         return _from_cdn()
     except failures as error:
-        raise FileError(f"Pyodide could not be fetched ({error}). Go online, or name a folder that has version {VERSION}.") from None
+        raise FileError(
+            f"Pyodide could not be fetched ({error}). Go online, or name a folder that has version {VERSION}."
+        ) from None
 
 
 def runtime(folder: PathLike | None = None) -> Files:
     if folder := folder or os.environ.get(FOLDER):
         return _in_folder(user_path(folder))
-    cache = Path(os.environ.get("DESIGNKIT_CACHE") or user_cache_path("designkit", appauthor=False), f"pyodide-{VERSION}")
+    cache = Path(
+        os.environ.get("DESIGNKIT_CACHE") or user_cache_path("designkit", appauthor=False), f"pyodide-{VERSION}"
+    )
     try:
         return _in_folder(cache)
     except FileError:

@@ -53,7 +53,11 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, thing: Any) -> Any:
         """A table forgets its file, which the reader has not got, and whose path is the sender's own business."""
         if dataclasses.is_dataclass(thing) and not isinstance(thing, type) and hasattr(thing, "is_as_saved"):
-            blanks = {name: blank for name, blank in (("path", ""), ("file", None), ("edited_from", None)) if hasattr(thing, name)}
+            blanks = {
+                name: blank
+                for name, blank in (("path", ""), ("file", None), ("edited_from", None))
+                if hasattr(thing, name)
+            }
             return dataclasses.replace(thing, **blanks).__reduce_ex__(4)
         return NotImplemented
 
@@ -70,7 +74,13 @@ def _statements(node: ast.AST) -> Iterator[ast.stmt]:
 def _bound(statement: ast.stmt) -> list[str]:
     if isinstance(statement, _Definition):
         return [statement.name]
-    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target] if isinstance(statement, ast.AnnAssign) else []
+    targets = (
+        statement.targets
+        if isinstance(statement, ast.Assign)
+        else [statement.target]
+        if isinstance(statement, ast.AnnAssign)
+        else []
+    )
     return [target.id for target in targets if isinstance(target, ast.Name)]
 
 
@@ -81,7 +91,11 @@ def _names(node: ast.AST, local: frozenset[str] = frozenset(), is_later: bool = 
     body: list[Any] = []
     if isinstance(node, ast.FunctionDef | ast.Lambda):
         body = node.body if isinstance(node.body, list) else [node.body]
-        own = {each.arg if isinstance(each, ast.arg) else each.id for each in ast.walk(node) if isinstance(each, ast.arg) or (isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store))}
+        own = {
+            each.arg if isinstance(each, ast.arg) else each.id
+            for each in ast.walk(node)
+            if isinstance(each, ast.arg) or (isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store))
+        }
         own -= {name for each in ast.walk(node) if isinstance(each, ast.Global) for name in each.names}
         for part in body:
             yield from _names(part, local | own, True)
@@ -148,7 +162,9 @@ class Slicer:
         if isinstance(value, ModuleType):
             if not is_own_module(value.__name__) and not _is_portable(value.__name__):
                 raise CannotTravel(f"it needs {value.__name__.partition('.')[0]}")
-            self.steps.append(["own module" if is_own_module(value.__name__) else "module", module, name, value.__name__])
+            self.steps.append(
+                ["own module" if is_own_module(value.__name__) else "module", module, name, value.__name__]
+            )
         elif (getattr(value, "__module__", None), getattr(value, "__qualname__", None)) == (module, name):
             self._define(home, name)
         else:
@@ -194,14 +210,20 @@ class Slicer:
             if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
                 source = known.get(node.value.id)
                 if isinstance(source, ModuleType) and is_own_module(source.__name__):
-                    self.need(vars(source), node.attr) if node.value.id in now else self._later.append((vars(source), node.attr))
+                    self.need(vars(source), node.attr) if node.value.id in now else self._later.append(
+                        (vars(source), node.attr)
+                    )
 
     def _write_tables_in(self, statement: ast.ClassDef, kind: type[Game]) -> None:
         """A rule that reads a file is given what it read."""
         for part in statement.body:
             for name in _bound(part) if isinstance(part, ast.Assign | ast.AnnAssign) else ():
                 if (rule := kind.rules.get(name)) and rule.read and rule.default is not None:
-                    ready = dataclasses.replace(rule, default=rule.read(rule.default), written=None if rule.written is None else rule.read(rule.written))
+                    ready = dataclasses.replace(
+                        rule,
+                        default=rule.read(rule.default),
+                        written=None if rule.written is None else rule.read(rule.written),
+                    )
                     stand_in = f"{name}_of_{kind.__name__}"
                     self.steps.append(["value", kind.__module__, stand_in, self._pickled(ready)])
                     statement.body[statement.body.index(part)] = ast.parse(f"{name} = {stand_in}").body[0]

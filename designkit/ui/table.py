@@ -1,14 +1,17 @@
 """A table to play at in a notebook: the host's screen, as a widget."""
 
+import secrets
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import traitlets
 
 from designkit.bots import BotChoice
 from designkit.bots.kept import KeptBot
 from designkit.core.errors import SettingError, explain
+from designkit.core.files import PathLike, require_ending, write_atomically
 from designkit.core.game import Game, View
 from designkit.graphs.moves import MoveGraph
 from designkit.graphs.unfolding import Unfolding
@@ -16,12 +19,15 @@ from designkit.host.host import DESIGNER, HUMAN, Host
 from designkit.host.screen import Screen
 from designkit.lab.learn import stream_learn
 from designkit.learning.shelf import at_a_table, is_untrained
+from designkit.play.playtest import Sitting, playtest_text
 from designkit.play.playthrough import Playthrough, Viewer
 from designkit.ui.background import Background
 from designkit.ui.lenses import MOVES_AHEAD, Lenses
 from designkit.ui.panel import COPIES, Panel, cell_being_run, module_text, stylesheet
 
 __all__ = ["HUMAN", "Table", "Viewer"]
+_ids: WeakKeyDictionary[Playthrough, str] = WeakKeyDictionary()
+"""So that a game which is saved twice counts once."""
 
 
 def _without_menus(boxes: list[dict[str, Any]], menus: list[list[str]]) -> list[list[str]]:
@@ -127,6 +133,12 @@ class Table(Screen, Panel):
     def graph(self) -> MoveGraph | None:
         """What has been unfolded under Moves ahead, as a networkx tree."""
         return getattr(self.lenses.scenes.get(MOVES_AHEAD, (None, None))[1], "graph", None)
+
+    def save_playtest(self, path: PathLike, player: str = "", overwrite: bool = False) -> Path:
+        """Writes this table's games as a shared page sends them back, for `dk.playtests`."""
+        require_ending(path, "A playtest", ".json", ".txt")
+        sittings = [Sitting(_ids.setdefault(play, secrets.token_hex(8)), play) for play in (*self.earlier, self.play)]
+        return write_atomically(path, playtest_text(player, sittings).encode(), overwrite)
 
     def on_path(self, scene: Unfolding, path: Any) -> None:
         if not path:

@@ -23,7 +23,7 @@ table
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
-    return dk.share_notebook(write_notebook(tmp_path_factory.mktemp("shared") / "page.ipynb", *CELLS))
+    return dk.share_notebook(write_notebook(tmp_path_factory.mktemp("shared") / "page.ipynb", *CELLS), play=False)
 
 
 def test_a_table_is_a_replay_with_its_timeline_log_branches_and_notes(browser, shared):

@@ -1,0 +1,109 @@
+"""Games that people played, as a run; and their choices beside the bots'."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from random import Random
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from designkit import stats
+from designkit.bots import BotChoice, ask, find_bot
+from designkit.core.game import Game
+from designkit.core.referee import legal_moves
+from designkit.lab.runs import Runs
+from designkit.lab.study import complete, together
+from designkit.play.batch import batch_of
+from designkit.play.playtest import Sitting
+from designkit.play.playthrough import Playthrough, Position
+from designkit.play.starts import from_position
+from designkit.runs.job import Job
+
+Choice = tuple[int, Position]
+"""A game's number, and the position that a person's move made."""
+_MOST_ASKED, _MOST_PLAYED_OUT = 300, 30
+
+
+class People(Runs):
+    def __init__(self, game: Game, sittings: Sequence[Sitting]) -> None:
+        self.sittings, lines = sittings, [each.play.timeline for each in sittings]
+        job = Job.of(game, len(sittings), "random", 0)
+        job.bot_names = ["people"] * game.players
+        job.add(
+            batch_of(
+                game,
+                [(line[-1].state, line[-2].state.turn, sum(step.kind == "move" for step in line)) for line in lines],
+            )
+        )
+        super().__init__(job)
+
+    @property
+    def lineup(self) -> str:
+        return "people"
+
+    @cached_property
+    def seats(self) -> pd.DataFrame:
+        seatings = [each.play.seating.seats if each.play.seating else () for each in self.sittings]
+        names = [name for seats in seatings for name in [*seats, *["human"] * self.game.players][: self.game.players]]
+        return super().seats.assign(bot=names)
+
+    def replay(self, game: int) -> Playthrough:
+        return self.sittings[game].play.copy()
+
+
+def _spread(choices: Sequence[Choice], most: int) -> list[tuple[int, Position, Position, list[Any]]]:
+    """An even sample of the real choices, each with the position before it and the moves that it offered."""
+    offered = (
+        (number, step, step.parent, legal_moves(step.game, step.parent.state.copy()))
+        for number, step in choices
+        if step.parent
+    )
+    real = [each for each in offered if len(each[3]) > 1]
+    return real[:: 1 + len(real) // most]
+
+
+def likeness(choices: Sequence[Choice], bots: Sequence[str]) -> pd.DataFrame:
+    asked = _spread(choices, _MOST_ASKED)
+    same = {
+        bot: [
+            ask(find_bot(step.game, bot), step.game, before.state.copy(), moves, Random(at)) == step.move
+            for at, (_, step, before, moves) in enumerate(asked)
+        ]
+        for bot in bots
+    }
+    shares = {bot: stats.share(np.array(each, float))[:3] for bot, each in same.items() if asked}
+    shares |= {"random": (float(np.mean([1 / len(each[3]) for each in asked])),) * 3} if asked else {}
+    table = pd.DataFrame.from_dict(shares, "index", columns=["same", "low", "high"]).assign(choices=len(asked))
+    return table.rename_axis("bot").sort_values("same", ascending=False, kind="stable")
+
+
+def costly_moves(choices: Sequence[Choice], bot: BotChoice, games: int, progress: bool) -> pd.DataFrame:
+    trials = []
+    for number, step, before, moves in _spread(choices, _MOST_ASKED):
+        if (
+            advice := ask(find_bot(step.game, bot), step.game, before.state.copy(), moves, Random(step.id))
+        ) != step.move:
+            trials.append((number, before, (step.move, advice)))
+    trials, jobs = trials[:: 1 + len(trials) // _MOST_PLAYED_OUT], []
+    for _, before, pair in trials:
+        for move in pair:
+            jobs.append(job := Job.of(before.game, games, bot, 1))
+            job.match = replace(job.match, start=partial(from_position, before.state, before.state.seat, (move,)))
+    runs: Any = jobs and complete(
+        together(jobs, lambda _: [Runs(job, min(each.size for each in jobs)) for job in jobs]), progress, False
+    )  # type: ignore[type-var]
+    rows, z = [], stats.strict_z(max(1, len(trials)), stats.ALPHA)
+    for (number, before, pair), theirs, advised in zip(trials, runs[::2], runs[1::2], strict=True):
+        seat, is_share = before.state.seat, not theirs.is_by_score
+        results = [
+            each.scores[:, seat] if not is_share else each.won.sum(axis=1) if each.is_together else each.won[:, seat]
+            for each in (advised, theirs)
+        ]
+        lost = (stats.share_difference if is_share else stats.mean)(results[0] - results[1], z)
+        rows.append(
+            (number, before.id, before.state.turn, *(before.game.label(before.state, move) for move in pair), *lost[:3])
+        )
+    table = pd.DataFrame(rows, columns=["game", "position", "turn", "move", "advice", "lost", "low", "high"])
+    return table.sort_values("lost", ascending=False, ignore_index=True)

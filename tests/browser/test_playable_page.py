@@ -1,0 +1,135 @@
+import re
+
+import pytest
+from jupyter_lab import offline_page, write_notebook
+from playwright.sync_api import expect
+
+import designkit as dk
+from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn
+
+CELLS = [
+    "import pandas as pd\nimport designkit as dk\nimport helpers\nPASSWORD = 'not for the page'",
+    "BONUS = pd.Series({'Oak': 1}).to_dict()",
+    """
+class GroveState(dk.State):
+    points: list[int] = dk.per_seat()
+
+def thrifty(game, state, moves, rng):
+    return moves[0]
+
+class Grove(dk.Game):
+    "Plant a tree, and roll for its fruit."
+    rounds = dk.rule(2, "Trees each", between=(1, 9))
+    trees = dk.rule("trees.xlsx", read=dk.Schema.of("trees.xlsx"))
+
+    def setup(self, dealer):
+        return GroveState(points=[0, 0])
+
+    def moves(self, state):
+        return [row["name"] for row in self.trees]
+
+    def play(self, state, move, dealer):
+        state.points[state.seat] += helpers.fruit(dealer) + BONUS.get(move, 0)
+        if state.turn == 2 * self.rounds:
+            state.outcome = dk.Outcome.highest("picked", state.points)
+        self.end_turn(state)
+
+dk.Table(Grove(), seats=["human", thrifty])
+""",
+    """
+class Heavy(Grove):
+    def moves(self, state):
+        return list(pd.Series(["Oak"]))
+
+dk.Table(Heavy(), seats=["human", "random"])
+""",
+]
+
+
+def begin(page):
+    page.get_by_role("button", name=re.compile("Play it yourself|Carry on playing")).first.click()
+    table = page.locator(".dk-playing").first
+    table.get_by_label("Speed").select_option("Flat out")
+    return table
+
+
+def play_to_the_end(table):
+    """By the last button, which ends a turn where one can be ended."""
+    table.evaluate("""(table) => new Promise((resolve) => {
+      const look = () => {
+        if (table.querySelector(".dk-playtest").open) return resolve();
+        if (!table.querySelector(".dk-transport").textContent.includes("Pause")) table.querySelector(".dk-moves button:last-child")?.click();
+        setTimeout(look, 15);
+      };
+      look();
+    })""")
+
+
+def sent_back(page, table, folder):
+    with page.expect_download() as download:
+        table.get_by_role("button", name="Send back").click()
+    download.value.save_as(file := folder / download.value.suggested_filename)
+    return file
+
+
+@pytest.mark.parametrize(
+    "game",
+    [Fridge(candies_per_bag=8), OnTheTurn(), Candyland(players=2), HotAndFresh(players=2, rounds=2)],
+    ids=lambda game: type(game).__name__,
+)
+def test_a_design_is_played_to_its_end_just_as_python_plays_it(game, browser, pyodide, tmp_path):
+    shared = dk.share_game(game, tmp_path / "game.html", pyodide=pyodide)
+    assert shared.stat().st_size < 16_000_000
+    with offline_page(browser, shared) as page:
+        table = begin(page)
+        play_to_the_end(table)
+        there = dk.playtests(sent_back(page, table, tmp_path)).replay(0)
+    here = dk.Playthrough(game, there.seed)
+    for step in there.history[1:]:
+        here.step(step.move if step.label.seat == 0 else here.advice(there.seating.seats[1]))
+    assert here.outcome and here.state == there.state
+
+
+def test_a_game_from_a_cell_goes_to_a_phone_and_its_playtest_comes_home(browser, pyodide, tmp_path):
+    import pandas as pd
+
+    pd.DataFrame({"name": ["Ash", "Oak"]}).to_excel(tmp_path / "trees.xlsx", index=False)
+    (tmp_path / "helpers.py").write_text("SIDES = 6\ndef fruit(dealer):\n    return dealer.roll(SIDES)\n")
+    with pytest.warns(UserWarning, match="Heavy is only a replay in this page, since it needs pandas"):
+        shared = dk.share_notebook(
+            write_notebook(tmp_path / "grove.ipynb", *CELLS), pyodide=pyodide, questions="Was it fun?"
+        )
+    with offline_page(browser, shared, width=375, touch=True) as page:
+        expect(page.get_by_role("button", name="Play it yourself")).to_have_count(1)
+        table = begin(page)
+        expect(table.locator(".dk-pane")).to_contain_text("Plant a tree")
+        table.get_by_label("Rounds").fill("3")
+        table.get_by_label("Rounds").press("Enter")
+        table.get_by_role("button", name="Oak").tap()
+        expect(table.locator(".dk-prompt")).to_contain_text("Turn 3")
+        table.get_by_role("button", name="Game", exact=True).tap()
+        table.get_by_label("Note").fill("<b>Oak</b> is always best")
+        table.get_by_role("button", name="Pin").tap()
+        expect(table.locator(".dk-notice.dk-pinned")).to_be_visible()
+        page.reload()
+        table = begin(page)
+        expect(table.locator(".dk-notice.dk-pinned")).to_have_text("<b>Oak</b> is always best")
+        play_to_the_end(table)
+        table.get_by_label("Was it fun?").fill("=Yes")
+        file = sent_back(page, table, tmp_path)
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+    class GroveState(dk.State):
+        points: list[int] = dk.per_seat()
+
+    class Grove(dk.Game):
+        rounds = dk.rule(2)
+        trees = dk.rule([{"name": "Ash"}], read=dk.Schema(dk.Column("name")))
+
+        def setup(self, dealer):
+            return GroveState(points=[0, 0])
+
+    found = dk.playtests(file)
+    assert (found.rules.rounds, list(found.games.turns), list(found.seats.bot)) == (3, [6], ["human", "thrifty"])
+    assert list(found.answers.answer) == ["=Yes"]
+    assert found.replay(*found.notes.loc[0, ["game", "position"]]).state.turn == 3
