@@ -155,14 +155,16 @@ class Playtests(Result):
         turns, seats = runs.estimate("turns"), runs.seats
         interval = f" ({span(turns, False)})" * (len(runs) > 2)
         lines = [
-            f"People's games took {number(turns.value)} turns{interval}, and those of {self.bots.lineup} {number(self.bots.estimate('turns').value)}."
+            f"People's games took {number(turns.value)} turns{interval}, "
+            f"and those of {self.bots.lineup} {number(self.bots.estimate('turns').value)}."
         ]
         is_person = seats.bot == "human"
         mixed = seats[is_person & (~is_person).groupby(seats.game).transform("any")]
         if len(mixed) and not runs.is_together:
             won = stats.share(mixed.groupby("game").won.mean().to_numpy())
             lines.append(
-                f"Against bots, a person won {percent(won.value)} ({span(won, True)}) of {counted(mixed.game.nunique(), 'game')}; a fair share is {percent(1 / runs.game.players)}."
+                f"Against bots, a person won {percent(won.value)} ({span(won, True)}) "
+                f"of {counted(mixed.game.nunique(), 'game')}; a fair share is {percent(1 / runs.game.players)}."
             )
         return lines
 

@@ -3,12 +3,16 @@
 import base64
 import gzip
 import json
+import mimetypes
+import os
 import re
 from collections.abc import Sequence
+from functools import partial
 from hashlib import sha256
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter
@@ -17,7 +21,7 @@ from traitlets.config import Config
 from designkit.core.assets import asset
 from designkit.core.cautions import caution
 from designkit.core.errors import FileError
-from designkit.core.files import PathLike
+from designkit.core.files import PathLike, read_bytes
 from designkit.share.execution import PARTS
 from designkit.share.playable import toolkit
 from designkit.share.runtime import VERSION, runtime
@@ -30,6 +34,8 @@ _POLICY = (
 )
 _ORDER = ["text/html", "text/markdown", "image/svg+xml", "image/png", "image/jpeg", "text/latex", "text/plain"]
 _LOCAL_LINK = re.compile(r'<a href="(?![a-z]+:|#)[^"]*">(.*?)</a>', re.DOTALL)
+_PICTURE = re.compile(r"""(<img\b[^>]*?\ssrc=)(["'])(?!data:)(.+?)\2""", re.IGNORECASE)
+_MOST_MEGABYTES_A_PICTURE = 30
 QUESTIONS = ("How much did you enjoy it, from 1 to 5?", "What was unclear?", "What would you change?")
 _NOTICES = (
     ("plotly.js", "MIT", "https://github.com/plotly/plotly.js"),
@@ -88,6 +94,21 @@ def _script(source: str, kind: str = "text/javascript") -> str:
     return f'<script type="{kind}">{guarded}</script>'
 
 
+def _embedded(folder: Path, found: re.Match[str]) -> str:
+    written = unescape(found[3])
+    file = next((file for name in (unquote(written), written) if os.path.isfile(file := folder / name)), None)
+    kind = mimetypes.guess_type(unquote(written))[0] or ""
+    if file is None or not kind.startswith("image/"):
+        why = (
+            "pictures from the web are not fetched"
+            if "//" in written
+            else "there is no such picture beside the notebook"
+        )
+        caution(f"The page lacks {unquote(written)}: {why}.")
+        return f'{found[1]}"data:,"'
+    return f'{found[1]}"data:{kind};base64,{base64.b64encode(read_bytes(file, _MOST_MEGABYTES_A_PICTURE)).decode()}"'
+
+
 def page_of(notebook: Any, source: Path, show_code: bool, playing: Playing | None = None) -> str:
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     python = runtime_for(
@@ -100,13 +121,13 @@ def page_of(notebook: Any, source: Path, show_code: bool, playing: Playing | Non
     exporter = HTMLExporter(
         raw_template=asset("widgets", "page.html.j2").read_text(encoding="utf-8"),
         template_name="base",
-        embed_images=True,
         config=Config({"NbConvertBase": {"display_data_priority": _ORDER}}),
     )
     notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
     body, _ = exporter.from_notebook_node(notebook, {"show_code": show_code, "metadata": {"path": str(source.parent)}})
+    body = _PICTURE.sub(partial(_embedded, source.parent), body)
     headings = (re.match(r"\s*# +(.+)", cell.source) for cell in notebook.cells if cell.cell_type == "markdown")
-    title = next((found[1] for found in headings if found), source.stem)
+    title = next((re.sub(r"[*`]|\b_|_\b", "", found[1]) for found in headings if found), source.stem)
     return whole_page(
         title, _LOCAL_LINK.sub(r"\1", body), python
     )  # The files beside the notebook do not travel with it.

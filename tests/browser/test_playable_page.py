@@ -58,7 +58,8 @@ def play_to_the_end(table):
     table.evaluate("""(table) => new Promise((resolve) => {
       const look = () => {
         if (table.querySelector(".dk-playtest").open) return resolve();
-        if (!table.querySelector(".dk-transport").textContent.includes("Pause")) table.querySelector(".dk-moves button:last-child")?.click();
+        const isWaiting = table.querySelector(".dk-transport").textContent.includes("Pause");
+        if (!isWaiting) table.querySelector(".dk-moves button:last-child")?.click();
         setTimeout(look, 15);
       };
       look();

@@ -8,6 +8,7 @@ from PIL import Image
 
 import designkit as dk
 from designkit.share import pictures
+from designkit.share.page import page_of
 
 START = "import designkit as dk\nfrom designkit.games import *"
 
@@ -67,3 +68,12 @@ def test_what_cannot_be_shared_is_refused_before_anything_runs(tmp_path, content
     (tmp_path / "a.ipynb").write_text(content)
     with pytest.raises(dk.FileError, match=message):
         dk.share_notebook(tmp_path / "a.ipynb", tmp_path / out)
+
+
+def test_pictures_go_into_a_page_whatever_their_names_and_a_missing_one_is_named(tmp_path):
+    (tmp_path / "my café.png").write_bytes(b"PICTURE")
+    cells = ["# *My* game\n![a](<my café.png>) ![b](my%20caf%C3%A9.png) <img src='my café.png'>", "![c](gone.png)"]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_markdown_cell, cells)))
+    with pytest.warns(UserWarning, match="lacks gone.png"):
+        page = page_of(notebook, tmp_path / "a.ipynb", False)
+    assert page.count("data:image/png;base64,UElDVFVSRQ==") == 3 and "<title>My game</title>" in page
