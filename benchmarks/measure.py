@@ -27,7 +27,7 @@ def side_by_side(ours: Rate, theirs: Rate, rounds: int = 11) -> tuple[float, flo
 
 
 def report(name: str, value: float, target: float | None, note: str = "", at_most: bool = False) -> None:
-    missed = target is not None and (value > target if at_most else value < target)
+    missed = target is not None and bool(value > target if at_most else value < target)
     aim = "none" if target is None else f"{'≤' if at_most else '≥'} {target:g}"
     print(f"| {name} | {aim} | {value:.3g}{' (missed)' * missed} | {note} |", flush=True)
 
