@@ -125,7 +125,7 @@ class History(Result):
         facts = ("name", "change", "note", "bots", "games")
         rows = [{name: mean for name, (mean, _, _) in entry.measures.items()} for entry in self.entries]
         basics = pd.DataFrame([[getattr(entry, name) for name in facts] for entry in self.entries], columns=facts)
-        return basics.join(pd.DataFrame(rows), rsuffix=" (yours)")
+        return basics.join(pd.DataFrame(rows).rename(columns={name: f"{name} (yours)" for name in facts}))
 
     def readable(self) -> pd.DataFrame:
         main = self.main_metrics

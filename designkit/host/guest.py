@@ -9,7 +9,6 @@ from designkit.core.errors import SettingError, explain
 from designkit.core.game import Bot, Game
 from designkit.core.words import capital, spoken
 from designkit.host import unpacking
-from designkit.host.frames import Frame
 from designkit.host.host import DESIGNER, HUMAN, Host
 from designkit.host.screen import Screen
 from designkit.play.playtest import Sitting, playtest_text
@@ -36,7 +35,8 @@ class Guest(Screen):
         self._learned, self._reader, self._player, self._questions = learned, reader, "", packed["questions"]
         kept.school = lambda: _Shelf(learned)
         self._sittings: dict[Playthrough, Sitting] = {}
-        self._shows_rules, self._frame, self._is_catching_up = True, Frame(), False
+        self._shows_rules, self._is_catching_up = True, False
+        self._frame: dict[str, Any] = {}
         super().__init__(Host(game, seed, seats))
         self.host.keeps_rules = True
         self._draw()

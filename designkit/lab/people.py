@@ -91,9 +91,11 @@ def costly_moves(choices: Sequence[Choice], bot: BotChoice, games: int, progress
         for move in pair:
             jobs.append(job := Job.of(before.game, games, bot, 1))
             job.match = replace(job.match, start=partial(from_position, before.state, before.state.seat, (move,)))
-    runs: Any = jobs and complete(
-        together(jobs, lambda _: [Runs(job, min(each.size for each in jobs)) for job in jobs]), progress, False
-    )  # type: ignore[type-var]
+
+    def so_far(_cut: bool) -> Any:
+        return [Runs(job, min(each.size for each in jobs)) for job in jobs]
+
+    runs = complete(together(jobs, so_far), progress, False) if jobs else []
     rows, z = [], stats.strict_z(max(1, len(trials)), stats.ALPHA)
     for (number, before, pair), theirs, advised in zip(trials, runs[::2], runs[1::2], strict=True):
         seat, is_share = before.state.seat, not theirs.is_by_score

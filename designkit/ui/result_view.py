@@ -84,7 +84,7 @@ class ResultView(Panel):
         else:
             super().receive(message)
 
-    def on_scene(self, name: str, value: Any) -> None:
+    def on_scene(self, name: str, value: Any = None) -> None:
         self._scene.act(name, value)
         if play := getattr(self._scene, "wanted", None):
             self._scene.wanted = None

@@ -74,7 +74,8 @@ class Workbench(widgets.VBox):
         self.usual_bot = best_quick_bot(require_game(game)) if bots is None else None
         bots = bots or self.usual_bot or "random"
         self._baseline_job = Job.of(game, games, bots, self.seed)
-        self._game, self.baseline = game, _first_baseline(game)
+        self._game = game
+        self.baseline = _first_baseline(game)
         self._steps, self._step = [(self.game, self.baseline)], 0
         """Each state that the controls have been in, for Undo and Redo."""
         self.table = Table(game, self.seed, seats)
@@ -104,7 +105,8 @@ class Workbench(widgets.VBox):
         left_out += ["Balance"] * (not tables_of(game))
         self.tools = {name: tool(self) for name, tool in TOOLS.items() if name not in left_out}
         """The lab's tabs, by title."""
-        self.share, self.history_tab = ShareTab(self), HistoryTab(self)
+        self.share = ShareTab(self)
+        self.history_tab = HistoryTab(self)
         tabs: dict[str, Any] = {"Charts": self.charts, "Table": self.table, "History": self.history_tab}
         tabs |= (
             ({"Components": self.tables} if self.tables.frame["tables"] else {}) | self.tools | {"Share": self.share}

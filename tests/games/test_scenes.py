@@ -76,6 +76,7 @@ def test_ice_cream_from_space_9_stops_at_mr_mint():
 
 def test_dragging_a_ruler_changes_the_workbenchs_rules():
     bench = dk.Workbench(Candyland(), games=4)
+    bench.table.receive({"do": "play", "playing": False})
     bench.table.receive({"do": "lens", "name": "Path map"})
     bench.table.receive({"do": "scene", "name": "ruler", "value": ["Mr. Mint", 25]})
     assert bench.game.land.gate_at[25].name == "Mr. Mint" and bench.table.game == bench.game

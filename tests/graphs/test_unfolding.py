@@ -85,6 +85,7 @@ def test_a_die_has_six_results_and_a_whole_turn_is_one_branch():
     assert all(len(moves) > 1 for _, _, moves in turns.out_edges(0, data="moves"))
 
 
+@pytest.mark.slow
 def test_colours_follow_and_the_ringed_position_is_played():
     table = dk.Table(dk.Playthrough(Pig(), 1).poke(banked=[90, 99], pot=10), seats="human")
     table.receive({"do": "lens", "name": "Moves ahead"})
@@ -104,6 +105,7 @@ def test_colours_follow_and_the_ringed_position_is_played():
 def test_a_path_that_rests_on_a_guess_leaves_the_real_game_alone():
     table = dk.Table(Candyland(players=2), 1)
     real = table.play
+    table.receive({"do": "play", "playing": False})
     table.receive({"do": "lens", "name": "Moves ahead"})
     table.receive({"do": "scene", "name": "fold", "value": max(ways(table.lenses.scene), key=len)})
     table.receive({"do": "scene", "name": "play"})

@@ -20,6 +20,7 @@ def test_components_are_found_by_their_whole_names_and_taken_by_the_verb_that_ga
 
 
 @pytest.mark.parametrize("kind", [Fete, ByPlace])
+@pytest.mark.slow
 def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
     game = kind(wares=[*EQUAL, {"name": "Gem", "cost": 2, "points": 6}, {"name": "Dud", "cost": 2, "points": 0}])
     result = dk.balance(game, "wares", games=200, bots="greedy", **HERE)
@@ -32,6 +33,7 @@ def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
         assert name in play.here.note and name in play.redo().here.label.text
 
 
+@pytest.mark.slow
 def test_worth_is_what_the_rules_make_it():
     """Alone, and for score: a seat can afford the Gem in half its four turns, and it is 3 better than the rest."""
 
@@ -43,11 +45,13 @@ def test_worth_is_what_the_rules_make_it():
     assert gem.low < 4 * 0.5 * 3 < gem.high < 7.5
 
 
+@pytest.mark.slow
 def test_twins_are_not_called_weak_because_each_covers_for_the_other():
     table = dk.balance(Fete(wares=GRADED), "wares", games=400, bots="greedy", **HERE).table
     assert set(table.finding[["Cup", "Jug"]]) == {"fair"}
 
 
+@pytest.mark.slow
 def test_a_card_that_winners_buy_is_not_blamed_for_it():
     class Trophy(Fete):
         def moves(self, state):
@@ -58,12 +62,14 @@ def test_a_card_that_winners_buy_is_not_blamed_for_it():
     assert "too strong" not in set(dk.balance(Trophy(), "wares", games=300, bots="greedy", **HERE).table.finding)
 
 
+@pytest.mark.slow
 def test_a_pair_that_is_strong_only_together_is_reported():
     result = dk.balance(Combo(), "wares", games=400, bots="greedy", **HERE)
     assert [set(pair) for pair in result.pairs[["first", "second"]].to_numpy()] == [{"Lock", "Key"}]
     assert "strong only together" in result.verdict
 
 
+@pytest.mark.slow
 def test_a_dealt_card_is_worth_what_it_adds_over_another():
     class ForScore(Raffle):
         judged_by = "score"
@@ -81,6 +87,7 @@ def test_learned_bots_find_the_strong_card_alike_on_any_workers():
     assert all(one.plot(name) for name in one.charts())
 
 
+@pytest.mark.slow
 def test_bots_that_play_no_better_than_chance_call_nothing_fair():
     class NoPassing(Fete):
         def moves(self, state):
@@ -98,12 +105,14 @@ def test_the_price_of_a_twin_is_its_twins_cost(cost):
 
 
 @pytest.mark.parametrize(("points", "reason"), [(-3, "too weak even at 0"), (40, "straight to out of reach")])
+@pytest.mark.slow
 def test_it_says_when_no_price_would_do(points, reason):
     game = Fete(wares=GRADED, **{"wares.Jug.points": points})
     result = dk.price(game, "wares.Jug.cost", games=300, bots="greedy", **HERE)
     assert result.value is None and reason in result.verdict
 
 
+@pytest.mark.slow
 def test_another_column_can_be_priced():
     game = Fete(wares=GRADED, **{"wares.Jug.points": 7})
     assert dk.price(game, "wares.Jug.points", games=400, bots="greedy", **HERE).value == 3

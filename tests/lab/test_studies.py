@@ -136,6 +136,7 @@ def test_chances_over_time_find_the_blunder():
     assert chances.table.chance.iloc[-2:].tolist() == [1, 0]
 
 
+@pytest.mark.slow
 def test_where_nobody_wins_skill_shows_in_the_score():
     table = dk.tournament(HighScore(), ["timid", "bold"], 10, cooperative=True).table
     assert dict(table.score) == {"bold": 3, "timid": 1} and table.index[0] == "bold"

@@ -42,7 +42,7 @@ def test_a_game_keeps_its_table_and_says_so():
     deck(6)
     assert (costs(before.but(goal=20)), costs(Market()), repr(Market())) == ([2, 5], [6, 5], "Market()")
     assert eval(repr(before)) == before and pickle.loads(pickle.dumps(before.cards)) == before.cards
-    assert str(before) == "Market(cards=2 rows from an earlier deck.xlsx)"
+    assert str(before) == "Market(Anchor: cost 2)"
     comparison = dk.compare(before, Market(), 20, workers=2, progress=False)
     assert comparison.change == "Anchor: cost 6"
     assert list(comparison.table.loc["spent", ["a", "b"]]) == [2 + 5, 6 + 5]
@@ -115,7 +115,7 @@ def test_a_map_is_watched_from_any_folder(tmp_path):
     file = HotAndFresh().map.save("town.txt").absolute()
     bench = dk.Workbench(HotAndFresh(map="town.txt"), games=1)
     os.chdir(tmp_path.parent)
-    file.write_text(file.read_text().replace("=", "!", 1))
+    file.write_text(file.read_text().replace("| . . . =", "| . . . !", 1))
     bench.reloading.look()
     assert "town.txt was saved again: map with &quot;!&quot; at" in bench.reloading.message.value
     bench.reloading.reload.click()

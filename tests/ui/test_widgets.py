@@ -172,5 +172,6 @@ def test_a_move_with_no_chance_can_be_clicked_in_the_odds():
 def test_a_seat_sees_the_moves_ahead_in_a_game_with_secrets():
     table = dk.Table(KuhnPoker(), 1)
     assert press(table, "lens", name="Moves ahead")["figure"]
-    press(table, "pick", picked=1)
+    press(table, "scene", name="fold", value=[0, 1])
+    press(table, "scene", name="play")
     assert not table.error and [step.kind for step in table.play.positions] == ["start", "move"]

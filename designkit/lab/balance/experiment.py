@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from designkit import stats
 from designkit.core.components import Components
-from designkit.lab.balance.appraisal import ALPHA, STRONG, STRONG_MARK, Appraisal, Market, Plan, appraised
+from designkit.lab.balance.appraisal import ALPHA, FAIR_FLOOR, STRONG, STRONG_MARK, Appraisal, Market, Plan, appraised
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.dealt import appraised_by_luck
 from designkit.lab.balance.orders import FREE, Order
@@ -67,9 +67,14 @@ class Experiment:
         yield from bench.play(dict.fromkeys(map(Order, peers.values())), games, until)
         for name in waiting:
             pressing = [] if name in needed else self._pressing(name, needed or usual)
-            if name in peers and bench.gain(FREE, Order(peers[name])).low > 0:
+            if name in peers and self._are_missed(peers[name]):
                 pressing.append(Order(tuple(each for each in peers[name] if each != name), name, is_a_swap=True))
             self.plans[name] = Plan(list(dict.fromkeys(pressing)), self._forbidding(name))
+
+    def _are_missed(self, names: tuple[str, ...]) -> bool:
+        """Or may be, since a twin that is called weak is the worse mistake."""
+        bench, loss = self.bench, self.bench.gain(FREE, Order(names))
+        return bench.played(Order(names)) < _FIRST_GAMES or loss.low > 0 or loss.value > FAIR_FLOOR * bench.spread
 
     def _peers(self, name: str, needed: Sequence[str]) -> tuple[str, ...]:
         """It, and those of its cost that are taken in its place. Twins cover for each other, so only all of them are missed."""
