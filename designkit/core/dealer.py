@@ -103,6 +103,10 @@ class SeededDealer(Dealer):
         self.counts[kind] = self.counts.get(kind, 0) + 1
 
 
+NEW_TURN = "(turn)"
+"""Among kept events, the mark of one."""
+
+
 class ListeningDealer(SeededDealer):
     """A seeded dealer that also keeps the events of some kinds, whole."""
 

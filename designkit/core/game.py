@@ -99,6 +99,9 @@ class Game(Generic[S]):
     charted_events: ClassVar[tuple[str, ...]] = ()
     """Kinds of event that a run keeps whole, for `charts`."""
 
+    _story_events: ClassVar[tuple[str, ...]] = ()
+    """Further kinds that it keeps for `runs.stories()`, which then also marks where each turn begins."""
+
     charted_games: ClassVar[int] = 1000
     """Of how many games it keeps them, which bounds its memory."""
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 BARELY = "These figures say little"
 _TRIALS, _FEWEST_GAMES, _A_SLIVER = 3, 10, 0.2
-_SECONDS_FOR_ITS_OWN, _SECONDS_FOR_ANY = 0.6, 0.05
+_SECONDS_FOR_ITS_OWN, _SECONDS_FOR_ANY = 0.6, 0.012
 """A game. A designer's own bot is worth waiting longer for."""
 
 
@@ -53,7 +53,7 @@ def _trial(game: Game, bot: str, seconds: float) -> Sequence[State]:
 
 def best_quick_bot(game: Game) -> str:
     own = [(name, _SECONDS_FOR_ITS_OWN) for name in game.bots()]
-    general = [("search:40", _SECONDS_FOR_ANY), ("greedy", _SECONDS_FOR_ANY * (1 + 3 * overrides(game, "standing")))]
+    general = [("search:40", _SECONDS_FOR_ANY), ("greedy", _SECONDS_FOR_ANY * (4 + 12 * overrides(game, "standing")))]
     return next((name for name, seconds in [*own, *general] if _trial(game, name, seconds)), "random")
 
 

@@ -176,9 +176,11 @@ class OpeningScene(TreeScene):
         return f"{self.route(value)}. {words} This is game {facts['games'][0]}.", picture_of(runs.game, state.copy())
 
     def chart(self) -> Drawing:
-        lead, source = self.graph.verdict.split("\n")
+        lead = self.graph.verdict.partition("\n")[0]
         what = "wins of" if self.is_share else "score of"
-        subtitle = f"Each figure is the {what} the first to move; grey has under {_ENOUGH} games. {source}"
+        games, runs = len(self.graph.nodes[0]["games"]), self.graph.runs
+        caption = runs.caption if games == len(runs) else f"The first {games:,} of {runs.caption}"
+        subtitle = f"{caption} · each figure is the {what} the first to move, and is grey under {_ENOUGH} games"
         svg = self.picture(("worse", "better"), "how often it was played", mover="who decides, in order of play")
         controls = Control("by", "Steps", BY, self.graph.by), Control("play", "Open a game at the ringed position")
         return self.drawing(lead.rstrip("."), subtitle, svg, *controls)

@@ -83,7 +83,9 @@ class _Tuner:
                 estimates[at] = stats.Estimate(value, max(least, value - margin), value + margin)
         miss = math.hypot(*(target.miss(each.value) for target, each in zip(self.targets, estimates, strict=True)))
         is_met = all(target.status(each) == "met" for target, each in zip(self.targets, estimates, strict=True))
-        return Measured(self._name(runs.game), runs, estimates, miss, is_met, self.space.change(runs.game))
+        # One who names a value wants the nearest to it.
+        change = self.space.change(runs.game) * all(target.aim is None for target in self.targets)
+        return Measured(self._name(runs.game), runs, estimates, miss, is_met, change)
 
     def _name(self, variant: Game) -> str:
         return setting(variant, *self.rules, grid=self.space.choices, base=self.space.game)

@@ -12,7 +12,7 @@ from itertools import chain, islice
 from typing import Any, Literal
 
 from designkit.core.chance import stream
-from designkit.core.dealer import ListeningDealer, SeededDealer
+from designkit.core.dealer import NEW_TURN, ListeningDealer, SeededDealer
 from designkit.core.errors import BrokenGameError
 from designkit.core.game import Game, overrides
 from designkit.core.state import State
@@ -115,12 +115,25 @@ def outside_chance() -> Any:
     return random.getstate(), state and (state[1][:4].tolist(), state[2])
 
 
+def _marking_turns(play: Any) -> Any:
+    turn = None
+
+    def marking(state: State, move: Any, dealer: ListeningDealer) -> None:
+        nonlocal turn
+        if state.turn != turn:
+            dealer.events.append((NEW_TURN, state.seat, {"turn": (turn := state.turn)}))
+        play(state, move, dealer)
+
+    return marking
+
+
 def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] | None = None) -> Batch:
     """`pulse[0]` is kept at the number of the game in hand, for a parent that may outlive this process."""
     game, batch, began, chance = match.game, Batch(start), time.perf_counter(), outside_chance()
     measured = overrides(game, "metrics") or overrides(game, "seat_metrics")
     lineups = [match.thinkers(shift) for shift in range(game.players * match.panel)]
     charted = game.charted_games if game.charted_events else 0
+    kept = (*game.charted_events, *game._story_events)
     play, seed, cycle, observe = game.play, match.seed, len(lineups), match.observer
     pulse = [0] if pulse is None else pulse
     # One flat list, and no object that outlives its game, leave the collector little to search.
@@ -129,11 +142,11 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
         for number in range(start, stop):
             pulse[0] = number
             deals = stream(DEALS, seed, number)
-            dealer = ListeningDealer(deals, game.charted_events) if number < charted else SeededDealer(deals)
+            dealer = ListeningDealer(deals, kept) if number < charted else SeededDealer(deals)
             observer = observe(match, number) if observe else None
-            state, turns, decisions = play_out(
-                match, number, dealer, lineups[number % cycle], observer.play if observer else play
-            )
+            step = observer.play if observer else play
+            step = _marking_turns(step) if number < charted and game._story_events else step
+            state, turns, decisions = play_out(match, number, dealer, lineups[number % cycle], step)
             if observer:
                 batch.reports.append(observer.report(state))
             if number < charted:

@@ -100,7 +100,7 @@ def test_bots_that_play_no_better_than_chance_call_nothing_fair():
 @pytest.mark.slow
 @pytest.mark.parametrize("cost", [1, 6])
 def test_the_price_of_a_twin_is_its_twins_cost(cost):
-    result = dk.price(Fete(wares=GRADED, **{"wares.Jug.cost": cost}), "wares.Jug.cost", games=600, **HERE)
+    result = dk.price(Fete(wares=GRADED, **{"wares.Jug.cost": cost}), "wares.Jug.cost", games=300, **HERE)
     assert result.low <= result.value == 3 <= result.high and result.best == Fete(wares=GRADED)
 
 

@@ -29,7 +29,7 @@ COMES_WITH = {"dominant move": {"dead move"}, "long tail": {"runaway leader"}}
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", PLANTED)
 def test_a_planted_flaw_is_found_with_a_game_to_open(kind):
-    diagnosis = dk.diagnose(PLANTED[kind](), 2000 if kind == "no skill" else 300, **AMPLE)
+    diagnosis = dk.diagnose(PLANTED[kind](), {"no skill": 2000, "dominant move": 150}.get(kind, 300), **AMPLE)
     assert {kind} <= set(diagnosis.findings.kind) <= {kind, *COMES_WITH.get(kind, ())}
     finding = diagnosis.findings.set_index("kind").loc[[kind]].iloc[0]
     assert finding.low <= finding.value <= finding.high

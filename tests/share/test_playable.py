@@ -116,7 +116,7 @@ def test_playtests_count_once_keep_other_rules_apart_and_name_a_damaged_file(tmp
 
 @pytest.mark.slow
 def test_the_move_that_threw_the_game_away_is_found(tmp_path):
-    play = dk.Playthrough(Pig(goal=6), 1).force(6, 1).step("roll").step("roll")
+    play = dk.Playthrough(Pig(goal=10), 1).force(6, 6, 1).step("roll").step("roll").step("roll")
     dk.Table(play, seats="human").save_playtest(tmp_path / "a.json")
     worst = dk.playtests(tmp_path).costly_moves(progress=False).iloc[0]
     assert (worst.move, worst.advice) == ("Roll", "Hold") and worst.low > 0

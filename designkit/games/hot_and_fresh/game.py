@@ -217,7 +217,8 @@ class HotAndFresh(Game[State]):
     )
 
     overlays = board.OVERLAYS
-    charted_events = ("drive", "infraction", "bust", "lay", "build", "light")
+    charted_events = ("drive", "infraction", "bust", "lay", "build")
+    _story_events = ("light",)
     charted_games = 300
 
     def check_rules(self) -> None:
@@ -493,7 +494,7 @@ class HotAndFresh(Game[State]):
         state.points_left -= way.cost + paid
         if way.to in state.side_streets:
             state.tile_drives[way.to] = state.tile_drives.get(way.to, 0) + 1
-        dealer.announce("drive", seat=seat, start=start, end=way.to, turn=state.turn)
+        dealer.announce("drive", seat=seat, start=start, end=way.to)
         if self.is_offence(way, paid):
             self.break_the_law(state, *self.risk(way, paid), dealer)
 
@@ -538,7 +539,7 @@ class HotAndFresh(Game[State]):
     def advance_lights(self, state: State, lights: tuple[int, ...], dealer: Dealer) -> None:
         for light in lights:
             state.lights[light] = NEXT_LIGHT[state.lights[light]]
-            dealer.announce("light", number=light + 1, colour=state.lights[light], turn=state.turn)
+            dealer.announce("light", number=light + 1, colour=state.lights[light])
 
     def deliver(self, state: State, order: int, dealer: Dealer) -> None:
         seat, card = state.seat, self.cards[order]
@@ -559,7 +560,7 @@ class HotAndFresh(Game[State]):
     def build(self, state: State, space: Space | None, dealer: Dealer) -> None:
         if space and state.holding:
             state.buildings[space] = state.holding
-            dealer.announce("build", seat=state.seat, space=space, building=state.holding, turn=state.turn)
+            dealer.announce("build", seat=state.seat, space=space, building=state.holding)
         state.phase, state.holding = "drive", None
 
     def finish_turn(self, state: State, dealer: Dealer) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from designkit import draw as d
+from designkit.core.dealer import NEW_TURN
 from designkit.core.game import View
 from designkit.core.words import counted, percent
 from designkit.draw.plots import Drawing
@@ -106,11 +107,13 @@ def of_a_run(runs: Any) -> Drawing:
     game, town = runs.game, runs.game.map
     window, tallies, games = board.window_on(town, town.shop), defaultdict[tuple[str, int], Counter[Any]](Counter), 0
     for story in runs.stories():
-        if all("turn" in facts for kind, _, facts in story if kind == "drive"):
-            games += 1
-            for kind, _, facts in (event for event in story if "turn" in event[2]):
+        games, turn = games + any(kind == NEW_TURN for kind, _, _ in story[:1]), 0
+        for kind, _, facts in story:
+            if kind == NEW_TURN:
+                turn = facts["turn"]
+            elif turn:
                 key = (facts["start"], facts["end"]) if kind == "drive" else facts.get("space", facts.get("number"))
-                tallies[kind, _round(game, facts["turn"])][key] += 1
+                tallies[kind, _round(game, turn)][key] += 1
     if not games:
         return Drawing("This run was saved without its rounds. Play it again to see them")
     numbers = range(1, max((number for _, number in tallies), default=1) + 1)
