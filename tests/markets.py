@@ -73,6 +73,25 @@ class Raffle(Fete):
         super().play(state, ("buy", dealer.choose([name for name, _, _ in self.wares.cells])), dealer)
 
 
+class StallState(FairState):
+    offer: list[str] = []
+
+
+class Stall(Fete):
+    """Chance lays out three wares for the next seat, and one that is bought is scored and not kept."""
+
+    def setup(self, dealer):
+        return StallState(**vars(super().setup(dealer)), offer=dk.piles.deal(dealer, list(self.wares.names), 3))
+
+    def moves(self, state):
+        return [move for move in super().moves(state) if move[-1] in (*state.offer, "pass")]
+
+    def play(self, state, move, dealer):
+        state.luck[state.seat] += self.points(move[1:])
+        state.offer = dk.piles.deal(dealer, list(self.wares.names), 3)
+        super().play(state, ("pass",), dealer)
+
+
 class ByPlace(Fete):
     """Its moves hold a place in the table, and only their labels name a ware."""
 

@@ -10,7 +10,7 @@ from designkit.core.rule import Rule, rule
 from designkit.core.tables.cells import Cell, as_text
 from designkit.core.tables.columns import Column, Row, folded, value_in
 from designkit.core.tables.report import cell_change
-from designkit.core.words import spoken
+from designkit.core.words import listed, spoken
 
 if TYPE_CHECKING:
     from designkit.core.game import Game
@@ -112,6 +112,10 @@ def cell_named(game: "Game", name: str) -> CellRule:
         for names in (table.names, numbered):
             if (found := _place(row, names)) is not None:
                 return CellRule(title, table, found, at)
+        if namesakes := [f'"{each}"' for each in table.names if folded(each).startswith(f"{folded(row)} (row ")]:
+            raise RuleError(
+                f'The table {title} has {len(namesakes)} rows called "{row}". Write {listed(namesakes, "or", 6)}.'
+            )
         raise RuleError(f'The table {title} has no row "{row}". {suggest(row, table.names)}')
     raise RuleError(f'The table {title} has no column "{rest[-1]}". {suggest(rest[-1], table.header)}')
 

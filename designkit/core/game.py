@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
+from designkit.core.cautions import caution
 from designkit.core.cell_rules import is_cell, tables_with
 from designkit.core.dealer import Dealer, Event
 from designkit.core.errors import BrokenGameError, RuleError, suggest
@@ -43,6 +44,7 @@ class View(NamedTuple):
         return self.seat is None or self.seat == seat
 
 
+_BY_SCORE = ("score", "scores", "points")
 _TAKEN = frozenset(
     {"rules", "author_note", "overlays", "charted_events", "charted_games", "setup", "moves", "play", "end_turn"}
     | {"check_rules", "tidy", "faults", "standing", "metrics", "seat_metrics", "bots", "label", "public_label"}
@@ -125,6 +127,7 @@ class Game(Generic[S]):
                 if declaration.was_added:
                     declaration.accept(f"The before= of {cls.__name__}'s {name}", declaration.before)
             delattr(cls, name)  # A class attribute of the same name makes every read of a rule slower.
+        _doubt_how_it_is_judged(cls)
         cls._declared = declared  # type: ignore[attr-defined]
         cls.rules = rules | declared
 
@@ -269,8 +272,11 @@ class Game(Generic[S]):
         """The game with every repair undone."""
         return cls(**{name: declaration.written for name, declaration in cls.rules.items()} | values)
 
-    def but(self, **changes: Any) -> Self:
-        """The same game with some rules changed. A cell of a table is a rule too: `but(**{"cards.Witch.cost": 6})`."""
+    def but(self, named: Mapping[str, Any] | None = None, /, **changes: Any) -> Self:
+        """The same game with some rules changed. A cell of a table is a rule too: `but({"cards.Witch.cost": 6})`."""
+        if not isinstance(named, Mapping | None):
+            raise RuleError(f"but takes rules by name, as in but(players=3), not {named!r:.60}.")
+        changes = {**(named or {}), **changes}
         cells = {name: changes.pop(name) for name in list(changes) if is_cell(name)}
         game = self if cells and not changes else type(self)(**self.rule_values() | changes)
         return game.but(**tables_with(game, cells)) if cells else game
@@ -346,6 +352,18 @@ class Game(Generic[S]):
         return BrokenGameError(f"{type(self).__name__} needs a method {signature} that {job}.")
 
 
+def _doubt_how_it_is_judged(kind: type) -> None:
+    """Only a warning, since a designer's older game may have such a name for its own ends."""
+    for name, value in vars(kind).items():
+        is_near = (
+            name != "judged_by" and name.replace("_", "") in ("judgeby", "judgedby", "judgesby") and value == "score"
+        )
+        if is_near or (name == "judged_by" and str(value).casefold() not in ("wins", *_BY_SCORE)):
+            caution(
+                f'{kind.__name__} is judged by wins, though it has {name} = {value!r}. For points, write judged_by = "score".'
+            )
+
+
 def overrides(game: Game, method: str) -> bool:
     own = getattr(type(game), method)
     return own is not getattr(Game, method) and callable(own) and method not in game.rules
@@ -365,7 +383,7 @@ def seconds_until_stuck(game: Game | None) -> float:
 
 
 def is_judged_by_score(game: Game) -> bool:
-    return "judged_by" not in game.rules and str(game.judged_by).casefold() in ("score", "scores", "points")
+    return "judged_by" not in game.rules and str(game.judged_by).casefold() in _BY_SCORE
 
 
 def has_secrets(game: Game, state: State | None = None) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from designkit import stats
+from designkit.core.errors import SettingError
 from designkit.core.state import frozen
 from designkit.core.words import capital, number, odds_in_words, plain
 from designkit.draw.palette import ACCENT
@@ -75,6 +76,8 @@ class Distribution(Chanced):
 
     def chance(self, wanted: Any) -> float:
         """Of a value, or of any for which a function is true: `chance(lambda total: total >= 9)`."""
+        if isinstance(wanted, str) and not any(isinstance(value, str) for value in self.table.index):
+            raise SettingError(f'"{wanted}" is text, and no result is. Leave out the quotation marks.')
         test = wanted if callable(wanted) else partial(_is_equal, as_value(wanted))
         return float(sum(chance for value, chance in self.table.chance.items() if test(value)))
 

@@ -99,7 +99,8 @@ class Matchups(Result):
         if self._lopsided:
             return f"The most lopsided matchup: {self._worded(self._lopsided[0])}"
         most = self.high.max(axis=None)
-        return f"No matchup is clearly lopsided, though one of {percent(most) if self.is_share else number(most)} could be missed"
+        missed = f"one side winning {percent(most)}" if self.is_share else f"a lead of {number(most)}"
+        return f"No matchup is clearly lopsided, though {missed} could be missed"
 
     @property
     def verdict(self) -> str:

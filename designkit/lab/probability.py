@@ -1,6 +1,7 @@
 """The chance of each result of anything that a dealer can do: exact where it can be listed, and otherwise sampled."""
 
 import contextlib
+import inspect
 import threading
 import time
 from collections import Counter, defaultdict
@@ -213,7 +214,7 @@ class _Reckoner:
 def stream_probability(
     action: Action, samples: int = SAMPLES, most: int = MOST_WAYS, seed: int | None = 1
 ) -> Study[Distribution]:
-    if not callable(action):
+    if not callable(action) or (inspect.isfunction(action) and not inspect.signature(action).parameters):
         raise SettingError(
             f"This needs a function of the dealer, as in lambda dealer: dealer.roll(6) + dealer.roll(6), not {action!r:.60}."
         )

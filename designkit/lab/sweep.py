@@ -100,7 +100,9 @@ class Sweep(Result):
     def verdict(self) -> str:
         cautions = dict.fromkeys(caution for runs in self._at.values() for caution in runs.cautions)
         source = f"From {counted(len(self._at), 'variant')} on the same deals: {self._caption.replace(' · ', ', ')}."
-        return "\n".join([self._finding(self.metric) + ".", source, *list(cautions)[:3], *self._left_out[:3]])
+        lead, rest = self._finding(self.metric), (self._finding(each) for each in self._is_share if each != self.metric)
+        others = [] if ": from " in lead else [f"{finding}." for finding in rest if ": from " in finding][:3]
+        return "\n".join([lead + ".", *others, source, *list(cautions)[:3], *self._left_out[:3]])
 
     def readable(self) -> pd.DataFrame:
         rows, is_share = [], self._is_share[self.metric]

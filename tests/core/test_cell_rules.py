@@ -79,3 +79,12 @@ def test_every_tool_takes_a_cell():
 def test_whole_tables_in_a_sweep_have_different_names():
     tables = [EQUAL, [EQUAL[0] | {"cost": 5}, *EQUAL[1:]], EQUAL[:4]]
     assert list(dk.sweep(Fete(), {"wares": tables}, 4).runs) == ["wares as now", "Apple: cost 5", 'wares without "Egg"']
+
+
+def test_slips_are_named():
+    game = Fete()
+    assert game.but({"wares.Egg.cost": 1}) == game.but(**{"wares.Egg.cost": 1}) != game
+    with pytest.raises(dk.RuleError, match='rows called "A"'):
+        HotAndFresh(**{"orders.A.tips": 1})
+    with pytest.warns(UserWarning, match="judged by wins"):
+        type("Slip", (Fete,), {"judge_by": "score"})

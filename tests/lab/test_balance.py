@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from markets import EQUAL, GRADED, ByPlace, Combo, Fete, Raffle
+from markets import EQUAL, GRADED, ByPlace, Combo, Fete, Raffle, Stall
 
 import designkit as dk
 from designkit.games import Allotment, OnTheTurn, Pig
@@ -19,7 +19,7 @@ def test_components_are_found_by_their_whole_names_and_taken_by_the_verb_that_ga
     assert taking_in(OnTheTurn(), OnTheTurn().recipes).verbs == ("recipe",)
 
 
-@pytest.mark.parametrize("kind", [Fete, ByPlace])
+@pytest.mark.parametrize("kind", [Fete, ByPlace, Stall])
 @pytest.mark.slow
 def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
     game = kind(wares=[*EQUAL, {"name": "Gem", "cost": 2, "points": 6}, {"name": "Dud", "cost": 2, "points": 0}])

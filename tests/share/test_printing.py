@@ -53,9 +53,8 @@ def test_the_rules_sheet_has_the_current_values_and_keeps_text_as_text(tmp_path)
     name = '#panic("x") <b>&'
     recipes = [*OnTheTurn().recipes.as_data(), {"name": name, "ingredients": "Egg", "score": 1}]
     printed = words(dk.print_and_play(OnTheTurn(bin_penalty=7, recipes=recipes), tmp_path / "a.pdf", note=f"*{name}*"))
-    assert (
-        "less 7 for each of your squares" in printed and f"*{name}*" in printed and printed.count(name) == 4
-    )  # Its card, the note, the title and the rule.
+    assert "less 7 for each of your squares" in printed and f"*{name}*" in printed
+    assert printed.count(name) == 4  # Its card, the note, the variant's name and the rule.
 
 
 @pytest.mark.parametrize(("game", "pages"), [(Pig(goal=55), 1), (TicTacToe(), 2)], ids=str)

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,10 +49,10 @@ class Step(NamedTuple):
     weighing: Weighing
 
 
-def values_of(game: Game, cell: CellRule) -> list[Any]:
+def values_of(game: Game, cell: CellRule, reach: int = 1) -> list[Any]:
     """Those that are searched, which go with the other rules."""
     low, high = cell.usual_range
-    values: Any = np.linspace(low, high, _MOST_VALUES)
+    values: Any = np.linspace(low, high * reach, _MOST_VALUES)
     values = (
         [int(each) for each in values.round()] if cell.column.kind is int else [float(f"{each:.3g}") for each in values]
     )
@@ -76,6 +77,7 @@ class Pricing:
         self.is_a_cost = self.cell.column.name == cost_column(self.cell.table)
         self.values = values_of(game, self.cell)[:: 1 if self.is_a_cost else -1]
         self.weighings: dict[Any, Weighing] = {}
+        self._has_gone_further = False
 
     def steps(self) -> dict[Any, Step]:
         """In the order of `values`."""
@@ -105,6 +107,13 @@ class Pricing:
             )
             self.values = values = values[:: 1 if first >= last else -1]
         above, below = turning_point(values, steps)
+        if self.is_a_cost and above == len(values) - 1 and not self._has_gone_further:
+            self._has_gone_further = True
+            self.values = values = [
+                *values,
+                *(each for each in values_of(self.game, self.cell, 2) if each > values[-1]),
+            ]
+            below = len(values)
         between = [value for value in values[above + 1 : below] if value not in self.weighings]
         return between[(len(between) - 1) // 2] if between else None
 
@@ -214,7 +223,7 @@ class Price(Result):
     def at(self, value: Any) -> str:
         step = self._steps[value]
         if step.standing == AWAY:
-            return f"at {number(value)} it is out of reach"
+            return f"at {number(value)} these bots hardly ever get the choice of it"
         worth = step.appraisal.worth
         return f"at {number(value)} it is worth {gap(worth.value, self._is_share, True)} ({gap_span(worth, self._is_share)})"
 
@@ -226,17 +235,22 @@ class Price(Result):
                 "It was stopped before anything was measured" if self.interrupted else "The bots are learning the game"
             )
         if not self.is_decided:
-            return f"If {name} has a fair {column}, it is from {number(self.low)} to {number(self.high)}"
+            return f"If {name} can be made fair, it is with {column} from {number(self.low)} to {number(self.high)}"
         if self.value is not None:
             now = ", as it is now" if self.value == self.cell.value else f", where it now has {number(self.cell.value)}"
             return f"{name} breaks even at {column} {number(self.value)}{now}"
         above, below = self._ends
         lead = f"No {column} from {number(min(values))} to {number(max(values))} makes {name} fair"
         if all(step.standing == AWAY for step in self._steps.values()):
-            return f"{lead}: no seat gets the choice of it"
+            return f"{lead}: these bots never get the choice of it"
         if above is None or below is None:
             return f"{lead}: it is too {'weak' if above is None else 'strong'} even at {number(below if above is None else above)}"
         return f"{lead}: it goes from too strong straight to {self._steps[below].standing}"
+
+    @property
+    def _is_uneven(self) -> bool:
+        worths = [step.appraisal.worth for step in self._steps.values() if step.standing == OVER]
+        return any(later.low > earlier.high for earlier, later in combinations(worths, 2))
 
     @property
     def _caption(self) -> str:
@@ -258,9 +272,15 @@ class Price(Result):
                 )
             elif self.value is None:
                 lines.append("Change something else about it." if self.is_decided else "A larger budget narrows that.")
-            if self._pricing.players.is_barely_trained:
+            if self._is_uneven:
+                lines.append(
+                    "Its worth does not fall steadily, so the bots adapted unevenly. Doubt this until it has had a larger budget."
+                )
+            elif self._pricing.players.is_barely_trained:
                 lines.append("The bots had little training, so doubt this until it has had a larger budget.")
-            lines.append(f"From {self._caption.replace(' · ', ' of ')}. Intervals leave out the luck of training.")
+            lines.append(
+                f"From {self._caption.replace(' · ', ' of ')}. Worth is to these bots, and the intervals leave out the luck of their training."
+            )
         return "\n".join(lines)
 
     def offers(self) -> dict[int, Game]:

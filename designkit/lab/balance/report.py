@@ -140,7 +140,7 @@ class Balance(Result):
         if each.reason == OUT_OF_REACH:
             return f"{name} is out of reach: in {counted(self._experiment.usage.games, 'game')}, no seat had it or the choice of it"
         if self._experiment.usage.is_dealt:
-            return f"Being dealt {name}, and not another, is worth {self._amount(each.worth)}"
+            return f"{name}, dealt in place of another, is worth {self._amount(each.worth)}"
 
         def result(order: Order) -> str:
             mean = bench.results(order).counted.mean()
@@ -178,6 +178,8 @@ class Balance(Result):
         if parts:
             return "; ".join(parts)
         fair, every = len(self.named(FAIR)), len(self.table)
+        if not fair:
+            return f"None of the {spoken(self.rule)} could be judged"
         if fair == every:
             return f"All {every} {spoken(self.rule)} are fair{' on their own' * bool(self.synergies)}"
         return f"None of the {spoken(self.rule)} was found too strong or too weak; {fair} of {every} are surely fair"
@@ -189,9 +191,9 @@ class Balance(Result):
             stopped = "It was stopped before the bots had learnt the game, so nothing was measured."
             return [(stopped if self.interrupted else "The bots are learning the game.", None)]
         lines: list[tuple[str, str | None]] = [(self._lead + ".", None)]
-        lines += [(f"High. {self.account_of(name)}.", name) for name in self.named(STRONG)[:4]]
+        lines += [(f"High. Too strong: {self.account_of(name)}.", name) for name in self.named(STRONG)[:4]]
         lines += [(f"High. {self.pair_in_words(at)}.", f"pair {at}") for at in range(len(self.synergies))]
-        lines += [(f"Low. {self.account_of(name)}.", name) for name in self.named(WEAK)[:3]]
+        lines += [(f"Low. Too weak: {self.account_of(name)}.", name) for name in self.named(WEAK)[:3]]
         if self.named(WEAK) and not self._experiment.usage.is_dealt:
             lines.append(
                 ("A weak one may be meant as a burden, or suit a strategy that these players did not find.", None)

@@ -77,12 +77,16 @@ class Tally:
             takers = [at for at, more in enumerate(gained) if more[name] and seat in (None, at)]
             if takers:
                 gained[seat := takers[0]][name] -= 1
-            seat = decider if seat is None else seat
+            elif seat is None and not self.taking.verbs and name not in self._on_show(state):
+                seat = decider  # It has done its work already. One that waits in a market or for the next turn is nobody's yet.
             if seat is None:
                 continue
             for other, chance in chances.items():
                 surprise, spread = self.found.luck.get((seat, other), (0.0, 0.0))
                 self.found.luck[seat, other] = surprise + (other == name) - chance, spread + chance * (1 - chance)
+
+    def _on_show(self, state: Any) -> list[str]:
+        return self.names.within([value for value in vars(state).values() if not isinstance(value, list | dict)])
 
     def play(self, state: Any, move: Move, dealer: Dealer) -> None:
         game, taken_by = self.game, self.taking.taken_by

@@ -179,8 +179,12 @@ class Remedies:
         jobs = {change: job(change, base.match.seed + 1) for change in jobs}
         yield from self._play(jobs, min(self.most, 2 * games), until)
         if tried and not self.stop.is_set():
+            none = f"None of {counted(tried, 'single change')} to the rules was seen to mend it."
+            is_rushed = tried < len(changes) / 2 or min(
+                (each.played for each in jobs.values()), default=self.most
+            ) < min(self.most, 200)
             mends[finding.key] = Mend(
-                {}, f"None of {counted(tried, 'single change')} to the rules was seen to mend it."
+                {}, "Time ran out before a change was found; a larger budget tries more." if is_rushed else none
             )
         for change, each in jobs.items():
             if words := self._proof(finding, Runs(each)):
