@@ -279,7 +279,8 @@ class Price(Result):
             elif self._pricing.players.is_barely_trained:
                 lines.append("The bots had little training, so doubt this until it has had a larger budget.")
             lines.append(
-                f"From {self._caption.replace(' · ', ' of ')}. Worth is to these bots, and the intervals leave out the luck of their training."
+                f"From {self._caption.replace(' · ', ' of ')}. "
+                "Worth is to these bots, and the intervals leave out the luck of their training."
             )
         return "\n".join(lines)
 
