@@ -99,7 +99,8 @@ export function drawing(model) {
   node.classList.toggle("dk-live", isLive);
   const showControls = region(controls, (all) => all.map(({ name, label, options, chosen, is_a_menu }) => {
     if (!options.length) return h("button", { onclick: () => act(name, null) }, label);
-    if (is_a_menu) return select(label, options, chosen, (value) => act(name, value));
+    const menu = () => select(label, options, chosen, (value) => act(name, value));
+    if (is_a_menu) return label.endsWith(":") ? h("span", {}, h("small", {}, label), " ", menu()) : menu();
     const chips = options.map(([value, words]) => h("button", { "aria-pressed": String(value === chosen), onclick: () => act(name, value) }, words));
     return h("span.dk-chips", { role: "group", "aria-label": label }, h("small", {}, label), chips);
   }));

@@ -38,7 +38,7 @@ function render({ model, el }) {
     const names = Object.keys(edits);
     if (JSON.stringify(names) !== reported) send("editing", { names });
     reported = JSON.stringify(names);
-    say(waiting, names.length > 0 && `Edits to ${names.join(" and ")} are not in the game until you apply them.`);
+    say(waiting, names.length > 0 && `Edits to ${names.join(" and ")} are not in the game until you apply them, and running the cell again would drop them.`);
     discard.hidden = !(chosen in edits);
   }
   function edit(value) {

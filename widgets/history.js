@@ -35,7 +35,7 @@ function render({ model, el }) {
       change.textContent = data.change;
       for (const [part, input] of Object.entries(boxes)) if (input !== document.activeElement) input.value = input.title = data[part];
       node.querySelectorAll(".dk-figure").forEach((cell) => cell.remove());
-      actions.before(...data.figures.map((figure) => h("td.dk-figure", { title: data.source }, figure)));
+      actions.before(...data.figures.map((figure) => h(`td.dk-figure${data.old ? ".dk-old" : ""}`, { title: data.source }, figure)));
       node.classList.toggle("dk-current", current);
       showActions({ fits, current, baseline });
     };

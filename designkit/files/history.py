@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -42,7 +42,15 @@ class Entry:
     figures: dict[str, Figure] = field(default_factory=dict)
     shares: dict[str, Figure] = field(default_factory=dict)
 
+    is_old: bool = False
+    """Whether its figures were read from a file, and so may be of other code."""
+
+    @property
+    def source(self) -> str:
+        return self.bots + ", from an earlier time" * self.is_old
+
     def measure(self, runs: Runs) -> None:
+        self.is_old = False
         self.bots, self.games, self.figures, self.shares = runs.lineup, len(runs), {}, {}
         for metric in runs.metrics[:_MOST_FIGURES]:
             mean, low, high = (float(f"{each:.5g}") for each in runs.estimate(metric)[:3])
@@ -92,12 +100,13 @@ class History(Result):
                 None,
             )
             if own is None:
-                self.entries.append(entry)
+                self.entries.append(replace(entry, is_old=True))
                 continue
             renamed = f"Also named {entry.name}." if own.name and entry.name not in ("", own.name) else ""
             notes = [own.note, *(words for words in (entry.note, renamed) if words not in own.note)]
             own.name, own.note = own.name or entry.name, " ".join(filter(None, notes))
             if not own.games:
+                own.is_old = True
                 own.bots, own.games, own.figures, own.shares = entry.bots, entry.games, entry.figures, entry.shares
 
     @property
@@ -142,8 +151,8 @@ class History(Result):
     def _course(self, metric: str) -> Plot:
         known = [(at, entry) for at, entry in enumerate(self.entries, 1) if metric in entry.measures]
         series = []
-        for bots in dict.fromkeys(entry.bots for _, entry in known):
-            places, entries = zip(*((at, entry) for at, entry in known if entry.bots == bots), strict=True)
+        for bots in dict.fromkeys(entry.source for _, entry in known):
+            places, entries = zip(*((at, entry) for at, entry in known if entry.source == bots), strict=True)
             mean, low, high = zip(*(entry.measures[metric] for entry in entries), strict=True)
             notes = [f"{entry.name or entry.change}, in {counted(entry.games, 'game')}" for entry in entries]
             series.append(Series(bots, places, mean, low, high, notes=notes, sides=[str(at - 1) for at in places]))
@@ -153,9 +162,9 @@ class History(Result):
             + f", and {self.said(last, metric)} in variant {end}" * (end > start)
         )
         subtitle = (
-            f"With {first.bots}"
+            f"With {first.source}"
             if len(series) == 1
-            else "Figures from different bots do not compare, so each has its line"
+            else "Figures from other bots, or from what may be other code, do not compare, so each has its line"
         )
         return Plot(title, subtitle, "lines", series, "Variant, in the order tried", name, metric in first.shares)
 

@@ -3,14 +3,14 @@
 import contextlib
 import time
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from itertools import zip_longest
 from random import Random
 from typing import Any, NamedTuple
 
 from designkit.bots import ask
-from designkit.core.branching import Branch, branches
+from designkit.core.branching import branches
 from designkit.core.chance import stream
 from designkit.core.dealer import Dealer, ScriptedDealer
 from designkit.core.errors import TooLargeError
@@ -26,7 +26,7 @@ from designkit.play.log import narrate
 Path = tuple[tuple[Move, tuple[Any, ...]], ...]
 """Moves, each with what chance then gave."""
 _GLANCES, _MOST_LISTED, _SAMPLES, _TRIES, _MOST_TURNS, _LONGEST_TURN = 10, 1300, 300, 20, 60, 60
-_SECONDS_TO_ASK = 0.06
+_SECONDS_TO_ASK, _WORLDS = 0.06, 4
 
 
 class Option(NamedTuple):
@@ -40,6 +40,16 @@ class Option(NamedTuple):
     @property
     def moves(self) -> tuple[Move, ...]:
         return tuple(move for move, _ in self.path)
+
+
+class Luck(NamedTuple):
+    """One way that a move can turn out."""
+
+    probability: float
+    before: State
+    """With the hidden things as they then were."""
+    result: State
+    draws: tuple[Any, ...]
 
 
 class Lookahead:
@@ -62,59 +72,91 @@ class Lookahead:
         self.game.play(after := state.copy(), move, dealer)
         return after
 
-    def _sample(self, state: State, move: Move, number: int, share: float = 1) -> Branch:
-        dealer = self._dealer(stream(b"sample", 0, number))
-        return Branch(share, self._after(state, move, dealer), tuple(draw.value for draw in dealer.draws))
+    def _is_blind(self, state: State) -> bool:
+        """Whether the viewer makes the move, not knowing what is hidden. A rival's move is of the guess that offered it."""
+        return self.guess is not None and state.seat == self.seat
+
+    def _world(self, state: State, number: int) -> State:
+        if number and self._is_blind(state):
+            self.game.redeal(state := state.copy(), state.seat, BlindDealer(stream(b"world", 0, number)))
+        return state
+
+    def _sample(self, state: State, move: Move, number: int, share: float = 1) -> Luck:
+        world, dealer = self._world(state, number), self._dealer(stream(b"sample", 0, number))
+        return Luck(share, world, self._after(world, move, dealer), tuple(draw.value for draw in dealer.draws))
+
+    def _varies(self, state: State, move: Move, after: State) -> bool:
+        look = self._look(after)
+        return any(self._look(self._sample(state, move, at).result) != look for at in range(1, _GLANCES))
 
     def _then(self, so_far: Option, move: Move) -> Option:
         state = so_far.states[-1]
         first = self._sample(state, move, 0)
-        look = self._look(first.result) if first.draws else None
-        glances = (self._look(self._sample(state, move, at).result) for at in range(1, _GLANCES))
-        is_lucky = bool(first.draws) and any(other != look for other in glances)
+        is_lucky = bool(first.draws) and self._varies(state, move, first.result)
         return Option((*so_far.path, (move, first.draws)), (*so_far.states, first.result), is_lucky)
 
-    def results(self, state: State, move: Move) -> tuple[list[Branch], int]:
-        """One for each that looks different, the likeliest first; and the size of the sample, if they were too many to list."""
-        ways, sampled = None, 0
-        with contextlib.suppress(TooLargeError):
-            ways = sorted(branches(partial(self._after, state, move), _MOST_LISTED), key=lambda way: repr(way.draws))
-        if ways is None:
-            ways, sampled = [self._sample(state, move, at, 1 / _SAMPLES) for at in range(_SAMPLES)], _SAMPLES
-        found: dict[Hashable, Branch] = {}
+    def _by_look(self, ways: Iterable[Luck]) -> dict[Hashable, Luck]:
+        found: dict[Hashable, Luck] = {}
         for way in ways:
             first = found.get(look := self._look(way.result))
             found[look] = first._replace(probability=first.probability + way.probability) if first else way
+        return found
+
+    def _listed(self, world: State, move: Move) -> dict[Hashable, Luck]:
+        ways = sorted(branches(partial(self._after, world, move), _MOST_LISTED), key=lambda way: repr(way.draws))
+        return self._by_look(Luck(way.probability, world, way.result, way.draws) for way in ways)
+
+    def results(self, state: State, move: Move) -> tuple[list[Luck], int]:
+        """One for each that looks different, the likeliest first; and the size of the sample, or 0 if they are exact.
+
+        They are sampled if they are too many to list, or if they turn on what is hidden.
+        """
+
+        def chances(found: dict[Hashable, Luck]) -> dict[Hashable, float]:
+            return {look: round(way.probability, 9) for look, way in found.items()}
+
+        found, sampled = {}, 0
+        with contextlib.suppress(TooLargeError):
+            listed_here = self._listed(state, move)
+            worlds = range(1, _WORLDS if len(listed_here) > 1 else _GLANCES) if self._is_blind(state) else ()
+            if all(chances(self._listed(self._world(state, at), move)) == chances(listed_here) for at in worlds):
+                found = listed_here
+        if not found:
+            found, sampled = (
+                self._by_look(self._sample(state, move, at, 1 / _SAMPLES) for at in range(_SAMPLES)),
+                _SAMPLES,
+            )
         return sorted(found.values(), key=lambda way: -round(way.probability, 9)), sampled
 
     def is_certain(self, option: Option) -> bool:
-        """A glance can miss rare luck, so a move that draws is looked at in full before it is shown as certain."""
-        move, draws = option.path[-1]
-        return not option.is_lucky and (not draws or len(self.results(option.states[-2], move)[0]) == 1)
+        """A glance can miss rare luck, so the last move is looked at in full before it is shown as certain."""
+        (move, draws), state = option.path[-1], option.states[-2]
+        return not option.is_lucky and (not (draws or self._is_blind(state)) or len(self.results(state, move)[0]) == 1)
 
-    def result_labels(self, state: State, move: Move, ways: list[Branch]) -> list[str]:
+    def result_labels(self, state: State, move: Move, ways: list[Luck]) -> list[str]:
         """What the log would say of each and not of all; or where that does not tell them apart, what differs."""
         told = []
         for way in ways:
             dealer = ScriptedDealer(stream(b"sample", 0, 0), way.draws)
-            after = self._after(state, move, dealer)
-            told.append(
-                [words for line in narrate(self.game, dealer, state=after) if (words := line.told_to(self.seat))]
-            )
+            after = self._after(way.before, move, dealer)
+            lines = [line.told_to(self.seat) for line in narrate(self.game, dealer, state=after)]
+            told.append(list(filter(None, [*lines, after.outcome and str(after.outcome)])))
         common = set.intersection(*map(set, told))
         labels = [" ".join(line for line in lines if line not in common).rstrip(".") for lines in told]
-        if len(set(labels)) == len(ways) and all(labels):
-            return labels
+        drawn = [f"Draws {plain(way.draws[0])}" if len(way.draws) == 1 else "" for way in ways]
+        for words in (labels, drawn):
+            if len(set(words)) == len(ways) and all(words):
+                return words
         looks, before = [self.seen(way.result) for way in ways], self.seen(state)
         names = [
             name
             for name in looks[0]
-            if len({frozen(look[name]) for look in looks}) > 1 and name not in ("seat", "turn")
+            if len({frozen(look[name]) for look in looks}) > 1 and name not in ("seat", "turn", "outcome")
         ]
         parts = [[f"{spoken(name)}: {_news(before[name], look[name])}" for name in names[:2]] for look in looks]
         is_own = [bool(label) and labels.count(label) == 1 for label in labels]
         return [
-            label if own else capital("; ".join(part)) or label
+            label if own else capital("; ".join(part)) or label or "Otherwise"
             for label, own, part in zip(labels, is_own, parts, strict=True)
         ]
 

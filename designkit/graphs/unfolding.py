@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import networkx as nx
+
 from designkit import stats
 from designkit.bots import BotChoice, bot_name, find_bot
 from designkit.core.game import View, has_secrets, is_judged_by_score
@@ -29,8 +31,8 @@ GAMES, _FEWEST, _WIDEST_TO_COLOUR = 300, 10, 0.3
 class Unfolding(TreeScene):
     """`graph` is a tree. In a game with secrets and a `seat`, it grows from a guess at what that seat cannot see."""
 
-    wanted: Path | None = None
-    """Moves for the table to make."""
+    wanted: int | None = None
+    """A node for the table to play to."""
 
     def __init__(self, play: Playthrough, seat: int | None, bot: BotChoice, by: str = "decision") -> None:
         self.play, self.here, self.game, self.bot, self.by = play, play.here, play.game, bot, by
@@ -46,6 +48,8 @@ class Unfolding(TreeScene):
 
     def _plant(self) -> None:
         self.graph, self.jobs = MoveGraph(notes=[]), dict[int, Job]()
+        self._guesses: dict[int, tuple[int, State]] = {}
+        """For a result that needs another guess than the first: at which move of its path, and that guess."""
         self._waiting: dict[int, list[Any]] = {}
         """Each unfolded node's branches, including those that are not in the graph yet."""
         self._add(self.start, (), 0)
@@ -102,6 +106,8 @@ class Unfolding(TreeScene):
     def _add_result(self, node: int, way: Any, label: str) -> None:
         facts, chance = self.graph.nodes[node], way.probability
         to = self._add(way.result, (*facts["path"][:-1], (facts["before"][1], way.draws)), facts["depth"])
+        if way.before is not facts["before"][0]:
+            self._guesses[to] = (len(facts["path"]) - 1, way.before)
         low, high = stats.wilson(chance * sampled, sampled)[1:3] if (sampled := facts["sampled"]) else (chance, chance)
         self.graph.add_edge(node, to, label=label, probability=chance, low=low, high=high, draws=way.draws)
 
@@ -144,11 +150,13 @@ class Unfolding(TreeScene):
         self._plant()
 
     def on_play(self, _: Any) -> None:
-        self.wanted = self.graph.nodes[self.chosen[-1]]["path"]
+        self.wanted = self.chosen[-1]
 
-    def is_real(self, path: Path) -> bool:
+    def is_real(self, node: int) -> bool:
         """Whether the game on the table can go that way, whatever is hidden."""
-        state = self.start
+        state, path = self.start, self.graph.nodes[node]["path"]
+        if self.guess and any(self.graph.nodes[each]["kind"] == "chance" for each in nx.ancestors(self.graph, node)):
+            return False
         for at, (move, draws) in enumerate(path if self.guess else ()):
             assert self.guess
             after = self.ahead.made(state, move).states[-1]
@@ -161,12 +169,15 @@ class Unfolding(TreeScene):
             state = after
         return True
 
-    def as_guessed(self, path: Path) -> Playthrough:
-        """A copy of the game, in which the hidden things are as this graph has them."""
-        play, real = self.play.copy().go_to(self.here.id), vars(self.here.state)
-        if guessed := {name: value for name, value in vars(self.start).items() if frozen(value) != frozen(real[name])}:
-            play.poke(**guessed)
-        for move, draws in path:
+    def as_guessed(self, node: int) -> Playthrough:
+        """A copy of the game, played to there with the hidden things as this graph has them."""
+        way = sorted({*nx.ancestors(self.graph, node), node})
+        guesses = dict([(0, self.start), *(self._guesses[each] for each in way if each in self._guesses)])
+        play = self.play.copy().go_to(self.here.id)
+        for at, (move, draws) in enumerate(self.graph.nodes[node]["path"]):
+            fields, real = vars(guesses[at]) if at in guesses else {}, vars(play.here.state)
+            if guessed := {name: value for name, value in fields.items() if frozen(value) != frozen(real[name])}:
+                play.poke(**guessed)
             (play.force(*draws) if draws else play).step(move)
         return play
 
@@ -201,7 +212,9 @@ class Unfolding(TreeScene):
             doubt = max(facts["high"] - facts["low"] for facts in played) / 2
             what += f", within {figure(doubt, self.is_share).replace('%', ' points')}"
         notes = [what, "click a position to unfold it, and point at it for its board"]
-        notes += [f"it shows what {who} knows, so rivals' moves rest on one guess at the rest"] * bool(self.guess)
+        notes += [f"it shows what {who} knows, so rivals' moves, and what they bring, rest on a guess"] * bool(
+            self.guess
+        )
         notes += ["where turns are very many, these are a few"] * any(facts.get("is_whole") is False for facts in nodes)
         title = (
             f"From here, {self._worth(root)}" if "games" in root else f"The moves ahead of {seat_name(self.start.seat)}"

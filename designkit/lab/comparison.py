@@ -115,9 +115,10 @@ class Comparison(Result):
         turns = self.table.loc["turns"]
         if turns.clear:
             low, high = sorted((abs(turns.low), abs(turns.high)))
+            doubt = f" (probably {number(low)} to {number(high)})" * (number(low) != number(high))
             return (
                 f"a game is {number(abs(turns.difference))} turns "
-                f"{'longer' if turns.difference > 0 else 'shorter'} (probably {number(low)} to {number(high)}): "
+                f"{'longer' if turns.difference > 0 else 'shorter'}{doubt}: "
                 f"{number(turns.b)} against {number(turns.a)}{self._in_rounds}"
             )
         missed = f"no difference in length was found; one of up to {number(max(-turns.low, turns.high))} turns could have been missed"

@@ -13,7 +13,6 @@ from designkit.core.chance import stream
 from designkit.core.dealer import Dealer, SeededDealer
 from designkit.core.errors import BrokenGameError, DesignkitError, SettingError, whole_number
 from designkit.core.game import Move
-from designkit.core.referee import legal_moves
 from designkit.core.state import State
 from designkit.core.words import counted, percent
 from designkit.draw.plots import Control, Drawing
@@ -45,18 +44,15 @@ class _Step(NamedTuple):
 
 
 def _steps(match: Match, number: int, depth: int, by: str) -> list[_Step]:
-    """A decision with only one move on offer is no step of its own."""
     game, steps, states, moves, made = match.game, list[_Step](), list[State](), list[Move](), 0
 
     def play(state: State, move: Move, dealer: Dealer) -> None:
         nonlocal made
-        is_a_choice, before = len(legal_moves(game, state)) > 1, state.copy()
+        states.append(before := state.copy())
+        moves.append(move)
         game.play(state, move, dealer)
         made += 1
-        if is_a_choice or by == "turn":
-            states.append(before)
-            moves.append(move)
-        if moves and (by != "turn" or state.outcome or (state.seat, state.turn) != (before.seat, before.turn)):
+        if by != "turn" or state.outcome or (state.seat, state.turn) != (before.seat, before.turn):
             steps.append(
                 _Step(turns.in_words(game, [*states, state], moves, game.label), before.seat, made, state.copy())
             )
@@ -89,7 +85,7 @@ class Openings(Result, nx.DiGraph):
 
     @property
     def verdict(self) -> str:
-        games, lead = len(self.nodes[0]["games"]), "Nobody has a choice at the start."
+        games, lead = len(self.nodes[0]["games"]), "The games end before any move."
         for label, facts in list(self._first_moves())[:1]:
             lead = (
                 f"The commonest opening is “{label}”, in {percent(len(facts['games']) / games)} of games; "

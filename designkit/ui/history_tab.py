@@ -39,7 +39,7 @@ class HistoryTab(Panel):
         if self._copy and self._copy.is_file():
             try:
                 self.history.add(load_history(self._copy, kind))
-                self._notice = "Variants from the last time that this cell was run are here too, with the figures that they had then."
+                self._notice = "Variants from the last time that this cell was run are here too, with their old figures struck out. Restore one to measure it again."
             except DesignkitError as error:  # It may be of a newer version, so it is left as it is.
                 self._notice, self._copy = f"No copy of this history is being kept. {explain(error)}", None
 
@@ -54,7 +54,7 @@ class HistoryTab(Panel):
         with self.lock:
             for each in runs:
                 entry = self.history.entry(each.game)
-                if len(each) >= min(entry.games, each.job.wanted) or entry.bots != each.lineup:
+                if len(each) >= min(entry.games, each.job.wanted) or entry.source != each.lineup:
                     entry.measure(each)
             self._draw()
 
@@ -106,7 +106,8 @@ class HistoryTab(Panel):
                 "note": entry.note,
                 "change": entry.change,
                 "figures": [history.said(entry, metric) for metric in main],
-                "source": f"{counted(entry.games, 'game')} with {entry.bots}" if entry.games else "Not measured",
+                "source": f"{counted(entry.games, 'game')} with {entry.source}" if entry.games else "Not measured",
+                "old": entry.is_old,
                 "fits": entry.game is not None,
                 "current": entry.game == bench.game,
                 "baseline": entry.game == bench.baseline,

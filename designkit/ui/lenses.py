@@ -151,8 +151,8 @@ class Lenses:
             if variant is not None:
                 table.ask_for_rules(variant)
             elif isinstance(scene, Unfolding) and scene.wanted is not None:
-                path, scene.wanted = scene.wanted, None
-                table.act("path", {"scene": scene, "path": path})
+                node, scene.wanted = scene.wanted, None
+                table.act("path", {"scene": scene, "node": node})
             else:
                 self._latest = {}
                 self._show(None, self._of_the_scene())

@@ -140,12 +140,12 @@ class Table(Screen, Panel):
         sittings = [Sitting(_ids.setdefault(play, secrets.token_hex(8)), play) for play in (*self.earlier, self.play)]
         return write_atomically(path, playtest_text(player, sittings).encode(), overwrite)
 
-    def on_path(self, scene: Unfolding, path: Any) -> None:
-        if not path:
+    def on_path(self, scene: Unfolding, node: int) -> None:
+        if not (path := scene.graph.nodes[node]["path"]):
             raise SettingError("Click a position first, to ring it.")
-        if not scene.is_real(path):
+        if not scene.is_real(node):
             notice = "This is a copy, with the hidden things as the graph guessed them. Previous game has the real one."
-            self.show(scene.as_guessed(path), notice)
+            self.show(scene.as_guessed(node), notice)
             return
         for move, draws in path:
             if draws:

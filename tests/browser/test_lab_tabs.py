@@ -12,7 +12,7 @@ def test_a_diagnosis_streams_stops_and_opens_a_game_and_a_tuned_variant_is_used(
         page.get_by_role("button", name="Start", exact=True).click()
         expect(page.locator(".dk-finding").first).to_contain_text("The game never ends")
         page.get_by_role("button", name="Stop").click()
-        expect(page.get_by_text("It was stopped early")).to_be_visible()
+        expect(page.get_by_text("It was stopped early").first).to_be_visible()
         page.get_by_role("button", name="Open a game").first.click()
         expect(page.locator(".dk-head")).to_contain_text("Nobody wins (stalemate)")
 

@@ -48,7 +48,7 @@ def test_every_path_can_be_played_and_no_labels_meet(game, steps, by):
     unfold_all(scene)
     for way in list(ways(scene))[::2]:
         facts = scene.graph.nodes[way[-1]]
-        reached = scene.as_guessed(facts["path"]).state
+        reached = scene.as_guessed(way[-1]).state
         assert facts["kind"] == "chance" or reached == facts["state"]
     assert all(label for *_, label in scene.graph.edges(data="label"))
     boxes = list(label_boxes(scene.chart().svg))
@@ -72,6 +72,19 @@ def test_a_rivals_hidden_draw_is_no_branch_but_ones_own_is():
     own, rivals = (Unfolding(play, seat, "planner") for seat in (0, 1))
     assert own.graph.nodes[labels(own)["Play red"]]["kind"] == "chance"
     assert {rivals.graph.nodes[to]["kind"] for to in labels(rivals).values()} == {"position"}
+
+
+def test_ones_own_luck_is_over_all_that_is_unseen_and_not_over_one_guess():
+    """A queen who calls wins against the jack, and loses against the king."""
+    play = next(
+        each for seed in range(20) if "Q" in str((each := dk.Playthrough(KuhnPoker(), seed)).state.cards[1]).upper()
+    )
+    scene = Unfolding(play.step("bet"), 1, "random")
+    call = labels(scene)["Call"]
+    assert [scene.graph.edges[call, to]["probability"] for to in labels(scene, call).values()] == pytest.approx(
+        [0.5] * 2, abs=0.1
+    )
+    assert {scene.as_guessed(to).outcome.winners for to in labels(scene, call).values()} == {(0,), (1,)}
 
 
 def test_a_die_has_six_results_and_a_whole_turn_is_one_branch():

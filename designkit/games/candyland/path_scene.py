@@ -176,6 +176,7 @@ class PathScene(Scene):
             subtitle += f" · odds are from {_BATTLES} battles with the rest of the hand, by the planner bot"
         cards = [(_NO_CARD, "No card"), *((card, capital(card)) for card in dict.fromkeys(land.deck))]
         controls = [
-            Control(str(at), f"Card {at + 1}", cards, card, True) for at, card in enumerate([*self.hand, _NO_CARD][:8])
+            Control(str(at), f"Card {at + 1}" if at else "Your hand:", cards, card, True)
+            for at, card in enumerate([*self.hand, _NO_CARD][:8])
         ]
         return Drawing(title, subtitle, svg, controls=controls, scene=self)

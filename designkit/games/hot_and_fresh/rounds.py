@@ -97,7 +97,7 @@ class OneGame(Scene):
         )
         return Drawing(
             title,
-            "Press Play, or drag the slider",
+            "Press Play, or drag the slider" * bool(rounds),
             board.framed(window, board.ground(game.map, window), _FOOT, key),
             frames,
         )

@@ -19,7 +19,17 @@ from designkit.core.referee import legal_moves, require_game
 from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
 from designkit.draw.palette import ACCENT, BASELINE, WARNING
 from designkit.draw.plots import Plot, Series
-from designkit.lab.balance.appraisal import FAIR, OUT_OF_REACH, STRONG, TOO_FEW, UNDECIDED, WEAK, Appraisal
+from designkit.lab.balance.appraisal import (
+    FAIR,
+    FAIR_FLOOR,
+    OUT_OF_REACH,
+    STRONG,
+    STRONG_MARK,
+    TOO_FEW,
+    UNDECIDED,
+    WEAK,
+    Appraisal,
+)
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.dealt import game_with
 from designkit.lab.balance.experiment import Experiment, part_way
@@ -198,6 +208,14 @@ class Balance(Result):
             lines.append(
                 ("A weak one may be meant as a burden, or suit a strategy that these players did not find.", None)
             )
+        if self.named(FAIR):
+            low, high = (gap(mark * self.spread, self.is_share, True) for mark in (-FAIR_FLOOR, STRONG_MARK))
+            lines.append(
+                (
+                    f"Fair is not equal: it is a worth from {low.partition(' ')[0]} to {high}, or more for what every seat needs.",
+                    None,
+                )
+            )
         undecided = self.table[self.table.finding == UNDECIDED]
         for note, rows in undecided.groupby("note", sort=False):
             more = " It was stopped early." if self.interrupted else " A larger budget decides more."
@@ -306,7 +324,7 @@ class Balance(Result):
         names = [name for name in table.index if name in shown]
         series = self._series(FAIR, names, names, False)
         series.name, series.colour = "", [_COLOURS[table.finding[name]] for name in names]
-        caption = f"{self._caption} · red is too strong, blue too weak, and grey undecided"
+        caption = f"{self._caption} · red is too strong, blue too weak, teal fair and grey undecided"
         return Plot(self._lead, caption, "rows", [series], "", self._axis, self.is_share, (0, ""))
 
     def _takings(self) -> Plot:
