@@ -118,12 +118,19 @@ class _Words:
         return f"{lead} the {'highest' if pick.way > 0 else 'lowest'} {fact.removeprefix('the ')}"
 
     def sentence(self, rules: list[Rule]) -> str:
-        clauses = []
+        clauses: list[str] = []
         for _, alike in groupby(rules, lambda rule: verb_of(rule.pick)):
-            parts = [self.pick(pick) + (f" ({_when(condition)})" if condition else "") for pick, condition in alike]
-            lead = parts[0].split(" ")[0] + " "
-            clauses.append(", then ".join([parts[0], *(part.removeprefix(lead) for part in parts[1:])]))
-        return "; else ".join([*clauses[:1], *(clause[:1].lower() + clause[1:] for clause in clauses[1:])]) + "."
+            picks, conditions = zip(*alike, strict=True)
+            parts = [
+                self.pick(pick) + (f" ({_when(when)})" if when else "")
+                for pick, when in zip(picks, conditions, strict=True)
+            ]
+            # A move such as "Dusty Miller" is a name, which keeps its capital and its first word.
+            if not any(isinstance(pick.move, str) and pick.move[:1].isupper() for pick in picks):
+                lead = parts[0].split(" ")[0] + " "
+                parts = [parts[0][:1].lower() + parts[0][1:], *(part.removeprefix(lead) for part in parts[1:])]
+            clauses.append(", then ".join(parts))
+        return capital("; else ".join(dict.fromkeys(clauses))) + "."
 
 
 def _departures(decisions: list[Decision], advised: list[Move], words: _Words) -> list[Departure]:

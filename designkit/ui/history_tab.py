@@ -39,7 +39,10 @@ class HistoryTab(Panel):
         if self._copy and self._copy.is_file():
             try:
                 self.history.add(load_history(self._copy, kind))
-                self._notice = "Variants from the last time that this cell was run are here too, with their old figures struck out. Restore one to measure it again."
+                self._notice = (
+                    "Variants from the last time that this cell was run are here too, "
+                    "with their old figures struck out. Restore one to measure it again."
+                )
             except DesignkitError as error:  # It may be of a newer version, so it is left as it is.
                 self._notice, self._copy = f"No copy of this history is being kept. {explain(error)}", None
 

@@ -141,7 +141,7 @@ def test_a_chart_shows_while_a_later_cell_runs_and_a_plot_follows_the_theme(lab)
 
 
 def test_a_map_is_painted_a_light_is_clicked_and_a_position_unfolds(lab):
-    town = "# Mine\\n$ * A\\n| . |\\n- - -'"
+    town = repr("# Mine\n$ * A\n| . |\n- - -")
     with lab.notebook(f"{IMPORTS}dk.Workbench(HotAndFresh(map={town}, rounds=2), games=4)") as page:
         button(page, "Map: edit…").click()
         page.get_by_role("button", name="Stop sign").click()

@@ -76,9 +76,7 @@ def test_a_rivals_hidden_draw_is_no_branch_but_ones_own_is():
 
 def test_ones_own_luck_is_over_all_that_is_unseen_and_not_over_one_guess():
     """A queen who calls wins against the jack, and loses against the king."""
-    play = next(
-        each for seed in range(20) if "Q" in str((each := dk.Playthrough(KuhnPoker(), seed)).state.cards[1]).upper()
-    )
+    play = dk.Playthrough(KuhnPoker(), 1).poke(cards=["Jack", "Queen"], deck=["King"])
     scene = Unfolding(play.step("bet"), 1, "random")
     call = labels(scene)["Call"]
     assert [scene.graph.edges[call, to]["probability"] for to in labels(scene, call).values()] == pytest.approx(

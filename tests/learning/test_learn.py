@@ -203,3 +203,15 @@ def test_the_bot_is_the_strategy_that_did_best_and_knows_its_own_game():
 def test_a_co_op_has_nobody_to_reply_to():
     with pytest.raises(dk.SettingError, match="nobody to play against"):
         learn(Signs(players=1), 10, against="random")
+
+
+@pytest.mark.slow
+def test_a_learned_bot_that_is_chosen_at_the_table_is_trained_and_then_seated(monkeypatch):
+    from designkit.lab.learn import stream_learn
+
+    monkeypatch.setattr("designkit.ui.table.stream_learn", lambda game: stream_learn(game, 2))
+    table = dk.Table(Pig(goal=10), 1, ["human", "random"])
+    table.receive({"do": "seat", "seat": 1, "choice": "learned:easy"})
+    assert table.seats[1] == "random" and "learning this game" in table.frame["notice"]
+    table._training.wait()
+    assert table.seats[1] == "learned:easy" and not table.error
