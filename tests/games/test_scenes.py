@@ -80,6 +80,7 @@ def test_dragging_a_ruler_changes_the_workbenchs_rules():
     bench.table.receive({"do": "lens", "name": "Path map"})
     bench.table.receive({"do": "scene", "name": "ruler", "value": ["Mr. Mint", 25]})
     assert bench.game.land.gate_at[25].name == "Mr. Mint" and bench.table.game == bench.game
+    bench.table.receive({"do": "play", "playing": False})
     bench.table.receive({"do": "scene", "name": "ruler", "value": ["Mr. Mint", 9]})
     assert "cannot stand at space 9" in bench.table.error
     bench.undo()

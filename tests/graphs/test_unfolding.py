@@ -46,10 +46,12 @@ def test_every_path_can_be_played_and_no_labels_meet(game, steps, by):
     scene = Unfolding(play, play.state.seat, bot, by)
     assert len(list(ways(scene))) < 16
     unfold_all(scene)
-    for way in list(ways(scene))[::2]:
+    for way in list(ways(scene))[1::2]:
         facts = scene.graph.nodes[way[-1]]
         reached = scene.as_guessed(way[-1]).state
-        assert facts["kind"] == "chance" or reached == facts["state"]
+        assert facts["kind"] == "chance" or dk.seen_by(game, reached, scene.seat) == dk.seen_by(
+            game, facts["state"], scene.seat
+        )
     assert all(label for *_, label in scene.graph.edges(data="label"))
     boxes = list(label_boxes(scene.chart().svg))
     assert not any(

@@ -210,7 +210,7 @@ def test_a_learned_bot_that_is_chosen_at_the_table_is_trained_and_then_seated(mo
     from designkit.lab.learn import stream_learn
 
     monkeypatch.setattr("designkit.ui.table.stream_learn", lambda game: stream_learn(game, 2))
-    table = dk.Table(Pig(goal=10), 1, ["human", "random"])
+    table = dk.Table(dk.games.Pig(goal=10), 1, ["human", "random"])
     table.receive({"do": "seat", "seat": 1, "choice": "learned:easy"})
     assert table.seats[1] == "random" and "learning this game" in table.frame["notice"]
     table._training.wait()
