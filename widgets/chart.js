@@ -121,7 +121,8 @@ export function chart(node, model, onpick) {
     if (!figure || !node.clientWidth) return;
     entitle(figure);
     const isAList = figure.data.some((trace) => trace.y?.length > 12 && typeof trace.y[0] === "string");
-    if (!isAList) figure.layout.height = Math.min(figure.layout.height, roomFor(plotted));
+    const least = figure.layout.yaxis?.scaleanchor ? 480 : 0; // A map's labels would meet.
+    if (!isAList) figure.layout.height = Math.min(figure.layout.height, Math.max(least, roomFor(plotted)));
     const key = JSON.stringify([figure, node.clientWidth]);
     if (key === drawn) return;
     drawn = key;

@@ -9,7 +9,9 @@ from designkit.bots import BotChoice
 from designkit.core.errors import FileError
 from designkit.core.files import PathLike, require_writable, user_path, write_atomically
 from designkit.core.game import Game
+from designkit.core.naming import changes_in
 from designkit.core.referee import require_game
+from designkit.core.words import listed
 from designkit.share.execution import SHARING, run_notebook
 from designkit.share.page import QUESTIONS, Playing, markup, page_of, runtime_for, whole_page
 from designkit.share.parts import parts_of
@@ -75,6 +77,9 @@ def share_game(
         parts = list(parts_of(table, True, play))
     finally:
         table.close()
-    python, title = runtime_for(parts, _playing(pyodide, questions)), str(game).removesuffix("()")
-    main = f"<h1>{escape(title)}</h1><p>{escape(game.author_note)}</p>" + "".join(markup(*part) for part in parts)
+    python, title = runtime_for(parts, _playing(pyodide, questions)), type(game).__name__
+    about = f"With {listed(changes.values())}. " if (changes := changes_in(game)) else ""
+    main = f"<h1>{escape(title)}</h1><p>{escape(about + game.author_note)}</p>" + "".join(
+        markup(*part) for part in parts
+    )
     return write_atomically(target, whole_page(title, main, python).encode(errors="replace"), overwrite)
