@@ -29,3 +29,8 @@ if __name__ == "__main__":
                 report("Playable, s from the click", time.perf_counter() - began, 8, at_most=True)
                 times = delays(page, ".dk-playing :is(.dk-moves, .dk-curtain) button", ".dk-playing .dk-main", 15, 200)
                 report("A move, ms", statistics.median(times), 100, slowest(times), True)
+                rule = page.locator(".dk-house select:has(option:text-is('off'))").first
+                began = time.perf_counter()
+                rule.select_option("off" if rule.input_value() == "on" else "on")
+                page.wait_for_selector(".dk-compared .main-svg")
+                report("A first comparison, s from the moved control", time.perf_counter() - began, 3, at_most=True)

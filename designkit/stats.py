@@ -1,13 +1,14 @@
 """Estimates with 95% intervals, and the tests behind every verdict."""
 
+import math
 from collections.abc import Iterable, Sequence
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
-import numpy as np
-from scipy import special
+from designkit.core import arrays, student
 
 ALPHA = 0.05
-Z = float(special.ndtri(1 - ALPHA / 2))
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 class Estimate(NamedTuple):
@@ -28,70 +29,59 @@ def anytime_z(games: int) -> float:
     This is Robbins's normal mixture boundary, set to be tightest near a thousand games.
     """
     spread = 1 + max(1, games) / 120
-    return float(np.sqrt(spread / (spread - 1) * np.log(spread / ALPHA**2)))
+    return math.sqrt(spread / (spread - 1) * math.log(spread / ALPHA**2))
 
 
 def strict_z(tests: int, alpha: float) -> float:
     """Standard errors at which that many tests together raise a false alarm with a chance of at most `alpha`."""
-    return float(special.ndtri(1 - alpha / (2 * max(1, tests))))
+    return -NormalDist().inv_cdf(alpha / (2 * max(1, tests)))
 
 
 def beyond(z: float) -> float:
     """The chance of falling more than `z` standard errors above the truth."""
-    return float(special.ndtr(-z))
-
-
-def _known(values: Any) -> Any:
-    array = np.asarray(values, dtype=float)
-    return array[np.isfinite(array)]
+    return math.erfc(z / math.sqrt(2)) / 2
 
 
 def wilson(hits: float, trials: float, z: float = Z) -> Estimate:
     """A share. Part-hits, from tied wins, vary less than whole ones, so the interval errs on the wide side."""
     if not trials:
-        return Estimate(np.nan, 0.0, 1.0)
+        return Estimate(math.nan, 0.0, 1.0)
     share = hits / trials
     centre = (hits + z * z / 2) / (trials + z * z)
-    margin = z * np.sqrt(max(0.0, trials * share * (1 - share)) + z * z / 4) / (trials + z * z)
+    margin = z * math.sqrt(max(0.0, trials * share * (1 - share)) + z * z / 4) / (trials + z * z)
     return Estimate(
         float(share), float(max(0, min(share, centre - margin))), float(min(1, max(share, centre + margin)))
     )
 
 
 def share(values: Any, z: float = Z) -> Estimate:
-    known = _known(values)
-    return wilson(known.sum(), len(known), z)
+    known = arrays.known(values)
+    return wilson(arrays.total(known), len(known), z)
 
 
 def mean(values: Any, z: float = Z) -> Estimate:
     """Student's interval. A larger `z` widens it, and weakens the test to match."""
-    known = _known(values)
+    known = arrays.known(values)
     if len(known) < 2:
-        return Estimate(float(known[0]) if len(known) else np.nan, -np.inf, np.inf)
-    centre, error, freedom = known.mean(), known.std(ddof=1) / np.sqrt(len(known)) * z / Z, len(known) - 1
-    margin = error * special.stdtrit(freedom, 1 - ALPHA / 2)
-    # With no spread there is only the sign test to go on.
-    p = (
-        2 * special.stdtr(freedom, -abs(centre) / error)
-        if error
-        else min(1.0, 2 * 0.5 ** len(known))
-        if centre
-        else 1.0
-    )
+        return Estimate(float(known[0]) if len(known) else math.nan, -math.inf, math.inf)
+    centre, freedom = arrays.mean(known), len(known) - 1
+    error = math.sqrt(arrays.squares(known, centre) / freedom / len(known)) * z / Z
+    margin = error * student.reach(ALPHA, freedom)
+    sign_test = min(1.0, 2 * 0.5 ** len(known)) if centre else 1.0  # With no spread there is only this to go on.
+    p = student.two_tails(centre / error, freedom) if error else sign_test
     return Estimate(float(centre), float(centre - margin), float(centre + margin), float(p))
 
 
 def share_difference(differences: Any, z: float = Z) -> Estimate:
     """Paired shares, by Agresti and Min's interval: two imagined pairs keep it honest for rare events."""
-    known = _known(differences)
+    known = arrays.known(differences)
     if not len(known):
-        return Estimate(np.nan, -1.0, 1.0)
+        return Estimate(math.nan, -1.0, 1.0)
     pairs = len(known) + 2
-    centre = known.sum() / pairs
-    error = np.sqrt(((known**2).sum() + 1) / pairs - centre**2) / np.sqrt(pairs)
-    value = float(known.mean())
+    centre, value = arrays.total(known) / pairs, arrays.mean(known)
+    error = math.sqrt(((arrays.squares(known) + 1) / pairs - centre**2) / pairs)
     low, high = max(-1.0, min(value, centre - z * error)), min(1.0, max(value, centre + z * error))
-    return Estimate(value, float(low), float(high), float(2 * special.ndtr(-abs(centre) / error * Z / z)))
+    return Estimate(value, float(low), float(high), 2 * beyond(abs(centre) / error * Z / z))
 
 
 def holm(p_values: Sequence[float]) -> list[bool]:
@@ -105,15 +95,14 @@ def holm(p_values: Sequence[float]) -> list[bool]:
 
 
 def across_groups(
-    estimate: Estimate, values: Any, groups: Any, z: float = Z, bounds: tuple[float, float] = (-np.inf, np.inf)
+    estimate: Estimate, values: Any, groups: Any, z: float = Z, bounds: tuple[float, float] = (-math.inf, math.inf)
 ) -> Estimate:
     """Widened, where Student's interval of the groups' own means is wider. Games of one trained bot are a group."""
-    values = np.asarray(values, dtype=float)
     if groups is None or len(values) != len(groups):
         return estimate
-    known = np.isfinite(values)
-    means = [values[known & (groups == group)].mean() for group in np.unique(groups[known])]
-    if len(means) < 2 or not np.ptp(means):
+    values = arrays.floats(values)
+    means = arrays.known([arrays.mean(values[groups == group]) for group, _, _ in arrays.tallied(groups)])
+    if len(set(means)) < 2:
         return estimate
     apart = mean(means, z)
     low, high = min(estimate.low, estimate.value - apart.margin), max(estimate.high, estimate.value + apart.margin)

@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 import signal
 
 import pytest
@@ -56,6 +57,20 @@ def browser():
     opened.__exit__(None, None, None)
 
 
+@pytest.fixture
+def firefox(browser):
+    """A stock Firefox, driven by WebDriver BiDi. It is pointed at no network."""
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        assert not os.environ.get("CI"), "CI needs Firefox"
+        pytest.skip("Firefox is not installed.")
+    offline = {"network.dns.disabled": True, "network.proxy.type": 0}
+    opened = browser.playwright.firefox.launch(
+        channel="moz-firefox", executable_path=program, firefox_user_prefs=offline
+    )
+    yield opened
+    opened.close()
+
+
 @pytest.fixture(scope="session")
 def lab(browser, tmp_path_factory):
     from jupyter_lab import Lab
@@ -68,7 +83,7 @@ def lab(browser, tmp_path_factory):
 @pytest.fixture(scope="session")
 def pyodide(tmp_path_factory):
     """A folder that holds it, fetched as a user's would be."""
-    from designkit.share import runtime
+    from designkit.pages import runtime
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DESIGNKIT_CACHE", str(cache := tmp_path_factory.mktemp("runtime")))

@@ -57,9 +57,9 @@ function themed(figure) {
 }
 
 // Our own figures carry their heading as text too. As HTML it wraps, which plotly's titles cannot.
-function withoutHeading({ data, layout = {} }) {
+function withoutHeading({ data, layout = {}, frames }) {
   const { title, subtitle, head, wide } = layout.meta ?? {};
-  if (!head) return { data, layout: { height: 450, ...layout } };
+  if (!head) return { data, frames, layout: { height: 450, ...layout } };
   const rest = { title: null, height: layout.height - head, margin: { ...layout.margin, t: layout.margin.t - head + 10, l: 40, r: 16 } };
   return { data, layout: { ...layout, ...rest }, title, subtitle, wide };
 }
@@ -129,7 +129,7 @@ export function chart(node, model, onpick) {
     figure.layout.width = Math.max(node.clientWidth, figure.wide ? 560 : 0);
     if (node.clientWidth < 480) narrowed(figure, node.clientWidth);
     if (matchMedia("(pointer: coarse)").matches) figure.layout.dragmode = false; // A finger on a chart scrolls the page.
-    await library.react(canvas, figure.data, figure.layout, { displaylogo: false, displayModeBar: false });
+    await library.react(canvas, { data: figure.data, layout: figure.layout, frames: figure.frames, config: { displaylogo: false, displayModeBar: false } });
     if (listening) return;
     listening = true;
     canvas.on("plotly_click", (event) => Array.isArray(event.points[0]?.customdata) && onpick(...event.points[0].customdata));

@@ -16,6 +16,14 @@ darkness.addEventListener("change", followTheme);
 followTheme();
 window.designkitPlotly = { library: window.Plotly, ready: Promise.resolve(window.Plotly) };
 
+// On a phone, a table of many columns becomes a list, with each cell under its heading.
+for (const table of document.querySelectorAll("main table")) {
+  const headings = [...(table.tHead?.rows[0]?.cells ?? [])].map((cell) => cell.textContent.trim());
+  if (table.rows[0]?.cells.length < 4 || table.querySelector("[colspan], [rowspan]")) continue;
+  table.classList.add("stacked");
+  for (const row of table.querySelectorAll("tbody tr")) [...row.cells].forEach((cell, at) => headings[at] && (cell.dataset.heading = headings[at]));
+}
+
 for (const el of document.querySelectorAll("[data-part]")) {
   try {
     const data = await (await unzipped(el.dataset.packed)).json();

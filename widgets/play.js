@@ -1,6 +1,7 @@
 // A replay with a button that turns it into the real game, and a way to send that game back.
 import { h, region, root, say, select } from "./dom.js";
 import { replayModel } from "./replay.js";
+import { renderResult } from "./result.js";
 import { TABS } from "./side.js";
 import { renderTable } from "./table.js";
 
@@ -11,13 +12,43 @@ export async function unzipped(text) {
 }
 
 function rulesTab({ words, controls }, send) {
-  const control = ({ name, title, about, choices, between, value }) => {
+  const control = ({ name, title, about, choices, between, step, value, sent }) => {
     const change = (text) => send("rule", { name, text });
-    const bounds = between && Number.isFinite(Number(value)) ? { type: "number", min: between[0], max: between[1], step: "any" } : { type: "text" };
-    const input = choices ? select(title, choices, value, change) : h("input", { ...bounds, value, "aria-label": title, onchange: (event) => change(event.target.value) });
-    return [h("div.dk-row.dk-house", {}, h("b", {}, title), input), h("p.dk-hint", {}, about)];
+    const onchange = (event) => change(event.target.value);
+    const bounds = !choices && between && Number.isFinite(Number(value)) && { min: between[0], max: between[1], step };
+    const input = choices ? select(title, choices, value, change) : h("input", { type: bounds ? "number" : "text", ...bounds, value, "aria-label": title, onchange });
+    const fine = step === 1 ? 1 : (between?.[1] - between?.[0]) / 100;
+    const slider = bounds && h("input.dk-slide", { type: "range", ...bounds, step: fine, value, tabindex: -1, "aria-hidden": "true", onchange, oninput: (event) => (input.value = event.target.value) });
+    return [h("div.dk-row.dk-house", {}, h("b", {}, title), input), slider, h("p.dk-hint", {}, value !== sent && h("b.dk-moved", {}, `Was ${sent}. `), about)];
   };
-  return [words.map((step) => h("p", {}, step)), controls.length > 0 && h("h4", {}, "Try another rule"), controls.map(control)];
+  const isChanged = controls.some(({ value, sent }) => value !== sent);
+  const reset = isChanged && h("button", { onclick: () => send("sent_rules") }, "Put the rules back");
+  return [words.map((step) => h("p", {}, step)), controls.length > 0 && h("h4", {}, "Try another rule"), reset, controls.map(control)];
+}
+
+// The comparison's side of the worker. It asks for more games, a stretch at a time, until there are enough.
+function comparisonModel(post) {
+  const [values, listeners] = [{ error: "", frame: null }, new Set()];
+  let waiting = 0;
+  const model = {
+    get: (name) => (name === "frame" ? (values.frame ?? { verdict: [] }) : values[name]),
+    on: (event, listener) => event === "change:frame" && listeners.add(listener),
+    off: (event, listener) => listeners.delete(listener),
+    isIdle: () => !values.frame,
+    send(message) {
+      if (message.do === "open") return post(message), model.onopen();
+      waiting++;
+      post({ ...message, to: "result" });
+    },
+    carryOn: () => waiting || model.send({ do: "more" }),
+    hear({ more, ...news }) {
+      waiting--;
+      Object.assign(values, news);
+      if ("frame" in news) listeners.forEach((listener) => listener());
+      if (more) model.carryOn();
+    },
+  };
+  return model;
 }
 
 // What the reader has done, as a list of actions. A browser may refuse to keep it, and they are then told.
@@ -49,6 +80,7 @@ async function liveModel(playable, book, keep) {
   let shown;
   const model = {
     isInAPage: true,
+    comparison: comparisonModel((message) => model.send(message)),
     tabs: { Rules: rulesTab, ...TABS },
     get: (name) => values[name],
     on: (event, listener) => (listeners[event] ??= new Set()).add(listener),
@@ -61,13 +93,16 @@ async function liveModel(playable, book, keep) {
   return new Promise((resolve, reject) => {
     worker.onerror = (event) => reject(new Error(event.message ?? "This browser cannot run it."));
     worker.onmessage = ({ data }) => {
-      const { frame, error, record, message } = JSON.parse(data);
+      const { frame, error, record, message, result } = JSON.parse(data);
+      if (result) return model.comparison.hear(result);
       if (!values.frame && !frame) return reject(new Error(error));
       if (record) keep(record);
       if (frame && frame.timeline[frame.at] !== values.frame?.timeline[values.frame.at]) shown = performance.now();
       Object.assign(values, frame && { frame }, error != null && { error });
       tell("msg:custom", message ?? {});
       if (!message) ["change:frame", "change:error"].forEach((event) => tell(event));
+      if (!values.isOpen || ["rule", "sent_rules"].includes(record?.do)) model.comparison.send({ do: "more" });
+      values.isOpen = true;
       resolve(model);
     };
     const open = [JSON.stringify(playable), book.seed, book.reader, JSON.stringify(book.records)];
@@ -102,8 +137,26 @@ function playtestForm(model) {
   return root("dk-form", form);
 }
 
+// The charts are below the table, so their first sentence also stands above it, where the reader is looking.
+function comparisonView(model, live) {
+  const [section, words] = [h("section.dk-compared", {}, h("h3", {}, "What the change does")), h("span.dk-notice", { role: "status" })];
+  const see = h("button", { onclick: () => section.scrollIntoView({ behavior: "smooth" }) }, "See the charts");
+  const line = root("dk-line", words, see);
+  live.prepend(line);
+  model.onopen = () => live.scrollIntoView({ behavior: "smooth" });
+  const follow = () => {
+    const { verdict, empty, progress } = model.get("frame");
+    section.hidden = line.hidden = model.isIdle();
+    words.textContent = verdict[0] ? `${progress == null ? "" : "So far: "}${verdict[0]}` : (empty ?? model.get("error"));
+  };
+  model.on("change:frame", follow);
+  follow();
+  renderResult({ model, el: section });
+  return section;
+}
+
 export function renderPlayable(el, data) {
-  const [stage, status] = [h("div"), h("span.dk-hint", { role: "status" })];
+  const [stage, status] = [h("div"), h("span.dk-hint", { role: "status" }, data.has_rules && "You can also change its rules, and see what that does.")];
   renderTable({ model: replayModel(data), el: stage });
   if (!data.playable) return el.append(stage);
   // Two tables of one game are kept apart by their place in the page.
@@ -117,7 +170,7 @@ export function renderPlayable(el, data) {
       try {
         const model = await liveModel(data.playable, book, keep);
         renderTable({ model, el: live });
-        live.append(playtestForm(model));
+        live.append(comparisonView(model.comparison, live), playtestForm(model));
         say(status, "");
       } catch (error) {
         return say(status, `The game cannot be played here. ${error.message}`);

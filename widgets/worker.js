@@ -13,7 +13,7 @@ async function start(files) {
   const lockFileContents = { info: { abi_version: "2026_0", arch: "wasm32", platform: "emscripten_5_0_3", python: "3.14.2" }, packages: {} };
   const python = await loadPyodide({ indexURL: HOME, createPyodideModule, lockFileContents });
   python.unpackArchive(files["designkit.zip"], "zip");
-  guest = python.pyimport("designkit.host.guest");
+  guest = python.pyimport("designkit.tally.guest");
 }
 
 let queue = Promise.resolve();

@@ -17,6 +17,8 @@ PathLike = str | os.PathLike[str]
 MEGABYTE = 1_000_000
 MOST_MEGABYTES = 100
 """Of a saved game, run or variant."""
+SHARING = "DESIGNKIT_SHARING"
+"""Set in the kernel of a notebook that is being run for sharing."""
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -109,7 +111,7 @@ def require_writable(path: PathLike, overwrite: bool, how: str = "overwrite=True
     file = user_path(path)
     if file.is_dir():
         raise FileError(f"{file} is a folder. Give the file a name.")
-    if file.exists() and not overwrite:
+    if file.exists() and not overwrite and SHARING not in os.environ:
         raise FileError(f"{path} already exists. Choose another name, or use {how} to replace it.")
     if not file.resolve().parent.is_dir():
         raise FileError(f"{file} cannot be written: there is no folder {file.parent}.")
@@ -133,6 +135,8 @@ def _replace(draft: Path, target: Path) -> None:
 def write_atomically(path: PathLike, content: bytes, overwrite: bool = False) -> Path:
     file = user_path(path)
     require_writable(file, overwrite)
+    if SHARING in os.environ and file.exists() and not overwrite:  # The designer's own run of that cell wrote it.
+        return file
     target = file.resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:

@@ -39,6 +39,8 @@ class View(NamedTuple):
     overlay: str | None = None
     before: Any = None
     """The position one step earlier, for showing what changed."""
+    is_still: bool = False
+    """Whether it is only a picture, which should not ask to be clicked."""
 
     def sees(self, seat: int) -> bool:
         return self.seat is None or self.seat == seat

@@ -16,10 +16,11 @@ from designkit.core.naming import changes_in
 from designkit.core.words import capital, counted, spoken
 from designkit.draw.plots import Plot, Series
 from designkit.files.variant_file import Rows, as_text, line, parsed, rule_lines, rules_in, saved_rules
-from designkit.lab.result import Charts, Result, figure
+from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.play.saved import opening_file
 from designkit.play.variants import find_game, game_from
+from designkit.tally.figures import figure
 
 FORMAT, VERSION = "designkit history", 1
 _KEYS = ("name", "note", "change", "bots", "games", "rules", "tables", "figures", "shares")

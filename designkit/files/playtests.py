@@ -14,13 +14,15 @@ from designkit.core.files import PathLike, user_path
 from designkit.core.game import Game
 from designkit.core.words import counted, listed, number, percent
 from designkit.draw.plots import Plot
-from designkit.lab import people, run_charts
+from designkit.lab import people
 from designkit.lab.competence import best_quick_bot
-from designkit.lab.result import Charts, Result, span
+from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.simulate import simulate
 from designkit.play.playtest import Sitting, load_playtest
 from designkit.play.playthrough import Playthrough
+from designkit.tally import charts as run_charts
+from designkit.tally.figures import span
 
 _HANDFUL, _BOTS_GAMES, _LONGEST_THOUGHT = 20, 200, 600
 FINISHED = "finished"
@@ -34,6 +36,14 @@ def _status(sitting: Sitting) -> str:
     line = sitting.play.timeline
     if any(step.kind != "move" for step in line[1:]):
         return "poked, or its rules changed in play"
+    seats = sitting.play.seating.seats if sitting.play.seating else ()
+    theirs = [step for step in line[1:] if "human" in seats[step.label.seat or 0 :][:1]]
+    if (
+        sitting.seconds
+        and 2 * sum(step.id in sitting.seconds for step in theirs) < max(1, len(theirs))
+        and line[-1].state.outcome
+    ):
+        return "played by bots"
     return FINISHED if line[-1].state.outcome and len(line) > 1 else "unfinished"
 
 

@@ -18,7 +18,8 @@ from designkit.core.words import capital, counted, listed, number, percent, seat
 from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Plot, Series
 from designkit.graphs.transitions import Transitions, TurnWasRead
-from designkit.lab.result import Charts, Result, figure
+from designkit.lab.result import Charts, Result
+from designkit.tally.figures import figure
 
 NEGLIGIBLE = 1e-9
 _LONGEST_LISTED = 100_000

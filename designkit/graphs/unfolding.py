@@ -17,13 +17,13 @@ from designkit.draw.position import picture_of
 from designkit.graphs.guessing import Guess
 from designkit.graphs.lookahead import Lookahead, Path
 from designkit.graphs.moves import MoveGraph
-from designkit.lab.result import figure, span
 from designkit.lab.runs import Runs
 from designkit.lab.tree_scene import BY, TreeScene
 from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough
 from designkit.play.starts import from_position
 from designkit.runs.job import Job
+from designkit.tally.figures import figure, span
 
 GAMES, _FEWEST, _WIDEST_TO_COLOUR = 300, 10, 0.3
 

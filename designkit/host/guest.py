@@ -4,11 +4,10 @@ import inspect
 import json
 from typing import Any
 
-from designkit.bots import bot_name, kept
+from designkit.bots import BotChoice, bot_name, kept
 from designkit.core.errors import SettingError, explain
 from designkit.core.game import Bot, Game
 from designkit.core.words import capital, spoken
-from designkit.host import unpacking
 from designkit.host.host import DESIGNER, HUMAN, Host
 from designkit.host.screen import Screen
 from designkit.play.playtest import Sitting, playtest_text
@@ -29,10 +28,12 @@ class _Shelf:
 
 
 class Guest(Screen):
-    def __init__(self, packed: dict[str, Any], seed: int, reader: str) -> None:
+    def __init__(
+        self, game: Game, seats: list[BotChoice], learned: dict[str, Bot], questions: list[str], seed: int, reader: str
+    ) -> None:
         """`reader` tells this browser's games from all others."""
-        game, seats, learned = unpacking.value_of(packed["table"])
-        self._learned, self._reader, self._player, self._questions = learned, reader, "", packed["questions"]
+        self._learned, self._reader, self._player, self._questions = learned, reader, "", questions
+        self._sent = game
         kept.school = lambda: _Shelf(learned)
         self._sittings: dict[Playthrough, Sitting] = {}
         self._shows_rules, self._is_catching_up = True, False
@@ -43,7 +44,9 @@ class Guest(Screen):
 
     @property
     def _sitting(self) -> Sitting:
-        return self._sittings.setdefault(self.play, Sitting(f"{self._reader}-{len(self._sittings)}", self.play))
+        return self._sittings.setdefault(
+            self.play, Sitting(f"{self._reader}-{len(self._sittings)}", self.play, {0: 0.0})
+        )
 
     def answer(self, text: str) -> str:
         message, error, record = json.loads(text), "", None
@@ -106,6 +109,9 @@ class Guest(Screen):
         rules = self.host.rules or self.game
         self.change_rules(rules.but(**{name: rules.rules[name].from_text(text)}))
 
+    def on_sent_rules(self) -> None:
+        self.change_rules(self._sent)
+
     def on_answer(self, question: str | None, words: str) -> None:
         """With no question, it is the player's name."""
         if question is None:
@@ -125,7 +131,9 @@ class Guest(Screen):
                 "about": rule.sentence,
                 "choices": rule.choices and list(map(_typed, rule.choices)),
                 "between": rule.between,
+                "step": 1 if rule.is_whole else "any",
                 "value": _typed(getattr(game, name)),
+                "sent": _typed(getattr(self._sent, name)),
             }
             for name, rule in game.rules.items()
             if not rule.read
@@ -157,12 +165,3 @@ def _typed(value: Any) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
-
-
-def open_table(text: str, seed: int, reader: str, records: str) -> Guest:
-    packed = json.loads(text)
-    unpacking.define(packed["steps"])
-    guest = Guest(packed, seed, reader)
-    if json.loads(records):
-        guest.catch_up(records)
-    return guest

@@ -15,7 +15,7 @@ from designkit.core.state import State
 from designkit.core.words import counted, listed, number, percent, seat_name
 from designkit.draw.palette import INK, seat_colour
 from designkit.draw.plots import Plot, Series
-from designkit.lab.result import Charts, Result, figure, span
+from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
 from designkit.lab.tells import Reading, reading_of, rivals_have_moved
@@ -23,6 +23,7 @@ from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
 from designkit.play.starts import from_position
 from designkit.runs.job import Job
+from designkit.tally.figures import figure, span
 
 _SHORT_GAME, _MOST_POINTS, _MOST_BARS = 30, 40, 24
 _SWING_ALPHA = 0.01

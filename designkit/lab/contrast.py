@@ -9,8 +9,8 @@ from typing import Any
 from designkit.core.words import number
 from designkit.draw.palette import ACCENT, WARNING
 from designkit.draw.plots import Chart, Flow, Heat, Link, Network, Node, Plot, Series
-from designkit.lab.result import gap
 from designkit.lab.runs import Runs
+from designkit.tally.figures import gap
 
 BEFORE, DIFFERENCE = " before", " difference"
 _MOST_ROWS, _SMALL, _LARGEST_OF_MANY = 20, 1 / 12, 1.6

@@ -18,9 +18,10 @@ from designkit.core.words import capital, number, plain, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab.metrics import SECONDS_TO_LOOK
-from designkit.lab.result import Charts, Result, figure, gap, span
+from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
 from designkit.runs.watchdog import Watch
+from designkit.tally.figures import figure, gap, span
 
 if TYPE_CHECKING:
     from designkit.lab.runs import Runs

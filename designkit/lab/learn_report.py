@@ -18,7 +18,7 @@ from designkit.core.files import PathLike
 from designkit.core.words import capital, counted, listed, number, percent
 from designkit.draw.palette import ACCENT, SEATS
 from designkit.draw.plots import Heat, Plot, Series
-from designkit.lab.result import Charts, Result, figure, span
+from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.strategies import (
     EARLIER,
@@ -32,6 +32,7 @@ from designkit.lab.strategies import (
 from designkit.learning.league import League
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough
+from designkit.tally.figures import figure, span
 
 _AFTER_A_STOP = Effort(6, True)
 _LOOSE = 0.5

@@ -12,8 +12,9 @@ from designkit.core.errors import SettingError
 from designkit.core.words import capital, number, percent, plain, spoken
 from designkit.draw.plots import Heat
 from designkit.lab.factions import Factions, from_influence, values_of
-from designkit.lab.result import Charts, Result, figure, span
+from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
+from designkit.tally.figures import figure, span
 
 if TYPE_CHECKING:
     from designkit.lab.runs import Runs

@@ -17,12 +17,13 @@ from designkit.core.state import State
 from designkit.core.words import counted, percent
 from designkit.draw.plots import Control, Drawing
 from designkit.draw.position import picture_of
-from designkit.lab.result import Charts, Result, figure, span
+from designkit.lab.result import Charts, Result
 from designkit.lab.tree_scene import BY, TreeScene
 from designkit.play import turns
 from designkit.play.match import DEALS, Match, play_out
 from designkit.play.playthrough import Playthrough
 from designkit.runs.watchdog import Watch
+from designkit.tally.figures import figure, span
 
 if TYPE_CHECKING:
     from designkit.lab.runs import Runs

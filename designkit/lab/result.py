@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from designkit.charts import plot
 from designkit.core.errors import SettingError, look_up
-from designkit.core.words import number, percent
 from designkit.draw.palette import BASELINE, WARNING
 from designkit.draw.plots import Chart
-from designkit.stats import Estimate
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -86,26 +84,3 @@ def _flag(line: str) -> str:
     """A finding that starts with its severity gets a bar of that colour."""
     colour = {"High": WARNING, "Medium": "#e0a11f", "Low": BASELINE}.get(line.partition(". ")[0])
     return f"padding:2px 10px;border-left:4px solid {colour}" if colour else ""
-
-
-def figure(value: Any, is_share: bool) -> str:
-    return percent(value) if is_share and value == value else number(value)
-
-
-def span(estimate: Estimate, is_share: bool) -> str:
-    return f"{figure(estimate.low, is_share)} to {figure(estimate.high, is_share)}"
-
-
-def gap(value: float, is_share: bool, sign: bool = False) -> str:
-    """The size of a difference. One between shares is in percentage points."""
-    size = f"{abs(value) * 100:.1f}" if is_share else number(abs(value))
-    return ("+" if value > 0 else "−" if value < 0 else "") * sign + size + (" percentage points" if is_share else "")
-
-
-def gap_span(estimate: Estimate, is_share: bool) -> str:
-    """The interval of a difference, with no unit."""
-    return " to ".join(signed(end, is_share) for end in estimate[1:3])
-
-
-def signed(value: float, is_share: bool) -> str:
-    return gap(value, is_share, True).removesuffix(" percentage points")

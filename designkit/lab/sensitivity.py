@@ -17,12 +17,14 @@ from designkit.core.words import capital, counted, listed, spoken
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab.comparison import Comparison
-from designkit.lab.metrics import ROUNDS, require_metric
-from designkit.lab.result import Charts, Result, figure, gap
+from designkit.lab.metrics import require_metric
+from designkit.lab.result import Charts, Result
 from designkit.lab.study import Study, complete, together
 from designkit.lab.variations import other_values, rule_named, setting, value_of
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.runs.job import Job
+from designkit.tally.figures import figure, gap
+from designkit.tally.metrics import ROUNDS
 
 _MOST_BARS = 30
 

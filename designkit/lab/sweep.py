@@ -15,13 +15,15 @@ from designkit.core.game import Game
 from designkit.core.words import capital, counted, seat_name, spoken
 from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Chart, Heat, Plot, Series
-from designkit.lab.metrics import ROUNDS, Metric, require_metric
-from designkit.lab.result import Charts, Result, figure, gap, span
+from designkit.lab.metrics import require_metric
+from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
 from designkit.lab.variations import grid_of, is_number, labels_of, setting, title_of, value_of, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.runs.job import Job
+from designkit.tally.figures import figure, gap, span
+from designkit.tally.metrics import ROUNDS, Metric
 
 Places = tuple[int, ...]
 _UNKNOWN = stats.Estimate(np.nan, np.nan, np.nan)

@@ -11,9 +11,9 @@ import numpy as np
 from designkit import stats
 from designkit.core.errors import SettingError, suggest
 from designkit.core.words import spoken
-from designkit.lab.metrics import Metric
-from designkit.lab.result import figure
 from designkit.lab.runs import Runs
+from designkit.tally.figures import figure
+from designkit.tally.metrics import Metric
 
 SEAT_GAP = "seat gap"
 TOLERANCE = 0.05

@@ -19,12 +19,13 @@ from designkit.core.words import counted, number, percent
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Heat, Plot, Series
 from designkit.lab.competence import BARELY
-from designkit.lab.result import Charts, Result, span
+from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
 from designkit.play.observers import random_ends, wins_together
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.runs.job import Job
+from designkit.tally.figures import span
 
 _ELO = 400 / math.log(10)
 

@@ -12,11 +12,12 @@ from designkit.core.game import Game
 from designkit.core.words import capital, counted, listed
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
-from designkit.lab.result import Charts, Result, figure, span
+from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.targets import Target
 from designkit.lab.variations import is_number, title_of, value_of
 from designkit.play.playthrough import Playthrough
+from designkit.tally.figures import figure, span
 
 _FRESH = ", fresh deals"
 

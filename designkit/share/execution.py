@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ import nbformat
 from jupyter_client.kernelspec import find_kernel_specs
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
+from designkit.core.cautions import caution
 from designkit.core.errors import FileError, NotebookError
-from designkit.core.files import MOST_MEGABYTES, decode, read_bytes
-from designkit.ui.panel import SHARING
+from designkit.core.files import MOST_MEGABYTES, SHARING, decode, read_bytes
 
 WIDGET, PARTS = "application/vnd.designkit.widget+json", "application/vnd.designkit.parts+json"
 PLOTLY = "application/vnd.plotly.v1+json"
+_WARNING = re.compile(r"^\S.*?:\d+: \w*Warning: (.*)\n(?:  .*\n)?", re.MULTILINE)
+"""Its file and line are the sender's own business."""
 
 
 def read_notebook(path: Path) -> Any:
@@ -45,12 +48,36 @@ def _failure(path: Path, notebook: Any, number: int, reason: str) -> NotebookErr
     return NotebookError(f"Cell {number} of {path} failed, so nothing was written. It begins: {first:.80}\n{reason}")
 
 
+def _is_run(cell: Any) -> bool:
+    return (
+        cell.cell_type == "code" and bool(cell.source.strip()) and "skip-execution" not in cell.metadata.get("tags", ())
+    )
+
+
+def _unpacked(output: Any, widgets: list[Any], told: list[str]) -> Iterator[Any]:
+    """With a widget's parts in its place, and what an Output widget holds as outputs of their own."""
+    data = output.get("data", {})
+    if output.get("name") == "stderr":
+        output.text = _WARNING.sub(r"\1\n", output.text)
+    if WIDGET not in data and PLOTLY not in data:
+        yield from [output] * (output.get("data") != {})
+        return
+    for kind, content in widgets[data[WIDGET]] if WIDGET in data else [("figure", data[PLOTLY])]:
+        if kind == "told":
+            told.append(content)
+        elif kind == "output":
+            yield from _unpacked(nbformat.from_dict(content), widgets, told)
+        else:
+            yield nbformat.v4.new_output("display_data", {PARTS: [[kind, content]]})
+
+
 def run_notebook(path: Path, live: bool, play: bool = False) -> Any:
     """Afterwards, a widget's or a plotly figure's output has its parts under PARTS."""
     notebook, reached = read_notebook(path), [0]
+    ids = [cell.get("id", "") for cell in notebook.cells if _is_run(cell)]
     first, last = (
         nbformat.v4.new_code_cell(f"__import__('importlib').import_module('designkit.share.parts').{call}")
-        for call in ("begin()", f"finish({live}, {play})")
+        for call in (f"begin({path.name!r}, {ids!r})", f"finish({live}, {play})")
     )
     kernel = notebook.metadata.get("kernelspec", {}).get("name")
     client = nbclient.NotebookClient(
@@ -58,7 +85,6 @@ def run_notebook(path: Path, live: bool, play: bool = False) -> Any:
         kernel_name=kernel if kernel in find_kernel_specs() else "python3",
         resources={"metadata": {"path": path.resolve().parent}},
         timeout=None,
-        store_widget_state=False,
         record_timing=False,
         coalesce_streams=True,
         on_cell_execute=lambda cell, cell_index: reached.append(cell_index),
@@ -77,14 +103,14 @@ def run_notebook(path: Path, live: bool, play: bool = False) -> Any:
     for number, cell in enumerate(notebook.cells, 1):
         if cell.get("execution_count"):
             cell.execution_count -= 1
+        told: list[str] = []
+        if "outputs" in cell:
+            cell.outputs = [each for output in cell.outputs for each in _unpacked(output, widgets, told)]
         for output in cell.get("outputs", ()):
             if output.get("execution_count"):
                 output.execution_count -= 1
-            data = output.get("data", {})
-            if WIDGET in data or PLOTLY in data:
-                output.data = {PARTS: widgets[data[WIDGET]] if WIDGET in data else [("figure", data[PLOTLY])]}
-                for reason in (reason for kind, reason in output.data[PARTS] if kind == "failure"):
-                    raise _failure(path, notebook, number, reason)
-        if "outputs" in cell:
-            cell.outputs = [output for output in cell.outputs if output.get("data") not in ({}, {PARTS: []})]
+            for reason in (reason for kind, reason in output.get("data", {}).get(PARTS, ()) if kind == "failure"):
+                raise _failure(path, notebook, number, reason)
+        for words in dict.fromkeys(told):
+            caution(f"Cell {number}: {words}")
     return notebook

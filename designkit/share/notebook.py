@@ -2,18 +2,16 @@
 
 import os
 from collections.abc import Sequence
-from html import escape
 from pathlib import Path
 
 from designkit.bots import BotChoice
 from designkit.core.errors import FileError
-from designkit.core.files import PathLike, require_writable, user_path, write_atomically
+from designkit.core.files import SHARING, PathLike, require_writable, user_path, write_atomically
 from designkit.core.game import Game
-from designkit.core.naming import changes_in
 from designkit.core.referee import require_game
-from designkit.core.words import listed
-from designkit.share.execution import SHARING, run_notebook
-from designkit.share.page import QUESTIONS, Playing, markup, page_of, runtime_for, whole_page
+from designkit.pages.document import QUESTIONS, Playing, page_path, write_game_page
+from designkit.share.execution import run_notebook
+from designkit.share.page import page_of
 from designkit.share.parts import parts_of
 from designkit.share.pictures import with_pictures
 from designkit.ui.table import Table
@@ -67,8 +65,7 @@ def share_game(
     pyodide: PathLike | None = None,
 ) -> Path:
     """Writes a page with one table, at which the reader plays. `seats` are as for `Table`, and the rest as for `share_notebook`."""
-    if (target := user_path(out)).suffix.lower() not in (".html", ".htm"):
-        raise FileError(f"A shared game's name ends in .html, and {target} does not.")
+    target = page_path(out)
     if os.environ.get(SHARING):
         return target
     require_writable(target, overwrite)
@@ -77,9 +74,4 @@ def share_game(
         parts = list(parts_of(table, True, play))
     finally:
         table.close()
-    python, title = runtime_for(parts, _playing(pyodide, questions)), type(game).__name__
-    about = f"With {listed(changes.values())}. " if (changes := changes_in(game)) else ""
-    main = f"<h1>{escape(title)}</h1><p>{escape(about + game.author_note)}</p>" + "".join(
-        markup(*part) for part in parts
-    )
-    return write_atomically(target, whole_page(title, main, python).encode(errors="replace"), overwrite)
+    return write_game_page(target, game, game.author_note, parts, _playing(pyodide, questions), overwrite)

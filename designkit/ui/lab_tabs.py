@@ -20,7 +20,6 @@ from designkit.lab.balance.report import stream_balance
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.diagnosis.report import BUDGET, stream_diagnose
 from designkit.lab.learn import stream_learn
-from designkit.lab.metrics import ROUNDS
 from designkit.lab.sensitivity import stream_sensitivity
 from designkit.lab.study import Study
 from designkit.lab.sweep import stream_sweep
@@ -29,6 +28,7 @@ from designkit.lab.tournament import stream_tournament
 from designkit.lab.tune import stream_tune
 from designkit.lab.tune_report import Tuning
 from designkit.lab.variations import is_number, other_values, rule_named, shown, value_of
+from designkit.tally.metrics import ROUNDS
 from designkit.ui.result_view import ResultView
 
 if TYPE_CHECKING:

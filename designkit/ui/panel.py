@@ -1,12 +1,10 @@
 """What our widgets share: their browser half, one copy of plotly a page, and errors that show."""
 
 import os
-import re
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +12,13 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from designkit.core.assets import asset
 from designkit.core.errors import explain
+from designkit.core.files import SHARING
+from designkit.pages.sources import module_text as module_text
+from designkit.pages.sources import plotly_source
+from designkit.pages.sources import stylesheet as stylesheet
 
-SHARING = "DESIGNKIT_SHARING"
-"""Set in the kernel of a notebook that is being run for sharing."""
 COPIES = Path(".ipynb_checkpoints", "designkit")
-_LOCAL_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
-_DEFAULT_EXPORT = re.compile(r"^export default .*\n", re.MULTILINE)
 
 
 def cell_being_run() -> str | None:
@@ -30,29 +27,6 @@ def cell_being_run() -> str | None:
     if kernel is None or SHARING in os.environ:
         return None
     return str(kernel.get_parent().get("metadata", {}).get("cellId", "any"))
-
-
-def module_text(name: str, included: set[str] | None = None) -> str:
-    """A module with its local imports written in: anywidget loads from a blob, which has no neighbours."""
-    seen = set() if included is None else included
-    if name in seen:
-        return ""
-    seen.add(name)
-    source = asset("widgets", name).read_text(encoding="utf-8")
-    if included is not None:
-        source = _DEFAULT_EXPORT.sub("", source)
-    return _LOCAL_IMPORT.sub(lambda found: module_text(found[1], seen), source)
-
-
-def stylesheet(*names: str) -> str:
-    return "\n".join(asset("widgets", name).read_text(encoding="utf-8") for name in ("base.css", *names))
-
-
-@cache
-def plotly_source() -> bytes:
-    from plotly.offline import get_plotlyjs
-
-    return get_plotlyjs().encode()
 
 
 class Panel(anywidget.AnyWidget):

@@ -11,11 +11,9 @@ from designkit.lab.contrast import BEFORE, DIFFERENCE
 from designkit.lab.result import Result
 from designkit.lab.study import Study
 from designkit.play.playthrough import Playthrough
+from designkit.tally.charts import minor_charts
 from designkit.ui.background import Background, Frame
 from designkit.ui.panel import Panel, module_text, stylesheet
-
-_MOST_BUTTONS = 9
-"""With more charts, those of single metrics go in a menu."""
 
 
 def frame_of(result: Result, drawn: Iterable[str]) -> Frame:
@@ -27,11 +25,7 @@ def frame_of(result: Result, drawn: Iterable[str]) -> Frame:
         "verdict": result.verdict.split("\n"),
         "charts": [[name, capital(spoken(name))] for name in names],
         "phases": phases,
-        "minor": [
-            name
-            for name in names[1:]
-            if len(names) > _MOST_BUTTONS and name != "turns" and name in getattr(result, "metrics", ())
-        ],
+        "minor": minor_charts(names, getattr(result, "metrics", ())),
         "figures": {name: figure_data(result.chart(name)) for name in drawn},
         "table": [[str(cell) for cell in row] for row in [table.columns, *table.head(100).itertuples(index=False)]],
     }

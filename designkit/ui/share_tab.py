@@ -1,4 +1,4 @@
-"""The Workbench's variant as a file: to send, to open, and to print."""
+"""The Workbench's variant as a file: to send, to open, to play in a browser, and to print."""
 
 from collections.abc import Callable
 from html import escape
@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING
 import ipywidgets as widgets
 
 from designkit.core.cautions import gathered_cautions
-from designkit.core.errors import FileError, explain
+from designkit.core.errors import FileError, SettingError, explain
+from designkit.core.files import require_writable
 from designkit.export.printing import PAPERS, print_and_play
 from designkit.files.variant_file import load_variant, save_variant
+from designkit.pages.document import Playing, page_path, write_game_page
+from designkit.ui.page_parts import bench_parts
 
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench
@@ -21,12 +24,14 @@ class ShareTab(widgets.VBox):
         self.note = widgets.Textarea(bench.game.author_note, description="Your note", placeholder="What is it for?")
         self.variant_file = widgets.Text(f"{stem}.toml", description="Variant file")
         self.print_file = widgets.Text(f"{stem}.pdf", description="Print and play")
+        self.page_file = widgets.Text(f"{stem}.html", description="Page to play")
         self.paper = widgets.Dropdown(options=list(PAPERS), description="Paper")
         self.overwrite = widgets.Checkbox(description="Replace a file of that name", indent=False)
         self.status = widgets.HTML()
         rows = [
             [self.note],
             [self.variant_file, self._button("Save variant", self._save), self._button("Open variant", self._open)],
+            [self.page_file, self._button("Make page", self._page)],
             [self.print_file, self.paper, self._button("Make PDF", self._print)],
             [self.overwrite],
         ]
@@ -34,6 +39,7 @@ class ShareTab(widgets.VBox):
 
     def _button(self, label: str, action: Callable[[], str]) -> widgets.Button:
         def clicked(_button: object) -> None:
+            self.status.value = '<div class="dk-notice" role="status">Working…</div>'
             try:
                 with gathered_cautions() as doubts:
                     said = "\n".join([action(), *doubts])
@@ -56,6 +62,17 @@ class ShareTab(widgets.VBox):
             raise FileError(f"{path} is a variant of {type(game).__name__}. Open it with dk.Workbench(dk.load(...)).")
         self.bench.game, self.note.value = kind(**game.rule_values()), game.author_note
         return f"Opened {path}."
+
+    def _page(self) -> str:
+        bench, path = self.bench, page_path(self.page_file.value.strip())
+        require_writable(path, self.overwrite.value, "“Replace a file of that name”")
+        for name in bench.tables.unapplied:
+            raise SettingError(
+                f"Your edits to {name} are not applied, and would be left out. Apply or discard them first."
+            )
+        parts = list(bench_parts(bench, True, True, wait=False))
+        write_game_page(path, bench.game, self.note.value, parts, Playing(), self.overwrite.value)
+        return f"Saved as {path} ({path.stat().st_size / 1e6:.1f} MB), with the table and the results as they stand."
 
     def _print(self) -> str:
         path, paper = self.print_file.value.strip(), self.paper.value

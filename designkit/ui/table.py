@@ -21,11 +21,14 @@ from designkit.lab.learn import stream_learn
 from designkit.learning.shelf import at_a_table, is_untrained
 from designkit.play.playtest import Sitting, playtest_text
 from designkit.play.playthrough import Playthrough, Viewer
+from designkit.play.saved import file_content, playthrough_in
 from designkit.ui.background import Background
 from designkit.ui.lenses import MOVES_AHEAD, Lenses
+from designkit.ui.on_screen import OnScreen
 from designkit.ui.panel import COPIES, Panel, cell_being_run, module_text, stylesheet
 
 __all__ = ["HUMAN", "Table", "Viewer"]
+_NO_WORK = ("glance", "peek", "ping", "plotly", "has_plotly", "tick", "tab", "lens", "dismiss")
 _ids: WeakKeyDictionary[Playthrough, str] = WeakKeyDictionary()
 """So that a game which is saved twice counts once."""
 
@@ -62,6 +65,7 @@ class Table(Screen, Panel):
         view: Viewer = "auto",
     ) -> None:
         host = Host(game, seed, seats)
+        self.on_screen = OnScreen(self)
         for choice in host.seats:  # Here, where a cell can show how far the training is.
             if is_untrained(host.game, choice):
                 at_a_table(KeptBot(), host.game)
@@ -86,7 +90,18 @@ class Table(Screen, Panel):
             self.keep_copies(Path.cwd() / COPIES, cell)
         self._draw()
 
+    def as_left(self) -> Any:
+        with self.lock:
+            return file_content(self.play).decode()
+
+    def leave_as(self, left: Any) -> list[str]:
+        self.show(play := playthrough_in("The game", left.encode(), None))
+        self.view = play.saved_seating.view if play.saved_seating else self.view
+        return [f"The table is as you left it: {play.summary}."]
+
     def receive(self, message: dict[str, Any]) -> None:
+        if message.get("do") not in _NO_WORK:
+            self.on_screen.changed(by_hand=True)
         if message.get("do") == "scene":
             with self.lock, self.hold_sync(), self.showing_errors():
                 self.error = ""
@@ -177,6 +192,7 @@ class Table(Screen, Panel):
         if self._trained is not None:
             frame |= {"progress": self._trained, "notice": "The bot is learning this game. That takes a minute, once."}
         self.frame = frame
+        self.on_screen.changed()
 
     def close(self) -> None:
         if hasattr(self, "lenses"):

@@ -17,6 +17,7 @@ from designkit.core.cell_rules import number_cells, tables_of
 from designkit.core.errors import DesignkitError, look_up
 from designkit.core.game import Game
 from designkit.core.referee import require_game
+from designkit.core.words import listed
 from designkit.files.history import History
 from designkit.lab.comparison import Comparison
 from designkit.lab.competence import best_quick_bot
@@ -24,10 +25,12 @@ from designkit.lab.result import Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, together
 from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.play.variants import game_data, game_from
 from designkit.runs.job import Job
 from designkit.runs.pool import warm_workers
 from designkit.ui.history_tab import HistoryTab
 from designkit.ui.lab_tabs import TOOLS
+from designkit.ui.on_screen import OnScreen
 from designkit.ui.panel import close_within, module_text, stylesheet
 from designkit.ui.reload_notice import ReloadNotice
 from designkit.ui.result_view import ResultView
@@ -69,7 +72,7 @@ class Workbench(widgets.VBox):
         seed: int | None = 1,
         seats: Sequence[BotChoice] | None = None,
     ) -> None:
-        self.seed = fresh_seed(seed)
+        self.seed, self.on_screen = fresh_seed(seed), OnScreen(self)
         warm_workers()
         self.usual_bot = best_quick_bot(require_game(game)) if bots is None else None
         bots = bots or self.usual_bot or "random"
@@ -124,6 +127,33 @@ class Workbench(widgets.VBox):
         )
         self.add_class("dk-workbench")
         self._restart()
+        for part, name in [(self.bots, "value"), (self.games, "value"), (self.tables, "unapplied")]:
+            part.observe(lambda _: self.on_screen.changed(by_hand=True), name)
+        for tool in self.tools.values():
+            tool.view.observe(lambda _: self.on_screen.changed(by_hand=True), "frame")
+
+    def as_left(self) -> Any:
+        """Its table keeps its own."""
+        bots, tools = self.bots.value, [title for title, tool in self.tools.items() if tool.view.result is not None]
+        games = {"game": game_data(self.game), "baseline": game_data(self.baseline)}
+        settings = {"bots": bots if isinstance(bots, str) else None, "games": self.games.value}
+        return games | settings | {"results": tools, "unapplied": list(self.tables.unapplied)}
+
+    def leave_as(self, left: Any) -> list[str]:
+        was = self.as_left()
+        self.games.value, self.bots.value = left["games"], left["bots"] or self.bots.value
+        self._go(game_from(left["game"], strict=True), game_from(left["baseline"], strict=True))
+        is_moved = any(was[key] != left[key] for key in ("game", "baseline", "bots", "games"))
+        told = [f"The Workbench is as you left it, at {self.game}."] * is_moved
+        for tool in self.tools.values():
+            tool.view.work.wait()
+        if results := [title for title in left["results"] if title not in self.as_left()["results"]]:
+            told.append(
+                f"What you started under {listed(results)} is left out. Make page, under Share, takes that too."
+            )
+        return told + [
+            f"Your edits to {name} are left out, since you have not applied them." for name in left["unapplied"]
+        ]
 
     @property
     def history(self) -> History:
@@ -201,6 +231,7 @@ class Workbench(widgets.VBox):
             self._step += 1
             self._steps[self._step :] = [(game, baseline)]
         if is_new or again:
+            self.on_screen.changed(by_hand=True)
             self._restart()
         if changed:
             with self.table.showing_errors():

@@ -5,7 +5,7 @@ from jupyter_lab import offline_page, write_notebook
 from playwright.sync_api import expect
 
 import designkit as dk
-from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn
+from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn, TicTacToe
 
 CELLS = [
     "import pandas as pd\nimport designkit as dk\nimport helpers\nPASSWORD = 'not for the page'",
@@ -134,3 +134,27 @@ def test_a_game_from_a_cell_goes_to_a_phone_and_its_playtest_comes_home(browser,
     assert (found.rules.rounds, list(found.games.turns), list(found.seats.bot)) == (3, [6], ["human", "thrifty"])
     assert list(found.answers.answer) == ["=Yes"]
     assert found.replay(*found.notes.loc[0, ["game", "position"]]).state.turn == 3
+
+
+def test_a_moved_rule_is_compared_in_the_page_just_as_in_the_notebook(browser, pyodide, tmp_path, monkeypatch):
+    monkeypatch.setenv("DESIGNKIT_PYODIDE", str(pyodide))
+    bench = dk.Workbench(game := Fridge(candies_per_bag=8), games=60, bots="random")
+    bench.share.page_file.value = str(shared := tmp_path / "bench.html")
+    bench.share.children[2].children[1].click()
+    bench.close()
+    with offline_page(browser, shared) as page:
+        table = begin(page)
+        table.get_by_label("Leftovers").select_option("off")
+        verdict = dk.compare(game, game.but(leftovers=False), 60, "random", 1, workers=1).verdict
+        expect(table.locator(".dk-verdict p")).to_have_text(verdict.split("\n"))
+        table.locator(".barlayer path").last.click(force=True)
+        expect(table.locator(".dk-table")).to_contain_text("played by bots")
+        table.get_by_role("button", name="Put the rules back").click()
+        expect(table.locator(".dk-compared")).to_be_hidden()
+
+
+def test_firefox_plays_it_too(firefox, pyodide, tmp_path):
+    page = firefox.new_page()
+    page.goto(dk.share_game(TicTacToe(), tmp_path / "game.html", ["human", "random"], pyodide=pyodide).as_uri())
+    play_to_the_end(table := begin(page))
+    expect(table.locator(".dk-seat")).to_contain_text(re.compile("wins|Nobody|draw", re.IGNORECASE))

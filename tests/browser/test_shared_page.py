@@ -29,6 +29,9 @@ def shared(tmp_path_factory):
 def test_a_table_is_a_replay_with_its_timeline_log_branches_and_notes(browser, shared):
     with offline_page(browser, shared) as page:
         table = page.locator(".dk-table").first
+        expect(table.locator(".dk-count")).to_have_text("0 / 4")
+        expect(table).to_contain_text("It is played with goal=10.")
+        table.get_by_label("Timeline").fill("4")
         expect(table.locator(".dk-head")).to_contain_text("Seat 1 wins")
         expect(table.locator(".dk-pane")).to_contain_text("Rolled 6")
         table.get_by_label("Timeline").fill("2")
@@ -73,3 +76,52 @@ def test_code_is_folded_text_stays_text_and_a_phone_needs_no_sideways_scroll(bro
         expect(page.locator(".code pre").first).to_be_hidden()
         page.get_by_text("Code", exact=True).first.click()
         expect(page.locator(".code pre").first).to_be_visible()
+
+
+def test_what_ordinary_notebooks_hold_reaches_the_page(browser, tmp_path):
+    (tmp_path / "kept.toml").write_text("mine")
+    source = write_notebook(
+        tmp_path / "a.ipynb",
+        "import ipywidgets as w, warnings, io, PIL.Image, plotly.graph_objects as go\nimport designkit as dk\nfrom designkit.games import *",
+        "w.interact(lambda sides=6: print('Mean', (sides + 1) / 2));",
+        "out = w.Output()\nwith out:\n    print('Inside')\nout",
+        "from IPython.display import *\nPIL.Image.new('RGB', (9, 9)).save(png := io.BytesIO(), 'png')\nImage(png.getvalue(), width=77)",
+        r"display(Markdown(r'Half is $\frac{1}{2}$, and $a < b$'), Math(r'\sqrt{2}'))",
+        "warnings.warn('Mind this')\ndk.save(Fridge(), 'kept.toml');",
+        "go.Figure(go.Bar(y=[1]), frames=[go.Frame(data=go.Bar(y=[2]), name='later')])",
+        "HotAndFresh().ledger()",
+    )
+    with pytest.warns(UserWarning, match="Cell 2: The control sides 6 has the value that the code gives it"):
+        shared = dk.share_notebook(source)
+    assert (tmp_path / "kept.toml").read_text() == "mine"
+    with offline_page(browser, shared, width=375) as page:
+        expect(page.locator(".output pre")).to_contain_text(["Mean 3.5", "Inside", "Mind this"])
+        assert "Warning" not in page.inner_text("main") and page.locator("img").bounding_box()["width"] == 77
+        assert [page.locator(part).count() for part in ("math", "mfrac", "msqrt")] == [3, 1, 1]
+        page.wait_for_function("document.querySelector('.js-plotly-plot')?._transitionData?._frames.length === 1")
+        assert page.locator(".output:has(table)").evaluate("part => part.scrollWidth <= part.clientWidth")
+
+
+def test_what_was_done_on_screen_is_what_is_shared(browser, lab):
+    cells = [CELLS[0], "dk.Table(TicTacToe(), 1, 'human')", "dk.Workbench(Pig(), games=20, bots='random')"]
+    source = write_notebook(lab.folder / "by-hand.ipynb", *cells)
+    with lab.notebook(name=source.name) as page:
+        table = page.locator(".dk-table").first
+        table.locator(".dk-moves button").first.click()
+        table.get_by_role("button", name="Game", exact=True).click()
+        table.get_by_label("Note").fill("A corner")
+        table.get_by_role("button", name="Pin").click()
+        goal = page.locator(".dk-rule", has_text="Goal").locator(".widget-readout")
+        goal.fill("30")
+        goal.press("Enter")
+        expect(page.locator(".dk-verdict").first).to_contain_text("goal=30")
+        page.wait_for_timeout(600)
+    with pytest.warns(UserWarning) as told:
+        shared = dk.share_notebook(source, play=False)
+    assert [str(each.message)[:39] for each in told] == [
+        "Cell 2: The table is as you left it: tu",
+        "Cell 3: The Workbench is as you left it",
+    ]
+    with offline_page(browser, shared) as page:
+        expect(page.locator(".dk-notice.dk-pinned")).to_have_text("A corner")
+        expect(page.locator(".dk-verdict")).to_contain_text("With goal=30")

@@ -13,9 +13,9 @@ from pig import Pig, hold_at_20
 import designkit as dk
 from designkit import cli
 from designkit.games import Fridge
-from designkit.share import runtime
-from designkit.share.playable import packed
-from designkit.share.slicing import CannotTravel
+from designkit.pages import runtime
+from designkit.pages.playable import packed
+from designkit.pages.slicing import CannotTravel
 
 MODULE = """
 from __future__ import annotations

@@ -242,7 +242,7 @@ def _choices(
                 scale=1.5,
             )
             yield d.clickable(face, move=move, tip=game.label(state, move), shows=move[1])
-    elif moves:
+    elif moves and not view.is_still:
         legends = {REACH: "Solid squares can be reached lawfully; dashed ones only by breaking the law."}
         hint = (
             "Click a place for the routes there. Click a light's lamps to poke it."

@@ -33,10 +33,11 @@ from designkit.lab.balance.mentions import taking_in
 from designkit.lab.balance.report import TRAINING_GAMES, Balance, Weighing, limits, try_the_rules
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.players import Players
-from designkit.lab.result import Charts, Result, gap, gap_span, signed
+from designkit.lab.result import Charts, Result
 from designkit.lab.study import Stream, Study, complete
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.tally.figures import gap, gap_span, signed
 
 BUDGET = 90
 _TRAINING, _ADAPTING, _STEPS, _MOST_VALUES = 0.22, 0.6, 6, 33

@@ -38,12 +38,13 @@ from designkit.lab.balance.orders import FREE, Order
 from designkit.lab.balance.pairs import PairSearch
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.players import Players, seconds_in
-from designkit.lab.result import Charts, Result, gap, gap_span, signed
+from designkit.lab.result import Charts, Result
 from designkit.lab.study import Stream, Study, complete
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.runs.engine import advance
 from designkit.runs.job import Job
+from designkit.tally.figures import gap, gap_span, signed
 
 BUDGET, MOST_GAMES, TRAINING_GAMES = 60, 6000, 5
 _TRAINING, _PAIRS, _MOST_BARS = 0.4, 0.18, 40

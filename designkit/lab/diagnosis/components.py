@@ -17,7 +17,7 @@ from designkit.lab.balance.report import Balance
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.diagnosis.evidence import Evidence
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Finding, Undecided
-from designkit.lab.result import gap, gap_span
+from designkit.tally.figures import gap, gap_span
 
 RECIPE = "the fixed list"
 _NO_CHOICES = Undecided("there are no choices", False)

@@ -13,10 +13,10 @@ from designkit.lab.diagnosis import components, moves
 from designkit.lab.diagnosis.evidence import RANDOM, Evidence, counted_in, difference_in
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Finding, Undecided, severity
 from designkit.lab.diagnosis.foils import UNSTEADY
-from designkit.lab.result import figure, gap, gap_span, span
 from designkit.lab.runs import Runs
 from designkit.lab.variations import shown
 from designkit.play.observers import MARKS
+from designkit.tally.figures import figure, gap, gap_span, span
 
 EARLY = MARKS.index(0.3)
 SEAT_EDGE, FACTION_EDGE, _SKILL_EDGE, _FORCED, _TIES, _TAIL, _RUNAWAY = 0.03, 0.04, 0.05, 0.5, 0.15, 0.03, 2 / 3

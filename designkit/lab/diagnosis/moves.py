@@ -13,7 +13,7 @@ from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab.diagnosis.evidence import PROBES, Evidence
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, Answer, Finding, Undecided, severity
-from designkit.lab.result import span
+from designkit.tally.figures import span
 
 _ALWAYS, _NEVER, _COMMON, _ENOUGH, _MOST_REPORTED = 0.85, 0.02, 0.25, 150, 3
 

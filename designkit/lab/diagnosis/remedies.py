@@ -21,11 +21,11 @@ from designkit.lab.diagnosis import flaws, moves
 from designkit.lab.diagnosis.evidence import Evidence, Mend, counted_in
 from designkit.lab.diagnosis.findings import SEVERITIES, Finding
 from designkit.lab.players import Players
-from designkit.lab.result import gap
 from designkit.lab.runs import Runs
 from designkit.lab.variations import is_number, other_values, setting, value_of
 from designkit.runs.engine import advance
 from designkit.runs.job import Job
+from designkit.tally.figures import gap
 
 Change = tuple[str, Any]
 _FIRST_GAMES, _MOST_CHANGES, _MOST_FINDINGS, _SECONDS_TO_PRICE, _SMALL_STEPS = 24, 120, 4, 12, 3

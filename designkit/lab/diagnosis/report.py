@@ -16,7 +16,7 @@ from designkit.core.referee import require_game
 from designkit.core.words import counted, listed, percent
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Chart, Plot, Series
-from designkit.lab import factions, run_charts
+from designkit.lab import factions
 from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis import components, flaws, moves
 from designkit.lab.diagnosis.evidence import PROBES, Evidence, counted_in
@@ -24,10 +24,12 @@ from designkit.lab.diagnosis.examination import Examination
 from designkit.lab.diagnosis.findings import SEVERITIES, TOO_WEAK, Finding, Undecided
 from designkit.lab.diagnosis.remedies import change_in_words
 from designkit.lab.players import seconds_in
-from designkit.lab.result import Charts, Result, figure, gap, gap_span, span
+from designkit.lab.result import Charts, Result
 from designkit.lab.study import Stream, Study, complete
 from designkit.play.observers import MARKS
 from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.tally import charts as run_charts
+from designkit.tally.figures import figure, gap, gap_span, span
 
 BUDGET = 40
 _GAMES_A_SECOND = 50

@@ -20,13 +20,15 @@ from designkit.core.game import Game
 from designkit.host.host import HUMAN
 from designkit.host.unpacking import trial
 from designkit.learning import shelf
-from designkit.share.slicing import CannotTravel, Slicer
+from designkit.pages.slicing import CannotTravel, Slicer
+from designkit.tally.guest import Trial
 
-_LAYERS, _PATIENCE = ("core", "draw", "bots", "games", "play", "host"), 120
+_LAYERS, _PATIENCE = ("core", "draw", "bots", "games", "play", "host", "charts", "tally"), 120
 _PROOF = """
 import json, sys
 sys.path.insert(0, sys.argv[1])
-from designkit.host import guest, unpacking
+from designkit.host import unpacking
+from designkit.tally import guest
 table = guest.open_table(sys.stdin.read(), 1, "", "[]")
 print("\\n" + json.dumps(unpacking.trial(table.game, [seat for seat in dict.fromkeys(table.seats) if seat != "human"])))
 """
@@ -39,6 +41,7 @@ def toolkit() -> bytes:
     code = [
         package / "__init__.py",
         package / "aliases.py",
+        package / "stats.py",
         *(file for layer in _LAYERS for file in (package / layer).rglob("*.py")),
     ]
     files = {f"designkit/{file.relative_to(package).as_posix()}": file for file in code}
@@ -62,13 +65,14 @@ def _reason(failure: str, slicer: Slicer) -> str:
     return slicer.left_out.get(named[1] if named else "", f"away from this notebook it fails, with {last}")
 
 
-def packed(game: Game, seats: Sequence[BotChoice]) -> dict[str, Any]:
+def packed(game: Game, seats: Sequence[BotChoice], comparing: Trial | None = None) -> dict[str, Any]:
     """Raises CannotTravel, with the reason."""
     seats = list(seats) if HUMAN in seats else [HUMAN, *seats[1:]]
-    is_taught = shelf.kept(game) or any(seat in STRENGTHS for seat in seats if isinstance(seat, str))
+    comparing = comparing or Trial(game, "random", 2000, 1)
+    is_taught = shelf.kept(game) or any(seat in STRENGTHS for seat in [*seats, comparing.bots] if isinstance(seat, str))
     learned = {name: shelf.at_a_table(KeptBot(name), game) for name in STRENGTHS} if is_taught else {}
     slicer = Slicer(_cells())
-    table = {"table": slicer.packed((game, seats, learned)), "steps": slicer.steps, "questions": []}
+    table = {"table": slicer.packed((game, seats, learned, comparing)), "steps": slicer.steps, "questions": []}
     with tempfile.TemporaryDirectory() as folder:
         zipfile.ZipFile(io.BytesIO(toolkit())).extractall(folder)
         command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _PROOF, folder]

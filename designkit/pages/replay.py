@@ -1,0 +1,59 @@
+"""A table's game as a recording, which a page shows at once."""
+
+from typing import Any
+
+from designkit.bots import bot_name
+from designkit.core.errors import TooLargeError
+from designkit.core.game import View
+from designkit.core.naming import changes_in
+from designkit.core.words import listed
+from designkit.draw.position import picture_of
+from designkit.host import history
+from designkit.host.frames import heading
+from designkit.host.host import HUMAN
+from designkit.host.screen import Screen
+from designkit.lab.chances import quick_bot
+from designkit.play.playthrough import Playthrough
+
+MOST_POSITIONS = 10_000
+_SAMPLE_STEPS = 1500
+
+
+def _with_a_game_in_it(table: Screen) -> tuple[Playthrough, str]:
+    """A table at which nobody has moved would be a replay of nothing, so bots play on a copy."""
+    play = table.play
+    if play.outcome is not None or any(position.kind == "move" for position in play.positions):
+        return play, ""
+    sample, stand_in = play.copy(), quick_bot(play.game)
+    bots = [stand_in if seat in (HUMAN, "search") else seat for seat in table.seats]
+    sample.play_on(bots, _SAMPLE_STEPS).go_to(play.here.id)
+    return sample, f"A sample game, played by bots: {listed(dict.fromkeys(map(bot_name, bots)))}."
+
+
+def replay_of(table: Screen) -> dict[str, Any]:
+    """Only what the table's viewer may see goes into the file."""
+    (play, notice), viewer = _with_a_game_in_it(table), table.viewer
+    if len(play.positions) > MOST_POSITIONS:
+        raise TooLargeError(f"A replay holds at most {MOST_POSITIONS:,} positions, not {len(play.positions):,}.")
+    pieces: dict[str, int] = {}
+    positions = []
+    for position in play.positions:
+        state, parent = position.state, position.parent
+        before = parent.state.copy() if parent and position.kind == "move" else None
+        board = picture_of(position.game, state.copy(), View(viewer, None, table.overlay, before, True))
+        places = [pieces.setdefault(piece, len(pieces)) for piece in board.split("><")]
+        positions.append(
+            {
+                "parent": parent and parent.id,
+                "ahead": position.ahead and position.ahead.id,
+                "note": position.note,
+                "entry": history.action_entry(position, viewer),
+                **heading(position),
+                "steps": [place - last for last, place in zip([0, *places], places, strict=False)],
+            }
+        )
+    tree = history.branches(play, viewer)
+    opens_at = 0 if play.outcome and not play.here.note else play.here.id  # The end would give the story away.
+    if changes := changes_in(play.game):
+        notice = f"{notice} It is played with {listed(changes.values())}.".strip()
+    return {"positions": positions, "pieces": list(pieces), "branches": tree, "here": opens_at, "notice": notice}

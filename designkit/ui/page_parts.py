@@ -1,0 +1,91 @@
+"""A table, a Workbench or a result, as the parts of a page or of a notebook with pictures."""
+
+from collections.abc import Iterator
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import plotly.io
+
+from designkit.core.errors import BrokenGameError
+from designkit.core.game import Game
+from designkit.lab.competence import best_quick_bot
+from designkit.lab.result import Result
+from designkit.lab.variations import shown
+from designkit.pages.document import Part
+from designkit.pages.playable import packed
+from designkit.pages.replay import replay_of
+from designkit.pages.slicing import CannotTravel
+from designkit.play.playthrough import Playthrough
+from designkit.tally.guest import Trial
+from designkit.ui.result_view import frame_of
+from designkit.ui.table import Table
+
+if TYPE_CHECKING:
+    from designkit.ui.workbench import Workbench
+
+_MOST_GAMES = 2000
+
+
+def table_parts(table: Table, live: bool, play: bool, trial: Trial | None = None) -> Iterator[Part]:
+    _require_working(table)
+    if live:
+        yield "replay", replay_of(table) | (_playable(table, trial) if play else {})
+        return
+    yield "svg", table.frame["board"]
+    yield "html", "<p><small><i>This is a picture. To play, choose Run ▸ Run All Cells.</i></small></p>"
+    yield from _notes(table.play)
+
+
+def bench_parts(bench: "Workbench", live: bool, play: bool, wait: bool = True) -> Iterator[Part]:
+    """Without `wait`, results are taken as they stand."""
+    views = (bench.charts, *(tool.view for tool in bench.tools.values()))
+    for view in views if wait else ():
+        view.work.wait()
+    trial = Trial(bench.baseline, bench.bots.value, min(bench.games.value, _MOST_GAMES), bench.seed)
+    yield from table_parts(bench.table, live, play, trial)
+    yield "html", _rules(bench.game, bench.baseline)
+    for view in views:
+        _require_working(view)
+        yield from () if view.result is None else result_parts(view.result, live)
+
+
+def _playable(table: Table, trial: Trial | None) -> dict[str, Any]:
+    game = table.host.rules or table.game
+    trial = trial or Trial(game, best_quick_bot(game), _MOST_GAMES, 1)
+    try:
+        return {
+            "playable": packed(game, (table.seats * game.players)[: game.players], trial),
+            "has_rules": bool(game.rules),
+        }
+    except CannotTravel as reason:
+        return {"refusal": f"{type(game).__name__} is only a replay in this page, since {reason}."}
+
+
+def _require_working(panel: Any) -> None:
+    if panel.error:
+        raise BrokenGameError(panel.error)
+
+
+def _notes(play: Playthrough) -> Iterator[Part]:
+    for position in play.positions:
+        if position.note:
+            yield "html", f"<p><b>Note, turn {position.state.turn}:</b> {escape(position.note)}</p>"
+
+
+def result_parts(result: Result, live: bool) -> Iterator[Part]:
+    if live:
+        yield "explorer", {"controls": [], "cells": {"": frame_of(result, result.charts())}}
+    else:
+        yield "html", result.verdict_html()
+        yield "figure", plotly.io.json.from_json_plotly(result.plot().to_json())
+
+
+def _rules(game: Game, baseline: Game) -> str:
+    rows = []
+    for name, rule in game.rules.items():
+        value, before = getattr(game, name), getattr(baseline, name)
+        was = f" (was {escape(shown(before))})" * (value != before)
+        cells = (escape(name), f"<b>{escape(shown(value))}</b>{was}", rule.mark, escape(f"{rule.sentence}. {rule.why}"))
+        rows.append("<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in cells) + "</tr>")
+    table = f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>'
+    return f'<details class="rules"><summary>The rules of {escape(str(game))}</summary>{table}</details>'
