@@ -309,7 +309,7 @@ def new(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A console that lacks a character should not cost a finished run.
         sys.stdout.reconfigure(errors="replace")
-    warnings.formatwarning = lambda message, *_where, **_line: f"designkit: {message}\n"  # type: ignore[assignment]
+    warnings.formatwarning = lambda message, *_where, **_line: f"designkit: {message}\n"
     try:
         app(prog_name="designkit")
     except DesignkitError as error:

@@ -66,6 +66,7 @@ def tallied(values: Array) -> list[tuple[float, int, int]]:
     """Each known value, the least first, with how often it comes and where it first does."""
     if np is None:
         first = {value: at for at, value in reversed(list(enumerate(values)))}
-        return [(value, count, first[value]) for value, count in sorted(Counter(known(values)).items())]
+        counted = Counter[float](known(values))
+        return [(value, counted[value], first[value]) for value in sorted(counted)]
     found, first, counts = np.unique(values, return_index=True, return_counts=True)
     return [row for row in zip(found.tolist(), counts.tolist(), first.tolist(), strict=True) if math.isfinite(row[0])]

@@ -274,11 +274,12 @@ class Game(Generic[S]):
         """The game with every repair undone."""
         return cls(**{name: declaration.written for name, declaration in cls.rules.items()} | values)
 
-    def but(self, named: Mapping[str, Any] | None = None, /, **changes: Any) -> Self:
+    def but(self, *named: Mapping[str, Any], **changes: Any) -> Self:
         """The same game with some rules changed. A cell of a table is a rule too: `but({"cards.Witch.cost": 6})`."""
-        if not isinstance(named, Mapping | None):
-            raise RuleError(f"but takes rules by name, as in but(players=3), not {named!r:.60}.")
-        changes = {**(named or {}), **changes}
+        for given in named:
+            if not isinstance(given, Mapping):
+                raise RuleError(f"but takes rules by name, as in but(players=3), not {given!r:.60}.")
+            changes = {**given, **changes}
         cells = {name: changes.pop(name) for name in list(changes) if is_cell(name)}
         game = self if cells and not changes else type(self)(**self.rule_values() | changes)
         return game.but(**tables_with(game, cells)) if cells else game

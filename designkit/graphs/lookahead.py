@@ -140,7 +140,7 @@ class Lookahead:
             dealer = ScriptedDealer(stream(b"sample", 0, 0), way.draws)
             after = self._after(way.before, move, dealer)
             lines = [line.told_to(self.seat) for line in narrate(self.game, dealer, state=after)]
-            told.append(list(filter(None, [*lines, after.outcome and str(after.outcome)])))
+            told.append(list(filter(None, [*lines, str(after.outcome or "")])))
         common = set.intersection(*map(set, told))
         labels = [" ".join(line for line in lines if line not in common).rstrip(".") for lines in told]
         drawn = [f"Draws {plain(way.draws[0])}" if len(way.draws) == 1 else "" for way in ways]

@@ -12,7 +12,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import designkit
 from designkit.bots import BotChoice
 from designkit.bots.kept import STRENGTHS, KeptBot
 from designkit.core.assets import asset
@@ -37,7 +36,7 @@ print("\\n" + json.dumps(unpacking.trial(table.game, [seat for seat in dict.from
 @cache
 def toolkit() -> bytes:
     """The layers that playing needs, and the shipped games' data, as a zip."""
-    package, content = Path(designkit.__file__).parent, io.BytesIO()
+    package, content = Path(__file__).parent.parent, io.BytesIO()
     code = [
         package / "__init__.py",
         package / "aliases.py",

@@ -40,7 +40,8 @@ class OnScreen:
     """The widget has `as_left()`, which gives JSON data, and `leave_as(data)`, which says in sentences what it did."""
 
     def __init__(self, widget: Any) -> None:
-        self._widget, self._is_touched, self._is_waiting = ref(widget), False, False
+        self._widget: Any = ref(widget)
+        self._is_touched = self._is_waiting = False
         self._file: Path | None = None
         cell, shell = cell_being_run() or _shared_run.get("cell"), get_ipython()
         if not cell or not shell:
@@ -92,7 +93,7 @@ class OnScreen:
                         ]
                     return (
                         [f"{lost}. {data['failure']}"] if "failure" in data else self._widget().leave_as(data["left"])
-                    )  # type: ignore[union-attr]
+                    )
             except DesignkitError as error:
                 return [f"{lost}. {error}"]
         return []

@@ -72,7 +72,8 @@ class Workbench(widgets.VBox):
         seed: int | None = 1,
         seats: Sequence[BotChoice] | None = None,
     ) -> None:
-        self.seed, self.on_screen = fresh_seed(seed), OnScreen(self)
+        self.seed = fresh_seed(seed)
+        self.on_screen = OnScreen(self)
         warm_workers()
         self.usual_bot = best_quick_bot(require_game(game)) if bots is None else None
         bots = bots or self.usual_bot or "random"

@@ -82,7 +82,7 @@ def test_what_ordinary_notebooks_hold_reaches_the_page(browser, tmp_path):
     (tmp_path / "kept.toml").write_text("mine")
     source = write_notebook(
         tmp_path / "a.ipynb",
-        "import ipywidgets as w, warnings, io, PIL.Image, plotly.graph_objects as go\nimport designkit as dk\nfrom designkit.games import *",
+        "import ipywidgets as w, warnings, io, PIL.Image, plotly.graph_objects as go\n" + CELLS[0],
         "w.interact(lambda sides=6: print('Mean', (sides + 1) / 2));",
         "out = w.Output()\nwith out:\n    print('Inside')\nout",
         "from IPython.display import *\nPIL.Image.new('RGB', (9, 9)).save(png := io.BytesIO(), 'png')\nImage(png.getvalue(), width=77)",
@@ -95,7 +95,7 @@ def test_what_ordinary_notebooks_hold_reaches_the_page(browser, tmp_path):
         shared = dk.share_notebook(source)
     assert (tmp_path / "kept.toml").read_text() == "mine"
     with offline_page(browser, shared, width=375) as page:
-        expect(page.locator(".output pre")).to_contain_text(["Mean 3.5", "Inside", "Mind this"])
+        expect(page.locator(".output pre")).to_contain_text(["as typed", "Mean 3.5", "Inside", "Mind this"])
         assert "Warning" not in page.inner_text("main") and page.locator("img").bounding_box()["width"] == 77
         assert [page.locator(part).count() for part in ("math", "mfrac", "msqrt")] == [3, 1, 1]
         page.wait_for_function("document.querySelector('.js-plotly-plot')?._transitionData?._frames.length === 1")
@@ -118,9 +118,9 @@ def test_what_was_done_on_screen_is_what_is_shared(browser, lab):
         page.wait_for_timeout(600)
     with pytest.warns(UserWarning) as told:
         shared = dk.share_notebook(source, play=False)
-    assert [str(each.message)[:39] for each in told] == [
-        "Cell 2: The table is as you left it: tu",
-        "Cell 3: The Workbench is as you left it",
+    assert [str(each.message).partition(" is as you left")[0] for each in told] == [
+        "Cell 2: The table",
+        "Cell 3: The Workbench",
     ]
     with offline_page(browser, shared) as page:
         expect(page.locator(".dk-notice.dk-pinned")).to_have_text("A corner")
