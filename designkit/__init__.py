@@ -12,7 +12,7 @@ from designkit.bots.search import Search
 from designkit.core import grids, piles, tracks
 from designkit.core.components import Column, Schema
 from designkit.core.dealer import Dealer, Event
-from designkit.core.declarations import hidden, per_seat, private, sealed
+from designkit.core.declarations import hidden, per_seat, private, sealed, shown
 from designkit.core.errors import (
     BrokenGameError,
     DesignkitError,
@@ -28,6 +28,7 @@ from designkit.core.errors import (
     SimulationError,
     TooLargeError,
 )
+from designkit.core.face import Face
 from designkit.core.game import Bot, Game, View
 from designkit.core.rule import rule
 from designkit.core.secret_moves import seal
@@ -37,6 +38,7 @@ from designkit.play.playthrough import Playthrough
 
 if TYPE_CHECKING:
     from designkit.charts import plot
+    from designkit.export.cards import export_cards
     from designkit.export.printing import print_and_play
     from designkit.export.zoo import to_pettingzoo
     from designkit.files.differences import differences
@@ -75,6 +77,7 @@ __all__ = [
     "EndlessTurnError",
     "Event",
     "Explorer",
+    "Face",
     "FileError",
     "Game",
     "GraphView",
@@ -103,6 +106,7 @@ __all__ = [
     "differences",
     "draw",
     "exact",
+    "export_cards",
     "grids",
     "hidden",
     "learn",
@@ -127,6 +131,7 @@ __all__ = [
     "sensitivity",
     "share_game",
     "share_notebook",
+    "shown",
     "simulate",
     "sweep",
     "to_pettingzoo",
@@ -147,6 +152,7 @@ _HOMES = {
     "diagnose": "lab.diagnosis.report",
     "differences": "files.differences",
     "exact": "graphs.chain",
+    "export_cards": "export.cards",
     "learn": "lab.learn",
     "load": "files.load",
     "move_graph": "graphs.moves",

@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import json
 import keyword
 import os
 import re
@@ -25,6 +24,7 @@ from designkit.core.errors import DesignkitError, FileError, RuleError, SettingE
 from designkit.core.files import require_ending, require_writable, user_path, write_atomically
 from designkit.core.game import Game
 from designkit.core.words import counted
+from designkit.export import starters
 from designkit.files.variant_file import load_variant
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ Settings = Annotated[
     list[str] | None, typer.Option("--set", help="rule=value, or table.row.column=value; may be repeated.")
 ]
 OwnClass = Annotated[str | None, typer.Option("--class", help="FILE.py:CLASS, for a variant of a game of your own.")]
+Bleed = Annotated[float, typer.Option(help="Millimetres of colour beyond each card's edge.")]
 AsWritten = Annotated[bool, typer.Option("--as-written", help="Undo every repair.")]
 
 
@@ -274,11 +275,45 @@ def print_and_play(
     as_written: AsWritten = False,
     force: Force = False,
     own_class: OwnClass = None,
+    backs: Annotated[
+        bool, typer.Option("--backs", help="Follow each page of cards with their backs, to print on both sides.")
+    ] = False,
+    bleed: Bleed = 0,
+    since: Annotated[
+        str | None, typer.Option(help="An earlier variant's file: print only the cards that have changed.")
+    ] = None,
 ) -> None:
     """Write a rules sheet and every piece at true size, to print and play."""
     variant = configured(game, settings or [], as_written, own_class)
     require_writable(out, force, "--force")
-    typer.echo(f"Wrote {designkit.print_and_play(variant, out, paper, overwrite=force)}. Print it at 100%.")
+    written = designkit.print_and_play(variant, out, paper, overwrite=force, backs=backs, bleed=bleed, since=since)
+    typer.echo(f"Wrote {written}. Print it at 100%{', on both sides, turned on the long edge' * backs}.")
+
+
+@app.command()
+def cards(
+    game: Annotated[
+        str, typer.Argument(help="A spreadsheet of cards; or a shipped game, a variant's file or FILE.py:CLASS.")
+    ],
+    out: Annotated[Path, typer.Option("--out", "-o", help="A folder.")],
+    table: Annotated[str | None, typer.Option(help="One table's name; all by default.")] = None,
+    bleed: Bleed = 0,
+    address: Annotated[str | None, typer.Option(help="The web folder to which you will upload the sheets.")] = None,
+    settings: Settings = None,
+    force: Force = False,
+    own_class: OwnClass = None,
+) -> None:
+    """Write a PNG a card, deck sheets for a virtual tabletop, and a Tabletop Simulator saved object."""
+    variant = (
+        starters.only_cards(game)
+        if starters.is_a_spreadsheet(game)
+        else configured(game, settings or [], False, own_class)
+    )
+    try:
+        written = designkit.export_cards(variant, out, table, bleed=bleed, address=address, overwrite=force)
+    except FileError as error:
+        raise FileError(str(error).replace("overwrite=True", "--force")) from None
+    typer.echo(f"Wrote the cards, their sheets and tabletop-simulator.json to {written}.")
 
 
 def class_name(title: str) -> str:
@@ -291,7 +326,10 @@ def class_name(title: str) -> str:
 
 @app.command()
 def new(
-    name: Annotated[str, typer.Argument(help='Your game\'s name, such as "Lantern Race".')], force: Force = False
+    name: Annotated[str, typer.Argument(help='Your game\'s name, such as "Lantern Race".')],
+    force: Force = False,
+    kind: Annotated[str | None, typer.Option(help="race, cards (hidden hands) or bids (sealed bids).")] = None,
+    cards: Annotated[str | None, typer.Option(help="Your spreadsheet of cards, to make a card game of.")] = None,
 ) -> None:
     """Write a notebook with a small working game in it, to turn into your own."""
     parent = user_path(name).parent if name.strip() else Path()
@@ -299,10 +337,8 @@ def new(
     title = (name if folder == Path() else Path(name).name).removesuffix(".ipynb").strip()
     stem = re.sub(r"[^\w-]+", "-", title.replace("'", "")).strip("-")
     path = Path(name) if name.endswith(".ipynb") else folder / f"{stem.lower()}.ipynb"
-    fillings = {"MyGame": class_name(title), "My game": title, "my-game": path.stem}
     require_writable(path, force, "--force")
-    template = asset("notebooks", "starter", "my-game.ipynb").read_text(encoding="utf-8")
-    text = re.sub("|".join(fillings), lambda found: json.dumps(fillings[found[0]])[1:-1], template)
+    text = starters.notebook(class_name(title), title, path, kind, cards)
     typer.echo(f"Wrote {write_atomically(path, text.encode(), force)}. Open it in JupyterLab, and run all its cells.")
 
 

@@ -17,6 +17,7 @@ function render({ model, el }) {
   const summary = h("div.dk-hint.dk-summary");
   const cautions = h("div.dk-caution", { role: "note" });
   const path = h("input", { type: "text", "aria-label": "Table file" });
+  const preview = h("div.dk-preview", { "aria-label": "The card being edited" });
   const overwrite = h("input", { type: "checkbox" });
   const waiting = h("div.dk-caution", { role: "note" });
   const discard = h("button", { onclick: () => (delete edits[chosen], report(), draw()) }, "Discard edits");
@@ -30,7 +31,7 @@ function render({ model, el }) {
     h("button", { onclick: () => send("load", { name: chosen, path: path.value }) }, "Load table"),
     h("label.dk-hint", {}, overwrite, " Replace a file of that name"),
   );
-  el.append(root("dk-editor", names, error, notice, summary, cautions, sheet, pager, waiting, actions));
+  el.append(root("dk-editor", names, error, notice, summary, cautions, h("div.dk-beside", {}, sheet, preview), pager, waiting, actions));
 
   // The kernel has to know of edits that it has not been sent, so that a reload asks before dropping them.
   let reported = "[]";
@@ -65,6 +66,15 @@ function render({ model, el }) {
     draw();
   };
 
+  let pause;
+  function look(at) {
+    const [table, name] = [tables[chosen], chosen];
+    clearTimeout(pause);
+    preview.hidden = !table.has_faces;
+    const cells = (edits[name] ?? table.rows)?.[at];
+    if (table.has_faces && cells) pause = setTimeout(() => send("preview", { name, cells, number: (edits[name] ? numbers[name] : table.numbers)[at] }), 120);
+  }
+
   function grid({ header, rows: saved }) {
     const rows = edits[chosen] ?? saved;
     const shown = edits[chosen] ? numbers[chosen] : tables[chosen].numbers;
@@ -79,7 +89,8 @@ function render({ model, el }) {
         return h("td", {}, h(`input${mark}`, { value, size: widths[column] + 1, "aria-label": `${header[column]}, row ${shown[at]}`, oninput }));
       });
       const remove = h("button", { title: `Remove row ${shown[at]}`, onclick: then(() => removeRow(at)) }, "×");
-      return h("tr", {}, h("th", {}, shown[at]), cells, h("td", {}, remove));
+      const follow = () => look(at);
+      return h("tr", { onfocusin: follow, oninput: follow }, h("th", {}, shown[at]), cells, h("td", {}, remove));
     });
     const add = () => {
       addRow(header);
@@ -114,12 +125,15 @@ function render({ model, el }) {
     describe();
     report();
     const { rows, text, brushes } = tables[chosen];
+    look(page * PAGE);
     if (brushes) return sheet.replaceChildren(painter(chosen, edits[chosen] ?? text, brushes, memory, edit));
     const oninput = (event) => edit(event.target.value);
     sheet.replaceChildren(rows ? grid(tables[chosen]) : h("textarea", { rows: 20, wrap: "off", "aria-label": chosen, oninput }, edits[chosen] ?? text));
   }
 
   model.on("msg:custom", ({ show }) => show in tables && (choose(show), draw()));
+  // The markup is the toolkit's own, with the designer's words escaped.
+  model.on("msg:custom", ({ preview: svg, words }) => svg != null && (svg ? (preview.innerHTML = svg) : preview.replaceChildren(h("p.dk-hint", {}, words))));
   return watch(model, ["frame", "error"], () => {
     const frame = model.get("frame");
     const changed = Object.keys({ ...tables, ...frame.tables }).filter((name) => content(tables[name]) !== content(frame.tables[name]));

@@ -32,6 +32,9 @@
 ]
 
 #set page(margin: 0mm)
-#for file in data.pages {
+// On both sides of the paper, each page of cards must be a front, and other pieces must have nothing behind them.
+#if data.duplex { pagebreak(to: "odd", weak: true) }
+#for (at, file) in data.pages.enumerate() {
   page(image(file, width: 100%, height: 100%))
+  if data.duplex and at >= data.cards { page[] }
 }

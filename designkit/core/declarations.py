@@ -7,16 +7,23 @@ from typing import Any, Literal
 from designkit.core.errors import BrokenGameError, suggest
 
 NO_DEFAULT: Any = ...
+LOOKS = ("cards", "pile", "market", "dice", "track", "grid", "hexes", "words", "nothing")
+"""How the default board may be told to draw a field."""
 
 
 @dataclasses.dataclass(frozen=True)
 class Declaration:
-    kind: Literal["hidden", "private", "per_seat", "sealed"]
+    kind: Literal["hidden", "private", "per_seat", "sealed", "shown"]
     default: Any = NO_DEFAULT
     dealt_from: str | None = None
     among: tuple[Any, ...] | None = None
     ordered: bool | None = None
     reveal: bool | None = None
+    looks: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.looks is not None and self.looks not in LOOKS:
+            raise BrokenGameError(f"A field cannot look like {self.looks!r}. {suggest(self.looks, LOOKS)}")
 
     @property
     def is_secret(self) -> bool:
@@ -24,14 +31,19 @@ class Declaration:
 
 
 def _secret(
-    kind: Any, default: Any, dealt_from: str | None, among: Iterable[Any] | None, ordered: bool | None = None
+    kind: Any,
+    default: Any,
+    dealt_from: str | None,
+    among: Iterable[Any] | None,
+    looks: str | None,
+    ordered: bool | None = None,
 ) -> Any:
     if dealt_from is not None and among is not None:
         raise BrokenGameError(f"dk.{kind}() takes dealt_from= or among=, not both.")
     values = None if among is None else tuple(sorted(among, key=repr) if isinstance(among, set) else among)
     if values == ():
         raise BrokenGameError(f"dk.{kind}(among=...) needs at least one value.")
-    return Declaration(kind, default, dealt_from, values, ordered)
+    return Declaration(kind, default, dealt_from, values, ordered, looks=looks)
 
 
 def hidden(
@@ -40,27 +52,43 @@ def hidden(
     dealt_from: str | None = None,
     among: Iterable[Any] | None = None,
     ordered: bool | None = None,
+    looks: str | None = None,
 ) -> Any:
     """Nobody sees what is in this field, and all see its size: a deck, several piles, a card set aside, a code.
 
     `dealt_from` names the hidden pile that it came out of; `among` lists what it, or each thing in it, can be.
     `ordered` says whether the order of a pile matters. By default it does, unless the rules draw from it at random.
+    `default` and `looks` are as for `shown`.
     """
-    return _secret("hidden", default, dealt_from, among, ordered)
+    return _secret("hidden", default, dealt_from, among, looks, ordered)
 
 
-def private(*, default: Any = NO_DEFAULT, dealt_from: str | None = None, among: Iterable[Any] | None = None) -> Any:
+def private(
+    *,
+    default: Any = NO_DEFAULT,
+    dealt_from: str | None = None,
+    among: Iterable[Any] | None = None,
+    looks: str | None = None,
+) -> Any:
     """One entry a seat, as a list or a dict by seat. Each sees its own, and the size of the others'.
 
     `dealt_from` names the secret field that they came out of: a deck, a deck a seat, or the hands; `among` lists what
-    an entry, or each thing in it, can be, as for dice.
+    an entry, or each thing in it, can be, as for dice. `default` and `looks` are as for `shown`.
     """
-    return _secret("private", default, dealt_from, among)
+    return _secret("private", default, dealt_from, among, looks)
 
 
-def per_seat(*, default: Any = NO_DEFAULT) -> Any:
-    """One entry a seat, as a list or a dict by seat, open to all."""
-    return Declaration("per_seat", default)
+def per_seat(*, default: Any = NO_DEFAULT, looks: str | None = None) -> Any:
+    """One entry a seat, as a list or a dict by seat, open to all. `default` and `looks` are as for `shown`."""
+    return Declaration("per_seat", default, looks=looks)
+
+
+def shown(looks: str, *, default: Any = NO_DEFAULT) -> Any:
+    """A field that is open to all, with a hint for the default board. `default` is its value if `setup` gives none.
+
+    `looks` is "cards", "pile", "market", "dice", "track", "grid", "hexes", "words" or "nothing".
+    """
+    return Declaration("shown", default, looks=looks)
 
 
 def sealed(*, reveal: bool | None = None) -> Any:

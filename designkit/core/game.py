@@ -340,6 +340,11 @@ class Game(Generic[S]):
         return {}
 
     @cached_property
+    def _decks(self) -> list[Any]:
+        """For `draw.decks` to fill in."""
+        return [None]
+
+    @cached_property
     def _seat_fields(self) -> frozenset[str]:
         return guess_seat_fields(self)
 

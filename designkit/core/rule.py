@@ -7,6 +7,7 @@ from typing import Any
 
 from designkit.core.cautions import gathered_cautions
 from designkit.core.errors import DesignkitError, RuleError, suggest
+from designkit.core.face import Face
 from designkit.core.state import copied
 from designkit.core.words import listed
 
@@ -31,6 +32,7 @@ class Rule:
     read: Callable[[Any], Any] | None
     before: Any = _SAME
     group: str = ""
+    face: Face | bool | None = None
 
     @property
     def was_added(self) -> bool:
@@ -128,13 +130,15 @@ def rule(
     read: Callable[[Any], Any] | None = None,
     before: Any = _SAME,
     group: str = "",
+    face: Face | bool | None = None,
 ) -> Any:
-    """Declares a rule in the body of a game.
+    """Declares a rule in the body of a game, with its `default` and a `sentence` that says what it is.
 
     `between` bounds a number, both ends included; `among` lists the choices. `written` is the value that
     `as_written()` restores. `read` turns what a designer passes, such as a file's path, into the value.
     `before` is for a rule that is added later: the value that files saved without it were played by.
-    `group` is the heading that it goes under in the Workbench.
+    `group` is the heading that it goes under in the Workbench. `mark` says how sure you are of it, and `why` the reason.
+    `face` is a `Face` for the cards of a table, or False if its rows are not cards.
     """
     if mark not in MARKS:
         raise RuleError(f'There is no mark "{mark}". {suggest(mark, MARKS)}')
@@ -142,7 +146,11 @@ def rule(
         raise RuleError(f'The rule "{sentence}" has both between= and among=. Give it one of them.')
     if between is not None and (len(between) != 2 or between[0] > between[1]):
         raise RuleError(f'The rule "{sentence}" needs between=(lowest, highest), not {between!r}.')
+    if not isinstance(face, Face | bool | None) or (face and not read):
+        raise RuleError(
+            f'The rule "{sentence}" has a face=, which must be a dk.Face(...) for a table that it has read=.'
+        )
     default = tuple(default) if isinstance(default, list) else default
     choices = None if among is None else tuple(tuple(one) if isinstance(one, list) else one for one in among)
     written = default if written is _SAME else written
-    return Rule(default, sentence, between, choices, mark, why, written, read, before, group)
+    return Rule(default, sentence, between, choices, mark, why, written, read, before, group, face)

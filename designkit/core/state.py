@@ -93,6 +93,8 @@ def _declare(cls: Any) -> None:
                 raise BrokenGameError(f"{cls.__name__}.{name} needs a type, as in {name}: list = dk.{value.kind}().")
             declared[name] = value
             delattr(cls, name) if value.default is NO_DEFAULT else setattr(cls, name, value.default)
+    cls._looks = getattr(cls, "_looks", {}) | {name: each.looks for name, each in declared.items() if each.looks}
+    declared = {name: each for name, each in declared.items() if each.kind != "shown"}
     check_declarations(cls.__name__, declared)
     cls._declared, cls._keeps_secrets = declared, any(each.is_secret for each in declared.values())
     cls._sealed_field = next((name for name, each in declared.items() if each.kind == "sealed"), None)
@@ -114,6 +116,7 @@ def _as_dataclass(cls: type) -> None:
 class _Fields:
     # Under names that no designer's field has.
     _declared: ClassVar[dict[str, Declaration]]
+    _looks: ClassVar[dict[str, str]] = {}
     _keeps_secrets: ClassVar[bool]
     _sealed_field: ClassVar[str | None]
 

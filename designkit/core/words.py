@@ -1,6 +1,7 @@
 """Small pieces of plain English, so that every board, chart and log says things alike."""
 
 import dataclasses
+import re
 from collections.abc import Iterable
 from enum import Enum
 from typing import Any
@@ -46,6 +47,11 @@ def capital(sentence: str) -> str:
 
 def spoken(name: object) -> str:
     return str(name).replace("_", " ")
+
+
+def title_of(class_name: str) -> str:
+    words = re.sub("(?<=[a-z])(?=[A-Z])", " ", class_name)
+    return re.sub(" (And|The|Of|With)(?= )", lambda small: small[0].lower(), words)
 
 
 def labelled(fields: dict[str, Any]) -> str:

@@ -1,10 +1,14 @@
 """SVG from Python: shapes, pieces and one palette. Text passed to any of these stays text."""
 
+from designkit.draw.default_board import field
+from designkit.draw.flow import board, column, label, panel, row, wrap
 from designkit.draw.layouts import grid, hand, pawns_on, track, winding
 from designkit.draw.palette import ACCENT, CARD, FAINT, INK, LINE, PAPER, ink_on, mix, seat_colour
 from designkit.draw.pieces import badge, button, card, die, pawn, seat_panel, symbol
 from designkit.draw.sheets import Piece, Sheet
+from designkit.draw.spaces import hexes, network, squares
 from designkit.draw.svg import (
+    Box,
     Svg,
     circle,
     clickable,
@@ -22,6 +26,7 @@ from designkit.draw.svg import (
 
 __all__ = [
     "ACCENT",
+    "Box",
     "CARD",
     "FAINT",
     "INK",
@@ -31,18 +36,25 @@ __all__ = [
     "Sheet",
     "Svg",
     "badge",
+    "board",
     "button",
     "card",
     "circle",
     "clickable",
+    "column",
     "die",
     "element",
+    "field",
     "grid",
     "group",
     "hand",
+    "hexes",
     "ink_on",
+    "label",
     "line",
     "mix",
+    "network",
+    "panel",
     "paragraph",
     "path",
     "pawn",
@@ -51,10 +63,13 @@ __all__ = [
     "polyline",
     "preview",
     "rect",
+    "row",
     "seat_colour",
     "seat_panel",
+    "squares",
     "symbol",
     "text",
     "track",
     "winding",
+    "wrap",
 ]

@@ -42,6 +42,7 @@ def pawn(x: float, y: float, seat: int, size: float = 28) -> Svg:
         text(0, 7, seat + 1, 12, fill="#ffffff", bold=True),
         at=(x, y),
         scale=size / 28,
+        data_piece="pawn",
     )
 
 
@@ -70,6 +71,7 @@ def button(x: float, y: float, width: float, words: str, fill: str = ACCENT, hei
     return group(
         rect(x, y, width, height, rx=height / 2, fill=fill),
         text(x + width / 2, y + height / 2, words, 13, fill=ink_on(fill), bold=True, fit=width - 14),
+        data_piece="button",
     )
 
 

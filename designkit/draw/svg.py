@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from html import escape
-from typing import Any
+from typing import Any, Self
 
 from designkit.draw.palette import INK, PAPER
 
@@ -19,6 +19,24 @@ class Svg(str):
 
     def _repr_svg_(self) -> str | None:
         return str(self) if self.startswith("<svg") else None
+
+
+class Box(Svg):
+    """A `drawing` that reaches from the origin to `width` and `height`, and so can be laid out."""
+
+    width: float
+    height: float
+
+    def __new__(cls, drawing: Any, width: float, height: float) -> Self:
+        box = super().__new__(cls, _markup(drawing))
+        box.width, box.height = width, height
+        return box
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return Svg(self), self.width, self.height
+
+    def _repr_svg_(self) -> str:
+        return str(picture(self.width + 20, self.height + 20, group(self, at=(10, 10))))
 
 
 def xml_safe(value: Any) -> str:
@@ -153,13 +171,18 @@ def clickable(
     """
     sequence = list(moves) if move is None else [move]
     action = {"moves": [repr(one) for one in sequence]} if sequence else {"poke": poke} if poke else {"focus": focus}
-    return element(
+    drawn = element(
         "g",
         tip and element("title", tip),
         children,
         data_click=json.dumps(action),
         data_shows=shows,
         aria_label=tip or None,
+    )
+    return (
+        Box(drawn, children[0].width, children[0].height)
+        if len(children) == 1 and isinstance(children[0], Box)
+        else drawn
     )
 
 

@@ -2,22 +2,31 @@
 
 import inspect
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
 
 from designkit.core.assets import asset
+from designkit.core.cautions import caution
 from designkit.core.errors import FileError, SettingError, suggest
 from designkit.core.files import PathLike, require_writable, user_path, write_atomically
-from designkit.core.game import Game, overrides
+from designkit.core.game import Game, View, overrides
 from designkit.core.naming import changes_in
 from designkit.core.referee import require_game
-from designkit.core.words import capital, plain, spoken
+from designkit.core.words import capital, counted, plain, spoken, title_of
+from designkit.draw.decks import Deck, decks_of
 from designkit.draw.palette import FAINT, INK
+from designkit.draw.photos import IN_PRINT, with_pictures
+from designkit.draw.pieces import pawn
+from designkit.draw.position import picture_of
 from designkit.draw.sheets import Piece, Sheet
 from designkit.draw.svg import FONT, Svg
+from designkit.export.card_list import wanted_from
+from designkit.export.card_pages import card_pages
 from designkit.export.imposition import Imposer
-from designkit.export.typesetting import typeset
+from designkit.export.typesetting import doubt_the_letters, typeset
+from designkit.files.variant_file import load_variant
 from designkit.lab.variations import shown
 from designkit.play.playthrough import Playthrough
 
@@ -25,32 +34,43 @@ PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}
 
 
 def sheets_of(game: Game) -> list[Sheet]:
-    """A game that offers no pieces has its board printed, as it is at the start."""
+    """A game that offers no pieces has its board printed, as it is at the start, with its pawns apart and no buttons."""
     if overrides(game, "printables") or not overrides(game, "board"):
         return list(game.printables())
-    board = Playthrough(game, 1).picture()
+    board = picture_of(game, Playthrough(game, 1).state, View(is_still=True))
     box = re.search(r'viewBox="[\d.-]+ [\d.-]+ ([\d.]+) ([\d.]+)"', board)
     width, height = map(float, box.groups()) if box else (640, 480)
-    return [Sheet("The board", [Piece(Svg(board), width, height)], 190 / max(width, height * 0.8))]
+    bare = re.sub(r'<g [^>]*data-piece="\w+"[^>]*>.*?</g>', "", board, flags=re.DOTALL)
+    pawns = [Piece(pawn(18, 19, seat), 36, 36) for seat in range(game.players) if 'data-piece="pawn"' in board]
+    return [
+        Sheet("The board", [Piece(Svg(bare), width, height)], 190 / max(width, height * 0.8)),
+        Sheet("Pawns", pawns, 0.42),
+    ]
+
+
+def _printed_decks(game: Game) -> list[Deck]:
+    """A game that offers its own pieces has only the tables that declare a face."""
+    return [deck for deck in decks_of(game) if game.rules[deck.rule].face or not overrides(game, "printables")]
 
 
 def page_pictures(game: Game, paper: str) -> list[Svg]:
     imposer = Imposer(PAPERS[paper])
     for sheet in sheets_of(game):
         imposer.add(sheet)
-    return imposer.pictures(_title(game))
+    return [with_pictures(page, IN_PRINT) for page in imposer.pictures(_title(game))]
 
 
 def _value(game: Game, name: str) -> str:
     value = game.table(name)
     if game.rules[name].read and (change := changes_in(game).get(name)):
         return change.removeprefix(f"{name}=")
+    if any(deck.rule == name for deck in _printed_decks(game)):
+        return f"{counted(len(value), 'kind')} of card, printed here"
     return plain(value) if value is None or isinstance(value, bool) else shown(value)
 
 
 def _title(game: Game) -> str:
-    words = re.sub("(?<=[a-z])(?=[A-Z])", " ", type(game).__name__)
-    return re.sub(" (And|The|Of|With)(?= )", lambda small: small[0].lower(), words)
+    return title_of(type(game).__name__)
 
 
 def _rules_sheet(game: Game, note: str) -> dict[str, Any]:
@@ -73,16 +93,43 @@ def _rules_sheet(game: Game, note: str) -> dict[str, Any]:
 
 
 def print_and_play(
-    game: Game, path: PathLike, paper: str = "A4", *, note: str | None = None, overwrite: bool = False
+    game: Game,
+    path: PathLike,
+    paper: str = "A4",
+    *,
+    note: str | None = None,
+    overwrite: bool = False,
+    backs: bool = False,
+    bleed: float = 0,
+    since: Game | PathLike | None = None,
 ) -> Path:
-    """Writes a PDF for "A4" or "Letter" paper: the rules at their current values, then the pieces at true size."""
+    """Writes a PDF: the rules at their current values, then the pieces and cards at true size.
+
+    Args:
+        game: The variant to print.
+        path: A name that ends in .pdf.
+        paper: "A4" or "Letter".
+        note: Words for the head of the rules; by default the variant's own note.
+        overwrite: Whether to replace a file of that name.
+        backs: Whether each page of cards is followed by their backs, for printing on both sides, turned on the long edge.
+        bleed: Millimetres of colour beyond each card's cut marks.
+        since: An earlier variant, or its file. Only the rules, and the cards that have changed from it, are then printed.
+    """
     size = next((name for name in PAPERS if name.casefold() == str(paper).casefold()), None)
     if size is None:
         raise SettingError(f'There is no paper "{paper}". {suggest(paper, PAPERS)}')
     if user_path(path).suffix.lower() != ".pdf":
         raise FileError(f"Print and play is a PDF, so its name ends in .pdf, and {path} does not.")
     require_writable(path, overwrite)
-    pages = {f"{number}.svg": picture for number, picture in enumerate(page_pictures(require_game(game), size))}
+    earlier = load_variant(since, type(require_game(game))) if isinstance(since, str | os.PathLike) else since
+    pieces = page_pictures(require_game(game), size) if since is None else []
+    decks = _printed_decks(game) if since is None else decks_of(game)
+    cards = [
+        page for deck in decks for page in card_pages(deck, wanted_from(deck, earlier), PAPERS[size], bleed, backs)
+    ]
+    if since is not None and not cards:
+        caution(f"No card has changed since {earlier}, so only the rules are printed.")
+    pages = {f"{number}.svg": picture for number, picture in enumerate([*cards, *pieces])}
     data = _rules_sheet(game, game.author_note if note is None else note) | {
         "width": PAPERS[size][0],
         "height": PAPERS[size][1],
@@ -90,7 +137,10 @@ def print_and_play(
         "ink": INK,
         "faint": FAINT,
         "pages": list(pages),
+        "duplex": bool(backs and cards),
+        "cards": len(cards),
     }
+    doubt_the_letters("".join([str(data), *pages.values()]))
     template = asset("widgets", "print.typ").read_text(encoding="utf-8")
     return write_atomically(
         path, typeset(template, {**pages, "data.json": json.dumps(data)}, format="pdf", pdf_tags=False), overwrite

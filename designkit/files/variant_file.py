@@ -100,9 +100,13 @@ def variant_text(game: Game, note: str) -> str:
 
 
 def saved_rules(game: Game) -> dict[str, Any]:
-    """As data. A rule with a before= is always among them, since a file that lacks it is taken to be older than it."""
+    """As data. A rule that is not at its before= is among them, since a file that lacks it is taken to be older than it."""
     own = _own_tables(type(game))
-    added = {name: getattr(game, name) for name, rule in game.rules.items() if rule.was_added or name in own}
+    added = {
+        name: value
+        for name, value in game.rule_values().items()
+        if name in own or (game.rules[name].was_added and value != game.rules[name].before)
+    }
     values = game.changed_rules() | added
     return {
         name: Rows(rule_data(name, value)) if hasattr(value, "as_data") else rule_data(name, value)

@@ -15,7 +15,9 @@ from typing import Any
 from designkit.bots import BotChoice
 from designkit.bots.kept import STRENGTHS, KeptBot
 from designkit.core.assets import asset
-from designkit.core.game import Game
+from designkit.core.game import Game, overrides
+from designkit.draw import faces, photos
+from designkit.draw.decks import decks_of
 from designkit.host.host import HUMAN
 from designkit.host.unpacking import trial
 from designkit.learning import shelf
@@ -70,8 +72,18 @@ def packed(game: Game, seats: Sequence[BotChoice], comparing: Trial | None = Non
     comparing = comparing or Trial(game, "random", 2000, 1)
     is_taught = shelf.kept(game) or any(seat in STRENGTHS for seat in [*seats, comparing.bots] if isinstance(seat, str))
     learned = {name: shelf.at_a_table(KeptBot(name), game) for name in STRENGTHS} if is_taught else {}
-    slicer = Slicer(_cells())
-    table = {"table": slicer.packed((game, seats, learned, comparing)), "steps": slicer.steps, "questions": []}
+    photos.used.clear()
+    expected, slicer = trial(game, [seat for seat in dict.fromkeys(seats) if seat != HUMAN]), Slicer(_cells())
+    for deck in decks_of(game) if photos.used or not overrides(game, "board") else ():
+        (
+            faces.back(deck),
+            [faces.front(deck, row) for row in deck.rows.values()],
+        )  # Which notes the pictures that they use.
+    table = {
+        "table": slicer.packed((game, seats, learned, comparing, dict(photos.used))),
+        "steps": slicer.steps,
+        "questions": [],
+    }
     with tempfile.TemporaryDirectory() as folder:
         zipfile.ZipFile(io.BytesIO(toolkit())).extractall(folder)
         command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _PROOF, folder]
@@ -89,9 +101,7 @@ def packed(game: Game, seats: Sequence[BotChoice], comparing: Trial | None = Non
             raise CannotTravel(f"a few of its games take over {_PATIENCE} seconds") from None
     if proof.returncode:
         raise CannotTravel(_reason(proof.stderr, slicer))
-    if json.loads(proof.stdout.splitlines()[-1]) != trial(
-        game, [seat for seat in dict.fromkeys(seats) if seat != HUMAN]
-    ):
+    if json.loads(proof.stdout.splitlines()[-1]) != expected:
         raise CannotTravel(
             "a copy of its code plays other games. Look for a use of random, a loop over a set, or a class that was defined again"
         )

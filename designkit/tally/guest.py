@@ -11,6 +11,7 @@ from designkit.charts import figure_data
 from designkit.core.errors import explain
 from designkit.core.game import Game
 from designkit.core.words import capital, spoken
+from designkit.draw import photos
 from designkit.host import unpacking
 from designkit.host.guest import Guest
 from designkit.play.batch import Batch, play_batch
@@ -103,7 +104,8 @@ class ComparingGuest(Guest):
     """Messages with "to": "result" are the comparison's."""
 
     def __init__(self, packed: dict[str, Any], seed: int, reader: str) -> None:
-        game, seats, learned, self._trial = unpacking.value_of(packed["table"])
+        game, seats, learned, self._trial, pictures = unpacking.value_of(packed["table"])
+        photos.carried.update(pictures)
         self._comparison: LiveComparison | None = None
         self._chart = ""
         super().__init__(game, seats, learned, packed["questions"], seed, reader)

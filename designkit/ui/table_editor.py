@@ -8,10 +8,13 @@ import traitlets
 from designkit.core.cautions import gathered_cautions
 from designkit.core.cell_rules import edited
 from designkit.core.components import Components
-from designkit.core.errors import SettingError
+from designkit.core.errors import SettingError, explain
 from designkit.core.game import Game
 from designkit.core.naming import usual_table
 from designkit.core.words import capital
+from designkit.draw import faces, photos
+from designkit.draw.decks import decks_of
+from designkit.draw.svg import picture
 from designkit.ui.panel import Panel, module_text, stylesheet
 
 
@@ -55,6 +58,7 @@ class TableEditor(Panel):
                     "unusual": _unusual_cells(value, usual_table(game, name)),
                     "summary": value.summary,
                     "cautions": value.cautions,
+                    "has_faces": rule.face is not False,
                 }
             elif value is not None and hasattr(value, "as_text"):
                 tables[name] = {
@@ -65,6 +69,25 @@ class TableEditor(Panel):
         with self.lock:  # The thread that watches the files also shows the game again.
             self.game = game
             self.frame = {"tables": tables, "notice": notice, "settled": self._settled, "applied": self._applied}
+
+    def receive(self, message: dict[str, Any]) -> None:
+        if message.get("do") != "preview":
+            super().receive(message)
+            return
+        try:
+            deck = next(deck for deck in decks_of(self.game) if deck.rule == message["name"])
+            schema: Any = deck.table.schema
+            with gathered_cautions():
+                row = next(iter(schema.read_cells([deck.table.header, message["cells"]], [message["number"]])))
+            self.send(
+                {
+                    "preview": str(
+                        picture(*faces.extent(deck), faces.front(deck, row, photos.ON_A_TABLE).svg, paper=None)
+                    )
+                }
+            )
+        except Exception as error:  # A cell that is half typed.
+            self.send({"preview": "", "words": explain(error)})
 
     def on_editing(self, names: list[str]) -> None:
         self.unapplied = names

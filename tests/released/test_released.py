@@ -35,6 +35,7 @@ each_game, each_run = for_each_game(), for_each_game(slow=("OnTheTurn", "Candyla
 @each_game
 def test_a_variant_opens_with_its_rules_and_note(stem, said):
     written = eval(said["rules"], dict(vars(dk.games)))
+    written = written.but(**{name: rule.before for name, rule in written.rules.items() if rule.was_added})
     game = dk.load(f"{stem}.toml", type(written))  # Other tests define a Pig of their own.
     assert game == written and game.author_note == "Try this one"
 

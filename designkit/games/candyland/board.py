@@ -19,7 +19,8 @@ SIDE = 250
 _DOMAINS = ("#f6dfc0", "#fbd5d5", "#cdeedd", "#f3e6b8", "#f9d3ea", "#d2ebfa", "#e4d8f5")
 
 
-def name_plate(land: Land, ruler: Ruler) -> d.Svg:
+def name_plate(land: Land, ruler: Ruler, times: int = 1) -> d.Svg:
+    ruler = ruler._replace(name=f"{ruler.name}, {times} ×") if times > 1 else ruler
     stretches, width = art.trail(land.castle)
     x, y = stretches[ruler.space][2]
     wide = min(190.0, 14 + 6.2 * len(ruler.name) + 11 * len(ruler.slots))
@@ -33,7 +34,7 @@ def name_plate(land: Land, ruler: Ruler) -> d.Svg:
 
 
 @lru_cache(maxsize=8)
-def scenery(land: Land, with_rulers: bool) -> d.Svg:
+def scenery(land: Land, with_rulers: bool, times: int = 1) -> d.Svg:
     stretches, width = art.trail(land.castle)
     ends = sorted({*(ruler.space for ruler in land.gates), land.castle})
     scale, domains, tiles, marks = width / 30, [], [], []
@@ -68,7 +69,7 @@ def scenery(land: Land, with_rulers: bool) -> d.Svg:
             d.path(bridge, fill="none", stroke=paint, stroke_width=thick * scale, stroke_dasharray=dashes)
             for paint, thick, dashes in strands
         ]
-    marks += [name_plate(land, ruler) for ruler in land.gates if with_rulers]
+    marks += [name_plate(land, ruler, times) for ruler in land.gates if with_rulers]
     whole = [point for stretch in stretches for point in stretch]
     start_x, start_y = stretches[0][2]
     return d.group(
@@ -99,7 +100,11 @@ def _landing(game: "Candyland", state: State, card: str) -> tuple[d.Svg, str]:
     end = gate.space if gate else aim
     words = f"to {end}"
     if gate:
-        words = f"alliance with {gate.name}" if game.ally_card(gate) == card else f"{gate.name} stops you at {end}"
+        words = (
+            f"ally with {gate.name}{', or fight' * (not game.own_card_forces_alliance)}"
+            if game.ally_card(gate) == card
+            else f"{gate.name} stops you at {end}"
+        )
     elif end in game.shortcut_ends:
         words = f"to {end}, and a shortcut to {game.shortcut_ends[end]}"
     elif end in land.hazards:
@@ -272,7 +277,7 @@ def draw(game: "Candyland", state: State, view: View) -> d.Svg:
     return d.picture(
         art.WIDTH + SIDE + 38,
         art.HEIGHT + 14 + 80 * -(-game.players // 4),
-        scenery(game.land, game.mode != "classic"),
+        scenery(game.land, game.mode != "classic", 2 if game.mode == "coop" else 1),
         _pawns(game, state),
         [d.preview(move[1], _landing(game, state, move[1])[0]) for move in moves if move[0] == "play"],
         d.group(side, _piles(game, state, moves, art.HEIGHT - 92 if side else 230), at=(art.WIDTH + 24, 14)),

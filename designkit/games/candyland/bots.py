@@ -36,7 +36,8 @@ def planner(game: "Candyland", state: State, moves: Sequence[Move], rng: Random)
     if battle := game.battle_of(state, state.seat):
         return _in_battle(game, state, battle, moves)
     unmet = _ahead(game, state, -1)
-    return max(moves, key=lambda move: _card_worth(game, state, move[1], unmet))
+    plays = [move for move in moves if move[0] == "play"] or moves
+    return max(plays, key=lambda move: _card_worth(game, state, move[1], unmet))
 
 
 def _ahead(game: "Candyland", state: State, space: int) -> list[Ruler]:

@@ -6,7 +6,7 @@ Moves are ("draw",) and ("play", card); at a ruler ("ally",) or ("fight",); at L
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from designkit.core.assets import asset
 from designkit.core.cache import Answers
@@ -17,11 +17,12 @@ from designkit.core.game import Bot, Game, Move, View
 from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
-from designkit.games.candyland import board, bots, charts, checks, jumps, land, meetings, printed, wording
+from designkit.games.candyland import board, bots, charts, checks, jumps, land, meetings, pathfinder, printed, wording
 from designkit.games.candyland.land import COLOURS, RANK, STICKY, Land, Ruler
 from designkit.games.candyland.path_scene import PathScene
 from designkit.games.candyland.state import Battle
 from designkit.games.candyland.state import CandylandState as State
+from designkit.games.marks import Advice, advised, guess
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -31,6 +32,16 @@ if TYPE_CHECKING:
 _DATA = asset("data", "candyland")
 _SEATS = {"rulers": (2, 4), "coop": (2, 8), "classic": (1, 4)}
 _DRAW = (("draw",),)
+ADVICE: Advice = {
+    "shortcuts_skip_rulers": (
+        False,
+        "Let rulers stop a shortcut: otherwise one orange card at the start skips three battles.",
+    ),
+    "licorice_stops": (
+        "passing",
+        "Let Lord Licorice stop those who pass: with a hand of cards, hardly anyone lands on him.",
+    ),
+}
 
 
 class Candyland(Game[State]):
@@ -40,7 +51,12 @@ class Candyland(Game[State]):
         "rulers", "The rulers game, its co-op, or the children's game", among=tuple(_SEATS), group="The game"
     )
     players: int = rule(
-        4, "Pawns: 2 to 4 against rulers, up to 8 in co-op, 1 to 4 in classic", between=(1, 8), group="The game"
+        4,
+        "Pawns: 2 to 4 against rulers, up to 8 in co-op, 1 to 4 in classic",
+        between=(1, 8),
+        mark="assumed",
+        why="Only co-op's five or more is stated.",
+        group="The game",
     )
     hand_size: int = rule(3, "Cards in a starting hand", between=(1, 8), group="Cards")
     shortcuts_skip_rulers: bool = rule(
@@ -73,6 +89,61 @@ class Candyland(Game[State]):
         why="The write-up ties his second level both to the second meeting and to the second space.",
         group="Rulers",
     )
+    own_card_forces_alliance: bool = rule(
+        False,
+        "Whoever arrives by a ruler's own card must ally",
+        why="The write-up only offers the alliance.",
+        before=True,
+        group="Rulers",
+    )
+    licorice_stops: str = guess(
+        "landing",
+        "Lord Licorice stops those who land on his space, or also those who pass it",
+        "The write-up has you land on him, and stop for other rulers as you pass.",
+        "Rulers",
+        among=("landing", "passing"),
+    )
+    battle_starts: str = guess(
+        "next_turn",
+        "When the first cards are played on a ruler",
+        "The write-up says only that landing begins it.",
+        "Rulers",
+        among=("next_turn", "at_once"),
+    )
+    battle_refills_hand: bool = guess(
+        False,
+        "In battle, a turn's draw fills every open slot",
+        "The write-up ties drawing both to open slots and to slots gained.",
+        "Cards",
+    )
+    must_move: bool = guess(
+        True,
+        "A player must move, even backwards, and may not discard instead",
+        "The write-up says that they can play a card.",
+        "Cards",
+    )
+    shared_battles: bool = guess(
+        True,
+        "In co-op, those at one ruler share a battle, and beat him for all",
+        "The write-up does not say how a team fights.",
+        "Co-op",
+    )
+    licorice_fought_alone: bool = guess(
+        True, "In co-op, Lord Licorice is still fought singly", "His level goes by each player's own meetings.", "Co-op"
+    )
+    restores_slots: bool = guess(
+        True,
+        "The Candy Master's card restores a beaten slot of its colour",
+        "The write-up has him draw, to no stated end.",
+        "Co-op",
+    )
+    players_a_deck: int = guess(
+        4,
+        "With more players than this, a second deck is shuffled in",
+        "One deck is too few for large hands.",
+        "Co-op",
+        between=(1, 8),
+    )
     king_slots: Any = rule(
         None,
         "King Candy's slots, such as G B P; with none there is no fight",
@@ -85,7 +156,7 @@ class Candyland(Game[State]):
         "In co-op, Lord Licorice races the team to the castle",
         mark="assumed",
         why="The write-up gives the team no way to lose.",
-        group="The game",
+        group="Co-op",
     )
     reshuffle: str = rule(
         "when_empty",
@@ -109,6 +180,7 @@ class Candyland(Game[State]):
         mark="assumed",
         why="The write-up gives no path.",
         read=land.read_path,
+        face=False,
         group="The path",
     )
     deck: Components = rule(
@@ -122,6 +194,7 @@ class Candyland(Game[State]):
     rulers: Components = rule(
         _DATA / "rulers.csv",
         "The rulers and their slots",
+        mark="assumed",
         why="All are stated but Nanna Nut's, which are ours.",
         read=land.RULERS,
         group="Rulers",
@@ -132,11 +205,17 @@ class Candyland(Game[State]):
         mark="assumed",
         why="The write-up leaves them to the table.",
         read=land.PERSONAS,
+        face=False,
         group="Rulers",
     )
 
     charted_events = ("move", "shortcut", "reach", "ally", "battle", "battle turn", "victory", "yield", "wait")
     charted_games = 500
+
+    @classmethod
+    def recommended(cls, **values: Any) -> Self:
+        """The version that we would hand back to its designer. `values` are further rules, such as `players`."""
+        return advised(cls, ADVICE, values)
 
     def check_rules(self) -> None:
         fewest, most = _SEATS[self.mode]
@@ -163,7 +242,7 @@ class Candyland(Game[State]):
 
     @property
     def all_cards(self) -> list[str]:
-        return self.land.deck * (2 if self.players > 4 else 1)
+        return self.land.deck * (2 if self.players > self.players_a_deck else 1)
 
     def setup(self, dealer: Dealer) -> State:
         seats, deck, classic = range(self.players), self.all_cards, self.mode == "classic"
@@ -203,9 +282,12 @@ class Candyland(Game[State]):
                 cards = dict.fromkeys(hand)
                 strikes = [("beat", card, slot) for card in cards for slot in self.targets(battle, card)]
                 return [*strikes, *(("discard", card) for card in cards), ("done",)]
-            return [("play", card) for card in dict.fromkeys(hand)] if hand else _DRAW
+            if not hand:
+                return _DRAW
+            plays = [("play", card) for card in dict.fromkeys(hand)]
+            return plays if self.must_move else [*plays, *(("discard", card) for card in dict.fromkeys(hand))]
         if state.phase == "ruler":  # Always asked, or being asked would give the card away.
-            return [("ally",), ("fight",)] if self.ally_card(self.facing(state)) in hand else [("fight",)]
+            return [("ally",), ("fight",)] if self.may_ally(state) else [("fight",)]
         if state.phase == "licorice":
             return [("yield",), ("wait",), ("fight",)][self.hand_limit(state, state.seat) == 1 :]
         return [("also", slot) for slot in self.second_targets(state)]
@@ -223,8 +305,12 @@ class Candyland(Game[State]):
                 self.strike(state, card, slot, dealer)
             case ("also", slot):
                 self.beat_slot(state, slot, dealer)
-            case ("discard", card):
+            case ("discard", card) if self.battle_of(state, state.seat):
                 self.spend(state, card)
+            case ("discard", card):
+                state.hands[state.seat].remove(card)
+                self.discard(state, card)
+                self.finish_turn(state, dealer)
             case ("ally",):
                 self.ally(state, dealer)
             case ("fight",):
@@ -267,7 +353,9 @@ class Candyland(Game[State]):
 
     def draw_up(self, state: State, dealer: Dealer) -> None:
         seat, hand = state.seat, state.hands[state.seat]
-        wanted = min(self.draw_limit(state, seat), self.hand_limit(state, seat) - len(hand))
+        wanted = self.hand_limit(state, seat) - len(hand)
+        if not (self.battle_refills_hand and self.battle_of(state, seat)):
+            wanted = min(self.draw_limit(state, seat), wanted)
         if drawn := [card for _ in range(wanted) if (card := self.draw_card(state, dealer))]:
             hand += drawn
             hand.sort()
@@ -318,10 +406,23 @@ class Candyland(Game[State]):
     def gate_before(self, state: State, start: int, end: int, card: str | None) -> Ruler | None:
         """The first ruler not yet met that a move reaches or passes. Nobody stops a move backwards."""
         met, flies = state.met[state.seat], self.pictures_skip_rulers and card in self.land.pictures
-        for ruler in self.land.gates:
+        for ruler in self._stops:
             if (ruler.space == end != start or (start < ruler.space < end and not flies)) and ruler.name not in met:
                 return ruler
         return None
+
+    @cached_property
+    def _stops(self) -> list[Ruler]:
+        """Lord Licorice is never among those met, so he stops a pawn each time."""
+        way = self.land
+        spaces = way.licorice if self.licorice_stops == "passing" else []
+        levels = [
+            way.licorice_levels[min(at, len(way.licorice_levels) - 1)]
+            for at in range(len(spaces))
+            if way.licorice_levels
+        ]
+        lords = [level._replace(space=space) for level, space in zip(levels, spaces, strict=False)]
+        return sorted([*way.gates, *lords], key=lambda ruler: ruler.space)
 
     def move_by(self, state: State, card: str, dealer: Dealer) -> None:
         state.played = card
@@ -356,9 +457,12 @@ class Candyland(Game[State]):
             self.finish_turn(state, dealer)
 
     def meet(self, state: State, ruler: Ruler, heading_for: int, dealer: Dealer) -> None:
+        if ruler.space in self.land.licorice:
+            self.arrive(state, True, dealer)
+            return
         state.met[state.seat].append(ruler.name)
         dealer.announce("reach", seat=state.seat, ruler=ruler.name)
-        if state.played and state.played == self.ally_card(ruler):
+        if self.own_card_forces_alliance and state.played and state.played == self.ally_card(ruler):
             self.forge_alliance(state, ruler, dealer)
             self.finish_turn(state, dealer)
         else:
@@ -368,6 +472,11 @@ class Candyland(Game[State]):
         """The card that wins a ruler over without a battle."""
         return ruler.picture
 
+    def may_ally(self, state: State) -> bool:
+        """By holding the ruler's card, or by having come with it."""
+        card = self.ally_card(self.facing(state))
+        return card is not None and (card == state.played or card in state.hands[state.seat])
+
     def forge_alliance(self, state: State, ruler: Ruler, dealer: Dealer) -> None:
         state.alliances[state.seat] += 1
         dealer.announce("ally", seat=state.seat, ruler=ruler.name)
@@ -375,8 +484,9 @@ class Candyland(Game[State]):
     def ally(self, state: State, dealer: Dealer) -> None:
         ruler = self.land.gate_at[state.pawns[state.seat]]
         card = self.ally_card(ruler) or ""
-        state.hands[state.seat].remove(card)
-        self.discard(state, card)
+        if card != state.played:
+            state.hands[state.seat].remove(card)
+            self.discard(state, card)
         self.forge_alliance(state, ruler, dealer)
         self.travel(state, state.heading_for, dealer)
 
@@ -410,14 +520,18 @@ class Candyland(Game[State]):
         return [slot for slot in ruler.slots for _ in range(2 if self.mode == "coop" else 1)]
 
     def start_battle(self, state: State, dealer: Dealer) -> None:
-        ruler, shared = self.facing(state), self.mode == "coop" and state.phase == "ruler"
+        ruler, shared = self.facing(state), self.mode == "coop" and self.shared_battles
+        shared &= state.phase == "ruler" or not self.licorice_fought_alone
         running = next((battle for battle in state.battles if battle.space == ruler.space), None) if shared else None
         if running:
             running.seats.append(state.seat)
         else:
             state.battles.append(Battle(ruler.name, ruler.space, self.slots_of(ruler), [], [], [state.seat]))
         dealer.announce("battle", seat=state.seat, ruler=ruler.name)
-        self.finish_turn(state, dealer)
+        if self.battle_starts == "at_once":
+            state.phase, state.played, state.heading_for = "turn", None, 0
+        else:
+            self.finish_turn(state, dealer)
 
     def card_beats(self, card: str, slot: str) -> bool:
         return self.land.cards[card].beats(slot)
@@ -472,7 +586,7 @@ class Candyland(Game[State]):
         state.deck += battle.cards
         for seat in battle.seats:
             self.gain_slot(state, seat)
-        if self.mode == "coop" and battle.space in self.land.gate_at:
+        if self.mode == "coop" and self.shared_battles and battle.space in self.land.gate_at:
             for met in state.met:
                 met += [battle.ruler] * (battle.ruler not in met)
         dealer.announce("victory", seat=state.seat, ruler=battle.ruler)
@@ -536,7 +650,7 @@ class Candyland(Game[State]):
         state.turn += 1
 
     def candy_master(self, state: State, dealer: Dealer) -> None:
-        for battle in state.battles:
+        for battle in state.battles if self.restores_slots else ():
             if card := self.turn_up(state, dealer):
                 colour, double = self.land.cards[card]
                 restored = [slot for slot in battle.beaten if slot == colour][: 1 + double]
@@ -589,7 +703,11 @@ class Candyland(Game[State]):
         }
 
     def bots(self) -> Mapping[str, Bot]:
-        return {"planner": bots.planner}
+        return (
+            {"planner": bots.planner}
+            if self.mode == "classic"
+            else {"pathfinder": pathfinder.pathfinder, "planner": bots.planner}
+        )
 
     def tidy(self, state: State) -> None:
         checks.take_hands_from_the_deck(self, state)

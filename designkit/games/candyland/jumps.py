@@ -32,7 +32,12 @@ class Jumps:
         state.met[state.seat] = [ruler.name for ruler in game.land.gates if ruler.space <= space]
         state.pawns[state.seat] = space
         ruler = None if game.mode == "classic" else game.gate_before(state, start, aim, card)
-        return Jump(ruler.space if ruler else aim, aim, ruler, bool(ruler and card and game.ally_card(ruler) == card))
+        return Jump(
+            ruler.space if ruler else aim,
+            aim,
+            ruler,
+            bool(game.own_card_forces_alliance and ruler and card and game.ally_card(ruler) == card),
+        )
 
     def by_card(self, space: int, card: str) -> Jump:
         return self._stopped(space, space, self.game.destination(space, card), card)

@@ -71,7 +71,7 @@ class PathScene(Scene):
             )
         turns = self._battles[key]
         quick = percent(sum(each <= 2 for each in turns) / len(turns))
-        ally = ", or ally" * (self.game.ally_card(ruler) in rest)
+        ally = ", or ally" * (self.game.ally_card(ruler) in self.hand)
         return f"Battle: {fmean(turns):.1f} ± {1.97 * stdev(turns) / len(turns) ** 0.5:.1f} turns, {quick} within two{ally}"
 
     def _fate(self, card: str, jumps: list[Jump]) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from designkit import draw as d
 from designkit.core.components import folded
 from designkit.games.candyland import art, board
-from designkit.games.candyland.land import RANK, Ruler
+from designkit.games.candyland.land import COLOURS, RANK, Ruler
 
 if TYPE_CHECKING:
     from designkit.games.candyland.game import Candyland
@@ -16,50 +16,80 @@ if TYPE_CHECKING:
 def steps(game: "Candyland") -> Iterator[str]:
     yield (
         "A card moves you to the next space of its colour, a double to the second, and a picture to its own space, "
-        "even backwards. Landing at the foot of a bridge takes you over it."
+        "even backwards. Landing at the foot of a bridge takes you over it. The castle takes every colour. Pawns start before space 1."
     )
     if "sticky" in game.land.hazards.values():
         yield "A ringed space holds you until a card of its colour comes."
     if game.reshuffle == "always":
         yield "Shuffle each used card straight back into the deck."
+    else:
+        yield "When the deck runs out, shuffle the used cards into a new one."
     if game.mode == "classic":
-        yield "On your turn, draw a card and move. Licorice costs your next turn. The first to the castle wins."
+        licorice = " Licorice costs your next turn." * bool(game.land.licorice)
+        yield f"On your turn, draw a card and move.{licorice} The first to the castle wins."
         return
-    yield (
-        "Draw for the order of play: red first and purple last, a double before a single. "
-        f"Reshuffle, and deal {game.hand_size} cards each. On your turn, play a card and move."
-    )
-    skips = [
-        name
-        for name, rule in (("Bridges", game.shortcuts_skip_rulers), ("picture cards", game.pictures_skip_rulers))
-        if rule
-    ]
-    yield (
-        "Stop at any ruler whom you have not met. With that ruler's picture card you may ally and carry on; otherwise "
-        "a battle starts on your next turn."
-        + f" {' and '.join(skips).capitalize()} pass the rulers on their way."
-        * bool(skips)
-    )
-    second = "two slots" if game.double_second_slot == "any" else "a slot and a lower one"
-    yield (
-        "In battle, play any cards on slots and discard any others. A card beats a slot of its own rank or lower, a "
-        f"picture beats any, and a double beats {second}. When all are beaten, gain a card slot and shuffle those cards in."
-    )
-    yield "End each turn by drawing one card, and one more for each slot gained. Each slot gained also adds to your hand's size."
-    level = "with each meeting" if game.licorice_levels == "encounter" else "along the path"
-    yield f"On licorice, choose: lose a slot and move by the top card, lose a turn, or fight. He grows stronger {level}."
+    yield from _with_rulers(game)
     if game.mode == "coop":
-        yield (
-            "Those at one ruler share the battle, and a beaten ruler is beaten for all. After each round the Candy Master "
-            "draws for each ruler in battle, restoring a beaten slot of that colour, or two for a double."
-        )
-        race = (
-            " The Candy Master also draws for Lord Licorice's pawn, and you lose if it arrives first."
-            * game.usurper_race
-        )
-        yield f"You win together when all have reached the castle.{race}"
+        yield from _together(game)
     else:
         yield f"The first to {'beat King Candy at' if game.king_slots else 'reach'} the castle wins."
+
+
+def _with_rulers(game: "Candyland") -> Iterator[str]:
+    yield (
+        f"Colours rank {', '.join(COLOURS)}, from low to high. Draw a card each for the order of play, the lowest first: a double goes "
+        "before a single, a picture is drawn again, and rock-paper-scissors settles a tie. Reshuffle, and deal hidden hands of "
+        f"{game.hand_size}."
+    )
+    duty = "you must, even backwards" if game.must_move else "or discard a card and stay"
+    yield f"On your turn, play a card and move; {duty}. With no card, only draw."
+    ways = (("A bridge", game.shortcuts_skip_rulers), ("A picture card", game.pictures_skip_rulers))
+    skips = " ".join(
+        f"{way} {'passes the rulers on its way' if skips else 'is stopped in the same way'}." for way, skips in ways
+    )
+    yield f"Moving forwards, stop at any ruler whom you have not met. {skips}"
+    yield (
+        "If you hold that ruler's picture card, you may discard it to ally: you gain no slot, and finish your move. Arriving by that "
+        f"card, you {'must' if game.own_card_forces_alliance else 'may also'} ally. Otherwise a battle starts "
+        f"{'at once' if game.battle_starts == 'at_once' else 'on your next turn'}, against the slots on the ruler's card."
+    )
+    second = "two such slots" if game.double_second_slot == "any" else "one such slot and a lower one"
+    yield (
+        "In battle, play any cards on slots and discard any others, turn after turn. A card beats a slot of its own rank or lower, a "
+        f"double beats {second}, and a picture beats any one. When all are beaten, gain a card slot, shuffle the battle's cards "
+        "into the deck, and end your turn."
+        + " Players at one ruler fight separately."
+        * (game.mode != "coop" or not game.shared_battles)
+    )
+    refill = " While you are in a battle, draw up to that limit." * game.battle_refills_hand
+    yield (
+        "End each turn by drawing one card, and one more for each slot gained, but never past your hand's limit, which is "
+        f"{game.hand_size} and one more for each slot gained.{refill}"
+    )
+    if game.land.licorice and game.land.licorice_levels:
+        level = "each time that you meet him" if game.licorice_levels == "encounter" else "on each later space"
+        yield (
+            f"Lord Licorice stops you if you land on {'or pass ' * (game.licorice_stops == 'passing')}his space. Choose: fight him, as "
+            "any ruler; lose your next turn; or, unless your limit is one, lose a slot and move at once by the deck's top card. "
+            f"Use his next card {level}, up to the last."
+        )
+
+
+def _together(game: "Candyland") -> Iterator[str]:
+    yield "In this game together, every ruler has twice the slots, as these cards show. One of you, with no pawn, is the Candy Master."
+    if game.shared_battles:
+        alone = (
+            " Lord Licorice is fought alone."
+            if game.licorice_fought_alone
+            else " A fight with Lord Licorice is shared too."
+        )
+        yield f"Those at one ruler share the battle and all gain the slot, and a beaten ruler stops nobody again.{alone}"
+    yield "The Candy Master speaks for the rulers, as their cards describe them." + (
+        " After each round he turns up a card for each battle. It restores a beaten slot of just its colour, or two for a double."
+        * game.restores_slots
+    )
+    race = " After each round he also moves Lord Licorice's pawn by the top card, past every ruler, and you lose if it arrives first."
+    yield f"At the castle, discard your hand. You win together when all are there.{race * game.usurper_race}"
 
 
 def _ruler_card(game: "Candyland", ruler: Ruler, name: str) -> d.Piece:
@@ -87,7 +117,7 @@ def _ruler_card(game: "Candyland", ruler: Ruler, name: str) -> d.Piece:
 
 def sheets(game: "Candyland") -> Iterator[d.Sheet]:
     land, with_rulers = game.land, game.mode != "classic"
-    path = d.group(board.scenery(land, with_rulers), at=(10, 4))
+    path = d.group(board.scenery(land, with_rulers, 2 if game.mode == "coop" else 1), at=(10, 4))
     yield d.Sheet("The path", [d.Piece(path, art.WIDTH + 20, art.HEIGHT + 4)], 0.42)
     cards = [
         d.Piece(
@@ -101,7 +131,11 @@ def sheets(game: "Candyland") -> Iterator[d.Sheet]:
     yield d.Sheet("Cards", cards, 0.78)
     if with_rulers:
         rulers = [_ruler_card(game, ruler, ruler.name) for ruler in land.gates]
-        rulers += [_ruler_card(game, ruler, f"{ruler.name}, {at}") for at, ruler in enumerate(land.licorice_levels, 1)]
+        rulers += [
+            _ruler_card(game, ruler, f"{ruler.name}, {at}")
+            for at, ruler in enumerate(land.licorice_levels, 1)
+            if land.licorice
+        ]
         yield d.Sheet("Rulers", rulers, 0.5, "Cover beaten slots with coins.")
     pawns = [d.Piece(d.pawn(18, 19, seat), 36, 36) for seat in range(game.players)]
     usurper = [d.Piece(d.group(art.sweet("licorice"), at=(18, 18)), 36, 36)] * (

@@ -10,6 +10,7 @@ from designkit.core.components import Column, Components, Row, Schema
 from designkit.core.dealer import Dealer, Event
 from designkit.core.declarations import per_seat
 from designkit.core.errors import RuleError, suggest
+from designkit.core.face import Face
 from designkit.core.game import Game, Move, View
 from designkit.core.rule import rule
 from designkit.core.state import Outcome, State
@@ -23,6 +24,13 @@ CARDS = Schema(
     *(Column(name, int, default=0, between=(0, 99)) for name in ("start", "copies")),
 )
 PASS, KEEP = ("pass",), ("keep",)
+
+
+def _in_the_box(game: "Allotment", card: Row) -> int:
+    return card["copies"] + card["start"] * game.players
+
+
+FACE = Face(numbers=("coins", "draws", "weeds", "compost", "points"), count=_in_the_box)
 
 
 class AllotmentState(State):
@@ -41,7 +49,9 @@ class Allotment(Game[AllotmentState]):
     players: int = rule(2, "Seats at the table", between=(1, 4))
     rounds: int = rule(16, "Rounds until the show", between=(4, 40))
     hand: int = rule(5, "Cards turned up each turn", between=(2, 9))
-    cards: Components = rule(asset("data", "allotment", "cards.csv"), "The cards, and how many of each", read=CARDS)
+    cards: Components = rule(
+        asset("data", "allotment", "cards.csv"), "The cards, and how many of each", read=CARDS, face=FACE
+    )
 
     def check_rules(self) -> None:
         if not any(row["start"] for row in self.cards):
@@ -135,6 +145,10 @@ class Allotment(Game[AllotmentState]):
 
     def board(self, state: AllotmentState, view: View) -> str:
         return allotment_board.draw(self, state)
+
+    def printables(self) -> Iterable[Any]:
+        """The cards are all that it needs."""
+        return ()
 
     def how_to_play(self) -> Iterable[str]:
         start = ", ".join(f"{card['start']} × {name}" for name, card in self.card.items() if card["start"])

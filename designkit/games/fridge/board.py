@@ -28,7 +28,8 @@ def looks_of(game: "Fridge") -> Looks:
 
 def draw(game: "Fridge", state: FridgeState, view: View) -> d.Svg:
     looks = looks_of(game)
-    moves = legal_moves(game, state)
+    sees = [game.open_bowls or view.sees(seat) or state.outcome is not None for seat in range(game.players)]
+    moves = legal_moves(game, state) if sees[state.seat] else []
     in_fridge, in_bowl = _actions(game, state, moves, view.focus)
     across = 2 if game.players == 4 else 1
     width = (WIDTH - SEATS_LEFT - 4) / across - 12
@@ -38,7 +39,11 @@ def draw(game: "Fridge", state: FridgeState, view: View) -> d.Svg:
         active = seat == state.seat and state.outcome is None
         won = state.outcome is not None and seat in state.outcome.winners
         note = "Empty: the winner!" if won else counted(sum(bowl.values()), "candy", "candies") + " left"
-        content = _bowl(bowl, seat, looks, width, height, in_bowl if active else {})
+        content = (
+            _bowl(bowl, seat, looks, width, height, in_bowl if active else {})
+            if sees[seat]
+            else _bag(seat, width, height)
+        )
         x, y = SEATS_LEFT + seat % across * (width + 12), 16 + seat // across * (height + 12)
         seats.append(d.seat_panel(x, y, width, height, seat, note, active or won, content))
     passing = ("pass",) in moves and d.clickable(d.button(224, 409, 84, "Pass", height=24), move=("pass",), tip="Pass")
@@ -152,6 +157,15 @@ def _bowl(bowl: Candies, seat: int, looks: Looks, width: float, height: float, a
         )
         parts.append(d.clickable(chip, **actions[colour]) if lit else chip)
     return parts
+
+
+def _bag(seat: int, width: float, height: float) -> list[d.Svg]:
+    cloth = d.path(
+        "M-14-22L-24-42Q0-34 24-42L14-22Q44 4 36 30Q0 44-36 30Q-44 4-14-22Z",
+        fill=d.mix(d.seat_colour(seat), "#ffffff", 0.45),
+    )
+    tie = d.rect(-17, -25, 34, 6, rx=3, fill=d.seat_colour(seat))
+    return [d.group(cloth, tie, at=(width / 2, height / 2 + 14), scale=(height - 50) / 90)]
 
 
 def heap(bowl: Candies, seat: int, looks: Looks, centre: tuple[float, float], radius: float) -> d.Svg:

@@ -7,7 +7,7 @@ a swap is ("swap", eaten) and then one ("add", colour) for each candy.
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from designkit.core.assets import asset
 from designkit.core.components import Column, Components, Schema
@@ -19,14 +19,20 @@ from designkit.core.rule import rule
 from designkit.core.state import Outcome
 from designkit.core.words import counted, listed, seat_name
 from designkit.draw.pieces import SYMBOLS
-from designkit.games.fridge import board, bots, outlook, printed
-from designkit.games.fridge.state import Candies, FridgeState
+from designkit.games.fridge import board, bots, outlook, printed, schemer
+from designkit.games.fridge.state import Candies, ClosedBowlsState, FridgeState
+from designkit.games.marks import Advice, advised, guess
 
 FEWEST_FOR_A_SWAP = 3
 """Under the shipped rules. Play goes by `Fridge.fewest_for_a_swap`, which follows house rules."""
 CANDIES = Schema(
     Column("colour", aliases=("color",), unique=True), Column("paint"), Column("symbol", among=tuple(SYMBOLS))
 )
+ADVICE: Advice = {
+    "restock": ("turn", "Restock after each turn: a round's restock hands the game to the first seat."),
+    "leftovers": (False, "Scrap leftovers: the restock already stirs the fridge, and they blunt the last seat's bite."),
+    "restock_takes_last": (True, "Let the restock take a last candy, and win: otherwise half of all games stall."),
+}
 
 
 class Fridge(Game[FridgeState]):
@@ -47,6 +53,15 @@ class Fridge(Game[FridgeState]):
         written="none",
         why="As written nothing replaces the bite, so the fridge runs dry and nobody can win.",
         group="The game",
+    )
+    restock_takes_last: bool = guess(
+        False,
+        "A restock may take a player's last candy, which wins",
+        "The write-up bars the last candy only in leftovers.",
+        "The game",
+    )
+    open_bowls: bool = guess(
+        True, "Everyone sees the colours in every bowl", "The write-up allows bowls, bags and hats.", "The game"
     )
     capacity: int = rule(10, "Candies that the fridge holds", between=(3, 30), group="The game")
     bags_per_player: int = rule(2, "Bags of candy for each player", between=(1, 6), group="Candy")
@@ -93,8 +108,14 @@ class Fridge(Game[FridgeState]):
         mark="assumed",
         why="Any bag of same-shaped candies will do.",
         read=CANDIES,
+        face=False,
         group="Candy",
     )
+
+    @classmethod
+    def recommended(cls, **values: Any) -> Self:
+        """The version that we would hand back to its designer. `values` are further rules, such as `players`."""
+        return advised(cls, ADVICE, values)
 
     def check_rules(self) -> None:
         for row in self.candies:
@@ -121,7 +142,8 @@ class Fridge(Game[FridgeState]):
         pool = list(names * self.total_candies)[: self.total_candies]
         handfuls = deal_round(dealer, pool, self.players, keep=self.capacity)
         bowls = [{colour: handful.count(colour) for colour in names} for handful in handfuls]
-        return FridgeState(fridge={colour: pool.count(colour) for colour in names}, bowls=bowls)
+        kind = FridgeState if self.open_bowls else ClosedBowlsState
+        return kind(fridge={colour: pool.count(colour) for colour in names}, bowls=bowls)
 
     def moves(self, state: FridgeState) -> list[Move]:
         bowl = state.bowls[state.seat]
@@ -213,14 +235,18 @@ class Fridge(Game[FridgeState]):
     def finish_turn(self, state: FridgeState, dealer: Dealer) -> None:
         state.phase = "swap"
         self.tend_the_fridge(state, dealer)
-        if self.is_stalemate(state):
+        if self.restock_takes_last and (
+            emptied := [seat for seat, bowl in enumerate(state.bowls) if not any(bowl.values())]
+        ):
+            state.outcome = Outcome("emptied", emptied, self.standing(state))
+        elif self.is_stalemate(state):
             state.outcome = Outcome("stalemate", scores=self.standing(state))
         else:
             self.end_turn(state)
 
     def tend_the_fridge(self, state: FridgeState, dealer: Dealer) -> None:
         """All that happens between one turn and the next."""
-        if self.restock == "turn" and (colour := self.add_blind(state, state.seat, dealer)):
+        if self.restock == "turn" and (colour := self.restock_one(state, state.seat, dealer)):
             dealer.announce("restock", seat=state.seat, added=[colour])
         if self.round_is_over(state):
             self.end_round(state, dealer)
@@ -245,12 +271,20 @@ class Fridge(Game[FridgeState]):
         added: list[str] = []
         room, seat, refusals = self.capacity - sum(state.fridge.values()), 0, 0
         while len(added) < room and refusals < self.players:
-            if colour := self.add_blind(state, seat, dealer):
+            if colour := self.restock_one(state, seat, dealer):
                 added.append(colour)
+                room *= any(state.bowls[seat].values())  # The first bowl to empty has won.
             refusals = 0 if colour else refusals + 1
             seat = (seat + 1) % self.players
         if added:
             dealer.announce("restock", added=added)
+
+    def restock_one(self, state: FridgeState, seat: int, dealer: Dealer) -> str | None:
+        bowl = state.bowls[seat]
+        if not self.restock_takes_last or sum(bowl.values()) != 1 or sum(state.fridge.values()) >= self.capacity:
+            return self.add_blind(state, seat, dealer)
+        state.fridge[colour := dealer.draw(bowl)] += 1
+        return colour
 
     def add_blind(self, state: FridgeState, seat: int, dealer: Dealer) -> str | None:
         """Nobody adds their last candy, nor adds to a full fridge."""
@@ -269,6 +303,10 @@ class Fridge(Game[FridgeState]):
     def fewest_for_a_swap(self) -> int:
         return outlook.fewest_for_a_swap(self)
 
+    @cached_property
+    def _foresight(self) -> schemer.Foresight:
+        return schemer.Foresight(self)
+
     def standing(self, state: FridgeState) -> list[int]:
         """The score is minus the candies left in the bowl."""
         return [-sum(bowl.values()) for bowl in state.bowls]
@@ -277,7 +315,7 @@ class Fridge(Game[FridgeState]):
         return {"swaps": state.swaps, "turns_without_a_swap": state.turns_without_a_swap, "candies_eaten": state.eaten}
 
     def bots(self) -> Mapping[str, Bot]:
-        return {"tactician": bots.tactician, "careless": bots.careless}
+        return {"schemer": schemer.schemer, "tactician": bots.tactician, "careless": bots.careless}
 
     def tidy(self, state: FridgeState) -> None:
         """A colour that a poke leaves out has no candies."""
@@ -317,6 +355,10 @@ class Fridge(Game[FridgeState]):
             case ("exchange", given, taken):
                 return f"Give {given}, take {taken}"
         return super().label(state, move)
+
+    def public_label(self, state: FridgeState, move: Move) -> str:
+        """Every move is made in the open."""
+        return self.label(state, move)
 
     def one_action(self, before: FridgeState, moves: Sequence[Move], after: FridgeState) -> str | None:
         if moves[0][0] == "swap" and all(move[0] == "add" for move in moves[1:]):

@@ -16,23 +16,27 @@ if TYPE_CHECKING:
 def steps(game: "Fridge") -> Iterator[str]:
     yield (
         f"Mix {game.total_candies} candies of {game.colours} colours. Draw them blind in turn into your own bowls, "
-        f"until {game.capacity} are left. Those are the fridge."
+        f"until {game.capacity} are left. Those are the fridge. "
+        + ("Keep your bowl in view. " if game.open_bowls else "Keep your colours hidden, but not how many you have. ")
+        + "Seat 1 starts, and play passes left. A turn is a swap and then a bite."
     )
+    last = ". If it is your last, you win" if game.restock_takes_last else ", but never your last"
     given = "of any other colours" if game.mixed_swap else "of one other colour"
     yield (
         f"Swap: eat all of one colour in the fridge, and put in as many {given} from your bowl. "
-        "The most plentiful colour, and any that tie with it, cannot be eaten."
+        "The most plentiful colour, and any that tie with it, cannot be eaten. If you can swap, you must."
     )
     yield "If you cannot swap, you may give one candy and take one of another colour, or pass."
-    yield f"Bite: eat any one candy from the fridge{'' if game.bite_after_exchange else ', if you swapped'}."
+    yield f"Bite: eat any one candy from the fridge, unless it is empty{'' if game.bite_after_exchange else ' or you did not swap'}."
     if game.restock == "turn":
-        yield "Then add a blind candy from your bowl if there is room, but never your last."
+        yield f"Then add a blind candy from your bowl if there is room{last}."
     if game.leftovers:
         adders = "everyone" if game.add_without_eating else "everyone who ate"
-        yield f"After each round, everyone eats a blind candy from the fridge. Then {adders} adds one, but never their last."
+        eating = "After each round, everyone from Seat 1 on eats a blind candy from the fridge."
+        yield f"{eating} Then {adders} adds one blind, if there is room, but never their last."
     if game.restock == "round":
-        yield "After each round, add blind candies in turn until the fridge is full. Nobody adds their last."
-    yield "Whoever empties their bowl with a swap wins at once."
+        yield f"Last in each round, from Seat 1 on and round again until the fridge is full, add one blind candy{last}."
+    yield "Whoever empties their bowl with a swap wins at once. If no swap can ever be made again, nobody wins."
 
 
 def sheets(game: "Fridge") -> Iterator[d.Sheet]:

@@ -1,6 +1,6 @@
 from typing import Literal
 
-from designkit.core.declarations import per_seat
+from designkit.core.declarations import per_seat, private
 from designkit.core.state import State
 
 Candies = dict[str, int]
@@ -16,3 +16,7 @@ class FridgeState(State):
     swapped_colour: str | None = None
     swaps: int = 0
     turns_without_a_swap: int = 0
+
+
+class ClosedBowlsState(FridgeState):
+    bowls: list[Candies] = private()

@@ -39,6 +39,11 @@ def reckless(game: "HotAndFresh", state: State, moves: Sequence[Move], rng: Rand
 @never_peeks
 def calculating(game: "HotAndFresh", state: State, moves: Sequence[Move], rng: Random) -> Move:
     """Breaks the law when the points saved are worth more than the risk."""
+    return _decide(game, state, moves, rng, weighed_fine(game, state))
+
+
+def weighed_fine(game: "HotAndFresh", state: State, nerve: float = 1) -> float:
+    """What a bust would cost, in movement points."""
     seat = state.seat
     nth = state.demerits[seat] + 1
     turns_left = planning.points_to_come(game, state) / game.movement_points
@@ -48,7 +53,7 @@ def calculating(game: "HotAndFresh", state: State, moves: Sequence[Move], rng: R
     )
     if game.bust_expires_orders:
         fine += sum(game.cards[order].tips for order in state.carried[seat])
-    return _decide(game, state, moves, rng, round(2 * fine / game.survey.point_worth) / 2)
+    return round(2 * fine / game.survey.point_worth / nerve) / 2
 
 
 def _decide(game: "HotAndFresh", state: State, moves: Sequence[Move], rng: Random, fine: float) -> Move:
@@ -112,7 +117,7 @@ def distances(game: "HotAndFresh", state: State, goal: Space, fine: float) -> Di
         known = memo[seat] = (layout, Roads(game, state.copy(), seat), {})
     roads: Roads = known[1]
     fields: dict[Any, Distances] = known[2]
-    outlook = (fine, state.danger[seat], min(state.supply, _MOST_CUBES_A_DRIVE))
+    outlook = (fine, state.danger[seat], min(game.danger_to_be_had(state), _MOST_CUBES_A_DRIVE))
     if (goal, outlook) not in fields:
         if ("price", outlook) not in memo:
             memo["price", outlook] = remembered(partial(_price, survey.roads, *outlook))
@@ -155,7 +160,9 @@ def _best_drive(game: "HotAndFresh", state: State, moves: Sequence[Move], fine: 
             if fine == _NEVER:
                 cost += _NEVER * bool(draws)
             elif draws:
-                risk = game.bust_chance(danger + min(cubes, state.supply), draws + (0 if waits else state.unpaid))
+                risk = game.bust_chance(
+                    danger + min(cubes, game.danger_to_be_had(state)), draws + (0 if waits else state.unpaid)
+                )
                 cost += fine * (risk - (0 if waits else already))
             if cost < least:
                 best, least = None if waits else ("drive", way.heading, paid), cost

@@ -20,7 +20,7 @@ def _drive(game: "HotAndFresh", state: State, heading: str, paid: int) -> dict[s
         return {}
     cubes, draws = game.risk(way, paid)
     danger = state.danger[state.seat]
-    risk = game.bust_chance(danger + min(cubes, state.supply), state.unpaid + draws) if draws else 0
+    risk = game.bust_chance(danger + min(cubes, game.danger_to_be_had(state)), state.unpaid + draws) if draws else 0
     ways = [ahead[each.to] + each.cost + each.delay for each in ahead.roads[car]]
     return {
         "nearer to its next stop": ahead[way.to] < ahead[car],

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from itertools import repeat
 from math import comb
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from designkit.core.assets import asset
 from designkit.core.cache import Answers
@@ -29,6 +29,7 @@ from designkit.games.hot_and_fresh import (
     checks,
     features,
     journeys,
+    local,
     parts,
     printed,
     rounds,
@@ -42,13 +43,21 @@ from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.street_scene import StreetScene
 from designkit.games.hot_and_fresh.survey import Survey
 from designkit.games.hot_and_fresh.town import Space, Town, read_town
+from designkit.games.marks import Advice, advised, guess
 
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
 _DATA = asset("data", "hot_and_fresh")
+_NO_LIMIT = 1000
 _NO_DELAYS = "The write-up gives no delays."
+ADVICE: Advice = {
+    "map": (
+        "ring_road",
+        "Play on a town whose main streets go the long way round: on a grid, a side street saves next to nothing.",
+    ),
+}
 
 
 def _delay(default: int, what: str) -> Any:
@@ -171,6 +180,32 @@ class HotAndFresh(Game[State]):
         why="The write-up says 40 to 50.",
         group="The law",
     )
+    supply_limits_danger: bool = rule(
+        False,
+        "Once the box's danger cubes have run out, an infraction adds none",
+        why="The write-up has every infraction add cubes.",
+        before=True,
+        group="The law",
+    )
+    pick_up_at: str = guess(
+        "shop",
+        "Where orders are picked up",
+        "The write-up never says that a driver must go back.",
+        "Orders",
+        among=("shop", "anywhere"),
+    )
+    green_is_free: bool = guess(
+        True,
+        "A green light has no delay, whatever is built beside it",
+        "The write-up has buildings delay lights, of no stated colour.",
+        "Delays",
+    )
+    buildings_reach_corners: bool = guess(
+        True,
+        "A building also delays the spaces that touch it at a corner",
+        "The write-up says adjacent.",
+        "Tiles and buildings",
+    )
     crosswalk_delay: int = _delay(1, "a crosswalk")
     stop_sign_delay: int = _delay(2, "a stop sign")
     yellow_delay: int = _delay(1, "a yellow light")
@@ -205,14 +240,16 @@ class HotAndFresh(Game[State]):
         mark="assumed",
         why="Only their number is given.",
         read=parts.TILES,
+        face=False,
         group="Tiles and buildings",
     )
     buildings: Components = rule(
         _DATA / "buildings.csv",
-        "The buildings, and how much they delay obstacles on the eight spaces round them",
+        "The buildings, and how much they delay obstacles on the spaces round them",
         mark="assumed",
         why="Which affects what is stated; the amounts and the mix are ours. Houses never run out.",
         read=parts.BUILDINGS,
+        face=False,
         group="Tiles and buildings",
     )
 
@@ -220,6 +257,11 @@ class HotAndFresh(Game[State]):
     charted_events = ("drive", "infraction", "bust", "lay", "build")
     _story_events = ("light",)
     charted_games = 300
+
+    @classmethod
+    def recommended(cls, **values: Any) -> Self:
+        """The version that we would hand back to its designer. `values` are further rules, such as `players`."""
+        return advised(cls, ADVICE, values)
 
     def check_rules(self) -> None:
         if not self.demerit_costs or not all(type(cost) in (int, float) and cost >= 0 for cost in self.demerit_costs):
@@ -344,7 +386,9 @@ class HotAndFresh(Game[State]):
         if obstacle == "light":
             colour = self.light_seen(state, space, heading)
             if colour == "green":
-                return 0, 0
+                return (
+                    (0, 0) if self.green_is_free else (self.building_delay(state, space, obstacle), self.yellow_cubes)
+                )
             delay, cubes = (
                 (self.red_delay, self.red_cubes) if colour == "red" else (self.yellow_delay, self.yellow_cubes)
             )
@@ -357,7 +401,7 @@ class HotAndFresh(Game[State]):
     def building_delay(self, state: State, space: Space, obstacle: str) -> int:
         buildings, delay = state.buildings, 0
         for site in around(space):
-            if site in buildings:
+            if site in buildings and (self.buildings_reach_corners or site[0] == space[0] or site[1] == space[1]):
                 delay += self.building_kinds[buildings[site]][obstacle]
         return delay
 
@@ -433,13 +477,11 @@ class HotAndFresh(Game[State]):
 
     def errands(self, state: State) -> list[Move]:
         car, carried = state.cars[state.seat], state.carried[state.seat]
-        if car == self.map.shop and len(carried) < self.carry_limit:
-            return [("pick up", order) for order in state.display]
-        return (
-            [("deliver", order) for order in carried if self.cards[order].space == car]
-            if carried and car in self.map.doors
-            else []
-        )
+        doorstep = carried if car in self.map.doors else ()
+        errands: list[Move] = [("deliver", order) for order in doorstep if self.cards[order].space == car]
+        if len(carried) < self.carry_limit and (car == self.map.shop or self.pick_up_at == "anywhere"):
+            errands += [("pick up", order) for order in state.display]
+        return errands
 
     def drives(self, state: State) -> list[Move]:
         points = state.points_left
@@ -498,9 +540,13 @@ class HotAndFresh(Game[State]):
         if self.is_offence(way, paid):
             self.break_the_law(state, *self.risk(way, paid), dealer)
 
+    def danger_to_be_had(self, state: State) -> int:
+        """How many more danger cubes could go into bags."""
+        return state.supply if self.supply_limits_danger else _NO_LIMIT
+
     def break_the_law(self, state: State, cubes: int, draws: int, dealer: Dealer) -> None:
-        cubes = min(cubes, state.supply)
-        state.supply -= cubes
+        cubes = min(cubes, self.danger_to_be_had(state))
+        state.supply = max(0, state.supply - cubes)
         state.danger[state.seat] += cubes
         state.unpaid += draws
         state.infractions[state.seat] += 1
@@ -528,7 +574,7 @@ class HotAndFresh(Game[State]):
 
     def pick_up(self, state: State, order: int, dealer: Dealer) -> None:
         state.carried[state.seat][order] = self.cards[order].tips
-        state.last_stop[state.seat] = self.map.shop
+        state.last_stop[state.seat] = state.cars[state.seat]
         revealed = draw_from(dealer, state.deck)
         at = state.display.index(order)
         state.display[at : at + 1] = [revealed] if revealed else []
@@ -600,6 +646,8 @@ class HotAndFresh(Game[State]):
         if self.danger_clears == "after_bust":
             state.supply += state.danger[seat]
             state.danger[seat] = 0
+            if not self.supply_limits_danger:  # The stand-ins do not go into the box.
+                state.supply = max(0, self.danger_supply - sum(state.danger))
         if self.bust_expires_orders:
             state.expired += state.carried[seat]
             state.carried[seat] = {}
@@ -666,7 +714,7 @@ class HotAndFresh(Game[State]):
         }
 
     def bots(self) -> Mapping[str, Bot]:
-        return {"calculating": bots.calculating, "lawful": bots.lawful, "reckless": bots.reckless}
+        return {"local": local.local, "calculating": bots.calculating, "lawful": bots.lawful, "reckless": bots.reckless}
 
     def features(self, state: State, move: Move) -> Mapping[str, float]:
         return features.features(self, state, move)

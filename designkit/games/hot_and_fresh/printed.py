@@ -19,7 +19,8 @@ MILLIMETRES = 20 / CELL
 def steps(game: "HotAndFresh") -> Iterator[str]:
     yield (
         f"Start at the shop with {counted(game.hand_size, 'route tile')} and a bag of {game.safe_cubes} safe cubes. "
-        f"Set the lights at random, and lay out {game.players + game.extra_orders} orders with their tips."
+        f"Set the lights at random, and lay out {game.players + game.extra_orders} orders with their tips. "
+        "Keep your tiles hidden. Seat 1 starts, and play passes left."
     )
     yield f"On your turn, take a tip off each of your orders. Then spend up to {game.movement_points} points, in any order."
     yield (
@@ -30,27 +31,56 @@ def steps(game: "HotAndFresh") -> Iterator[str]:
         + " North-south streets see red on green or yellow, and green on red."
         * game.cross_traffic
     )
+    yield (
+        "A delay is on entering its space. Pay as much of it as you like; for paying less than all, put its danger cubes in your bag. "
+        "Cars never block each other. "
+        + (
+            "Once the danger cubes run out, add none."
+            if game.supply_limits_danger
+            else "If the danger cubes run out, use stand-ins."
+        )
+    )
     joining = ", joined to a road that you may use" if game.tiles_must_connect else ""
-    yield f"For {game.tile_cost} points, lay a route tile on an empty green space{joining}, and draw another. Only you may use it."
+    yield (
+        f"For {game.tile_cost} points, lay a route tile on an empty green space{joining}, and draw another. "
+        "Only you may use it, by its openings."
+    )
     if game.traffic_tiles:
         yield f"For {game.tile_cost} points, lay a traffic tile on a main street. Every driver must pay {game.traffic_delay} more there."
     card = "the card that replaces it" if game.lights_from == "revealed" else "the card that you took"
-    yield f"At the shop, pick up orders, to hold at most {game.carry_limit}. The lights on {card} go from green to yellow to red to green."
+    yield (
+        f"{'At the shop' if game.pick_up_at == 'shop' else 'Anywhere'}, pick up orders for no points, to hold at most {game.carry_limit}, "
+        f"and replace each from the deck. The lights on {card} go one step: green to yellow, yellow to red, red to green."
+    )
     building = (
         " You may place its building on an empty green space; it is a road for all." if game.place_buildings else ""
     )
-    yield f"At an order's address, keep its tips.{building}"
+    yield f"At an order's address, deliver it for no points and keep its tips.{building}"
     for name, row in game.building_kinds.items() if game.place_buildings else ():
         if slowed := [
             f"{obstacle}s by {row[obstacle]}" for obstacle in ("crosswalk", "stop sign", "light") if row[obstacle]
         ]:
-            yield f"A {name} delays the {listed(slowed)}, on the eight spaces round it."
+            yield f"A {name} delays the {listed(slowed)}, on the {'eight' if game.buildings_reach_corners else 'four'} spaces round it."
+    if game.place_buildings:
+        green = (
+            "A green light stays free."
+            if game.green_is_free
+            else "A green light is delayed too, with a yellow light's cubes."
+        )
+        yield f"The delays of several buildings add up, on anyone's tiles too. {green}"
     after = " You lose your orders too." * game.bust_expires_orders
-    after += " Your danger cubes then go back to the supply." * (game.danger_clears == "after_bust")
-    yield f"End your turn by drawing a cube for each point unpaid, and putting them back. Any danger cube earns one demerit.{after}"
+    after += (
+        " Your danger cubes then go back to the supply."
+        if game.danger_clears == "after_bust"
+        else " Danger cubes stay in your bag."
+    )
+    yield (
+        "End your turn by drawing from your bag, all at once, a cube for each point unpaid. Then put them back. "
+        f"Any danger cube earns one demerit.{after}"
+    )
     yield (
         f"After {counted(game.rounds, 'round')}, or the last order, score your tips less your demerits. "
-        f"These cost {listed(game.demerit_costs)} in turn, and any more as the last."
+        f"These cost {listed(game.demerit_costs)} in turn, and any more as the last. The highest score wins, and a tie is shared."
     )
 
 

@@ -161,7 +161,11 @@ def _search(roads: Roads, goal: Space, lawful_points: float) -> Iterator[Route]:
     game, state, seat = roads.game, roads.state, roads.seat
     rush = Distances(roads, goal, lambda way: way.cost, inwards=True)
     clean = cache(lambda danger, draws: 1 - game.bust_chance(danger, draws))
-    playing, most_danger, full = seat == state.seat, state.danger[seat] + state.supply, game.movement_points
+    playing, most_danger, full = (
+        seat == state.seat,
+        state.danger[seat] + game.danger_to_be_had(state),
+        game.movement_points,
+    )
     start = _Label(
         state.cars[seat],
         0,

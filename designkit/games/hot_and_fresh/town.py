@@ -19,7 +19,7 @@ Space = tuple[int, int]
 """Column and row, from 1."""
 ARROWS = {"^": "north", ">": "east", "V": "south", "<": "west"}
 OBSTACLES = {"*": "light", "=": "crosswalk", "!": "stop sign"}
-SHIPPED = ("standard", "harbour")
+SHIPPED = ("standard", "harbour", "ring_road")
 MOST_SPACES_A_SIDE = 200
 VERSION = 1
 _SPELLINGS = str.maketrans({"↑": "^", "→": ">", "↓": "V", "←": "<", "–": "-", "—": "-", "·": "."})
@@ -176,7 +176,9 @@ def read_town(source: Any) -> Town:
     if isinstance(source, list | tuple) and all(isinstance(row, str) for row in source):
         return _parsed("\n".join(source), "the map", "")
     if not isinstance(source, str | os.PathLike):
-        raise FileError(f'A map is "standard", "harbour", a path or the text of a map, not {source!r:.60}.')
+        raise FileError(
+            f'A map is "standard", "harbour", "ring_road", a path or the text of a map, not {source!r:.60}.'
+        )
     if isinstance(source, str) and ("\n" in source or ("$" in source and not os.path.exists(source))):
         return _parsed(source, "the map", "")
     file = asset("data", "hot_and_fresh", f"{source}.txt") if source in SHIPPED else user_path(source)

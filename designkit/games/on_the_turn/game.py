@@ -6,7 +6,7 @@ owner) wherever there is a choice of copies; ("recipe", name) after finishing on
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from designkit.core import grids
 from designkit.core.assets import asset
@@ -19,6 +19,7 @@ from designkit.core.grids import Grid, Squares
 from designkit.core.piles import deal, draw_from
 from designkit.core.rule import rule
 from designkit.core.state import Outcome
+from designkit.games.marks import Advice, advised, guess
 from designkit.games.on_the_turn import board, bots, charts, checks, pantry, printed, wording
 from designkit.games.on_the_turn.state import OnTheTurnState as State
 from designkit.games.on_the_turn.state import Tile
@@ -27,6 +28,16 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _DATA = asset("data", "on_the_turn")
+ADVICE: Advice = {
+    "ends_with_shops": (
+        True,
+        "End with the round in which the shops run out: the rounds after it are mostly empty turns.",
+    ),
+    "recipes": (
+        str(_DATA / "hearty-recipes.csv"),
+        "Score dishes higher, the long ones most: with our first cards, waste outweighed cooking.",
+    ),
+}
 
 
 class OnTheTurn(Game[State]):
@@ -72,8 +83,27 @@ class OnTheTurn(Game[State]):
         "The game is scored when nobody can shop and the fridge is empty",
         mark="repaired",
         written=False,
-        why="As written only a full bin ends it, and careful cooks never fill the bin.",
+        why="As written only a full bin ends it, and careful cooks often do not fill it.",
         group="The game",
+    )
+    ends_with_shops: bool = guess(
+        False,
+        "The game ends with the round in which the shops run out, and what is left in the fridge counts as binned",
+        "Another ending for a bin that does not fill.",
+        "The game",
+    )
+    bin_is_full: str = guess(
+        "blocked",
+        "The bin is full when it blocks a tile's fall, or only when the tile fits nowhere in it",
+        "The write-up says only that there is no more space.",
+        "The fridge",
+        among=("blocked", "no_room"),
+    )
+    skip_empty_turns: bool = guess(
+        False,
+        "A cook with nothing to buy or take is passed over",
+        "The write-up does not foresee such a turn.",
+        "Cooking",
     )
     recipes_in_hand: int = rule(3, "Recipes that each cook holds", between=(1, 5), group="Cooking")
     recipes_on_offer: int = rule(3, "Recipes to choose from", between=(1, 5), group="Cooking")
@@ -82,12 +112,12 @@ class OnTheTurn(Game[State]):
     turning_shelves: int = rule(1, "Shelves on the turn", between=(0, 3), group="The fridge")
     off_shelves: int = rule(3, "Off shelves", between=(0, 5), group="The fridge")
     bin_depth: int = rule(5, "Rows of the bin", between=(1, 8), group="The fridge")
-    stocked_shelves: int = rule(
-        2,
-        "Shelves filled in set-up",
-        between=(0, 4),
-        why="They also count as full once a tile has had to go below them.",
-        group="The fridge",
+    stocked_shelves: int = rule(2, "Shelves filled in set-up", between=(0, 4), group="The fridge")
+    stocking_stops_early: bool = guess(
+        True,
+        "Set-up also stops once a tile has had to go below those shelves",
+        "Shapes can leave a hole that takes many tiles to fill, or that none fits.",
+        "The fridge",
     )
     ingredients: Components = rule(
         _DATA / "ingredients.csv",
@@ -108,6 +138,11 @@ class OnTheTurn(Game[State]):
 
     charted_events = ("buy", "take", "bin", "offer", "recipe", "finish", "sink")
     charted_games = 600
+
+    @classmethod
+    def recommended(cls, **values: Any) -> Self:
+        """The version that we would hand back to its designer. `values` are further rules, such as `players`."""
+        return advised(cls, ADVICE, values)
 
     def check_rules(self) -> None:
         if len(self.cookbook) < self.players:
@@ -222,7 +257,8 @@ class OnTheTurn(Game[State]):
 
     def stock_the_fridge(self, state: State, dealer: Dealer) -> None:
         top, filled = self.top_rows(self.stocked_shelves), 0
-        while filled & top != top and not filled & self._grid.below(self.stocked_shelves) and all(state.shops):
+        too_low = self._grid.below(self.stocked_shelves) if self.stocking_stops_early else 0
+        while filled & top != top and not filled & too_low and all(state.shops):
             for seat, shop in enumerate(state.shops):
                 if not (tiles := self.landings(filled, shop[0], seat)):
                     return
@@ -355,13 +391,25 @@ class OnTheTurn(Game[State]):
         dealer.announce("recipe", seat=state.seat, recipe=name, dealt=False)
 
     def finish_turn(self, state: State, dealer: Dealer) -> None:
+        self.pass_the_turn(state, dealer)
+        while self.skip_empty_turns and state.outcome is None and self.has_nothing_to_do(state):
+            self.pass_the_turn(state, dealer)
+
+    def has_nothing_to_do(self, state: State) -> bool:
+        needs = (name for recipe, sockets in state.hands[state.seat].items() for name in self.lacking(recipe, sockets))
+        return state.phase == "cook" and not any(self.copies(state, name) for name in needs)
+
+    def pass_the_turn(self, state: State, dealer: Dealer) -> None:
         following = (state.seat + 1) % self.players
         if following == state.wok:
             state.wok = following = (state.wok + 1) % self.players
             if not self.sink(state, dealer):
                 state.outcome = Outcome.highest("bin full", self.scores(state))
                 return
-        if self.is_sold_out(state):
+            if self.ends_with_shops and self.shops_are_bare(state):
+                state.outcome = Outcome.highest("shops bare", self.scores(state))
+                return
+        if self.is_sold_out(state) and not self.ends_with_shops:
             scores = self.scores(state)
             state.outcome = (
                 Outcome.highest("sold out", scores) if self.sold_out_ends else Outcome("stalemate", scores=scores)
@@ -373,6 +421,9 @@ class OnTheTurn(Game[State]):
     def begin_turn(self, state: State) -> None:
         state.phase = "shop" if any(self.purchases(state, state.seat)) else "cook"
 
+    def shops_are_bare(self, state: State) -> bool:
+        return not any(self.within_reach(state, seat) for seat in range(self.players))
+
     def is_sold_out(self, state: State) -> bool:
         return not state.fridge and not any(any(self.purchases(state, seat)) for seat in range(self.players))
 
@@ -380,6 +431,8 @@ class OnTheTurn(Game[State]):
 
     def sink(self, state: State, dealer: Dealer) -> bool:
         """Moves every tile down a row. False if the bin held any back."""
+        if self.bin_is_full == "no_room":
+            self.squeeze_in(state, dealer)
         binned = self.filled(state.bin)
         solid, free = binned | self._grid.below(self.shelves + self.bin_depth), state.fridge
         stuck: list[Tile] = []
@@ -394,6 +447,26 @@ class OnTheTurn(Game[State]):
                 binned = self.filled(state.bin)
         dealer.announce("sink", squares=held | binned, stuck=len(stuck))
         return not stuck
+
+    def squeeze_in(self, state: State, dealer: Dealer) -> None:
+        """A tile that the bin would stop goes to the lowest place in it that is free, now and after the sinking."""
+        rows = self.shelves + self.bin_depth
+        for tile in sorted(state.fridge, key=lambda tile: -self._grid.depth(self._mask(tile))):
+            if not self._rests_on(tile, binned := self.filled(state.bin) | self._grid.below(rows)):
+                continue
+            others = [other for other in state.fridge if other != tile]
+            taken = (
+                binned
+                | self.top_rows(self.shelves)
+                | self.filled(others)
+                | self.filled(map(self._one_row_down, others))
+            )
+            places = grids.placements(self.larder[tile.name].shapes[tile.turned], rows, self.width)
+            if free := [(row, -column) for squares, row, column in places if not squares & taken]:
+                row, column = max(free)
+                state.fridge = others
+                state.bin.append(tile._replace(shelf=row + 1, column=1 - column, off=True))
+                dealer.announce("bin", seat=tile.seat, ingredient=tile.name)
 
     def fall(self, state: State, tiles: list[Tile], solid: Squares, dealer: Dealer) -> None:
         """Straight down, as far as each can, lowest first."""
@@ -423,7 +496,8 @@ class OnTheTurn(Game[State]):
     def bin_squares(self, state: State, seat: int) -> int:
         """A tile that is part of the way in counts for that part."""
         own = self.filled([tile for tile in (*state.bin, *state.fridge) if tile.seat == seat])
-        return self._grid.count(own & self._grid.below(self.shelves))
+        is_all_waste = self.ends_with_shops and self.shops_are_bare(state)
+        return self._grid.count(own if is_all_waste else own & self._grid.below(self.shelves))
 
     def bin_loss(self, state: State, seat: int) -> int:
         return self.bin_penalty * self.bin_squares(state, seat)
@@ -456,7 +530,7 @@ class OnTheTurn(Game[State]):
         }
 
     def bots(self) -> Mapping[str, Bot]:
-        return {"chef": bots.chef}
+        return {"gourmet": bots.gourmet, "chef": bots.chef}
 
     def tidy(self, state: State) -> None:
         checks.tidy(self, state)

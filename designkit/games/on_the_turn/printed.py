@@ -18,28 +18,46 @@ Socket = tuple[str, grids.Shape, int, int]
 
 def steps(game: "OnTheTurn") -> Iterator[str]:
     turning = "turned as you like" if game.rotate else "the right way up"
-    yield f"A tile goes into the fridge {turning}, in the highest place where it fits, and the leftmost of those."
     yield (
-        "Shuffle your tiles into a row, with your trolley before it. In turn, place your first tile, until the top "
-        f"{counted(game.stocked_shelves, 'shelf is', 'shelves are')} full and all have placed as many. "
-        f"Deal {counted(game.recipes_in_hand, 'recipe')} each, and lay out {game.recipes_on_offer}."
+        f"A tile goes into the fridge {turning}, in the highest place where it fits, and the leftmost of those. It goes in "
+        "fresh side up, unless it lies wholly on the off shelves. One that fits nowhere cannot be bought."
     )
-    loop = " The row is a loop." if game.shop_wraps else ""
-    yield f"Shop: place one of the {counted(game.shop_reach, 'tile')} after your trolley, and move it to the gap.{loop}"
+    early = ", or a tile has had to go lower," * game.stocking_stops_early
+    yield (
+        "Shuffle your tiles into a row, your shop, with your trolley before it. Seat 1 takes the wok. In turn, place your first tile, "
+        f"until the top {counted(game.stocked_shelves, 'shelf is', 'shelves are')} full{early} and all have placed as many. "
+        f"Deal {counted(game.recipes_in_hand, 'recipe')} each, face up, and lay out {game.recipes_on_offer} beside the face-up deck."
+    )
+    yield "Whoever has the wok starts the round, and play passes left. On your turn, shop and then cook."
+    loop = " The row is a loop." if game.shop_wraps else " Tiles that you pass are gone for good."
+    yield (
+        f"Shop: place one of the {counted(game.shop_reach, 'tile')} after your trolley, and move it to the gap.{loop} "
+        "You must buy if you can."
+    )
     whose = "of any colour" if game.take_any_colour else "of your own colour"
     yield (
-        f"Cook: choose one of your recipes, and take every tile {whose} that it lacks. A tile with a square on the "
-        f"turn is off with a chance of {percent(game.spoil_chance)}. Set a full recipe aside, and take a new one."
+        f"Cook: choose one of your recipes, and take from the fridge every tile {whose} that it lacks, choosing between copies. "
+        f"Other tiles stay where they are. A tile with a square on the turn is off with a chance of {percent(game.spoil_chance)}; "
+        "any other keeps its side. Set a full recipe aside, take one of those laid out, and replace that from the deck."
+    )
+    squeeze = " A tile that the bin would stop goes instead to the lowest place in the bin where it fits." * (
+        game.bin_is_full == "no_room"
     )
     yield (
         "After each round, pass the wok left and move every tile down a row. A tile that is wholly below the turn "
-        "is off. One that leaves the fridge falls as far down the bin as it can."
+        f"is off. One that has wholly left the fridge falls straight down the bin as far as it can, the lowest first.{squeeze}"
     )
-    sold_out = ", or when nobody can shop and the fridge is empty" if game.sold_out_ends else ""
-    begun = f" A recipe begun and not finished scores {game.unfinished_score}." if game.unfinished_score else ""
+    other = (
+        ", or after the round in which the last shop runs out. Once the shops are bare, all that is in the fridge counts as in the bin"
+        if game.ends_with_shops
+        else ", or when nobody can shop and the fridge is empty"
+        if game.sold_out_ends
+        else ". If the food runs out first, nobody wins"
+    )
+    yield f"The game ends when the bin stops a tile from moving down{other}."
     yield (
-        f"The game ends when the bin stops a tile from moving down{sold_out}. Score your finished recipes, less the "
-        f"penalties of their off tiles, less {game.bin_penalty} for each of your squares in the bin.{begun}"
+        f"Score your finished recipes, less the penalties of their off tiles, less {game.bin_penalty} for each of your squares "
+        f"in the bin. A recipe begun and not finished scores {game.unfinished_score}. The highest score wins, and a tie is shared."
     )
 
 

@@ -4,18 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 
 from designkit.core.components import Components, folded
+from designkit.draw.decks import HEADINGS
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.orders import FREE
 from designkit.lab.balance.tally import Takings
 from designkit.play.batch import listed_field
 
-_COST_WORDS = ("cost", "price", "mana", "energy", "kosten", "coût", "coste", "costo", "prix", "preis", "precio")
-
 
 def cost_column(table: Components) -> str | None:
     numbers = [name for name, cell in zip(table.header, table.cells[0], strict=True) if type(cell) in (int, float)]
     words = {name: folded(name).replace("_", " ").split() for name in numbers}
-    return next((name for word in _COST_WORDS for name in numbers if word in words[name]), None)
+    return next((name for word in HEADINGS["cost"] for name in numbers if word in words[name]), None)
 
 
 class Rows:

@@ -1,0 +1,72 @@
+"""Pictures from files, written into the SVG so that it travels whole."""
+
+import base64
+import io
+import re
+from functools import lru_cache
+from html import unescape
+from pathlib import Path
+
+from designkit.core.errors import FileError
+from designkit.core.files import read_bytes, user_path
+from designkit.draw.svg import Svg
+
+KINDS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".svg": "svg+xml"}
+ON_A_BOARD, ON_A_TABLE, IN_PRINT = 280, 1200, 1500
+"""The most pixels a side: for a card on a board, a board's own picture, and paper."""
+carried: dict[tuple[str, int], str] = {}
+"""By name and size, for a shared page, which has no files."""
+used: dict[tuple[str, int], str] = {}
+"""The latest that boards have shown, which a page must carry."""
+_MOST_MEGABYTES, _MOST_USED = 50, 2000
+_BY_PATH = re.compile(r'(<image\b[^>]*?\s(?:xlink:)?href=")(?!data:)([^"]+)')
+
+
+def is_a_picture(name: str) -> bool:
+    return Path(name).suffix.lower() in KINDS
+
+
+def address_of(name: str, pixels: int, folder: Path | None = None) -> str:
+    """A data: address. The file is looked for in `folder`, and then from the notebook's."""
+    if (name, pixels) in carried:
+        return carried[name, pixels]
+    if "://" in name:
+        raise FileError(
+            f"{name} is on the web, from which nothing is fetched. Save it beside the spreadsheet, and name the file."
+        )
+    path = user_path(name.replace("\\", "/"))
+    places = [folder / path, path] if folder else [path]
+    if (file := next((place for place in places if place.is_file()), None)) is None:
+        raise FileError(f"there is no picture {name} in {(folder or Path()).absolute()}.")
+    if not is_a_picture(name):
+        raise FileError(f"{name} is not a PNG, JPEG, GIF, WebP or SVG file.")
+    address = _address(file.absolute(), pixels, file.stat().st_mtime_ns, file.stat().st_size)
+    if pixels != IN_PRINT and len(used) < _MOST_USED:
+        used[name, pixels] = address
+    return address
+
+
+@lru_cache(maxsize=256)
+def _address(file: Path, pixels: int, _changed: int, _size: int) -> str:
+    content, kind = read_bytes(file, _MOST_MEGABYTES), KINDS[file.suffix.lower()]
+    if kind != "svg+xml":
+        from PIL import Image, ImageOps
+
+        try:
+            with Image.open(io.BytesIO(content)) as opened:
+                opened.draft(None, (pixels, pixels))
+                image = ImageOps.exif_transpose(opened) or opened
+                kind = "png" if "A" in image.mode or "transparency" in image.info else "jpeg"
+                (image := image.convert("RGBA" if kind == "png" else "RGB")).thumbnail((pixels, pixels))
+                image.save(smaller := io.BytesIO(), kind, quality=90)
+        except (OSError, ValueError, Image.DecompressionBombError):
+            raise FileError(f"{file.name} is damaged, too large, or not a picture.") from None
+        content = smaller.getvalue()
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def with_pictures(svg: str, pixels: int = ON_A_TABLE) -> Svg:
+    """With the files that its images name written in."""
+    return Svg(
+        _BY_PATH.sub(lambda found: found[1] + address_of(unescape(found[2]), pixels), svg) if "<image" in svg else svg
+    )

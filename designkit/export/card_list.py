@@ -1,0 +1,61 @@
+"""Which cards are to be made, and whether they will come out as they should."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from designkit.core.cautions import caution
+from designkit.core.components import Row
+from designkit.core.errors import SettingError, TooLargeError
+from designkit.core.game import Game
+from designkit.core.words import listed
+from designkit.draw import faces, photos
+from designkit.draw.decks import Deck, decks_of
+from designkit.draw.svg import Svg
+
+MOST_CARDS, MOST_BLEED = 20_000, 10
+_SMALLEST_POINTS, _POINTS_A_UNIT = 5, 72 / 25.4 / faces.UNITS_A_MILLIMETRE
+
+
+class Wanted(NamedTuple):
+    row: Row
+    name: str
+    copies: int
+
+
+def wanted_from(deck: Deck, since: Game | None = None) -> list[Wanted]:
+    """With `since`, only those whose face differs from that game's, and any further copies of the rest."""
+    old = next((each for each in decks_of(since) if each.rule == deck.rule), None) if since else None
+    owned = (
+        {old.card(row)._replace(paint=""): old.copies(row) for row in old.rows.values()}
+        if old and old.size == deck.size
+        else {}
+    )
+    cards = [
+        Wanted(row, name, deck.copies(row) - owned.get(deck.card(row)._replace(paint=""), 0))
+        for name, row in deck.rows.items()
+    ]
+    if (total := sum(max(0, card.copies) for card in cards)) > MOST_CARDS:
+        raise TooLargeError(
+            f"{deck.rule} comes to {total:,} cards, and at most {MOST_CARDS:,} are made. Look at its column of counts."
+        )
+    return [card for card in cards if card.copies > 0]
+
+
+def bleed_in_units(bleed: float) -> float:
+    if isinstance(bleed, bool) or not isinstance(bleed, int | float) or not 0 <= bleed <= MOST_BLEED:
+        raise SettingError(
+            f"bleed is in millimetres, from 0 to {MOST_BLEED}, not {bleed!r}. Printers usually ask for 3."
+        )
+    return bleed * faces.UNITS_A_MILLIMETRE
+
+
+def fronts(deck: Deck, cards: Sequence[Wanted], bleed: float) -> Iterable[Svg]:
+    tiny = []
+    for card in cards:
+        drawn = faces.front(deck, card.row, photos.IN_PRINT, bleed_in_units(bleed))
+        tiny += [card.name] * (drawn.smallest * _POINTS_A_UNIT < _SMALLEST_POINTS)
+        yield drawn.svg
+    if tiny:
+        caution(
+            f"The words on {listed(tiny, most=5)} had to be under {_SMALLEST_POINTS} points to fit. Shorten them, or use a larger size."
+        )
