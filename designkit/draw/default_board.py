@@ -37,6 +37,16 @@ def _is_called(name: str, words: str) -> bool:
     return any(re.fullmatch(words, word) for word in name.lower().split("_"))
 
 
+def _heading(place: Place) -> str:
+    """A seat has one of the "hands"."""
+    name = capital(spoken(place[0]))
+    return (
+        name
+        if place[1] is None
+        else re.sub(r"(?i)\b(hand|deck|pile|bed|cup|bag|bowl|tableau|board|bid|pick|role)s$", r"\1", name)
+    )
+
+
 def _is_a_space(key: Any) -> bool:
     return type(key) is tuple and len(key) == 2 and type(key[0]) is type(key[1]) is int
 
@@ -219,7 +229,10 @@ class Sight:
     def _grid(self, place: Place, width: float) -> Box:
         cells = dict(list(self.cells[place].items())[:_MOST_SPACES])
         side = math.isqrt(len(cells))
-        keys = {key if _is_a_space(key) else divmod(key, side): key for key in cells}
+        way = (
+            -1 if isinstance(self.values[place], dict) and self.looks[place] == "grid" else 1
+        )  # (x, y), as in dk.grids
+        keys = {key[::way] if _is_a_space(key) else divmod(key, side): key for key in cells}
         filled = [cell for cell in cells.values() if cell is not None]
         are_seats = len(filled) < len(cells) and all(
             type(cell) is int and 0 <= cell < self.game.players for cell in filled
@@ -263,6 +276,8 @@ class Sight:
                 if look == "pile"
                 else (self._cards if look == "cards" else self._market)(place, value, width)
             )
+        if _is_many(value) and not value:
+            return flow.label("none", colour=FAINT)
         words = things.words_for(round(value, 3) if type(value) is float else value)
         return flow.label(
             words[:_MOST_WORDS] + "…" * (len(words) > _MOST_WORDS), 20 if len(words) < 14 else 14, True, width=width
@@ -290,7 +305,7 @@ class Sight:
             if place[1] == seat and look != "nothing" and place[0] not in tracks
         ]
         parts = [
-            flow.column(flow.label(capital(spoken(place[0])), 12, colour=FAINT), self.drawn(place, width), gap=5)
+            flow.column(flow.label(_heading(place), 12, colour=FAINT), self.drawn(place, width), gap=5)
             for place in sorted(places, key=lambda place: self.looks[place] != "words")
         ]
         return flow.wrap(parts, width=width, gap=16)
@@ -328,9 +343,12 @@ def field(game: Game, state: State, view: View, name: str, seat: int | None = No
 def default_board(game: Game, state: State, view: View) -> Svg:
     sight, seats = Sight(game, state, view), range(game.players)
     shared = sight.area(None, WIDTH - 24)
-    tracks = [
-        flow.panel(capital(spoken(name)), sight.track(scores, WIDTH - 24)) for name, scores in sight.tracks().items()
-    ]
+    beside = WIDTH - shared.width - 34 if shared.height else 0
+    is_beside = beside > 380 and len(sight.tracks()) == 1
+    tracks = {
+        capital(spoken(name)): sight.track(scores, (beside if is_beside else WIDTH) - 24)
+        for name, scores in sight.tracks().items()
+    }
     areas = [sight.area(seat, WIDTH - 24) for seat in seats]
     panels = [
         (
@@ -356,5 +374,16 @@ def default_board(game: Game, state: State, view: View) -> Svg:
                 for (seat, note, active, area), width in zip(row, widths, strict=True)
             )
         )
-    table = flow.panel("", shared, width=WIDTH) if shared.height else None
-    return flow.board(table, tracks, seated, sight.choices(), title=type(game).__name__)
+    if is_beside:
+        ((name, track),) = tracks.items()
+        tall = max(shared.height, track.height + 20)
+        top = [
+            flow.row(
+                flow.panel("", Box(shared, shared.width, tall)), flow.panel(name, Box(track, track.width, tall - 20))
+            )
+        ]
+    else:
+        top = [flow.panel("", shared, width=WIDTH)] * bool(shared.height) + [
+            flow.panel(*each) for each in tracks.items()
+        ]
+    return flow.board(top, seated, sight.choices(), title=type(game).__name__)

@@ -109,7 +109,7 @@ def _front(deck: Deck, card: Card, pixels: int, bleed: float | None) -> Drawn:
     icon, icons = partial(_icon, deck, pixels), _icons(deck)
     title = fitted(card.name, width - _EDGE - left, _HEAD - 8, 26, True)
     figures, foot = _figures(card, width, height - _EDGE)
-    top, bottom = _HEAD + 6, height - _EDGE - foot
+    top, bottom = _HEAD + 6.0, height - _EDGE - foot
     room = bottom - top - _TYPE * bool(card.type) - 12
     flavour = fitted(card.flavour, inner - 16, room * 0.22, 12)
     art = room * 0.45 if card.picture else _LEAST_ART

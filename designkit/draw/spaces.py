@@ -143,7 +143,7 @@ def network(
     )
     centres = {node: (x * 96 / nearest, y * 96 / nearest) for node, (x, y) in zip(graph, points, strict=True)}
     under = [line(*centres[start], *centres[end], mix(LINE, FAINT, 0.3), stroke_width=5) for start, end in edges]
-    halo = {"stroke": CARD, "stroke_width": 4, "paint_order": "stroke"}
+    halo: dict[str, Any] = {"stroke": CARD, "stroke_width": 4, "paint_order": "stroke"}
     under += [text(x, y + side * 0.72, plain(node), 13, bold=True, fit=92, **halo) for node, (x, y) in centres.items()]
     drawn = _laid_out(centres, cells or {}, lambda **style: circle(0, 0, side / 2, **style), side, moves, under)
     return Box(group(drawn, at=(20, 0)), drawn.width + 40, drawn.height + 18)

@@ -154,7 +154,10 @@ def test_a_moved_rule_is_compared_in_the_page_just_as_in_the_notebook(browser, p
 
 
 def test_firefox_plays_it_too(firefox, pyodide, tmp_path):
-    page = firefox.new_page()
+    unset = dict.fromkeys(
+        ("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null"
+    )  # The ESR cannot emulate them.
+    page = firefox.new_page(no_viewport=True, **unset)
     page.goto(dk.share_game(TicTacToe(), tmp_path / "game.html", ["human", "random"], pyodide=pyodide).as_uri())
     play_to_the_end(table := begin(page))
     expect(table.locator(".dk-seat")).to_contain_text(re.compile("wins|Nobody|draw", re.IGNORECASE))

@@ -18,19 +18,19 @@ if TYPE_CHECKING:
 class Weights(NamedTuple):
     """Found by benchmarks/tune_bots.py. A card's are in spaces, and a meeting's in turns."""
 
-    rank: float = 0.0
-    picture: float = 0.0
-    picture_ahead: float = 2.0
-    double: float = 1.0
-    next_card: float = 0.4
-    next_shortcut: float = 0.5
-    arrival: float = 2.0
-    readiness: float = 0.0
-    slot: float = 1.0
-    fight: float = 0.0
-    carried_on: float = 0.1
-    yielding: float = 0.0
-    keeps_allies_above: float = 3.5
+    rank: float = 0.23
+    picture: float = 0.15
+    picture_ahead: float = 0.99
+    double: float = 1.5
+    next_card: float = -0.07
+    next_shortcut: float = 0.36
+    arrival: float = 7.11
+    readiness: float = -0.09
+    slot: float = 0.98
+    fight: float = 0.32
+    carried_on: float = 0.59
+    yielding: float = -0.01
+    keeps_allies_above: float = 0.54
 
 
 WEIGHTS = Weights()

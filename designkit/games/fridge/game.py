@@ -60,6 +60,13 @@ class Fridge(Game[FridgeState]):
         "The write-up bars the last candy only in leftovers.",
         "The game",
     )
+    head_start: int = guess(
+        0,
+        "Candies that the last seat eats from its bowl at set-up; those between eat their share",
+        "The write-up has none. It is ours, to level the seats.",
+        "The game",
+        between=(0, 10),
+    )
     open_bowls: bool = guess(
         True, "Everyone sees the colours in every bowl", "The write-up allows bowls, bags and hats.", "The game"
     )
@@ -142,8 +149,16 @@ class Fridge(Game[FridgeState]):
         pool = list(names * self.total_candies)[: self.total_candies]
         handfuls = deal_round(dealer, pool, self.players, keep=self.capacity)
         bowls = [{colour: handful.count(colour) for colour in names} for handful in handfuls]
+        eaten = [
+            dealer.draw(bowl)
+            for seat, bowl in enumerate(bowls)
+            for _ in range(min(self.eaten_at_first(seat), len(handfuls[seat]) - 1))
+        ]
         kind = FridgeState if self.open_bowls else ClosedBowlsState
-        return kind(fridge={colour: pool.count(colour) for colour in names}, bowls=bowls)
+        return kind(fridge={colour: pool.count(colour) for colour in names}, bowls=bowls, eaten=len(eaten))
+
+    def eaten_at_first(self, seat: int) -> int:
+        return int(self.head_start * seat / (self.players - 1) + 0.5)
 
     def moves(self, state: FridgeState) -> list[Move]:
         bowl = state.bowls[state.seat]

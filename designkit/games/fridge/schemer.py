@@ -22,14 +22,17 @@ _TURNS_AHEAD, _SAMPLES, _LARGEST_FRIDGE, _PLENTY = 4, 40, 14, 99
 class Weights(NamedTuple):
     """Found by benchmarks/tune_bots.py."""
 
-    foresight: float = 1.0
-    threat: float = 0.3
-    late_threat: float = 0.5
-    late_foresight: float = 0.4
-    clutter: float = 1.0
-    unevenness: float = 0.0
-    last_heap: float = 0.0
-    endgame: float = 12.0
+    foresight: float = 0.83
+    threat: float = 1.34
+    late_threat: float = 1.1
+    late_foresight: float = 0.2
+    clutter: float = 0.65
+    unevenness: float = 0.09
+    last_heap: float = -0.12
+    endgame: float = 18.27
+    stuck: float = -2.23
+    """The cost of each candy held of the fridge's commonest colour."""
+    variety: float = -0.0
 
 
 WEIGHTS = Weights()
@@ -76,7 +79,11 @@ class Foresight:
                 (fridge[eaten], heaps_of(fridge | {eaten: 0, given: fridge[given] + fridge[eaten]}))
                 for _, eaten, given in self.game.swaps(fridge, state.bowls[seat])
             }
-            for count, after in sorted(swapped) or [(0, heaps)]:
+            exchanged = (
+                (0, heaps_of(fridge | {given: fridge[given] + 1, taken: fridge[taken] - 1}))
+                for _, given, taken in self.game.exchanges(fridge, state.bowls[seat])
+            )
+            for count, after in sorted(swapped or {(0, heaps), *exchanged}):
                 bites = {
                     tuple(sorted(heap - (at == bite) for at, heap in enumerate(after)))
                     for bite, size in enumerate(after)
@@ -117,8 +124,13 @@ def schemer(game: "Fridge", state: FridgeState, moves: Sequence[Move], rng: Rand
         if (left := sum(bowl.values())) <= (game.restock_takes_last and game.restock == "turn"):
             return bots.WIN - left
         worth = max((biting(fridge, colour) for colour in fridge if fridge[colour]), default=0) - left
+        worth -= weights.stuck * bowl[max(fridge, key=fridge.__getitem__)] / max(4, left) * 4
         if left >= weights.endgame:
-            return worth - weights.unevenness * sum(count * count for count in bowl.values()) / left
+            return (
+                worth
+                - weights.variety * sum(map(bool, bowl.values()))
+                - weights.unevenness * sum(count * count for count in bowl.values()) / left
+            )
         return (
             worth
             - weights.clutter * sum(map(bool, bowl.values()))

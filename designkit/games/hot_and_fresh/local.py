@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Weights(NamedTuple):
-    """Found by benchmarks/tune_bots.py."""
+    """Set by hand; benchmarks/tune_bots.py can refine them."""
 
     nerve: float = 1.0
     worth_building: float = 0.5

@@ -43,7 +43,27 @@ class Weights(NamedTuple):
 
 
 CHEF = Weights()
-GOURMET = Weights(hopeless=0.7, soon=0.5, gift=0.3)
+GOURMET = Weights(
+    rescue=0.54,
+    urgency=0.97,
+    denial=1.45,
+    favour=1.15,
+    spoilage=1.02,
+    finish=3.73,
+    finish_share=0.67,
+    progress=1.44,
+    rot_if_needed=0.3,
+    rot_if_wanted=1.17,
+    rot_otherwise=0.51,
+    liability=0.64,
+    clearing=0.93,
+    in_a_shop=0.48,
+    hopeless=0.79,
+    soon=0.77,
+    gift=0.7,
+    patience=0.02,
+    length=0.16,
+)
 """Found by benchmarks/tune_bots.py."""
 
 
