@@ -24,7 +24,7 @@ class _Trial:
         self.rival = state.bowls[following]
         self.rival_holds = sum(self.rival.values())
         # Blind draws stir the fridge between rounds, so the last seat's bite counts for less.
-        self.weight = 1.0 if following else 0.5
+        self.weight = 1.0 if game.place_in_round(state) < game.players - 1 else 0.0 if game.start_passes else 0.5
 
     def threat(self, fridge: Candies, bite: str) -> float:
         """What the next seat could make of the fridge after this bite: the candies they would shed, or the game."""

@@ -29,9 +29,12 @@ CANDIES = Schema(
     Column("colour", aliases=("color",), unique=True), Column("paint"), Column("symbol", among=tuple(SYMBOLS))
 )
 ADVICE: Advice = {
-    "restock": ("turn", "Restock after each turn: a round's restock hands the game to the first seat."),
-    "leftovers": (False, "Scrap leftovers: the restock already stirs the fridge, and they blunt the last seat's bite."),
-    "restock_takes_last": (True, "Let the restock take a last candy, and win: otherwise half of all games stall."),
+    "restock": ("turn", "Restock after each turn: a round's restock leaves later seats a fridge with nothing to swap."),
+    "start_passes": (True, "Pass the start on each round: whoever follows the leftovers nearly always wins."),
+    "restock_takes_last": (
+        True,
+        "Let the restock take a last candy, and win: otherwise games stall with one in each bowl.",
+    ),
 }
 
 
@@ -60,12 +63,11 @@ class Fridge(Game[FridgeState]):
         "The write-up bars the last candy only in leftovers.",
         "The game",
     )
-    head_start: int = guess(
-        0,
-        "Candies that the last seat eats from its bowl at set-up; those between eat their share",
-        "The write-up has none. It is ours, to level the seats.",
+    start_passes: bool = guess(
+        False,
+        "Each round is started by the next seat",
+        "The write-up names one first player. This is ours, to level the seats.",
         "The game",
-        between=(0, 10),
     )
     open_bowls: bool = guess(
         True, "Everyone sees the colours in every bowl", "The write-up allows bowls, bags and hats.", "The game"
@@ -149,16 +151,8 @@ class Fridge(Game[FridgeState]):
         pool = list(names * self.total_candies)[: self.total_candies]
         handfuls = deal_round(dealer, pool, self.players, keep=self.capacity)
         bowls = [{colour: handful.count(colour) for colour in names} for handful in handfuls]
-        eaten = [
-            dealer.draw(bowl)
-            for seat, bowl in enumerate(bowls)
-            for _ in range(min(self.eaten_at_first(seat), len(handfuls[seat]) - 1))
-        ]
         kind = FridgeState if self.open_bowls else ClosedBowlsState
-        return kind(fridge={colour: pool.count(colour) for colour in names}, bowls=bowls, eaten=len(eaten))
-
-    def eaten_at_first(self, seat: int) -> int:
-        return int(self.head_start * seat / (self.players - 1) + 0.5)
+        return kind(fridge={colour: pool.count(colour) for colour in names}, bowls=bowls)
 
     def moves(self, state: FridgeState) -> list[Move]:
         bowl = state.bowls[state.seat]
@@ -267,7 +261,14 @@ class Fridge(Game[FridgeState]):
             self.end_round(state, dealer)
 
     def round_is_over(self, state: FridgeState) -> bool:
-        return state.seat == self.players - 1
+        return self.place_in_round(state) == self.players - 1
+
+    def place_in_round(self, state: FridgeState) -> int:
+        return (state.turn - 1) % self.players if self.start_passes else state.seat
+
+    def end_turn(self, state: FridgeState) -> None:
+        state.seat = (state.seat + 1 + (self.start_passes and self.round_is_over(state))) % self.players
+        state.turn += 1
 
     def end_round(self, state: FridgeState, dealer: Dealer) -> None:
         if self.leftovers:

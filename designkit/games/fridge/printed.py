@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from designkit import draw as d
-from designkit.core.words import listed, seat_name
+from designkit.core.words import seat_name
 from designkit.games.fridge import board
 from designkit.games.fridge.state import FridgeState
 
@@ -20,11 +20,8 @@ def steps(game: "Fridge") -> Iterator[str]:
         + ("Keep your bowl in view. " if game.open_bowls else "Keep your colours hidden, but not how many you have. ")
         + "Seat 1 starts, and play passes left. A turn is a swap and then a bite."
     )
-    if game.head_start:
-        eaters = [
-            f"{seat_name(seat)} eats {count}" for seat in range(game.players) if (count := game.eaten_at_first(seat))
-        ]
-        yield f"Before the first turn, {listed(eaters)}, blind from their own bowl."
+    if game.start_passes:
+        yield "A round is a turn each. Each new round is started by the player to the left of the last round's first."
     last = ". If it is your last, you win" if game.restock_takes_last else ", but never your last"
     given = "of any other colours" if game.mixed_swap else "of one other colour"
     yield (

@@ -39,7 +39,10 @@ WEIGHTS = Weights()
 
 
 class Foresight:
-    """What each seat will shed from a fridge, if all play well and no bowl runs short. It asks the game's own rules."""
+    """What each seat will shed from a fridge, if all play well and no bowl runs short. It asks the game's own rules.
+
+    Seats go here by their place in the round.
+    """
 
     def __init__(self, game: "Fridge") -> None:
         self.game = game
@@ -49,7 +52,7 @@ class Foresight:
     def _position(self, heaps: Heaps, seat: int) -> FridgeState:
         names = self.game.colour_names
         bowls = [dict.fromkeys(names, _PLENTY) for _ in range(self.game.players)]
-        return FridgeState(fridge=dict(zip(names, heaps, strict=True)), bowls=bowls, seat=seat)
+        return FridgeState(fridge=dict(zip(names, heaps, strict=True)), bowls=bowls, seat=seat, turn=seat + 1)
 
     def _stirred(self, heaps: Heaps, seat: int) -> list[tuple[Heaps, float]]:
         if (heaps, seat) not in self._stirs:
@@ -63,11 +66,12 @@ class Foresight:
     def after_the_bite(self, heaps: Heaps, seat: int, turns: int = _TURNS_AHEAD) -> Shed:
         if (key := (heaps, seat, turns)) not in self._bitten:
             following = (seat + 1) % self.game.players
+            shift = self.game.start_passes and not following
             futures = [
                 (self._turn(after, following, turns), chance) for after, chance in self._stirred(heaps, seat) if turns
             ]
             self._bitten[key] = [
-                sum(shed[each] * chance for shed, chance in futures) for each in range(self.game.players)
+                sum(shed[each - shift] * chance for shed, chance in futures) for each in range(self.game.players)
             ]
         return self._bitten[key]
 
@@ -108,7 +112,7 @@ def schemer(game: "Fridge", state: FridgeState, moves: Sequence[Move], rng: Rand
     """Bites to starve the next seat and to feed its own next turn."""
     if len(moves) == 1 or game.mixed_swap or game.capacity > _LARGEST_FRIDGE:
         return bots.tactician(game, state, moves, rng)
-    trial, seat = bots._Trial(game, state, rng), state.seat
+    trial, seat = bots._Trial(game, state, rng), game.place_in_round(state)
     is_late = trial.rival_holds < weights.endgame
     foresight, threat = (
         (weights.late_foresight, weights.late_threat) if is_late else (weights.foresight, weights.threat)
