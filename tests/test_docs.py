@@ -1,3 +1,4 @@
+import inspect
 import json
 import re
 from pathlib import Path
@@ -8,7 +9,9 @@ import designkit as dk
 from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn
 
 ROOT = Path(__file__).parent.parent
-PAGES = {page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]}
+PAGES = {
+    page: page.read_text(encoding="utf-8") for page in [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
+}
 GAMES = {"fridge": Fridge, "on-the-turn": OnTheTurn, "candyland": Candyland, "hot-and-fresh": HotAndFresh}
 
 
@@ -62,3 +65,27 @@ def test_every_link_leads_somewhere():
                 page.name,
                 anchor,
             )
+
+
+def public_callables():
+    for module in (dk, dk.draw, dk.games, dk.piles, dk.tracks, dk.grids):
+        own = [name for name, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]
+        for name in getattr(module, "__all__", own):
+            if name[0] != "_" and name != "Bot" and callable(value := getattr(module, name)):
+                yield name, value
+
+
+def test_every_public_name_explains_its_arguments():
+    unexplained = []
+    for name, value in public_callables():
+        doc = value.__doc__ or ""
+        has_its_own = not (
+            isinstance(value, type) and issubclass(value, BaseException | dk.Game | dk.draw.Svg | dk.Dealer)
+        )
+        arguments = inspect.signature(value).parameters if has_its_own else ()
+        unexplained += [
+            (name, each)
+            for each in ["", *arguments]
+            if not doc or each and not re.search(rf"`{each}\b|^ +{each}:", doc, re.M)
+        ]
+    assert not unexplained

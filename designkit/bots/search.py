@@ -166,6 +166,7 @@ class Search:
 
     A playout stops after `horizon` decisions and is judged by the game's `standing`: 40 by default, or 1,000 for a
     game that has none. `playouts` is a bot, such as "learned", to make those decisions in place of chance.
+    `iterations` is that budget.
     """
 
     iterations: int = _DEFAULT_ITERATIONS

@@ -28,6 +28,7 @@ def _for_plotly(chart: Chart) -> dict[str, Any]:
 
 
 def plot(chart: Chart) -> "Figure":
+    """A plotly figure of a `chart` from `designkit.draw.plots`, in the house style."""
     from designkit.charts.theme import HouseFigure
 
     data = _for_plotly(chart)

@@ -149,7 +149,7 @@ class Components:
 
 
 class Schema:
-    """The columns of one kind of table. Call it on a path, a DataFrame or a list of dicts to read one."""
+    """The `columns` of one kind of table. Call it on a path, a DataFrame or a list of dicts to read one."""
 
     inferred_from = ""
     """The name of the file that `Schema.of` took the columns from."""

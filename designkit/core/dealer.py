@@ -10,7 +10,10 @@ T = TypeVar("T")
 
 
 class Event(NamedTuple):
-    """Something that the rules announced. What is under the detail `secret` is seen by `seat` alone."""
+    """Something that the rules announced. What is under the detail `secret` is seen by `seat` alone.
+
+    `kind` is its name, and `details` the keywords given to `announce`.
+    """
 
     kind: str
     seat: int | None

@@ -30,7 +30,11 @@ Bot = Callable[[Any, Any, Sequence[Move], Random], Move]
 
 
 class View(NamedTuple):
-    """How a board is being looked at."""
+    """How a board is being looked at.
+
+    `seat` is whose eyes, `focus` what the last click picked up, `overlay` one of the game's, and `before` the last
+    position. `is_still` says that it is only a picture.
+    """
 
     seat: int | None = None
     """Whose eyes; None sees everything."""

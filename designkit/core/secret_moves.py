@@ -27,6 +27,7 @@ def seal(game: "Game", state: Any, move: Any, seats: Iterable[int] | None = None
 
     It returns None until the last has chosen, and then every pick by seat. `state.seat` is then back at the seat
     that chose first, and a turn has been counted.
+    Give it the `game`, and the `state` and `move` that `play` was given.
     """
     if (name := sealed_field(state)) is None:
         raise BrokenGameError(

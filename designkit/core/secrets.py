@@ -188,5 +188,8 @@ def masked(state: State, unseen: Unseen) -> dict[str, Any]:
 
 
 def seen_by(game: "Game", state: State, seat: int | None) -> dict[str, Any]:
-    """The position's fields, with a `Hidden` for each part that the seat may not see. None sees everything."""
+    """The position's fields, with a `Hidden` for each part that the seat may not see. None sees everything.
+
+    `state` is a position of the `game`, and `seat` counts from 0.
+    """
     return masked(state, unseen_by(game, state, seat))

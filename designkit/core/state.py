@@ -17,7 +17,7 @@ UNFINISHED = "unfinished"
 
 @dataclasses.dataclass(frozen=True, init=False)
 class Outcome:
-    """How a game ended: the reason, who won (one, several, all or none), and a score for each seat."""
+    """How a game ended: the reason or `ending`, the `winners` (one, several, all or none), and `scores`, one a seat."""
 
     ending: str
     winners: tuple[int, ...]

@@ -14,7 +14,10 @@ Point = tuple[float, float]
 
 @lru_cache(maxsize=32)
 def winding(spaces: int, width: float, height: float) -> tuple[list[list[Point]], float]:
-    """For each space from 0, five points along it; and how wide the path is. It snakes up from the bottom left."""
+    """For each space from 0, five points along it; and how wide the path is. It snakes up from the bottom left.
+
+    `spaces` is the last one's number, and it fills a `width` and `height`.
+    """
     rows = max(2, round(math.sqrt(spaces * height / width / 1.96)))
     pitch = (height - 104) / (rows - 1)
     bend = min(pitch / 2, 110)
@@ -48,7 +51,10 @@ def winding(spaces: int, width: float, height: float) -> tuple[list[list[Point]]
 
 
 def pawns_on(spaces: Sequence[int], centres: Sequence[Point], size: float = 32) -> list[Svg]:
-    """A pawn a seat. Those that share a space stand side by side."""
+    """A pawn a seat. Those that share a space stand side by side.
+
+    `spaces` has each seat's, `centres` where each space is, and `size` is a pawn's.
+    """
     pawns = []
     for seat, space in enumerate(spaces):
         (x, y), sharing = centres[space], spaces.count(space)
@@ -66,7 +72,10 @@ def track(
     pawns: Sequence[int] = (),
     paints: Mapping[int, str] | None = None,
 ) -> Svg:
-    """A winding path of spaces from 0 to `last`, with each seat's pawn. `paints` colours some of the spaces."""
+    """A winding path of spaces from 0 to `last`, with each seat's pawn. `paints` colours some of the spaces.
+
+    It fills a `width` and `height` from `x`, `y`, and `pawns` has each seat's space.
+    """
     stretches, breadth = winding(last, width, height)
     parts = [polyline([point for stretch in stretches for point in stretch], LINE, stroke_width=breadth + 4)]
     for space, stretch in enumerate(stretches):
@@ -80,7 +89,10 @@ def track(
 def grid(
     x: float, y: float, rows: Sequence[Sequence[Any]], side: float = 48, moves: Mapping[Any, Any] | None = None
 ) -> Svg:
-    """Squares that hold text or drawings round the origin. `moves` maps (row, column) to the move that a click makes."""
+    """Squares that hold text or drawings round the origin. `moves` maps (row, column) to the move that a click makes.
+
+    `rows` has what they hold, each `side` across, from `x`, `y`.
+    """
     squares = []
     for row, cells in enumerate(rows):
         for column, cell in enumerate(cells):
@@ -98,7 +110,10 @@ def grid(
 
 
 def hand(x: float, y: float, cards: Sequence[Any], moves: Mapping[Any, Any] | None = None, hidden: bool = False) -> Svg:
-    """Cards of 52 by 72 in a row, each showing its name. `moves` maps a card to the move that a click makes."""
+    """Cards of 52 by 72 in a row, each showing its name. `moves` maps a card to the move that a click makes.
+
+    The `cards` start at `x`, `y`, and are face down if `hidden`.
+    """
     parts = []
     for at, name in enumerate(cards):
         move = None if hidden or moves is None else moves.get(name)

@@ -12,6 +12,7 @@ SEATS = ("#2f74d0", "#e0701f", "#1c9366", "#8e5bc7", "#d14d8b", "#9c8412", "#8c5
 
 
 def seat_colour(seat: int) -> str:
+    """The colour of a `seat`, on boards and charts alike."""
     return SEATS[seat % len(SEATS)]
 
 
@@ -20,11 +21,12 @@ def _channels(colour: str) -> list[int]:
 
 
 def mix(colour: str, other: str, amount: float) -> str:
-    """`colour` moved that share of the way to `other`; both are written #rrggbb."""
+    """`colour` moved an `amount` of the way, from 0 to 1, to `other`; both are written #rrggbb."""
     pairs = zip(_channels(colour), _channels(other), strict=True)
     return "#" + "".join(f"{round(start + (end - start) * amount):02x}" for start, end in pairs)
 
 
 def ink_on(colour: str) -> str:
+    """Dark or white, whichever reads better on a `colour` written #rrggbb."""
     red, green, blue = _channels(colour)
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 160 else "#ffffff"

@@ -20,12 +20,18 @@ _PIPS = ("4", "26", "246", "0268", "02468", "023568")
 
 
 def symbol(x: float, y: float, name: str, size: float, fill: str = "#ffffff") -> Svg:
-    """A shape that tells colours apart for those who cannot: one of SYMBOLS, `size` across."""
+    """A shape that tells colours apart for those who cannot: one of SYMBOLS, `size` across.
+
+    `name` is heart, triangle, star, square, drop, diamond, cross or moon. It is centred on `x`, `y`, in that `fill`.
+    """
     return group(path(SYMBOLS[name], fill=fill), at=(x, y), scale=size / 20)
 
 
 def badge(x: float, y: float, words: object, fill: str = INK, radius: float = 10) -> Svg:
-    """A short label on a disc, which stretches to hold it."""
+    """A short label on a disc, which stretches to hold it.
+
+    `words` are centred on `x`, `y`, on a disc of that `fill` and `radius`.
+    """
     width = max(2 * radius, len(str(words)) * radius * 0.68 + radius * 0.8)
     return group(
         rect(x - width / 2, y - radius, width, 2 * radius, rx=radius, fill=fill),
@@ -34,7 +40,10 @@ def badge(x: float, y: float, words: object, fill: str = INK, radius: float = 10
 
 
 def pawn(x: float, y: float, seat: int, size: float = 28) -> Svg:
-    """A pawn in the seat's colour that carries the seat's number."""
+    """A pawn in the seat's colour that carries the seat's number.
+
+    It is that of `seat`, `size` high and centred on `x`, `y`.
+    """
     body = "M-11 14Q-11 4-4.5-3A7 7 0 1 1 4.5-3Q11 4 11 14Z"
     return group(
         path(body, fill=seat_colour(seat), stroke="#ffffff", stroke_width=4, paint_order="stroke"),
@@ -47,6 +56,7 @@ def pawn(x: float, y: float, seat: int, size: float = 28) -> Svg:
 
 
 def die(x: float, y: float, value: int, size: float = 48) -> Svg:
+    """A die that shows `value`, `size` across and centred on `x`, `y`."""
     spots = map(int, _PIPS[value - 1]) if 1 <= value <= 6 else None
     face = [circle(spot % 3 * 12 - 12, spot // 3 * 12 - 12, 4.3, fill=INK) for spot in spots or ()]
     return group(
@@ -58,7 +68,10 @@ def die(x: float, y: float, value: int, size: float = 48) -> Svg:
 
 
 def card(x: float, y: float, width: float, height: float, *face: Any, lit: bool = False, fill: str = CARD) -> Svg:
-    """A card with its top left corner at x, y; its face is drawn from that corner. `lit` marks it as playable."""
+    """A card with its top left corner at x, y; its face is drawn from that corner. `lit` marks it as playable.
+
+    `x`, `y`, `width` and `height` place it, `face` is drawn on it, and `fill` is its colour.
+    """
     return group(
         rect(0, 2, width, height, rx=7, fill=INK, opacity=0.12),
         rect(0, 0, width, height, rx=7, fill=fill, stroke=ACCENT if lit else LINE, stroke_width=2.5 if lit else 1),
@@ -68,6 +81,7 @@ def card(x: float, y: float, width: float, height: float, *face: Any, lit: bool 
 
 
 def button(x: float, y: float, width: float, words: str, fill: str = ACCENT, height: float = 28) -> Svg:
+    """`words` on a lozenge of that `width`, `height` and `fill`, with its top left corner at `x`, `y`."""
     return group(
         rect(x, y, width, height, rx=height / 2, fill=fill),
         text(x + width / 2, y + height / 2, words, 13, fill=ink_on(fill), bold=True, fit=width - 14),
@@ -78,7 +92,11 @@ def button(x: float, y: float, width: float, words: str, fill: str = ACCENT, hei
 def seat_panel(
     x: float, y: float, width: float, height: float, seat: int, note: str, active: bool, *content: Any
 ) -> Svg:
-    """A seat's own area, headed by its name and a note. The content is drawn from its top left corner."""
+    """A seat's own area, headed by its name and a note. The content is drawn from its top left corner.
+
+    `x`, `y`, `width` and `height` place it. It is that of `seat`, with a `note` and `content`; `active` marks it as the
+    one to move.
+    """
     colour = seat_colour(seat)
     return group(
         rect(0, 0, width, height, rx=12, fill=CARD, stroke=colour if active else LINE, stroke_width=3 if active else 1),

@@ -7,7 +7,10 @@ from typing import Any
 
 @dataclass
 class Piece:
-    """A drawing that reaches from the origin to `width` and `height`, and how many are needed."""
+    """A drawing that reaches from the origin to `width` and `height`, and how many are needed.
+
+    `face` is the drawing, and `count` how many.
+    """
 
     face: Any
     width: float
@@ -17,7 +20,10 @@ class Piece:
 
 @dataclass
 class Sheet:
-    """Pieces of one kind. One that is larger than the paper is spread over several pages."""
+    """Pieces of one kind. One that is larger than the paper is spread over several pages.
+
+    `pieces` go under a `title` and a `note`. `millimetres` is the printed size of one unit of the drawings.
+    """
 
     title: str
     pieces: Sequence[Piece]

@@ -59,7 +59,7 @@ def _markup(child: Any) -> str:
 
 
 def element(tag: str, *children: Any, **attributes: Any) -> Svg:
-    """Children may be elements, text, lists of them, or None and False, which are left out."""
+    """An SVG `tag` with `attributes`. `children` may be elements, text, lists of them, or None and False, which are left out."""
     written = ""
     for name, value in attributes.items():
         if value is not None:
@@ -69,6 +69,7 @@ def element(tag: str, *children: Any, **attributes: Any) -> Svg:
 
 
 def picture(width: float, height: float, *children: Any, title: str = "Game board", paper: str | None = PAPER) -> Svg:
+    """A whole board of that `width` and `height`, with `children` drawn on `paper`. `title` names it for a screen reader."""
     return element(
         "svg",
         paper and rect(0, 0, width, height, rx=14, fill=paper),
@@ -86,6 +87,10 @@ def picture(width: float, height: float, *children: Any, title: str = "Game boar
 def group(
     *children: Any, at: tuple[float, float] | None = None, scale: float = 1, turn: float = 0, **style: Any
 ) -> Svg:
+    """`children` as one drawing, moved to `at`, at a `scale`, and with a `turn` in degrees.
+
+    `style` is any SVG attributes, with _ for -.
+    """
     steps = [
         f"translate({at[0]:.1f} {at[1]:.1f})" if at else "",
         f"scale({scale:.3f})" if scale != 1 else "",
@@ -95,22 +100,27 @@ def group(
 
 
 def rect(x: float, y: float, width: float, height: float, **style: Any) -> Svg:
+    """A rectangle of that `width` and `height`, with its top left corner at `x`, `y`. `style` is any SVG attributes, with _ for -."""
     return element("rect", x=x, y=y, width=width, height=height, **style)
 
 
 def circle(x: float, y: float, radius: float, **style: Any) -> Svg:
+    """A circle of that `radius` round `x`, `y`. `style` is any SVG attributes, with _ for -."""
     return element("circle", cx=x, cy=y, r=radius, **style)
 
 
 def line(x1: float, y1: float, x2: float, y2: float, stroke: str = INK, **style: Any) -> Svg:
+    """A line from `x1`, `y1` to `x2`, `y2`, in the colour `stroke`. `style` is any SVG attributes, with _ for -."""
     return element("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=stroke, **style)
 
 
 def path(steps: str, **style: Any) -> Svg:
+    """An outline, whose `steps` are SVG path data. `style` is any SVG attributes, with _ for -."""
     return element("path", d=steps, **style)
 
 
 def polyline(points: Iterable[tuple[float, float]], stroke: str = INK, **style: Any) -> Svg:
+    """A line through `points`, in the colour `stroke`. `style` is any SVG attributes, with _ for -."""
     style = {"fill": "none", "stroke_linejoin": "round", "stroke_linecap": "round"} | style
     return element("polyline", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in points), stroke=stroke, **style)
 
@@ -127,7 +137,11 @@ def text(
     fit: float | None = None,
     **style: Any,
 ) -> Svg:
-    """One line, centred on `y`. With `fit`, it shrinks, and at last is cut, to stay within that width."""
+    """One line, centred on `y`. With `fit`, it shrinks, and at last is cut, to stay within that width.
+
+    `words` have that `size` and `fill`, and may be `bold`. `anchor` puts their "start", "middle" or "end" at `x`. `style`
+    is any SVG attributes, with _ for -.
+    """
     shown, whole = str(words), None
     if fit and shown:
         letter = _LETTER_WIDTH * (1.08 if bold else 1)
@@ -150,7 +164,7 @@ def text(
 
 
 def paragraph(x: float, y: float, words: str, width: float, size: float = 12, most: int = 3, **style: Any) -> Svg:
-    """Text wrapped to a width, from `y` down, on at most `most` lines."""
+    """Text wrapped to a `width`, from `y` down, on at most `most` lines. `words`, `x`, `size` and `style` are as for `text`."""
     lines = textwrap.wrap(words, max(4, int(width / (size * _LETTER_WIDTH))), break_long_words=False)
     lines[most - 1 :] = [" ".join(lines[most - 1 :])] if len(lines) >= most else []
     return group(text(x, y + at * size * 1.25, part, size, fit=width, **style) for at, part in enumerate(lines))
@@ -168,6 +182,7 @@ def clickable(
     """A part of the board that plays a move (or several), sets `view.focus`, or pokes fields when clicked.
 
     `focus` and `poke` must be JSON data. Pointing at the part reveals every `preview` that is named by `shows`.
+    `children` are the drawing, `move` or `moves` what it plays, and `tip` the words under the pointer.
     """
     sequence = list(moves) if move is None else [move]
     action = {"moves": [repr(one) for one in sequence]} if sequence else {"poke": poke} if poke else {"focus": focus}
@@ -187,5 +202,5 @@ def clickable(
 
 
 def preview(name: str, *children: Any) -> Svg:
-    """Hidden until the pointer is on a clickable part that `shows` this name."""
+    """`children`, hidden until the pointer is on a clickable part that `shows` this `name`."""
     return element("g", children, data_preview=name, visibility="hidden", pointer_events="none")

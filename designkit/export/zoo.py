@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 
 def to_pettingzoo(game: Game, render_mode: str | None = None, *, spare_actions: int = 0) -> "GameEnv":
-    """An AEC environment with action masks. At the end winners get 1 and the others -1; if nobody wins, all get 0."""
+    """An AEC environment with action masks. At the end winners get 1 and the others -1; if nobody wins, all get 0.
+
+    `render_mode` is PettingZoo's. `spare_actions` are kept for moves of the `game` that a sample of play never met.
+    """
     if not find_spec("pettingzoo"):
         raise ImportError("dk.to_pettingzoo needs PettingZoo. In a cell, run: %pip install pettingzoo")
     from designkit.export.environment import GameEnv

@@ -55,7 +55,7 @@ def _rows(a: Game, b: Game) -> Iterator[Row]:
 
 
 def differences(a: Game | PathLike, b: Game | PathLike) -> pd.DataFrame:
-    """A row for each rule, or part of a component table, in which two variants or variant files differ."""
+    """A row for each rule, or part of a component table, in which `a` and `b` differ. Each is a variant or its file."""
     first, second = (each if isinstance(each, Game) else load(each) for each in (a, b))
     if not isinstance(first, Game) or not isinstance(second, Game):
         raise SettingError("differences() takes two games, or two variant files.")

@@ -28,6 +28,7 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
 
     `game` stands in for a class that has been renamed. `bots` gives a run back a designer's own bots, for replays, or a
     learned bot the one that it was started from.
+    `path` is the file, which is known by its content.
     """
     kind, suffix = type(game) if isinstance(game, Game) else game, user_path(path).suffix.lower()
     content = read_bytes(path, MOST_MEGABYTES)
@@ -59,7 +60,10 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
 
 
 def save(thing: Any, path: PathLike, *, note: str | None = None, overwrite: bool = False) -> Path:
-    """Writes a variant as TOML, a playthrough or a learned bot as JSON, a run as Parquet, or a networkx graph as GraphML."""
+    """Writes a variant as TOML, a playthrough or a learned bot as JSON, a run as Parquet, or a networkx graph as GraphML.
+
+    `thing` goes to `path`, with a `note` if it is a variant. `overwrite` replaces a file of that name.
+    """
     if isinstance(thing, Game):
         from designkit.files.variant_file import save_variant
 

@@ -217,6 +217,7 @@ def playtests(folder: PathLike, rules: Game | None = None) -> Playtests:
     """Reads the files that players sent back: a folder of them, or one. `rules` are by default those that were played most.
 
     A game that was sent twice counts once, and a file that cannot be read is named. No code is run from them.
+    `folder` is where they are.
     """
     source, left_out, found = user_path(folder), {}, dict[str, Sitting]()
     if not source.exists():

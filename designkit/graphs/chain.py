@@ -274,6 +274,7 @@ def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 40_000) -
     """Solves a small game outright. If its rules read `state.turn`, the turn counts as part of the position.
 
     If it is interrupted, it returns bounds.
+    `bots` make the choices in the `game`, and one with more than `max_positions` is refused.
     """
     choices = one_a_seat(require_game(game), bots)
     playing, names, most = (

@@ -286,6 +286,7 @@ def move_graph(
     Chance with more than `widest` results in one move, or 8,000 ways to fall, is sampled, and the graph says so. With a `seat`, the
     graph of a game with secrets starts from a guess at what that seat cannot see, and so gives nothing away. If the usual
     limits are passed, chance is narrowed to a few samples, and the graph stops at the depth that fits.
+    `start` is a game or a Playthrough, and `max_nodes` bounds the graph.
     """
     limit = None if depth is None else whole_number("depth", depth, 0)
     most, widest = whole_number("max_nodes", max_nodes), whole_number("widest", widest)

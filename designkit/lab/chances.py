@@ -280,6 +280,8 @@ def odds(
     """Each legal move's chance of winning for the deciding seat, from what that seat can see, if `bots` play on.
 
     In a game with secrets, it takes those bots to have made the rivals' latest moves, and allows for what that gives away.
+    `play` is the Playthrough, and `games` are played out for each move. `seed`, `workers` and `progress` are as for
+    `simulate`.
     """
     return complete(stream_odds(play, games, bots, seed, workers), progress)
 
@@ -293,5 +295,9 @@ def chances(
     workers: Any = None,
     progress: bool = True,
 ) -> Chances:
-    """Each seat's chance of winning at up to 40 points of a game, with all hands known, and the turning points."""
+    """Each seat's chance of winning at up to 40 points of a game, with all hands known, and the turning points.
+
+    `play` is the Playthrough, and `games` are played out from each point. `bots`, `seed`, `workers` and `progress` are as
+    for `simulate`.
+    """
     return complete(stream_chances(play, games, bots, seed, workers), progress)

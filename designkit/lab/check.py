@@ -100,7 +100,10 @@ def _look_for_unrepeatable_play(rehearsal: Rehearsal, remarks: list[str]) -> Non
 
 
 def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
-    """Plays up to that many random games, for a few seconds, and explains the usual mistakes in a game's code."""
+    """Plays up to that many random `games` of a `game`, for a few seconds, and explains the usual mistakes in its code.
+
+    `seed` fixes the deals.
+    """
     rehearsal, remarks = Rehearsal(require_game(game), fresh_seed(seed)), list[str]()
     empty_caches([Match(game, [], rehearsal.seed, game.max_turns)])
     rehearsal.leaks = leaks = LeakFinder(game, rehearsal.note)

@@ -111,5 +111,6 @@ def learn(
     `budget` is in seconds, 60 by default; or `games` trains on about that many games, and repeats exactly on any workers.
     `start` is an earlier result or a bot, to carry on from. `against` finds the best reply to that bot.
     Unless it is a reply, the bot is kept, and is then what `bots="learned"` means for this game.
+    `game`, `seed`, `workers` and `progress` are as for `simulate`.
     """
     return complete(stream_learn(game, budget, seed, games, start, against, workers), progress)

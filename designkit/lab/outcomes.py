@@ -105,5 +105,7 @@ def outcomes(
     """The chance of each kind of event and each ending that a move, or its label, leads to at once.
 
     It goes by what the deciding seat can see, and is exact if there are at most 50,000 ways to list.
+    `move` is made where `play` stands. Beyond that many ways, it takes that many `samples`, from `seed`; `progress` shows
+    a bar.
     """
     return complete(stream_outcomes(play, move, samples, seed), progress)

@@ -227,5 +227,6 @@ def probability(
     """The chance of each value that a function of the dealer gives. An interrupt keeps a sample.
 
     It is exact if there are at most `max_ways` ways to list, and otherwise from that many `samples`.
+    `action` is the function. `seed` and `progress` are as for `simulate`.
     """
     return complete(stream_probability(action, samples, max_ways, seed), progress)

@@ -161,6 +161,7 @@ def sensitivity(
     """Turns each assumed, repaired or idea rule to its other values; a number goes a third down and a third up.
 
     A game with no such marks has all its rules turned. `rules` names others, and `metric` leads the verdict.
+    `game`, `games`, `bots`, `seed`, `workers`, `max_turns` and `progress` are as for `simulate`.
     """
     result = complete(stream_sensitivity(game, games, bots, seed, rules, metric, workers, max_turns), progress, False)
     result.base.estimate(metric)

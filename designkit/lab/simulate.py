@@ -40,6 +40,8 @@ def simulate(
     `precision` plays until the length is known to that many turns either way, or as a dict such as
     {"wins": 0.01}, until those metrics are; `games` is then the most to play.
     `save_to` keeps the run in a Parquet file as it goes, and the same call carries on from that file.
+    `game` is the variant, and `seed` fixes the deals; None takes a fresh one. A game is unfinished after `max_turns`, by
+    default its class's own. `progress` shows a bar.
     """
     jobs = [Job.of(game, _most(games, precision), bots, seed, max_turns, rotate)]
     return _run(jobs, lambda cut: Runs(jobs[0], jobs[0].size, cut), workers, progress, precision, save_to)
@@ -59,7 +61,11 @@ def compare(
     precision: precise.Precision | None = None,
     save_to: PathLike | None = None,
 ) -> Comparison:
-    """Plays both variants on the same deals. The arguments are those of `simulate`; `precision` is of differences."""
+    """Plays both variants on the same deals. The arguments are those of `simulate`; `precision` is of differences.
+
+    `a` is the variant before the change, and `b` after it. `games`, `bots`, `seed`, `workers`, `max_turns`, `rotate`,
+    `progress` and `save_to` are as for `simulate`.
+    """
     seed = fresh_seed(seed)
     jobs = [Job.of(game, _most(games, precision), adapting(bots, a), seed, max_turns, rotate) for game in (a, b)]
     return _run(jobs, lambda cut: Comparison(jobs[0], jobs[1], cut), workers, progress, precision, save_to)

@@ -218,7 +218,11 @@ def sweep(
     rotate: bool = False,
     progress: bool = True,
 ) -> Sweep:
-    """Plays `games` games of every combination of the values, on the same deals. `metric` leads the verdict."""
+    """Plays `games` games of every combination of the values, on the same deals. `metric` leads the verdict.
+
+    `values` has a list for each rule that is to vary. `game`, `bots`, `seed`, `workers`, `max_turns`, `rotate` and
+    `progress` are as for `simulate`.
+    """
     result = complete(
         stream_sweep(game, values, games, bots, seed, metric, workers, max_turns, rotate), progress, False
     )

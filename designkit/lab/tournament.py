@@ -295,5 +295,6 @@ def tournament(
     """Each pair of bots plays `games` games, in alternate seats that rotate. By default, every bot that has a name.
 
     In a co-op, each bot fills the table in turn. `cooperative` says so, where random play does not show it.
+    `bots` lists those who take part. `game`, `seed`, `workers`, `max_turns` and `progress` are as for `simulate`.
     """
     return complete(stream_tournament(game, bots, games, seed, workers, max_turns, cooperative), progress)

@@ -192,5 +192,7 @@ def tune(
 
     `vary` names rules, or maps each to a list of values or a (lowest, highest) pair. `targets` maps a metric,
     "seat gap", or a function of `Runs` to a value or a (lowest, highest) pair, in which None leaves an end open.
+    Each variant plays that many `games`. `game`, `bots`, `seed`, `workers`, `max_turns`, `rotate` and `progress` are as
+    for `simulate`.
     """
     return complete(stream_tune(game, vary, targets, trials, games, bots, seed, workers, max_turns, rotate), progress)

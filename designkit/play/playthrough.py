@@ -79,7 +79,10 @@ def fresh_seed(seed: int | None) -> int:
 
 
 class Playthrough:
-    """Step, undo, branch, poke and save. Every method that changes it returns it, so a cell shows the board."""
+    """Step, undo, branch, poke and save. Every method that changes it returns it, so a cell shows the board.
+
+    It is game `number` of the `game` dealt from `seed`, or from a fresh one, and is unfinished after `max_turns`.
+    """
 
     def __init__(self, game: Game, seed: int | None = None, *, number: int = 0, max_turns: int | None = None) -> None:
         """Gets the same deals as game `number` of a run with this seed."""

@@ -35,6 +35,8 @@ def share_notebook(
 
     An .html file works offline, with live charts and games to play; an .ipynb has pictures, and reads well on GitHub.
     Without `play`, games are only replays. `questions` are asked of each player, and `pyodide` is a folder that holds it.
+    `notebook` is its path and `out` the file; `show_code` leaves the code unfolded. `overwrite` replaces a file of that
+    name.
     """
     source = user_path(notebook)
     if source.is_dir():
@@ -64,7 +66,10 @@ def share_game(
     questions: Sequence[str] = QUESTIONS,
     pyodide: PathLike | None = None,
 ) -> Path:
-    """Writes a page with one table, at which the reader plays. `seats` are as for `Table`, and the rest as for `share_notebook`."""
+    """Writes a page, `out`, with one table at which the reader plays the `game`.
+
+    `seats` are as for `Table`; `overwrite`, `play`, `questions` and `pyodide` as for `share_notebook`.
+    """
     target = page_path(out)
     if os.environ.get(SHARING):
         return target

@@ -24,6 +24,7 @@ class Explorer(Panel):
     """Plays every combination of `values` now, and compares each with `game`. In a shared file it works offline.
 
     `charts` names the charts to keep. `results` has each combination's result, by its values.
+    `games`, `bots`, `seed`, `workers` and `progress` are as for `simulate`.
     """
 
     _esm = module_text("explorer.js")

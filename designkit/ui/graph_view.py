@@ -11,7 +11,7 @@ from designkit.ui.table import Table
 
 
 class GraphView(widgets.VBox):
-    """Shows what `dk.move_graph` or `runs.openings` returned. A click unfolds a position, and pointing at one shows its board."""
+    """Shows the `graph` from `dk.move_graph` or `runs.openings`. A click unfolds a position, and pointing shows its board."""
 
     def __init__(self, graph: MoveGraph | Openings) -> None:
         if not isinstance(graph, MoveGraph | Openings):

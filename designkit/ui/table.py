@@ -49,6 +49,7 @@ class Table(Screen, Panel):
     `seats` has "human" or a bot for each seat; by default you take the first, against the game's best bot.
     `view` is a seat whose secrets alone are shown, "all", or "auto" for the human who is deciding.
     A game that was loaded from a file has the seats and the view that it was saved with.
+    `game` may be either, and `seed` fixes its deal.
     """
 
     _esm = module_text("table.js")

@@ -62,6 +62,7 @@ class Workbench(widgets.VBox):
 
     `game` is the current variant, `baseline` what it is compared with, `result` its figures so far, or None, and `history`
     every variant tried. `bots` play the simulated games, by default the best that is quick enough; `seats` are for the table.
+    Each run is of that many `games`, dealt from `seed`.
     """
 
     def __init__(

@@ -40,7 +40,11 @@ class _Declaration(NamedTuple):
 
 
 class Column(_Declaration):
-    """A column of `int`, `float`, `bool` or `str`. With a `default`, it or any of its cells may be left out."""
+    """A column of `int`, `float`, `bool` or `str`. With a `default`, it or any of its cells may be left out.
+
+    `name` is its heading, or else one of its `aliases`, and `kind` its type. `between` bounds a number, `among` lists the
+    values allowed, `unique` refuses a repeat, and `unsigned` reads -3 as 3.
+    """
 
     __slots__ = ()
 

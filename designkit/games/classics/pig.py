@@ -17,6 +17,8 @@ class PigState(State):
 
 
 class Pig(Game[PigState]):
+    """Roll as often as you dare, and hold to bank the total. A 1 loses it."""
+
     players: int = rule(2, "Seats at the table", between=(2, 6))
     goal: int = rule(100, "Points that win", between=(10, 200))
 

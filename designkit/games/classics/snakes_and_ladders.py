@@ -21,6 +21,8 @@ class SnakesState(State):
 
 
 class SnakesAndLadders(Game[SnakesState]):
+    """Roll and move, up the ladders and down the snakes. The first to the last square wins."""
+
     players: int = rule(2, "Seats at the table", between=(1, 4))
     exact_finish: bool = rule(True, "A roll that would pass the last square is lost")
 

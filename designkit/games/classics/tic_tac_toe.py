@@ -22,6 +22,8 @@ class TicTacToeState(State):
 
 
 class TicTacToe(Game[TicTacToeState]):
+    """Take turns to mark a square. Three in a line win."""
+
     def setup(self, dealer: Dealer) -> TicTacToeState:
         return TicTacToeState(squares=[EMPTY] * 9, free=[0, 1, 2, 3, 4, 5, 6, 7, 8])
 

@@ -66,7 +66,7 @@ class Fridge(Game[FridgeState]):
     start_passes: bool = guess(
         False,
         "Each round is started by the next seat",
-        "The write-up names one first player. This is ours, to level the seats.",
+        "The write-up has one first player. This is ours, to level the seats.",
         "The game",
     )
     open_bowls: bool = guess(

@@ -28,7 +28,10 @@ def steps(game: "OnTheTurn") -> Iterator[str]:
         f"until the top {counted(game.stocked_shelves, 'shelf is', 'shelves are')} full{early} and all have placed as many. "
         f"Deal {counted(game.recipes_in_hand, 'recipe')} each, face up, and lay out {game.recipes_on_offer} beside the face-up deck."
     )
-    yield "Whoever has the wok starts the round, and play passes left. On your turn, shop and then cook."
+    yield (
+        "Whoever has the wok starts the round, and play passes left. On your turn, shop and then cook."
+        + " With nothing to buy or take, you are passed over." * game.skip_empty_turns
+    )
     loop = " The row is a loop." if game.shop_wraps else " Tiles that you pass are gone for good."
     yield (
         f"Shop: place one of the {counted(game.shop_reach, 'tile')} after your trolley, and move it to the gap.{loop} "

@@ -381,5 +381,6 @@ def price(
     """The value of a cell, such as "cards.Witch.cost", at which a seat does as well without that component as with it.
 
     The arguments are those of `balance`, with 90 seconds by default. Learned bots adapt to each value that is tried.
+    `cell` is one of the `game`'s. `budget`, `seed`, `games`, `bots`, `workers` and `progress` are as for `balance`.
     """
     return complete(stream_price(game, cell, budget, seed, games, bots, workers), progress)

@@ -474,5 +474,7 @@ def balance(
 
     `budget` is in seconds, 60 by default; or `games` is the most for each trial, which repeats exactly. The players are
     the kept "learned" bot, or one trained in the first 40% of the budget, unless `bots` names another.
+    `table` is the name of one of the `game`'s tables, if it has several. `seed`, `workers` and `progress` are as for
+    `simulate`.
     """
     return complete(stream_balance(game, table, budget, seed, games, bots, workers), progress)

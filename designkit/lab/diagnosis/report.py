@@ -361,5 +361,6 @@ def diagnose(
 
     It stops after about `budget` seconds. `games` is the most for each test; by default it starts from 2,000, and plays on at
     what is undecided. What there were too few games or too weak bots to decide is said, never guessed.
+    `game`, `seed`, `workers`, `max_turns` and `progress` are as for `simulate`.
     """
     return complete(stream_diagnose(game, games, bots, seed, budget, workers, max_turns), progress)

@@ -1,0 +1,117 @@
+import json
+from xml.etree import ElementTree
+
+import networkx as nx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from undrawn import BareAllotment, BareKuhn, Cups, Tiles
+
+import designkit as dk
+from designkit.draw.lettering import fitted
+from designkit.draw.position import picture_of
+
+d = dk.draw
+
+
+def actions(svg):
+    return [json.loads(part.get("data-click")) for part in ElementTree.fromstring(svg).iter() if part.get("data-click")]
+
+
+def moves_in(svg):
+    return {action["moves"][0] for action in actions(svg) if "moves" in action}
+
+
+def words_in(svg):
+    return [part.text for part in ElementTree.fromstring(svg).iter() if part.tag.endswith("text")]
+
+
+@pytest.mark.parametrize("game", [BareAllotment(), Cups(), Tiles()], ids=str)
+def test_every_move_that_names_a_thing_is_at_most_two_clicks_away_and_no_other_is(game):
+    for position in dk.Playthrough(game, 1).play_on(steps=14).history[::2]:
+        state = position.state
+        board = picture_of(game, state, dk.View(state.seat))
+        focuses = [action["focus"] for action in actions(board) if "focus" in action][:3]
+        reached = moves_in(board).union(
+            *(moves_in(picture_of(game, state, dk.View(state.seat, focus))) for focus in focuses[:1])
+        )
+        legal = {repr(move) for move in game.moves(state) if type(move) is tuple and len(move) > 1}
+        assert reached <= legal and bool(reached) == bool(legal) and (focuses or reached == legal)
+
+
+def test_a_tile_and_then_a_space_make_one_move():
+    play = dk.Playthrough(Tiles(), 1).poke(hands=[["lake", "field"], ["lake", "lake"]])
+    lake = next(action["focus"] for action in actions(play.picture(0)) if "lake" in action["focus"])
+    assert moves_in(play.picture(0, focus=lake)) == {
+        repr(("lay", "lake", space)) for space in [(0, 1), (1, 0), (0, -1), (-1, 0)]
+    }
+
+
+def test_a_card_is_bought_from_the_market_and_not_from_the_hand_that_also_has_one():
+    play = dk.Playthrough(BareAllotment(cards=[{"name": "Hen", "coins": 1, "start": 5, "copies": 3}]), 1)
+    assert [action["moves"] for action in actions(play.picture())] == [["('buy', 'Hen')"]]
+
+
+def test_a_rivals_card_is_a_back():
+    play = dk.Playthrough(BareKuhn(), 1)
+    assert [{"Jack", "Queen", "King"} & set(words_in(play.picture(seat))) for seat in (0, 1)] == [
+        {card} for card in play.state.cards
+    ]
+
+
+values = st.recursive(
+    st.none() | st.booleans() | st.integers(-9, 10**6) | st.floats() | st.text(max_size=8),
+    lambda parts: (
+        st.lists(parts, max_size=4)
+        | st.tuples(parts, parts)
+        | st.dictionaries(st.text(max_size=3) | st.tuples(st.integers(-3, 3), st.integers(-3, 3)), parts, max_size=3)
+    ),
+    max_leaves=9,
+)
+
+
+@given(st.lists(values, min_size=8, max_size=8), st.sampled_from(dk.core.declarations.LOOKS))
+def test_any_state_has_a_picture_whatever_its_fields_are_called(drawn, hint):
+    class AnyState(dk.State):
+        dice: object
+        deck: object
+        board: object
+        hexes: object
+        hand: object
+        scores: object = dk.per_seat()
+        hinted: object = dk.shown(hint)
+
+    class Anything(dk.Game):
+        def setup(self, dealer):
+            names = ["dice", "deck", "board", "hexes", "hand", "hinted"]
+            return AnyState(**dict(zip(names, drawn, strict=False)), scores=drawn[-2:])
+
+        def moves(self, state):
+            return [("go", 1, 2), 3]
+
+    assert "Seat 1" in words_in(dk.Playthrough(Anything(), 1).picture()) or "Scores" in words_in(
+        dk.Playthrough(Anything(), 1).picture()
+    )
+
+
+@given(st.text(min_size=1, max_size=300), st.integers(30, 300), st.integers(20, 200))
+def test_fitted_words_are_all_there_and_within_their_space(words, width, height):
+    found = fitted(words, width, height, 20)
+    assert "".join("".join(run.words for line in found.lines for run in line).split()) == "".join(words.split())
+    assert found.height <= height
+
+
+def test_layouts_add_up_and_spaces_can_be_clicked():
+    box = d.Box(d.rect(0, 0, 30, 20), 30, 20)
+    sizes = [
+        (each.width, each.height) for each in (d.row(box, box), d.column(box, box, gap=5), d.wrap([box] * 3, width=70))
+    ]
+    assert sizes == [(70, 20), (30, 45), (70, 50)]
+    parts = [
+        d.squares([["<b>", None]], {(0, 1): "a"}),
+        d.hexes({(0, 0): box}, {(0, 1): "b"}),
+        d.network(nx.path_graph(3), moves={2: "c"}),
+        d.clickable(box, move="d"),
+    ]
+    board = d.board(d.panel("All", d.row(parts)))
+    assert moves_in(board) == set(map(repr, "abcd")) and "<b>" in words_in(board)

@@ -1,0 +1,127 @@
+"""Each reading that a rule offers, in a position worked out from the write-up."""
+
+import pytest
+
+import designkit as dk
+from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn
+from designkit.games.candyland.state import Battle
+from designkit.games.on_the_turn.state import Tile
+
+BEFORE_LICORICE = [["Gingerbread Tree", "Mr. Mint", "Gum Drop"]] * 2
+
+
+def candyland(hand, space=0, met=([], []), **rules):
+    play = dk.Playthrough(Candyland(players=2, **rules), 1)
+    return play.poke(seat=0, order=[0, 1], pawns=[space, 0], met=list(met), hands=[hand, ["red"]])
+
+
+def test_arriving_by_a_rulers_own_card_offers_the_alliance():
+    play = candyland(["gingerbread"]).step(("play", "gingerbread"))
+    assert list(play.moves) == [("ally",), ("fight",)]
+    state = play.step(("ally",)).state
+    assert (state.pawns[0], state.alliances[0], state.seat, state.discards) == (9, 1, 1, ["gingerbread"])
+    assert candyland(["gingerbread"], own_card_forces_alliance=True).step(("play", "gingerbread")).state.seat == 1
+
+
+def test_lord_licorice_can_stop_those_who_pass():
+    landing, passing = (
+        candyland(["peanut"], 44, BEFORE_LICORICE, licorice_stops=way).step(("play", "peanut"))
+        for way in ("landing", "passing")
+    )
+    assert (landing.state.pawns[0], passing.state.pawns[0], passing.state.phase) == (69, 46, "licorice")
+
+
+def test_a_battle_can_start_at_once_and_refill_the_hand():
+    play = candyland(["gingerbread", "red", "red"], battle_starts="at_once", battle_refills_hand=True)
+    play.step(("play", "gingerbread")).step(("fight",)).step(("discard", "red")).step(("discard", "red")).step(
+        ("done",)
+    )
+    assert (len(play.state.hands[0]), play.state.turn) == (3, 2)
+
+
+def test_a_player_may_be_let_off_moving():
+    assert ("discard", "gingerbread") not in candyland(["gingerbread"], 30).moves
+    state = candyland(["gingerbread"], 30, must_move=False).step(("discard", "gingerbread")).state
+    assert (state.pawns[0], state.seat) == (30, 1)
+
+
+@pytest.mark.parametrize(("rules", "battles"), [({}, 1), ({"shared_battles": False}, 2)])
+def test_co_op_shares_a_battle_or_not(rules, battles):
+    running = Battle("Gingerbread Tree", 9, ["red"], [], [], [1])
+    play = candyland(["gingerbread"], mode="coop", **rules).poke(
+        pawns=[0, 9], met=[[], [running.ruler]], battles=[running]
+    )
+    assert len(play.step(("play", "gingerbread")).step(("fight",)).state.battles) == battles
+    assert [len(Candyland(mode="coop", players=5, players_a_deck=most).all_cards) for most in (4, 5)] == [132, 66]
+
+
+@pytest.mark.parametrize(("limited", "cubes"), [(False, 2), (True, 0)])
+def test_an_empty_supply_does_not_make_law_breaking_free(limited, cubes):
+    play = dk.Playthrough(HotAndFresh(map="$ ! A", supply_limits_danger=limited, danger_supply=0), 1)
+    assert play.step(("drive", "east", 0)).state.danger[0] == cubes
+
+
+def test_green_lights_corners_and_pick_ups():
+    def delay(**rules):
+        play = dk.Playthrough(HotAndFresh(map="$ * A\n. . .", **rules), 1).poke(
+            lights=["green"], buildings={(1, 2): "mall"}
+        )
+        return play.game.penalty(play.state, (2, 1), "light", "east")[0]
+
+    assert [delay(), delay(green_is_free=False), delay(green_is_free=False, buildings_reach_corners=False)] == [0, 1, 0]
+    away = [
+        dk.Playthrough(HotAndFresh(map="$ - A", pick_up_at=at), 1).step(("drive", "east", 0))
+        for at in ("shop", "anywhere")
+    ]
+    assert [any(move[0] == "pick up" for move in play.moves) for play in away] == [False, True]
+
+
+def test_a_restock_can_take_the_last_candy_and_the_start_can_pass():
+    def bitten(**rules):
+        play = dk.Playthrough(Fridge(restock="turn", **rules), 1)
+        return play.poke(fridge={"red": 5, "blue": 5}, bowls=[{"red": 1}, {"green": 5}], phase="bite").step(
+            ("bite", "red")
+        )
+
+    assert bitten().outcome is None and bitten(restock_takes_last=True).outcome.winners == (0,)
+    seats = {
+        step.state.turn: step.state.seat
+        for step in dk.Playthrough(Fridge(players=3, start_passes=True), 1).play_on(steps=30).history
+    }
+    assert [seats[turn] for turn in range(1, 10)] == [0, 1, 2, 1, 2, 0, 2, 0, 1]
+
+
+@pytest.mark.slow
+def test_closed_bowls_leak_nothing():
+    game = Fridge(open_bowls=False, candies_per_bag=10)
+    assert dk.check(game, games=3) and dk.seen_by(game, dk.Playthrough(game, 1).state, 0)["bowls"][1] == dk.Hidden(15)
+
+
+@pytest.mark.parametrize(("reading", "sinks", "in_bin"), [("blocked", False, 1), ("no_room", True, 2)])
+def test_a_blocked_column_fills_the_bin_or_not(reading, sinks, in_bin):
+    game = OnTheTurn(bin_depth=1, bin_is_full=reading)
+    state = dk.Playthrough(game, 1).poke(fridge=[Tile("Egg", 0, 7, 1, True)], bin=[Tile("Egg", 1, 8, 1, True)]).state
+    assert (game.sink(state, dk.core.sampling.sample_dealer()), len(state.bin)) == (sinks, in_bin)
+
+
+def test_empty_turns_can_be_passed_over_and_a_late_fridge_is_all_waste():
+    game = OnTheTurn(skip_empty_turns=True)
+    assert not any(game.has_nothing_to_do(step.state) for step in dk.Playthrough(game, 1).play_on("chef").history[:-1])
+    state = dk.Playthrough(OnTheTurn(), 1).poke(fridge=[Tile("Steak", 0)], shops=[[], []]).state
+    assert [OnTheTurn(ends_with_shops=ends).bin_loss(state, 0) for ends in (False, True)] == [0, 9]
+
+
+def other_readings():
+    for kind in (Fridge, OnTheTurn, Candyland, HotAndFresh):
+        for name, rule in kind.rules.items():
+            other = next((value for value in rule.choices or () if value != rule.default), None)
+            if rule.was_added and other is not None:
+                base = kind(players=2, **{"mode": "coop"} if rule.group == "Co-op" else {})
+                yield pytest.param(base, base.but({name: other}), id=name)
+
+
+@pytest.mark.parametrize(("base", "game"), list(other_readings()))
+def test_each_reading_is_played_by_the_best_bot_and_said_on_paper(base, game):
+    play = dk.Playthrough(game, 1).play_on(next(iter(game.bots())), steps=120)
+    assert not list(game.faults(play.history[-2].state)) and play.picture(0)
+    assert list(game.how_to_play()) != list(base.how_to_play())
