@@ -9,7 +9,7 @@ from installer import ROOT, uv
 from playwright.sync_api import Browser, expect
 
 sys.path.insert(0, str(ROOT / "tests"))
-from jupyter_lab import Lab, chromium, offline_page, write_notebook  # noqa: E402
+from jupyter_lab import Lab, chromium, offline_page, open_tab, write_notebook  # noqa: E402
 
 CELL = """
 import designkit as dk
@@ -34,15 +34,14 @@ def install_and_use(source: str, folder: Path, browser: Browser) -> None:
         assert {path.name for path in lab.folder.glob("*.ipynb")} == {
             path.name for path in ROOT.glob("notebooks/*.ipynb")
         }
-        with lab.notebook(name="tour.ipynb", run=False) as page:
-            page.locator(".jp-CodeCell .cm-content").first.click()
-            page.keyboard.press("Shift+Enter")
+        with lab.notebook(name="tour.ipynb") as page:
             page.locator(".dk-moves button").first.click()
             expect(page.locator(".dk-prompt")).to_contain_text("Bite")
+            open_tab(page, "Charts")
             expect(page.locator(".dk-result .barlayer")).to_be_visible()
     finally:
         lab.close()
-    run(designkit, "new", "Trial", folder=folder)
+    run(designkit, "new", "Trial", "--kind", "cards", folder=folder)
     run(designkit, "share", write_notebook(folder / "mine.ipynb", CELL), "--no-play", folder=folder)
     with offline_page(browser, folder / "mine.html") as page:
         expect(page.locator(".dk-board")).to_contain_text("Orders")

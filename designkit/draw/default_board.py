@@ -162,7 +162,7 @@ class Sight:
                 dict.fromkeys(part for move in offered for part in named_in(move) if is_theirs and _is_a_space(part))
                 | value
             )
-        if isinstance(value[0], list | tuple):
+        if all(isinstance(row, list | tuple) for row in value):
             return {(y, x): cell for y, row in enumerate(value) for x, cell in enumerate(row)}
         return dict(enumerate(value))
 
@@ -194,7 +194,7 @@ class Sight:
 
     def _cards(self, place: Place, value: Any, width: float) -> Box:
         if isinstance(value, Hidden):
-            return self._pile(place, value) if value.size == 0 else things.fan(self._back(), value.size or 1)
+            return self._pile(place, value) if value.size == 0 else things.fan(self._back(), value.size)
         cards = (
             [part for _, part in parts_of(value) or ()]
             if _is_many(value) or type(value) is tuple and len(value) > 2

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from designkit.core.parts import fields_of, is_record
+from designkit.core.secrets import Hidden
 from designkit.core.words import labelled, plain
 from designkit.draw import faces
 from designkit.draw.decks import Card, Deck
@@ -117,14 +118,13 @@ def stack(top: Box | None, count: int, tip: str) -> Box:
     return with_count(_titled([under, top], tip, top.width + 6, top.height + 4), count)
 
 
-def fan(back: Box, count: int) -> Box:
-    shown = min(count, 10)
+def fan(back: Box, count: int | None) -> Box:
+    """With no count, it is a single thing."""
+    shown = min(count or 1, 10)
     edge = rect(0, 0, back.width, back.height, rx=5, fill="none", stroke=CARD)
-    width = back.width + 16 * (shown - 1)
-    return with_count(
-        _titled([group(back, edge, at=(16 * at, 0)) for at in range(shown)], f"{count} hidden", width, back.height),
-        count,
-    )
+    drawn = [group(back, edge, at=(16 * at, 0)) for at in range(shown)]
+    whole = _titled(drawn, Hidden(count), back.width + 16 * (shown - 1), back.height)
+    return with_count(whole, count) if count else whole
 
 
 def a_die(value: Any) -> Box:

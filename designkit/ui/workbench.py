@@ -34,7 +34,7 @@ from designkit.ui.on_screen import OnScreen
 from designkit.ui.panel import close_within, module_text, stylesheet
 from designkit.ui.reload_notice import ReloadNotice
 from designkit.ui.result_view import ResultView
-from designkit.ui.rule_panel import RulePanel
+from designkit.ui.rule_panel import RulePanel, versions_of
 from designkit.ui.share_tab import ShareTab
 from designkit.ui.table import Table
 from designkit.ui.table_editor import TableEditor
@@ -53,7 +53,7 @@ def _button(label: str, tip: str, action: Callable[[], None]) -> widgets.Button:
 def _first_baseline(game: Game) -> Game:
     """A variant from a file is set against the game that it is a variant of."""
     with contextlib.suppress(DesignkitError, OSError):
-        return type(game)() if "author_note" in vars(game) else game
+        return type(game)() if "author_note" in vars(game) and game not in versions_of(game).values() else game
     return game
 
 

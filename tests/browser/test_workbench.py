@@ -17,14 +17,12 @@ def test_lab_asks_for_its_token(lab):
 
 def test_the_tour_plays_undoes_pokes_and_changes_a_rule(lab):
     with lab.notebook(name="tour.ipynb") as page:
-        expect(page.locator(".dk-table")).to_have_count(3)
         expect(page.locator(".widget-hprogress:visible")).to_have_count(0)
         bench = page.locator(".dk-workbench")
-        open_tab(page, "Table")
         bench.locator(".dk-board [aria-label^='Eat the']").first.click()
         bench.locator(".dk-board [aria-label^='Swap']").first.click()
         bench.locator(".dk-board [aria-label^='Bite']").first.click()
-        expect(bench.locator(".dk-prompt")).to_contain_text("Turn 3")
+        expect(bench.locator(".dk-prompt")).to_contain_text("Turn 4")  # The other seat also starts the second round.
         bench.get_by_role("button", name="Undo").click()
         expect(bench.locator(".dk-prompt")).to_contain_text("Turn 1. Bite")
 
@@ -38,15 +36,15 @@ def test_the_tour_plays_undoes_pokes_and_changes_a_rule(lab):
         expect(bench.locator(".dk-board")).to_contain_text("3 of 10")
         bench.get_by_role("button", name="Branches").click()
         bench.locator(".dk-tree button", has_text="Bite").click()
-        expect(bench.locator(".dk-prompt")).to_contain_text("Turn 3")
+        expect(bench.locator(".dk-prompt")).to_contain_text("Turn 4")
 
         open_tab(page, "Charts")
         chart = bench.locator(".dk-result .dk-chart").first
         expect(chart).to_contain_text("nine in ten")
         bench.get_by_label("leftovers").click()
-        expect(bench.locator(".dk-code")).to_contain_text("Fridge(leftovers=False)")
-        expect(bench.locator(".dk-verdict").first).to_contain_text(re.compile("turns longer.*From 2,000 games"))
-        expect(chart).to_contain_text(re.compile("against.*2,000 games"))
+        expect(bench.locator(".dk-code")).to_contain_text("Fridge(leftovers=False, ")
+        expect(bench.locator(".dk-verdict").first).to_contain_text(re.compile("turns longer.*From 400 games"))
+        expect(chart).to_contain_text(re.compile("against.*400 games"))
         bars = chart.locator(".barlayer .trace").last.locator("path").all()
         max(bars, key=lambda bar: bar.bounding_box()["height"]).click(force=True)
         expect(bench.locator(".dk-table .dk-notice").first).to_contain_text("This is game")

@@ -14,7 +14,7 @@ def test_text_stays_text_in_content_and_attributes(words):
     assert [(part.text, part.get("fill")) for part in root] == [(words, words)]
 
 
-def test_a_game_with_no_board_gets_a_table_of_its_state():
+def test_a_game_with_no_board_has_its_scores_on_a_track():
     picture = dk.Playthrough(Pig(), 1).poke(pot=17, banked=[23, 42]).picture()
     words = list(ElementTree.fromstring(picture).itertext())
-    assert words == ["Turn", "1", "Pot", "17", "Seat 1", "Banked", "23", "Seat 2", "Banked", "42"]
+    assert words == ["Pot", "17", "Banked", *map(str, range(0, 101, 10)), "1", "23", "2", "42"]

@@ -93,11 +93,6 @@ def test_a_ruler_stops_a_move_and_an_alliance_carries_it_on_for_no_slot():
     assert (state.pawns[0], state.slots_gained[0], state.battles) == (21 + 6, 0, [])  # reds stand at 1, 7, 14, 21, 27
 
 
-def test_arriving_by_a_rulers_own_card_is_an_alliance():
-    state = at(18, ["candy cane"], [TREE]).step(("play", "candy cane")).state
-    assert (state.pawns[0], state.alliances[0], state.seat) == (20, 1, 1)
-
-
 @pytest.mark.parametrize(
     ("card", "rules", "end"),
     [

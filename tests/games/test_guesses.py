@@ -106,7 +106,8 @@ def test_a_blocked_column_fills_the_bin_or_not(reading, sinks, in_bin):
 
 def test_empty_turns_can_be_passed_over_and_a_late_fridge_is_all_waste():
     game = OnTheTurn(skip_empty_turns=True)
-    assert not any(game.has_nothing_to_do(step.state) for step in dk.Playthrough(game, 1).play_on("chef").history[:-1])
+    starts = {step.state.turn: step.state for step in dk.Playthrough(game, 1).play_on("chef").history[-2::-1]}
+    assert len(starts) < max(starts) and not any(map(game.has_nothing_to_do, starts.values()))
     state = dk.Playthrough(OnTheTurn(), 1).poke(fridge=[Tile("Steak", 0)], shops=[[], []]).state
     assert [OnTheTurn(ends_with_shops=ends).bin_loss(state, 0) for ends in (False, True)] == [0, 9]
 

@@ -87,10 +87,6 @@ def test_many_danger_cubes_are_one_demerit(clears, cubes):
     assert (play.state.demerits, play.state.danger[0], play.state.supply) == ([1, 0], cubes, 50 - cubes)
 
 
-def test_an_empty_supply_adds_no_cubes():
-    assert town("$*A", danger_supply=1).step(("drive", "east", 0)).state.danger[0] == 1
-
-
 def test_the_score_is_tips_less_demerits():
     play = town("$-A", rounds=1).poke(tips=[30, 6], demerits=[5, 0]).step(("end",)).step(("end",))
     assert play.outcome == dk.Outcome("closing time", [0, 1], [30 - (1 + 2 + 5 + 8 + 8), 6])

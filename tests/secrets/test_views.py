@@ -20,7 +20,7 @@ def test_the_default_board_shows_a_seat_its_own_hand_and_only_the_size_of_the_re
     for seat in (-1, 0, 1):
         words = " ".join(texts(play.picture(seat)))
         assert {card for card in Duel.CARDS if card in words} == set(play.state.hands[seat] if seat >= 0 else ())
-        assert "6 hidden" in words and "3 hidden" in words
+        assert ">6 hidden<" in play.picture(seat) and ">3 hidden<" in play.picture(seat)
         assert playing_from(Duel(), twin(Duel(), play.state, seat, Random(1))).picture(seat) == play.picture(seat)
 
 
@@ -29,7 +29,7 @@ def test_hands_in_a_dict_are_shown_to_their_owner(game):
     play = dk.Playthrough(game, 1)
     words = texts(play.picture(1))
     shown = [number for text in words for number in text.split(", ")]
-    assert set(map(str, play.state.hands[1])) <= set(shown) and words.count("2 hidden") == 2
+    assert set(map(str, play.state.hands[1])) <= set(shown) and play.picture(1).count(">2 hidden<") == 2
 
 
 def test_a_board_that_draws_the_viewers_hand_shows_a_bystander_nobodys():

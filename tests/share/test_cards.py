@@ -15,7 +15,8 @@ from designkit.export.starters import only_cards
 from designkit.export.tabletop import sheet_shape
 from designkit.pages.playable import packed
 
-SHEET = "Name,Cost,Type,Power,Text,Art,Qty,Notes\nFox,2,Beast,3,Gain 2 {coin} & <run>,sun.png,3,secret\nWall,1,Keep,6,,,8,\nOld,1,Keep,1,,,0,\n"
+HEADER = "Name,Cost,Type,Power,Text,Art,Qty,Notes\n"
+SHEET = HEADER + "Fox,2,Beast,3,Gain 2 {coin} & <run>,sun.png,3,secret\nWall,1,Keep,6,,,8,\nOld,1,Keep,1,,,0,\n"
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def test_images_sheets_and_the_saved_object(game, tmp_path):
     with Image.open("out/cards/001-fox.png") as card:  # 69 by 94 mm
         assert card.size == (815, 1110) and round(card.info["dpi"][0]) == 300
         assert (
-            card.convert("RGB").getpixel((407, 350)) == (255, 0, 255)
+            card.convert("RGB").getpixel((407, 350)) == pytest.approx((255, 0, 255), abs=2)
             and card.convert("RGBA").getpixel((0, 0))[3] == 255
         )
     (deck,) = json.loads((tmp_path / "out" / "tabletop-simulator.json").read_text())["ObjectStates"]

@@ -124,7 +124,13 @@ class Fridge(Game[FridgeState]):
     @classmethod
     def recommended(cls, **values: Any) -> Self:
         """The version that we would hand back to its designer. `values` are further rules, such as `players`."""
-        return advised(cls, ADVICE, values)
+        three = {
+            "candies_per_bag": (
+                53,
+                "With three, count 53 to a bag: with 55, the last round tends to fall to the third seat.",
+            )
+        }
+        return advised(cls, {**ADVICE, **three} if cls(**values).players == 3 else ADVICE, values)
 
     def check_rules(self) -> None:
         for row in self.candies:

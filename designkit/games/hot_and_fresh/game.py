@@ -187,6 +187,13 @@ class HotAndFresh(Game[State]):
         before=True,
         group="The law",
     )
+    head_start: int = guess(
+        0,
+        "Points that each seat starts with, beyond the seat before",
+        "The write-up has none. It is ours, to level the seats.",
+        "The game",
+        between=(0, 9),
+    )
     pick_up_at: str = guess(
         "shop",
         "Where orders are picked up",
@@ -261,7 +268,14 @@ class HotAndFresh(Game[State]):
     @classmethod
     def recommended(cls, **values: Any) -> Self:
         """The version that we would hand back to its designer. `values` are further rules, such as `players`."""
-        return advised(cls, ADVICE, values)
+        crowd = cls(**values).players - 3
+        later = {
+            "head_start": (
+                crowd,
+                "Give later seats a head start: at a full table they get the last pick of orders and short cuts.",
+            )
+        }
+        return advised(cls, {**ADVICE, **later} if crowd > 0 else ADVICE, values)
 
     def check_rules(self) -> None:
         if not self.demerit_costs or not all(type(cost) in (int, float) and cost >= 0 for cost in self.demerit_costs):
@@ -663,7 +677,7 @@ class HotAndFresh(Game[State]):
 
     def scores(self, state: State) -> list[float]:
         fines = [sum(map(self.demerit_cost, range(1, count + 1))) for count in state.demerits]
-        return [tips - fine for tips, fine in zip(state.tips, fines, strict=True)]
+        return [tips - fines[seat] + seat * self.head_start for seat, tips in enumerate(state.tips)]
 
     def count_tip_counters(self, state: State) -> None:
         on_cards = sum(self.cards[order].tips for order in state.display) + sum(

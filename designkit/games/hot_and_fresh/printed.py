@@ -22,6 +22,8 @@ def steps(game: "HotAndFresh") -> Iterator[str]:
         f"Set the lights at random, and lay out {game.players + game.extra_orders} orders with their tips. "
         "Keep your tiles hidden. Seat 1 starts, and play passes left."
     )
+    if game.head_start:
+        yield f"Each seat starts with {counted(game.head_start, 'point')} more than the seat before."
     yield f"On your turn, take a tip off each of your orders. Then spend up to {game.movement_points} points, in any order."
     yield (
         f"Drive a space for 1 point. Delays, and the danger cubes for paying less: crosswalk {game.crosswalk_delay} and "

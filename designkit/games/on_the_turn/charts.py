@@ -6,9 +6,9 @@ Libraries are imported where they are used, since playing needs none.
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from designkit.core.words import number, percent
-from designkit.draw.palette import ACCENT, BASELINE, WARNING, mix
-from designkit.draw.plots import Flow, Heat, Link, Network, Node, Plot, Series
+from designkit.core.words import percent
+from designkit.draw.palette import ACCENT, WARNING
+from designkit.draw.plots import Flow, Heat, Link, Plot, Series
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -45,22 +45,23 @@ def ingredient_life(runs: Any) -> Flow:
         ("Taken by a housemate", taken[taken.owner != taken.seat]),
     ):
         links.append(Link("Bought", cook, len(some) / games, game=_first(some)))
-        for side, off in (("Cooked fresh", False), ("Cooked off", True)):
-            links.append(Link(cook, side, (some.off == off).sum() / games, game=_first(some[some.off == off])))
+        links.append(Link(cook, "On a recipe", len(some) / games, game=_first(some)))
+    dishes = runs.events("finish", "recipe")
+    served = sum(len(runs.game.cookbook[name].needs) for name in dishes.recipe)
+    links.append(Link("On a recipe", "Served", served / games, game=_first(dishes)))
+    links.append(Link("On a recipe", "Never finished", max(0, len(taken) - served) / games))
     links.append(Link("Bought", "Binned", len(binned) / games, game=_first(binned)))
     links.append(Link("Bought", "Still in the fridge", (len(bought) - len(taken) - len(binned)) / games))
     colours = {
-        "Cooked fresh": "#48b25a",
-        "Cooked off": _AMBER,
+        "Served": "#48b25a",
+        "Never finished": _AMBER,
         "Binned": WARNING,
         "Taken by its owner": ACCENT,
         "Taken by a housemate": "#8e5bc7",
     }
-    cooked, wasted = (percent(len(some) / max(1, len(bought))) for some in (taken, binned))
-    title = f"Of what is bought, {cooked} is cooked and {wasted} is binned"
-    return Flow(
-        title, f"{runs.charted_caption} · widths are tiles a game; cooked takes in unfinished recipes", links, colours
-    )
+    eaten, wasted = (percent(count / max(1, len(bought))) for count in (served, len(binned)))
+    title = f"Of what is bought, {eaten} is served in a dish and {wasted} is binned"
+    return Flow(title, f"{runs.charted_caption} · widths are tiles a game", links, colours)
 
 
 def _series(name: str, rows: Mapping[str, tuple["Estimate", int | None]], order: list[str], colour: str) -> Series:
@@ -169,65 +170,11 @@ def recipe_graph(game: Any) -> "nx.Graph":
     return graph
 
 
-def contested(runs: Any) -> Network:
-    """Ingredients in one column and recipes in the other, each recipe near what it needs."""
-    import numpy as np
-    import pandas as pd
-
+def contested(runs: Any) -> Plot:
     taken, bought = runs.events("take", "ingredient", "owner"), runs.events("buy", "ingredient")
     stolen = _rates(runs, taken[taken.owner != taken.seat], bought, "ingredient")
-    order, graph = _ranked(stolen), recipe_graph(runs.game)
-    heights = {("ingredient", name): (at + 0.5) / len(order) for at, name in enumerate(order)}
-    pulls = pd.Series(
-        {node[1]: np.mean([heights.get(other, 1) for other in graph[node]]) for node in graph if node[0] == "recipe"}
-    )
-    cards = [("recipe", name) for name in pulls.sort_values().index[:_MOST_ROWS]]
-    most, least = stolen[order[0]][0].value, stolen[order[-1]][0].value
-    nodes, colours = [], {}
-    for node, y in heights.items():
-        rate, game = stolen[node[1]]
-        colours[node] = mix(BASELINE, WARNING, (rate.value - least) / (most - least or 1))
-        note = f"{node[1]}: in {graph.degree[node]} recipes; {percent(rate.value)} go to a housemate"
-        nodes.append(
-            Node(
-                node,
-                0,
-                y,
-                8 + 16 * rate.value / (most or 1),
-                colours[node],
-                node[1],
-                note,
-                game=game,
-                side="middle left",
-            )
-        )
-    nodes += [
-        Node(
-            card,
-            1,
-            (at + 0.5) / len(cards),
-            7,
-            ACCENT,
-            card[1],
-            f"{card[1]}: {number(graph.nodes[card]['score'])} points",
-            shape="square",
-            side="middle right",
-        )
-        for at, card in enumerate(cards)
-    ]
-    nodes += [Node(x, x, 0.5, 0.01) for x in (-0.2, 1.35)]  # room for the labels
-    links = [
-        Link(need, card, 1, mix(colours[need], "#ffffff", 0.35))
-        for card in cards
-        for need in graph[card]
-        if need in heights
-    ]
-    title = f"{order[0]} is fought over most: {percent(most)} of those bought go to a housemate"
-    return Network(
-        title,
-        f"{runs.charted_caption} · larger and redder is taken more by others",
-        nodes,
-        links,
-        to_scale=False,
-        height=620,
+    order = _ranked(stolen)
+    title = f"{order[0]} is fought over most: {percent(stolen[order[0]][0].value)} of those bought go to a housemate"
+    return Plot(
+        title, runs.charted_caption, "ranges", [_series("", stolen, order, ACCENT)], "", "Share of those bought", True
     )

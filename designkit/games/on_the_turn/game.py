@@ -142,7 +142,8 @@ class OnTheTurn(Game[State]):
     @classmethod
     def recommended(cls, **values: Any) -> Self:
         """The version that we would hand back to its designer. `values` are further rules, such as `players`."""
-        return advised(cls, ADVICE, values)
+        two = {"bin_penalty": (2, "With two cooks, take 2 points a square: there are fewer mouths to save the food.")}
+        return advised(cls, {**ADVICE, **two} if cls(**values).players == 2 else ADVICE, values)
 
     def check_rules(self) -> None:
         if len(self.cookbook) < self.players:
