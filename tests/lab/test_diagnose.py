@@ -179,3 +179,11 @@ def test_bots_too_weak_to_find_the_skill_clear_nothing():
 def test_the_ladder_sets_each_bot_against_the_next():
     ladder = dk.diagnose(flawed.Fair(), 200, **AMPLE).ladder
     assert ladder.next.notna().sum() == len(ladder) - 2 and set(ladder.next.dropna()) <= set(ladder.index)
+
+
+@pytest.mark.slow
+def test_a_head_start_that_only_decides_games_between_hopeless_bots_is_of_low_severity():
+    from designkit.games import HotAndFresh
+
+    found = dk.diagnose(HotAndFresh.recommended(players=4, rounds=5), budget=8).findings
+    assert set(found[found.message.str.contains("is favoured: with random")].severity) == {"low"}

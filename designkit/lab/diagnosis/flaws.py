@@ -9,6 +9,7 @@ import numpy as np
 from designkit import stats
 from designkit.core.state import UNFINISHED
 from designkit.core.words import capital, counted, listed, number, percent, plain, seat_name, spoken
+from designkit.lab.competence import barely_play
 from designkit.lab.diagnosis import components, moves
 from designkit.lab.diagnosis.evidence import RANDOM, Evidence, counted_in, difference_in
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Finding, Undecided, severity
@@ -46,12 +47,13 @@ def has_good_play(evidence: Evidence) -> bool:
 
 
 def in_each_survey(test: SurveyTest, evidence: Evidence) -> Answer:
-    """The finding from the best play that shows it. It matters less if still better play is clear of it."""
+    """The finding from the best play that shows it. It matters less if still better play is clear of it, or its bots barely play."""
     z = stats.strict_z(len(evidence.surveys), ALPHA)
     answers = [test(runs, side, z) for side, runs in reversed(evidence.surveys.items())]
     for at, answer in enumerate(answers):
         if isinstance(answer, list) and answer:
-            return [answer[0]._replace(severity="low")] if [] in answers[:at] else answer
+            matters_less = [] in answers[:at] or (at and barely_play(evidence.surveys[answer[0].side]))
+            return [answer[0]._replace(severity="low")] if matters_less else answer
     answers = [answer for answer in answers if answer is not _NOT_A_CONTEST] or answers
     if answers[0] == [] and not has_good_play(evidence):
         return TOO_WEAK
@@ -101,7 +103,16 @@ def seat_advantage(runs: Runs, side: str, z: float) -> Answer:
         result = f"scores {number(own.value)} ({span(own, False)}) a game, where the average is {number(round(results.mean(), 9))}"
     message = f"{name} is {'favoured' if edge.value > 0 else 'at a disadvantage'}: with {runs.lineup} it {result}."
     example = int(((results[:, seat] - results.mean(axis=1)) * edge.value).argmax())
-    found = Finding("seat advantage", severity(abs(edge.value), 0.1, 0.05), message, example, own, len(runs), side)
+    surely = min(abs(edge.low), abs(edge.high))  # A run of luck in a few games is what most often crosses the mark.
+    found = Finding(
+        "seat advantage",
+        severity(min(abs(edge.value), 1.5 * surely), 0.1, 0.05),
+        message,
+        example,
+        own,
+        len(runs),
+        side,
+    )
     advice = "Try a head start for the weaker seats, equal turns, or a start player who moves round."
     fate = "come out ahead" if edge.value > 0 else "fall behind"
     note = f"{name} goes on to {fate}. Play on, and see what its place in the order gives or costs it."
