@@ -41,6 +41,12 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.095 or 0.99 < share < 1 else f"{share:.0%}"
 
 
+def a_percent(share: float) -> str:
+    """With its article: "a 7%", but "an 8%"."""
+    written = percent(share)
+    return f"{'an' if re.match(r'8|1[18]%|[uo]', written) else 'a'} {written}"
+
+
 def capital(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
 

@@ -126,3 +126,14 @@ def test_each_reading_is_played_by_the_best_bot_and_said_on_paper(base, game):
     play = dk.Playthrough(game, 1).play_on(next(iter(game.bots())), steps=120)
     assert not list(game.faults(play.history[-2].state)) and play.picture(0)
     assert list(game.how_to_play()) != list(base.how_to_play())
+
+
+@pytest.mark.parametrize(("stays", "carried"), [(True, {1: 0}), (False, {})])
+def test_a_cold_order_stays_or_not(stays, carried):
+    play = dk.Playthrough(HotAndFresh(players=2, cold_orders_stay=stays), 1).poke(carried=[{}, {1: 1}])
+    assert play.step(("end",)).state.carried[1] == carried
+
+
+def test_every_tile_that_is_scored_as_waste_is_charted_as_binned():
+    runs = dk.simulate(OnTheTurn.recommended(players=3), 5, "gourmet", workers=1)
+    assert len(runs.events("buy")) == len(runs.events("take")) + len(runs.events("bin"))

@@ -47,7 +47,7 @@ def _with_rulers(game: "Candyland") -> Iterator[str]:
     skips = " ".join(
         f"{way} {'passes the rulers on its way' if skips else 'is stopped in the same way'}." for way, skips in ways
     )
-    yield f"Moving forwards, stop at any ruler whom you have not met. {skips}"
+    yield f"Stop at any ruler whom you have not met, if you land on their space or would pass it going forwards. {skips}"
     yield (
         "If you hold that ruler's picture card, you may discard it to ally: you gain no slot, and finish your move. Arriving by that "
         f"card, you {'must' if game.own_card_forces_alliance else 'may also'} ally. Otherwise a battle starts "
@@ -67,9 +67,10 @@ def _with_rulers(game: "Candyland") -> Iterator[str]:
         f"{game.hand_size} and one more for each slot gained.{refill}"
     )
     if game.land.licorice and game.land.licorice_levels:
+        as_rulers_do = ", or would pass it in any way that a ruler stops" * (game.licorice_stops == "passing")
         level = "each time that you meet him" if game.licorice_levels == "encounter" else "on each later space"
         yield (
-            f"Lord Licorice stops you if you land on {'or pass ' * (game.licorice_stops == 'passing')}his space. Choose: fight him, as "
+            f"Lord Licorice stops you if you land on his space{as_rulers_do}. Choose: fight him, as "
             "any ruler; lose your next turn; or, unless your limit is one, lose a slot and move at once by the deck's top card. "
             f"Use his next card {level}, up to the last."
         )
@@ -89,7 +90,8 @@ def _together(game: "Candyland") -> Iterator[str]:
         * game.restores_slots
     )
     race = " After each round he also moves Lord Licorice's pawn by the top card, past every ruler, and you lose if it arrives first."
-    yield f"At the castle, discard your hand. You win together when all are there.{race * game.usurper_race}"
+    king = "beat King Candy as any other ruler, and then " * bool(game.king_slots)
+    yield f"At the castle, {king}discard your hand. You win together when all are there.{race * game.usurper_race}"
 
 
 def _ruler_card(game: "Candyland", ruler: Ruler, name: str) -> d.Piece:

@@ -90,14 +90,17 @@ def describe(game: "Candyland", event: Event) -> str | None:
             )
             return capital(f"{facts['card']}: {went}." if facts["card"] else f"{went}.")
         case "shortcut":
-            return f"A shortcut, to {facts['end']}!"
+            return f"A shortcut, {'to' if game.shortcuts_skip_rulers or game.mode == 'classic' else 'towards'} {facts['end']}!"
         case "reach":
             about = (
                 f", {persona['persona']} who {persona['motive']}"
                 if persona.get("persona") and persona.get("motive")
                 else ""
             )
-            return f"Meets {ruler}{about}.{says('greeting')}"
+            at = "".join(
+                f" at {gate.space}" for gate in game.land.gates if gate.name == ruler and not game.shortcuts_skip_rulers
+            )
+            return f"Meets {ruler}{at}{about}.{says('greeting')}"
         case "ally":
             return f"An alliance with {ruler}."
         case "victory":

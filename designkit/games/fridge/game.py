@@ -68,6 +68,7 @@ class Fridge(Game[FridgeState]):
         "Each round is started by the next seat",
         "The write-up has one first player. This is ours, to level the seats.",
         "The game",
+        mark="stated",
     )
     open_bowls: bool = guess(
         True, "Everyone sees the colours in every bowl", "The write-up allows bowls, bags and hats.", "The game"

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any
 
 from designkit.core.game import View
-from designkit.core.words import capital, number, percent, seat_name
+from designkit.core.words import a_percent, capital, number, percent, seat_name
 from designkit.draw.palette import ACCENT, BASELINE, FAINT, INK, WARNING, seat_colour
 from designkit.draw.plots import Link, Network, Node, Plot, Series
 from designkit.games.hot_and_fresh.scenery import LAMPS
@@ -80,7 +80,7 @@ def street_network(game: Any, state: Any, view: View) -> Network:
             steps = zip(route.spaces, route.spaces[1:], strict=False)
             links += [Link(*step, 7 if route is safest else 3, colour, kind=name) for step in steps]
         title = f"To {town.name_of(safest.spaces[-1])}, the safest route takes {safest.points} points"
-        title += f"; the quickest takes {quickest.points}, with a {percent(quickest.bust_chance)} chance of a bust" * (
+        title += f"; the quickest takes {quickest.points}, with {a_percent(quickest.bust_chance)} chance of a bust" * (
             len(routes) > 1
         )
     nodes = _points(links) + _landmarks(town)

@@ -193,6 +193,7 @@ class HotAndFresh(Game[State]):
         "The write-up has none. It is ours, to level the seats.",
         "The game",
         between=(0, 9),
+        mark="stated",
     )
     pick_up_at: str = guess(
         "shop",
@@ -200,6 +201,9 @@ class HotAndFresh(Game[State]):
         "The write-up never says that a driver must go back.",
         "Orders",
         among=("shop", "anywhere"),
+    )
+    cold_orders_stay: bool = guess(
+        True, "An order with no tips left stays in the car", "The write-up does not say.", "Orders"
     )
     green_is_free: bool = guess(
         True,
@@ -638,6 +642,9 @@ class HotAndFresh(Game[State]):
         carried = state.carried[state.seat]
         for order, tips in carried.items():
             carried[order] = self.cooled(tips)
+        for order in () if self.cold_orders_stay else [order for order, tips in carried.items() if not tips]:
+            state.expired.append(order)
+            del carried[order]
 
     def cooled(self, tips: int) -> int:
         """An order's tips after one more turn in the car."""

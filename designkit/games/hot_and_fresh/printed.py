@@ -24,7 +24,8 @@ def steps(game: "HotAndFresh") -> Iterator[str]:
     )
     if game.head_start:
         yield f"Each seat starts with {counted(game.head_start, 'point')} more than the seat before."
-    yield f"On your turn, take a tip off each of your orders. Then spend up to {game.movement_points} points, in any order."
+    cold = "One with none left stays in your car" if game.cold_orders_stay else "Throw away any with none left"
+    yield f"On your turn, take a tip off each of your orders. {cold}. Then spend up to {game.movement_points} points, in any order."
     yield (
         f"Drive a space for 1 point. Delays, and the danger cubes for paying less: crosswalk {game.crosswalk_delay} and "
         f"{game.crosswalk_cubes}, stop sign {game.stop_sign_delay} and {game.stop_sign_cubes}, yellow light "
@@ -129,7 +130,10 @@ def sheets(game: "HotAndFresh") -> Iterator[d.Sheet]:
         "Lights", lamps, MILLIMETRES, "Stack each light's three tiles on its number, with the lit one on top."
     )
     counts = {name: row["count"] for name, row in game.building_kinds.items()}
-    counts[HOUSE] = max(counts[HOUSE], sum(card.building == HOUSE for card in game.cards.values()))
+    asked = Counter(card.building for card in game.cards.values())
+    counts[HOUSE] = max(
+        counts[HOUSE], len(game.cards) - sum(min(asked[name], counts[name]) for name in counts if name != HOUSE)
+    )
     if game.place_buildings:
         buildings = [_square(scenery.building(name), count) for name, count in counts.items()]
         yield d.Sheet("Buildings", buildings, MILLIMETRES, "When a kind runs out, place a house.")

@@ -89,8 +89,9 @@ class OnTheTurn(Game[State]):
     ends_with_shops: bool = guess(
         False,
         "The game ends with the round in which the shops run out, and what is left in the fridge counts as binned",
-        "Another ending for a bin that does not fill.",
+        "The write-up has no such ending. It is ours.",
         "The game",
+        mark="stated",
     )
     bin_is_full: str = guess(
         "blocked",
@@ -404,10 +405,14 @@ class OnTheTurn(Game[State]):
         following = (state.seat + 1) % self.players
         if following == state.wok:
             state.wok = following = (state.wok + 1) % self.players
-            if not self.sink(state, dealer):
+            has_room = self.sink(state, dealer)
+            is_last = self.ends_with_shops and self.shops_are_bare(state)
+            for tile in state.fridge if is_last else ():
+                dealer.announce("bin", seat=tile.seat, ingredient=tile.name)
+            if not has_room:
                 state.outcome = Outcome.highest("bin full", self.scores(state))
                 return
-            if self.ends_with_shops and self.shops_are_bare(state):
+            if is_last:
                 state.outcome = Outcome.highest("shops bare", self.scores(state))
                 return
         if self.is_sold_out(state) and not self.ends_with_shops:
