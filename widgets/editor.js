@@ -86,7 +86,7 @@ function render({ model, el }) {
         const applied = saved[tables[chosen].numbers.indexOf(shown[at])]?.[column];
         const oninput = ({ target }) => target.classList.toggle("dk-unapplied", (editable()[at][column] = target.value) !== applied);
         const mark = value !== applied ? ".dk-unapplied" : tables[chosen].unusual.includes(`${shown[at]} ${column}`) ? ".dk-unusual" : "";
-        return h("td", {}, h(`input${mark}`, { value, size: widths[column] + 1, "aria-label": `${header[column]}, row ${shown[at]}`, oninput }));
+        return h("td", {}, h(`input${mark}`, { value, style: `width: ${widths[column] + 3}ch`, "aria-label": `${header[column]}, row ${shown[at]}`, oninput }));
       });
       const remove = h("button", { title: `Remove row ${shown[at]}`, onclick: then(() => removeRow(at)) }, "×");
       const follow = () => look(at);

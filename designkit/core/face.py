@@ -45,6 +45,7 @@ class Face:
         colours: For each such value, a colour's name or #rrggbb.
         icons: For each word that the text has in braces, as in "Gain 2 {gold}": a symbol's name or a picture's file.
         back: The words on the back, or a picture's file; by default, the game's name.
+        crop: Whether a picture is cropped to fill its space; by default it is shown whole.
     """
 
     name: str | None = None
@@ -59,6 +60,7 @@ class Face:
     colours: Mapping[Any, str] = dataclasses.field(default_factory=dict, hash=False)
     icons: Mapping[str, str] = dataclasses.field(default_factory=dict, hash=False)
     back: str | None = None
+    crop: bool = False
 
     def __post_init__(self) -> None:
         if str(self.size).lower() not in SIZES:

@@ -31,9 +31,10 @@ HEADINGS = {
     ),
     "type": ("type", "card type", "kind", "category", "class", "suit", "faction", "typ", "tipo"),
     "picture": ("picture", "image", "art", "artwork", "illustration", "img", "bild"),
-    "count": ("count", "copies", "quantity", "qty", "amount", "number of copies", "anzahl"),
+    "count": ("count", "copies", "quantity", "qty", "amount", "card count", "# in deck", "in deck", "anzahl"),
     "colour_by": ("colour", "color"),
 }
+_ONLY_ALONE = ("count", "amount", "mana", "energy", "class", "kind")
 _TEXT = ("text", "card text", "rules text", "rules", "effect", "effects", "ability", "description")
 _FLAVOUR = ("flavour", "flavor", "flavour text", "flavor text", "quote")
 _NOT_ON_THE_CARD = ("id", "#", "no", "note", "notes", "comment", "comments", "designer notes", "status")
@@ -99,7 +100,17 @@ class Deck:
         fitting = [name for name in free if part != "count" or self.is_of_numbers(name)]
         if part == "picture":  # A column of that name may only describe the art.
             fitting = [name for name in free if any(re.search(r"\.\w{3,4}$", str(cell)) for cell in self._cells[name])]
-        return next((name for heading in headings for name in fitting if _key(name) == heading), "")
+        exact = (name for heading in headings for name in fitting if _key(name) == heading)
+        # "# Copies" and "Gold cost" will do too, but "Hit count" is something else.
+        words = {name: re.findall(r"\w+", _key(name)) for name in fitting}
+        loose = [heading for heading in headings if heading not in _ONLY_ALONE]
+        near = (
+            name
+            for heading in loose
+            for name in fitting
+            if heading in words[name] and (len(words[name]) < 3 or part == "count")
+        )
+        return next(exact, "") or next(near, "")
 
     @cached_property
     def rows(self) -> dict[str, Row]:

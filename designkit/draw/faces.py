@@ -1,6 +1,5 @@
 """The one face of a card, for the board, the printer and the image files. Lengths are quarters of a millimetre."""
 
-import zlib
 from functools import partial
 from typing import NamedTuple
 
@@ -66,15 +65,11 @@ def _icon(deck: Deck, pixels: int, word: str, x: float, y: float, size: float) -
 
 
 def _emblem(card: Card, width: float, top: float, height: float) -> Svg:
-    """In place of a picture: a shape and an initial, by which to tell it across a table."""
-    shape, middle, size = (
-        list(SYMBOLS)[zlib.crc32(card.name.encode()) % len(SYMBOLS)],
-        top + height / 2,
-        min(height * 0.72, 104),
-    )
+    """In place of a picture: an initial, by which to tell it across a table. It has no symbol, which might be read as a rule."""
+    middle, size = top + height / 2, min(height * 0.72, 104)
     beside = [
-        symbol(width / 2 + way * width * 0.31, middle, shape, size * 0.36, mix(card.paint, CARD, 0.5))
-        for way in (-1, 1)
+        rect(_EDGE, middle + way * size * 0.16 - 1.5, width - 2 * _EDGE, 3, fill=mix(card.paint, CARD, 0.6))
+        for way in (-1, 0, 1)
     ]
     return group(
         rect(_EDGE, top, width - 2 * _EDGE, height, fill=mix(card.paint, CARD, 0.8)),
@@ -125,7 +120,10 @@ def _front(deck: Deck, card: Card, pixels: int, bleed: float | None) -> Drawn:
         parts.append(circle(_EDGE + 22, _HEAD / 2 + 5, 22, fill=_GOLD, stroke=CARD, stroke_width=3))
         parts.append(fitted(card.cost, 34, 36, 27, True, icons).drawn(_EDGE + 22, _HEAD / 2 + 5, icon))
     if card.picture:
-        parts.append(_photo(photos.address_of(card.picture, pixels, deck.folder), _EDGE, top, inner, art))
+        parts.append(rect(_EDGE, top, inner, art, fill=mix(card.paint, CARD, 0.8)))
+        parts.append(
+            _photo(photos.address_of(card.picture, pixels, deck.folder), _EDGE, top, inner, art, deck.face.crop)
+        )
     elif art:
         parts.append(_emblem(card, width, top, art))
     top += art

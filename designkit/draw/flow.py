@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from designkit.core.words import seat_name
 from designkit.draw.lettering import breadth, fitted
 from designkit.draw.palette import CARD, FAINT, INK, LINE
 from designkit.draw.pieces import seat_panel
@@ -71,7 +72,9 @@ def panel(title: object, *parts: Any, seat: int | None = None, active: bool = Fa
     )
     tall, inside = head + content.height + _PADDING * bool(content.height), group(content, at=(_PADDING, head))
     if seat is not None:
-        return Box(seat_panel(0, 0, wide, tall, seat, str(title), active, inside), wide, tall)
+        return Box(
+            seat_panel(0, 0, wide, tall, seat, str(title) * (title != seat_name(seat)), active, inside), wide, tall
+        )
     heading = title and text(_PADDING, 17, title, 13, fill=FAINT, anchor="start", bold=True)
     return Box([rect(0, 0, wide, tall, rx=12, fill=CARD, stroke=LINE), heading, inside], wide, tall)
 

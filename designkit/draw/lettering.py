@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from designkit.draw.svg import Svg, group, text
@@ -63,6 +64,12 @@ def _wrapped(words: str, ems: float, bold: bool, icons: Container[str], may_brea
     return [line[:-1] if line and line[-1].words.isspace() else line for line in lines]
 
 
+def _joined(line: list[Run]) -> Iterator[Run]:
+    for is_icon, group_of_runs in groupby(line, lambda run: run.is_icon):
+        runs = list(group_of_runs)
+        yield from runs if is_icon else [Run("".join(run.words for run in runs), sum(run.ems for run in runs))]
+
+
 class Fitted(NamedTuple):
     lines: list[list[Run]]
     size: float
@@ -82,13 +89,17 @@ class Fitted(NamedTuple):
             if not icon or not any(run.is_icon for run in line):
                 parts.append(text(x, middle, "".join(run.words for run in line), size, bold=self.bold, **style))
                 continue
-            left = x - size * sum(run.ems for run in line) / 2
-            for run in line:  # Each word in its own place, since the font decides where a whole line's would fall.
-                centre, left = left + size * run.ems / 2, left + size * run.ems
+            left, runs = x - size * sum(run.ems for run in line) / 2, list(_joined(line))
+            for place, run in enumerate(runs):  # Each in its own place, since the font decides how long a line is.
+                start, left = left, left + size * run.ems
                 if run.is_icon:
-                    parts.append(icon(run.words, centre, middle, size))
-                elif not run.words.isspace():
-                    parts.append(text(centre, middle, run.words, size, bold=self.bold, **style))
+                    parts.append(icon(run.words, (start + left) / 2, middle, size))
+                    continue
+                # The outer runs lean towards the icons, so that a narrow font leaves no gap there.
+                before, after = (size * breadth(" ") * run.words[end].isspace() for end in (0, -1))
+                ends = {len(runs) - 1: (start + before, "start"), 0: (left - after, "end")}
+                at_x, anchor = ends.get(place, ((start + before + left - after) / 2, "middle"))
+                parts.append(text(at_x, middle, run.words.strip(), size, anchor=anchor, bold=self.bold, **style))
         return group(parts)
 
 

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from designkit.core.assets import asset
+from designkit.core.cautions import caution
 from designkit.core.components import Schema, folded
 from designkit.core.errors import SettingError, suggest
 from designkit.core.game import Game
@@ -40,6 +41,17 @@ def _with_their_cards(code: str, file: str, folder: Path) -> str:
     ]
     worth = next((name for word in _WORTH for name in figures if folded(name) == word), next(iter(figures), cost))
     place = Path(os.path.relpath(path.absolute(), folder.absolute())).as_posix() + f"#{sheet}" * bool(sheet)
+    spare = 1 if len(deck.table) >= 30 else -(-30 // len(deck.table))
+    lacking = {
+        "cost": (cost, "every card is free"),
+        "points": (worth, "each scores 1"),
+        "copies": (count, f"the deck has {spare} of each"),
+    }
+    for what, (column, instead) in lacking.items():
+        if not column:
+            caution(
+                f"{path.name} has no column of numbers that is plainly the {what}, so {instead}. Change that in the notebook's first cell."
+            )
     code = re.sub(
         r"CARDS = \[.*?\n\]\nCOLUMNS = .*?\n\n",
         lambda _: f"CARDS = {place!r}\nCOLUMNS = dk.Schema.of(CARDS)\n\n",
@@ -49,7 +61,7 @@ def _with_their_cards(code: str, file: str, folder: Path) -> str:
     readings = {
         "cost": (cost, "0"),
         "points": (worth, "1"),
-        "copies": (count, "1" if len(deck.table) >= 30 else str(-(-30 // len(deck.table)))),
+        "copies": (count, str(spare)),
     }
     return re.sub(
         r'(card|self\.card\[\w+\])\["(cost|points|copies)"\]',

@@ -20,7 +20,7 @@ class MyGameState(dk.State):
 
 
 class MyGame(dk.Game):
-    """Pay for a card from your hand and score it, or save up. The highest score after the last round wins."""
+    """Pay for a card from your hand and score it, or pass to save up. The highest score after the last round wins."""
 
     players: int = dk.rule(2, "Seats at the table", between=(2, 4))
     rounds: int = dk.rule(10, "Rounds in a game", between=(3, 30))
@@ -40,11 +40,11 @@ class MyGame(dk.Game):
 
     def moves(self, state):
         hand, coins = dict.fromkeys(state.hands[state.seat]), state.coins[state.seat]
-        return [("play", name) for name in hand if self.card[name]["cost"] <= coins] + ["save"]
+        return [("play", name) for name in hand if self.card[name]["cost"] <= coins] + ["pass"]
 
     def play(self, state, move, dealer):
         seat = state.seat
-        if move == "save":
+        if move == "pass":
             state.coins[seat] += self.savings
         else:
             name = move[1]

@@ -150,3 +150,13 @@ def test_a_printed_board_has_its_picture_but_no_pawns_or_buttons(game, tmp_path)
         and "Run" not in pages[1].extract_text()
         and "Pawns" in "".join(page.extract_text() for page in pages)
     )
+
+
+@pytest.mark.parametrize(("heading", "copies"), [("# Copies", 4), ("No. of copies", 4), ("QTY", 4), ("Hit count", 1)])
+def test_a_column_of_copies_is_known_by_its_usual_headings_or_its_lack_is_told(
+    heading, copies, game, tmp_path, recwarn
+):
+    (tmp_path / "d.csv").write_text(f"Name,Gold cost,{heading}\nFox,2,4\nOwl,3,4\n")
+    deck = decks_of(started(tmp_path, "--cards", "d.csv"))[0]
+    assert (deck.copies(deck.rows["Fox"]), deck.card(deck.rows["Fox"]).cost) == (copies, "2")
+    assert any("plainly the copies" in str(each.message) for each in recwarn) == (copies == 1)
