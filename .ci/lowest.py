@@ -1,4 +1,4 @@
-"""Runs the quick tests, and two in a browser, on the lowest versions that pyproject.toml allows, extras included.
+"""Runs the quick tests that use a library, and two in a browser, on the lowest versions that pyproject.toml allows, extras included.
 
 What those libraries need in turn is at its newest, as a user would get it. Arguments go to pytest.
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from installer import ROOT, uv
 
+NEED_NO_LIBRARY = ("bots", "draw", "games", "host", "play", "secrets")
 # JupyterLab, the widgets and kaleido are put to no use without a browser.
 IN_A_BROWSER = (
     "tests/browser/test_workbench.py::test_the_tour_plays_undoes_pokes_and_changes_a_rule",
@@ -28,7 +29,8 @@ def main() -> int:
         pytest = [str(environment / "bin" / "python"), "-m", "pytest", "-q", "-n", "2", "--dist", "load"]
         print("Testing on the lowest versions.", flush=True)
         statuses = [
-            subprocess.call([*pytest, *tests, *sys.argv[1:]], cwd=ROOT) for tests in (["--quick"], IN_A_BROWSER)
+            subprocess.call([*pytest, *tests, *sys.argv[1:]], cwd=ROOT)
+            for tests in (["--quick", *(f"--ignore=tests/{folder}" for folder in NEED_NO_LIBRARY)], IN_A_BROWSER)
         ]
         return max(map(abs, statuses))
 

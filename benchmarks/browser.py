@@ -47,6 +47,7 @@ def unfoldings(page) -> list[float]:
     """While the colours are being played out, each until its node is drawn open."""
     measured = []
     for turn in range(9):
+        page.wait_for_selector(".dk-picture [aria-expanded=false]")
         page.wait_for_timeout(500)
         measured.append(page.evaluate(UNTIL_UNFOLDED, turn))
     return measured

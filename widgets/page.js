@@ -14,7 +14,8 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
 const followTheme = () => (document.body.dataset.jpThemeLight = String(!darkness.matches));
 darkness.addEventListener("change", followTheme);
 followTheme();
-window.designkitPlotly = { library: window.Plotly, ready: Promise.resolve(window.Plotly) };
+let plotlyIsReady;
+window.designkitPlotly = { asked: Infinity, ready: new Promise((resolve) => (plotlyIsReady = resolve)) };
 
 // On a phone, a table of many columns becomes a list, with each cell under its heading.
 for (const table of document.querySelectorAll("main table")) {
@@ -32,4 +33,11 @@ for (const el of document.querySelectorAll("[data-part]")) {
   } catch (error) {
     el.textContent = `This part cannot be shown: ${error.message}`;
   }
+}
+
+// Last, so that the boards do not wait for it.
+const packedPlotly = document.getElementById("plotly");
+if (packedPlotly) {
+  new Function(await (await unzipped(packedPlotly.textContent)).text())();
+  plotlyIsReady(window.Plotly);
 }

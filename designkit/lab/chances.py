@@ -12,7 +12,7 @@ from designkit.core.dealer import Dealer
 from designkit.core.errors import PositionError, SettingError
 from designkit.core.game import Game, Move, has_secrets
 from designkit.core.state import State
-from designkit.core.words import counted, listed, number, percent, seat_name
+from designkit.core.words import a_percent, counted, listed, number, percent, seat_name
 from designkit.draw.palette import INK, seat_colour
 from designkit.draw.plots import Plot, Series
 from designkit.lab.result import Charts, Result
@@ -99,7 +99,7 @@ class Odds(Result):
         top, *rest = self.table.itertuples()
         worth = self._worth[top.Index]
         gain = (
-            f"a {percent(worth.value)} chance of winning"
+            f"{a_percent(worth.value)} chance of winning"
             if self._is_share
             else f"an average score of {number(worth.value)}"
         )

@@ -88,7 +88,8 @@ def whole_page(title: str, main: str, python: str) -> str:
         ".highlight"
     )
     has_charts = bool(python or re.search('data-part="(figure|explorer)"', main))
-    scripts = _script(plotly_source().decode()) * has_charts + _script(module_text("page.js"), "module") + python
+    scripts = _script(module_text("page.js"), "module") + python
+    scripts += f'<script type="text/plain" id="plotly">{_zipped(plotly_source())}</script>' if has_charts else ""
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'

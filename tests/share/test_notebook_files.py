@@ -1,5 +1,7 @@
 import base64
 import io
+import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -77,3 +79,21 @@ def test_pictures_go_into_a_page_whatever_their_names_and_a_missing_one_is_named
     with pytest.warns(UserWarning, match="lacks gone.png"):
         page = page_of(notebook, tmp_path / "a.ipynb", False)
     assert page.count("data:image/png;base64,UElDVFVSRQ==") == 3 and "<title>My game</title>" in page
+
+
+@pytest.mark.slow
+def test_a_kept_screen_is_taken_up_by_its_own_cell_alone(tmp_path):
+    notebook = nbformat.read(
+        write_notebook(tmp_path / "a.ipynb", START, "dk.Table(Pig())", "dk.Table(Pig(goal=20))"), 4
+    )
+    (screens := tmp_path / ".ipynb_checkpoints" / "designkit" / "screens").mkdir(parents=True)
+    for cell in notebook.cells[1:]:
+        shutil.copy(
+            Path(__file__).parent.parent / "samples" / "screen-1.json", screens / f"{cell.id.replace('-', '')}~1~a.json"
+        )
+    with pytest.warns(UserWarning) as told:
+        dk.share_notebook(tmp_path / "a.ipynb", play=False)
+    same, edited = (str(each.message) for each in told)
+    assert same.startswith("Cell 2: The table is as you left it") and edited.startswith(
+        "Cell 3: What you did on screen is left out"
+    )
