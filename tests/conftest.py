@@ -28,7 +28,7 @@ def pytest_collection():
 
 
 def is_slow(test):
-    return "browser" in test.fixturenames or test.get_closest_marker("slow") is not None
+    return bool({"browser", "firefox"} & set(test.fixturenames)) or test.get_closest_marker("slow") is not None
 
 
 def pytest_collection_modifyitems(config, items):
@@ -58,17 +58,11 @@ def browser():
 
 
 @pytest.fixture
-def firefox(browser):
-    """A stock Firefox, driven by WebDriver BiDi. It is pointed at no network."""
+def firefox():
     if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
         assert not os.environ.get("CI"), "CI needs Firefox"
         pytest.skip("Firefox is not installed.")
-    offline = {"network.dns.disabled": True, "network.proxy.type": 0}
-    opened = browser.playwright.firefox.launch(
-        channel="moz-firefox", executable_path=program, firefox_user_prefs=offline
-    )
-    yield opened
-    opened.close()
+    return program
 
 
 @pytest.fixture(scope="session")

@@ -25,7 +25,6 @@ def chromium():
         browser = playwright.chromium.launch(
             executable_path=next(filter(None, map(shutil.which, names)), None), args=QUIET
         )
-        browser.playwright = playwright
         yield browser
         browser.close()
 

@@ -25,7 +25,8 @@ def test_a_notebook_runs_from_top_to_bottom_and_shares_as_a_page_for_a_phone(pat
     assert shared.stat().st_size < 15_000_000
     with offline_page(browser, shared, width=375) as page:
         expect(page.get_by_text("needs a browser that runs scripts")).to_have_count(0)
-        expect(page.locator(".js-plotly-plot")).to_have_count(page.locator("[data-part=figure], .dk-result").count())
+        charts = page.locator("[data-part=figure], .dk-result")
+        expect(charts.filter(has=page.locator(".js-plotly-plot, .dk-picture svg"))).to_have_count(charts.count())
         expect(page.locator(".dk-board > svg").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 375
         assert not re.search("Warning|cannot be shown", page.inner_text("main"))

@@ -53,7 +53,7 @@ def _button(label: str, tip: str, action: Callable[[], None]) -> widgets.Button:
 def _first_baseline(game: Game) -> Game:
     """A variant from a file is set against the game that it is a variant of."""
     with contextlib.suppress(DesignkitError, OSError):
-        return type(game)() if "author_note" in vars(game) and game not in versions_of(game).values() else game
+        return type(game)() if "author_note" in vars(game) and game != versions_of(game).get("Recommended") else game
     return game
 
 

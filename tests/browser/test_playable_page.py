@@ -1,11 +1,12 @@
 import re
 
 import pytest
+from firefox import evaluated
 from jupyter_lab import offline_page, write_notebook
 from playwright.sync_api import expect
 
 import designkit as dk
-from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn, TicTacToe
+from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn, Pig
 
 CELLS = [
     "import pandas as pd\nimport designkit as dk\nimport helpers\nPASSWORD = 'not for the page'",
@@ -153,11 +154,27 @@ def test_a_moved_rule_is_compared_in_the_page_just_as_in_the_notebook(browser, p
         expect(table.locator(".dk-compared")).to_be_hidden()
 
 
-def test_firefox_plays_it_too(firefox, pyodide, tmp_path):
-    unset = dict.fromkeys(
-        ("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null"
-    )  # The ESR cannot emulate them.
-    page = firefox.new_page(no_viewport=True, **unset)
-    page.goto(dk.share_game(TicTacToe(), tmp_path / "game.html", ["human", "random"], pyodide=pyodide).as_uri())
-    play_to_the_end(table := begin(page))
-    expect(table.locator(".dk-seat")).to_contain_text(re.compile("wins|Nobody|draw", re.IGNORECASE))
+IN_FIREFOX = """(async () => {
+  const found = (what) => document.querySelector(what);
+  const until = async (look) => {
+    for (let tries = 0; !look(); tries++) {
+      if (tries > 3000) throw new Error(document.body.innerText);
+      await new Promise((resolve) => setTimeout(resolve, 40));
+    }
+    return look();
+  };
+  (await until(() => found(".dk-line .dk-primary"))).click();
+  await until(() => {
+    if (found(".dk-playing .dk-transport")?.textContent.includes("Pause") === false) found(".dk-playing .dk-moves button")?.click();
+    return found(".dk-playtest")?.open;
+  });
+  const ending = found(".dk-playing .dk-seat").textContent;
+  Object.assign(found("[aria-label=Goal]"), { value: 12 }).dispatchEvent(new Event("change"));
+  await until(() => found(".dk-compared .barlayer"));
+  return `${ending} | ${found(".dk-compared .dk-verdict").textContent}`;
+})()"""
+
+
+def test_firefox_plays_and_compares_too(firefox, pyodide, tmp_path):
+    shared = dk.share_game(Pig(goal=10), tmp_path / "game.html", ["human", "hold_at_20"], pyodide=pyodide)
+    assert re.match(r"Seat \d wins.* \| With goal=12", evaluated(firefox, tmp_path / "profile", shared, IN_FIREFOX))

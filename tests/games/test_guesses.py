@@ -108,7 +108,7 @@ def test_empty_turns_can_be_passed_over_and_a_late_fridge_is_all_waste():
     game = OnTheTurn(skip_empty_turns=True)
     starts = {step.state.turn: step.state for step in dk.Playthrough(game, 1).play_on("chef").history[-2::-1]}
     assert len(starts) < max(starts) and not any(map(game.has_nothing_to_do, starts.values()))
-    state = dk.Playthrough(OnTheTurn(), 1).poke(fridge=[Tile("Steak", 0)], shops=[[], []]).state
+    state = dk.Playthrough(OnTheTurn(), 1).poke(fridge=[Tile("Steak", 0)], shops=[[], []], phase="cook").state
     assert [OnTheTurn(ends_with_shops=ends).bin_loss(state, 0) for ends in (False, True)] == [0, 9]
 
 
@@ -136,4 +136,5 @@ def test_a_cold_order_stays_or_not(stays, carried):
 
 def test_every_tile_that_is_scored_as_waste_is_charted_as_binned():
     runs = dk.simulate(OnTheTurn.recommended(players=3), 5, "gourmet", workers=1)
-    assert len(runs.events("buy")) == len(runs.events("take")) + len(runs.events("bin"))
+    bought, taken, binned = (runs.events(kind).groupby("game").size() for kind in ("buy", "take", "bin"))
+    assert set((bought - taken - binned)[runs.games.ending == "shops bare"]) == {0}

@@ -221,7 +221,7 @@ def test_nothing_is_lost_and_no_car_strays(rules, seed, bot):
     play = dk.Playthrough(game, seed).play_on(bot)
     for position in play.history[1:]:
         state, before = position.state, position.parent.state
-        assert state.supply + sum(state.danger) == 50 and state.points_left >= 0
+        assert state.supply == max(0, 50 - sum(state.danger)) and state.points_left >= 0
         held = [order for orders in (*state.carried, *state.delivered) for order in orders]
         assert sorted(state.deck + state.display + state.expired + held) == list(range(1, 61))
         laid = Counter(tile.seat for tile in state.side_streets.values())

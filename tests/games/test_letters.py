@@ -20,7 +20,7 @@ def test_fridge():
     better = Fridge.recommended()
     assert not played(Fridge.as_written(), 20).won.any()
     assert played(better.but(start_passes=False), 60).won[:, 0].mean() > 0.85
-    mended, scrapped = played(better, 60), played(better.but(leftovers=False), 60)
+    mended, scrapped = played(better, 200), played(better.but(leftovers=False), 60)
     assert set(mended.games.ending) == set(scrapped.games.ending) == {"emptied"} and 0.3 < mended.won[:, 0].mean() < 0.7
     assert scrapped.estimate("turns").low > mended.estimate("turns").high
     assert played(better, 100, ["tactician", "careless"]).estimate("tactician wins").low > 0.55

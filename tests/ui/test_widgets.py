@@ -70,7 +70,7 @@ def test_a_control_changes_the_variant_and_a_newer_change_wins():
     bench.rules.controls["capacity"].value = 20
     bench.rules.controls["leftovers"].value = False
     assert bench.code == "Fridge(leftovers=False, capacity=20)"
-    assert bench.wait().table.equals(dk.compare(Fridge(), bench.game, 150, "tactician").table)
+    assert bench.wait().table.equals(dk.compare(Fridge(), bench.game, 150, "schemer").table)
     bench.pin()
     assert bench.wait().game == bench.baseline == bench.table.game
 
