@@ -27,6 +27,18 @@ UNTIL_UNFOLDED = """(turn) => new Promise((resolve) => {
   part.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   look();
 })"""
+UNTIL_CHARTED = """() => new Promise((resolve) => {
+  const began = performance.now(), findings = document.querySelector(".dk-result .dk-findings");
+  let wasStale = false;
+  new MutationObserver((changes, observer) => {
+    const isStale = findings.classList.contains("dk-stale");
+    wasStale ||= isStale;
+    if (!wasStale || isStale || !changes.some((change) => change.target.closest?.(".dk-canvas"))) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));
+  }).observe(findings, { attributes: true, childList: true, subtree: true });
+  document.querySelector(".dk-rule input[type=checkbox]").click();
+})"""
 IMPORTS = "import designkit as dk\nfrom designkit.games import *\n"
 GAMES = ["Fridge(players=3)", "HotAndFresh()", "Candyland()", "OnTheTurn(players=4)"]
 
@@ -57,7 +69,7 @@ def main() -> None:
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         lab = Lab(browser, Path(folder))
         try:
-            for game in GAMES:
+            for game in [] if "controls" in sys.argv else GAMES:
                 with lab.notebook(f"{IMPORTS}dk.Table({game}, 1, 'human', view='all')") as page:
                     page.wait_for_selector(".dk-moves button")
                     times = delays(page, ".dk-moves button", ".dk-board", 21, 200)
@@ -74,7 +86,7 @@ def main() -> None:
             for game in GAMES[:2]:
                 with lab.notebook(f"{IMPORTS}dk.Workbench({game})") as page:
                     page.wait_for_selector(".dk-result .barlayer")
-                    times = delays(page, ".dk-rule input[type=checkbox]", ".dk-result .dk-chart", 5, 4000)
+                    times = [page.wait_for_timeout(4000) or page.evaluate(UNTIL_CHARTED) for _ in range(5)]
                     report(
                         f"Control moved to first chart, `{game}`, ms",
                         statistics.median(times),

@@ -14,8 +14,21 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
 const followTheme = () => (document.body.dataset.jpThemeLight = String(!darkness.matches));
 darkness.addEventListener("change", followTheme);
 followTheme();
-let plotlyIsReady;
-window.designkitPlotly = { asked: Infinity, ready: new Promise((resolve) => (plotlyIsReady = resolve)) };
+
+// Running plotly's script holds the page up for a second, so it waits until a chart needs it and the boards are painted.
+async function unpackPlotly() {
+  const source = await (await unzipped(document.getElementById("plotly").textContent)).text();
+  await new Promise((resolve) => setTimeout(resolve, 300));
+  new Function(source)();
+  return window.Plotly;
+}
+let unpacked;
+window.designkitPlotly = {
+  asked: Infinity,
+  get ready() {
+    return (unpacked ??= unpackPlotly());
+  },
+};
 
 // On a phone, a table of many columns becomes a list, with each cell under its heading.
 for (const table of document.querySelectorAll("main table")) {
@@ -33,11 +46,4 @@ for (const el of document.querySelectorAll("[data-part]")) {
   } catch (error) {
     el.textContent = `This part cannot be shown: ${error.message}`;
   }
-}
-
-// Last, so that the boards do not wait for it.
-const packedPlotly = document.getElementById("plotly");
-if (packedPlotly) {
-  new Function(await (await unzipped(packedPlotly.textContent)).text())();
-  plotlyIsReady(window.Plotly);
 }
