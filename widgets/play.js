@@ -166,6 +166,7 @@ export function renderPlayable(el, data) {
   async function toggle() {
     if (!live.firstChild) {
       button.disabled = true;
+      void window.designkitPlotly.ready; // While Python starts, so that a first comparison need not wait for it.
       say(status, "Getting the game ready. That takes a few seconds.");
       try {
         const model = await liveModel(data.playable, book, keep);

@@ -495,8 +495,9 @@ class HotAndFresh(Game[State]):
 
     def errands(self, state: State) -> list[Move]:
         car, carried = state.cars[state.seat], state.carried[state.seat]
-        doorstep = carried if car in self.map.doors else ()
-        errands: list[Move] = [("deliver", order) for order in doorstep if self.cards[order].space == car]
+        errands: list[Move] = []
+        if carried and car in self.map.doors:
+            errands += [("deliver", order) for order in carried if self.cards[order].space == car]
         if len(carried) < self.carry_limit and (car == self.map.shop or self.pick_up_at == "anywhere"):
             errands += [("pick up", order) for order in state.display]
         return errands
