@@ -44,6 +44,8 @@ def seats(kind: type, games: int) -> None:
         runs = dk.simulate(game, games, best_bot(game), seed=7, progress=False)
         shares, stalled = runs.won.mean(axis=0), runs.games.ending.isin(["stalemate", "unfinished"]).mean()
         notes = f"{', '.join(f'{share:.0%}' for share in shares)} of {games:,} games; {stalled:.1%} stall"
+        if "place_in_order" in runs.seats:
+            notes += f"; by place in order, {runs.seats.groupby('place_in_order').won.mean().round(2).tolist()}"
         report(
             f"{kind.__name__}, {players} players: worst seat, points",
             100 * abs(shares - 1 / players).max(),
