@@ -45,6 +45,51 @@ def test_a_player_may_be_let_off_moving():
     assert (state.pawns[0], state.seat) == (30, 1)
 
 
+@pytest.mark.parametrize(
+    ("rules", "space", "keeps"),
+    [({}, 42, False), ({"alliance_carries_on": False}, 20, False), ({"alliance_spends_card": False}, 42, True)],
+)
+def test_what_an_alliance_costs_and_where_it_leaves_the_pawn(rules, space, keeps):
+    play = candyland(["candy cane", "gumdrop"], 18, [["Gingerbread Tree"], []], **rules)
+    state = play.step(("play", "gumdrop")).step(("ally",)).state
+    assert (state.pawns[0], "candy cane" in state.hands[0]) == (space, keeps)
+
+
+@pytest.mark.parametrize(("again", "met"), [(False, 3), (True, 1)])
+def test_a_pawn_that_is_sent_back_meets_rulers_again_or_not(again, met):
+    state = candyland(["gingerbread"], 44, BEFORE_LICORICE, rulers_stop_again=again).step(("play", "gingerbread")).state
+    assert (state.pawns[0], state.met[0]) == (9, BEFORE_LICORICE[0][:met])
+
+
+@pytest.mark.parametrize("kind", [Candyland, HotAndFresh])
+def test_hands_can_lie_face_up(kind):
+    hidden, shown = (dk.Playthrough(kind(players=2, open_hands=is_open), 1) for is_open in (False, True))
+    assert dk.seen_by(hidden.game, hidden.state, 0)["hands"][1] == dk.Hidden(3)
+    assert dk.seen_by(shown.game, shown.state, 0)["hands"] == hidden.state.hands
+    assert shown.picture(0) != hidden.picture(0)
+
+
+@pytest.mark.parametrize(("rules", "spent"), [({}, 2), ({"car_delay": 2}, 4), ({"errand_cost": 1}, 3)])
+def test_other_cars_and_errands_can_cost_points(rules, spent):
+    play = dk.Playthrough(HotAndFresh(players=2, map="$ - - A", **rules), 1).poke(cars=[(1, 1), (2, 1)])
+    play.step(("pick up", play.state.display[0])).step(("drive", "east", 0)).step(("drive", "east", 0))
+    assert play.state.points_left == 9 - spent
+    assert bool(rules) == (list(play.game.how_to_play()) != list(HotAndFresh(players=2).how_to_play()))
+
+
+def test_drivers_still_deliver_past_each_other_and_at_a_price():
+    runs = dk.simulate(HotAndFresh(players=3, car_delay=6, errand_cost=2), 3, "local", workers=1)
+    assert runs.seats.deliveries.min() >= 1
+
+
+@pytest.mark.parametrize(("clears", "left"), [("never", 40), ("after_bust", 0), ("when_drawn", None)])
+def test_which_danger_cubes_leave_a_bag(clears, left):
+    play = dk.Playthrough(HotAndFresh(players=2, safe_cubes=1, danger_clears=clears), 1)
+    state = play.poke(danger=[40, 0], supply=10, unpaid=3).step(("end",)).state
+    assert state.danger[0] in ((37, 38) if left is None else (left,))  # Of three cubes, at most one is safe.
+    assert (state.demerits[0], state.supply + state.danger[0]) == (1, 50)
+
+
 @pytest.mark.parametrize(("rules", "battles"), [({}, 1), ({"shared_battles": False}, 2)])
 def test_co_op_shares_a_battle_or_not(rules, battles):
     running = Battle("Gingerbread Tree", 9, ["red"], [], [], [1])

@@ -234,7 +234,7 @@ def _seats(game: "Candyland", state: State, view: View) -> Iterator[d.Svg]:
             if game.is_home(state, seat)
             else f"on {state.pawns[seat]}"
         )
-        pitch = min(24.0, (width - 80) / max(1, len(hand)))
+        pitch, face_up = min(24.0, (width - 80) / max(1, len(hand))), game.open_hands or view.sees(seat)
         cards = [
             d.group(
                 d.card(
@@ -242,8 +242,8 @@ def _seats(game: "Candyland", state: State, view: View) -> Iterator[d.Svg]:
                     0,
                     52,
                     72,
-                    view.sees(seat) and art.card_face(card, game.land.cards[card]),
-                    fill=d.CARD if view.sees(seat) else "#fbd5e6",
+                    face_up and art.card_face(card, game.land.cards[card]),
+                    fill=d.CARD if face_up else "#fbd5e6",
                 ),
                 at=(10 + at * pitch, 34),
                 scale=0.42,

@@ -20,7 +20,7 @@ from designkit.core.state import Outcome
 from designkit.games.candyland import board, bots, charts, checks, jumps, land, meetings, pathfinder, printed, wording
 from designkit.games.candyland.land import COLOURS, RANK, STICKY, Land, Ruler
 from designkit.games.candyland.path_scene import PathScene
-from designkit.games.candyland.state import Battle
+from designkit.games.candyland.state import Battle, OpenHandsState
 from designkit.games.candyland.state import CandylandState as State
 from designkit.games.marks import Advice, advised, guess
 
@@ -121,6 +121,25 @@ class Candyland(Game[State]):
         "A player must move, even backwards, and may not discard instead",
         "The write-up says that they can play a card.",
         "Cards",
+    )
+    open_hands: bool = guess(False, "Hands lie face up", "The write-up does not say who sees them.", "Cards")
+    alliance_spends_card: bool = guess(
+        True,
+        "An alliance uses up the ruler's card",
+        "The write-up discards that card in a battle, and is silent about an alliance.",
+        "Rulers",
+    )
+    alliance_carries_on: bool = guess(
+        True,
+        "After an alliance, the move that was stopped is finished",
+        "The write-up has you continue without battling, which could be on your next turn.",
+        "Rulers",
+    )
+    rulers_stop_again: bool = guess(
+        False,
+        "A pawn that is sent back must meet again the rulers whom it had passed",
+        "The write-up never speaks of going back.",
+        "Rulers",
     )
     shared_battles: bool = guess(
         True,
@@ -247,7 +266,7 @@ class Candyland(Game[State]):
     def setup(self, dealer: Dealer) -> State:
         seats, deck, classic = range(self.players), self.all_cards, self.mode == "classic"
         order = list(seats) if classic else self.order_of_play(dealer)
-        return State(
+        return (OpenHandsState if self.open_hands else State)(
             seat=order[0],
             order=order,
             hands=[[] if classic else sorted(deal(dealer, deck, self.hand_size)) for _ in seats],
@@ -359,7 +378,10 @@ class Candyland(Game[State]):
         if drawn := [card for _ in range(wanted) if (card := self.draw_card(state, dealer))]:
             hand += drawn
             hand.sort()
-            dealer.announce("draw", seat=seat, count=len(drawn), secret={"cards": drawn})
+            if self.open_hands:
+                dealer.announce("draw", seat=seat, count=len(drawn), cards=drawn)
+            else:
+                dealer.announce("draw", seat=seat, count=len(drawn), secret={"cards": drawn})
 
     # Moving.
 
@@ -430,6 +452,9 @@ class Candyland(Game[State]):
 
     def travel(self, state: State, end: int, dealer: Dealer) -> None:
         seat, start = state.seat, state.pawns[state.seat]
+        if end < start and self.rulers_stop_again:
+            ahead_again = {gate.name for gate in self.land.gates if end < gate.space <= start}
+            state.met[seat] = [name for name in state.met[seat] if name not in ahead_again]
         ruler = self.gate_before(state, start, end, state.played)
         state.pawns[seat] = ruler.space if ruler else end
         dealer.announce("move", seat=seat, card=None, start=start, end=state.pawns[seat])
@@ -484,11 +509,14 @@ class Candyland(Game[State]):
     def ally(self, state: State, dealer: Dealer) -> None:
         ruler = self.land.gate_at[state.pawns[state.seat]]
         card = self.ally_card(ruler) or ""
-        if card != state.played:
+        if card != state.played and self.alliance_spends_card:
             state.hands[state.seat].remove(card)
             self.discard(state, card)
         self.forge_alliance(state, ruler, dealer)
-        self.travel(state, state.heading_for, dealer)
+        if self.alliance_carries_on:
+            self.travel(state, state.heading_for, dealer)
+        else:
+            self.finish_turn(state, dealer)
 
     def licorice_ruler(self, state: State) -> Ruler:
         way, space = self.land, state.pawns[state.seat]

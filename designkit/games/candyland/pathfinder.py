@@ -44,7 +44,7 @@ def pathfinder(game: "Candyland", state: State, moves: Sequence[Move], rng: Rand
     if state.phase in ("ruler", "licorice"):
         slot = weights.slot * bots._slot_worth(game, state)
         turns_lost = {
-            "ally": -weights.carried_on * (state.heading_for - state.pawns[state.seat]),
+            "ally": -weights.carried_on * (state.heading_for - state.pawns[state.seat]) * game.alliance_carries_on,
             "wait": 1.0,
             "yield": slot - 1 + weights.yielding,
             "fight": bots._battle_turns(game, state, game.facing(state), state.hands[state.seat])

@@ -38,8 +38,8 @@ def steps(game: "Candyland") -> Iterator[str]:
 def _with_rulers(game: "Candyland") -> Iterator[str]:
     yield (
         f"Colours rank {', '.join(COLOURS)}, from low to high. Draw a card each for the order of play, the lowest first: a double goes "
-        "before a single, a picture is drawn again, and rock-paper-scissors settles a tie. Reshuffle, and deal hidden hands of "
-        f"{game.hand_size}."
+        "before a single, a picture is drawn again, and rock-paper-scissors settles a tie. Reshuffle, and deal "
+        f"{'open' if game.open_hands else 'hidden'} hands of {game.hand_size}."
     )
     duty = "you must, even backwards" if game.must_move else "or discard a card and stay"
     yield f"On your turn, play a card and move; {duty}. With no card, only draw."
@@ -48,8 +48,11 @@ def _with_rulers(game: "Candyland") -> Iterator[str]:
         f"{way} {'passes the rulers on its way' if skips else 'is stopped in the same way'}." for way, skips in ways
     )
     yield f"Stop at any ruler whom you have not met, if you land on their space or would pass it going forwards. {skips}"
+    if game.rulers_stop_again:
+        yield "If a card sends you back past a ruler, you must meet that ruler again."
     yield (
-        "If you hold that ruler's picture card, you may discard it to ally: you gain no slot, and finish your move. Arriving by that "
+        f"If you hold that ruler's picture card, you may {'discard' if game.alliance_spends_card else 'show'} it to ally: you gain no "
+        f"slot, and {'finish your move' if game.alliance_carries_on else 'stay there'}. Arriving by that "
         f"card, you {'must' if game.own_card_forces_alliance else 'may also'} ally. Otherwise a battle starts "
         f"{'at once' if game.battle_starts == 'at_once' else 'on your next turn'}, against the slots on the ruler's card."
     )
@@ -84,7 +87,7 @@ def _together(game: "Candyland") -> Iterator[str]:
             if game.licorice_fought_alone
             else " A fight with Lord Licorice is shared too."
         )
-        yield f"Those at one ruler share the battle and all gain the slot, and a beaten ruler stops nobody again.{alone}"
+        yield f"Those at one ruler share the battle and all gain the slot, and a beaten ruler counts as met by all.{alone}"
     yield "The Candy Master speaks for the rulers, as their cards describe them." + (
         " After each round he turns up a card for each battle. It restores a beaten slot of just its colour, or two for a double."
         * game.restores_slots

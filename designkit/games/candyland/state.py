@@ -37,3 +37,7 @@ class CandylandState(State):
     discards: list[str] = []
     alliances: list[int] = per_seat()
     battle_turns: list[int] = per_seat()
+
+
+class OpenHandsState(CandylandState):
+    hands: list[list[str]] = per_seat()

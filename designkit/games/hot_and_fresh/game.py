@@ -38,7 +38,7 @@ from designkit.games.hot_and_fresh import (
 )
 from designkit.games.hot_and_fresh.junctions import Junctions
 from designkit.games.hot_and_fresh.parts import HOUSE, ROTATIONS, Order
-from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit, SideStreet
+from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit, OpenHandsState, SideStreet
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.street_scene import StreetScene
 from designkit.games.hot_and_fresh.survey import Survey
@@ -165,7 +165,7 @@ class HotAndFresh(Game[State]):
     danger_clears: str = rule(
         "never",
         "When danger cubes leave a bag",
-        among=("never", "after_bust"),
+        among=("never", "after_bust", "when_drawn"),
         mark="assumed",
         why="The write-up never takes them out.",
         group="The law",
@@ -204,6 +204,23 @@ class HotAndFresh(Game[State]):
     )
     cold_orders_stay: bool = guess(
         True, "An order with no tips left stays in the car", "The write-up does not say.", "Orders"
+    )
+    errand_cost: int = guess(
+        0,
+        "Points to pick up or deliver an order",
+        "The write-up prices only driving and tiles.",
+        "Orders",
+        between=(0, 3),
+    )
+    car_delay: int = guess(
+        0,
+        "Points more to drive onto a space where another car stands, the shop apart",
+        "The write-up does not say whether cars are in each other's way.",
+        "Delays",
+        between=(0, 6),
+    )
+    open_hands: bool = guess(
+        False, "Route tiles in hand lie face up", "The write-up does not say who sees them.", "Tiles and buildings"
     )
     green_is_free: bool = guess(
         True,
@@ -286,6 +303,12 @@ class HotAndFresh(Game[State]):
             raise RuleError(f"demerit_costs must be one or more numbers, none negative, not {self.demerit_costs}.")
         if self.traffic_tiles and self.traffic_delay >= self.movement_points:
             raise RuleError("traffic_delay must be less than movement_points, or nobody could pass a traffic tile.")
+        if self.car_delay and self.car_delay + self.traffic_delay * bool(self.traffic_tiles) >= self.movement_points:
+            raise RuleError(
+                "car_delay, with any traffic_delay, must be less than movement_points, or cars could not pass."
+            )
+        if self.errand_cost > self.movement_points:
+            raise RuleError("errand_cost must be at most movement_points, or nobody could pick up an order.")
         _ = self.cards, self.tile_set  # Reading them checks them.
 
     def table(self, name: str) -> Any:
@@ -324,7 +347,7 @@ class HotAndFresh(Game[State]):
     def setup(self, dealer: Dealer) -> State:
         seats, deck = range(self.players), list(self.cards)
         piles = [list(self.tile_set) for _ in seats]
-        state = State(
+        state = (OpenHandsState if self.open_hands else State)(
             points_left=self.movement_points,
             lights=[dealer.choose(NEXT_LIGHT.values()) for _ in self.map.lights],
             display=deal(dealer, deck, self.players + self.extra_orders),
@@ -371,6 +394,9 @@ class HotAndFresh(Game[State]):
                 found.append(_delayed(way, self.penalty(state, to, obstacle, way.heading)) if obstacle else way)
         if state.traffic:
             found = [way._replace(cost=1 + self.traffic_delay) if way.to in state.traffic else way for way in found]
+        if self.car_delay:
+            taken = {car for other, car in enumerate(state.cars) if other != seat} - {self.map.shop}
+            found = [way._replace(cost=way.cost + self.car_delay) if way.to in taken else way for way in found]
         return found
 
     def has_house_rule(self, *methods: str) -> bool:
@@ -496,6 +522,8 @@ class HotAndFresh(Game[State]):
     def errands(self, state: State) -> list[Move]:
         car, carried = state.cars[state.seat], state.carried[state.seat]
         errands: list[Move] = []
+        if state.points_left < self.errand_cost:
+            return errands
         if carried and car in self.map.doors:
             errands += [("deliver", order) for order in carried if self.cards[order].space == car]
         if len(carried) < self.carry_limit and (car == self.map.shop or self.pick_up_at == "anywhere"):
@@ -592,6 +620,7 @@ class HotAndFresh(Game[State]):
         state.phase = "drive"
 
     def pick_up(self, state: State, order: int, dealer: Dealer) -> None:
+        state.points_left -= self.errand_cost
         state.carried[state.seat][order] = self.cards[order].tips
         state.last_stop[state.seat] = state.cars[state.seat]
         revealed = draw_from(dealer, state.deck)
@@ -608,6 +637,7 @@ class HotAndFresh(Game[State]):
 
     def deliver(self, state: State, order: int, dealer: Dealer) -> None:
         seat, card = state.seat, self.cards[order]
+        state.points_left -= self.errand_cost
         tips = state.carried[seat].pop(order)
         state.tips[seat] += tips
         state.delivered[seat].append(order)
@@ -658,6 +688,8 @@ class HotAndFresh(Game[State]):
         drawn = [dealer.draw(bag) for _ in range(min(state.unpaid, sum(bag.values())))]
         state.unpaid = 0
         dealer.announce("cubes", seat=state.seat, safe=drawn.count("safe"), danger=drawn.count("danger"))
+        if self.danger_clears == "when_drawn":
+            self._put_back_danger(state, drawn.count("danger"))
         if self.is_bust(drawn.count("danger")):
             self.bust(state, dealer)
 
@@ -666,13 +698,16 @@ class HotAndFresh(Game[State]):
         state.demerits[seat] += 1
         dealer.announce("bust", seat=seat, space=state.cars[seat], cost=self.demerit_cost(state.demerits[seat]))
         if self.danger_clears == "after_bust":
-            state.supply += state.danger[seat]
-            state.danger[seat] = 0
-            if not self.supply_limits_danger:  # The stand-ins do not go into the box.
-                state.supply = max(0, self.danger_supply - sum(state.danger))
+            self._put_back_danger(state, state.danger[seat])
         if self.bust_expires_orders:
             state.expired += state.carried[seat]
             state.carried[seat] = {}
+
+    def _put_back_danger(self, state: State, cubes: int) -> None:
+        state.danger[state.seat] -= cubes
+        state.supply += cubes
+        if not self.supply_limits_danger:  # The stand-ins do not go into the box.
+            state.supply = max(0, self.danger_supply - sum(state.danger))
 
     def is_closing_time(self, state: State) -> bool:
         return state.turn >= self.rounds * self.players

@@ -127,7 +127,9 @@ def driver(
         playable = mine and ("tile", name) in moves
         back = d.rect(-16, -16, 32, 32, rx=4, fill=d.mix(d.seat_colour(seat), "#ffffff", 0.55))
         ring = playable and d.rect(-18, -18, 36, 36, rx=6, fill="none", stroke=d.ACCENT, stroke_width=2)
-        drawn = d.group(tile_face(seat, name) if view.sees(seat) else back, ring, at=(28 + at * pitch, 122))
+        drawn = d.group(
+            tile_face(seat, name) if game.open_hands or view.sees(seat) else back, ring, at=(28 + at * pitch, 122)
+        )
         parts.append(d.clickable(drawn, move=("tile", name), tip=f"Lay a {name}") if playable else drawn)
     return parts
 

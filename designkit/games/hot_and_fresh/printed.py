@@ -20,7 +20,7 @@ def steps(game: "HotAndFresh") -> Iterator[str]:
     yield (
         f"Start at the shop with {counted(game.hand_size, 'route tile')} and a bag of {game.safe_cubes} safe cubes. "
         f"Set the lights at random, and lay out {game.players + game.extra_orders} orders with their tips. "
-        "Keep your tiles hidden. Seat 1 starts, and play passes left."
+        f"Keep your tiles {'face up' if game.open_hands else 'hidden'}. Seat 1 starts, and play passes left."
     )
     if game.head_start:
         yield f"Each seat starts with {counted(game.head_start, 'point')} more than the seat before."
@@ -36,7 +36,11 @@ def steps(game: "HotAndFresh") -> Iterator[str]:
     )
     yield (
         "A delay is on entering its space. Pay as much of it as you like; for paying less than all, put its danger cubes in your bag. "
-        "Cars never block each other. "
+        + (
+            f"Entering a space where another car stands costs {counted(game.car_delay, 'point')} more, but not at the shop. "
+            if game.car_delay
+            else "Cars never block each other. "
+        )
         + (
             "Once the danger cubes run out, add none."
             if game.supply_limits_danger
@@ -50,15 +54,16 @@ def steps(game: "HotAndFresh") -> Iterator[str]:
     )
     if game.traffic_tiles:
         yield f"For {game.tile_cost} points, lay a traffic tile on a main street. Every driver must pay {game.traffic_delay} more there."
+    price = f"{counted(game.errand_cost, 'point')} an order" if game.errand_cost else "no points"
     card = "the card that replaces it" if game.lights_from == "revealed" else "the card that you took"
     yield (
-        f"{'At the shop' if game.pick_up_at == 'shop' else 'Anywhere'}, pick up orders for no points, to hold at most {game.carry_limit}, "
+        f"{'At the shop' if game.pick_up_at == 'shop' else 'Anywhere'}, pick up orders for {price}, to hold at most {game.carry_limit}, "
         f"and replace each from the deck. The lights on {card} go one step: green to yellow, yellow to red, red to green."
     )
     building = (
         " You may place its building on an empty green space; it is a road for all." if game.place_buildings else ""
     )
-    yield f"At an order's address, deliver it for no points and keep its tips.{building}"
+    yield f"At an order's address, deliver it for {price} and keep its tips.{building}"
     for name, row in game.building_kinds.items() if game.place_buildings else ():
         if slowed := [
             f"{obstacle}s by {row[obstacle]}" for obstacle in ("crosswalk", "stop sign", "light") if row[obstacle]
@@ -72,11 +77,11 @@ def steps(game: "HotAndFresh") -> Iterator[str]:
         )
         yield f"The delays of several buildings add up, on anyone's tiles too. {green}"
     after = " You lose your orders too." * game.bust_expires_orders
-    after += (
-        " Your danger cubes then go back to the supply."
-        if game.danger_clears == "after_bust"
-        else " Danger cubes stay in your bag."
-    )
+    after += {
+        "never": " Danger cubes stay in your bag.",
+        "after_bust": " Your danger cubes then go back to the supply.",
+        "when_drawn": " Those that you drew go to the supply, and not back into your bag.",
+    }[game.danger_clears]
     yield (
         "End your turn by drawing from your bag, all at once, a cube for each point unpaid. Then put them back. "
         f"Any danger cube earns one demerit.{after}"

@@ -63,3 +63,7 @@ class HotAndFreshState(State):
     houses_due: int = 0
     peak_tips: int = 0
     peak_danger: int = 0
+
+
+class OpenHandsState(HotAndFreshState):
+    hands: list[list[str]] = per_seat()

@@ -31,7 +31,9 @@ class Survey:
         self.memo: dict[Any, Any] = {}
         """For the bots: answers that depend on their keys alone."""
         self.roads = Roads(game, game.setup(SeededDealer(stream(b"survey", 0, 0))), 0)
-        self.roads_follow_the_turn = game.has_house_rule("is_open", "exits", "penalty", "light_seen", "building_delay")
+        self.roads_follow_the_turn = bool(game.car_delay) or game.has_house_rule(
+            "is_open", "exits", "penalty", "light_seen", "building_delay"
+        )
         self._usual_light = self._mean_light()
         self._to: dict[Space, Distances] = {}
         orders = Counter(card.space for card in game.cards.values())
