@@ -1,4 +1,5 @@
 import { h, present, root, say, watch } from "./dom.js";
+import { draftOf, dropDraft, keepDraft } from "./drafts.js";
 import { painter } from "./painter.js";
 
 const PAGE = 50;
@@ -20,7 +21,8 @@ function render({ model, el }) {
   const preview = h("div.dk-preview", { "aria-label": "The card being edited" });
   const overwrite = h("input", { type: "checkbox" });
   const waiting = h("div.dk-caution", { role: "note" });
-  const discard = h("button", { onclick: () => (delete edits[chosen], report(), draw()) }, "Discard edits");
+  const discard = h("button", { onclick: () => (drop(chosen), draw()) }, "Discard edits");
+  const leftOver = h("div.dk-line");
   const actions = h(
     "div.dk-line",
     {},
@@ -31,7 +33,7 @@ function render({ model, el }) {
     h("button", { onclick: () => send("load", { name: chosen, path: path.value }) }, "Load table"),
     h("label.dk-hint", {}, overwrite, " Replace a file of that name"),
   );
-  el.append(root("dk-editor", names, error, notice, summary, cautions, h("div.dk-beside", {}, sheet, preview), pager, waiting, actions));
+  el.append(root("dk-editor", names, error, notice, leftOver, summary, cautions, h("div.dk-beside", {}, sheet, preview), pager, waiting, actions));
 
   // The kernel has to know of edits that it has not been sent, so that a reload asks before dropping them.
   let reported = "[]";
@@ -39,8 +41,25 @@ function render({ model, el }) {
     const names = Object.keys(edits);
     if (JSON.stringify(names) !== reported) send("editing", { names });
     reported = JSON.stringify(names);
-    say(waiting, names.length > 0 && `Edits to ${names.join(" and ")} are not in the game until you apply them, and running the cell again would drop them.`);
+    say(waiting, names.length > 0 && `Edits to ${names.join(" and ")} are not in the game until you apply them.`);
     discard.hidden = !(chosen in edits);
+    if (chosen in edits) keepDraft(chosen, tables[chosen], { edit: edits[chosen], numbers: numbers[chosen] });
+    offerDraft();
+  }
+  function drop(name) {
+    delete edits[name];
+    dropDraft(name, tables[name]);
+  }
+  // It is offered and not put back unasked, since the table may have changed since.
+  function offerDraft() {
+    const draft = tables[chosen] && !(chosen in edits) && draftOf(chosen, tables[chosen]);
+    leftOver.hidden = !draft;
+    if (!draft) return;
+    leftOver.replaceChildren(
+      h("span.dk-caution", { role: "note" }, `Earlier edits to ${chosen} were never applied.`),
+      h("button", { onclick: then(() => ([edits[chosen], numbers[chosen]] = [draft.edit, draft.numbers])) }, "Bring them back"),
+      h("button", { onclick: then(() => drop(chosen)) }, "Forget them"),
+    );
   }
   function edit(value) {
     edits[chosen] = value;
@@ -84,7 +103,10 @@ function render({ model, el }) {
       const at = page * PAGE + offset;
       const cells = row.map((value, column) => {
         const applied = saved[tables[chosen].numbers.indexOf(shown[at])]?.[column];
-        const oninput = ({ target }) => target.classList.toggle("dk-unapplied", (editable()[at][column] = target.value) !== applied);
+        const oninput = ({ target }) => {
+          target.classList.toggle("dk-unapplied", (editable()[at][column] = target.value) !== applied);
+          report();
+        };
         const mark = value !== applied ? ".dk-unapplied" : tables[chosen].unusual.includes(`${shown[at]} ${column}`) ? ".dk-unusual" : "";
         return h("td", {}, h(`input${mark}`, { value, style: `width: ${widths[column] + 3}ch`, "aria-label": `${header[column]}, row ${shown[at]}`, oninput }));
       });
@@ -140,7 +162,7 @@ function render({ model, el }) {
     // Edits outlast a change that comes from elsewhere, such as an undo, while they still fit the columns.
     const isSettled = (name) => (frame.settled !== settled && changed.includes(name)) || String(tables[name].header) !== String(frame.tables[name]?.header);
     const isAsApplied = (name) => JSON.stringify(edits[name]) === JSON.stringify(frame.tables[name].rows ?? frame.tables[name].text);
-    for (const name of Object.keys(edits)) if (isSettled(name) || isAsApplied(name) || (frame.settled !== settled && frame.applied.includes(name))) delete edits[name];
+    for (const name of Object.keys(edits)) if (isSettled(name) || isAsApplied(name) || (frame.settled !== settled && frame.applied.includes(name))) drop(name);
     settled = frame.settled;
     tables = frame.tables;
     report();

@@ -24,9 +24,9 @@ def _page(
         placed.append(d.element("g", card, transform=f"translate({corner}) scale({1 / faces.UNITS_A_MILLIMETRE})"))
     xs = {left + at * wide + cut for at in range(across) for cut in (bleed, wide - bleed)}
     ys = {top + at * tall + cut for at in range(down) for cut in (bleed, tall - bleed)}
-    ticks = [
-        f"M{x:.2f} {y:.2f}v{way * _TICK}" for x in sorted(xs) for y, way in ((top - 0.5, -1), (paper[1] - top + 0.5, 1))
-    ]
+    to_footer = min(7.0, top - 2)
+    ends = ((top - 0.5, -_TICK), (paper[1] - top + 0.5, min(_TICK, to_footer - 2.5)))
+    ticks = [f"M{x:.2f} {y:.2f}v{length:.2f}" for x in sorted(xs) for y, length in ends]
     ticks += [
         f"M{x:.2f} {y:.2f}h{way * _TICK}"
         for y in sorted(ys)
@@ -36,7 +36,7 @@ def _page(
         "svg",
         placed,
         not is_back and d.path("".join(ticks), stroke="#000000", stroke_width=0.15, fill="none"),
-        d.text(paper[0] / 2, paper[1] - top + min(7.0, top - 2), footer, 2.4, fill=d.FAINT, fit=paper[0] - 30),
+        d.text(paper[0] / 2, paper[1] - top + to_footer, footer, 2.4, fill=d.FAINT, fit=paper[0] - 30),
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {paper[0]} {paper[1]}",
         width=f"{paper[0]}mm",

@@ -127,6 +127,13 @@ def test_on_a_laptop_one_screen_holds_it_and_neither_rules_nor_work_are_lost(lab
         open_tab(page, "History")
         expect(page.locator(".dk-history")).to_contain_text("last time that this cell was run")
         expect(page.get_by_label("Note of variant 2")).to_have_value("Roomy")
+        open_tab(page, "Components")
+        expect(cell).to_have_value("red")
+        button(page, "Bring them back").click()
+        expect(cell).to_have_value("crimson")
+        button(page, "Apply edits").click()
+        expect(page.locator(".dk-editor .dk-notice")).to_contain_text("Applied")
+        expect(button(page, "Bring them back")).to_be_hidden()
 
 
 def test_a_chart_shows_while_a_later_cell_runs_and_a_plot_follows_the_theme(lab):

@@ -336,11 +336,12 @@ class Balance(Result):
         return Plot(title, self._caption, "rows", [series], "", "Taken when on offer", True)
 
     def charts(self) -> Charts:
+        taken = {"taken": self._takings} if self.table.taken.notna().any() else {}
         if not self.table.worth.notna().any():
-            return {"worth": lambda: Plot("Nothing has been measured yet" if not self._weighing else self._lead)}
+            return taken | {"worth": lambda: Plot(self._lead if self._weighing else "Nothing has been measured yet")}
         has_costs = len(set(self._experiment.rows.costs.values())) > 1
         charts = {"worth_and_cost": self._against_cost} if has_costs else {}
-        return charts | {"worth": self._worths} | ({"taken": self._takings} if self.table.taken.notna().any() else {})
+        return charts | {"worth": self._worths} | taken
 
     def example(self, side: str) -> tuple[Order, int]:
         """An order, and a game under it in which having the component made the most difference."""
