@@ -58,15 +58,20 @@ def read(
     if senses.effects:
         add_effects(reader, state, moves, codes, lead)
     if has_features:
-        features = hook(game, "features")
-        for move, found in zip(moves, codes, strict=True):
-            found += _own_features(reader, features(state, move))
+        for found, more in zip(codes, own_features(reader, state, moves), strict=True):
+            found += more
     if guide and (advised := guide(game, state, moves, rng)) in moves:
         codes[moves.index(advised)].append(reader.flags[ADVICE])
     return position, codes
 
 
-def _own_features(reader: Reader, features: Mapping[str, Any]) -> list[int]:
+def own_features(reader: Reader, state: State, moves: Sequence[Move]) -> list[list[int]]:
+    """The codes of what the game says of each move. `state` must hold no secret."""
+    features = hook(reader.game, "features")
+    return [_coded(reader, features(state, move)) for move in moves]
+
+
+def _coded(reader: Reader, features: Mapping[str, Any]) -> list[int]:
     if not hasattr(features, "items"):
         raise BrokenGameError(f"features() must return a dict of names and numbers, not {features!r:.60}.")
     return [

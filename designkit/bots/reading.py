@@ -320,7 +320,7 @@ class Reader:
     def _of_move(self, move: Move) -> Iterator[Fact]:
         (verb, parts), lore = verb_and_parts(move), self.layout.lore
         yield Fact(identity(move))
-        yield Fact(f"the move is to {verb}")
+        yield Fact(kind_of(verb))
         for role, part in zip(roles_of(verb, len(parts)), parts, strict=True):
             yield from lore.of_value(f"{role}:", part, -1)
             yield from [Fact(f"{role}: is {plain(part)}")] * (is_number(part) or type(part) is tuple)
@@ -342,6 +342,10 @@ def roles_of(verb: str, parts: int) -> list[str]:
 
 def identity(move: Move) -> str:
     return f"the move is {plain(move)}"
+
+
+def kind_of(verb: str) -> str:
+    return f"the move is to {verb}"
 
 
 def by_turn(move: Move) -> str:

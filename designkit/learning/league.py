@@ -74,6 +74,9 @@ class League(School):
         for name, plan in (("a plan from rare moves", "rare"), ("a plan from nothing", "any")):
             ways |= {} if self.aim.mixes and not self.against else {name: {"senses": Senses(clock=True), "plan": plan}}
             ways |= {} if self.guide else {"by trial": {}}
+        if overrides(self.game, "features") and "a plan from nothing" in ways:
+            del ways["looking ahead" if self.guide else "by trial"]
+            ways = {"a plan from its features": {"plan": "features"}} | ways
         chosen = list(ways.items())[:4]
         return [Pupil(name, Network(self.seed % 2**32 + at), **way) for at, (name, way) in enumerate(chosen)]
 

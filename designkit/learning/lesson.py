@@ -11,6 +11,7 @@ import numpy as np
 from designkit.bots.learned import LearnedBot, Schooling, Senses, chosen, read
 from designkit.core.game import Bot, Game, Move
 from designkit.core.state import State
+from designkit.learning.feature_plans import FeatureBreed
 from designkit.learning.network import Experience, Network, Trainer, matrix
 from designkit.learning.plans import Breed
 from designkit.learning.practice import Effort, Player, Practice, Tally, errand
@@ -32,7 +33,7 @@ class Pupil:
     shaped: bool = False
     """Whether it is credited with each gain in `standing` at once."""
     plan: str | None = None
-    """It is bred as a plan, which began from "rare" moves or from "any"."""
+    """It is bred as a plan, which began from "rare" moves or from "any", or goes by the game's "features"."""
     games: int = 0
     scale: float = 0.0
     """How much a final lead varies."""
@@ -142,7 +143,9 @@ def teach(
 ) -> Pupil:
     pupil, first = copy.deepcopy(pupil), practice.played
     seated = [None if rival is None else practice.seat(rival) for rival in rivals]
-    if pupil.plan:
+    if pupil.plan == "features":
+        FeatureBreed(practice, pupil.network).evolve(effort, seated, stage)
+    elif pupil.plan:
         Breed(practice, pupil.network, pupil.plan == "rare").evolve(effort, seated, stage)
     else:
         Classroom(practice, pupil).train(effort, seated, stage)

@@ -15,23 +15,17 @@ import numpy as np
 
 from designkit.bots import never_peeks
 from designkit.bots.facts import Fact, features_of, name_in, verb_and_parts
-from designkit.bots.learned import GAIN
 from designkit.bots.reading import TURNS_A_UNIT, by_turn, identity, owned_fact, roles_of
 from designkit.core.game import Bot, Game, Move
 from designkit.core.referee import legal_moves
 from designkit.core.sampling import sample_positions
 from designkit.core.state import State
+from designkit.learning.breeding import SCALE, Breeding
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Practice
 
-_MOST_KINDS, _FEWEST_PLANS, _PLANS, _MOST_OWNED = 300, 24, 160, 200
-_GENERATIONS = 16
-"""A short lesson has fewer plans in each, so as to have this many."""
+_MOST_KINDS, _MOST_OWNED, _TIRING = 300, 200, 0.25
 _AUDITION_AT, _AN_AUDITION, _WATCHED, _MOST_CANDIDATES = 0.45, 0.16, 8, 30
-_ELITE, _TIRING = 0.2, 0.25
-_SPREAD, _NARROWING, _PULL = 0.9, 0.5, 1.9
-_SCALE = 5 / GAIN
-"""Of a gene, in the network's weights."""
 _STRETCHES = [sum(value for _, value in features_of(Fact("", owned, "amount"))) for owned in range(_MOST_OWNED + 1)]
 
 
@@ -68,12 +62,12 @@ class Plan:
         return best
 
 
-class Breed:
+class Breed(Breeding):
     """With `rarity`, a new plan prefers the moves that are least often on offer, as dear things are."""
 
     def __init__(self, practice: Practice, network: Network, rarity: bool) -> None:
-        self.practice, self.network, self.reader = practice, network, practice.reader
-        self.turns, self.rng = max(1.0, practice.aim.turns / 2), np.random.default_rng(practice.match.seed)
+        super().__init__(practice, network)
+        self.turns, self._has_auditioned = max(1.0, practice.aim.turns / 2), False
         positions = (state for state in sample_positions(practice.game, 4, 400) if state.outcome is None)
         offers = Counter(move for state in positions for move in legal_moves(practice.game, state))
         centre, spread = fmean(map(log, offers.values() or [1])), pstdev(map(log, offers.values() or [1])) or 1
@@ -95,7 +89,7 @@ class Breed:
         worth, drift, tiring = _features(move)
         if worth not in self.network.names:
             return [self._prior(move), 0, 0]
-        opening, slope, fall = (self.network.linear(name) / _SCALE for name in (worth, drift, *(tiring[:1] or [""])))
+        opening, slope, fall = (self.network.linear(name) / SCALE for name in (worth, drift, *(tiring[:1] or [""])))
         slope *= self.turns / TURNS_A_UNIT
         return [opening + slope / 2, slope, -fall / _TIRING]
 
@@ -104,24 +98,22 @@ class Breed:
         worth, drift, tiring = np.column_stack([genes, np.zeros(3)])
         return worth - drift / 2, drift / self.turns, tiring * _TIRING
 
-    def _write(self) -> None:
+    def plan(self, genes: Any) -> Bot:
+        return Plan(self, genes)
+
+    def write(self) -> None:
         linear: dict[str, float] = {}
         for move, opening, drift, tiring in zip(
             self.kinds, *(part[:-1] for part in self.weights(self.mean)), strict=False
         ):
             worth, by_turns, owned = _features(move)
             linear |= {worth: opening, by_turns: drift * TURNS_A_UNIT} | dict.fromkeys(owned, -tiring)
-        self.network.make_linear({name: weight * _SCALE for name, weight in linear.items()})
+        self.network.make_linear({name: weight * SCALE for name, weight in linear.items()})
 
-    def evolve(self, effort: Effort, rivals: Sequence[Bot | None], stage: tuple[float, float]) -> None:
-        auditions = [_AUDITION_AT]
-        for spent in self.practice.meter(effort):
-            if auditions and spent >= auditions[0]:
-                self._audition(effort.times(_AN_AUDITION), rivals[0])
-                del auditions[0]
-            progress = stage[0] + spent * (stage[1] - stage[0])
-            self._generation(effort.times(1 / _GENERATIONS), rivals[0], progress)
-        self._write()
+    def between_generations(self, spent: float, effort: Effort, rival: Bot | None) -> None:
+        if not self._has_auditioned and spent >= _AUDITION_AT:
+            self._has_auditioned = True
+            self._audition(effort.times(_AN_AUDITION), rival)
 
     def _neglected(self, rival: Bot | None) -> list[Any]:
         """For each move that the plan passes over, genes that make it first choice for a while, and put it to use."""
@@ -169,24 +161,3 @@ class Breed:
                 > 2 * sum(pstdev(each) ** 2 / len(each) + 1e-9 for each in (before, after)) ** 0.5
             ):
                 self.mean[:, : plans[1].genes.shape[1]] = plans[1].genes
-
-    def _generation(self, effort: Effort, rival: Bot | None, progress: float) -> None:
-        practice, aim, game, mean = self.practice, self.practice.aim, self.practice.game, self.mean
-        spread, meter = _SPREAD - _NARROWING * progress**0.5, practice.meter(effort)
-        genes, wins, leads = list[Any](), list[float](), list[float]()
-        while len(genes) < _PLANS and (next(meter, None) is not None or len(genes) < _FEWEST_PLANS):
-            drawn = mean + spread * self.rng.standard_normal((game.players, *mean.shape))
-            bots: list[Bot] = [Plan(self, each) for each in drawn]
-            seats: Sequence[int] = range(game.players)
-            if rival or aim.is_together:
-                seat, bots = practice.seats_for(bots[practice.played % game.players], rival)
-                seats = [seat]
-            end = practice.play(bots)
-            genes += [drawn[seat] for seat in seats]
-            wins += [aim.win(end, seat) for seat in seats]
-            leads += [aim.lead(game, end, seat) for seat in seats]
-        fitness = np.array(wins) * (not aim.by_score) + np.array(leads) / (np.std(leads) or 1)
-        # Plans that did alike count alike, so that with wins alone to go by, it is the winners that breed.
-        elite = np.array(genes)[fitness >= np.quantile(fitness, 1 - _ELITE)]
-        pull = _PULL * (1 - progress / 2) * (len(genes) / _PLANS) ** 0.5
-        self.mean[:, : mean.shape[1]] += pull * (elite.mean(axis=0) - np.mean(genes, axis=0))

@@ -27,6 +27,7 @@ def _drive(game: "HotAndFresh", state: State, heading: str, paid: int) -> dict[s
         "points of detour": round(min(_FAR, ahead[way.to] + way.cost + way.delay - min(ways))),
         "points of delay left unpaid": way.delay - paid,
         "tenths of a chance of a bust": round(10 * risk, 1),
+        "points that the risk may cost": round(risk * game.demerit_cost(state.demerits[state.seat] + 1), 1),
     }
 
 
@@ -42,6 +43,7 @@ def features(game: "HotAndFresh", state: State, move: Move) -> dict[str, float]:
             return {
                 "tips for ten points of the way": round(10 * card.tips / max(1, trip)),
                 "points from an order in the car": round(min([trip, *others])),
+                "orders in the car": len(others),
                 "points to spare before the end": round(
                     max(-_FAR, min(_FAR, planning.points_to_come(game, state) - trip))
                 ),
