@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from designkit.bots.facts import piece_in
 from designkit.bots.playouts import leads
 from designkit.bots.reading import Place, Reader, rounded
 from designkit.core.chance import BITS
@@ -13,7 +14,7 @@ from designkit.core.referee import legal_moves
 from designkit.core.secrets import is_counts
 from designkit.core.state import State, frozen
 
-_GOLDEN, _MOST_FOLLOW_UPS = 0.381966, 6
+_GOLDEN, _MOST_FOLLOW_UPS, _MOST_PIECES = 0.381966, 6, 8
 WINS, LOSES, GAIN_IN_LEAD = "it wins", "it loses", "the gain in its lead"
 
 
@@ -40,6 +41,24 @@ def _things_within(holder: Any) -> dict[str, int]:
     return {name: sum(len(getattr(part, name, None) or ()) for part in parts) for name in names}
 
 
+def _pieces_moved(place: Place, old: list[Any], new: list[Any], codes: list[int]) -> None:
+    """Which records leave a pile, and which join it. One that only shifts or turns over does neither."""
+    piece = place.reader.piece_of if type((old or new)[0]).__hash__ else piece_in
+    arrivals, gone = list(new), []
+    try:
+        pieces = list(map(piece, new))
+        for each in old:
+            if (sought := piece(each)) in pieces:
+                del arrivals[at := pieces.index(sought)], pieces[at]
+            else:
+                gone.append(each)
+    except TypeError:  # A tuple with a list in it.
+        return
+    for name, things in (("what leaves {}", gone), ("what joins {}", arrivals)):
+        if 0 < len(things) <= _MOST_PIECES:
+            place.within(name).read(things, codes)
+
+
 def _change(place: Place, old: Any, new: Any, codes: list[int]) -> None:
     kind = type(new)
     if kind in (int, float) and type(old) in (int, float):
@@ -50,6 +69,8 @@ def _change(place: Place, old: Any, new: Any, codes: list[int]) -> None:
         codes.append(place.changes["the kinds left in", sum(map(bool, new.values()))])
     elif kind in (list, dict, set) and type(old) is kind:
         codes.append(place.changes["the change in the size of", len(new) - len(old)])
+        if kind is list and is_record(type((old or new)[0])):
+            _pieces_moved(place, old, new, codes)
         if kind is not set:
             before, after = _things_within(old), _things_within(new)
             for name in dict.fromkeys([*before, *after]):

@@ -53,6 +53,15 @@ def name_in(thing: Any) -> Any:
     return next((part for part in fields.values() if isinstance(part, str | enum.Enum)), None)
 
 
+def owner_of(thing: Any) -> Any:
+    return next((getattr(thing, name) for name in _OWNERS if hasattr(thing, name)), None)
+
+
+def piece_in(thing: Any) -> tuple[Any, Any]:
+    """What stays the same about a record as it is moved."""
+    return name_in(thing), owner_of(thing)
+
+
 class Lore:
     """What a game's component tables say of each name in them."""
 
@@ -92,7 +101,7 @@ class Lore:
     def of_item(self, place: str, item: Any, seat: int) -> Iterator[Fact]:
         """One thing in a pile."""
         if is_record(type(item)):
-            owner = next((getattr(item, name) for name in _OWNERS if hasattr(item, name)), None)
+            owner = owner_of(item)
             place += "" if owner is None else " (its own)" if owner == seat else " (a rival's)"
         yield Fact(f"{plain(name_in(item))} in {place}", 1, "tally")
         for name, value, kind in self.of_value(place, item, seat):

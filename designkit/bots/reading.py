@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from designkit.bots.facts import Fact, features_of, fields_in, is_number, name_in, verb_and_parts
+from designkit.bots.facts import Fact, features_of, fields_in, is_number, name_in, piece_in, verb_and_parts
 from designkit.bots.layout import Field, layout_of
 from designkit.core.cache import remembered
 from designkit.core.game import Game, Move
@@ -183,7 +183,7 @@ class Reader:
         self.timed = self.codes(lambda pair: [Fact(by_turn(pair[0]), pair[1] / TURNS_A_UNIT)])
         self._owned = self.codes(self._of_owned)
         self._features: dict[int, list[tuple[str, float]]] = {}
-        self.name_of = remembered(name_in)
+        self.name_of, self.piece_of = remembered(name_in), remembered(piece_in)
         self._offers: dict[tuple[Move, ...], _Offer] = {}
         self._places: dict[tuple[str, int], Place] = {}
         self.sides = [[self._sides(field, seat) for field in self.layout.fields] for seat in range(game.players)]
