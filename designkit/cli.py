@@ -113,6 +113,10 @@ def _variant(path: str, own_class: str | None) -> Game:
 
 
 def configured(game: str, settings: list[str], as_written: bool, own_class: str | None = None) -> Game:
+    if game.lower().endswith(".ipynb"):
+        raise SettingError(
+            f"{game} is a notebook, and this command takes a game. Use its Workbench's Share tab, or name FILE.py:CLASS."
+        )
     if own_class and not _names_a_variant(game):
         raise SettingError(
             f"--class goes with a variant's .toml file. For the game itself, put {own_class} in place of {game}."

@@ -71,3 +71,29 @@ class BreaksLate(Signs):
 
 def always_rock(game, state, moves, rng):
     return "rock"
+
+
+class TrekState(dk.State):
+    steps: int = 0
+    way: int = 0
+
+
+class Trek(dk.Game):
+    """Twenty right steps in a row win, and one wrong step loses. Chance wins one game in 3**20, and only `features` knows the way."""
+
+    players = 1
+
+    def setup(self, dealer):
+        return TrekState(way=dealer.roll(10**6))
+
+    def moves(self, state):
+        return [("go", 0), ("go", 1), ("go", 2)]
+
+    def features(self, state, move):
+        return {"off course": abs(move[1] - state.way % 3), "noise": (state.way // 7 + move[1]) % 2 == 0}
+
+    def play(self, state, move, dealer):
+        is_right = move[1] == state.way % 3
+        state.steps, state.way = state.steps + 1, dealer.roll(10**6)
+        if not is_right or state.steps == 20:
+            state.outcome = dk.Outcome("over", [0] * is_right)

@@ -103,3 +103,23 @@ class ByPlace(Fete):
 
     def play(self, state, move, dealer):
         super().play(state, ("buy", self.wares.cells[move][0]) if move >= 0 else ("pass",), dealer)
+
+
+class HandState(FairState):
+    hands: list[list[str]] = dk.private()
+
+
+class FromHand(Fete):
+    """A seat may also lay down, for nothing, the one ware that it was dealt."""
+
+    def setup(self, dealer):
+        state = super().setup(dealer)
+        return HandState(**vars(state), hands=[[dealer.choose(self.wares.names)] for _ in state.owned])
+
+    def moves(self, state):
+        return [*(("lay", name) for name in state.hands[state.seat]), *super().moves(state)]
+
+    def play(self, state, move, dealer):
+        if move[0] == "lay":
+            state.hands[state.seat].clear()
+        super().play(state, move, dealer)

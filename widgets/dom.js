@@ -23,15 +23,18 @@ export function select(label, options, chosen, onchange) {
 // Redraws a part only when its data has changed, and keeps the keyboard's place in it.
 export function region(node, build) {
   let shown;
+  const nameOf = (stop) => stop?.getAttribute("aria-label") ?? stop?.name;
   const stops = () => [...node.querySelectorAll("button, input, select")];
   return (data) => {
     const key = JSON.stringify(data ?? null);
     if (key === shown) return false;
     shown = key;
-    const place = stops().indexOf(document.activeElement);
+    const [place, name] = [stops().indexOf(document.activeElement), nameOf(document.activeElement)];
     const focused = node.contains(document.activeElement);
     node.replaceChildren(...present([build(data)]));
-    if (focused) (stops()[place] ?? stops()[0] ?? node).focus({ preventScroll: true });
+    const [now, namesakes] = [stops(), stops().filter((stop) => name && nameOf(stop) === name)];
+    // A control may have come or gone before it, so its name counts for more than its place.
+    if (focused) ((namesakes.length === 1 ? namesakes[0] : now[place]) ?? now[0] ?? node).focus({ preventScroll: true });
     return true;
   };
 }

@@ -1,4 +1,5 @@
 // A replay with a button that turns it into the real game, and a way to send that game back.
+import { diary } from "./diary.js";
 import { h, region, root, say, select } from "./dom.js";
 import { replayModel } from "./replay.js";
 import { renderResult } from "./result.js";
@@ -18,7 +19,7 @@ function rulesTab({ words, controls }, send) {
     const bounds = !choices && between && Number.isFinite(Number(value)) && { min: between[0], max: between[1], step };
     const input = choices ? select(title, choices, value, change) : h("input", { type: bounds ? "number" : "text", ...bounds, value, "aria-label": title, onchange });
     const fine = step === 1 ? 1 : (between?.[1] - between?.[0]) / 100;
-    const slider = bounds && h("input.dk-slide", { type: "range", ...bounds, step: fine, value, tabindex: -1, "aria-hidden": "true", onchange, oninput: (event) => (input.value = event.target.value) });
+    const slider = bounds && h("input.dk-slide", { type: "range", name, ...bounds, step: fine, value, tabindex: -1, "aria-hidden": "true", onchange, oninput: (event) => (input.value = event.target.value) });
     return [h("div.dk-row.dk-house", {}, h("b", {}, title), input), slider, h("p.dk-hint", {}, value !== sent && h("b.dk-moved", {}, `Was ${sent}. `), about)];
   };
   const isChanged = controls.some(({ value, sent }) => value !== sent);
@@ -51,33 +52,29 @@ function comparisonModel(post) {
   return model;
 }
 
-// What the reader has done, as a list of actions. A browser may refuse to keep it, and they are then told.
-function diary(key, onrefused) {
-  const name = `designkit ${key}`;
-  let kept;
-  try {
-    kept = JSON.parse(localStorage.getItem(name));
-  } catch {}
-  const [seed, ...id] = crypto.getRandomValues(new Uint32Array(3));
-  const book = kept ?? { seed: seed % 1e6, reader: id.map((part) => part.toString(36)).join(""), records: [] };
-  const add = (record) => {
-    book.records.push(record);
-    try {
-      localStorage.setItem(name, JSON.stringify(book));
-    } catch {
-      onrefused();
-    }
-  };
-  return [book, add];
+const hasGames = (file) => JSON.parse(file).games.length > 0;
+
+function download(game, file) {
+  const name = `${game}-playtest-${new Date().toISOString().slice(0, 19).replace(/\D/g, "")}.json`;
+  h("a", { download: name, href: URL.createObjectURL(new Blob([file], { type: "application/json" })) }).click();
+  return name;
 }
 
-async function liveModel(playable, book, keep) {
+async function liveModel(playable, kept, oncaughtup) {
   const parts = [...document.querySelectorAll("[data-file]")];
   const files = Object.fromEntries(await Promise.all(parts.map(async (part) => [part.dataset.file, await (await unzipped(part.textContent)).arrayBuffer()])));
   const worker = new Worker(`data:text/javascript;charset=utf-8,${encodeURIComponent(new TextDecoder().decode(files["worker.js"]))}`, { type: "module" });
   const [values, listeners] = [{ error: "", _menus: [] }, {}];
   const tell = (event, message) => [...(listeners[event] ?? [])].forEach((listener) => listener(message));
-  let shown;
+  let shown, pause, catchingUp = 0;
+  const open = (files) => {
+    const { seed, reader, records } = kept.read();
+    catchingUp++;
+    worker.postMessage({ files, open: [JSON.stringify(playable), seed, reader, JSON.stringify(records)], message: '{"do": "hello"}' }, Object.values(files ?? {}));
+  };
+  // Another tab has played on, so this one takes up its games rather than write over them.
+  const caughtUp = () => kept.isBehind() && (open(), oncaughtup(), true);
+  addEventListener("focus", caughtUp);
   const model = {
     isInAPage: true,
     comparison: comparisonModel((message) => model.send(message)),
@@ -86,6 +83,7 @@ async function liveModel(playable, book, keep) {
     on: (event, listener) => (listeners[event] ??= new Set()).add(listener),
     off: (event, listener) => listeners[event]?.delete(listener),
     send(message) {
+      if ((caughtUp() || catchingUp) && "on" in message) return; // It was meant for a position that has gone.
       const seconds = ["move", "choose"].includes(message.do) ? { seconds: (performance.now() - shown) / 1000 } : {};
       worker.postMessage({ message: JSON.stringify({ ...message, ...seconds }) });
     },
@@ -93,10 +91,17 @@ async function liveModel(playable, book, keep) {
   return new Promise((resolve, reject) => {
     worker.onerror = (event) => reject(new Error(event.message ?? "This browser cannot run it."));
     worker.onmessage = ({ data }) => {
-      const { frame, error, record, message, result } = JSON.parse(data);
+      const { frame, error, record, message, result, opened } = JSON.parse(data);
+      if (opened) return catchingUp--;
+      if (message?.quietly) return hasGames(message.file) && kept.keepFile(message.file);
       if (result) return model.comparison.hear(result);
       if (!values.frame && !frame) return reject(new Error(error));
-      if (record) keep(record);
+      if (record && (catchingUp || caughtUp())) return;
+      if (record) kept.add(record);
+      if (record && (frame.playtest.over || ["answer", "pin"].includes(record.do))) {
+        clearTimeout(pause);
+        pause = setTimeout(() => model.send({ do: "send_back", quietly: true }), 400);
+      }
       if (frame && frame.timeline[frame.at] !== values.frame?.timeline[values.frame.at]) shown = performance.now();
       Object.assign(values, frame && { frame }, error != null && { error });
       tell("msg:custom", message ?? {});
@@ -105,17 +110,16 @@ async function liveModel(playable, book, keep) {
       values.isOpen = true;
       resolve(model);
     };
-    const open = [JSON.stringify(playable), book.seed, book.reader, JSON.stringify(book.records)];
-    worker.postMessage({ files, open, message: '{"do": "hello"}' }, Object.values(files));
+    open(files);
   });
 }
 
-function playtestForm(model) {
+function playtestForm(model, game) {
   const fields = h("div");
   const status = h("p.dk-notice", { role: "status", hidden: true });
   const button = h("button.dk-primary", { onclick: () => model.send({ do: "send_back" }) }, "Send back");
   const form = h("details.dk-playtest", {}, h("summary", {}, "Tell the designer how it went"), fields, button, status);
-  const box = (label, question) => h("label", {}, label, h(question ? "textarea" : "input", { rows: 2, onchange: (event) => model.send({ do: "answer", question, words: event.target.value }) }));
+  const box = (label, question) => h("label", {}, label, h(question ? "textarea" : "input", { rows: 2, oninput: (event) => model.send({ do: "answer", question, words: event.target.value }) }));
   const showFields = region(fields, (questions) => [box("Your name", null), questions.map((question) => box(question, question))]);
   let wasOver;
   const follow = () => {
@@ -127,11 +131,8 @@ function playtestForm(model) {
     wasOver = over;
   };
   model.on("change:frame", follow);
-  model.on("msg:custom", ({ file, game }) => {
-    if (!file) return;
-    const download = `${game}-playtest-${new Date().toISOString().slice(0, 19).replace(/\D/g, "")}.json`;
-    h("a", { download, href: URL.createObjectURL(new Blob([file], { type: "application/json" })) }).click();
-    say(status, `${download} is in your downloads, with all your games, notes and answers. Send it to the designer.`);
+  model.on("msg:custom", ({ file }) => {
+    if (file) say(status, hasGames(file) ? `${download(game, file)} is in your downloads, with your games, notes and answers. Send it to the designer.` : "There is nothing to send yet.");
   });
   follow();
   return root("dk-form", form);
@@ -161,7 +162,7 @@ export function renderPlayable(el, data) {
   if (!data.playable) return el.append(stage);
   // Two tables of one game are kept apart by their place in the page.
   const place = [...document.querySelectorAll("[data-part]")].indexOf(el);
-  const [book, keep] = diary(`${data.key} ${place}`, () => say(status, "This browser is not keeping your games, so send them back before you close the page."));
+  const kept = diary(data.game, data.key, place, () => say(status, "This browser is not keeping your games, so send them back before you close the page."));
   const [replay, live] = [stage, h("div", { hidden: true })];
   async function toggle() {
     if (!live.firstChild) {
@@ -169,9 +170,9 @@ export function renderPlayable(el, data) {
       void window.designkitPlotly.ready; // While Python starts, so that a first comparison need not wait for it.
       say(status, "Getting the game ready. That takes a few seconds.");
       try {
-        const model = await liveModel(data.playable, book, keep);
+        const model = await liveModel(data.playable, kept, () => say(status, "You played on in another tab, and this one has caught up."));
         renderTable({ model, el: live });
-        live.append(comparisonView(model.comparison, live), playtestForm(model));
+        live.append(comparisonView(model.comparison, live), playtestForm(model, data.game));
         say(status, "");
       } catch (error) {
         return say(status, `The game cannot be played here. ${error.message}`);
@@ -183,7 +184,9 @@ export function renderPlayable(el, data) {
     button.textContent = live.hidden ? "Carry on playing" : "Back to the replay";
     button.classList.toggle("dk-primary", live.hidden);
   }
-  const button = h("button.dk-primary", { onclick: toggle }, book.records.length ? "Carry on playing" : "Play it yourself");
+  const button = h("button.dk-primary", { onclick: toggle }, kept.read().records.length ? "Carry on playing" : "Play it yourself");
   live.className = "dk-playing";
+  const earlier = kept.earlierFiles().map(({ file, at }) => h("button", { onclick: () => download(data.game, file) }, `Download those of ${new Date(at).toLocaleDateString()}`));
   el.append(root("dk-line", button, status), replay, live);
+  if (earlier.length) replay.before(root("dk-line", h("span.dk-hint", {}, "You have games from another version of this page, which the designer can still read."), earlier));
 }

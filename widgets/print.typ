@@ -14,6 +14,11 @@
 
 #if data.note != "" { block(fill: rgb("#fdf3cf"), inset: 8pt, radius: 4pt, width: 100%, emph(data.note)) }
 
+#if data.outdated.len() > 0 [
+  == Take these out of your old set
+  #data.outdated.join(", ")
+]
+
 #if data.steps.len() > 0 [
   == How to play
   #enum(..data.steps)

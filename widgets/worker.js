@@ -21,7 +21,10 @@ self.onmessage = ({ data: { files, open, message } }) => {
   queue = queue.then(async () => {
     try {
       if (files) await start(files);
-      if (open) table = guest.open_table(...open);
+      if (open) {
+        table = guest.open_table(...open);
+        self.postMessage('{"opened": true}');
+      }
       self.postMessage(table.answer(message));
     } catch (error) {
       self.postMessage(JSON.stringify({ error: String(error.message ?? error).trim().split("\n").at(-1) }));

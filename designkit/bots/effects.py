@@ -1,6 +1,6 @@
 """What a move does, with middling luck, as codes for a learned bot."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from designkit.bots.facts import piece_in
@@ -43,7 +43,7 @@ def _things_within(holder: Any) -> dict[str, int]:
 
 def _pieces_moved(place: Place, old: list[Any], new: list[Any], codes: list[int]) -> None:
     """Which records leave a pile, and which join it. One that only shifts or turns over does neither."""
-    piece = place.reader.piece_of if type((old or new)[0]).__hash__ else piece_in
+    piece = place.reader.piece_of if isinstance((old or new)[0], Hashable) else piece_in
     arrivals, gone = list(new), []
     try:
         pieces = list(map(piece, new))
@@ -69,7 +69,7 @@ def _change(place: Place, old: Any, new: Any, codes: list[int]) -> None:
         codes.append(place.changes["the kinds left in", sum(map(bool, new.values()))])
     elif kind in (list, dict, set) and type(old) is kind:
         codes.append(place.changes["the change in the size of", len(new) - len(old)])
-        if kind is list and is_record(type((old or new)[0])):
+        if type(new) is list and type(old) is list and (old or new) and is_record(type((old or new)[0])):
             _pieces_moved(place, old, new, codes)
         if kind is not set:
             before, after = _things_within(old), _things_within(new)

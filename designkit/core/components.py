@@ -94,7 +94,8 @@ class Components:
         rows = counted(len(self), "row")
         lead = f"{rows} from {self.source} (its {'rows' if len(self) > 1 else 'row'} {spans(self.row_numbers)})."
         stale = ["The file no longer holds this table."] if self.path and not self.is_as_saved else []
-        return [lead if self.path else f"{rows}, from no file.", *stale, *self.account.lines()]
+        origin = self.edited_from and self.edited_from.path and f"edited from {self.edited_from.source}"
+        return [lead if self.path else f"{rows}, {origin or 'from no file'}.", *stale, *self.account.lines()]
 
     @property
     def is_as_saved(self) -> bool:

@@ -37,7 +37,8 @@ HEADINGS = {
 _ONLY_ALONE = ("count", "amount", "mana", "energy", "class", "kind")
 _TEXT = ("text", "card text", "rules text", "rules", "effect", "effects", "ability", "description")
 _FLAVOUR = ("flavour", "flavor", "flavour text", "flavor text", "quote")
-_NOT_ON_THE_CARD = ("id", "#", "no", "note", "notes", "comment", "comments", "designer notes", "status")
+_NOT_ON_THE_CARD = ("id", "#", "no", "status")
+_FOR_THE_DESIGNER = re.compile(r"\b(notes?|comments?|remarks?|private|internal|to ?do|notiz(en)?|notas?)\b")
 _PAINTS = (*SEATS[:5], "#0f8b8d", "#c8433b", *SEATS[5:])
 
 
@@ -73,9 +74,8 @@ class Deck:
             self.columns[part] = (
                 self._guessed(part, headings) if given is None else "" if callable(given) else self._named(given)
             )
-        rest = [
-            name for name in table.header if name not in self.columns.values() and _key(name) not in _NOT_ON_THE_CARD
-        ]
+        placed = [*self.columns.values(), *notes_in(table)]
+        rest = [name for name in table.header if name not in placed and _key(name) not in _NOT_ON_THE_CARD]
         self._text, self._numbers = self._listed(self.face.text), self._listed(self.face.numbers)
         rest = [name for name in rest if name not in (*self._text, *self._numbers)]
         self._numbers += [name for name in rest if self.is_of_numbers(name) and self.face.numbers is None]
@@ -187,6 +187,17 @@ class Deck:
 
 def _key(heading: str) -> str:
     return folded(spoken(heading))
+
+
+def notes_in(table: Components) -> list[str]:
+    """The columns of words whose headings say that they are not for the players."""
+    return [
+        name
+        for at, name in enumerate(table.header)
+        if _FOR_THE_DESIGNER.search(_key(name))
+        and name != table.name_column
+        and any(isinstance(row[at], str) and row[at] for row in table.cells)
+    ]
 
 
 def decks_of(game: Game) -> list[Deck]:

@@ -22,18 +22,28 @@ class Wanted(NamedTuple):
     copies: int
 
 
-def wanted_from(deck: Deck, since: Game | None = None) -> list[Wanted]:
-    """With `since`, only those whose face differs from that game's, and any further copies of the rest."""
-    old = next((each for each in decks_of(since) if each.rule == deck.rule), None) if since else None
+def _beyond(deck: Deck, other: Game | None) -> list[Wanted]:
+    """How many more of each face the deck has than that game's has, which may be none or fewer."""
+    twin = next((each for each in decks_of(other) if each.rule == deck.rule), None) if other else None
     owned = (
-        {old.card(row)._replace(paint=""): old.copies(row) for row in old.rows.values()}
-        if old and old.size == deck.size
+        {twin.card(row)._replace(paint=""): twin.copies(row) for row in twin.rows.values()}
+        if twin and twin.size == deck.size
         else {}
     )
-    cards = [
+    return [
         Wanted(row, name, deck.copies(row) - owned.get(deck.card(row)._replace(paint=""), 0))
         for name, row in deck.rows.items()
     ]
+
+
+def outdated(game: Game, since: Game) -> list[Wanted]:
+    """The cards of an earlier printing that are not in this game."""
+    return [card for deck in decks_of(since) for card in _beyond(deck, game) if card.copies > 0]
+
+
+def wanted_from(deck: Deck, since: Game | None = None) -> list[Wanted]:
+    """With `since`, only those whose face differs from that game's, and any further copies of the rest."""
+    cards = _beyond(deck, since)
     if (total := sum(max(0, card.copies) for card in cards)) > MOST_CARDS:
         raise TooLargeError(
             f"{deck.rule} comes to {total:,} cards, and at most {MOST_CARDS:,} are made. Look at its column of counts."

@@ -22,7 +22,7 @@ from designkit.draw.pieces import pawn
 from designkit.draw.position import picture_of
 from designkit.draw.sheets import Piece, Sheet
 from designkit.draw.svg import FONT, Svg
-from designkit.export.card_list import wanted_from
+from designkit.export.card_list import outdated, wanted_from
 from designkit.export.card_pages import card_pages
 from designkit.export.imposition import Imposer
 from designkit.export.typesetting import doubt_the_letters, typeset
@@ -139,6 +139,7 @@ def print_and_play(
         "pages": list(pages),
         "duplex": bool(backs and cards),
         "cards": len(cards),
+        "outdated": [f"{card.copies} × {card.name}" for card in outdated(game, earlier)] if earlier else [],
     }
     doubt_the_letters("".join([str(data), *pages.values()]))
     template = asset("widgets", "print.typ").read_text(encoding="utf-8")

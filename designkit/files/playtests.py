@@ -29,11 +29,11 @@ FINISHED = "finished"
 
 
 def _rules_of(sitting: Sitting) -> Game:
-    return sitting.play.timeline[-1].game
+    return sitting.line[-1].game
 
 
 def _status(sitting: Sitting) -> str:
-    line = sitting.play.timeline
+    line = sitting.line
     if any(step.kind != "move" for step in line[1:]):
         return "poked, or its rules changed in play"
     seats = sitting.play.seating.seats if sitting.play.seating else ()
@@ -77,13 +77,13 @@ class Playtests(Result):
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """Every game that came back: player, rules, status, turns, whether moves were `taken_back`, and minutes of thought."""
+        """Every game that came back: player, rules, status, turns, whether a move was `taken_back` for another, and minutes of thought."""
         rows = [
             (
                 each.player,
                 str(_rules_of(each)),
                 _status(each),
-                each.play.timeline[-1].state.turn,
+                each.line[-1].state.turn,
                 len(each.play.branches) > 1,
                 sum(min(_LONGEST_THOUGHT, seconds) for seconds in each.seconds.values()) / 60
                 if each.seconds
@@ -116,6 +116,7 @@ class Playtests(Result):
         return [
             (at, step)
             for at, each in enumerate(self.sittings)
+            if _rules_of(each) == self.rules
             for step in each.choices
             if step.game == self.rules and not step.joined
         ]
@@ -178,6 +179,25 @@ class Playtests(Result):
             )
         return lines
 
+    def _most_like(self) -> list[str]:
+        if len(table := self.likeness) < 2:
+            return []
+        (first, same, low, _, choices), (second, _, _, high, _) = table[:2].itertuples()
+        games = counted(len({game for game, _ in self._choices}), "game")
+        doubt = f", though {second} may be as near" * (low <= high)
+        return [
+            f"People chose most like {first}, at {percent(same)} of {counted(choices, 'choice')} from {games}{doubt}."
+        ]
+
+    @cached_property
+    def _why_no_bots(self) -> str:
+        """The code may have moved on since the page was sent, as when a column is renamed."""
+        try:
+            _ = self.bots, self.likeness
+        except Exception as error:
+            return f"{str(error).strip().splitlines()[-1] if str(error).strip() else type(error).__name__}. Has the game changed since?"
+        return ""
+
     @property
     def verdict(self) -> str:
         statuses = Counter(
@@ -186,13 +206,12 @@ class Playtests(Result):
         lines = [
             f"{counted(statuses.pop(FINISHED, 0), 'finished game')} of {self.rules}, and {counted(len(self.notes), 'note')} in all."
         ]
-        lines += self._beside_bots(self.runs) if self.runs else []
-        if len(table := self.likeness) > 1:
-            (first, same, low, *_), (second, _, _, high, _) = table[:2].itertuples()
-            doubt = f", though {second} may be as near" * (low <= high)
+        if self._why_no_bots:
             lines.append(
-                f"People chose most like {first}, at {percent(same)} of {counted(table.choices.iloc[0], 'choice')}{doubt}."
+                f"They are not set beside bots, which fail under the rules that were sent: {self._why_no_bots}"
             )
+        else:
+            lines += [*(self._beside_bots(self.runs) if self.runs else []), *self._most_like()]
         if 0 < len(self._counted) < _HANDFUL:
             lines.append("So few games can show what is unclear or dull, but not whether the game is balanced.")
         if undone := int(self.table.taken_back[: len(self._counted)].sum()):
@@ -210,7 +229,12 @@ class Playtests(Result):
     def charts(self) -> Charts:
         if not self.runs:
             return {"turns": lambda: Plot("No game has been finished under these rules")}
-        return run_charts.standard({"a": self.bots, "b": self.runs}, {"a": self.bots.lineup, "b": "people"})
+        sides = {"": self.runs} if self._why_no_bots else {"a": self.bots, "b": self.runs}
+        charts = run_charts.standard(sides, {side: runs.lineup for side, runs in sides.items()})
+        if len({turns for runs in sides.values() for turns in runs.games.turns}) == 1:  # That chart is one block.
+            first = "scores" if "scores" in charts else "wins" if "wins" in charts else "turns"
+            return {first: charts.pop(first), **charts}
+        return charts
 
 
 def playtests(folder: PathLike, rules: Game | None = None) -> Playtests:

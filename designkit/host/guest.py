@@ -59,7 +59,7 @@ class Guest(Screen):
                 {
                     "message": {
                         "file": playtest_text(self._player, self._sittings.values()),
-                        "game": type(self.game).__name__,
+                        "quietly": message.get("quietly", False),
                     }
                 }
             )

@@ -28,7 +28,7 @@ _MOST_ASKED, _MOST_PLAYED_OUT = 300, 30
 
 class People(Runs):
     def __init__(self, game: Game, sittings: Sequence[Sitting]) -> None:
-        self.sittings, lines = sittings, [each.play.timeline for each in sittings]
+        self.sittings, lines = sittings, [each.line for each in sittings]
         job = Job.of(game, len(sittings), "random", 0)
         job.bot_names = ["people"] * game.players
         job.add(

@@ -48,7 +48,8 @@ class FeatureBreed(Breeding):
         by_kind = defaultdict[int, list[Any]](list)
         for state in sample_positions(practice.game, 4, 400):
             for reading in () if state.outcome else self._readings(state, legal_moves(practice.game, state)):
-                by_kind[reading[0][0]].append(np.bincount(*zip(*reading, strict=True), minlength=_MOST_GENES + 1))
+                places, values = zip(*reading, strict=True)
+                by_kind[places[0]].append(np.bincount(places, values, _MOST_GENES + 1))
         for kind, rows in by_kind.items():
             self._usual[kind] = np.mean(rows, axis=0)
         spreads = [np.std(rows, axis=0) for rows in by_kind.values()]

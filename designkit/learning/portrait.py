@@ -112,6 +112,8 @@ class _Words:
             return f"Make a move that {'' if pick.way > 0 else 'never '}{fact.removeprefix('it ')} at once"
         if fact.startswith("it "):
             return f"{verb} {'so that' if pick.way > 0 else 'unless'} {fact}"
+        if (yes_or_no := re.fullmatch("(.+) is (True|False)", fact)) and not re.search(r"\bis\b", yes_or_no[1]):
+            return f"{verb} for {'not ' * ((pick.way > 0) != (yes_or_no[2] == 'True'))}“{yes_or_no[1]}”"
         if re.search(r"\bis\b", fact):
             return f"{verb} {'where' if pick.way > 0 else 'except where'} {fact}"
         lead = f"{verb} for" if pick.verb else "Make the move with"
@@ -127,8 +129,10 @@ class _Words:
             ]
             # A move such as "Dusty Miller" is a name, which keeps its capital and its first word.
             if not any(isinstance(pick.move, str) and pick.move[:1].isupper() for pick in picks):
-                lead = parts[0].split(" ")[0] + " "
-                parts = [parts[0][:1].lower() + parts[0][1:], *(part.removeprefix(lead) for part in parts[1:])]
+                verb = capital(spoken(verb_of(picks[0]) or "choose")) + " "
+                lead = verb if parts[0].startswith(verb) else parts[0].split(" ")[0] + " "
+                later = (part.removeprefix(lead).replace("Make the move with", "for", 1) for part in parts[1:])
+                parts = [parts[0][:1].lower() + parts[0][1:], *later]
             clauses.append(", then ".join(parts))
         return capital("; else ".join(dict.fromkeys(clauses))) + "."
 

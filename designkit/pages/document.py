@@ -18,7 +18,7 @@ from designkit.core.errors import FileError
 from designkit.core.files import PathLike, user_path, write_atomically
 from designkit.core.game import Game
 from designkit.core.naming import changes_in
-from designkit.core.words import listed
+from designkit.core.words import listed, title_of
 from designkit.pages.notices import notices
 from designkit.pages.playable import toolkit
 from designkit.pages.runtime import runtime
@@ -48,8 +48,8 @@ def _zipped(content: bytes) -> str:
 def runtime_for(parts: Sequence[Any], playing: Playing) -> str:
     """The markup that holds it, if any table can be played. The sender is told of each that cannot."""
     replays = [data for kind, data in parts if kind == "replay"]
-    for refusal in dict.fromkeys(filter(None, [data.pop("refusal", None) for data in replays])):
-        caution(refusal)
+    for words in dict.fromkeys(filter(None, [data.pop("caution", None) for data in replays])):
+        caution(words)
     if not (playable := [data for data in replays if "playable" in data]):
         return ""
     try:
@@ -100,7 +100,7 @@ def whole_page(title: str, main: str, python: str) -> str:
 
 
 def write_game_page(path: Path, game: Game, note: str, parts: list[Part], playing: Playing, overwrite: bool) -> Path:
-    python, title = runtime_for(parts, playing), type(game).__name__
+    python, title = runtime_for(parts, playing), title_of(type(game).__name__)
     about = f"With {listed(changes.values())}. " if (changes := changes_in(game)) else ""
     main = f"<h1>{escape(title)}</h1><p>{escape(about + note)}</p>" + "".join(markup(*part) for part in parts)
     return write_atomically(path, whole_page(title, main, python).encode(errors="replace"), overwrite)

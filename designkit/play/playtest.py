@@ -28,6 +28,14 @@ class Sitting:
     player: str = ""
 
     @property
+    def line(self) -> list[Position]:
+        """The game as it was played. A rule that was moved after its last move is no part of it."""
+        line = list(self.play.timeline)
+        while line[-1].kind == "rules":
+            line.pop()
+        return line
+
+    @property
     def choices(self) -> list[Position]:
         """The positions that people's moves made. A notebook's table keeps no times, so there it goes by the seats."""
         seats = self.play.seating.seats if self.play.seating else ()

@@ -112,7 +112,7 @@ class ComparingGuest(Guest):
 
     def _compared(self) -> LiveComparison | None:
         game = self.host.rules or self._sent
-        if game == self._trial.baseline:
+        if game in (self._trial.baseline, self._sent):  # The page holds the sender's own comparison already.
             self._comparison = None
         elif self._comparison is None or self._comparison.game != game:
             self._comparison = LiveComparison(self._trial, game)

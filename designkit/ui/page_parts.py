@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import plotly.io
 
+from designkit.core.cell_rules import tables_of
 from designkit.core.errors import BrokenGameError
 from designkit.core.game import Game
+from designkit.core.words import listed
+from designkit.draw.decks import notes_in
 from designkit.lab.competence import best_quick_bot
 from designkit.lab.result import Result
 from designkit.lab.variations import shown
@@ -53,12 +56,15 @@ def _playable(table: Table, trial: Trial | None) -> dict[str, Any]:
     game = table.host.rules or table.game
     trial = trial or Trial(game, best_quick_bot(game), _MOST_GAMES, 1)
     try:
-        return {
-            "playable": packed(game, (table.seats * game.players)[: game.players], trial),
-            "has_rules": bool(game.rules),
-        }
+        playable = packed(game, (table.seats * game.players)[: game.players], trial)
     except CannotTravel as reason:
-        return {"refusal": f"{type(game).__name__} is only a replay in this page, since {reason}."}
+        return {"caution": f"{type(game).__name__} is only a replay in this page, since {reason}."}
+    found = {"playable": playable, "has_rules": bool(game.rules), "game": type(game).__name__}
+    if notes := [f'"{column}" of {name}' for name in tables_of(game) for column in notes_in(game.table(name))]:
+        found["caution"] = (
+            f"The page holds {listed(notes)}, where a curious reader can find it. If that is private, take it out."
+        )
+    return found
 
 
 def _require_working(panel: Any) -> None:

@@ -17,6 +17,8 @@ from designkit.ui.page_parts import bench_parts
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench
 
+_BLEED = 3
+
 
 class ShareTab(widgets.VBox):
     def __init__(self, bench: "Workbench") -> None:
@@ -26,6 +28,10 @@ class ShareTab(widgets.VBox):
         self.print_file = widgets.Text(f"{stem}.pdf", description="Print and play")
         self.page_file = widgets.Text(f"{stem}.html", description="Page to play")
         self.paper = widgets.Dropdown(options=list(PAPERS), description="Paper")
+        self.backs, self.bleed, self.only_changes = (
+            widgets.Checkbox(description=words, indent=False)
+            for words in ("Card backs", f"{_BLEED} mm of bleed", "Only cards changed from the baseline")
+        )
         self.overwrite = widgets.Checkbox(description="Replace a file of that name", indent=False)
         self.status = widgets.HTML()
         rows = [
@@ -33,6 +39,7 @@ class ShareTab(widgets.VBox):
             [self.variant_file, self._button("Save variant", self._save), self._button("Open variant", self._open)],
             [self.page_file, self._button("Make page", self._page)],
             [self.print_file, self.paper, self._button("Make PDF", self._print)],
+            [self.backs, self.bleed, self.only_changes],
             [self.overwrite],
         ]
         super().__init__([*(widgets.HBox(row).add_class("dk-settings") for row in rows), self.status])
@@ -76,5 +83,14 @@ class ShareTab(widgets.VBox):
 
     def _print(self) -> str:
         path, paper = self.print_file.value.strip(), self.paper.value
-        saved = print_and_play(self.bench.game, path, paper, note=self.note.value, overwrite=self.overwrite.value)
+        saved = print_and_play(
+            self.bench.game,
+            path,
+            paper,
+            note=self.note.value,
+            overwrite=self.overwrite.value,
+            backs=self.backs.value,
+            bleed=_BLEED * self.bleed.value,
+            since=self.bench.baseline if self.only_changes.value else None,
+        )
         return f"Saved as {saved}. Print it at 100%."

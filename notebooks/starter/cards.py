@@ -54,7 +54,7 @@ class MyGame(dk.Game):
             state.scores[seat] += self.card[name]["points"]  # What a card does goes here. Its text does nothing yet.
             state.hands[seat].append(dk.piles.draw_from(dealer, state.deck, state.discards))
         state.coins[seat] += self.income
-        if state.turn == self.rounds * self.players:
+        if state.turn >= self.rounds * self.players:
             state.outcome = dk.Outcome.highest("last round", state.scores)
         else:
             self.end_turn(state)

@@ -95,9 +95,12 @@ def test_a_design_is_played_to_its_end_just_as_python_plays_it(game, browser, py
 def test_a_game_from_a_cell_goes_to_a_phone_and_its_playtest_comes_home(browser, pyodide, tmp_path):
     import pandas as pd
 
-    pd.DataFrame({"name": ["Ash", "Oak"]}).to_excel(tmp_path / "trees.xlsx", index=False)
+    pd.DataFrame({"name": ["Ash", "Oak"], "My notes": ["Dull", ""]}).to_excel(tmp_path / "trees.xlsx", index=False)
     (tmp_path / "helpers.py").write_text("SIDES = 6\ndef fruit(dealer):\n    return dealer.roll(SIDES)\n")
-    with pytest.warns(UserWarning, match="Heavy is only a replay in this page, since it needs pandas"):
+    with (
+        pytest.warns(UserWarning, match="Heavy is only a replay in this page, since it needs pandas"),
+        pytest.warns(UserWarning, match='The page holds "My notes" of trees'),
+    ):
         shared = dk.share_notebook(
             write_notebook(tmp_path / "grove.ipynb", *CELLS), pyodide=pyodide, questions="Was it fun?"
         )
@@ -152,6 +155,42 @@ def test_a_moved_rule_is_compared_in_the_page_just_as_in_the_notebook(browser, p
         expect(table.locator(".dk-table")).to_contain_text("played by bots")
         table.get_by_role("button", name="Put the rules back").click()
         expect(table.locator(".dk-compared")).to_be_hidden()
+
+
+def test_a_readers_games_outlast_a_second_tab_a_reload_and_a_new_version_of_the_page(browser, pyodide, tmp_path):
+    def share(goal):
+        return dk.share_game(
+            Pig(goal=goal), tmp_path / "pig.html", ["human", "hold_at_20"], pyodide=pyodide, overwrite=True
+        )
+
+    with offline_page(browser, shared := share(10)) as page:
+        play_to_the_end(table := begin(page))
+        other = page.context.new_page()
+        other.goto(shared.as_uri())
+        (second := begin(other)).get_by_role("button", name="New game").click()
+        expect(second.locator(".dk-prompt")).to_contain_text("Turn 1")
+        second.evaluate("(table) => (table.querySelector('.dk-playtest').open = false)")
+        play_to_the_end(second)
+        other.close()
+        table.get_by_label("Your name").fill("Ann")  # The cursor stays in the box.
+        expect(page.get_by_text("this one has caught up")).to_be_visible()
+        page.wait_for_function(
+            "() => Object.entries(localStorage).some(([key, kept]) => key.includes('playtest') && kept.includes('Ann'))"
+        )
+        page.reload()
+        (table := begin(page)).get_by_label("Goal").focus()
+        for goal in ("11", "12"):
+            page.keyboard.press("ArrowUp")
+            expect(table.locator(".dk-verdict")).to_contain_text(f"goal={goal}")
+        found = dk.playtests(sent_back(page, table, tmp_path))
+        assert (found.rules.goal, len(found.games), set(found.table.player)) == (10, 2, {"Ann"})
+
+        share(15)
+        page.reload()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download those of").click()
+        download.value.save_as(tmp_path / "earlier.json")
+        assert len(dk.playtests(tmp_path / "earlier.json").games) == 2
 
 
 IN_FIREFOX = """(async () => {

@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from markets import EQUAL, GRADED, ByPlace, Combo, Fete, Raffle, Stall
+from markets import EQUAL, GRADED, ByPlace, Combo, Fete, FromHand, Raffle, Stall
 
 import designkit as dk
 from designkit.games import Allotment, OnTheTurn, Pig
@@ -43,6 +43,24 @@ def test_worth_is_what_the_rules_make_it():
     game = ForScore(players=1, wares=[*EQUAL, {"name": "Gem", "cost": 4, "points": 5}])
     gem = dk.balance(game, "wares", games=400, bots="greedy", **HERE).table.loc["Gem"]
     assert gem.low < 4 * 0.5 * 3 < gem.high < 7.5
+
+
+@pytest.mark.slow
+def test_a_card_is_forbidden_from_a_dealt_hand_as_well_as_from_the_market():
+    """Half the seats are dealt the Gem, and one turn in six can buy it. Each time it is 3 better than an Apple, or than nothing 5."""
+
+    class ForScore(FromHand):
+        judged_by = "score"
+
+    game = ForScore(players=1, wares=[EQUAL[0], {"name": "Gem", "cost": 6, "points": 5}])
+    result = dk.balance(game, "wares", games=600, bots="greedy", **HERE)
+    by_buying = 4 / 6 * 3
+    assert by_buying + 0.5 < result.table.low["Gem"] < by_buying + 0.5 * 5 and "“lay”" in result.verdict
+
+
+def test_it_says_when_a_card_can_be_had_without_the_moves_that_were_forbidden():
+    assert taking_in(OnTheTurn(), OnTheTurn().recipes).is_also_dealt
+    assert not taking_in(Allotment(), Allotment().cards).is_also_dealt
 
 
 @pytest.mark.slow

@@ -2,12 +2,15 @@ import threading
 
 import numpy as np
 import pytest
-from learnable import BreaksLate, Golf, HasItsOwnBot, NoWinner, Pointless, Signs, Together, always_rock
+from learnable import BreaksLate, Golf, HasItsOwnBot, NoWinner, Pointless, Signs, Together, Trek, always_rock
 from typer.testing import CliRunner
 
 import designkit as dk
 from designkit import cli, stats
-from designkit.games import Allotment, KuhnPoker, RockPaperScissors
+from designkit.bots.effects import add_effects
+from designkit.bots.reading import Reader
+from designkit.games import Allotment, KuhnPoker, OnTheTurn, RockPaperScissors
+from designkit.games.on_the_turn.state import Tile
 from designkit.lab.learn import stream_learn
 from designkit.learning import shelf
 from designkit.learning.rules_of_thumb import Condition, Decision, Pick, Rule, Sample, rules_for
@@ -35,6 +38,27 @@ def test_each_kind_of_game_is_learnt_from_its_three_methods(game, share):
     assert abs(follows_the_sign(game, learned.bot) - share) <= 0.1 and "learnt little" not in learned.verdict
     assert list(learned.strategies.columns[:5]) == ["name", "description", "won", "low", "high"]
     assert learned.replay().outcome and all(learned.plot(name) for name in learned.charts())
+
+
+@slow
+def test_a_games_own_features_lead_to_a_goal_that_chance_never_meets(tmp_path):
+    bot = dk.load(dk.save(learn(Trek(), 1500).bot, tmp_path / "bot.json"))
+    assert dk.simulate(Trek(), 50, bot, workers=1).won.mean() > 0.9
+
+
+def test_trying_a_move_shows_whose_pieces_it_takes():
+    game = OnTheTurn()
+    tiles = [Tile("Egg", 0, 1, 1), Tile("Egg", 1, 1, 2)]
+    recipe = next(name for name, card in game.cookbook.items() if card.needs.count("Egg") == 1)
+    state = dk.Playthrough(game, 1).state
+    state.fridge, state.hands[0], state.phase, state.cooking = tiles, {recipe: []}, "take", recipe
+    reader, codes = Reader(game), [[], []]
+    add_effects(reader, state, [("take", "Egg", 0), ("take", "Egg", 1)], codes, None)
+    own, rivals = ({fact.name for code in each for fact in reader.meanings[code]} for each in codes)
+    assert (
+        "Egg in what leaves fridge (its own)" in own - rivals
+        and "Egg in what leaves fridge (a rival's)" in rivals - own
+    )
 
 
 def test_it_says_when_it_has_learnt_little():

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import designkit as dk
 from designkit import cli
-from designkit.draw.decks import decks_of
+from designkit.draw.decks import decks_of, notes_in
 from designkit.export.card_list import wanted_from
 from designkit.export.card_pages import card_pages
 from designkit.export.starters import only_cards
@@ -101,6 +101,20 @@ def test_only_what_has_changed_is_printed_again(game):
         for page in PdfReader(dk.print_and_play(later, "a.pdf", since=dk.save(game, "v.toml"))).pages[1:]
     )
     assert (texts.count("Fox"), texts.count("Wall")) == (3, 2)
+    rules = PdfReader("a.pdf").pages[0].extract_text()
+    assert "3 × Fox" in rules and "× Wall" not in rules
+
+
+@pytest.mark.parametrize("heading", ["Notes", "Designer notes (private)", "PRIVATE", "To do", "playtest_comments"])
+def test_the_designers_notes_are_kept_off_the_cards(heading, tmp_path):
+    (tmp_path / "deck.csv").write_text(f"Name,Bank notes,Text,{heading}\nFox,2,Run,secret\nOwl,3,Fly,\n")
+    deck = decks_of(only_cards(tmp_path / "deck.csv"))[0]
+    assert (deck.card(deck.rows["Fox"]).text, deck.card(deck.rows["Fox"]).numbers) == ("Run", (("Bank notes", "2"),))
+    assert notes_in(deck.table) == [heading]
+
+
+def test_a_renamed_card_is_called_so(game):
+    assert '"Fox" renamed "Vixen"' in str(game.but({"cards.Fox.Name": "Vixen"}))
 
 
 def test_a_missing_picture_names_its_row_and_a_missing_letter_is_warned_of(game, tmp_path):

@@ -114,6 +114,29 @@ def test_playtests_count_once_keep_other_rules_apart_and_name_a_damaged_file(tmp
     assert "&lt;i&gt;Dull" in found._repr_html_() and all(found.plot(name) for name in found.charts())
 
 
+def test_a_rule_that_is_moved_after_a_game_is_no_part_of_that_game(tmp_path):
+    game = Fridge(candies_per_bag=8)
+    table = played(tmp_path, "a.json", game, 1)
+    turns = table.play.history[-2].state.turn
+    table.play.change_rules(leftovers=False)
+    table.save_playtest(tmp_path / "a.json", overwrite=True)
+    midway = dk.Playthrough(game, 2).play_on("greedy", steps=6).change_rules(leftovers=False).play_on("greedy")
+    dk.Table(midway, seats="human").save_playtest(tmp_path / "b.json")
+    found = dk.playtests(tmp_path)
+    assert (found.rules, list(found.games.turns)) == (game, [turns])
+    assert (
+        found.likeness.equals(found.versions[str(game)].likeness)
+        and "1 game of people" in found.charts()["turns"]().subtitle
+    )
+
+
+def test_playtests_are_read_when_the_code_has_moved_on(tmp_path, monkeypatch):
+    played(tmp_path, "a.json", Fridge(candies_per_bag=8), 1, note="Dull")
+    monkeypatch.setattr(Fridge, "bite", lambda *_: {}["Points"])
+    found = dk.playtests(tmp_path)
+    assert "1 finished game" in found.verdict and "not set beside bots" in found.verdict and found.plot()
+
+
 @pytest.mark.slow
 def test_the_move_that_threw_the_game_away_is_found(tmp_path):
     play = dk.Playthrough(Pig(goal=10), 1).force(6, 6, 1).step("roll").step("roll").step("roll")

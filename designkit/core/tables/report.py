@@ -101,8 +101,19 @@ def changes_between(rule: str, header: Sequence[str], old: Cells, new: Cells, nu
     if _is_key(name, old, new):
         was, now = (dict(zip(row_names(header, cells, (), name), cells, strict=True)) for cells in (old, new))
         changes = _cell_changes(header, ((key, was[key], now[key]) for key in now if key in was))
-        changes += [f"{rule} with {_brief(key)}" for key in now if key not in was]
-        changes += [f"{rule} without {_brief(key)}" for key in was if key not in now]
+        gone = [key for key in was if key not in now]
+        for key in (key for key in now if key not in was):
+            alike = (
+                each
+                for each in gone
+                if was[each][:name] + was[each][name + 1 :] == now[key][:name] + now[key][name + 1 :]
+            )
+            if (earlier := next(alike, None) if len(header) > 2 and len(gone) <= _MOST_CHANGES else None) is None:
+                changes.append(f"{rule} with {_brief(key)}")
+            else:
+                gone.remove(earlier)
+                changes.append(f"{_brief(earlier)} renamed {_brief(key)}")
+        changes += [f"{rule} without {_brief(key)}" for key in gone]
     elif len(old) == len(new):
         changes = _cell_changes(header, zip(row_names(header, old, numbers, name), old, new, strict=True))
     else:

@@ -61,8 +61,8 @@ def appraised(name: str, plan: Plan | None, bench: Bench, usage: Usage, z: float
         finding, reason = STRONG, ""
     elif is_weak or (strict.high < 0 and worth.value <= -WEAK_MARK * spread and FREE in having):
         finding, reason = WEAK, ""
-    elif worth.high < STRONG_MARK * spread and usage.a_seat(usage.offered[name]) < _RARE:
-        reason = RARELY_OFFERED
+    elif usage.a_seat(usage.offered[name]) < _RARE:  # It is then played no more, so that must be sure.
+        reason = RARELY_OFFERED if strict.high < STRONG_MARK * spread else TOO_FEW
     elif -FAIR_FLOOR * spread < worth.low and worth.high < STRONG_MARK * spread:
         finding, reason = FAIR, ""
     return Appraisal(worth, finding, reason, with_it, without)

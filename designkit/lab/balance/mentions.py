@@ -1,9 +1,10 @@
 """Finding a table's rows in moves, events and positions by their names, and how a seat comes by them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import Enum
+from statistics import fmean
 from typing import Any
 
 from designkit.bots.facts import fields_in, verb_and_parts
@@ -60,17 +61,24 @@ class Taking:
     """Which moves take a component. With no `verbs`, none does, and it can only be dealt.
 
     `uses` are the verbs that put one to use and leave it with its owner, as playing a card in a deck-builder does.
+    `is_also_dealt` says that a seat can come by one and profit from it with none of the `verbs`.
     """
 
     def __init__(
-        self, names: Names, verbs: Sequence[str], by_label: bool, gains: bool, uses: Sequence[str] = ()
+        self,
+        names: Names,
+        verbs: Sequence[str],
+        by_label: bool,
+        gains: bool,
+        uses: Sequence[str] = (),
+        is_also_dealt: bool = False,
     ) -> None:
         self.names, self.verbs, self.by_label, self.gains = names, tuple(verbs), by_label, gains
-        self.uses = tuple(uses)
+        self.uses, self.is_also_dealt = tuple(uses), is_also_dealt
         self._known: dict[Any, tuple[str, tuple[str, ...]]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Taking, (self.names, self.verbs, self.by_label, self.gains, self.uses)
+        return Taking, (self.names, self.verbs, self.by_label, self.gains, self.uses, self.is_also_dealt)
 
     def read(self, game: Game, state: State, move: Move) -> tuple[str, tuple[str, ...]]:
         """Its verb, and the components that it names."""
@@ -100,23 +108,66 @@ def holdings(game: Game, state: State, names: Names) -> list[Counter[str]]:
     return held
 
 
-def _survey(game: Game, taking: Taking) -> tuple[Counter[str], dict[str, float]]:
-    """How often each verb offers a real choice of component; and how many the seat then gains, on average."""
-    offers, gains = Counter[str](), dict[str, list[int]]()
+class _Verb:
+    """What random play shows of the moves with one verb."""
+
+    def __init__(self) -> None:
+        self.offers, self.names = 0, set[str]()
+        self.gains: list[int] = []
+        """At each try: 1 if the seat then had more of the component, and -1 if fewer."""
+        self.shifts: list[bool] = []
+        """At each try: whether it went from one of the seat's piles to another, as from a hand to the table."""
+
+    def note(self, game: Game, names: Names, name: str, state: State, after: State) -> None:
+        def piles(of: State) -> list[int]:
+            own = (dict(parts_of(getattr(of, field)) or ()).get(state.seat) for field in seat_fields(game, state))
+            return [names.within(pile).count(name) for pile in own]
+
+        was, now = piles(state), piles(after)
+        self.gains.append((sum(now) > sum(was)) - (sum(now) < sum(was)))
+        self.shifts.append(was != now)
+
+
+def _survey(game: Game, taking: Taking) -> dict[str, _Verb]:
+    """The verbs that offer a real choice of component, the commonest first."""
+    verbs = defaultdict[str, _Verb](_Verb)
     for at, state in enumerate(sample_positions(game, _GAMES, _STEPS)):
         moves = () if state.outcome else legal_moves(game, state)
         read = [taking.read(game, state, move) for move in moves]
         for verb in dict.fromkeys(verb for verb, found in read if found and any(other != found for _, other in read)):
-            offers[verb] += 1
-            if len(tried := gains.setdefault(verb, [])) < _TRIED_A_VERB:
-                kin = [place for place, each in enumerate(read) if each[0] == verb and each[1]]
+            kin, seen = [place for place, each in enumerate(read) if each[0] == verb and each[1]], verbs[verb]
+            seen.offers += 1
+            seen.names.update(read[place][1][0] for place in kin)
+            if len(seen.gains) < _TRIED_A_VERB:
                 place, after = kin[at % len(kin)], state.copy()
                 game.play(after, moves[place], sample_dealer(at))
-                was, now = (
-                    holdings(game, each, taking.names)[state.seat][read[place][1][0]] for each in (state, after)
-                )
-                tried.append((now > was) - (now < was))
-    return offers, {verb: sum(each) / len(each) for verb, each in gains.items()}
+                seen.note(game, taking.names, read[place][1][0], state, after)
+    return dict(sorted(verbs.items(), key=lambda each: -each[1].offers))
+
+
+def _dealt(game: Game, taking: Taking) -> set[str]:
+    """Those that reach a seat with no move naming them, apart from a starting set that is always the same."""
+    openings = [holdings(game, state, taking.names) for state in sample_positions(game, 4 * _GAMES, 0)]
+    pairs = [pair for held in openings for pair in zip(held, openings[0], strict=True)]
+    dealt = {name for one, other in pairs for name in (one - other) + (other - one)}
+    for at, state in enumerate(sample_positions(game, _GAMES, _STEPS)):
+        if state.outcome is None and at % 3 == 0:
+            moves, after = legal_moves(game, state), state.copy()
+            game.play(after, move := moves[at // 3 % len(moves)], sample_dealer(at))
+            was, now = (holdings(game, each, taking.names)[state.seat] for each in (state, after))
+            dealt.update((now - was).keys() - set(taking.read(game, state, move)[1]))
+    return dealt
+
+
+def _by_gaining(game: Game, reading: Taking, verbs: dict[str, _Verb], gaining: list[str]) -> Taking:
+    """A card that is dealt into a hand need never be bought, so laying it down is then a way to take it too."""
+    others = {verb: seen for verb, seen in verbs.items() if verb not in gaining}
+    dealt = _dealt(game, reading) if others else set()
+    of_dealt = [verb for verb, seen in others.items() if 2 * len(seen.names & dealt) > len(seen.names)]
+    uses = [verb for verb, seen in others.items() if abs(fmean(seen.gains)) <= 0.5]
+    laying = [verb for verb in uses if verb in of_dealt and fmean(verbs[verb].shifts) > 0.8]
+    uses = [verb for verb in uses if verb not in laying]
+    return Taking(reading.names, gaining + laying, reading.by_label, True, uses, bool(of_dealt) and not laying)
 
 
 def taking_in(game: Game, table: Components) -> Taking:
@@ -124,9 +175,9 @@ def taking_in(game: Game, table: Components) -> Taking:
     names = Names.of(table)
     fallback = Taking(names, (), False, False)
     for by_label in (False, True)[: 1 + overrides(game, "label")]:
-        offers, gains = _survey(game, Taking(names, (), by_label, False))
-        if gaining := [verb for verb, _ in offers.most_common() if gains[verb] > 0.5]:
-            return Taking(names, gaining, by_label, True, [verb for verb in offers if abs(gains[verb]) <= 0.5])
-        if offers and not fallback.verbs:
-            fallback = Taking(names, [offers.most_common(1)[0][0]], by_label, False)
+        verbs = _survey(game, reading := Taking(names, (), by_label, False))
+        if gaining := [verb for verb, seen in verbs.items() if fmean(seen.gains) > 0.5]:
+            return _by_gaining(game, reading, verbs, gaining)
+        if verbs and not fallback.verbs:
+            fallback = Taking(names, list(verbs)[:1], by_label, False)
     return fallback

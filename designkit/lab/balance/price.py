@@ -30,7 +30,7 @@ from designkit.lab.balance.appraisal import (
     Appraisal,
 )
 from designkit.lab.balance.mentions import taking_in
-from designkit.lab.balance.report import TRAINING_GAMES, Balance, Weighing, limits, try_the_rules
+from designkit.lab.balance.report import ALSO_DEALT, TRAINING_GAMES, Balance, Weighing, limits, try_the_rules
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.players import Players
 from designkit.lab.result import Charts, Result
@@ -239,7 +239,11 @@ class Price(Result):
             return f"If {name} can be made fair, it is with {column} from {number(self.low)} to {number(self.high)}"
         if self.value is not None:
             now = ", as it is now" if self.value == self.cell.value else f", where it now has {number(self.cell.value)}"
-            return f"{name} breaks even at {column} {number(self.value)}{now}"
+            if self._steps[self.value].standing == OVER:
+                return f"No {column} makes {name} break even; the last at which it is worth having is {number(self.value)}{now}"
+            step = self._steps[self.value]
+            is_sure = step.appraisal.worth.high < STRONG_MARK * step.weighing.bench.spread
+            return f"{name} {'breaks' if is_sure else 'may break'} even at {column} {number(self.value)}{now}"
         above, below = self._ends
         lead = f"No {column} from {number(min(values))} to {number(max(values))} makes {name} fair"
         if all(step.standing == AWAY for step in self._steps.values()):
@@ -267,12 +271,14 @@ class Price(Result):
             told = sorted({self.cell.value, *self._ends, self.value} & self._steps.keys())
             lines.append(capital("; ".join(map(self.at, told))) + ".")
             if self.value is not None and self.low < self.high:
+                most = gap(STRONG_MARK * self._steps[self.value].weighing.bench.spread, self._is_share, True)
                 lines.append(
-                    f"Any of {number(self.low)} to {number(self.high)} may be fair. "
+                    f"Any of {number(self.low)} to {number(self.high)} may be fair, which allows a worth of up to {most}. "
                     "What every seat is meant to want, such as the way to score, should be cheaper than even."
                 )
             elif self.value is None:
                 lines.append("Change something else about it." if self.is_decided else "A larger budget narrows that.")
+            lines += [ALSO_DEALT] * any(step.weighing.bench.taking.is_also_dealt for step in self._steps.values())
             if self._is_uneven:
                 lines.append(
                     "Its worth does not fall steadily, so the bots adapted unevenly. Doubt this until it has had a larger budget."

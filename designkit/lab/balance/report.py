@@ -49,6 +49,9 @@ from designkit.tally.figures import gap, gap_span, signed
 BUDGET, MOST_GAMES, TRAINING_GAMES = 60, 6000, 5
 _TRAINING, _PAIRS, _MOST_BARS = 0.4, 0.18, 40
 _COLOURS = {STRONG: WARNING, WEAK: "#3b7dd8", FAIR: ACCENT, UNDECIDED: BASELINE}
+ALSO_DEALT = (
+    "A seat can also be dealt one, which was not forbidden. Worth is only that of choosing it, and may be too low."
+)
 WEAK_BOTS = "the bots play no better than chance, so either choices matter little or they need more budget"
 
 
@@ -153,23 +156,18 @@ class Balance(Result):
         if self._experiment.usage.is_dealt:
             return f"{name}, dealt in place of another, is worth {self._amount(each.worth)}"
 
-        def result(order: Order) -> str:
-            mean = bench.results(order).counted.mean()
-            return (
-                f"wins {percent(mean)}"
-                if self.is_share
-                else f"{'scores' if bench.aim.is_together else 'leads by'} {number(mean)}"
-            )
-
-        order, who = (
-            each.lacking if each.having == FREE else each.having,
-            "a table" if bench.aim.is_together else "a seat",
+        order, other = (each.lacking, each.having) if each.having == FREE else (each.having, each.lacking)
+        games, who = min(map(bench.played, (order, other))), "a table" if bench.aim.is_together else "a seat"
+        under_it, otherwise = (
+            (percent if self.is_share else number)(bench.results(one).counted[:games].mean()) for one in (order, other)
         )
+        does = "wins" if self.is_share else "scores" if bench.aim.is_together else "leads by"
+        result = f"{does} {under_it}" + f", against {otherwise} on the same deals" * (order != other)
         missed = ". The bots had missed this, so more budget may change the rest" * (
             each.finding == STRONG and each.having != FREE
         )
         taken = f"players take it at {percent(self.table.taken[name])} of their chances"
-        return f"{name} is worth {self._amount(each.worth)}: {taken}, and {who} that {order} {result(order)}{missed}"
+        return f"{name} is worth {self._amount(each.worth)}: {taken}, and {who} that {order} {result}{missed}"
 
     def pair_in_words(self, at: int) -> str:
         each = self.synergies[at]
@@ -217,6 +215,7 @@ class Balance(Result):
                     None,
                 )
             )
+        lines += [(ALSO_DEALT, None)] * self._bench.taking.is_also_dealt
         undecided = self.table[self.table.finding == UNDECIDED]
         for note, rows in undecided.groupby("note", sort=False):
             more = " It was stopped early." if self.interrupted else " A larger budget decides more."
@@ -243,7 +242,7 @@ class Balance(Result):
             how = f"One seat at a time was forbidden to {verbs} each, or made to"
             tried, possible = self._pairs_tried
             how += (
-                f"; {f'all {tried}' if tried == possible else f'{tried} of {possible}'} pairs were tried"
+                ("; every pair was tried" if tried == possible else f"; {tried} of {possible} pairs were tried")
                 if tried
                 else "; no pairs were tried"
             )
