@@ -72,6 +72,12 @@ def guided() -> None:
     bot = dk.learn(game, 60, start="chef", progress=False).bot
     report_share("OnTheTurn, started from chef, against it", share(game, bot, "chef", 400), 50, 400)
 
+    def twin(*decision: Any) -> Any:
+        return game.bots()["chef"](*decision)
+
+    # A bot that only equals the chef misses 50 on half of all sets of deals. This row shows the luck of these.
+    report_share("OnTheTurn, the chef against itself on those deals", share(game, twin, "chef", 400), 50, 400)
+
 
 def hot() -> None:
     game = HotAndFresh(players=2)
