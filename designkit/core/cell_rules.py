@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from designkit.core.components import Components
 from designkit.core.errors import FileError, RuleError, suggest
 from designkit.core.rule import Rule, rule
-from designkit.core.tables.cells import Cell, as_text
-from designkit.core.tables.columns import Column, Row, folded, value_in
+from designkit.core.tables.cells import cell_of, folded
+from designkit.core.tables.columns import Column, Row, value_in
+from designkit.core.tables.numbers import amount_in, format_like, formatted
 from designkit.core.tables.report import cell_change
 from designkit.core.words import listed, spoken
 
@@ -62,9 +63,8 @@ class CellRule(NamedTuple):
 
     def accept(self, value: Any) -> Any:
         value = value.tolist() if hasattr(value, "tolist") else value
-        text = Cell(as_text(value), "number" if isinstance(value, int | float) else "data")
         try:
-            return value_in(Row(), self.column, text)
+            return value_in(Row(), self.column, cell_of(value), "")
         except FileError as error:
             raise RuleError(f"{self.name} cannot be {value!r}: {str(error).partition(': ')[2]}") from None
 
@@ -138,13 +138,22 @@ def tables_with(game: "Game", changes: Mapping[str, Any]) -> dict[str, Component
     return {title: edited(game.table(title), tuple(cells)) for title, cells in rows.items()}
 
 
-def edited(table: Components, cells: tuple[tuple[Any, ...], ...]) -> Components:
+def _restyled(row: Row, cells: tuple[Any, ...]) -> dict[str, tuple[Any, str]]:
+    """A number that has changed is written as it was before, so that 25% becomes 30%, unless that would round it."""
+    texts = dict(row.texts)
+    for name, value in zip(row, cells, strict=True):
+        text = name in texts and value != row[name] and formatted(value, format_like(row.text(name)))
+        if text and value in (float(amount_in(text, mark) or 0) for mark in ".,"):
+            texts[name] = value, text
+    return texts
+
+
+def edited(table: Components, cells: tuple[tuple[Any, ...], ...], texts: tuple[Any, ...] = ()) -> Components:
     origin = table.edited_from or table
-    return (
-        origin
-        if cells == origin.cells
-        else dataclasses.replace(table, cells=cells, path="", file=None, edited_from=origin)
-    )
+    if cells == origin.cells and texts in ((), origin.texts):
+        return origin
+    texts = texts or tuple(map(_restyled, table, cells))
+    return dataclasses.replace(table, cells=cells, texts=texts, path="", file=None, edited_from=origin)
 
 
 def changed_cells(title: str, old: Any, new: Components) -> dict[str, Any] | None:

@@ -6,42 +6,29 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from html import escape
-from itertools import chain, count
+from itertools import chain, count, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from designkit.core.cautions import caution, gathered_cautions
-from designkit.core.errors import DesignkitError, FileError, SettingError
+from designkit.core.errors import DesignkitError, FileError, SettingError, suggest
 from designkit.core.files import PathLike, read_bytes
-from designkit.core.sheets import (
-    MOST_MEGABYTES,
-    file_and_sheet,
-    frame_rows,
-    only_sheet,
-    readings,
-    ways_to_read,
-    write_sheet,
-)
-from designkit.core.tables.body import COMMENT, MOST_ROWS, body_under, too_long
-from designkit.core.tables.cells import Cell, Rows, as_text
-from designkit.core.tables.columns import (
-    MOST_CHARACTERS,
-    Column,
-    Row,
-    folded,
-    one_of,
-)
-from designkit.core.tables.headers import Header, best_headers, check_headings
-from designkit.core.tables.inference import columns_of_data, inferred_columns, several_sheets
+from designkit.core.sheets import MOST_MEGABYTES, file_and_sheet, frame_grid, grids_in, write_sheet
+from designkit.core.tables.cells import Cell, Grid, cell_of, folded
+from designkit.core.tables.columns import Column, Row, one_of
+from designkit.core.tables.headers import HEADER_WITHIN, declared_header, inferred_header
+from designkit.core.tables.headings import heads
+from designkit.core.tables.inference import columns_of_data, doubt_column, doubt_layout, inferred_columns
+from designkit.core.tables.numbers import amount_in, is_ambiguous, plain_text
 from designkit.core.tables.report import Account, changes_between, naming_column, row_names, spans
-from designkit.core.tables.totals import leave_out_totals
+from designkit.core.tables.rows import Body
 from designkit.core.tables.values import account_of, values_of
-from designkit.core.words import counted
+from designkit.core.words import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["MOST_CHARACTERS", "MOST_ROWS", "Column", "Components", "Row", "Schema", "folded", "one_of"]
+__all__ = ["Column", "Components", "Row", "Schema", "folded", "one_of"]
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -60,6 +47,10 @@ class Components:
     schema: "Schema | None" = dataclasses.field(default=None, compare=False)
     edited_from: "Components | None" = dataclasses.field(default=None, compare=False)
     """The table that it was before any of its cells were changed."""
+    texts: tuple[Mapping[str, tuple[Any, str]], ...] = dataclasses.field(default=(), compare=False)
+    """For each row, the numbers that show as something else, each with its text. `row.text` gives any cell's."""
+    hidden_columns: tuple[str, ...] = dataclasses.field(default=(), compare=False)
+    """Those that are hidden in the workbook. Rules can read them, and cards do not show them."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -69,6 +60,17 @@ class Components:
     @property
     def name_column(self) -> str:
         return self.header[naming_column(self.header, self.cells, self.cells)]
+
+    @property
+    def notes_columns(self) -> tuple[str, ...]:
+        """Those whose headings say that they are not for the players. "Bank notes" over numbers is not one."""
+        return tuple(
+            name
+            for at, name in enumerate(self.header)
+            if heads("notes", name)
+            and (at or name != self.name_column)
+            and (isinstance(self.cells[0][at], str) or heads("private", name))
+        )
 
     @property
     def sheet(self) -> str:
@@ -107,9 +109,9 @@ class Components:
             return False
 
     def __iter__(self) -> Iterator[Row]:
-        for number, cells in zip(self.row_numbers, self.cells, strict=True):
+        for number, cells, texts in zip(self.row_numbers, self.cells, chain(self.texts, repeat({})), strict=False):
             row = Row(zip(self.header, cells, strict=True))
-            row.place = f"{self.source}, row {number}"
+            row.place, row.texts = f"{self.source}, row {number}", texts
             yield row
 
     def __len__(self) -> int:
@@ -121,7 +123,7 @@ class Components:
 
     def __repr__(self) -> str:
         """Python that makes this table again, where a rule takes it."""
-        return repr(self.path if self.is_as_saved else self.as_data())
+        return repr(self.path if self.is_as_saved else self.as_written())
 
     def changes_from(self, old: Any, rule: str) -> str | None:
         """What sets it apart from another version of the same table, as the value of `rule`."""
@@ -133,15 +135,59 @@ class Components:
     def as_data(self) -> list[dict[str, Any]]:
         return [dict(row) for row in self]
 
+    def as_written(self) -> list[dict[str, Any]]:
+        """Data from which its schema makes it again, with what each cell shows and which columns are hidden."""
+
+        def written(row: Row, name: str) -> Any:
+            more: dict[str, Any] = {"hidden": True} if name in self.hidden_columns else {}
+            more |= {"shows": row.text(name)} if row.text(name) != plain_text(row[name]) else {}
+            return {"value": row[name], **more} if more else row[name]
+
+        return [{name: written(row, name) for name in row} for row in self]
+
+    def as_typed(self) -> list[list[Any]]:
+        """Its rows for saving or editing. A number has the text that it shows, where that gives the same number."""
+
+        def typed(value: Any, text: str) -> Any:
+            amount = amount_in(text) if text != plain_text(value) and not is_ambiguous(text) else None
+            if amount is not None and float(amount) == value:
+                return Cell(str(value), "number", text)
+            return "" if text == "" and not value else value
+
+        return [[typed(value, row.text(name)) for name, value in row.items()] for row in self]
+
+    def only(self, columns: Iterable[str], rows: Iterable[int] | None = None) -> "Components":
+        """A fresh table of those columns, and of the rows at those places from 0. It holds nothing else of the sheet."""
+        wanted, every = set(columns), list(self)
+        for name in wanted - set(self.header):
+            raise SettingError(f'The table has no column "{name}". {suggest(name, self.header)}')
+        header = tuple(name for name in self.header if name in wanted)
+        places = range(len(self)) if rows is None else list(rows)
+        kept = [every[at] for at in places]
+        return Components(
+            header,
+            tuple(tuple(row[name] for name in header) for row in kept),
+            row_numbers=tuple(self.row_numbers[at] for at in places),
+            schema=self.schema and Schema(*(column for column in self.schema.columns if column.name in wanted)),
+            texts=tuple({name: (row[name], row.text(name)) for name in header if name in row.texts} for row in kept),
+            hidden_columns=tuple(name for name in self.hidden_columns if name in wanted),
+        )
+
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(list(self.cells), columns=list(self.header))
+        frame = pd.DataFrame(list(self.cells), columns=list(self.header))
+        frame.attrs["private"] = [*self.hidden_columns, *self.notes_columns]
+        return frame
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
         """Writes .csv, .tsv or .xlsx."""
-        rows = [(f"'{first}" if COMMENT.match(str(first)) else first, *rest) for first, *rest in self.cells]
-        return write_sheet(path, [self.header, *rows], overwrite)
+        rows, is_book = self.as_typed(), str(path).lower().endswith(".xlsx")
+        for row in rows if is_book else ():
+            row[0] = f"'{row[0]}" if str(row[0]).startswith("# ") else row[0]
+        if self.hidden_columns and not is_book:
+            caution(f"Only .xlsx can hide a column, so cards from {path} will show {listed(self.hidden_columns)}.")
+        return write_sheet(path, [self.header, *rows], overwrite, list(map(self.header.index, self.hidden_columns)))
 
     def _repr_html_(self) -> str:
         lines = [*map(escape, self.summary), *(f"<b>{escape(line)}</b>" for line in self.cautions)]
@@ -157,8 +203,6 @@ class Schema:
     _sheet = ""
     """The sheet that it took them from, which is then the one to read in that file."""
     _declared: frozenset[str] = frozenset()
-    _doubts: tuple[object, tuple[str, ...]] = ((), ())
-    """The cells that the columns were inferred from, and what was doubtful in that."""
 
     def __init__(self, *columns: Column) -> None:
         for at, column in enumerate(columns):
@@ -171,13 +215,17 @@ class Schema:
     @classmethod
     def of(cls, file: PathLike, *columns: Column) -> "Schema":
         """A column for each heading of a file, of the kind that its cells are. `columns` overrule what is inferred."""
-        name = file_and_sheet(file)[0].name
-        with gathered_cautions() as doubts:
-            schema = cls(*inferred_columns(name, readings(file), cls(*columns).columns))
-        schema.inferred_from, schema._declared = name, frozenset(column.name for column in columns)
-        table = schema._read_path(file)
-        schema._sheet, schema._doubts = table.sheet, (table.cells, tuple(doubts))
-        schema(file)  # This warns of them all.
+        (path, sheet), declared = file_and_sheet(file), cls(*columns)
+        with gathered_cautions():  # The reading at the end gives them all.
+            header = inferred_header(grids_in(path.name, read_bytes(path, MOST_MEGABYTES), sheet))
+            optional = [folded(column.name) for column in declared.columns if column.default is not None]
+            schema = cls(*inferred_columns(Body(header, optional), declared.columns))
+        schema.inferred_from, schema._sheet = path.name, header.grid.title
+        schema._declared = frozenset(column.name for column in columns)
+        try:
+            schema(file)
+        except FileError as error:
+            raise FileError(str(error).partition(" Schema.of took")[0]) from None
         return schema
 
     def __repr__(self) -> str:
@@ -195,23 +243,23 @@ class Schema:
             return source
         if isinstance(source, str | os.PathLike):
             table = self._read_path(source)
-            if table.cells == self._doubts[0]:
-                cautions = tuple(dict.fromkeys(self._doubts[1] + table.cautions))
-                table = dataclasses.replace(table, account=dataclasses.replace(table.account, cautions=cautions))
             for message in table.cautions:
                 caution(message)
             return table
         if hasattr(source, "itertuples"):
-            return self.read([("the table", frame_rows(source))])
+            return self._read([frame_grid(source)])
         rows = list(source) if isinstance(source, Components | list | tuple) else [source]
         if not all(isinstance(row, Mapping) for row in rows):
             raise FileError(f"A table is a spreadsheet's path, a DataFrame or a list of dicts, not {source!r:.60}.")
         # Saved games hold their tables as data, and must outlive changes to the sheet that the columns came from.
-        own = columns_of_data(self.columns, rows, self.inferred_from, self._declared) if self.inferred_from else None
-        header = list(dict.fromkeys(name for row in rows for name in row))
-        return (Schema(*own) if own else self).read_cells(
-            [header, *([row.get(name) for name in header] for row in rows)]
+        values = [{name: _part(cell, "value", cell) for name, cell in row.items()} for row in rows]
+        own = (
+            Schema(*columns_of_data(self.columns, values, self.inferred_from, self._declared))
+            if self.inferred_from
+            else self
         )
+        header = list(dict.fromkeys(name for row in rows for name in row))
+        return own.read_cells([header, *([row.get(name) for name in header] for row in rows)])
 
     def _takes_as_it_is(self, table: Components) -> bool:
         if self.inferred_from and table.schema and set(table.header) & {column.name for column in self.columns}:
@@ -229,49 +277,46 @@ class Schema:
 
     def read_cells(self, rows: Iterable[Sequence[Any]], numbers: Iterable[int] = ()) -> Components:
         """From a header and the rows under it. `numbers` are those rows' numbers, if they are not 2 and on."""
-        cells: Iterable[list[str]] = ([Cell(as_text(cell), "data") for cell in row] for row in rows)
-        return self.read([("the table", zip(chain([1], list(numbers) or count(2)), cells, strict=False))])
-
-    def read(self, ways: Iterable[tuple[str, Rows]]) -> Components:
-        """Takes the way of reading whose header has every needed column, and the most of the others."""
-        needed = self.columns
-        if self.inferred_from:  # A column that has gone from the sheet is not to be filled with blanks.
-            needed = tuple(each if each.name in self._declared else each._replace(default=None) for each in needed)
-        headers = best_headers(needed, ways, bool(self.inferred_from))
-        if len(headers) == 1:
-            return self._table_under(headers[0])
-        file = headers[0].source.removesuffix(f', sheet "{headers[0].source.sheet}"')
-        try:
-            with gathered_cautions() as doubts:
-                tables = [self._table_under(header) for header in headers]
-        except FileError:
-            raise several_sheets(file, headers) from None
-        if len(set(tables)) > 1:
-            raise several_sheets(file, headers)
-        for message in doubts:
-            caution(message)
-        return tables[0]
-
-    def _table_under(self, header: Header) -> Components:
-        source = header.source
-        check_headings(self.columns, header)
-        body = body_under(header, self.columns)
-        leave_out_totals(header, body, [column.name for column in self.columns if column.kind in (int, float)])
-        if len(body.rows) > MOST_ROWS:
-            raise too_long(source)
-        if not body.rows:
-            raise FileError(f"{source} has a header and no rows under it.")
-        earlier = self.inferred_from if self._doubts[0] else ""  # While Schema.of runs, there is no "earlier".
-        columns = [
-            values_of(header, body, column, "" if column.name in self._declared else earlier) for column in self.columns
-        ]
-        cells = tuple(zip(*columns, strict=True))
-        for message in source.cautions:
-            caution(message)
-        names = tuple(column.name for column in self.columns)
-        return Components(
-            names, cells, str(source), tuple(body.rows), account=account_of(header, body, self.columns), schema=self
+        header, *below = rows
+        cells = [[cell_of(_part(cell, "value", cell), _part(cell, "shows")) for cell in row] for row in below]
+        grid = Grid(
+            "the table", {1: list(map(str, header)), **dict(zip(list(numbers) or count(2), cells, strict=False))}
         )
+        grid.hidden_columns = {at for row in below for at, cell in enumerate(row) if _part(cell, "hidden")}
+        return self._read([grid], is_data=True)
+
+    def _read(self, grids: Sequence[Grid], is_data: bool = False) -> Components:
+        inferred = [column for column in self.columns if self.inferred_from and column.name not in self._declared]
+        # A column that has gone from the sheet is not to be filled with blanks.
+        needed = [column._replace(default=None) if column in inferred else column for column in self.columns]
+        advice = "run the cell with Schema.of again" if inferred else "change its dk.Column, or use dk.Schema.of(file)"
+        header = declared_header(needed, grids, f"If a column was renamed, {advice}.", 1 if is_data else HEADER_WITHIN)
+        body = Body(header, [folded(column.name) for column in needed if column.default is not None], is_data)
+        read = {each.name: values_of(body, each, self.inferred_from * (each in inferred)) for each in self.columns}
+        for message in header.grid.cautions:
+            caution(message)
+        if inferred and not is_data:
+            doubt_layout(body)
+            for column in inferred:
+                doubt_column(body, column)
+        rows = list(zip(*read.values(), strict=True))
+        return Components(
+            tuple(read),
+            tuple(tuple(value for value, _ in row) for row in rows),
+            header.grid.place,
+            tuple(body.rows),
+            account=account_of(body, self.columns),
+            schema=self,
+            texts=tuple(
+                {name: cell for name, cell in zip(read, row, strict=True) if cell[1] is not None} for row in rows
+            ),
+            hidden_columns=tuple(name for name in read if header.places.get(name) in header.grid.hidden_columns),
+        )
+
+
+def _part(cell: Any, key: str, otherwise: Any = None) -> Any:
+    """Of a cell that `as_written` gave."""
+    return cell.get(key) if isinstance(cell, Mapping) and "value" in cell else otherwise
 
 
 class _Content:
@@ -290,10 +335,8 @@ class _Content:
 @lru_cache(maxsize=64)
 def _read_file(schema: Schema, path: str, file: Path, sheet: str, content: _Content) -> Components:
     with gathered_cautions() as doubts:
-        ways = ways_to_read(file.name, content.data)
-        if not sheet and file.name == schema.inferred_from and any(source.sheet == schema._sheet for source, _ in ways):
-            sheet = schema._sheet
-        table = schema.read(only_sheet(ways, file.name, sheet))
-    others = tuple(source.sheet for source, _ in ways if source.sheet != table.sheet)
-    account = dataclasses.replace(table.account, other_sheets=others, cautions=tuple(dict.fromkeys(doubts)))
+        table = schema._read(
+            grids_in(file.name, content.data, sheet, schema._sheet * (file.name == schema.inferred_from))
+        )
+    account = dataclasses.replace(table.account, cautions=tuple(dict.fromkeys(doubts)))
     return dataclasses.replace(table, path=path, file=file, account=account)

@@ -1,15 +1,17 @@
 """Reading and writing users' files: any common encoding in, and all or nothing out."""
 
-import codecs
 import errno
 import os
+import re
 import secrets
 import shutil
 import stat
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from designkit.core.code_pages import from_code_page
+from designkit.core.cautions import caution
 from designkit.core.errors import FileError
 from designkit.core.words import listed
 
@@ -19,13 +21,9 @@ MOST_MEGABYTES = 100
 """Of a saved game, run or variant."""
 SHARING = "DESIGNKIT_SHARING"
 """Set in the kernel of a notebook that is being run for sharing."""
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac_roman", "cp874", "cp932", "cp949", "big5"]
+_ENCODINGS += ("gb18030", *(f"cp{page}" for page in range(1250, 1258)))
+"""Those that spreadsheets and editors save in. A short sheet is too little to rule out the others."""
 _FORMATS = frozenset(
     {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".json", ".jsonl", ".toml"}
     | {".yaml", ".yml", ".xml", ".parquet", ".feather", ".pkl", ".pickle", ".graphml", ".gexf", ".gml", ".dot"}
@@ -94,13 +92,18 @@ def _unfenced(text: str) -> str:
 
 def decode(content: bytes, name: str) -> str:
     """Text as editors and spreadsheets save it, with "\\n" for every kind of line end."""
-    encodings = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
-    if not encodings and content[:200].count(0) > len(content[:200]) / 10:
-        encodings = ["utf-16-le" if content[1:200:2].count(0) > content[:200:2].count(0) else "utf-16-be"]
-    try:
-        text = content.decode(encodings[0] if encodings else "utf-8")
-    except UnicodeDecodeError:
-        text = "\0" if encodings or b"\0" in content else from_code_page(content, name)
+    text = content.decode(errors="replace")
+    if "\0" in text or text.encode() != content:  # UTF-8 needs no library, so a shipped game plays without one.
+        import chardet
+
+        encoding = chardet.detect(content, include_encodings=_ENCODINGS)["encoding"]
+        text = content.decode(encoding, "replace") if encoding else "\0"
+        if encoding and ("\ufffd" in text or not encoding.lower().startswith("utf")):
+            example = next((word for word in re.split(r'[ \t\r\n,;|"]', text) if not word.isascii()), "")
+            caution(
+                f'{name} does not say what its encoding is. It was read as {encoding}, which gives "{example:.30}". '
+                "That is a guess. Save it again as UTF-8 (in Excel, CSV UTF-8)."
+            )
     if "\0" in text:
         raise FileError(f"{name} is not text in an encoding that designkit knows. Save it again as UTF-8.")
     return _unfenced(text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a"))
@@ -132,6 +135,15 @@ def _replace(draft: Path, target: Path) -> None:
     draft.replace(target)
 
 
+@contextmanager
+def writing(path: PathLike) -> Iterator[None]:
+    """For all the work of making a file, since a library's temporary files can be refused too."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"{path} cannot be written: {error.strerror or error}.") from None
+
+
 def write_atomically(path: PathLike, content: bytes, overwrite: bool = False) -> Path:
     file = user_path(path)
     require_writable(file, overwrite)
@@ -139,7 +151,7 @@ def write_atomically(path: PathLike, content: bytes, overwrite: bool = False) ->
         return file
     target = file.resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
-    try:
+    with writing(file):
         try:
             with draft.open("xb") as stream:
                 stream.write(content)
@@ -150,6 +162,4 @@ def write_atomically(path: PathLike, content: bytes, overwrite: bool = False) ->
             _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise FileError(f"{file} cannot be written: {error.strerror}.") from None
     return file

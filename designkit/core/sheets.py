@@ -6,21 +6,20 @@ import io
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from designkit.core.errors import FileError, suggest
-from designkit.core.files import PathLike, decode, read_bytes, require_ending, user_path, write_atomically
-from designkit.core.tables.cells import MOST_COLUMNS as MOST_COLUMNS
-from designkit.core.tables.cells import Rows, Source, as_text
-from designkit.core.tables.columns import folded
-from designkit.core.tables.delimited import FORMULA, delimited_rows, without_empty_foot
+from designkit.core.errors import FileError
+from designkit.core.files import PathLike, decode, require_ending, user_path, write_atomically, writing
+from designkit.core.tables.cells import Cell, Grid, cell_of, letters
+from designkit.core.tables.delimited import GUARDED, delimited_grid
+from designkit.core.tables.numbers import amount_in, format_like
+from designkit.core.tables.workbooks import workbook_grids
 from designkit.core.words import plain
 
 MOST_MEGABYTES = 20
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 
@@ -37,70 +36,52 @@ def file_and_sheet(path: PathLike) -> tuple[Path, str]:
     return file, ""
 
 
-def readings(path: PathLike) -> Iterator[tuple[str, Rows]]:
-    """Every way to read a file, with a name for errors: one a separator for text, one a sheet for a workbook."""
-    file, sheet = file_and_sheet(path)
-    yield from only_sheet(ways_to_read(file.name, read_bytes(file, MOST_MEGABYTES)), file.name, sheet)
-
-
-def ways_to_read(name: str, content: bytes) -> list[tuple[Source, Rows]]:
+def grids_in(name: str, content: bytes, sheet: str = "", usual_sheet: str = "") -> list[Grid]:
+    """The sheets of a file that may hold its table."""
     if name.startswith("~$") and len(content) < 200:
         raise FileError(f"{name} is the mark that Excel leaves while a workbook is open. Use {name[2:]}.")
     if content.startswith(_WORKBOOK_STARTS):
-        from designkit.core.tables.workbooks import workbook_sheets
-
-        return list(workbook_sheets(name, content))
-    text = without_empty_foot(name, decode(content, name))
-    sources = [Source(name, separator=separator) for separator in ",;\t|"]
-    return [(source, delimited_rows(source, text)) for source in sources]
-
-
-def only_sheet(ways: list[tuple[Source, Rows]], name: str, sheet: str) -> list[tuple[Source, Rows]]:
-    if not sheet:
-        return ways
-    titles = [source.sheet for source, _ in ways]
-    if not any(titles):
+        return workbook_grids(name, content, sheet, usual_sheet)
+    if sheet:
         raise FileError(f'{name} is not a workbook, so it has no sheet "{sheet}".')
-    named = [way for way in ways if way[0].sheet == sheet] or [
-        way for way in ways if folded(way[0].sheet) == folded(sheet)
-    ]
-    if not named:
-        raise FileError(f'{name} has no sheet "{sheet}". {suggest(sheet, titles)}')
-    return named
+    return [delimited_grid(name, decode(content, name))]
 
 
-def frame_rows(frame: Any) -> Rows:
+def frame_grid(frame: Any) -> Grid:
     """A DataFrame's rows, numbered as a spreadsheet would show them under their header."""
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    yield 1, [str(column) for column in frame.columns]
-    cells = frame.astype(object).where(frame.notna(), None)
-    for number, row in enumerate(cells.itertuples(index=False, name=None), 2):
-        yield number, [as_text(value) for value in row]
+    rows = [frame.columns, *frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)]
+    return Grid("the table", {number: list(map(cell_of, row)) for number, row in enumerate(rows, 1)})
 
 
-def write_sheet(path: PathLike, rows: Iterable[Sequence[Any]], overwrite: bool = False) -> Path:
-    """Writes a workbook for .xlsx, tabs for .tsv, and otherwise CSV. Text never becomes a formula."""
+def write_sheet(
+    path: PathLike, rows: Iterable[Sequence[Any]], overwrite: bool = False, hidden: Sequence[int] = ()
+) -> Path:
+    """Writes a workbook for .xlsx, with its `hidden` columns; tabs for .tsv; or CSV. Text never becomes a formula."""
     ending = require_ending(path, "A table", ".csv", ".tsv", ".xlsx", ".txt", ".tab")
     if ending == ".xlsx":
-        return write_atomically(path, _workbook_bytes(rows), overwrite)
-    text = csv_text(rows, "\t" if ending in (".tsv", ".tab") else ",")
-    return write_atomically(path, text.encode(errors="replace"), overwrite)
-
-
-def csv_text(rows: Iterable[Sequence[Any]], separator: str = ",") -> str:
-    def guarded(cell: Any) -> Any:
-        risky = isinstance(cell, str) and FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
-        return f"'{cell}" if risky else cell
-
+        with writing(path):
+            return write_atomically(path, _workbook_bytes(list(rows), hidden), overwrite)
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows([guarded(cell) for cell in row] for row in rows)
-    return text.getvalue()
+    writer = csv.writer(text, delimiter="\t" if ending in (".tsv", ".tab") else ",", lineterminator="\n")
+    writer.writerows(map(_for_text, row) for row in rows)
+    return write_atomically(path, text.getvalue().encode("utf-8-sig", "replace"), overwrite)  # Excel needs the mark.
+
+
+def _for_text(value: Any) -> Any:
+    value = value.shows if isinstance(value, Cell) else value
+    return (
+        f"'{value}"
+        if isinstance(value, str) and GUARDED.match(value) and amount_in(value.replace("'", "?")) is None
+        else value
+    )
 
 
 def _for_workbook(value: Any) -> Any:
     """A workbook holds flags, dates, finite numbers, and text that XML allows."""
+    if isinstance(value, Cell):
+        return float(value)
     value = value.tolist() if type(value).__module__ == "numpy" else value
     if value is None or isinstance(value, bool | datetime.date | datetime.time) and not getattr(value, "tzinfo", None):
         return value
@@ -109,13 +90,13 @@ def _for_workbook(value: Any) -> Any:
     if isinstance(value, Real) and math.isfinite(value):
         return float(value)
     text = value if isinstance(value, str) else plain(list(value) if isinstance(value, tuple) else value)
+    text = re.sub("_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)  # Or _x0041_ would be read as an escaped A.
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
 
 
-def _workbook_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
+def _workbook_bytes(table: list[Sequence[Any]], hidden: Sequence[int]) -> bytes:
     import openpyxl
 
-    table = list(rows)
     if len(table) > _EXCEL_ROWS or any(len(row) > _EXCEL_COLUMNS for row in table):
         raise FileError(
             f"A workbook holds {_EXCEL_ROWS:,} rows of {_EXCEL_COLUMNS:,} cells at most. Save this as .csv."
@@ -128,6 +109,10 @@ def _workbook_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
             cell = book.active.cell(number, column, value)
             if isinstance(value, str):
                 cell.data_type = "s"
+            elif shows := getattr(row[column - 1], "shows", None):
+                cell.number_format = format_like(shows)
+    for at in hidden:
+        book.active.column_dimensions[letters(at)].hidden = True
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()

@@ -11,6 +11,7 @@ from designkit.core.components import Components, Row, folded
 from designkit.core.errors import FileError, SettingError, suggest
 from designkit.core.face import SIZES, Face, paint_of
 from designkit.core.game import Game
+from designkit.core.tables.headings import heading_key, heads
 from designkit.core.words import capital, plain, spoken, title_of
 from designkit.draw.palette import SEATS
 
@@ -31,14 +32,11 @@ HEADINGS = {
     ),
     "type": ("type", "card type", "kind", "category", "class", "suit", "faction", "typ", "tipo"),
     "picture": ("picture", "image", "art", "artwork", "illustration", "img", "bild"),
-    "count": ("count", "copies", "quantity", "qty", "amount", "card count", "# in deck", "in deck", "anzahl"),
+    "count": (),
     "colour_by": ("colour", "color"),
 }
-_ONLY_ALONE = ("count", "amount", "mana", "energy", "class", "kind")
-_TEXT = ("text", "card text", "rules text", "rules", "effect", "effects", "ability", "description")
+_ONLY_ALONE = ("mana", "energy", "class", "kind")
 _FLAVOUR = ("flavour", "flavor", "flavour text", "flavor text", "quote")
-_NOT_ON_THE_CARD = ("id", "#", "no", "status")
-_FOR_THE_DESIGNER = re.compile(r"\b(notes?|comments?|remarks?|private|internal|to ?do|notiz(en)?|notas?)\b")
 _PAINTS = (*SEATS[:5], "#0f8b8d", "#c8433b", *SEATS[5:])
 
 
@@ -55,8 +53,8 @@ class Card(NamedTuple):
     paint: str
 
 
-def _words(value: Any) -> str:
-    return f"{value:g}" if isinstance(value, float) else "" if value is None else plain(value).replace("\\n", "\n")
+def _words(row: Row, column: str) -> str:
+    return plain(row[column]) if isinstance(row[column], bool) else row.text(column).replace("\\n", "\n")
 
 
 class Deck:
@@ -68,24 +66,40 @@ class Deck:
         self.folder = next((each.file.parent for each in (table, table.edited_from) if each and each.file), None)
         self.back = title_of(type(game).__name__) if self.face.back is None else self.face.back
         self._cells = dict(zip(table.header, zip(*table.cells, strict=True), strict=True))
-        self.columns = {"name": self._named(self.face.name) if self.face.name is not None else table.name_column}
+        private = {*table.hidden_columns, *table.notes_columns}
+        self._public = [name for name in table.header if name not in private]
+        self.columns = {"name": self._title_column() if self.face.name is None else self._named(self.face.name)}
         for part, headings in HEADINGS.items():
             given = getattr(self.face, part)
             self.columns[part] = (
                 self._guessed(part, headings) if given is None else "" if callable(given) else self._named(given)
             )
-        placed = [*self.columns.values(), *notes_in(table)]
-        rest = [name for name in table.header if name not in placed and _key(name) not in _NOT_ON_THE_CARD]
+        rest = [name for name in self._public if name not in self.columns.values()]
+        rest = [name for name in rest if not heads("id", name) and heading_key(name) != "status"]
         self._text, self._numbers = self._listed(self.face.text), self._listed(self.face.numbers)
         rest = [name for name in rest if name not in (*self._text, *self._numbers)]
         self._numbers += [name for name in rest if self.is_of_numbers(name) and self.face.numbers is None]
         self._text += [name for name in rest if not self.is_of_numbers(name) and self.face.text is None]
 
+    @property
+    def shown_columns(self) -> tuple[str, ...]:
+        """Every column that its cards are made from, on a board or in print: the count and the colour too."""
+        used = {*self.columns.values(), *self._text, *self._numbers}
+        return tuple(name for name in self.table.header if name in used)
+
+    def _title_column(self) -> str:
+        """The one headed as a name, or else the one that names the rows. An id is the last resort."""
+        key = [name for name in self._public if name == self.table.name_column]
+        words = [name for name in self._public if isinstance(self._cells[name][0], str) and all(self._cells[name])]
+        named = [name for name in (*key, *self._public) if heads("name", name)]
+        others = [name for name in (*key, *words) if not heads("id", name) and (name in key or not heads("text", name))]
+        return next(iter([*named, *others, *key]), "")
+
     def is_of_numbers(self, column: str) -> bool:
         return all(type(cell) in (int, float) or cell is None for cell in self._cells[column])
 
     def _named(self, column: str) -> str:
-        found = next((name for name in self.table.header if _key(name) == _key(column)), None)
+        found = next((name for name in self.table.header if heading_key(name) == heading_key(column)), None)
         if column and found is None:
             raise SettingError(
                 f'The face of {self.rule} names "{column}", which is no column. {suggest(column, self.table.header)}'
@@ -96,20 +110,17 @@ class Deck:
         return [self._named(name) for name in ([columns] if isinstance(columns, str) else columns or ()) if name]
 
     def _guessed(self, part: str, headings: Sequence[str]) -> str:
-        free = [name for name in self.table.header if name not in self.columns.values()]
-        fitting = [name for name in free if part != "count" or self.is_of_numbers(name)]
+        if part == "count":  # It is on no card, so a hidden one will do.
+            counts = [name for name in self.table.header if heads("count", name) and self.is_of_numbers(name)]
+            return min(counts, key=lambda name: (heading_key(name) == "amount", len(name.split())), default="")
+        free = fitting = [name for name in self._public if name not in self.columns.values()]
         if part == "picture":  # A column of that name may only describe the art.
             fitting = [name for name in free if any(re.search(r"\.\w{3,4}$", str(cell)) for cell in self._cells[name])]
-        exact = (name for heading in headings for name in fitting if _key(name) == heading)
-        # "# Copies" and "Gold cost" will do too, but "Hit count" is something else.
-        words = {name: re.findall(r"\w+", _key(name)) for name in fitting}
+        exact = (name for heading in headings for name in fitting if heading_key(name) == heading)
+        # "Gold cost" will do too, but "Max energy" is something else.
+        words = {name: re.findall(r"\w+", heading_key(name)) for name in fitting}
         loose = [heading for heading in headings if heading not in _ONLY_ALONE]
-        near = (
-            name
-            for heading in loose
-            for name in fitting
-            if heading in words[name] and (len(words[name]) < 3 or part == "count")
-        )
+        near = (name for heading in loose for name in fitting if heading in words[name] and len(words[name]) < 3)
         return next(exact, "") or next(near, "")
 
     @cached_property
@@ -138,30 +149,22 @@ class Deck:
             )
         return {value: paint or _PAINTS[0] for value, paint in paints.items()}
 
-    @cached_property
-    def _shows_zero(self) -> dict[str, bool]:
-        return {name: 4 * self._cells[name].count(0) < len(self.table) for name in self._numbers}
-
     def card(self, row: Row) -> Card:
-        cell = {part: _words(row[column]) if column else "" for part, column in self.columns.items()}
+        cell = {part: _words(row, column) if column else "" for part, column in self.columns.items()}
         body, flavour = [], []
-        for name in (name for name in self._text if row[name] not in ("", None) and row[name] is not False):
-            is_bare = _key(name) in _TEXT or self.face.text is not None
-            if _key(name) in _FLAVOUR:
-                flavour.append(_words(row[name]))
+        for name in (name for name in self._text if row.text(name) and row[name] is not False):
+            is_bare = heads("text", name) or self.face.text is not None
+            if heading_key(name) in _FLAVOUR:
+                flavour.append(_words(row, name))
             else:
                 heading = capital(spoken(name))
-                body.append(heading if row[name] is True else f"{heading}: " * (not is_bare) + _words(row[name]))
-        numbers = [
-            (spoken(name), _words(row[name]))
-            for name in self._numbers
-            if row[name] or (row[name] == 0 and self._shows_zero[name])
-        ]
+                body.append(heading if row[name] is True else f"{heading}: " * (not is_bare) + _words(row, name))
+        numbers = [(spoken(name), _words(row, name)) for name in self._numbers if row.text(name)]
         if by := self.columns["colour_by"] or self.columns["type"]:
             paint = self._paints.get(row[by]) or paint_of(row[by]) or _PAINTS[-1]
         else:  # Cards that do the same kind of thing look alike.
             paint = _PAINTS[
-                next((at for at, name in enumerate(self._numbers, 1) if row[name] and not self._shows_zero[name]), 0)
+                next((at for at, name in enumerate(self._numbers, 1) if row[name] and not all(self._cells[name])), 0)
                 % len(_PAINTS)
             ]
         return Card(
@@ -183,21 +186,6 @@ class Deck:
         if not isinstance(count, int | float) or count < 0 or count % 1:
             raise FileError(f'{row.place}: "{count}" is not a number of copies.')
         return int(count)
-
-
-def _key(heading: str) -> str:
-    return folded(spoken(heading))
-
-
-def notes_in(table: Components) -> list[str]:
-    """The columns of words whose headings say that they are not for the players."""
-    return [
-        name
-        for at, name in enumerate(table.header)
-        if _FOR_THE_DESIGNER.search(_key(name))
-        and name != table.name_column
-        and any(isinstance(row[at], str) and row[at] for row in table.cells)
-    ]
 
 
 def decks_of(game: Game) -> list[Deck]:

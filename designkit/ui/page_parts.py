@@ -10,7 +10,6 @@ from designkit.core.cell_rules import tables_of
 from designkit.core.errors import BrokenGameError
 from designkit.core.game import Game
 from designkit.core.words import listed
-from designkit.draw.decks import notes_in
 from designkit.lab.competence import best_quick_bot
 from designkit.lab.result import Result
 from designkit.lab.variations import shown
@@ -60,7 +59,7 @@ def _playable(table: Table, trial: Trial | None) -> dict[str, Any]:
     except CannotTravel as reason:
         return {"caution": f"{type(game).__name__} is only a replay in this page, since {reason}."}
     found = {"playable": playable, "has_rules": bool(game.rules), "game": type(game).__name__}
-    if notes := [f'"{column}" of {name}' for name in tables_of(game) for column in notes_in(game.table(name))]:
+    if notes := [f'"{column}" of {name}' for name in tables_of(game) for column in game.table(name).notes_columns]:
         found["caution"] = (
             f"The page holds {listed(notes)}, where a curious reader can find it. If that is private, take it out."
         )

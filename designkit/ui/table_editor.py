@@ -1,6 +1,7 @@
 """A game's component tables, edited in place and saved."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import traitlets
@@ -52,7 +53,7 @@ class TableEditor(Panel):
             if isinstance(value, Components):
                 tables[name] = {
                     "header": value.header,
-                    "rows": [[str(cell) for cell in row] for row in value.cells],
+                    "rows": [[getattr(cell, "shows", str(cell)) for cell in row] for row in value.as_typed()],
                     "numbers": list(value.row_numbers),
                     "file": f"my-{name}.csv",
                     "unusual": _unusual_cells(value, usual_table(game, name)),
@@ -109,7 +110,11 @@ class TableEditor(Panel):
             if table.schema:  # As data, a typo would turn an inferred column to text.
                 shown = (numbers or {}).get(name, ())
                 read = table.schema.read_cells([table.header, *edit], shown if len(shown) == len(edit) else ())
-                return edited(table, read.cells) if len(read) == len(table) else read
+                return (
+                    edited(table, read.cells, read.texts)
+                    if len(read) == len(table)
+                    else replace(read, hidden_columns=table.hidden_columns)
+                )
             return [dict(zip(table.header, row, strict=True)) for row in edit]
 
         self.use(

@@ -15,7 +15,7 @@ def read(tmp_path, content):
     return CARDS(tmp_path / "cards.csv")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize(
     "text",
     [
@@ -79,7 +79,6 @@ def test_an_empty_or_binary_file_is_named(tmp_path, content, message):
         dk.Schema(dk.Column("name"))(tmp_path / "cards.csv")
 
 
-@pytest.mark.parametrize(("total", "rows"), [(7, 2), (5, 3)])
-def test_a_total_row_is_left_out_only_if_it_adds_up(total, rows):
-    cards = [{"name": "Ace", "cost": 3}, {"name": "King", "cost": 4}, {"name": "Total", "cost": total}]
-    assert len(dk.Schema(dk.Column("name"), dk.Column("cost", int))(cards)) == rows
+def test_every_dict_of_a_list_is_a_row():
+    cards = [{"name": "# 1", "cost": 3}, {"name": "#N/A", "cost": 4}, {"name": "Total", "cost": 7}]
+    assert dk.Schema(dk.Column("name"), dk.Column("cost", int))(cards).as_data() == cards

@@ -81,7 +81,7 @@ def test_the_command_line_takes_a_variant_of_any_name_and_keeps_its_note():
 
 
 def test_tsv_gets_tabs_and_a_map_reads_back_from_csv():
-    assert Fridge().candies.save("a.tsv").read_text().startswith("colour\tpaint\tsymbol\n")
+    assert Fridge().candies.save("a.tsv").read_text("utf-8-sig").startswith("colour\tpaint\tsymbol\n")
     runs = dk.simulate(Pig(goal=10), 2, workers=1, progress=False)
     assert "\tturns\t" in runs.export("b.tsv").read_text()
     assert HotAndFresh(map=HotAndFresh().map.save("c.csv")) == HotAndFresh()

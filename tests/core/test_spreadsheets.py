@@ -55,7 +55,8 @@ def test_a_hash_may_be_part_of_a_files_name_and_of_a_sheets():
 @BOOKS
 def test_a_real_workbook_is_read_as_it_looks(ending):
     columns = NAME, Column("qty", int), Column("weight", float), Column("rare", bool), RULES
-    table = dk.Schema(*columns)(SAMPLES / f"harbour.{ending}")
+    with pytest.warns(UserWarning, match="row 5 is hidden, but is in play|row 7 is left out as a total|E4 is blank"):
+        table = dk.Schema(*columns)(SAMPLES / f"harbour.{ending}")
     assert table.cells == (
         ("Crème", 2, 0.5, True, ""),
         ("Rope", 2, 1.125, False, "Tie up"),
@@ -180,9 +181,9 @@ def test_a_cell_that_could_be_misread_is_refused(content, column, message):
         ("name,copiess\nOar,9\n", '"copiess" is left out, and every row has 1', ["Oar"]),
         ("name,copies\nOar,2\n# Net,3\n", "row 3 .* left out as a comment", ["Oar"]),
         ("name,text,note\nOar,row,\nNet,cast,haul,\n", "row 3 has more cells", ["Oar", "Net"]),
-        ("name,copies\nOar,2\nNet,3\nSum,5\n", "row 4 is left out as a total", ["Oar", "Net"]),
+        ("name,copies\nOar,2\nNet,3\nSum,5\n", "row 4 looks like a total, but is kept", ["Oar", "Net", "Sum"]),
         ("name,copies\nOar,2\nNet,3\n,5\n", "row 4 is left out as a total", ["Oar", "Net"]),
-        ("name,copies\nOar,2\nNet,3\nTotal,9\n", "does not add up, so it is kept", ["Oar", "Net", "Total"]),
+        ("name,copies\nOar,2\nNet,3\nTotal,9\n", "row 4 looks like a total, but is kept", ["Oar", "Net", "Total"]),
         ('name\tcopies\n"Ahoy"\t2\n', "quotation marks round", ["Ahoy"]),
     ],
 )
@@ -193,7 +194,7 @@ def test_a_doubtful_reading_is_warned_of_and_shown(content, message, names):
     assert len(table.cautions) == 1 and "<b>a.csv" in table._repr_html_()
 
 
-def test_totals_go_and_cards_that_are_named_like_them_stay():
+def test_totals_go_and_cards_that_are_named_like_them_stay(recwarn):
     columns = NAME, COPIES, Column("cost", int)
     file = text("a.csv", "name,copies,cost\nOar,2,1\nNet,3,1\nSum,5,2\nHook,2,3\nTotal,12,1.75\n")
     assert [row[0] for row in cells(file, *columns)] == ["Oar", "Net", "Sum", "Hook"]
@@ -218,22 +219,15 @@ def test_tab_separated_text_keeps_its_quotation_marks(texts):
         (["たまご", "牛乳"], "cp932"),
         (["Crème", "Café"], "mac_roman"),
         (["Þór", "Óðinn"], "cp1252"),
+        (["Épée", "Flèche"], "cp1252"),
+        (["Größe", "Hund"], "cp1252"),
+        (["Řeka", "Moře"], "cp1250"),
+        (["Erdő", "Tűz"], "cp1250"),
     ],
 )
 def test_an_old_encoding_is_guessed_and_said_to_be(names, encoding):
     with pytest.warns(UserWarning, match=f'gives "{names[0]}". That is a guess'):
         assert cells(text("a.csv", "\n".join(["name", *names]), encoding), NAME) == [(name,) for name in names]
-
-
-@pytest.mark.parametrize("name", ["Crème", "Piñata", "Größe", "Smørrebrød", "Poção", "£5 – “½ off”", "Élan"])
-def test_western_text_is_no_guess(name):
-    assert cells(text("a.csv", f"name\n{name}\n", "cp1252"), NAME) == [(name,)]
-
-
-def test_two_encodings_in_one_file_are_refused():
-    Path("a.csv").write_bytes("name\nCrème\n".encode() + "Café\n".encode("cp1252"))
-    with pytest.raises(dk.FileError, match="line 3: this line is not UTF-8"):
-        cells("a.csv", NAME)
 
 
 def test_a_table_says_what_was_left_out_and_its_text_stays_text():
@@ -251,7 +245,7 @@ def test_a_table_says_what_was_left_out_and_its_text_stays_text():
     assert "&lt;i&gt;art" in table._repr_html_() and "<u>" not in table._repr_html_()
 
 
-def test_columns_are_inferred_past_a_title_and_a_total():
+def test_columns_are_inferred_past_a_title_and_a_total(recwarn):
     file = text(
         "a.csv", "My deck;;\n\nName;Cost;Odds;Rare;Code\nOar;2;0,5;yes;007\nNet;;1;no;012\nHook;3;2;;100\nTotal;5;;;\n"
     )
@@ -302,11 +296,12 @@ def test_a_title_with_a_version_beside_it_is_no_header():
 
 
 def test_what_other_programs_leave_unsaid_is_not_read_as_blank():
-    with pytest.warns(UserWarning, match="every formula is blank, such as that in B3"):
+    with pytest.warns(UserWarning, match="the formula in B3 is blank"):
         cells(SAMPLES / "uncalculated.xls", NAME, Column("qty", int, default=1))
     typed = b'office:value-type="string" calcext:value-type="string"><text:p>Tie'
     file = rewritten(shutil.copy(SAMPLES / "harbour.ods", "a.ods"), typed, b"><text:p>Tie")
-    assert cells(file, NAME, Column("qty", int), RULES)[1] == ("Rope", 2, "Tie up")
+    with pytest.warns(UserWarning, match="row 5 is hidden"):
+        assert cells(file, NAME, Column("qty", int), RULES)[1] == ("Rope", 2, "Tie up")
 
 
 def test_a_million_empty_rows_are_passed_over_and_full_ones_refused_quickly():
@@ -356,17 +351,15 @@ DECK = "name,copies,cost\nOar,2,1\nNet,3,1\nHook,4,5\n"
     ("foot", "message", "kept"),
     [
         ("Deck total,9,", "row 5 is left out as a total", []),
-        ("Cards in deck,9,7", "row 5 is left out as a total", []),
-        ("Number of cards,3,", "row 5 is left out as a total", []),
-        ("The lot,9,", "row 5 is left out as a total", []),
-        ("Total,9,7\nAverage cost,,2.33", "row 6 is left out as a total", []),
-        ("The lot,9,7", "row 5 adds up the rows above it, and is kept", ["The lot"]),
-        ("Deck total,8,", "does not add up, so it is kept", ["Deck total"]),
-        ("TOTAL,9,\nIdeas,,\nKraken,1,9", "under the total in row 5 is left out .row 6 to 7", []),
-        ("Deck total,9,\nTarget,60,", "under the total in row 5 is left out .row 6", []),
-        ("TOTAL,10,\nKraken,1,9", "row 5 is left out as a total", ["Kraken"]),
-        ("Total,9,\nKraken,1,9\nEel,1,2\nTotal,2,", "row 5 is left out as a total", ["Kraken", "Eel"]),
-        ("Tools total,9,\nKraken,1,9", "row 5 is left out as a total", ["Kraken"]),
+        ("Subtotal,9,\nEel,1,1", "row 5 is left out as a total", ["Eel"]),
+        ("Cards in deck,9,7", "row 5 looks like a total, but is kept", ["Cards in deck"]),
+        ("Number of cards,3,", "row 5 looks like a total, but is kept", ["Number of cards"]),
+        ("Total,9,7\nAverage cost,,2.33", "row 6 looks like a total, but is kept", ["Average cost"]),
+        ("The lot,9,7", "row 5 looks like a total, but is kept", ["The lot"]),
+        ("Deck total,8,", "row 5 looks like a total, but is kept", ["Deck total"]),
+        ("TOTAL,9,\nKraken,1,9", "row 5 is left out as a total", ["Kraken"]),
+        ("TOTAL,10,\nKraken,1,9", "row 5 looks like a total, but is kept", ["TOTAL", "Kraken"]),
+        ("Total,9,\nKraken,1,9\nEel,1,2\nTotal,2,", "row 8 is left out as a total", ["Kraken", "Eel"]),
     ],
 )
 def test_what_adds_up_the_cards_never_becomes_one_unremarked(foot, message, kept):
@@ -376,7 +369,7 @@ def test_what_adds_up_the_cards_never_becomes_one_unremarked(foot, message, kept
     assert any(re.search(message, str(each.message)) for each in said)
 
 
-@pytest.mark.parametrize("rest", ["Total Recall,1,2\nEel,1,1", "Subtotal,9,\nEel,1,1", "Eel,1,1"])
+@pytest.mark.parametrize("rest", ["Total Recall,1,2\nEel,1,1", "Eel,1,1"])
 def test_cards_that_add_up_nothing_are_kept_quietly(rest):
     assert inferred(DECK + rest).cells[-1] == ("Eel", 1, 1)
 
@@ -398,7 +391,7 @@ def test_a_renamed_column_does_not_lead_to_an_old_sheet_unremarked():
     ):
         declared("a.xlsx")
     assert declared("a.xlsx#Old").cells == (("Stale", 9),)
-    with pytest.raises(dk.FileError, match="is hidden.*nearly fits.*dk.Schema.of"):
+    with pytest.raises(dk.FileError, match="\"Cards\", row 1: the header needs 'cost'.*dk.Schema.of"):
         declared(saved("price", "hidden"))
 
 

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import designkit as dk
 from designkit import cli
-from designkit.draw.decks import decks_of, notes_in
+from designkit.draw.decks import decks_of
 from designkit.export.card_list import wanted_from
 from designkit.export.card_pages import card_pages
 from designkit.export.starters import only_cards
@@ -110,7 +110,7 @@ def test_the_designers_notes_are_kept_off_the_cards(heading, tmp_path):
     (tmp_path / "deck.csv").write_text(f"Name,Bank notes,Text,{heading}\nFox,2,Run,secret\nOwl,3,Fly,\n")
     deck = decks_of(only_cards(tmp_path / "deck.csv"))[0]
     assert (deck.card(deck.rows["Fox"]).text, deck.card(deck.rows["Fox"]).numbers) == ("Run", (("Bank notes", "2"),))
-    assert notes_in(deck.table) == [heading]
+    assert deck.table.notes_columns == (heading,)
 
 
 def test_a_renamed_card_is_called_so(game):

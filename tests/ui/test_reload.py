@@ -71,7 +71,8 @@ def test_saved_files_hold_their_table_whatever_becomes_of_the_sheet():
 
 def test_a_column_that_has_gone_from_the_sheet_is_not_filled_in():
     book("deck.xlsx", Cards=[["name", "cost", "text"], ["Oar", None, "Row"], ["Net", 1, "Cast"]])
-    Market = market()
+    with pytest.warns(UserWarning, match='row 2: "cost" is empty'):
+        Market = market()
     book("deck.xlsx", Cards=[["name", "price", "text"], ["Oar", 1, "Row"]])
     with pytest.raises(dk.FileError, match="the header needs 'cost'"):
         Market()

@@ -1,89 +1,76 @@
-"""CSV and its cousins. The csv module drops misplaced quotation marks without a word, so cells are cut here."""
+"""CSV, and text with tabs, semicolons or bars between its cells."""
 
+import csv
+import io
 import re
-from collections.abc import Iterator
+from collections import Counter
+from itertools import islice
+from typing import Any
 
 from designkit.core.errors import FileError
-from designkit.core.tables.cells import Rows, Source
+from designkit.core.tables.cells import Cell, Grid
+from designkit.core.tables.columns import ERROR
 
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_QUOTED = r' *"((?:[^"]++|"")*+)"'
-_MOST_LINES, _MOST_CELLS_A_ROW = 200_000, 16_384
-
-
-def without_empty_foot(name: str, text: str) -> str:
-    """A spreadsheet may export a million rows of bare separators under the table."""
-    end = text.find("\n", len(text.rstrip(",;\t| \n")))
-    text = text if end < 0 else text[:end]
-    if text.count("\n") >= _MOST_LINES:
-        raise FileError(f"{name} has more than {_MOST_LINES:,} lines, the most that designkit reads of a table.")
-    return text
+GUARDED = re.compile(r"'*([=+\-@\t\r]|#[ A-Z]|Err:)")
+"""Text that could be taken for a formula, a comment or an error is saved with an apostrophe before it."""
+_MOST_LINES = 200_000
 
 
-def delimited_rows(source: Source, text: str) -> Rows:
-    if source.separator == "\t" and '"' in text and _quotes_are_text(source, text):
-        rows: Rows = ((number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1))
-    else:
-        rows = ((number, [cell for cell, _ in cells]) for number, cells in _cut(source, text))
-    for number, cells in rows:
-        yield number, [cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell for cell in cells]
+def _separator(text: str) -> str:
+    """The one that splits the most rows, and then the one that splits them most evenly."""
+
+    def fit(separator: str) -> tuple[int, int, int]:
+        lines = io.StringIO(text[:100_000])
+        widths = [len(row) for row in islice(csv.reader(lines, delimiter=separator), 200) if len(row) > 1]
+        width, rows = Counter(widths).most_common(1)[0] if widths else (0, 0)
+        return (len(widths), rows, width * (separator != ",")) if len(widths) > 1 else (0, 0, 0)
+
+    return max(",\t;|", key=fit)
 
 
-def _cut(source: Source, text: str) -> Iterator[tuple[int, list[tuple[str, bool]]]]:
-    """Each cell, and whether it was in quotation marks."""
-    separator = source.separator
-    ends = f"{re.escape(separator)}\n"
-    whole, opened = re.compile(f"{_QUOTED}[ \t\xa0]*?(?=[{ends}]|\\Z)"), re.compile(f'{_QUOTED}| *"')
-    bare = re.compile(f"[^{ends}]*")
-    at, line = 0, 1
-    while at < len(text):
-        start, end = at, text.find("\n", at) % (len(text) + 1)
-        if text.find('"', at, end) < 0:
-            yield line, [(cell.lstrip(" "), False) for cell in text[at:end].split(separator)]
-            at, line = end + 1, line + 1
-            continue
-        cells = []
-        while at == start or text[at - 1 : at] == separator:
-            if found := whole.match(text, at):
-                cells.append((found[1].replace('""', '"'), True))
-            else:
-                if (quote := opened.match(text, at)) and (quote[1] is None or re.search(f"[{ends}]", quote[1])):
-                    raise FileError(
-                        f"{source}, row {line}: a quotation mark opens a cell and nothing closes it at the cell's end. "
-                        "Put the whole cell in quotation marks, and double those inside it."
-                    )
-                found = bare.match(text, at)
-                assert found
-                cells.append((found[0].lstrip(" "), False))
-            at = found.end() + 1
-            if len(cells) > _MOST_CELLS_A_ROW:
-                raise FileError(f"{source}, row {line} has more than {_MOST_CELLS_A_ROW:,} cells.")
-        yield line, cells
-        line += text.count("\n", start, at)
-
-
-def _quotes_are_text(source: Source, text: str) -> bool:
-    """Excel puts some cells of a tab-separated file in quotation marks. Google Sheets never does."""
-    quoted: list[tuple[int, str]] = []
-    loose = False
+def _rows(name: str, text: str, separator: str, **dialect: Any) -> dict[int, list[str]]:
+    rows: dict[int, list[str]] = {}
     try:
-        for number, cells in _cut(source, text):
-            quoted += [(number, cell) for cell, was_quoted in cells if was_quoted]
-            loose = loose or any('"' in cell for cell, was_quoted in cells if not was_quoted)
+        for cells in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True, **dialect):
+            rows[len(rows) + 1] = cells
+    except csv.Error as error:
+        raise FileError(
+            f"{name}, row {len(rows) + 1}: a quotation mark opens a cell and nothing closes it at the cell's end "
+            f"({error}). Put the whole cell in quotation marks, and double those inside it."
+        ) from None
+    return rows
+
+
+def _tabbed_rows(name: str, text: str, cautions: list[str]) -> dict[int, list[str]]:
+    """Excel quotes some cells between tabs, and doubles the marks inside them. Google Sheets never quotes."""
+    literal = _rows(name, text, "\t", quoting=csv.QUOTE_NONE)
+    try:
+        rows = _rows(name, text, "\t")
     except FileError:
-        return not _surely_quoted(quoted)
-    if any("\t" in cell and "\n" in cell for _, cell in quoted):  # It has swallowed rows.
-        return True
-    if _surely_quoted(quoted) or not quoted:
-        return False
-    if not loose:
-        number, cell = quoted[0]
-        source.cautions.append(
-            f'{source}, row {number}: the quotation marks round "{cell:.40}" were taken off. '
+        return literal
+    if any("\t" in cell or ('"' in cell and '""' not in text) for cells in rows.values() for cell in cells):
+        return literal
+    if rows != literal and len(rows) == len(literal) and '""' not in text and not text.startswith('"'):
+        number = next(number for number in rows if rows[number] != literal[number])
+        cautions.append(
+            f"{name}, row {number}: the quotation marks round a cell were taken off. "
             "If they are part of the text, save the table as .xlsx or CSV."
         )
-    return loose
+    return rows
 
 
-def _surely_quoted(quoted: list[tuple[int, str]]) -> bool:
-    return any(number == 1 or '"' in cell or ("\n" in cell) != ("\t" in cell) for number, cell in quoted)
+def _cell(text: str) -> str:
+    if text.startswith("'") and GUARDED.match(text):
+        return Cell(text[1:])
+    return Cell(text, "error") if ERROR.fullmatch(text.strip()) else text
+
+
+def delimited_grid(name: str, text: str) -> Grid:
+    end = text.find("\n", len(text.rstrip(",;\t| \n")))  # A spreadsheet may export a million empty rows.
+    text, cautions = text if end < 0 else text[:end], list[str]()
+    if text.count("\n") >= _MOST_LINES:
+        raise FileError(f"{name} has more than {_MOST_LINES:,} lines, the most that designkit reads of a table.")
+    stated = re.match(r'"?sep=(.)"?(?=\n)', text)
+    separator, text = (stated[1], text[stated.end() :]) if stated else (_separator(text), text)
+    rows = _tabbed_rows(name, text, cautions) if separator == "\t" else _rows(name, text, separator)
+    return Grid(name, {at: list(map(_cell, row)) for at, row in rows.items()}, separator=separator, cautions=cautions)

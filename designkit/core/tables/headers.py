@@ -1,185 +1,149 @@
-"""Which sheet or separator holds a table, which row is its header, and which heading is which column."""
+"""Which sheet holds a table, which row is its header, and which heading is which column."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
+from statistics import median_high
 from typing import NamedTuple
 
 from designkit.core.cautions import caution
 from designkit.core.errors import FileError
-from designkit.core.tables.cells import MOST_COLUMNS, Rows, Source, merged_from
-from designkit.core.tables.columns import Column, tidy
+from designkit.core.tables.cells import MOST_COLUMNS, Grid, merged_from, tidy
+from designkit.core.tables.columns import Column
+from designkit.core.tables.numbers import amount_in
 from designkit.core.words import listed
 
 HEADER_WITHIN = 200
-Numbered = tuple[int, list[str]]
 
 
 class Header(NamedTuple):
-    source: Source
+    grid: Grid
     number: int
-    cells: list[str]
-    named: list[str | None]
-    """The column that each cell names."""
-    above: list[int]
-    rows: Rows
-    """Those below it."""
+    headings: list[str]
+    places: dict[str, int]
+    """Of the columns that are read."""
 
     @property
-    def matches(self) -> int:
-        return len(set(self.named) - {None})
+    def place(self) -> str:
+        return f"{self.grid.place}, row {self.number}" if self.number else self.grid.place
+
+    @property
+    def unread(self) -> list[str]:
+        return [heading for at, heading in enumerate(self.headings) if heading and at not in self.places.values()]
 
 
 @lru_cache(maxsize=4096)
-def spelling(heading: str) -> tuple[str, str]:
+def _spelling(heading: str) -> tuple[str, str]:
     """A heading's letters and digits, and its symbols."""
     text = re.sub(r"(?<=[^\W\d])-(?=\w)|[\s_\ufe0f]", "", unicodedata.normalize("NFKC", tidy(heading)).casefold())
     word = "".join(sign for sign in text if unicodedata.category(sign)[0] in "LNM")
     return word, "".join(sign for sign in text if unicodedata.category(sign)[0] not in "LNM")
 
 
-def headings(cells: list[str]) -> list[str]:
-    return ["" if merged_from(cell) == "left" else cell for cell in cells]
+def _headings(cells: list[str]) -> list[str]:
+    return ["" if merged_from(cell) == "left" else " ".join(tidy(cell).split()) for cell in cells[:MOST_COLUMNS]]
 
 
-def columns_named(columns: Sequence[Column], cells: list[str]) -> list[str | None]:
+def columns_named(columns: Sequence[Column], headings: list[str]) -> list[str | None]:
     """ "Cost ($)" is the column "cost", unless another heading is just that. "Cost 🪵" is never "cost 🪨"."""
-    spelt = [(spelling(name), column.name) for column in columns for name in (column.name, *column.aliases)]
-    exact = dict(reversed(spelt))
-    cells = headings(cells)[:MOST_COLUMNS]
-    literal = {column.name for column in columns}
-    named = [cell if cell in literal else exact.get(spelling(cell)) if cell.strip() else None for cell in cells]
+    spelt = [(_spelling(name), column.name) for column in columns for name in (column.name, *column.aliases)]
+    exact, literal = dict(reversed(spelt)), {column.name for column in columns}
+    named = [each if each in literal else exact.get(_spelling(each)) if each else None for each in headings]
     taken = set(named)
-    for at, (word, symbols) in enumerate(map(spelling, cells)):
+    for at, (word, symbols) in enumerate(map(_spelling, headings)):
         if word and not named[at]:
             near = {name for (letters, signs), name in spelt if letters == word and not (signs and symbols)} - taken
-            named[at] = str(near.pop()) if len(near) == 1 else None
-    return [name and str(name) for name in named]
+            named[at] = near.pop() if len(near) == 1 else None
+    return named
 
 
-def first_rows(rows: Rows) -> tuple[list[Numbered], Rows, FileError | None]:
-    """The rows in which a header may be; those after them; and what stopped the reading, if anything did."""
-    first: list[Numbered] = []
-    try:
-        for row in islice((row for row in rows if "".join(row[1]).strip()), HEADER_WITHIN):
-            first.append(row)
-    except FileError as error:
-        return first, _raising(error), error
-    return first, rows, None
-
-
-def _raising(error: FileError) -> Rows:
-    yield from ()
-    raise error
-
-
-def _best_row(columns: Sequence[Column], source: Source, first: list[Numbered], rest: Rows) -> Header:
-    """The first row with every needed column, or else the nearest to one."""
-    needed = {column.name for column in columns if column.default is None}
-    best, best_at, best_rank = Header(source, 0, [], [], [], rest), 0, (False, -1)
-    for at, (number, cells) in enumerate(first):
-        # Only a title, or the upper row of a header of two, gives way to a later row.
-        lower_half = at == best_at + 1 and any(merged_from(cell) == "above" for cell in cells)
-        if best_rank[0] and not lower_half and sum(bool(cell.strip()) for cell in headings(best.cells)) > 1:
+def _row_that_names(columns: Sequence[Column], grid: Grid, within: int) -> Header:
+    """The first of those that name the most columns."""
+    best = Header(grid, 0, [], {})
+    for number, cells in islice(grid.rows.items(), within):
+        places = {name: at for at, name in enumerate(columns_named(columns, _headings(cells))) if name}
+        if not best.number or len(places) > len(best.places):
+            best = Header(grid, number, _headings(cells), places)
+        if len(places) == len(columns):
             break
-        named = columns_named(columns, cells)
-        rank = (any(named) and needed <= set(named), len(set(named) - {None}))
-        if rank > best_rank:
-            above = [earlier for earlier, _ in first[:at]]
-            best, best_at, best_rank = (
-                Header(source, number, cells, named, above, chain(first[at + 1 :], rest)),
-                at,
-                rank,
-            )
     return best
 
 
-def as_source(name: str) -> Source:
-    return name if isinstance(name, Source) else Source(name)
+def _several_sheets(headers: Sequence[Header]) -> FileError:
+    titles = [header.grid.title for header in headers]
+    file = headers[0].grid.place.removesuffix(f', sheet "{titles[0]}"')
+    sheets = listed(map(repr, titles), most=20)
+    return FileError(
+        f'{file} has a table that fits on each of the sheets {sheets}. Name one, as in "{file}#{titles[0]}".'
+    )
 
 
-def _spare(header: Header) -> list[str]:
-    return [
-        tidy(cell) for cell, name in zip(headings(header.cells), header.named, strict=False) if tidy(cell) and not name
-    ]
-
-
-def _after_a_rename(inferred: bool) -> str:
-    if inferred:
-        return "If a column was renamed, run the cell with Schema.of again."
-    return "If a column was renamed, give its dk.Column the new name, or let dk.Schema.of(file) take the sheet's own."
-
-
-def _mind_near_misses(chosen: Header, tried: list[Header], inferred: bool) -> None:
-    """A renamed column leaves the current sheet a worse fit than an old copy of it."""
-    for rival in tried:
-        lacking = [name for name in chosen.named if name and name not in rival.named]
-        if (
-            rival.source.sheet
-            and not rival.source.hidden
-            and 0 < len(lacking) <= min(rival.matches, len(_spare(rival)))
-        ):
-            news = (
-                f'The sheet "{rival.source.sheet}" nearly fits, but has {listed(map(repr, _spare(rival)), most=6)} and no '
-                f"{listed(map(repr, lacking), 'or')}. {_after_a_rename(inferred)} "
-                f'To choose a sheet, put "#{chosen.source.sheet}" or "#{rival.source.sheet}" after the file\'s name.'
-            )
-            if chosen.source.hidden:
-                raise FileError(f"{chosen.source} fits, but is hidden. {news}")
-            caution(f"{chosen.source} is the one read. {news}")
-
-
-def best_headers(columns: Sequence[Column], ways: Iterable[tuple[str, Rows]], inferred: bool = False) -> list[Header]:
-    """The ways of reading that match the most columns. Several are sheets that tie."""
+def declared_header(columns: Sequence[Column], grids: Sequence[Grid], advice: str, within: int) -> Header:
+    """Of the sheets that have every column with no default, the one that has the most of the others."""
     needed = [column.name for column in columns if column.default is None]
-    tried, broken = [], []
-    for name, rows in ways:
-        first, rest, error = first_rows(rows)
-        tried.append(_best_row(columns, as_source(name), first, rest))
-        if error:  # Quotation marks make sense under the right separator alone.
-            broken.append((tried[-1].source, error))
-    fitting = [header for header in tried if header.matches and set(needed) <= set(header.named)]
+    tried = [_row_that_names(columns, grid, within) for grid in grids]
+    fitting = [header for header in tried if header.places and header.places.keys() >= set(needed)]
+    best = max(fitting or tried, key=lambda header: len(header.places))
     if not fitting:
-        nearest = max(tried, key=lambda header: (header.matches, len(header.cells)), default=None)
-        if nearest is None:
-            raise FileError("The workbook has no sheet of cells.")
-        if broken and not nearest.matches:
-            raise broken[0][1]
-        missing = [name for name in needed if name not in nearest.named]
+        missing = [name for name in needed if name not in best.places]
         wanted = listed(map(repr, missing)) or listed((repr(column.name) for column in columns), "or")
-        seen = f"It has {listed(map(repr, nearest.cells), most=12)}." if nearest.cells else "It is empty."
-        place = f"{nearest.source}, row {nearest.number}" if nearest.cells else nearest.source
-        advice = f" {_after_a_rename(inferred)}" if nearest.source.is_file and _spare(nearest) else ""
-        raise FileError(f"{place}: the header needs {wanted}. {seen}{advice}")
-    for source, error in broken:
-        if source.sheet and not source.hidden:
-            caution(f"A sheet was passed over. {error}")
-
-    def rank(header: Header) -> tuple[bool, int, int]:
-        return not header.source.hidden, header.matches, len(header.cells) if header.source.separator else 0
-
-    best = [header for header in fitting if rank(header) == max(map(rank, fitting))]
-    if len(best) == 1:
-        _mind_near_misses(best[0], tried, inferred)
-    return best if best[0].source.sheet else best[:1]
+        seen = f"It has {listed(map(repr, best.headings), most=12)}. {advice}" if best.number else "It is empty."
+        raise FileError(f"{best.place}: the header needs {wanted}. {seen}".strip())
+    if len(ties := [header for header in fitting if len(header.places) == len(best.places)]) > 1:
+        raise _several_sheets(ties)
+    for rival in tried:  # A renamed column leaves the current sheet a worse fit than an old copy of it.
+        if 0 < len(lacking := best.places.keys() - rival.places.keys()) <= min(len(rival.places), len(rival.unread)):
+            caution(
+                f'{best.grid.place} is the one read. The sheet "{rival.grid.title}" nearly fits, but has '
+                f"{listed(map(repr, rival.unread), most=6)} and no {listed(map(repr, sorted(lacking)), 'or')}. {advice} "
+                f'To choose a sheet, put "#{best.grid.title}" or "#{rival.grid.title}" after the file\'s name.'
+            )
+    _check_headings(columns, best)
+    return best
 
 
-def check_headings(columns: Sequence[Column], header: Header) -> None:
-    place = f"{header.source}, row {header.number}"
-    cells = zip(headings(header.cells), header.named, strict=False)
-    spare = {spelling(cell)[0]: tidy(cell) for cell, name in cells if not name and spelling(cell)[0]}
+def _check_headings(columns: Sequence[Column], header: Header) -> None:
+    named, spare = columns_named(columns, header.headings), {_spelling(each)[0]: each for each in header.unread}
     for column in columns:
-        if header.named.count(column.name) > 1:
-            raise FileError(f'{place}: two columns are both "{column.name}". Remove or rename one.')
-        if column.name not in header.named:
-            words = [word for name in (column.name, *column.aliases) if (word := spelling(name)[0])]
-            near = [match for word in words for match in get_close_matches(word, spare, 1, 0.75)]
-            near += [heading for heading in spare for word in words if len(word) > 2 and word in heading]
-            if near:
+        if named.count(column.name) > 1:
+            raise FileError(f'{header.place}: two columns are both "{column.name}". Remove or rename one.')
+        for word in (_spelling(name)[0] for name in (column.name, *column.aliases) if column.name not in named):
+            if near := get_close_matches(word, spare, 1, 0.75) or [each for each in spare if word[2:] and word in each]:
                 caution(
-                    f'{place}: "{spare[near[0]]}" is left out, and every row has {column.default!r} for '
+                    f'{header.place}: "{spare[near[0]]}" is left out, and every row has {column.default!r} for '
                     f'"{column.name}". If they are the same column, call it "{column.name}".'
                 )
+
+
+def _first_full_row(grid: Grid) -> Header | None:
+    """The first row that is more than half as wide as the table, unless a fuller row of words soon follows."""
+    rows = {number: _headings(cells) for number, cells in islice(grid.rows.items(), HEADER_WITHIN)}
+    widths = {number: sum(map(bool, cells)) for number, cells in rows.items()}
+    if len(rows) < 2:
+        return None
+    usual = max(median_high(widths.values()), min(2, sorted(widths.values())[-2]))
+    numbers = [number for number in rows if 2 * widths[number] > usual and not rows[number][0].startswith("# ")]
+    best, *later = numbers or list(rows)
+    for number, below in zip(later[:5], later[1:], strict=False):
+        figures = [[amount_in(cell) is not None for cell in rows[each]] for each in (number, below)]
+        is_words = not any(figures[0]) and ("name" in map(str.lower, rows[number]) or any(figures[1]))
+        if is_words and widths[number] > widths[best] and "name" not in map(str.lower, rows[best]):
+            best = number
+        elif "above" in map(merged_from, grid.rows[number]) and "left" in map(merged_from, grid.rows[best]):
+            best = number if number == best + 1 else best  # The lower row of a header of two.
+        if any(figures[0]) and widths[number] >= usual:
+            break
+    return Header(grid, best, rows[best], {heading: at for at, heading in enumerate(rows[best]) if heading})
+
+
+def inferred_header(grids: Sequence[Grid]) -> Header:
+    found = [header for grid in grids if (header := _first_full_row(grid))]
+    if not found:
+        raise FileError(f"{grids[0].place} needs a row of headings, and a row under it.")
+    found = [header for header in found if len(header.places) > 1] or found  # A page of notes is one column.
+    if len(found) > 1:
+        raise _several_sheets(found)
+    return found[0]

@@ -1,24 +1,23 @@
 """What calamine does not tell of a workbook's sheets.
 
-It reads errors and uncalculated formulas as empty cells, knows no hidden rows and no merged cells in .ods, and sets
+It reads errors and uncalculated formulas as empty cells, knows no formats, formulas or hidden cells, and sets
 memory aside for every cell up to the farthest, which for one stray cell can end the process.
 """
 
 import dataclasses
+import io
 import posixpath
 import re
-import struct
-from collections.abc import Iterator
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from designkit.core.tables.cells import Cell
-from designkit.core.tables.compound_file import stream_in
+from designkit.core.tables.cells import MOST_COLUMNS, Cell, letters
+from designkit.core.tables.columns import ERROR
+from designkit.core.tables.numbers import formatted
 
 Spot = tuple[int, int]
 """Row and column, from 0."""
 MOST_SHEET_ROWS = 100_000
-_XLS_ERRORS = {0: "#NULL!", 7: "#DIV/0!", 15: "#VALUE!", 23: "#REF!", 29: "#NAME?", 36: "#NUM!", 42: "#N/A"}
 
 
 @dataclasses.dataclass
@@ -28,11 +27,13 @@ class Survey:
     missed: dict[Spot, Cell] = dataclasses.field(default_factory=dict)
     merges: list[tuple[Spot, Spot]] = dataclasses.field(default_factory=list)
     hidden_rows: set[int] = dataclasses.field(default_factory=set)
-    maybe_uncalculated: Spot | None = None
+    hidden_columns: set[int] = dataclasses.field(default_factory=set)
+    shows: dict[Spot, str | None] = dataclasses.field(default_factory=dict)
+    sums: set[Spot] = dataclasses.field(default_factory=set)
+    blank_formula: Spot | None = None
 
     def reach(self, row: int, column: int) -> None:
-        if row >= self.last_row[0]:
-            self.last_row = (row, column)
+        self.last_row = max(self.last_row, (row, column))
         if column >= self.last_column[1]:
             self.last_column = (row, column)
 
@@ -57,6 +58,24 @@ def _spot(reference: str) -> Spot:
     return int(name[len(word) :]) - 1, column - 1
 
 
+def _sums_its_column(formula: str, column: int) -> bool:
+    """As SUM(B2:B9) does in column B, or the SUBTOTAL(109,[cost]) of an Excel table's own row of totals."""
+    own, text = letters(column), re.sub(r"[=$ ]|\[?\.|(?<=\d)\]", "", formula.upper().replace("OF:", ""))
+    pattern = rf"(SUM|SUMPRODUCT|SUBTOTAL|AVERAGE|COUNTA?)\((.*[,;])?{own}(\d+):{own}(?!\3\b)\d+([,;].*)?\)"
+    return bool(re.fullmatch(rf"{pattern}|SUBTOTAL\(\d+,\w*\[[^@\[]*\]?\)", text))
+
+
+def _number_formats(styles: bytes) -> list[str]:
+    """By the number of a cell's style."""
+    from openpyxl.styles.numbers import BUILTIN_FORMATS
+
+    tree = ElementTree.fromstring(styles)
+    codes = BUILTIN_FORMATS | {
+        int(each.attrib["numFmtId"]): each.get("formatCode") for each in tree.iterfind("{*}numFmts/*")
+    }
+    return [codes.get(int(each.get("numFmtId", 0))) or "General" for each in tree.iterfind("{*}cellXfs/*")]
+
+
 def survey_xlsx(archive: ZipFile, title: str) -> Survey:
     parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
     book = ElementTree.fromstring(archive.read(parts["xl/workbook.xml"]))
@@ -66,16 +85,22 @@ def survey_xlsx(archive: ZipFile, title: str) -> Survey:
     part = posixpath.normpath(posixpath.join("xl", targets[sheets[title]["id"]])).lstrip("/").lower()
     # Programs that cannot calculate ask for this, and some put 0 for every formula's result.
     awaits = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr"))
+    codes = dict(enumerate(_number_formats(archive.read(parts["xl/styles.xml"])) if "xl/styles.xml" in parts else ()))
     survey, row, zeros, calculated = Survey(), -1, {}, False
     with archive.open(parts.get(part) or parts[part.removeprefix("xl/")]) as stream:
         for _, element in ElementTree.iterparse(stream):
             if element.tag.endswith("mergeCell"):
                 first, _, last = element.get("ref", "").partition(":")
                 survey.merges.append((_spot(first), _spot(last or first)))
+            is_hidden = element.get("hidden") in ("1", "true") or element.get("width") == "0"
+            if is_hidden and _local(element.tag) == "col":
+                survey.hidden_columns.update(
+                    range(MOST_COLUMNS)[int(element.attrib["min"]) - 1 : int(element.attrib["max"])]
+                )
             if _local(element.tag) != "row":
                 continue
             row, column = int(element.get("r", row + 2)) - 1, -1
-            if element.get("hidden") in ("1", "true"):
+            if is_hidden:
                 survey.hidden_rows.add(row + 1)
             for cell in element:
                 row, column = _spot(cell.attrib["r"]) if "r" in cell.attrib else (row, column + 1)
@@ -83,6 +108,11 @@ def survey_xlsx(archive: ZipFile, title: str) -> Survey:
                     continue
                 survey.reach(row, column)
                 inner = {_local(child.tag): child.text or "" for child in cell}
+                code = codes.get(int(cell.get("s", 0)), "General")
+                if code != "General" and cell.get("t", "n") == "n" and inner.get("v"):
+                    survey.shows[row, column] = formatted(float(inner["v"]), code)
+                if "f" in inner and _sums_its_column(inner["f"], column):
+                    survey.sums.add((row, column))
                 if cell.get("t") == "e":
                     survey.missed[row, column] = Cell(inner.get("v") or "#VALUE!", "error")
                 elif "f" in inner:
@@ -100,11 +130,15 @@ def survey_xlsx(archive: ZipFile, title: str) -> Survey:
 
 
 def survey_ods(archive: ZipFile) -> dict[str, Survey]:
-    surveys, survey, row = {}, Survey(), 0
+    surveys, survey, row, column = {}, Survey(), 0, 0
     with archive.open("content.xml") as stream:
         for _, element in ElementTree.iterparse(stream):
             if element.tag.endswith("}table"):
-                surveys[_facts(element).get("name", "")], survey, row = survey, Survey(), 0
+                surveys[_facts(element).get("name", "")], survey, row, column = survey, Survey(), 0, 0
+            elif element.tag.endswith("}table-column"):
+                start, column = column, column + int(_facts(element).get("number-columns-repeated", 1))
+                if _facts(element).get("visibility", "visible") != "visible":
+                    survey.hidden_columns.update(range(MOST_COLUMNS)[start:column])
             elif element.tag.endswith("}table-row"):
                 row += _survey_ods_row(survey, element, row)
                 element.clear()
@@ -127,57 +161,41 @@ def _survey_ods_row(survey: Survey, element: ElementTree.Element, row: int) -> i
         shown = "".join(text for line in cell.iterfind("{*}p") for text in line.itertext())
         kinds = {value for name, value in cell.attrib.items() if _local(name) == "value-type"}
         fault = None
-        if "error" in kinds or ("formula" in facts and re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|Err:\d+", shown)):
+        if "error" in kinds or ("formula" in facts and ERROR.fullmatch(shown)):
             fault = Cell(shown or "#VALUE!", "error")
         elif shown and not kinds:  # A spreadsheet shows this text, though its cell does not say that it is text.
             survey.reach(row + height - 1, column + width - 1)
             fault = Cell(shown)
         elif "formula" in facts and not len(cell) and not any(name.endswith("value") for name in facts):
             fault = Cell(facts["formula"].removeprefix("of:"), "formula")
-        if fault and survey.area <= MOST_SHEET_ROWS * 50:
-            survey.missed |= {(row + y, column + x): fault for y in range(height) for x in range(width)}
+        if _sums_its_column(facts.get("formula", ""), column):
+            survey.sums.add((row, column))
+        if (fault or shown and "value" in facts) and survey.area <= MOST_SHEET_ROWS * 50:
+            spots = [(row + y, column + x) for y in range(height) for x in range(width)]
+            survey.shows |= dict.fromkeys(spots, shown)
+            survey.missed |= dict.fromkeys(spots, fault) if fault else {}
         column += width
     return height
 
 
-def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
-    """From one beginning-of-file record to its end, passing over the charts inside."""
-    depth = 0
-    while True:
-        kind, size = struct.unpack_from("<HH", stream, at)
-        depth += (kind == 0x0809) - (kind == 0x000A)
-        if depth < 1:
-            return
-        if depth == 1:
-            yield kind, stream[at + 4 : at + 4 + size]
-        at += 4 + size
+def survey_xls(content: bytes) -> dict[str, Survey]:
+    import xlrd
 
-
-def survey_xls(content: bytes) -> list[Survey]:
-    """In the order of the sheets."""
-    stream = stream_in(content, "Workbook", "Book")
-    starts = [int.from_bytes(data[:4], "little") for kind, data in _records(stream, 0) if kind == 0x0085]
-    return [_survey_xls_sheet(stream, start) for start in starts]
-
-
-def _survey_xls_sheet(stream: bytes, start: int) -> Survey:
-    formula, flag_or_error, row_format, run_of_numbers = 0x0006, 0x0205, 0x0208, 0x00BD
-    numbers_and_text = (0x0203, 0x027E, 0x00FD, 0x0204, 0x00D6)
-    survey, blank, calculated = Survey(), [], False
-    for kind, data in _records(stream, start):
-        if kind == row_format and data[12] & 0x20:
-            survey.hidden_rows.add(int.from_bytes(data[:2], "little") + 1)
-        elif kind in (formula, flag_or_error, run_of_numbers, *numbers_and_text):
-            row, column = struct.unpack_from("<HH", data)
-            survey.reach(row, int.from_bytes(data[-2:], "little") if kind == run_of_numbers else column)
-            if kind == formula and data[12:14] == b"\xff\xff" and data[6] == 3:
-                blank.append((row, column))
-            elif kind == formula:
-                calculated = True
-            if kind == flag_or_error and data[7]:
-                survey.missed[row, column] = Cell(_XLS_ERRORS.get(data[6], "#N/A"), "error")
-            elif kind == formula and data[12:14] == b"\xff\xff" and data[6] == 2:
-                survey.missed[row, column] = Cell(_XLS_ERRORS.get(data[8], "#N/A"), "error")
-    # A program that cannot calculate writes the same for a formula as Excel does for one whose result is blank.
-    survey.maybe_uncalculated = blank[0] if blank and not calculated else None
-    return survey
+    book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
+    surveys = {}
+    for sheet in book.sheets():
+        survey = surveys[sheet.name] = Survey()
+        survey.hidden_rows = {row + 1 for row, facts in sheet.rowinfo_map.items() if facts.hidden}
+        survey.hidden_columns = {at for at, facts in sheet.colinfo_map.items() if facts.hidden or not facts.width}
+        for row, cells in enumerate(sheet.get_rows()):
+            for column, cell in enumerate(cells):
+                if cell.ctype not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
+                    survey.reach(row, column)
+                if cell.ctype == xlrd.XL_CELL_ERROR:
+                    survey.missed[row, column] = Cell(xlrd.error_text_from_code.get(cell.value, "#N/A"), "error")
+                elif cell.ctype == xlrd.XL_CELL_NUMBER:
+                    code = book.format_map[book.xf_list[cell.xf_index].format_key].format_str
+                    survey.shows[row, column] = formatted(cell.value, code or "General")
+                elif cell.ctype == xlrd.XL_CELL_TEXT and not cell.value:
+                    survey.blank_formula = row, column
+    return surveys

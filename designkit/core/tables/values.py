@@ -1,32 +1,41 @@
 """The checked values of a table's rows, and an account of what was made of the sheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from designkit.core.cautions import caution
 from designkit.core.errors import FileError
-from designkit.core.tables.body import Body
-from designkit.core.tables.cells import letters
-from designkit.core.tables.columns import KINDS, Column, Row, decimal_marks, folded, is_date, spoilt, tidy, value_in
-from designkit.core.tables.headers import Header, headings
+from designkit.core.tables.cells import folded, letters, nature_of, tidy
+from designkit.core.tables.columns import KINDS, Column, Row, is_date, value_in
+from designkit.core.tables.numbers import decimal_mark, is_ambiguous, plain_text
 from designkit.core.tables.report import Account, spans
+from designkit.core.tables.rows import Body
 
 
-def values_of(header: Header, body: Body, column: Column, inferred_from: str) -> Iterator[Any]:
-    cells = {number: row.get(column.name, "") for number, row in body.rows.items()}
-    source, row, seen = header.source, Row(), dict[str, int]()
-    marks = decimal_marks(cells.values(), source.separator) if column.kind is float and source.is_file else "."
-    if source.is_file and column.kind is str and (dates := [number for number in cells if is_date(cells[number])]):
+def _shown(cell: str, value: Any) -> str | None:
+    """What a number's cell shows, unless that is the plain number. An empty one shows any default but 0."""
+    if type(value) not in (int, float):
+        return None
+    text = getattr(cell, "shows", None) if nature_of(cell) == "number" else tidy(cell).lstrip("'") or None
+    return "" if not tidy(cell) and not value else None if text == plain_text(value) else text
+
+
+def values_of(body: Body, column: Column, inferred_from: str) -> list[tuple[Any, Any]]:
+    """Each row's value, and what it shows if that is not the plain value."""
+    cells, row, seen, values = body.column(body.header.places.get(column.name)), Row(), dict[str, int](), []
+    typed = [tidy(cell) for cell in cells.values() if nature_of(cell) != "number" and column.kind in (int, float)]
+    mark = decimal_mark(typed)
+    if not mark and column.kind is float and body.header.grid.separator in ",|" and not body.header.grid.title:
+        mark = "." * all("." in text for text in typed if is_ambiguous(text))  # Between commas, a point is decimal.
+    if column.kind is str and (dates := [number for number in cells if is_date(cells[number])]):
         caution(
-            f'{source}, row {dates[0]}, column "{column.name}": the spreadsheet holds a date or a time, '
+            f'{body.place}, row {dates[0]}, column "{column.name}": the spreadsheet holds a date or a time, '
             f"{cells[dates[0]]}. If you typed something like 1-2, format the column as text, and type it again."
         )
     for number, cell in cells.items():
-        row.place = f"{source}, row {number}"
-        if source.is_file and (why := spoilt(cell)):
-            raise row.fault(column.name, why)
+        row.place = f"{body.place}, row {number}"
         try:
-            value = value_in(row, column, cell, marks)
+            value = value_in(row, column, cell, mark)
         except FileError as error:
             if not inferred_from:
                 raise
@@ -36,26 +45,22 @@ def values_of(header: Header, body: Body, column: Column, inferred_from: str) ->
             ) from None
         if column.unique and (first := seen.setdefault(folded(str(value)), number)) != number:
             raise row.fault(column.name, f'"{value}" is already on row {first}. Each needs its own.')
-        yield value
+        values.append((value, _shown(cell, value)))
+    return values
 
 
-def account_of(header: Header, body: Body, columns: Sequence[Column]) -> Account:
-    titles = dict(enumerate(map(tidy, headings(header.cells))))
-    spare = body.unused | {at for at, name in enumerate(header.named) if titles[at] and not name}
-    notes = []
+def account_of(body: Body, columns: Sequence[Column]) -> Account:
+    header, grid, notes = body.header, body.header.grid, []
     for column in columns:
-        blank = [number for number, cells in body.rows.items() if not tidy(cells.get(column.name, ""))]
-        if column.name not in header.named:
+        empty = [number for number, cell in body.column(header.places.get(column.name)).items() if not tidy(cell)]
+        if column.name not in header.places:
             notes.append(f'There is no column "{column.name}", so every row has {column.default!r}.')
-        elif blank and column.default != "":
-            notes.append(f'"{column.name}" is empty in row {spans(blank)}, and read as {column.default!r}.')
-    if hidden := sorted(header.source.hidden_rows & body.rows.keys()):
+        elif empty and column.default != "":
+            notes.append(f'"{column.name}" is empty in row {spans(empty)}, and read as {column.default!r}.')
+    if hidden := sorted(grid.hidden_rows & body.rows.keys()):
         notes.append(f"Hidden in the sheet, and read all the same: row {spans(hidden)}.")
-    if header.source.hidden:
-        notes.append("This sheet is hidden in the workbook.")
-    return Account(
-        sheet=header.source.sheet,
-        rows_left_out=tuple(sorted(body.left_out.items())),
-        columns_left_out=tuple(titles.get(at) or f"{letters(at)} (no heading)" for at in sorted(spare)),
-        notes=tuple(notes),
-    )
+        caution(f'{grid.place}: row {spans(hidden)} is hidden, but is in play. To leave a row out, begin it with "# ".')
+    notes += [f'"{name}" is hidden in the sheet.' for name, at in header.places.items() if at in grid.hidden_columns]
+    unheaded = [at for at, each in enumerate(header.headings) if not each and "".join(body.column(at).values()).strip()]
+    unread = (*header.unread, *(f"{letters(at)} (no heading)" for at in unheaded))
+    return Account(grid.title, grid.other_sheets, tuple(sorted(body.left_out.items())), unread, tuple(notes))

@@ -2,15 +2,14 @@
 
 import datetime
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 from zipfile import ZipFile
 
-from designkit.core.errors import FileError
+from designkit.core.errors import FileError, suggest
 from designkit.core.files import MEGABYTE
-from designkit.core.tables.cells import MOST_COLUMNS, Cell, Rows, Source, as_text, letters, nature_of
+from designkit.core.tables.cells import MOST_COLUMNS, Cell, Grid, cell_of, folded, letters, nature_of
 from designkit.core.tables.survey import MOST_SHEET_ROWS, Survey, survey_ods, survey_xls, survey_xlsx
 
 _MOST_UNPACKED_MEGABYTES = 100
@@ -47,67 +46,74 @@ def _archive(name: str, content: bytes) -> ZipFile:
     return archive
 
 
-def workbook_sheets(name: str, content: bytes) -> Iterator[tuple[Source, Rows]]:
+def _chosen(name: str, titles: list[str], visible: list[str], wanted: str) -> list[str]:
+    if not titles:
+        raise FileError(f"{name} has no sheet of cells.")
+    named = [title for title in titles if title == wanted] or [
+        each for each in titles if folded(each) == folded(wanted)
+    ]
+    if wanted and not named:
+        raise FileError(f'{name} has no sheet "{wanted}". {suggest(wanted, titles)}')
+    return named if wanted else visible or titles
+
+
+def workbook_grids(name: str, content: bytes, wanted: str = "", usual: str = "") -> list[Grid]:
+    """The sheet that is `wanted`; or else the `usual` one, if it is still there; or else all that are not hidden."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with _blaming(name):
         archive = _archive(name, content) if content.startswith(b"PK") else None
         # calamine reads all the sheets of an .xls or .ods as it opens it, and those of an .xlsx one at a time.
-        surveys = survey_xls(content) if archive is None else []
-        titled = survey_ods(archive) if archive and "content.xml" in archive.namelist() else {}
-        for number, survey in enumerate(surveys, 1):
-            _require_compact(f"{name}, sheet {number}", survey)
-        for title, survey in titled.items():
+        is_ods = archive and "content.xml" in archive.namelist()
+        surveys = survey_xls(content) if archive is None else survey_ods(archive) if is_ods else {}
+        for title, survey in surveys.items():
             _require_compact(f'{name}, sheet "{title}"', survey)
-        if sum(survey.area for survey in [*surveys, *titled.values()]) > 4 * _MOST_CELLS:
+        if sum(survey.area for survey in surveys.values()) > 4 * _MOST_CELLS:
             raise FileError(f"{name} has more than {4 * _MOST_CELLS:,} cells, the most that designkit reads.")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book, grids = CalamineWorkbook.from_filelike(io.BytesIO(content)), []
+        sheets = {each.name: each.visible for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet}
+        visible = [title for title in sheets if sheets[title] == SheetVisibleEnum.Visible]
+        for title in _chosen(name, list(sheets), visible, wanted or usual * (usual in sheets)):
+            survey = survey_xlsx(archive, title) if archive and not is_ods else surveys[title]
+            _require_compact(place := f'{name}, sheet "{title}"', survey)
+            grids.append(_grid(place, book.get_sheet_by_name(title), survey))
+            grids[-1].other_sheets = tuple(other for other in sheets if other != title)
+    return grids
 
-    def surveyed(at: int, title: str) -> Survey:
-        return surveys[at] if archive is None else titled[title] if titled else survey_xlsx(archive, title)
 
-    for at, sheet in enumerate(book.sheets_metadata):
-        if sheet.typ == SheetTypeEnum.WorkSheet:
-            hidden = sheet.visible != SheetVisibleEnum.Visible
-            source = Source(f'{name}, sheet "{sheet.name}"', sheet=sheet.name, hidden=hidden)
-            yield source, _rows(source, book, partial(surveyed, at, sheet.name))
-
-
-def _cell(value: Any) -> str:
-    if type(value) is str:
-        return value
+def _cell(value: Any, shows: str | None) -> str:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return Cell(str(value), "date")
-    if isinstance(value, float) and not value.is_integer():
-        shown = float(f"{value:.15g}")  # A spreadsheet shows 15 figures, so 0.1 * 30 is 3 there.
-        return Cell(as_text(shown if shown.is_integer() else value), "number")
-    return as_text(value)
+    if isinstance(value, float) and float(f"{value:.15g}").is_integer():
+        value = round(value)  # A spreadsheet shows 15 figures, so 0.1 * 30 is 3 there.
+    return Cell(value[1:]) if isinstance(value, str) and value.startswith("'# ") else cell_of(value, shows)
 
 
-def _rows(source: Source, book: Any, surveyed: Callable[[], Survey]) -> Rows:
-    with _blaming(source):
-        survey = surveyed()
-        _require_compact(source, survey)
-        sheet = book.get_sheet_by_name(source.sheet)
-        grid = [[_cell(value) for value in row[:MOST_COLUMNS]] for row in sheet.to_python(skip_empty_area=False)]
-        merges = survey.merges or sheet.merged_cell_ranges or []
-    source.hidden_rows = survey.hidden_rows
+def _grid(place: str, sheet: Any, survey: Survey) -> Grid:
     height, width = survey.last_row[0] + 1, min(survey.last_column[1] + 1, MOST_COLUMNS)
-    if survey.last_column[1] >= MOST_COLUMNS:
-        source.cautions.append(f"{source} has cells beyond column {letters(MOST_COLUMNS - 1)}, which were not read.")
-    if spot := survey.maybe_uncalculated:
-        source.cautions.append(
-            f"{source}: every formula is blank, such as that in {letters(spot[1])}{spot[0] + 1}. If they were never "
-            "calculated, open the file in a spreadsheet, and save it again."
-        )
-    grid = [row + [""] * (width - len(row)) for row in grid + [[]] * (height - len(grid))]
+    rows = [[""] * width for _ in range(height)]
+    for row, values in enumerate(sheet.to_python(skip_empty_area=False)[:height]):
+        rows[row][: len(values)] = [_cell(each, survey.shows.get((row, at))) for at, each in enumerate(values[:width])]
     for (row, column), cell in survey.missed.items():
         if column < width:
-            grid[row][column] = cell
-    for (top, left), (bottom, right) in merges:
-        if top < height and left < width and (first := grid[top][left]):
-            below, beside = (Cell(first, nature_of(first), way) for way in ("above", "left"))
+            rows[row][column] = cell
+    for (top, left), (bottom, right) in survey.merges or sheet.merged_cell_ranges or []:
+        if top < height and left < width and (first := rows[top][left]):
+            below, beside = (
+                Cell(first, nature_of(first), getattr(first, "shows", None), way) for way in ("above", "left")
+            )
             for row in range(top, min(bottom + 1, height)):
                 across = min(right + 1, width) - left - 1
-                grid[row][left : left + across + 1] = [first if row == top else below, *[beside] * across]
-    yield from enumerate(grid, 1)
+                rows[row][left : left + across + 1] = [first if row == top else below, *[beside] * across]
+    grid = Grid(place, dict(enumerate(rows, 1)), sheet.name, sums={(row + 1, at) for row, at in survey.sums})
+    grid.hidden_rows, grid.hidden_columns = survey.hidden_rows, survey.hidden_columns
+    if survey.last_column[1] >= MOST_COLUMNS:
+        grid.cautions.append(f"{place} has cells beyond column {letters(MOST_COLUMNS - 1)}, which were not read.")
+    if (
+        spot := survey.blank_formula
+    ):  # A program that cannot calculate writes the same as Excel does for a blank result.
+        grid.cautions.append(
+            f"{place}: the formula in {letters(spot[1])}{spot[0] + 1} is blank, and may never have been calculated. "
+            "Open the file in a spreadsheet, and save it as .xlsx."
+        )
+    return grid
