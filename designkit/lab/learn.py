@@ -67,22 +67,25 @@ def stream_learn(
         training = effort._replace(amount=effort.amount - measuring.amount) if effort.is_timed else effort
         league, remarks = League(game, seed, training, rival, first, others, has_had_heats), list[str]()
         findings: Findings | None = None
-        league.began = began
+        league.began, seconds = began, 0.0
         if rival and league.aim.is_together:
             raise SettingError(
                 f"In {game} all seats win or lose together, so there is nobody to play against. Use start=."
             )
 
         def so_far() -> Learned:
-            bot = findings.bot if findings else league.result(effort.amount if effort.is_timed else None)
-            if (findings or stop.is_set()) and not rival and league.games and not shelf.keep(game, bot):
-                remarks[:] = ['The name "learned" still stands for an earlier bot, which had far more training.']
+            bot = findings.bot if findings else league.result(seconds if effort.is_timed else None)
+            if (findings or stop.is_set()) and not rival and league.games:
+                remarks.clear()
+                shelf.keep(game, bot, remarks.append)
             return Learned(league, bot, findings, stop.is_set(), workers, remarks)
 
         yield 0.0, so_far
         for _ in league.train(workers, stop):
+            seconds = min(effort.amount, time.perf_counter() - began)
             yield min(1, league.progress) * (1 - _MEASURING), so_far
         if not stop.is_set():
+            seconds = effort.amount
             examining, since = Examination(league, so_far().bot, measuring, workers, stop).run(), time.perf_counter()
             try:
                 while True:
@@ -90,6 +93,8 @@ def stream_learn(
                     yield 1 - _MEASURING * 0.5 ** ((time.perf_counter() - since) / 4), so_far
             except StopIteration as end:
                 findings = end.value
+        if stop.is_set():
+            so_far()  # A widget that has moved on does not ask for it, and the bot must be kept all the same.
         yield 1.0, so_far
 
     return study
@@ -110,7 +115,7 @@ def learn(
 
     `budget` is in seconds, 60 by default; or `games` trains on about that many games, and repeats exactly on any workers.
     `start` is an earlier result or a bot, to carry on from. `against` finds the best reply to that bot.
-    Unless it is a reply, the bot is kept, and is then what `bots="learned"` means for this game.
+    Unless it is a reply, or an earlier bot had more training, the bot is kept, and is then what `bots="learned"` means for this game.
     `game`, `seed`, `workers` and `progress` are as for `simulate`.
     """
     return complete(stream_learn(game, budget, seed, games, start, against, workers), progress)

@@ -1,4 +1,4 @@
-"""Where the bots called "learned" are kept: in the user's cache, by a game's code and rules."""
+"""Where the bots called "learned" are kept: in the user's cache, by a game's code, the files that it reads and its rules."""
 
 import contextlib
 import dataclasses
@@ -6,7 +6,7 @@ import json
 import os
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -26,10 +26,11 @@ from designkit.learning.league import League
 from designkit.learning.practice import Effort
 from designkit.play.match import Match
 from designkit.play.variants import game_data
+from designkit.runs.data_files import data_digest
 from designkit.runs.fingerprint import match_fingerprint
 
 USUAL_SECONDS = 60
-_MOST_FILES, _FAR_MORE = 400, 4
+_MOST_FILES = 400
 _in_memory: dict[Path, LearnedBot] = {}
 """For a bot that cannot be written, and so that one which was is read only once."""
 _training = threading.Lock()
@@ -43,8 +44,12 @@ def _digest(value: Any) -> str:
     return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
+def _code(game: Game) -> str:
+    return match_fingerprint(Match(game, [], 0, 1))
+
+
 def _file(game: Game, ending: str = "own") -> Path:
-    code = match_fingerprint(Match(game, [], 0, 1))
+    code = _code(game) + data_digest(game)
     try:
         rules = _digest(game_data(game)["rules"])
     except DesignkitError:  # A rule holds a function, which the code's fingerprint covers.
@@ -52,17 +57,22 @@ def _file(game: Game, ending: str = "own") -> Path:
     return folder() / f"{code}-{rules}-{ending}.json"
 
 
-def _read(file: Path) -> LearnedBot | None:
+def _on_disk(file: Path) -> LearnedBot | None:
     """A copy that is damaged, or from a newer release, is trained again."""
-    if file not in _in_memory:
-        with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError, DesignkitError):
-            data = json.loads(file.read_text(encoding="utf-8"))
-            if (data["format"], data["version"]) == (FORMAT, VERSION):
-                _in_memory[file] = bot_from(data)
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError, DesignkitError):
+        data = json.loads(file.read_text(encoding="utf-8"))
+        if (data["format"], data["version"]) == (FORMAT, VERSION):
+            return bot_from(data)
+    return None
+
+
+def _read(file: Path) -> LearnedBot | None:
+    if file not in _in_memory and (bot := _on_disk(file)):
+        _in_memory[file] = bot
     return _in_memory.get(file)
 
 
-def _write(file: Path, bot: LearnedBot) -> None:
+def _write(file: Path, bot: LearnedBot, complain: Callable[[str], None] = warnings.warn) -> None:
     _in_memory[file] = bot
     if callable(bot.guide):
         return
@@ -72,19 +82,31 @@ def _write(file: Path, bot: LearnedBot) -> None:
         for stale in sorted(file.parent.glob("*-*-*.*.json"), key=os.path.getmtime)[:-_MOST_FILES]:
             stale.unlink()
     except (OSError, DesignkitError) as error:
-        warnings.warn(f"The learned bot is kept only until Python stops. {error}", stacklevel=2)
+        complain(f"The learned bot is kept only until Python stops. {error}")
+
+
+def _own_files(code: str) -> list[Path]:
+    pattern = f"{code}-*-own.json"
+    return sorted(
+        {*folder().glob(pattern), *(file for file in _in_memory if file.parent == folder() and file.match(pattern))}
+    )
 
 
 def kept(game: Game) -> LearnedBot | None:
-    return _read(_file(game))
+    """Finding the files that a game reads takes play, so that waits until there is a bot for its code."""
+    return _read(_file(game)) if _own_files(f"{_code(game)}*") else None
 
 
-def keep(game: Game, bot: LearnedBot) -> bool:
-    """Unless the one that is kept has had far more training."""
-    old = kept(game)
-    if is_better := old is None or old.schooling.games <= _FAR_MORE * bot.schooling.games:
-        _write(_file(game), bot)
-    return is_better
+def keep(game: Game, bot: LearnedBot, tell: Callable[[str], None] = warnings.warn) -> None:
+    """Unless the one that is kept has had more training. Another kernel may have put it there."""
+    file = _file(game)
+    rivals = filter(None, [_in_memory.get(file), _on_disk(file), bot])
+    _in_memory[file] = best = max(reversed(list(rivals)), key=lambda each: each.schooling.games)
+    if best is bot:
+        _write(file, bot, tell)
+    else:
+        games = counted(best.schooling.games, "game")
+        tell(f'The name "learned" still stands for an earlier bot, which had more training: {games}.')
 
 
 def kept_in_passing(game: Game, seconds: float) -> LearnedBot | None:
@@ -99,11 +121,10 @@ def keep_in_passing(game: Game, bot: LearnedBot) -> None:
 
 def nearest(game: Game) -> LearnedBot | None:
     """Its own, or else the most trained of a variant with the same code."""
-    pattern = f"{_file(game).name.partition('-')[0]}-*-own.json"
-    files = sorted(
-        {*folder().glob(pattern), *(file for file in _in_memory if file.parent == folder() and file.match(pattern))}
-    )
-    return kept(game) or max(filter(None, map(_read, files)), key=lambda bot: bot.schooling.games, default=None)
+    if not _own_files(f"{_code(game)}*"):
+        return None
+    variants = filter(None, map(_read, _own_files((file := _file(game)).name.partition("-")[0])))
+    return _read(file) or max(variants, key=lambda bot: bot.schooling.games, default=None)
 
 
 def is_untrained(game: Game, choice: Any) -> bool:
@@ -138,7 +159,8 @@ def _trained(game: Game, workers: Any, stop: threading.Event) -> LearnedBot | No
 
 def _panel(source: LearnedBot, game: Game, workers: Any, stop: threading.Event) -> list[LearnedBot] | None:
     origin = _digest([source.schooling.games, sum(source.weights.values()) % (2**61 - 1)])
-    files = [_file(game, f"{origin}.{at}") for at in range(PANEL)]
+    stem = _file(game, origin)
+    files = [stem.with_suffix(f".{at}.json") for at in range(PANEL)]
     members = [bot for file in files if (bot := _read(file))]
     if len(members) < PANEL:
         with _bar(f"Adapting to {str(game):.60}") as show:

@@ -26,13 +26,16 @@ _NOT_A_DESIGNERS = re.compile(r"In|Out|_+|_i+|_i?\d+|_[iod]h|__\w+__")
 _ANY_MEMBER = frozenset({"getattr", "hasattr", "vars", "dir", "__dict__", "getmembers", "attrgetter", "methodcaller"})
 
 
+def is_installed(file: Path) -> bool:
+    """Whether it is part of Python, of designkit or of any other library."""
+    path = file.resolve()
+    libraries = [Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parent.parent]
+    return bool({"site-packages", "dist-packages"} & set(path.parts)) or any(map(path.is_relative_to, libraries))
+
+
 @lru_cache(maxsize=4096)
 def is_own_file(file: str) -> bool:
-    """Whether it is a designer's, and not part of Python, of designkit or of anything installed."""
-    path = Path(file).resolve()
-    libraries = [Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parent.parent]
-    installed = {"site-packages", "dist-packages"} & set(path.parts) or any(map(path.is_relative_to, libraries))
-    return path.suffix == ".py" and not installed
+    return Path(file).suffix == ".py" and not is_installed(Path(file))
 
 
 def is_own_module(name: str | None) -> bool:

@@ -14,7 +14,7 @@ from designkit.core.components import Components
 from designkit.core.errors import SettingError
 from designkit.core.game import Game
 from designkit.core.rule import Rule
-from designkit.core.words import capital, spoken
+from designkit.core.words import capital, counted, spoken
 from designkit.lab.balance.price import stream_price
 from designkit.lab.balance.report import stream_balance
 from designkit.lab.balance.usage import cost_column
@@ -28,6 +28,7 @@ from designkit.lab.tournament import stream_tournament
 from designkit.lab.tune import stream_tune
 from designkit.lab.tune_report import Tuning
 from designkit.lab.variations import is_number, other_values, rule_named, shown, value_of
+from designkit.learning import shelf
 from designkit.tally.metrics import ROUNDS
 from designkit.ui.result_view import ResultView
 
@@ -51,6 +52,8 @@ class LabTab(widgets.VBox):
     def __init__(self, bench: "Workbench", *rows: list[Any]) -> None:
         self.bench, self.view = bench, ResultView(bench.show_game, self.about, self._use)
         self._game: Game | None = None
+        self._used: Game | None = None
+        """What the controls were last set to from the result."""
         self._dated = widgets.HTML()
         button = widgets.Button(description="Start", button_style="primary")
         button.on_click(lambda _: self.start())
@@ -68,7 +71,7 @@ class LabTab(widgets.VBox):
             study = self.study(self.bench.game)
             self._keep()
             self.view.start(study)
-            self._game = self.bench.game
+            self._game, self._used = self.bench.game, None
             self.follow()
 
     def _keep(self) -> None:
@@ -86,7 +89,7 @@ class LabTab(widgets.VBox):
             self.earlier.index = 0
             with self.view.showing_errors():
                 self._keep()
-                self._game, result = self._results[at - 1]
+                (self._game, result), self._used = self._results[at - 1], None
                 self.view.show(result)
                 self.follow()
 
@@ -100,12 +103,13 @@ class LabTab(widgets.VBox):
                     name, (self._game or self.bench.game).table(name), value
                 )
                 changes |= cells or {name: value}
+        self._used = variant
         self.bench.game = self.bench.game.but(**changes)
 
     def follow(self) -> None:
         """Results are kept when the rules change, and say which rules they are of."""
         words = f"These results are for {self._game}. Start again for the current rules."
-        dated = self._game not in (None, self.bench.game)
+        dated = self._game is not None and self.bench.game not in (self._game, self._used)
         self._dated.value = f'<div class="dk-notice">{escape(words)}</div>' * dated
 
 
@@ -117,10 +121,24 @@ class StrategiesTab(LabTab):
         self.budget = widgets.Dropdown(options=times, value=60, description="Learn for")
         rivals = [(name, bot) for name, bot in bench.bots.options if not isinstance(bot, list | tuple)]
         self.against = widgets.Dropdown(options=[("Itself", None), *rivals], index=0, description="Against")
-        self.more = widgets.Button(description="Learn more", tooltip="Carry on from the result that is shown")
+        self.more = widgets.Button(
+            description="Learn more", tooltip="Carry on from the result that is shown, or the kept bot"
+        )
         self.more.on_click(lambda _: self.carry_on())
         self._start: Any = None
         super().__init__(bench, [self.budget, self.against, self.more])
+        self.follow()
+
+    def follow(self) -> None:
+        super().follow()
+        if self._game is None:
+            words = self.about
+            if bot := shelf.nearest(self.bench.game):
+                words = (
+                    f'The bot "learned" has learnt {bot.schooling.game} in {counted(bot.schooling.games, "game")}. '
+                    "Learn more carries on from it. Start trains a new bot, which replaces it only if it trains on more games."
+                )
+            self.view.frame = self.view.frame | {"empty": words}
 
     def study(self, game: Game) -> Study[Any]:
         start, self._start = self._start, None
@@ -128,9 +146,9 @@ class StrategiesTab(LabTab):
 
     def carry_on(self) -> None:
         with self.view.showing_errors():
-            if self.view.result is None:
+            self._start = self.view.result or shelf.nearest(self.bench.game)
+            if self._start is None:
                 raise SettingError("Nothing has been learnt yet. Press Start first.")
-            self._start = self.view.result
             self.start()
 
 
@@ -335,8 +353,6 @@ class TuneTab(LabTab):
             if not isinstance(self.view.result, Tuning):
                 raise SettingError("Nothing has been tuned yet. Press Start first.")
             self._use(self.view.result.best)
-            self._game = self.view.result.best
-            self.follow()
 
 
 class TournamentTab(LabTab):

@@ -1,0 +1,87 @@
+import dataclasses
+import functools
+import threading
+import time
+from pathlib import Path
+
+import pytest
+from learnable import Signs
+
+import designkit as dk
+from designkit.bots.learned import LearnedBot, Schooling
+from designkit.lab.learn import stream_learn
+from designkit.learning import shelf
+
+
+def trained(games):
+    return LearnedBot({}, schooling=Schooling("Signs()", games))
+
+
+@functools.cache
+def prize(name):
+    return Path(f"{name}.txt").read_text()
+
+
+class ReadsOnce(Signs):
+    def play(self, state, move, dealer):
+        prize("prize")
+        super().play(state, move, dealer)
+
+
+class ReadsSeldom(Signs):
+    def play(self, state, move, dealer):
+        if state.turn > 900:
+            Path("prize.txt").read_text()
+        with open("log.txt", "a") as log:
+            log.write(move)
+        super().play(state, move, dealer)
+
+
+@pytest.mark.parametrize("game", [ReadsOnce(), ReadsSeldom()], ids=str)
+def test_a_bot_is_kept_for_what_the_rules_files_held(game, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("prize.txt").write_text("1")
+    dk.Playthrough(game, 1).play_on()
+    shelf.keep(game, bot := trained(10))
+    Path("prize.txt").write_text("2")
+    assert shelf.nearest(game) is None
+    Path("prize.txt").write_text("1")
+    assert shelf.kept(game) is bot
+
+
+def test_a_bot_is_not_replaced_by_one_with_less_training_even_from_another_kernel():
+    shelf.keep(game := Signs(), trained(100))
+    shelf._in_memory[shelf._file(game)] = trained(10)
+    learned = dk.learn(game, games=40, workers=1)
+    assert shelf.kept(game).schooling.games == 100 and "more training: 100 games" in learned.verdict
+
+
+def test_a_bot_that_cannot_be_written_says_so_in_its_verdict(tmp_path, monkeypatch):
+    (tmp_path / "cache").touch()
+    monkeypatch.setenv("DESIGNKIT_CACHE", str(tmp_path / "cache"))
+    assert "kept only until Python stops" in dk.learn(Signs(), games=20, workers=1).verdict
+
+
+def test_a_stopped_bot_is_credited_with_the_time_that_it_had():
+    stop, began = threading.Event(), time.perf_counter()
+    for done, so_far in stream_learn(Signs(), 3600, workers=1)(stop):
+        if done:
+            stop.set()
+        bot = so_far().bot
+    assert 0 < bot.schooling.seconds <= time.perf_counter() - began
+
+
+def test_after_a_restart_strategies_carries_on_from_the_kept_bot(monkeypatch):
+    bot = dk.learn(Signs(), games=20, workers=1).bot
+    shelf.keep(Signs(), dataclasses.replace(bot, schooling=bot.schooling._replace(games=5000)))
+    shelf._in_memory.clear()
+    monkeypatch.setattr(
+        "designkit.ui.lab_tabs.stream_learn", lambda game, *_, **more: stream_learn(game, games=20, workers=1, **more)
+    )
+    bench = dk.Workbench(Signs(), games=10, bots="random")
+    tab = bench.tools["Strategies"]
+    assert "in 5,000 games" in tab.view.frame["empty"]
+    tab.carry_on()
+    tab.view.work.wait()
+    bench.close()
+    assert shelf.kept(Signs()).schooling.games > 5000
