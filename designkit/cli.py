@@ -39,6 +39,9 @@ app = typer.Typer(
 )
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 GameName = Annotated[str, typer.Argument(help="A shipped game such as fridge, a variant's file, or FILE.py:CLASS.")]
+GameOrCards = Annotated[
+    str, typer.Argument(help="A spreadsheet of cards; or a shipped game, a variant's file or FILE.py:CLASS.")
+]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", help="rule=value, or table.row.column=value; may be repeated.")
 ]
@@ -117,6 +120,10 @@ def configured(game: str, settings: list[str], as_written: bool, own_class: str 
         raise SettingError(
             f"{game} is a notebook, and this command takes a game. Use its Workbench's Share tab, or name FILE.py:CLASS."
         )
+    if starters.is_a_spreadsheet(game):
+        raise SettingError(
+            f'{game} is a table, and this command takes a game. Make one: designkit new "My game" --cards {game}'
+        )
     if own_class and not _names_a_variant(game):
         raise SettingError(
             f"--class goes with a variant's .toml file. For the game itself, put {own_class} in place of {game}."
@@ -132,6 +139,15 @@ def configured(game: str, settings: list[str], as_written: bool, own_class: str 
     if saved:
         object.__setattr__(variant, "author_note", saved.author_note)
     return variant
+
+
+def _to_print(game: str, settings: list[str], as_written: bool, own_class: str | None) -> Game:
+    """A spreadsheet will do, as a game that is nothing but its cards."""
+    if not starters.is_a_spreadsheet(game):
+        return configured(game, settings, as_written, own_class)
+    return starters.only_cards(game).but(
+        {name.strip(): text for name, _, text in (each.partition("=") for each in settings)}
+    )
 
 
 def _bot(name: str | None) -> Any:
@@ -272,7 +288,7 @@ def share(
 
 @app.command("print")
 def print_and_play(
-    game: GameName,
+    game: GameOrCards,
     out: Annotated[Path, typer.Option("--out", "-o", help="A .pdf file.")],
     paper: Annotated[str, typer.Option(help="A4 or Letter.")] = "A4",
     settings: Settings = None,
@@ -284,40 +300,41 @@ def print_and_play(
     ] = False,
     bleed: Bleed = 0,
     since: Annotated[
-        str | None, typer.Option(help="An earlier variant's file: print only the cards that have changed.")
+        str | None,
+        typer.Option(help="An earlier variant's file or spreadsheet: print only the cards that have changed."),
     ] = None,
 ) -> None:
     """Write a rules sheet and every piece at true size, to print and play."""
-    variant = configured(game, settings or [], as_written, own_class)
+    variant = _to_print(game, settings or [], as_written, own_class)
     require_writable(out, force, "--force")
-    written = designkit.print_and_play(variant, out, paper, overwrite=force, backs=backs, bleed=bleed, since=since)
+    earlier = starters.only_cards(since) if since and starters.is_a_spreadsheet(since) else since
+    written = designkit.print_and_play(variant, out, paper, overwrite=force, backs=backs, bleed=bleed, since=earlier)
     typer.echo(f"Wrote {written}. Print it at 100%{', on both sides, turned on the long edge' * backs}.")
 
 
 @app.command()
 def cards(
-    game: Annotated[
-        str, typer.Argument(help="A spreadsheet of cards; or a shipped game, a variant's file or FILE.py:CLASS.")
-    ],
+    game: GameOrCards,
     out: Annotated[Path, typer.Option("--out", "-o", help="A folder.")],
     table: Annotated[str | None, typer.Option(help="One table's name; all by default.")] = None,
     bleed: Bleed = 0,
-    address: Annotated[str | None, typer.Option(help="The web folder to which you will upload the sheets.")] = None,
+    address: Annotated[
+        str | None,
+        typer.Option(help="Where Tabletop Simulator will find the sheets: a web folder, or the one given to -o."),
+    ] = None,
     settings: Settings = None,
     force: Force = False,
     own_class: OwnClass = None,
 ) -> None:
     """Write a PNG a card, deck sheets for a virtual tabletop, and a Tabletop Simulator saved object."""
-    variant = (
-        starters.only_cards(game)
-        if starters.is_a_spreadsheet(game)
-        else configured(game, settings or [], False, own_class)
-    )
+    variant = _to_print(game, settings or [], False, own_class)
     try:
         written = designkit.export_cards(variant, out, table, bleed=bleed, address=address, overwrite=force)
     except FileError as error:
         raise FileError(str(error).replace("overwrite=True", "--force")) from None
     typer.echo(f"Wrote the cards, their sheets and tabletop-simulator.json to {written}.")
+    if not address:
+        typer.echo(f'For Tabletop Simulator, add --address with a web folder, or with "{written}" for this computer.')
 
 
 def class_name(title: str) -> str:
@@ -344,6 +361,8 @@ def new(
     require_writable(path, force, "--force")
     text = starters.notebook(class_name(title), title, path, kind, cards)
     typer.echo(f"Wrote {write_atomically(path, text.encode(), force)}. Open it in JupyterLab, and run all its cells.")
+    if cards:
+        typer.echo(starters.columns_taken(cards))
 
 
 def main() -> None:

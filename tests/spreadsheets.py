@@ -27,6 +27,15 @@ def book(name, merges=(), **sheets):
     return name
 
 
+def hidden(name, *columns):
+    """The workbook with those columns of its first sheet hidden."""
+    workbook = openpyxl.load_workbook(name)
+    for column in columns:
+        workbook.worksheets[0].column_dimensions[column].hidden = True
+    workbook.save(name)
+    return name
+
+
 def rewritten(name, old, new):
     """The workbook with its XML changed, into something that another program writes."""
     with zipfile.ZipFile(name) as archive:

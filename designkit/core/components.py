@@ -184,7 +184,7 @@ class Components:
         """Writes .csv, .tsv or .xlsx."""
         rows, is_book = self.as_typed(), str(path).lower().endswith(".xlsx")
         for row in rows if is_book else ():
-            row[0] = f"'{row[0]}" if str(row[0]).startswith("# ") else row[0]
+            row[0] = f"'{row[0]}" if str(row[0]).lstrip("'").startswith("# ") else row[0]
         if self.hidden_columns and not is_book:
             caution(f"Only .xlsx can hide a column, so cards from {path} will show {listed(self.hidden_columns)}.")
         return write_sheet(path, [self.header, *rows], overwrite, list(map(self.header.index, self.hidden_columns)))

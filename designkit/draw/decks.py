@@ -181,7 +181,8 @@ class Deck:
     def copies(self, row: Row) -> int:
         column = self.columns["count"]
         count = self.face.count(self.game, row) if callable(self.face.count) else row[column] if column else 1
-        if count is None or count == "":
+        is_inferred = self.table.schema and self.table.schema.inferred_from
+        if count is None or count == "" or (column and self.face.count and is_inferred and not row.text(column)):
             return 1
         if not isinstance(count, int | float) or count < 0 or count % 1:
             raise FileError(f'{row.place}: "{count}" is not a number of copies.')

@@ -7,7 +7,7 @@ from designkit.core.components import Row
 from designkit.core.errors import FileError, SettingError, suggest
 from designkit.draw import photos
 from designkit.draw.decks import Card, Deck
-from designkit.draw.lettering import fitted
+from designkit.draw.lettering import breadth, fitted, letters_in
 from designkit.draw.palette import CARD, FAINT, INK, ink_on, mix
 from designkit.draw.pieces import SYMBOLS, symbol
 from designkit.draw.svg import Svg, circle, element, group, rect
@@ -75,7 +75,7 @@ def _emblem(card: Card, width: float, top: float, height: float) -> Svg:
         rect(_EDGE, top, width - 2 * _EDGE, height, fill=mix(card.paint, CARD, 0.8)),
         beside,
         circle(width / 2, middle, size / 2, fill=mix(card.paint, CARD, 0.25)),
-        fitted(card.name[:1].upper(), size, size, size * 0.58, True).drawn(
+        fitted("".join(letters_in(card.name)[:1]).upper(), size, size, size * 0.58, True).drawn(
             width / 2, middle, fill=ink_on(mix(card.paint, CARD, 0.25))
         ),
     )
@@ -100,7 +100,8 @@ def _figures(card: Card, width: float, bottom: float) -> tuple[list[Svg], float]
 
 def _front(deck: Deck, card: Card, pixels: int, bleed: float | None) -> Drawn:
     (width, height), ink = extent(deck), ink_on(card.paint)
-    inner, left = width - 2 * _EDGE, _EDGE + 50 * bool(card.cost)
+    disc = min(max(44.0, 15 * breadth(card.cost, True) + 10), width * 0.4)  # It grows to hold 1,250,000.
+    inner, left = width - 2 * _EDGE, _EDGE + (disc + 6) * bool(card.cost)
     icon, icons = partial(_icon, deck, pixels), _icons(deck)
     title = fitted(card.name, width - _EDGE - left, _HEAD - 8, 26, True)
     figures, foot = _figures(card, width, height - _EDGE)
@@ -117,8 +118,8 @@ def _front(deck: Deck, card: Card, pixels: int, bleed: float | None) -> Drawn:
     parts = [_ground(width, height, card.paint, bleed), rect(_EDGE, top, inner, height - top - _EDGE, rx=4, fill=CARD)]
     parts.append(title.drawn((left + width - _EDGE) / 2, _HEAD / 2 + 5, fill=ink))
     if card.cost:
-        parts.append(circle(_EDGE + 22, _HEAD / 2 + 5, 22, fill=_GOLD, stroke=CARD, stroke_width=3))
-        parts.append(fitted(card.cost, 34, 36, 27, True, icons).drawn(_EDGE + 22, _HEAD / 2 + 5, icon))
+        parts.append(rect(_EDGE, _HEAD / 2 - 17, disc, 44, rx=22, fill=_GOLD, stroke=CARD, stroke_width=3))
+        parts.append(fitted(card.cost, disc - 10, 36, 27, True, icons).drawn(_EDGE + disc / 2, _HEAD / 2 + 5, icon))
     if card.picture:
         parts.append(rect(_EDGE, top, inner, art, fill=mix(card.paint, CARD, 0.8)))
         parts.append(

@@ -20,6 +20,8 @@ class Wanted(NamedTuple):
     row: Row
     name: str
     copies: int
+    title: str
+    """What its face calls it. `name` may come from a column that is not shown."""
 
 
 def _beyond(deck: Deck, other: Game | None) -> list[Wanted]:
@@ -31,7 +33,7 @@ def _beyond(deck: Deck, other: Game | None) -> list[Wanted]:
         else {}
     )
     return [
-        Wanted(row, name, deck.copies(row) - owned.get(deck.card(row)._replace(paint=""), 0))
+        Wanted(row, name, deck.copies(row) - owned.get(deck.card(row)._replace(paint=""), 0), deck.card(row).name)
         for name, row in deck.rows.items()
     ]
 

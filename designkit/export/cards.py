@@ -9,6 +9,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
@@ -17,7 +18,7 @@ from PIL import Image
 
 from designkit import draw as d
 from designkit.core.errors import FileError, SettingError, suggest
-from designkit.core.files import SHARING, PathLike, user_path
+from designkit.core.files import SHARING, PathLike, user_path, writing
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.core.words import capital, spoken
@@ -53,7 +54,7 @@ def _trimmed(png: bytes, bleed: float, width: int) -> Image.Image:
         return image.convert("RGB").resize((width, height), Image.Resampling.HAMMING, box)
 
 
-def _sheet(deck: Deck, cards: Sequence[bytes], bleed: float, file: Path) -> None:
+def _sheet(deck: Deck, cards: Sequence[bytes], bleed: float) -> Image.Image:
     across, down = tabletop.sheet_shape(len(cards))
     width = int(
         min(_WIDEST_SHEET / across, (_WIDEST_SHEET / down - 1) * deck.size[0] / deck.size[1], deck.size[0] * DPI / 25.4)
@@ -62,7 +63,15 @@ def _sheet(deck: Deck, cards: Sequence[bytes], bleed: float, file: Path) -> None
     sheet = Image.new("RGB", (across * width, down * images[0].height))
     for at, image in enumerate(images):
         sheet.paste(image, (at % across * width, at // across * image.height))
-    sheet.save(file, compress_level=3)
+    return sheet
+
+
+def _saved(image: Image.Image, folder: Path, stem: str) -> str:
+    """Its name, which changes with its content: Tabletop Simulator keeps what it once fetched from an address."""
+    image.save(png := io.BytesIO(), "png", compress_level=3)
+    name = f"{stem}-{sha256(png.getvalue()).hexdigest()[:8]}.png"
+    (folder / name).write_bytes(png.getvalue())
+    return quote(name)
 
 
 def _file_name(words: str) -> str:
@@ -79,19 +88,15 @@ def _write_deck(
     (folder / stem / "back.png").write_bytes(
         back := _photographed(deck, [faces.back(deck, photos.IN_PRINT, bleed_in_units(bleed))], bleed)[0]
     )
-    _trimmed(back, bleed, round(deck.size[0] * DPI / 25.4)).save(folder / f"{stem}-back.png")
+    back_name = _saved(_trimmed(back, bleed, round(deck.size[0] * DPI / 25.4)), folder, f"{stem}-back")
 
     def write(start: int, drawings: list[d.Svg]) -> tabletop.DeckSheet:
-        batch, images, name = (
-            cards[start : start + size],
-            _photographed(deck, drawings, bleed),
-            f"{stem}-sheet-{start // size + 1}.png",
-        )
+        batch, images = cards[start : start + size], _photographed(deck, drawings, bleed)
         for card, png in zip(batch, images, strict=True):
-            (folder / stem / f"{numbers[card.name]:0{digits}}-{_file_name(card.name)}.png").write_bytes(png)
-        _sheet(deck, images, bleed, folder / name)
+            (folder / stem / f"{numbers[card.name]:0{digits}}-{_file_name(card.title)}.png").write_bytes(png)
+        name = _saved(_sheet(deck, images, bleed), folder, f"{stem}-sheet-{start // size + 1}")
         listing = [(face.name, face.text, card.copies) for card in batch for face in [deck.card(card.row)]]
-        return tabletop.DeckSheet(home + quote(name), *tabletop.sheet_shape(len(batch)), listing)
+        return tabletop.DeckSheet(home + name, *tabletop.sheet_shape(len(batch)), listing)
 
     sheets: list[tabletop.DeckSheet] = []
     with ThreadPoolExecutor(2) as pool:
@@ -99,7 +104,7 @@ def _write_deck(
             starts = range(first, min(len(cards), first + 2 * size), size)
             sheets += pool.map(write, starts, [list(islice(drawn, size)) for _ in starts])
     next(drawn, None)  # It warns of tiny words at its end.
-    return sheets, home + quote(f"{stem}-back.png")
+    return sheets, home + back_name
 
 
 def _chosen(game: Game, table: str | None) -> list[Deck]:
@@ -118,7 +123,9 @@ def _earlier_files(folder: Path, decks: Sequence[Deck]) -> Iterator[Path]:
     for stem in (_file_name(deck.rule) for deck in decks):
         yield from (file for file in folder.glob(f"{stem}/*.png") if re.fullmatch(r"back|\d{3,}-.*", file.stem))
         yield from (
-            file for file in folder.glob(f"{stem}-*.png") if re.fullmatch(rf"{stem}-(back|sheet-\d+)", file.stem)
+            file
+            for file in folder.glob(f"{stem}-*.png")
+            if re.fullmatch(rf"{stem}-(back|sheet-\d+)(-[0-9a-f]{{8}})?", file.stem)
         )
     yield from folder.glob(SAVED_OBJECT)
 
@@ -129,7 +136,7 @@ def export_cards(
     table: str | None = None,
     *,
     bleed: float = 0,
-    address: str | None = None,
+    address: PathLike | None = None,
     overwrite: bool = False,
 ) -> Path:
     """Writes a PNG a card at 300 dpi, deck sheets of up to 10 by 7, and a saved object for Tabletop Simulator.
@@ -139,7 +146,8 @@ def export_cards(
         folder: Where they go. It is made if need be, and is returned.
         table: One table's name; by default, every table of cards.
         bleed: Millimetres to add round each single card. The sheets have none.
-        address: The web folder to which you will upload the sheets, for other players to see. By default, this disk.
+        address: Where Tabletop Simulator will find the sheets: the web folder to which you will upload them, or
+            `folder` itself, to play on this computer. Without it, the saved object has only their names.
         overwrite: Whether to replace an earlier export, taking away cards that are no longer in the table.
     """
     decks, target = _chosen(game, table), user_path(folder)
@@ -153,9 +161,10 @@ def export_cards(
     wanted = {deck: cards for deck in decks if (cards := wanted_from(deck))}
     if not wanted:
         raise SettingError("Every card has a count of 0, so there is nothing to make.")
-    doubt_the_letters(str([(deck.back, deck.table.header, deck.table.cells) for deck in wanted]))
-    home, objects = (address or target.absolute().as_uri()).rstrip("/") + "/", list[dict[str, object]]()
-    try:
+    doubt_the_letters(str([(deck.back, [deck.card(card.row) for card in cards]) for deck, cards in wanted.items()]))
+    home = address and (str(address) if "://" in str(address) else user_path(address).absolute().as_uri())
+    home, objects = f"{str(home).rstrip('/')}/" if home else "", list[dict[str, object]]()
+    with writing(target):
         target.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target, prefix=".") as draft:  # Nothing is replaced until all is made.
             for place, (deck, cards) in enumerate(wanted.items()):
@@ -169,6 +178,4 @@ def export_cards(
             for made in sorted(Path(draft).rglob("*")):
                 place_for_it = target / made.relative_to(draft)
                 place_for_it.mkdir(exist_ok=True) if made.is_dir() else made.replace(place_for_it)
-    except OSError as error:
-        raise FileError(f"The cards cannot be written to {target}: {error.strerror or error}.") from None
     return target

@@ -4,15 +4,16 @@ import inspect
 import json
 import os
 import re
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from designkit.core.assets import asset
 from designkit.core.cautions import caution
+from designkit.core.components import Components
 from designkit.core.errors import FileError, SettingError, suggest
 from designkit.core.files import PathLike, require_writable, user_path, write_atomically
 from designkit.core.game import Game, View, overrides
-from designkit.core.naming import changes_in
+from designkit.core.naming import changes_in, usual_table
 from designkit.core.referee import require_game
 from designkit.core.words import capital, counted, plain, spoken, title_of
 from designkit.draw.decks import Deck, decks_of
@@ -21,11 +22,11 @@ from designkit.draw.photos import IN_PRINT, with_pictures
 from designkit.draw.pieces import pawn
 from designkit.draw.position import picture_of
 from designkit.draw.sheets import Piece, Sheet
-from designkit.draw.svg import FONT, Svg
+from designkit.draw.svg import Svg
 from designkit.export.card_list import outdated, wanted_from
 from designkit.export.card_pages import card_pages
 from designkit.export.imposition import Imposer
-from designkit.export.typesetting import doubt_the_letters, typeset
+from designkit.export.typesetting import FONTS, doubt_the_letters, typeset
 from designkit.files.variant_file import load_variant
 from designkit.lab.variations import shown
 from designkit.play.playthrough import Playthrough
@@ -60,13 +61,46 @@ def page_pictures(game: Game, paper: str) -> list[Svg]:
     return [with_pictures(page, IN_PRINT) for page in imposer.pictures(_title(game))]
 
 
-def _value(game: Game, name: str) -> str:
+def _table_change(game: Game, name: str, table: Components) -> str:
+    """Told by the rows in play and the columns that the cards show, and by nothing else of the sheet."""
+    deck, usual = next((deck for deck in decks_of(game) if deck.rule == name), None), usual_table(game, name)
+    if deck and isinstance(usual, Components) and usual.header == table.header:
+        names = {key for key, row in deck.rows.items() if deck.copies(row)}
+        old, new = (
+            each.only(deck.shown_columns, [at for at, key in enumerate(each.names) if key in names])
+            for each in (usual, table)
+        )
+        if old and new and (change := new.changes_from(old, name)):
+            return change
+    return f"{name} changed"
+
+
+def _without_folders(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return tuple(map(_without_folders, value))
+    is_path = isinstance(value, os.PathLike) or (isinstance(value, str) and re.match(r"(/|~/|\w:[/\\]|\\\\)\S", value))
+    return PureWindowsPath(value).name if is_path else value  # It takes either kind of slash.
+
+
+def _changes(game: Game) -> dict[str, str]:
+    changes = changes_in(game)
+    for name in changes:
+        if isinstance(value := game.table(name), Components):
+            changes[name] = _table_change(game, name, value)
+        elif not game.rules[name].read or isinstance(value, str | os.PathLike):
+            changes[name] = f"{name}={_without_folders(value)!r}"
+    return changes
+
+
+def _value(game: Game, name: str, change: str | None) -> str:
     value = game.table(name)
-    if game.rules[name].read and (change := changes_in(game).get(name)):
+    if game.rules[name].read and change:
         return change.removeprefix(f"{name}=")
-    if any(deck.rule == name for deck in _printed_decks(game)):
-        return f"{counted(len(value), 'kind')} of card, printed here"
-    return plain(value) if value is None or isinstance(value, bool) else shown(value)
+    if deck := next((deck for deck in _printed_decks(game) if deck.rule == name), None):
+        return f"{counted(len(wanted_from(deck)), 'kind')} of card, printed here"
+    if isinstance(value, Components):
+        return counted(len(value), "row")
+    return plain(value) if value is None or isinstance(value, bool) else shown(_without_folders(value))
 
 
 def _title(game: Game) -> str:
@@ -74,7 +108,8 @@ def _title(game: Game) -> str:
 
 
 def _rules_sheet(game: Game, note: str) -> dict[str, Any]:
-    changed = game.changed_rules()
+    changed = _changes(game)
+    variant = f"{type(game).__name__}({', '.join(changed.values())})"
     about = next(
         (base.__doc__ for base in type(game).__mro__ if base.__doc__ and base is not Game and issubclass(base, Game)),
         "",
@@ -82,11 +117,17 @@ def _rules_sheet(game: Game, note: str) -> dict[str, Any]:
     return {
         "title": _title(game),
         "about": inspect.cleandoc(about),
-        "variant": f"{game}. Shaded rules differ from the base game." if changed else "The base game.",
+        "variant": f"{variant}. Shaded rules differ from the base game." if changed else "The base game.",
         "note": note,
         "steps": [str(step) for step in game.how_to_play()],
         "rules": [
-            (rule.sentence or capital(spoken(name)), _value(game, name), name, rule.mark, name in changed)
+            (
+                rule.sentence or capital(spoken(name)),
+                _value(game, name, changed.get(name)),
+                name,
+                rule.mark,
+                name in changed,
+            )
             for name, rule in game.rules.items()
         ],
     }
@@ -133,13 +174,13 @@ def print_and_play(
     data = _rules_sheet(game, game.author_note if note is None else note) | {
         "width": PAPERS[size][0],
         "height": PAPERS[size][1],
-        "fonts": [name.strip(" '") for name in FONT.split(",")],
+        "fonts": FONTS,
         "ink": INK,
         "faint": FAINT,
         "pages": list(pages),
         "duplex": bool(backs and cards),
         "cards": len(cards),
-        "outdated": [f"{card.copies} × {card.name}" for card in outdated(game, earlier)] if earlier else [],
+        "outdated": [f"{card.copies} × {card.title}" for card in outdated(game, earlier)] if earlier else [],
     }
     doubt_the_letters("".join([str(data), *pages.values()]))
     template = asset("widgets", "print.typ").read_text(encoding="utf-8")

@@ -1,8 +1,11 @@
 """PDF and PNG from our SVG, by Typst, which comes whole in its wheel and needs no browser."""
 
+import json
+import re
 import tempfile
 import unicodedata
 from collections.abc import Mapping, Sequence
+from html import unescape
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +14,69 @@ import typst
 from designkit import draw as d
 from designkit.core.cautions import caution
 from designkit.core.errors import FileError
+from designkit.core.files import writing
 from designkit.core.words import listed
+from designkit.draw.svg import FONT
 
 _PICTURE = '#set page(width: auto, height: auto, margin: 0pt)\n#image("picture.svg")'
+FONTS = [name.strip(" '") for name in FONT.split(",")]
+_TEXT = re.compile(r"<text( [^<>]*)>([^<>]+)(?:<title>[^<>]*</title>)?</text>")
+_NEEDS_SHAPING = re.compile(
+    "[\u0590-\u1cff\u200d\u202b\ufb1d-\ufefc\U0001f000-\U0001ffff]|^(?=.*f[fil]).*[\u2190-\uffff]"
+)
+"""Scripts whose letters join or change places, emoji, and a ligature beside a letter from another font."""
+_LINES = r"""
+#let data = json("lines.json")
+#set page(width: auto, height: auto, margin: 0pt, fill: none)
+#set text(font: data.fonts, size: 100pt, top-edge: 100pt, bottom-edge: -50pt, overhang: false)
+#show regex("(\p{Emoji_Presentation}|\p{Emoji}\x{FE0F})(\x{200D}\p{Emoji}|[\p{Emoji_Component}--[#*0-9\x{200D}]])*"): set text(
+  font: ("Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji"))
+#for (words, is_bold, is_italic) in data.lines {
+  page(text(weight: if is_bold { 700 } else { 400 }, style: if is_italic { "italic" } else { "normal" }, words))
+}
+"""
+
+
+def _line_in(text: re.Match[str]) -> tuple[str, bool, bool] | None:
+    """Its words, and whether they are bold and italic, if it is one of ours that needs shaping."""
+    is_ours = re.match(r' x="[\d.-]+" y="[\d.-]+" font-size="[\d.]+" fill=', text[1])
+    if is_ours and _NEEDS_SHAPING.search(text[2]):
+        return unescape(text[2]), 'font-weight="700"' in text[1], 'font-style="italic"' in text[1]
+    return None
+
+
+def _shaped(files: Mapping[str, str]) -> dict[str, str]:
+    """Within an SVG, a line that needs two fonts comes out as boxes. So Typst sets those lines itself, as outlines."""
+    pictures = {name: text for name, text in files.items() if name.endswith(".svg")}
+    lines = list({line for svg in pictures.values() for text in _TEXT.finditer(svg) if (line := _line_in(text))})
+    if not lines:
+        return dict(files)
+    made = _compiled(_LINES, {"lines.json": json.dumps({"fonts": FONTS, "lines": lines})}, format="svg")
+    outlines = dict(zip(lines, made if isinstance(made, list) else [made], strict=True))
+
+    def outlined(text: re.Match[str]) -> str:
+        if not (line := _line_in(text)):
+            return text[0]
+        facts, (head, _, drawing) = (
+            dict(re.findall(r'([\w-]+)="([^"]*)"', text[1])),
+            outlines[line].decode().partition(">"),
+        )
+        width = float(re.findall(r'viewBox="0 0 ([\d.]+)', head)[0])
+        left = {"middle": width / 2, "end": width}.get(facts.get("text-anchor", ""), 0)
+        steps = f"translate({facts['x']} {facts['y']}) scale({float(facts['font-size']) / 100}) translate({-left} -100)"
+        drawing = drawing.rpartition("</svg>")[0].replace('fill="#000000"', f'fill="{facts["fill"]}"')
+        style = f'transform="{facts.get("transform", "")} {steps}" opacity="{facts.get("opacity", 1)}"'
+        return f'<g xmlns:xlink="http://www.w3.org/1999/xlink" {style}>{drawing}</g>'
+
+    return {**files, **{name: _TEXT.sub(outlined, svg) for name, svg in pictures.items()}}
 
 
 def typeset(source: str, files: Mapping[str, str], **options: Any) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
+    return _compiled(source, _shaped(files), **options)
+
+
+def _compiled(source: str, files: Mapping[str, str], **options: Any) -> Any:
+    with writing("A temporary file for printing"), tempfile.TemporaryDirectory() as folder:
         for name, text in {"main.typ": source, **files}.items():
             Path(folder, name).write_text(text, encoding="utf-8")
         try:
@@ -40,9 +99,12 @@ def pngs(pictures: Sequence[str], millimetres: tuple[float, float], dpi: float) 
 
 def doubt_the_letters(words: str) -> None:
     """Warns of those that no font here has, found by their looking just like one that no font can have."""
-    letters = sorted({letter for letter in words if ord(letter) > 0x24F and unicodedata.category(letter)[0] in "LNSP"})
+    letters = sorted(
+        {letter for letter in words if ord(letter) > 0x24F and re.match("[LNSP]|Co", unicodedata.category(letter))}
+    )
     if letters:
-        samples = [d.picture(16, 16, d.text(8, 8, letter, 12), paper=None) for letter in ["\U0010fffd", *letters]]
+        texts = [d.element("text", letter, x=2, y=12, font_size=12) for letter in ["\U0010fffd", *letters]]
+        samples = [d.picture(16, 16, text, paper=None) for text in texts]
         unknown, *drawn = pngs(samples, (4, 4), 100)
         if missing := [letter for letter, png in zip(letters, drawn, strict=True) if png == unknown]:
             caution(

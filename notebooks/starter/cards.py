@@ -10,6 +10,13 @@ CARDS = [
 ]
 COLUMNS = dk.Schema(dk.Column("name"), dk.Column("cost", int), dk.Column("points", int), dk.Column("copies", int))
 
+# Which column is used for what. Put another heading in a line to change it, or None for no column.
+TITLE = "name"  # The words at the top of a card.
+COST = "cost"  # The coins that playing a card takes. With None, every card is free.
+POINTS = "points"  # What playing a card scores. With None, each scores 1.
+COPIES = "copies"  # How many are in the deck, and are printed. With None, one of each.
+FACE = dk.Face(name=TITLE, cost=COST, count=COPIES or "")
+
 
 class MyGameState(dk.State):
     deck: list[str] = dk.hidden()
@@ -27,20 +34,30 @@ class MyGame(dk.Game):
     hand_size: int = dk.rule(4, "Cards in a hand", between=(1, 8))
     income: int = dk.rule(2, "Coins that each turn brings", between=(0, 20))
     savings: int = dk.rule(1, "Further coins for playing no card", between=(0, 20))
-    cards: object = dk.rule(CARDS, "The cards", read=COLUMNS)
+    cards: object = dk.rule(CARDS, "The cards", read=COLUMNS, face=FACE)
 
     @cached_property
     def card(self):
         return dict(zip(self.cards.names, self.cards, strict=True))
 
+    def cost(self, name):
+        return self.card[name][COST] if COST else 0
+
+    def points(self, name):
+        return self.card[name][POINTS] if POINTS else 1
+
+    def copies(self, name):
+        card = self.card[name]
+        return card[COPIES] if COPIES and card.text(COPIES) else 1
+
     def setup(self, dealer):
-        deck = [name for name, card in self.card.items() for _ in range(card["copies"])]
+        deck = [name for name in self.card for _ in range(self.copies(name))]
         hands = [dk.piles.deal(dealer, deck, self.hand_size) for _ in range(self.players)]
         return MyGameState(deck=deck, hands=hands, coins=[self.income] * self.players, scores=[0] * self.players)
 
     def moves(self, state):
         hand, coins = dict.fromkeys(state.hands[state.seat]), state.coins[state.seat]
-        return [("play", name) for name in hand if self.card[name]["cost"] <= coins] + ["pass"]
+        return [("play", name) for name in hand if self.cost(name) <= coins] + ["pass"]
 
     def play(self, state, move, dealer):
         seat = state.seat
@@ -50,8 +67,8 @@ class MyGame(dk.Game):
             name = move[1]
             state.hands[seat].remove(name)
             state.discards.append(name)
-            state.coins[seat] -= self.card[name]["cost"]
-            state.scores[seat] += self.card[name]["points"]  # What a card does goes here. Its text does nothing yet.
+            state.coins[seat] -= self.cost(name)
+            state.scores[seat] += self.points(name)  # What a card does goes here. Its text does nothing yet.
             state.hands[seat].append(dk.piles.draw_from(dealer, state.deck, state.discards))
         state.coins[seat] += self.income
         if state.turn >= self.rounds * self.players:

@@ -52,7 +52,9 @@ def doubt_column(body: Body, column: Column) -> None:
     texts = {number: text for number, cell in cells.items() if (text := tidy(cell))}
     settle = f'To settle it, give Schema.of dk.Column("{name}", {column.kind.__name__}'
     odd = [number for number, text in texts.items() if amount_in(text) is None]
-    if column.kind is str and odd and 2 * len(odd) <= len(texts):
+    if column.kind is str and len(set(CURRENCY.findall("".join(texts.values())))) > 1:
+        odd = odd or list(texts)[-1:]
+    if column.kind is str and odd and (2 * len(odd) <= len(texts) or heads("count", name)):
         caution(f'{body.place}: "{name}" is read as text, since row {odd[0]} has "{texts[odd[0]]:.40}" in it.')
     if column.kind not in (int, float):
         return

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -86,7 +87,7 @@ def _cell(value: Any, shows: str | None) -> str:
         return Cell(str(value), "date")
     if isinstance(value, float) and float(f"{value:.15g}").is_integer():
         value = round(value)  # A spreadsheet shows 15 figures, so 0.1 * 30 is 3 there.
-    return Cell(value[1:]) if isinstance(value, str) and value.startswith("'# ") else cell_of(value, shows)
+    return Cell(value[1:]) if isinstance(value, str) and re.match("'+# ", value) else cell_of(value, shows)
 
 
 def _grid(place: str, sheet: Any, survey: Survey) -> Grid:

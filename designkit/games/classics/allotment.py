@@ -27,7 +27,9 @@ PASS, KEEP = ("pass",), ("keep",)
 
 
 def _in_the_box(game: "Allotment", card: Row) -> int:
-    return card["copies"] + card["start"] * game.players
+    """With enough spare weeds for each rival to take two a round."""
+    has_weeds = card["name"] == game.weed and any(row["weeds"] for row in game.cards)
+    return card["copies"] + card["start"] * game.players + has_weeds * 2 * game.rounds * (game.players - 1)
 
 
 FACE = Face(numbers=("coins", "draws", "weeds", "compost", "points"), count=_in_the_box)
@@ -153,9 +155,10 @@ class Allotment(Game[AllotmentState]):
     def how_to_play(self) -> Iterable[str]:
         start = ", ".join(f"{card['start']} × {name}" for name, card in self.card.items() if card["start"])
         return [
-            f"Each player starts with a shuffled deck of {start}. The other cards make the stall.",
+            f"Each player starts with a shuffled deck of {start}. Put any spare {self.weed} cards aside. The other cards make the stall.",
             f"On your turn, turn up {self.hand} cards, and more for each that draws. Shuffle your discards when the deck runs out.",
-            f"For each weed turned up, every rival takes a {self.weed}. For each compost, you may take a turned-up card out of the game.",
+            f"For each weed turned up, every rival adds a spare {self.weed} to their discards (a slip of paper, if none is left).",
+            "For each compost, you may take a turned-up card out of the game.",
             "Spend the coins of all that you turned up on one card from the stall, or pass. Discard it with the rest.",
             f"After {self.rounds} rounds, the most points on all your cards win.",
         ]
