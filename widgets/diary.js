@@ -16,6 +16,9 @@ function store(name, text) {
   }
 }
 
+// What is typed is recorded at every key, and only the latest of a run is needed.
+const subject = (record) => ({ answer: `answer ${record.question}`, noted: `note ${record.notes?.map(([at, seat]) => `${at} ${seat}`)}` })[record.do];
+
 // `key` changes with the game's code and tables. A browser may refuse to keep anything, and the reader is then told.
 export function diary(game, key, place, onrefused) {
   const [name, filed] = [`designkit ${key} ${place}`, `designkit playtest ${game} ${place} `];
@@ -34,14 +37,15 @@ export function diary(game, key, place, onrefused) {
     },
     add(record) {
       const last = book.records.at(-1);
-      if (record.do === "answer" && last?.do === "answer" && last.question === record.question) book.records.pop();
+      if (subject(record) && subject(record) === subject(last ?? {})) book.records.pop();
       book.records.push(record);
       const text = JSON.stringify(book);
       if (store(name, text)) known = text;
       else onrefused();
     },
     // Actions mean nothing to a later version of the page, so the file to send back is kept too.
-    keepFile: (file) => store(filed + key, JSON.stringify({ file, at: Date.now() })),
+    // A browser that keeps storage apart for each file shows it only to a version at the same address.
+    keepFile: (file) => store(filed + key, JSON.stringify({ file, at: Date.now() })) || onrefused(),
     earlierFiles() {
       try {
         const names = Object.keys(localStorage).filter((each) => each.startsWith(filed) && each !== filed + key);

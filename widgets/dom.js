@@ -62,6 +62,20 @@ export function root(name, ...children) {
   return h(`div.dk.${name}.tex2jax_ignore.mathjax_ignore`, { "data-lm-suppress-shortcuts": true, onkeydown }, children);
 }
 
+// The second half of a double click or tap would land on whatever the first has put there, such as the next move.
+export function ignoreDoubleClicks(node, isFree = () => false) {
+  let last = { timeStamp: -Infinity };
+  const onclick = (event) => {
+    if (!event.detail || !event.target.closest("button, [data-click]") || isFree(event.target)) return;
+    const isNear = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < 40;
+    const isSoon = event.detail === 2 || event.timeStamp - last.timeStamp < (event.pointerType === "mouse" ? 300 : 500);
+    if (isNear && isSoon) event.stopPropagation(), event.preventDefault();
+    else last = event;
+  };
+  node.addEventListener("click", onclick, true);
+  node.addEventListener("keydown", (event) => event.repeat && event.target.matches("button") && event.key === "Enter" && !isFree(event.target) && event.preventDefault(), true);
+}
+
 export function watch(model, names, listener) {
   for (const name of names) model.on(`change:${name}`, listener);
   listener();

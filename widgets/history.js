@@ -24,8 +24,8 @@ function render({ model, el }) {
   function row(at) {
     const box = (part, label) => h("input", { type: "text", placeholder: label, "aria-label": `${label} of variant ${at + 1}`, onchange: (event) => send("write", { at, part, words: event.target.value }) });
     const boxes = { name: box("name", "Name"), note: box("note", "Note") };
-    const [change, actions] = [h("b"), h("td.dk-actions")];
-    const node = h("tr", {}, h("th", {}, at + 1), h("td.dk-about", {}, change, h("div", {}, boxes.name, boxes.note)), actions);
+    const [change, bots, actions] = [h("b"), h("small.dk-bots"), h("td.dk-actions")];
+    const node = h("tr", {}, h("th", {}, at + 1), h("td.dk-about", {}, change, bots, h("div", {}, boxes.name, boxes.note)), actions);
     const showActions = region(actions, ({ fits, current, baseline }) => fits ? [
       current ? h("small", {}, "Current") : h("button", { "aria-label": `Restore variant ${at + 1}`, onclick: () => send("restore", { at }) }, "Restore"),
       baseline ? h("small", {}, "Baseline") : h("button", { "aria-label": `Compare with variant ${at + 1}`, disabled: current, onclick: () => send("compare", { at }) }, "Compare with"),
@@ -33,6 +33,7 @@ function render({ model, el }) {
     rows.prepend(node);
     return ({ fits, current, baseline, ...data }) => {
       change.textContent = data.change;
+      say(bots, data.bots && `Played by ${data.bots}`);
       for (const [part, input] of Object.entries(boxes)) if (input !== document.activeElement) input.value = input.title = data[part];
       node.querySelectorAll(".dk-figure").forEach((cell) => cell.remove());
       actions.before(...data.figures.map((figure) => h(`td.dk-figure${data.old ? ".dk-old" : ""}`, { title: data.source }, figure)));

@@ -1,6 +1,6 @@
 // A replay with a button that turns it into the real game, and a way to send that game back.
 import { diary } from "./diary.js";
-import { h, region, root, say, select } from "./dom.js";
+import { h, ignoreDoubleClicks, region, root, say, select } from "./dom.js";
 import { replayModel } from "./replay.js";
 import { renderResult } from "./result.js";
 import { TABS } from "./side.js";
@@ -75,6 +75,7 @@ async function liveModel(playable, kept, oncaughtup) {
   // Another tab has played on, so this one takes up its games rather than write over them.
   const caughtUp = () => kept.isBehind() && (open(), oncaughtup(), true);
   addEventListener("focus", caughtUp);
+  document.addEventListener("visibilitychange", () => document.hidden && values.isOpen && !kept.isBehind() && model.send({ do: "send_back", quietly: true }));
   const model = {
     isInAPage: true,
     comparison: comparisonModel((message) => model.send(message)),
@@ -98,7 +99,7 @@ async function liveModel(playable, kept, oncaughtup) {
       if (!values.frame && !frame) return reject(new Error(error));
       if (record && (catchingUp || caughtUp())) return;
       if (record) kept.add(record);
-      if (record && (frame.playtest.over || ["answer", "pin"].includes(record.do))) {
+      if (record && (frame.playtest.over || ["answer", "noted"].includes(record.do))) {
         clearTimeout(pause);
         pause = setTimeout(() => model.send({ do: "send_back", quietly: true }), 400);
       }
@@ -135,6 +136,7 @@ function playtestForm(model, game) {
     if (file) say(status, hasGames(file) ? `${download(game, file)} is in your downloads, with your games, notes and answers. Send it to the designer.` : "There is nothing to send yet.");
   });
   follow();
+  ignoreDoubleClicks(form);
   return root("dk-form", form);
 }
 
@@ -162,7 +164,11 @@ export function renderPlayable(el, data) {
   if (!data.playable) return el.append(stage);
   // Two tables of one game are kept apart by their place in the page.
   const place = [...document.querySelectorAll("[data-part]")].indexOf(el);
-  const kept = diary(data.game, data.key, place, () => say(status, "This browser is not keeping your games, so send them back before you close the page."));
+  const unkept = h("div.dk-error", { role: "alert", hidden: true });
+  const kept = diary(data.game, data.key, place, () => {
+    say(unkept, "This browser is not keeping your games, so send them back before you close the page.");
+    window.onbeforeunload = (event) => event.preventDefault();
+  });
   const [replay, live] = [stage, h("div", { hidden: true })];
   async function toggle() {
     if (!live.firstChild) {
@@ -187,6 +193,8 @@ export function renderPlayable(el, data) {
   const button = h("button.dk-primary", { onclick: toggle }, kept.read().records.length ? "Carry on playing" : "Play it yourself");
   live.className = "dk-playing";
   const earlier = kept.earlierFiles().map(({ file, at }) => h("button", { onclick: () => download(data.game, file) }, `Download those of ${new Date(at).toLocaleDateString()}`));
-  el.append(root("dk-line", button, status), replay, live);
+  const start = root("dk-line", button, status);
+  ignoreDoubleClicks(start);
+  el.append(start, replay, live, root("dk-floating", unkept));
   if (earlier.length) replay.before(root("dk-line", h("span.dk-hint", {}, "You have games from another version of this page, which the designer can still read."), earlier));
 }

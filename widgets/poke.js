@@ -33,8 +33,7 @@ export function withMenus(tab, menus) {
 const remover = (name, onclick) => h("button.dk-remove", { type: "button", title: "Remove", "aria-label": `Remove ${name}`, onclick }, "×");
 const adder = (name, onclick) => h("button.dk-add", { type: "button", "aria-label": `Add to ${name}`, onclick }, "+ Add");
 
-export function pokeTab({ boxes, position, drafted, draws, about, forced }, send, memory) {
-  const shape = JSON.stringify([position, boxes]);
+export function pokeTab({ boxes, form: shape, drafted, draws, about, forced }, send, memory) {
   if (memory.shape !== shape) Object.assign(memory, { shape, edits: new Map() });
   const { edits, opened, added } = memory;
   memory.added = null;

@@ -56,13 +56,14 @@ function otherGames(title, games, verb, onclick) {
   return games.length > 0 && h("details", {}, h("summary", {}, `${title} (${games.length})`), games.map(row));
 }
 
-function gameTab({ seats, choices, view, note, file, rules, games, copies }, send, memory) {
+function gameTab({ seats, choices, view, note, box: noteBox, readers, file, rules, games, copies }, send, memory) {
   // What is being typed outlives a redrawing, until the table has something newer to put there.
-  const box = (name, value, more) => {
-    if (memory[name]?.over !== value) memory[name] = { over: value, text: value };
-    return h("input", { type: "text", value: memory[name].text, "aria-label": name, oninput: (event) => (memory[name].text = event.target.value), ...more });
+  const box = (name, value, edition, ontype, more) => {
+    if (memory[name]?.over !== value || memory[name].edition !== edition) memory[name] = { over: value, edition, text: value };
+    return h("input", { type: "text", value: memory[name].text, "aria-label": name, oninput: (event) => ontype((memory[name].text = event.target.value)), ...more });
   };
-  const [path, words] = [box("File name", file), box("Note", note, { placeholder: view == null ? "A note on this position" : "A note, which all seats see" })];
+  const path = box("File name", file, 0, () => {});
+  const words = box("Note", note, noteBox, memory.jot, { disabled: noteBox == null, placeholder: view == null ? "A note on this position" : `A note, which ${readers}` });
   const overwrite = h("input", { type: "checkbox" });
   const pin = (event) => (event.preventDefault(), send("pin", { note: words.value }));
   const views = [["auto", "The player's view"], ["all", "Everything"], ...seats.map((seat, at) => [at, `${seat.name}'s view`])];

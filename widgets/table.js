@@ -1,4 +1,4 @@
-import { h, progress, region, root, say, select, watch } from "./dom.js";
+import { h, ignoreDoubleClicks, progress, region, root, say, select, watch } from "./dom.js";
 import { chart } from "./chart.js";
 import { link } from "./link.js";
 import { withMenus } from "./poke.js";
@@ -54,7 +54,7 @@ export function renderTable({ model, el }) {
   let frame, timer, scrubbing, wanted, editing, opening;
   let delay = SPEEDS[1][0];
   const table = root("dk-table");
-  const memory = { opened: new Map() };
+  const memory = { opened: new Map(), jot: (note) => model.send({ do: "jot", note }) };
   const [silence, post, unlink] = link(model, (gone) => table.classList.toggle("dk-gone", gone));
   const send = (action, more) => post({ do: action, ...more });
   const sendOnce = (action, more) => send(action, { on: frame.drawn, ...more });
@@ -98,6 +98,7 @@ export function renderTable({ model, el }) {
   const stage = h("div.dk-stage", {}, h("div.dk-main", {}, viewport, curtain), h("div.dk-side", {}, h("div", {}, tabs, side)));
   table.append(head, silence, offer, error, notice, pinned, stage, transport, moves, glance.node, lenses, working, plot);
   el.append(table);
+  if (!model.offline) ignoreDoubleClicks(table, (target) => target.closest(".dk-zoom"));
 
   const showHead = region(head, (data) => [
     h("span.dk-seat", { style: data.colour && `--seat: ${data.colour}` }, data.who),
@@ -131,11 +132,13 @@ export function renderTable({ model, el }) {
     h("span.dk-notice.dk-pinned", {}, words),
     !model.offline && [button("Edit", "Change this note", edit), button("Remove", "Take this note away", () => send("unpin"))],
   ]);
-  const showCurtain = region(curtain, ({ seat, colour }) => seat && [
-    h("b", {}, `${seat}'s turn`),
-    h("p", {}, "The board is covered while the screen changes hands."),
-    h("button", { style: `--seat: ${colour}`, onclick: () => send("uncover") }, `I am ${seat}. Show my view`),
-  ]);
+  const showCurtain = region(curtain, ({ seat, colour }) => {
+    if (!seat) return;
+    // It sleeps at first, so that no tap that was meant for the last seat's board can press it.
+    const uncover = h("button", { style: `--seat: ${colour}`, disabled: true, onclick: () => send("uncover") }, `I am ${seat}. Show my view`);
+    setTimeout(() => (uncover.disabled = false), 700);
+    return [h("b", {}, `${seat}'s turn`), h("p", {}, "The board is covered while the screen changes hands."), uncover];
+  });
   const scrolled = {};
   function showPane() {
     const [was, fromEnd] = [side.dataset.tab, side.scrollHeight - side.scrollTop];
@@ -153,13 +156,16 @@ export function renderTable({ model, el }) {
   const showLenses = region(lenses, ({ names, chosen }) =>
     names.map((name) => h("button", { "aria-pressed": String(name === chosen), onclick: () => send("lens", { name: (opening = name === chosen ? null : name) }) }, name)),
   );
-  const showChart = chart(plot, model, (_, picked) => send("pick", { picked }));
+  const showChart = chart(plot, model, (_, picked) => sendOnce("pick", { picked }));
 
   // The log is first filled before it has a height to scroll in.
   new ResizeObserver(() => frame.tab === "Log" && (side.scrollTop = side.scrollHeight)).observe(side);
   const onMessage = (message) => (message.reveal ? table.scrollIntoView({ behavior: "smooth", block: "start" }) : glance.hear(message));
   model.on("msg:custom", onMessage);
-  const unwatchError = watch(model, ["error"], () => say(error, model.get("error")));
+  const unwatchError = watch(model, ["error"], () => {
+    say(error, model.get("error"));
+    if (table.contains(document.activeElement) || model.isInAPage) error.scrollIntoView({ block: "nearest" });
+  });
   const unwatch = watch(model, ["frame"], () => {
     const fresh = frame?.drawn !== model.get("frame").drawn;
     frame = model.get("frame");

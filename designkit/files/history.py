@@ -126,6 +126,11 @@ class History(Result):
         return figure(entry.measures[metric][0], metric in entry.shares) if metric in entry.measures else ""
 
     @property
+    def has_many_sources(self) -> bool:
+        """Whether its figures are from different bots or times, and so do not all compare."""
+        return len({entry.source for entry in self.entries if entry.games}) > 1
+
+    @property
     def main_metrics(self) -> list[str]:
         return self.metrics[:_MAIN]
 
@@ -140,14 +145,18 @@ class History(Result):
     def readable(self) -> pd.DataFrame:
         main = self.main_metrics
         rows = [
-            (at, each.name, each.change, *(self.said(each, name) for name in main), each.note)
+            (at, each.name, each.change, *(self.said(each, name) for name in main), each.source, each.note)
             for at, each in enumerate(self.entries, 1)
         ]
-        return pd.DataFrame(rows, columns=["", "Name", "Rules", *(capital(spoken(name)) for name in main), "Note"])
+        heads = ["", "Name", "Rules", *(capital(spoken(name)) for name in main), "Played by", "Note"]
+        return pd.DataFrame(rows, columns=heads)
 
     @property
     def verdict(self) -> str:
-        return f"{counted(len(self), 'variant')} of {self.kind}."
+        return (
+            f"{counted(len(self), 'variant')} of {self.kind}."
+            + " Compare only those that were played by the same bots." * self.has_many_sources
+        )
 
     def _course(self, metric: str) -> Plot:
         known = [(at, entry) for at, entry in enumerate(self.entries, 1) if metric in entry.measures]
@@ -157,7 +166,8 @@ class History(Result):
             mean, low, high = zip(*(entry.measures[metric] for entry in entries), strict=True)
             notes = [f"{entry.name or entry.change}, in {counted(entry.games, 'game')}" for entry in entries]
             series.append(Series(bots, places, mean, low, high, notes=notes, sides=[str(at - 1) for at in places]))
-        (start, first), (end, last), name = known[0], known[-1], capital(spoken(metric))
+        alike = [(at, entry) for at, entry in known if entry.source == known[-1][1].source]
+        (start, first), (end, last), name = alike[0], alike[-1], capital(spoken(metric))
         title = (
             f"{name}: {self.said(first, metric)} in variant {start}"
             + f", and {self.said(last, metric)} in variant {end}" * (end > start)

@@ -1,15 +1,17 @@
 """The playtests that have come home, by version of the rules, beside the same game played by bots."""
 
+import contextlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 import designkit.games  # noqa: F401 - defines the shipped games, so that their files open anywhere
-from designkit import stats
-from designkit.core.errors import DesignkitError, FileError, SettingError
+from designkit.core.errors import FileError, SettingError
 from designkit.core.files import PathLike, user_path
 from designkit.core.game import Game
 from designkit.core.words import counted, listed, number, percent
@@ -19,53 +21,67 @@ from designkit.lab.competence import best_quick_bot
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.simulate import simulate
-from designkit.play.playtest import Sitting, load_playtest
-from designkit.play.playthrough import Playthrough
+from designkit.play.playtest import FINISHED, Sitting, load_playtest, plays_alike
+from designkit.play.playthrough import HUMAN, Playthrough
+from designkit.runs.rules_code import code_digest
 from designkit.tally import charts as run_charts
 from designkit.tally.figures import span
 
 _HANDFUL, _BOTS_GAMES, _LONGEST_THOUGHT = 20, 200, 600
-FINISHED = "finished"
 
 
-def _rules_of(sitting: Sitting) -> Game:
-    return sitting.line[-1].game
+class Version(NamedTuple):
+    """Games are counted together only if they have the same one."""
+
+    rules: Game
+    refused: str = ""
+    code: str = ""
+    """Empty for today's."""
+
+    @property
+    def is_todays(self) -> bool:
+        return not (self.refused or self.code)
+
+    def __str__(self) -> str:
+        refused = f" with {self.refused}, which it no longer takes" * bool(self.refused)
+        return f"{self.rules}{refused}" + f" with other code ({self.code})" * bool(self.code)
 
 
-def _status(sitting: Sitting) -> str:
-    line = sitting.line
-    if any(step.kind != "move" for step in line[1:]):
-        return "poked, or its rules changed in play"
-    seats = sitting.play.seating.seats if sitting.play.seating else ()
-    theirs = [step for step in line[1:] if "human" in seats[step.label.seat or 0 :][:1]]
-    if (
-        sitting.seconds
-        and 2 * sum(step.id in sitting.seconds for step in theirs) < max(1, len(theirs))
-        and line[-1].state.outcome
-    ):
-        return "played by bots"
-    return FINISHED if line[-1].state.outcome and len(line) > 1 else "unfinished"
+Played = tuple[Version, Sitting]
+
+
+def _measured(rules: Game, sittings: Sequence[Sitting]) -> people.People:
+    runs = people.People(rules, sittings)
+    _ = runs.games, runs.seats
+    return runs
 
 
 class Playtests(Result):
     """What `playtests` returns. `games` and `seats` are as for a run: the finished games under `rules`, and no others.
 
-    `versions` has each set of rules that was played, by name; `left_out` says why a file was not read.
+    `versions` has each set of rules and code that was played, by name; `left_out` says why a file was not read.
     """
 
-    def __init__(self, sittings: Sequence[Sitting], rules: Game, left_out: Mapping[str, str]) -> None:
-        self.rules, self.left_out = rules, dict(left_out)
-        self._counted = [each for each in sittings if _rules_of(each) == rules and _status(each) == FINISHED]
-        self.sittings = [*self._counted, *(each for each in sittings if all(each is not one for one in self._counted))]
-        self.runs = people.People(rules, self._counted) if self._counted else None
+    def __init__(self, played: Sequence[Played], version: Version, left_out: Mapping[str, str]) -> None:
+        self.rules, self.left_out, self._version = version.rules, dict(left_out), version
+        self._played = sorted(played, key=lambda each: (each[0], each[1].status) != (version, FINISHED))
+        self.sittings = [sitting for _, sitting in self._played]
+        self._counted = [each for its, each in self._played if (its, each.status) == (version, FINISHED)]
+        self.runs: people.People | None = None
+        with contextlib.suppress(*[] if version.is_todays else [Exception]):  # Today's metrics may not fit its states.
+            self.runs = _measured(self.rules, self._counted) if self._counted else None
 
     @cached_property
     def versions(self) -> dict[str, "Playtests"]:
-        played = dict.fromkeys(map(_rules_of, self.sittings))
         return {
-            str(rules): Playtests([each for each in self.sittings if _rules_of(each) == rules], rules, {})
-            for rules in played
+            str(version): Playtests([each for each in self._played if each[0] == version], version, {})
+            for version in dict(self._played)
         }
+
+    @property
+    def _deals(self) -> list[tuple[int, Sitting]]:
+        """Each once, with its first game's number: one that was finished under two sets of rules is two games."""
+        return sorted({each.id: (at, each) for at, each in reversed(list(enumerate(self.sittings)))}.values())
 
     @property
     def games(self) -> pd.DataFrame:
@@ -81,15 +97,15 @@ class Playtests(Result):
         rows = [
             (
                 each.player,
-                str(_rules_of(each)),
-                _status(each),
+                str(version),
+                each.status,
                 each.line[-1].state.turn,
                 len(each.play.branches) > 1,
                 sum(min(_LONGEST_THOUGHT, seconds) for seconds in each.seconds.values()) / 60
                 if each.seconds
                 else np.nan,
             )
-            for each in self.sittings
+            for version, each in self._played
         ]
         return pd.DataFrame(rows, columns=["player", "rules", "status", "turns", "taken_back", "minutes"]).rename_axis(
             "game"
@@ -99,26 +115,27 @@ class Playtests(Result):
     def notes(self) -> pd.DataFrame:
         """Of every version: game, position, turn, player and note. `replay(game, position)` opens one."""
         rows = [
-            (at, step.id, step.state.turn, each.player, step.note)
-            for at, each in enumerate(self.sittings)
+            (at, step.id, step.state.turn, each.player, note)
+            for at, each in self._deals
             for step in each.play.positions
-            if step.note
+            for note in step.notes.values()
         ]
         return pd.DataFrame(rows, columns=["game", "position", "turn", "player", "note"])
 
     @cached_property
     def answers(self) -> pd.DataFrame:
-        rows = [(at, each.player, *answer) for at, each in enumerate(self.sittings) for answer in each.answers.items()]
+        rows = [(at, each.player, *answer) for at, each in self._deals for answer in each.answers.items()]
         return pd.DataFrame(rows, columns=["game", "player", "question", "answer"])
 
     @property
     def _choices(self) -> list[people.Choice]:
+        ours = {each.id for version, each in self._played if version == self._version}
         return [
             (at, step)
-            for at, each in enumerate(self.sittings)
-            if _rules_of(each) == self.rules
+            for at, each in self._deals
+            if each.id in ours
             for step in each.choices
-            if step.game == self.rules and not step.joined
+            if (step.game, each.refused.get(step.id, "")) == self._version[:2] and not step.joined
         ]
 
     @cached_property
@@ -144,6 +161,7 @@ class Playtests(Result):
         return people.likeness(
             self._choices,
             [bot for bot in dict.fromkeys([*self.rules.bots(), self.bots.bots[0], "greedy"]) if bot != "random"],
+            [each.person for each in self.sittings],
         )
 
     def costly_moves(self, games: int = 200, progress: bool = True) -> pd.DataFrame:
@@ -156,26 +174,28 @@ class Playtests(Result):
     def replay(self, game: int, position: int | None = None) -> Playthrough:
         if game not in range(len(self.sittings)):
             raise SettingError(f"There is no game {game}. They are numbered 0 to {len(self.sittings) - 1}.")
-        play = self.sittings[game].play.copy()
-        return play if position is None else play.go_to(int(position))
+        sitting = self.sittings[game]
+        return sitting.play.copy().go_to(sitting.line[-1].id if position is None else int(position))
 
     def open(self, game: int, side: str = "") -> Playthrough:
         return self.bots.replay(game) if side == "a" else self.replay(game)
 
     def _beside_bots(self, runs: Runs) -> list[str]:
-        turns, seats = runs.estimate("turns"), runs.seats
-        interval = f" ({span(turns, False)})" * (len(runs) > 2)
+        turns, seats, persons = runs.estimate("turns"), runs.seats, [each.person for each in self._counted]
+        interval = f" ({span(turns, False)})" * (len(set(persons)) > 2)
         lines = [
             f"People's games took {number(turns.value)} turns{interval}, "
             f"and those of {self.bots.lineup} {number(self.bots.estimate('turns').value)}."
         ]
-        is_person = seats.bot == "human"
-        mixed = seats[is_person & (~is_person).groupby(seats.game).transform("any")]
-        if len(mixed) and not runs.is_together:
-            won = stats.share(mixed.groupby("game").won.mean().to_numpy())
+        is_person = seats.bot == HUMAN
+        mixed = seats[is_person & (~is_person).groupby(seats.game).transform("any")].groupby("game").won.mean()
+        if len(mixed):
+            won = people.by_people(mixed.to_numpy(), [persons[game] for game in mixed.index], True)
+            fair = f"a fair share is {percent(1 / runs.game.players)}"
+            if runs.is_together and self.bots.is_together:
+                fair = "all seats tied or lost alike in every game, and a tie is a shared win"
             lines.append(
-                f"Against bots, a person won {percent(won.value)} ({span(won, True)}) "
-                f"of {counted(mixed.game.nunique(), 'game')}; a fair share is {percent(1 / runs.game.players)}."
+                f"Against bots, a person won {percent(won.value)} ({span(won, True)}) of {counted(len(mixed), 'game')}; {fair}."
             )
         return lines
 
@@ -183,37 +203,38 @@ class Playtests(Result):
         if len(table := self.likeness) < 2:
             return []
         (first, same, low, _, choices), (second, _, _, high, _) = table[:2].itertuples()
-        games = counted(len({game for game, _ in self._choices}), "game")
+        persons = counted(len({self.sittings[game].person for game, _ in self._choices}), "person", "people")
         doubt = f", though {second} may be as near" * (low <= high)
         return [
-            f"People chose most like {first}, at {percent(same)} of {counted(choices, 'choice')} from {games}{doubt}."
+            f"People chose most like {first}, at {percent(same)} of {counted(choices, 'choice')} by {persons}{doubt}."
         ]
 
     @cached_property
     def _why_no_bots(self) -> str:
-        """The code may have moved on since the page was sent, as when a column is renamed."""
+        if not self._version.is_todays:
+            return "would play today's game, and not the one that was sent."
         try:
             _ = self.bots, self.likeness
         except Exception as error:
-            return f"{str(error).strip().splitlines()[-1] if str(error).strip() else type(error).__name__}. Has the game changed since?"
+            return f"fail under these rules: {_last_line(error)}"
         return ""
 
     @property
     def verdict(self) -> str:
-        statuses = Counter(
-            _status(each) if _rules_of(each) == self.rules else f"under {_rules_of(each)}" for each in self.sittings
-        )
+        statuses = Counter(each.status if its == self._version else f"under {its}" for its, each in self._played)
         lines = [
-            f"{counted(statuses.pop(FINISHED, 0), 'finished game')} of {self.rules}, and {counted(len(self.notes), 'note')} in all."
+            f"{counted(statuses.pop(FINISHED, 0), 'finished game')} of {self._version}, and {counted(len(self.notes), 'note')} in all."
         ]
         if self._why_no_bots:
-            lines.append(
-                f"They are not set beside bots, which fail under the rules that were sent: {self._why_no_bots}"
-            )
+            lines.append(f"They are not set beside bots, which {self._why_no_bots}")
         else:
             lines += [*(self._beside_bots(self.runs) if self.runs else []), *self._most_like()]
         if 0 < len(self._counted) < _HANDFUL:
             lines.append("So few games can show what is unclear or dull, but not whether the game is balanced.")
+        if self._version.is_todays and (unsure := sum(not each.code for each in self._counted)):
+            lines.append(
+                f"The code was not recorded for {counted(unsure, 'game')}, but the same moves give the same game today."
+            )
         if undone := int(self.table.taken_back[: len(self._counted)].sum()):
             lines.append(f"Moves were taken back in {counted(undone, 'game')}, which flatters the player.")
         lines += [f"Kept apart: {listed(f'{count} {status}' for status, count in statuses.items())}."] * bool(statuses)
@@ -237,36 +258,65 @@ class Playtests(Result):
         return charts
 
 
+def _last_line(error: Exception) -> str:
+    return str(error).strip().rpartition("\n")[2] or type(error).__name__
+
+
+def _version_of(sitting: Sitting, todays_code: Callable[[Game], str]) -> Version:
+    """Where the code was not recorded, playing the moves again is the only evidence."""
+    end = sitting.line[-1]
+    version = Version(end.game, sitting.refused.get(end.id, ""))
+    if sitting.code:
+        return version if sitting.code == todays_code(end.game) else version._replace(code=sitting.code[:6])
+    return version if version.refused or plays_alike(sitting.play, end) else version._replace(code="not recorded")
+
+
+def _games_in(file: Path, todays_code: Callable[[Game], str]) -> dict[str, list[Played]]:
+    """By deal. Each is measured here, so that damage is blamed on its file."""
+    deals = {}
+    for sitting in load_playtest(file):
+        sitting.person = sitting.person or str(file)
+        deals[sitting.id] = [(_version_of(each, todays_code), each) for each in sitting.games]
+        for version, each in deals[sitting.id]:
+            if version.is_todays and each.status == FINISHED:
+                _measured(version.rules, [each])
+    return deals
+
+
+def _fullness(deal: list[Played]) -> tuple[int, int]:
+    sitting = deal[0][1]
+    words = [sitting.player, *sitting.answers.values(), *(step.note for step in sitting.play.positions)]
+    return len(sitting.play.positions), sum(map(len, words))
+
+
 def playtests(folder: PathLike, rules: Game | None = None) -> Playtests:
     """Reads the files that players sent back: a folder of them, or one. `rules` are by default those that were played most.
 
     A game that was sent twice counts once, and a file that cannot be read is named. No code is run from them.
-    `folder` is where they are.
+    Games that were played under other code are kept apart. `folder` is where they are.
     """
-    source, left_out, found = user_path(folder), {}, dict[str, Sitting]()
+    source, left_out, found, todays_code = user_path(folder), {}, dict[str, list[Played]](), cache(code_digest)
     if not source.exists():
         raise FileError(f"There is no folder {folder}.")
-    files = (
-        [file for file in source.rglob("*") if file.suffix.lower() in (".json", ".txt") and file.is_file()]
-        if source.is_dir()
-        else [source]
-    )
-    for file in sorted(files, key=lambda file: (file.stat().st_mtime, file.name)):
-        if any(part.startswith(".") for part in file.relative_to(source).parts):
-            continue
+    files = {source.name: source}
+    if source.is_dir():
+        named = {file.relative_to(source).as_posix(): file for file in source.rglob("*") if file.is_file()}
+        files = {
+            name: file
+            for name, file in named.items()
+            if file.suffix.lower() in (".json", ".txt") and "/." not in f"/{name}"
+        }
+    for name, file in sorted(files.items(), key=lambda each: (each[1].stat().st_mtime, each[0])):
         try:
-            sittings = load_playtest(file)
-        except DesignkitError as error:
-            left_out[file.name] = str(error).replace(str(file), file.name)
+            deals = _games_in(file, todays_code)
+        except Exception as error:  # Whatever is wrong with one file, the rest are read.
+            reason = _last_line(error).replace(str(file), name)
+            left_out[name] = reason if name in reason else f"{name}: {reason}"
             continue
-        for each in sittings:
-            found[each.id] = max(
-                each, found.get(each.id, each), key=lambda one: (len(one.play.positions), len(one.answers))
-            )
+        found |= {key: max(deal, found.get(key, deal), key=_fullness) for key, deal in deals.items()}
     if not found:
         raise FileError(" ".join([f"{folder} holds no playtest that can be read.", *left_out.values()]))
-    sittings = list(found.values())
-    played = Counter(_rules_of(each) for each in sittings if _status(each) == FINISHED) or Counter(
-        map(_rules_of, sittings)
-    )
-    return Playtests(sittings, rules or played.most_common(1)[0][0], left_out)
+    played = [each for deal in found.values() for each in deal]
+    counts = Counter(its for its, each in played if each.status == FINISHED) or Counter(its for its, _ in played)
+    most_played = max(counts, key=lambda version: (version.is_todays, counts[version]))
+    return Playtests(played, Version(rules) if rules else most_played, left_out)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from designkit.bots import bot_name, named_bots
 from designkit.bots.kept import STRENGTHS
@@ -22,6 +22,14 @@ from designkit.host.host import HUMAN, Host
 from designkit.play.playthrough import Playthrough, Position, Viewer
 
 
+class Jotting(NamedTuple):
+    """A note that is being typed. It stays where it was begun, though bots move on."""
+
+    position: Position
+    seat: int | None
+    before: str
+
+
 @dataclass
 class Sight:
     """How one screen is looking at the table."""
@@ -33,6 +41,10 @@ class Sight:
     log_length: int = history.LOG_PAGE
     draft: dict[str, Any] = field(default_factory=dict)
     """The fields that the poke form has changed, and not yet applied."""
+    jotting: Jotting | None = None
+    poke_form: int = 0
+    note_box: int = 0
+    """The browser holds what is typed in each of these, until its number changes."""
     view: Viewer = "auto"
     curtain: bool = False
     """Whether the viewer has yet to take the screen over from another person."""
@@ -88,6 +100,7 @@ def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Fra
     """`viewer` is a seat, or None for one who sees everything."""
     sight, play = sight or Sight(), host.play
     timeline, head = play.timeline, heading(play.here)
+    reader = NOBODY if sight.curtain else viewer
     frame: Frame = {
         "title": type(host.game).__name__,
         "turn": head["turn"],
@@ -95,9 +108,13 @@ def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Fra
         "colour": head["colour"],
         "timeline": [position.id for position in timeline],
         "at": timeline.index(play.here),
-        "marks": [{"at": at, "id": step.id, "note": step.note} for at, step in enumerate(timeline) if step.note],
+        "marks": [
+            {"at": at, "id": step.id, "note": note}
+            for at, step in enumerate(timeline)
+            if (note := step.note_for(reader))
+        ],
         "running": host.running,
-        "note": play.here.note,
+        "note": play.here.note_for(reader),
         "overlays": list(host.game.overlays),
         "overlay": sight.overlay or "",
         "tab": sight.tab,
@@ -107,7 +124,7 @@ def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Fra
     parts: list[Callable[[], Any]] = [
         lambda: {"board": _board(play, viewer, sight)},
         partial(_decision, host, viewer, sight),
-        lambda: {"side": _TABS[sight.tab](host, NOBODY if sight.curtain else viewer, sight)},
+        lambda: {"side": _TABS[sight.tab](host, reader, sight)},
     ]
     for part in parts:
         try:
@@ -150,7 +167,7 @@ def drafted(host: Host, sight: Sight) -> State:
 
 
 def _poke_tab(host: Host, viewer: int | None, sight: Sight) -> dict[str, Any]:
-    tab: dict[str, Any] = {"boxes": [], "drafted": bool(sight.draft), "draws": None, "position": host.play.here.id}
+    tab: dict[str, Any] = {"boxes": [], "drafted": bool(sight.draft), "draws": None, "form": sight.poke_form}
     if not sight.curtain:
         tab["boxes"] = poke_form.form(host.game, drafted(host, sight), viewer, host.vocabulary)
     if host.sees_everything(viewer):  # What is left to draw would give hidden hands away.
@@ -178,7 +195,9 @@ def _game_tab(host: Host, viewer: int | None, sight: Sight) -> dict[str, Any]:
             dict.fromkeys([HUMAN, *host.own_bots, *named_bots(host.game), *STRENGTHS, *map(bot_name, host.seats)])
         ),
         "view": sight.view if host.has_secrets else None,
-        "note": host.play.here.note,
+        "note": sight.jotting.before if sight.jotting else host.play.here.notes.get(viewer, ""),
+        "box": None if sight.curtain else sight.note_box,
+        "readers": "all seats see" if viewer is None else "no other seat sees",
         "file": _file_name(host, with_seed),
         "rules": f"{host.game}{f', seed {host.play.seed}' * with_seed}",
         "games": [f"{play.game}: {play.summary}" for play in host.earlier],

@@ -11,7 +11,7 @@ from designkit.core.words import capital, spoken
 from designkit.host.host import DESIGNER, HUMAN, Host
 from designkit.host.screen import Screen
 from designkit.play.playtest import Sitting, playtest_text
-from designkit.play.playthrough import Playthrough
+from designkit.play.playthrough import Playthrough, Position
 
 RULES = "Rules"
 _ONLY_LOOKS = ("tab", "focus", "overlay", "earlier", "draft", "uncover")
@@ -29,11 +29,19 @@ class _Shelf:
 
 class Guest(Screen):
     def __init__(
-        self, game: Game, seats: list[BotChoice], learned: dict[str, Bot], questions: list[str], seed: int, reader: str
+        self,
+        game: Game,
+        seats: list[BotChoice],
+        learned: dict[str, Bot],
+        questions: list[str],
+        seed: int,
+        reader: str,
+        code: str = "",
     ) -> None:
-        """`reader` tells this browser's games from all others."""
+        """`reader` tells this browser's games from all others, and `code` this game's code from any other."""
         self._learned, self._reader, self._player, self._questions = learned, reader, "", questions
-        self._sent = game
+        self._sent, self._code = game, code
+        self._pinned: list[tuple[int, int | None, str]] = []
         kept.school = lambda: _Shelf(learned)
         self._sittings: dict[Playthrough, Sitting] = {}
         self._shows_rules, self._is_catching_up = True, False
@@ -45,7 +53,7 @@ class Guest(Screen):
     @property
     def _sitting(self) -> Sitting:
         return self._sittings.setdefault(
-            self.play, Sitting(f"{self._reader}-{len(self._sittings)}", self.play, {0: 0.0})
+            self.play, Sitting(f"{self._reader}-{len(self._sittings)}", self.play, code=self._code)
         )
 
     def answer(self, text: str) -> str:
@@ -65,14 +73,19 @@ class Guest(Screen):
             )
         if message.pop("on", self._drawn) == self._drawn and action != "hello":
             record, before = None if action in _ONLY_LOOKS else {"do": action, **message}, self.play.here
+            self._pinned = []
             try:
                 self._do(action, message)
             except (Exception, SystemExit) as failure:
                 error = explain(failure)
-            if action in ("tick", "step"):  # Kept as where it led, so that no bot need think again after a reload.
+            if action in ("jot", "pin", "unpin"):  # Where a note goes depends on more than is recorded.
+                record = {"do": "noted", "notes": self._pinned} if self._pinned else None
+            elif action == "rule" and error and self._shows_rules:
+                self._frame["side"]["refused"] = self._drawn  # So that its control is drawn again, as it was.
+            elif action in ("tick", "step"):  # Kept as where it led, so that no bot need think again after a reload.
                 here = self.play.here
                 record = (
-                    {"do": "bot", "written": repr(here.move)}
+                    {"do": "bot", "written": repr(here.move), "by": here.seats[here.label.seat or 0]}
                     if here.kind == "move"
                     else {"do": "go", "position": here.id}
                 )
@@ -98,8 +111,16 @@ class Guest(Screen):
         self._is_catching_up = False
         self.host.run(DESIGNER, self.play.here.ahead is None and HUMAN in self.seats)
 
-    def on_bot(self, written: str) -> None:
-        self.host.move_as_written(DESIGNER, [written])
+    def on_bot(self, written: str, by: str) -> None:
+        self.host.move_as_written(DESIGNER, [written], by)
+
+    def on_noted(self, notes: list[tuple[int, int | None, str]]) -> None:
+        for position, seat, note in notes:
+            self.play.positions[position].pin(note, seat)
+
+    def _pin(self, position: Position, seat: int | None, note: str) -> None:
+        super()._pin(position, seat, note)
+        self._pinned.append((position.id, seat, note))
 
     def on_tab(self, tab: str) -> None:
         self._shows_rules = tab == RULES

@@ -32,7 +32,7 @@ def log_entry(position: Position, viewer: int | None) -> Entry:
         "text": position.label.told_to(viewer),
         "colour": None if seat is None else seat_colour(seat),
         "lines": [words for line in position.lines if (words := line.told_to(viewer))],
-        "note": position.note,
+        "note": position.note_for(viewer),
     }
 
 
@@ -114,11 +114,12 @@ def branches(play: Playthrough, viewer: int | None) -> list[dict[str, Any]]:
         while len(stretch[-1].children) == 1:
             stretch.append(stretch[-1].children[0])
         last = stretch[-1]
+        notes = [{"id": at.id, "turn": at.state.turn, "note": note} for at in stretch if (note := at.note_for(viewer))]
         rows.append(
             {**log_entry(first, viewer), "text": action_entry(_first_action(stretch), viewer)["text"]}
             | {"parent": parent, "ids": [position.id for position in stretch], "ending": str(last.state.outcome or "")}
             | {"taken": first.id in on_line, "here": play.here in stretch}
-            | {"notes": [{"id": at.id, "turn": at.state.turn, "note": at.note} for at in stretch if at.note]}
+            | {"notes": notes}
         )
         waiting += [(child, len(rows) - 1) for child in reversed(last.children)]
     return rows

@@ -15,10 +15,10 @@ from designkit.core.secrets import unseen_by
 from designkit.core.state import frozen
 from designkit.core.words import seat_name, spoken
 from designkit.host.vocabulary import Vocabulary
+from designkit.play.playthrough import HUMAN as HUMAN
 from designkit.play.playthrough import Playthrough, Position
 from designkit.play.saved import save
 
-HUMAN = "human"
 DESIGNER = None
 Asker = int | None
 """A seat, or DESIGNER, who may do anything and sees everything."""
@@ -110,9 +110,9 @@ class Host:
         """Several moves are one click, as a route is."""
         self._click(who, moves)
 
-    def move_as_written(self, who: Asker, moves: Iterable[str]) -> None:
+    def move_as_written(self, who: Asker, moves: Iterable[str], by: str = HUMAN) -> None:
         """Each by its repr, which is how a board names it."""
-        self._click(who, map(self._written, moves))
+        self._click(who, map(self._written, moves), by)
 
     def choose(self, who: Asker, index: int) -> None:
         """The move at that place among those on offer."""
@@ -121,12 +121,11 @@ class Host:
     def step(self, who: Asker) -> None:
         """One decision by the seat's bot; for a human's seat, by the game's best."""
         with self._action(who):
+            bot = self.seats[self.deciding]
             if self.humans_turn:
                 self._require_turn(who)
-                self.play.step(self.play.advice(next(iter(named_bots(self.game)))))
-                self._mode = "answering"
-            else:
-                self.play.step(self.play.advice(self.seats[self.deciding]))
+                bot, self._mode = next(iter(named_bots(self.game))), "answering"
+            self._make(self.play.advice(bot), bot_name(bot))
 
     def tick(self, who: Asker) -> None:
         with self._action(who):
@@ -159,9 +158,9 @@ class Host:
             self._mode = "paused"
 
     def pin(self, who: Asker, note: str) -> None:
-        """An empty note takes the one that is here away."""
+        """A seat's note is its own. An empty note takes it away."""
         with self._action(who):
-            self.play.pin(note)
+            self.play.pin(note, who)
 
     # What only the designer may.
 
@@ -189,6 +188,14 @@ class Host:
             self.play.force(*values, patient=True)
             self._mode = "paused"
 
+    def move_with_draws(self, who: Asker, move: Move, draws: Sequence[Any]) -> None:
+        """The draws are forced for this move alone, so Undo takes back both."""
+        with self._action(who):
+            if draws:
+                self.force(DESIGNER, *draws)
+            self._require_turn(who)
+            self._make(move, HUMAN, joined=bool(draws))
+
     def seat(self, who: Asker, seat: int, choice: BotChoice) -> None:
         with self._action(who, "change the seats"):
             choice = self.own_bots.get(choice, choice) if isinstance(choice, str) else choice
@@ -215,19 +222,25 @@ class Host:
         self.show(who, Playthrough(self.rules or self.game, seed))
 
     def change_rules(self, who: Asker, game: Game) -> str:
-        """Carries on under other rules. Where the position does not fit them, it deals again, and returns why."""
+        """Carries on under other rules. Where the position does not fit them, it deals again, and returns why.
+
+        A game that people are yet to move in is dealt again too, so that all of it is played by one set of rules.
+        """
         with self._action(who, "change the rules"):
             reason, was, self.rules = "", self.play, game if self.keeps_rules else None
-            if has_work_in_it(self.play):
+            has_begun = HUMAN not in self.seats or was.outcome or any(map(self._is_by_a_person, was.positions[1:]))
+            is_worth_keeping = (has_begun and has_work_in_it(was)) or any(step.note for step in was.positions)
+            if has_begun and is_worth_keeping:
                 try:
                     self.play.change_rules(game)
                     return ""
                 except PositionError as error:
                     reason = f"{str(error).removesuffix(' Start a new game.')} A new game has been dealt."
             self.show(who, Playthrough(game, self.play.seed))
-            if not has_work_in_it(was):  # It is the same deal, under the new rules.
+            if not is_worth_keeping:  # It is the same deal, under the new rules.
                 self.earlier.remove(was)
-            return reason
+                return ""
+            return reason or "The game has been dealt again. Your note is with the Previous game."
 
     def save(self, who: Asker, path: PathLike, overwrite: bool = False, how: str = "overwrite=True") -> Path:
         with self._action(who, "save the game, which holds every secret"):
@@ -265,7 +278,7 @@ class Host:
                 f"It is {seat_name(self.deciding)}'s decision, and {seat_name(who or 0)} cannot make it."
             )
 
-    def _click(self, who: Asker, moves: Iterable[Move]) -> None:
+    def _click(self, who: Asker, moves: Iterable[Move], by: str = HUMAN) -> None:
         """`moves` is read one at a time, each in its own position, and only once it is known to be the asker's turn."""
         with self._action(who):
             self._require_turn(who)
@@ -273,8 +286,13 @@ class Host:
             for move in moves:
                 self._require_turn(who)
                 is_joined, mover = mover == self.deciding, self.deciding
-                self.play.step(move, joined=is_joined)
+                self._make(move, by, is_joined)
             self._mode = "answering"
+
+    def _make(self, move: Move, by: str, joined: bool = False) -> None:
+        seats = [by if at == self.deciding else bot_name(seat) for at, seat in enumerate(self.seats)]
+        made = self.play.step(move, joined=joined).here
+        made.seats = made.seats or tuple(seats)
 
     def _written(self, written: str) -> Move:
         offered = {repr(move): move for move in self.play.moves}
@@ -289,6 +307,7 @@ class Host:
         best = next(iter(named_bots(play.game)))
         seats = [self._known(choice) or best for choice in wanted or [HUMAN]]
         self.seats = (seats + [best] * play.game.players)[: play.game.players]
+        play.credit(list(map(bot_name, self.seats)))
 
     def _known(self, choice: BotChoice) -> BotChoice | None:
         if choice == HUMAN or callable(choice):
@@ -311,6 +330,7 @@ class Host:
         with self.lock:
             if not self._acting:
                 self._mode, self._took_back = "paused", False
+                self.play.credit(list(map(bot_name, self.seats)))
                 self._tell()
 
     def _tell(self) -> None:

@@ -17,7 +17,7 @@ from designkit.play.playthrough import Playthrough
 from designkit.play.saved import file_content, load_playthrough
 
 MOST_KEPT = 50
-"""Of each game, and as many again of those that only code has played."""
+"""Of each game, and as many again of those that only code has played. One with a note, branch or poke always stays."""
 _DELAY = 0.3
 _OFFERED, _PASSED_OVER, _BY_CODE = "offered", "kept", "coded"
 _waiting: set["Recovery"] = set()
@@ -36,12 +36,20 @@ class Copy(NamedTuple):
         return self.file.stem.rpartition("~")[2]
 
     @property
-    def about(self) -> str:
+    def summary(self) -> str:
         found = None
         with contextlib.suppress(OSError), self.file.open("rb") as stream:
             found = re.search(rb'"summary": "([\w ,]*)"', stream.read(300))
+        return found[1].decode() if found else ""
+
+    @property
+    def is_only_moves(self) -> bool:
+        return bool(re.fullmatch(r"(ended in )?turn \d+", self.summary))
+
+    @property
+    def about(self) -> str:
         when = time.strftime("%d %b, %H:%M", time.localtime(self.changed)).lstrip("0")
-        return f"{when} ({found[1].decode()})" if found else when
+        return f"{when} ({summary})" if (summary := self.summary) else when
 
 
 def _word(text: str) -> str:
@@ -51,11 +59,12 @@ def _word(text: str) -> str:
 class Recovery:
     """`table` tells this table from the folder's others, and must be the same when its cell is run again."""
 
-    def __init__(self, folder: Path, table: str, lock: Any, complain: Callable[[str], None]) -> None:
+    def __init__(self, folder: Path, table: str, lock: Any, redraw: Callable[[], None]) -> None:
         write_all()  # The table that this one replaces may not have written its last click yet.
-        self.folder, self._table, self._lock, self._complain = folder, _word(table), lock, complain
+        self.folder, self._table, self._lock, self._redraw = folder, _word(table), lock, redraw
         self._changed: dict[Playthrough, bool] = {}
-        self._has_complained = False
+        self.failure = ""
+        """Why the last copy could not be written, until one is."""
 
     def copies(self, shown: Sequence[Playthrough]) -> list[Copy]:
         """Of the first one's game, the latest first, leaving out those that are `shown`."""
@@ -115,18 +124,20 @@ class Recovery:
             self.folder.mkdir(parents=True, exist_ok=True)
             _files[play] = write_atomically(file, content, overwrite=True)
             if file != old:
-                others = [copy.file for copy in self.copies([play]) if (copy.standing != _BY_CODE) == by_hand]
-                for stale in [*others[MOST_KEPT - 1 :], *filter(None, [old])]:
+                others = [copy for copy in self.copies([play]) if (copy.standing != _BY_CODE) == by_hand]
+                oldest = [copy.file for copy in others[MOST_KEPT - 1 :] if copy.is_only_moves]
+                for stale in [*oldest, *filter(None, [old])]:
                     stale.unlink(missing_ok=True)
         except (OSError, DesignkitError) as error:
             self._fail(error)
             return False
+        self.failure = ""
         return True
 
     def _fail(self, error: Exception) -> None:
-        if not self._has_complained:
-            self._has_complained = True
-            self._complain(f"No copy of this game is being kept, so a restart would lose it. {error}")
+        was, self.failure = self.failure, f"No copy of this game is being kept, so a restart would lose it. {error}"
+        if not was:
+            self._redraw()
 
 
 @atexit.register

@@ -13,10 +13,10 @@ from designkit.core.secrets import NOBODY
 from designkit.core.state import frozen
 from designkit.host import history, poke_form
 from designkit.host.draws import what_may_come
-from designkit.host.frames import Frame, Sight, drafted, frame_for
+from designkit.host.frames import Frame, Jotting, Sight, drafted, frame_for
 from designkit.host.host import DESIGNER, HUMAN, Asker, Host, has_work_in_it
 from designkit.host.recovery import Copy, Recovery
-from designkit.play.playthrough import Playthrough, Seating, Viewer
+from designkit.play.playthrough import Playthrough, Position, Seating, Viewer
 from designkit.play.prospects import at_a_glance
 from designkit.play.saved import load_playthrough
 
@@ -34,7 +34,8 @@ class Screen:
         self._notice, self._acting, self._drawn = "", False, 0
         self._recovery: Recovery | None = None
         self._offer: Copy | None = None
-        self._showing, self._holder = (host.play, host.play.here), self._deciding_human()
+        self._showing, self._holder = _last_change(host.play), self._deciding_human()
+        self._last_viewer = self.viewer
         self._holder = NOBODY if host.play.saved_seating else self._holder
         self._kept = self._contents()
         self._catch_up(by_hand=False)
@@ -42,7 +43,7 @@ class Screen:
 
     def keep_copies(self, folder: Path, table: str) -> None:
         """From now on each game is kept in `folder`, and the last that was left on this `table` is offered."""
-        self._recovery = Recovery(folder, table, self.host.lock, self._say)
+        self._recovery = Recovery(folder, table, self.host.lock, lambda: self._say(self._notice))
         self._offer = self._recovery.offer(self.play)
 
     def leave(self) -> None:
@@ -83,7 +84,7 @@ class Screen:
 
     @view.setter
     def view(self, view: Viewer) -> None:
-        self.sight.view, self.sight.focus, self.sight.draft = view, None, {}
+        self.sight.view, self.sight.focus = view, None
         self._follow()
 
     @property
@@ -151,6 +152,11 @@ class Screen:
         if arguments.pop("on", self._drawn) != self._drawn:
             return
         with self.host.lock:
+            if action == "jot":  # Nothing is drawn, so that the typing is not disturbed.
+                self.on_jot(**arguments)
+                return
+            if action not in ("tick", "pin"):
+                self._stop_jotting()
             self._acting, self._notice = True, self._notice if action == "tick" else ""
             try:
                 self._forget_errors()
@@ -167,7 +173,8 @@ class Screen:
             copies = self._recovery.copies([self.play, *self.earlier])
             frame["side"]["copies"] = [[copy.file.name, copy.about] for copy in copies]
         offer = f"A game was left on this table: {self._offer.about}." if self._offer else ""
-        return {**frame, "drawn": self._drawn, "notice": self._notice, "offer": offer}
+        warning = self._recovery.failure if self._recovery else ""
+        return {**frame, "drawn": self._drawn, "notice": f"{self._notice} {warning}".strip(), "offer": offer}
 
     def prospects(self, index: int | None = None, written: str | None = None) -> str:
         """What a move on offer can lead to, by its place or its repr; nothing, if the viewer may not know the moves."""
@@ -220,7 +227,7 @@ class Screen:
 
     def on_draft(self, edits: list[poke_form.Edit] | None) -> None:
         """Keeps edits that add or remove something, for the form to be drawn again. None discards them all."""
-        self.sight.draft = {} if edits is None else self._with_edits(edits)
+        self._redraft({} if edits is None else self._with_edits(edits))
 
     def on_poke(self, edits: list[poke_form.Edit]) -> None:
         fields = vars(self.play.here.state)
@@ -228,10 +235,8 @@ class Screen:
         if changes:
             self.on_set(changes)
         else:
-            self.sight.draft, self._notice = (
-                {},
-                "No box was changed." + " The draw is forced already." * bool(self.play.here.forced),
-            )
+            self._redraft({})
+            self._notice = "No box was changed." + " The draw is forced already." * bool(self.play.here.forced)
 
     def on_set(self, fields: dict[str, Any]) -> None:
         focus = self.sight.focus
@@ -240,10 +245,7 @@ class Screen:
         self.sight.focus = focus
 
     def on_force(self, index: int | None) -> None:
-        draft = self.sight.draft
         self.host.force(self.asker, *([] if index is None else [what_may_come(self.game, self.state).values[index]]))
-        self._catch_up(by_hand=True)
-        self.sight.draft = draft
 
     # Looking.
 
@@ -265,14 +267,29 @@ class Screen:
         self.host.seat(DESIGNER, seat, choice)
         self._holder = self._deciding_human()
 
+    def on_jot(self, note: str) -> None:
+        """A note is pinned as it is typed, so that it cannot be lost."""
+        if not self.sight.curtain:
+            here, seat = self.play.here, self.viewer
+            jotting = self.sight.jotting = self.sight.jotting or Jotting(here, seat, here.notes.get(seat, ""))
+            self._pin(jotting.position, jotting.seat, note if note.strip() else "")
+
     def on_pin(self, note: str) -> None:
-        if note.strip():
-            self.host.pin(self.asker, note)
+        if self.sight.curtain:
+            self._notice = "Show your view first, so that the note is yours."
+        elif note.strip():
+            self.on_jot(note)
+            if self.sight.jotting and (begun := self.sight.jotting.position) is not self.play.here:
+                self._notice = f"It is pinned in turn {begun.state.turn}, where you began it."
         else:
-            self._notice = "Type a note first." + " Remove takes this one away." * bool(self.play.here.note)
+            self._notice = "Type a note first."
+        self._stop_jotting()
 
     def on_unpin(self) -> None:
-        self.host.pin(self.asker, "")
+        """The viewer's own note goes before one that all seats see."""
+        here, viewer = self.play.here, self.viewer
+        for seat in list(here.notes) if viewer is None else [viewer if viewer in here.notes else None]:
+            self._pin(here, None if self.sight.curtain else seat, "")
 
     def on_new(self) -> None:
         self.host.deal(DESIGNER)
@@ -321,6 +338,18 @@ class Screen:
         deciders = (step.state.seat for step in reversed(self.play.history) if step.state.outcome is None)
         return next((seat for seat in deciders if self.seats[seat] == HUMAN), self.seats.index(HUMAN))
 
+    def _pin(self, position: Position, seat: int | None, note: str) -> None:
+        position.pin(note, seat)
+        self._catch_up(by_hand=True)
+
+    def _stop_jotting(self) -> None:
+        self.sight.note_box += bool(self.sight.jotting)
+        self.sight.jotting = None
+
+    def _redraft(self, draft: dict[str, Any]) -> None:
+        self.sight.draft = draft
+        self.sight.poke_form += 1
+
     def _with_edits(self, edits: list[poke_form.Edit]) -> dict[str, Any]:
         state = drafted(self.host, self.sight)
         return self.sight.draft | poke_form.changes_from(state, edits, self.host.vocabulary, self.game.players)
@@ -360,9 +389,13 @@ class Screen:
         sight, play = self.sight, self.play
         if not self._fits(sight.view):
             sight.view = "auto"
-        if self._showing != (play, play.here):
-            self._showing, sight.focus, sight.draft = (play, play.here), None, {}
-        viewer = self.viewer
+        viewer, showing = self.viewer, _last_change(play)
+        if self._showing is not showing or viewer not in (None, self._last_viewer):
+            sight.focus = None
+            self._redraft({})
+        if viewer != self._last_viewer or self._kept[0] is not play:
+            self._stop_jotting()
+        self._showing, self._last_viewer = showing, viewer
         if self.seats.count(HUMAN) < 2 or self._holder is None:
             self._holder = viewer
         sight.curtain = sight.view == "auto" and viewer not in (None, self._holder)
@@ -376,6 +409,14 @@ class Screen:
                 self._offer = None if by_hand else self._offer
             elif looks != self._kept[2] and self._recovery.has(play):
                 self._recovery.keep(play, by_hand=False)
+
+
+def _last_change(play: Playthrough) -> Position:
+    """A forced draw or a change of rules leaves the position as it was, and so a half-filled form still fits it."""
+    position = play.here
+    while position.kind in ("force", "rules") and position.parent:
+        position = position.parent
+    return position
 
 
 def _is_a_copy(play: Playthrough, opened: Playthrough) -> bool:

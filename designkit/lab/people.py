@@ -26,6 +26,20 @@ Choice = tuple[int, Position]
 _MOST_ASKED, _MOST_PLAYED_OUT = 300, 30
 
 
+def by_people(values: Any, people: Sequence[Any], is_share: bool, z: float = stats.Z) -> stats.Estimate:
+    """The mean of the values, with an interval that counts the people behind them, since each keeps to their habits.
+
+    A share has Wilson's interval for Kish's effective number of people; any other figure has Student's, of their own means.
+    """
+    own = pd.Series(values, dtype=float).groupby(np.array(people, str))
+    counts, value = own.count(), float(pd.Series(values, dtype=float).mean())
+    if is_share:
+        size = counts.sum() ** 2 / max(1, (counts**2).sum())
+        return stats.wilson(value * size, size, z)
+    apart = stats.mean(own.mean().to_numpy(), z)
+    return stats.Estimate(value, value - apart.margin, value + apart.margin, apart.p)
+
+
 class People(Runs):
     def __init__(self, game: Game, sittings: Sequence[Sitting]) -> None:
         self.sittings, lines = sittings, [each.line for each in sittings]
@@ -45,12 +59,25 @@ class People(Runs):
 
     @cached_property
     def seats(self) -> pd.DataFrame:
-        seatings = [each.play.seating.seats if each.play.seating else () for each in self.sittings]
-        names = [name for seats in seatings for name in [*seats, *["human"] * self.game.players][: self.game.players]]
-        return super().seats.assign(bot=names)
+        return super().seats.assign(bot=[name for each in self.sittings for name in each.seats])
+
+    def widened(self, estimate: stats.Estimate, values: Any, is_share: bool) -> stats.Estimate:
+        """With one person, only a share can be widened."""
+        people = [each.person for each in self.sittings]
+        if len(values) != len(people) or not (is_share or len(set(people)) > 1):
+            return estimate
+        wide = by_people(values, people, is_share, self.z)
+        return stats.Estimate(
+            estimate.value, min(estimate.low, wide.low), max(estimate.high, wide.high), max(estimate.p, wide.p)
+        )
+
+    def difference(self, values: Any, is_share: bool) -> stats.Estimate:
+        """A lead is clear only if it holds from person to person."""
+        own = pd.Series(values, dtype=float).groupby(np.array([each.person for each in self.sittings])).mean()
+        return (stats.share_difference if is_share else stats.mean)(own.to_numpy(), self.z)
 
     def replay(self, game: int) -> Playthrough:
-        return self.sittings[game].play.copy()
+        return self.sittings[game].play.copy().go_to(self.sittings[game].line[-1].id)
 
 
 def _spread(choices: Sequence[Choice], most: int) -> list[tuple[int, Position, Position, list[Any]]]:
@@ -64,7 +91,8 @@ def _spread(choices: Sequence[Choice], most: int) -> list[tuple[int, Position, P
     return real[:: 1 + len(real) // most]
 
 
-def likeness(choices: Sequence[Choice], bots: Sequence[str]) -> pd.DataFrame:
+def likeness(choices: Sequence[Choice], bots: Sequence[str], people: Sequence[str]) -> pd.DataFrame:
+    """`people` has who played each game."""
     asked = _spread(choices, _MOST_ASKED)
     same = {
         bot: [
@@ -73,7 +101,8 @@ def likeness(choices: Sequence[Choice], bots: Sequence[str]) -> pd.DataFrame:
         ]
         for bot in bots
     }
-    shares = {bot: stats.share(np.array(each, float))[:3] for bot, each in same.items() if asked}
+    choosers = [people[game] for game, *_ in asked]
+    shares = {bot: by_people(each, choosers, True)[:3] for bot, each in same.items() if asked}
     shares |= {"random": (float(np.mean([1 / len(each[3]) for each in asked])),) * 3} if asked else {}
     table = pd.DataFrame.from_dict(shares, "index", columns=["same", "low", "high"]).assign(choices=len(asked))
     return table.rename_axis("bot").sort_values("same", ascending=False, kind="stable")

@@ -46,14 +46,16 @@ def replay_of(table: Screen) -> dict[str, Any]:
             {
                 "parent": parent and parent.id,
                 "ahead": position.ahead and position.ahead.id,
-                "note": position.note,
+                "note": position.note_for(viewer),
                 "entry": history.action_entry(position, viewer),
                 **heading(position),
                 "steps": [place - last for last, place in zip([0, *places], places, strict=False)],
             }
         )
     tree = history.branches(play, viewer)
-    opens_at = 0 if play.outcome and not play.here.note else play.here.id  # The end would give the story away.
+    opens_at = (
+        0 if play.outcome and not play.here.note_for(viewer) else play.here.id
+    )  # The end would give the story away.
     if changes := changes_in(play.game):
         notice = f"{notice} It is played with {listed(changes.values())}.".strip()
     return {"positions": positions, "pieces": list(pieces), "branches": tree, "here": opens_at, "notice": notice}

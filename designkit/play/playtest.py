@@ -3,22 +3,54 @@
 import base64
 import json
 import math
+import warnings
 import zlib
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
-from designkit.core.errors import FileError
+from designkit.core.errors import DesignkitError, FileError
 from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes
 from designkit.core.game import Game
-from designkit.play.playthrough import Playthrough, Position
+from designkit.core.state import frozen
+from designkit.play.playthrough import HUMAN, Playthrough, Position
 from designkit.play.saved import check_version, file_content, opening_file, playthrough_in, read_json
+from designkit.play.variants import game_data, game_from
 
-FORMAT, VERSION = "designkit playtest", 1
+FORMAT, VERSION = "designkit playtest", 2
+FINISHED = "finished"
+
+
+def _mover(step: Position) -> str:
+    return step.seats[step.label.seat or 0] if step.seats else ""
+
+
+def plays_alike(play: Playthrough, end: Position, game: Game | None = None) -> bool:
+    """Whether today's code gives the same positions from the same moves, as far as the first poke.
+
+    With a `game`, the whole line is played by those rules.
+    """
+    try:
+        again = Playthrough(game or end.line[0].game, play.seed, number=play.number, max_turns=play.max_turns)
+        for step in end.line:
+            if step.kind in ("poke", "force"):
+                break
+            if step.kind == "move":
+                again.step(step.move)
+            elif step.kind == "rules" and not game:
+                again.change_rules(step.game)
+            if frozen(vars(again.here.state)) != frozen(vars(step.state)):
+                return False
+    except Exception:  # Today's code may refuse an old move in any way.
+        return False
+    return True
 
 
 @dataclass
 class Sitting:
-    """One game that people played."""
+    """One deal that people played, with all its branches."""
 
     id: str
     play: Playthrough
@@ -26,22 +58,67 @@ class Sitting:
     """For each position that a person's move made, by its id: how long they thought."""
     answers: dict[str, str] = field(default_factory=dict)
     player: str = ""
+    code: str = ""
+    """The digest of the code that it was played by, if that is known."""
+    person: str = ""
+    """What tells its player from others, with or without a name."""
+    refused: dict[int, str] = field(default_factory=dict)
+    """By position: the values in force there that the game no longer takes, in words. Defaults stand in for them."""
+    end: Position | None = None
+    """Of the line that counts. By default it is the one that was left on the table."""
 
-    @property
+    @cached_property
     def line(self) -> list[Position]:
         """The game as it was played. A rule that was moved after its last move is no part of it."""
-        line = list(self.play.timeline)
+        line = self.end.line if self.end else self.play.timeline
         while line[-1].kind == "rules":
             line.pop()
         return line
 
     @property
+    def rules(self) -> Game:
+        return self.line[-1].game
+
+    @cached_property
+    def seats(self) -> tuple[str, ...]:
+        """Who made most of each seat's moves. A person who made half of them has the seat."""
+        moves = [step for step in self.line if step.seats]
+        names = list(moves[-1].seats if moves else ())
+        for seat in range(len(names)):
+            if made := Counter(_mover(step) for step in moves if step.label.seat == seat):
+                names[seat] = (
+                    HUMAN
+                    if 2 * made[HUMAN] >= made.total()
+                    else max(made.keys() - {HUMAN}, key=lambda bot: (made[bot], bot))
+                )
+        return tuple(names)
+
+    @cached_property
+    def status(self) -> str:
+        line, kinds = self.line, {step.kind for step in self.line}
+        if kinds & {"poke", "force"}:
+            return "poked"
+        is_by_other_rules = any(_mover(step) == HUMAN and step.game != self.rules for step in line)
+        if is_by_other_rules or ("rules" in kinds and not plays_alike(self.play, line[-1], self.rules)):
+            return "with the rules changed in play"
+        if not line[-1].state.outcome or len(line) == 1:
+            return "unfinished"
+        return FINISHED if HUMAN in self.seats else "played by bots"
+
+    @property
+    def games(self) -> list["Sitting"]:
+        """The first ending that was reached with each set of rules and seats. Later ones were played knowing it."""
+        ends = [replace(self, end=step) for step in self.play.positions if step.kind == "move" and step.state.outcome]
+        first: dict[Any, Sitting] = {}
+        for each in ends:
+            if each.status == FINISHED:
+                first.setdefault((each.rules, tuple(name == HUMAN for name in each.seats)), each)
+        return list(first.values()) or ends[:1] or [self]
+
+    @property
     def choices(self) -> list[Position]:
-        """The positions that people's moves made. A notebook's table keeps no times, so there it goes by the seats."""
-        seats = self.play.seating.seats if self.play.seating else ()
-        people = [seat for seat, name in enumerate(seats) if name == "human"]
-        moves = (each for each in self.play.positions if each.kind == "move")
-        return [each for each in moves if (each.id in self.seconds if self.seconds else each.label.seat in people)]
+        """The positions that people's moves made."""
+        return [step for step in self.play.positions if _mover(step) == HUMAN]
 
     @property
     def is_blank(self) -> bool:
@@ -54,6 +131,7 @@ def playtest_text(player: str, sittings: Iterable[Sitting]) -> str:
     games = [
         {
             "id": each.id,
+            "code": each.code,
             "answers": {question: words for question, words in each.answers.items() if words.strip()},
             "seconds": {str(at): round(seconds, 1) for at, seconds in each.seconds.items()},
             "playthrough": base64.b64encode(zlib.compress(file_content(each.play), 9)).decode(),
@@ -74,23 +152,51 @@ def _unzipped(text: str, most: int) -> bytes:
     return content
 
 
+def _text(value: Any) -> str:
+    """A browser can leave half an emoji in what was typed."""
+    return str(value).encode(errors="replace").decode()
+
+
+def _refused(saved: dict[str, Any], kind: type[Game]) -> str:
+    try:
+        game_from(saved, kind, strict=True)
+    except DesignkitError:
+        taken = game_data(game_from(saved, kind))["rules"]
+        tables = [name for name, rule in kind.rules.items() if rule.read]
+        values = (
+            f"{name}={value!r:.40}"
+            for name, value in saved["rules"].items()
+            if name not in tables and (name not in taken or taken[name] != value)
+        )
+        return ", ".join(values) or "a table"
+    return ""
+
+
+def _sitting(saved: dict[str, Any], content: bytes, data: dict[str, Any], kind: type[Game] | None) -> Sitting:
+    play = playthrough_in("a game in it", content, kind)
+    seconds = {int(at): float(taken) for at, taken in saved["seconds"].items()}
+    if not all(0 <= taken < math.inf for taken in seconds.values()):
+        raise ValueError("a time is no number of seconds")
+    answers = {_text(question): _text(words) for question, words in saved["answers"].items()}
+    sitting = Sitting(str(saved["id"]), play, seconds, answers, _text(data["player"]), str(saved.get("code", "")))
+    reader = sitting.id.rpartition("-")[0]  # A page begins each id with its browser's own.
+    sitting.person = sitting.player.strip().casefold() or reader
+    tree = read_json("a game in it", content)
+    refused = [_refused(game, type(play.game)) for game in tree["games"]]
+    sitting.refused = {at: words for at, step in enumerate(tree["positions"]) if (words := refused[step["game"]])}
+    for step in play.positions:
+        step.notes = {seat: _text(note) for seat, note in step.notes.items()}
+        if data["version"] == 1 and seconds and step.seats:  # It has only the last seats, but it timed people's moves.
+            by = HUMAN if step.id in seconds else "a bot" if _mover(step) == HUMAN else _mover(step)
+            step.seats = tuple(by if seat == step.label.seat else name for seat, name in enumerate(step.seats))
+    return sitting
+
+
 def load_playtest(path: PathLike, kind: type[Game] | None = None) -> list[Sitting]:
     data, sittings, room = read_json(path, read_bytes(path, MOST_MEGABYTES)), [], MOST_MEGABYTES * MEGABYTE
     check_version(path, data, FORMAT, VERSION)
-    with opening_file(path):
+    with opening_file(path), warnings.catch_warnings(action="ignore"):  # Of refused values, which sittings name.
         for saved in data["games"]:
             room -= len(content := _unzipped(saved["playthrough"], room))
-            seconds = {int(at): float(taken) for at, taken in saved["seconds"].items()}
-            if not all(0 <= taken < math.inf for taken in seconds.values()):
-                raise ValueError("a time is no number of seconds")
-            answers = {str(question): str(words) for question, words in saved["answers"].items()}
-            sittings.append(
-                Sitting(
-                    str(saved["id"]),
-                    playthrough_in("a game in it", content, kind),
-                    seconds,
-                    answers,
-                    str(data["player"]),
-                )
-            )
+            sittings.append(_sitting(saved, content, data, kind))
     return sittings

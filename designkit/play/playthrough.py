@@ -1,7 +1,7 @@
 """A game being played: a tree of positions, and a place in it."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
@@ -32,6 +32,7 @@ from designkit.play.match import DEALS
 from designkit.play.poke import check_position, poked, rule_changes
 from designkit.play.poke_log import poke_line
 
+HUMAN = "human"
 Viewer = int | Literal["auto", "all"]
 
 
@@ -58,7 +59,10 @@ class Position:
     drawn: int = 0
     """How many of the dealer's numbers have been used."""
     forced: tuple[Any, ...] = ()
-    note: str = ""
+    notes: dict[int | None, str] = field(default_factory=dict)
+    """By the seat whose own it is. The one under None is for all to see."""
+    seats: tuple[str, ...] = ()
+    """Of a move at a table: who sat where, with whoever really made it in the mover's seat."""
     children: "list[Position]" = field(default_factory=list)
     ahead: "Position | None" = None
     """The child that redo goes to."""
@@ -67,6 +71,25 @@ class Position:
     """Made by the same click as the step before."""
     patient: bool = False
     """The forced values wait for a draw that can give them."""
+
+    @property
+    def line(self) -> "list[Position]":
+        """The positions from set-up to this one."""
+        positions = [self]
+        while positions[-1].parent:
+            positions.append(positions[-1].parent)
+        return positions[::-1]
+
+    @property
+    def note(self) -> str:
+        """Every seat's."""
+        return self.note_for(None)
+
+    def note_for(self, viewer: int | None) -> str:
+        return "\n".join(note for seat, note in self.notes.items() if viewer is None or seat in (None, viewer))
+
+    def pin(self, note: str, seat: int | None) -> None:
+        self.notes = {owner: words for owner, words in (self.notes | {seat: note}).items() if words}
 
     def __repr__(self) -> str:
         return f"<Position {self.id}: {self.label.text}>"
@@ -146,10 +169,7 @@ class Playthrough:
     @property
     def history(self) -> list[Position]:
         """The positions from set-up to here."""
-        positions = [self.here]
-        while positions[-1].parent:
-            positions.append(positions[-1].parent)
-        return positions[::-1]
+        return self.here.line
 
     @property
     def timeline(self) -> list[Position]:
@@ -167,10 +187,11 @@ class Playthrough:
     @property
     def summary(self) -> str:
         """How far it has got, and how much is in it."""
-        branches, notes = len(self.branches), sum(bool(position.note) for position in self.positions)
+        branches, notes = len(self.branches), sum(len(position.notes) for position in self.positions)
+        pokes = sum(position.kind in ("poke", "force") for position in self.positions)
         parts = [f"{'ended in ' * bool(self.outcome)}turn {self.here.state.turn}"]
         parts += [counted(branches, "branch", "branches")] * (branches > 1) + [counted(notes, "note")] * (notes > 0)
-        return ", ".join(parts)
+        return ", ".join(parts + [counted(pokes, "poke")] * (pokes > 0))
 
     def log(self, seat: int | None = None) -> list[str]:
         """What has happened, in words: all of it, or what one seat saw."""
@@ -222,7 +243,7 @@ class Playthrough:
             state.copy(),
             lines=lines,
             move=move,
-            joined=joined and here.kind == "move",
+            joined=joined and here.kind in ("move", "force"),
             drawn=here.drawn + len(dealer.draws),
             forced=tuple(dealer.forced),
             decisions_this_turn=here.decisions_this_turn + 1 if state.turn == here.state.turn else 0,
@@ -284,10 +305,16 @@ class Playthrough:
         check_position(new, self.here.state, earlier=self.game)
         return self._add("rules", Line(f"Rules changed: {rule_changes(self.game, new)}"), self.state, game=new)
 
-    def pin(self, note: str) -> Self:
-        """Pins a note to this position. It is saved with the game."""
-        self.here.note = str(note)
+    def pin(self, note: str, seat: int | None = None) -> Self:
+        """Pins a note to this position, for all to see, or for one `seat`. It is saved with the game."""
+        self.here.pin(str(note), seat)
         return self._changed()
+
+    def credit(self, seats: Sequence[str]) -> None:
+        """Records that these players made the moves that are nobody's yet."""
+        for position in self.positions:
+            if position.kind == "move" and not position.seats:
+                position.seats = (*seats, *[HUMAN] * position.game.players)[: position.game.players]
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
         """Writes the whole tree as JSON. It replaces only its own, unedited file, unless told to overwrite."""

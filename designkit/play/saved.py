@@ -29,7 +29,7 @@ from designkit.play.log import Line
 from designkit.play.playthrough import Playthrough, Position, Seating, fresh_seed
 from designkit.play.variants import game_data, game_from
 
-FORMAT, VERSION = "designkit playthrough", 2
+FORMAT, VERSION = "designkit playthrough", 3
 _written: WeakKeyDictionary[Position, str] = WeakKeyDictionary()
 """The part of each position that never changes, as JSON. A table saves its game after every click."""
 
@@ -73,7 +73,9 @@ def _position_text(position: Position, game: int) -> str:
         }
         _written[position] = json.dumps(fixed)
     links = {"parent": position.parent and position.parent.id, "ahead": position.ahead and position.ahead.id}
-    return f"{json.dumps(links | {'game': game, 'note': position.note})[:-1]}, {_written[position][1:]}"
+    own = {seat: note for seat, note in position.notes.items() if seat is not None}
+    people = {"note": position.notes.get(None, ""), "seat_notes": own, "seats": position.seats}
+    return f"{json.dumps(links | {'game': game} | people)[:-1]}, {_written[position][1:]}"
 
 
 def check_version(name: object, data: Any, kind: str, newest: int) -> None:
@@ -95,6 +97,8 @@ def read_json(path: PathLike, content: bytes) -> Any:
         raise FileError(
             f"{path} is cut short or damaged: it stops being JSON at line {error.lineno}, column {error.colno}."
         ) from None
+    except ValueError:
+        raise FileError(f"{path} is damaged: a number in it is too long.") from None
     except RecursionError:
         raise FileError(f"{path} is nested too deeply to be a saved game.") from None
 
@@ -159,6 +163,7 @@ def _restore(data: dict[str, Any], kind: type[Game] | None) -> Playthrough:
     play = Playthrough.from_positions(positions, fresh_seed(data["seed"]), *settings).go_to(data["here"])
     if seating := data.get("seating"):  # Version 1 has none.
         play.seating = play.saved_seating = Seating(tuple(map(str, seating["seats"])), seating["view"])
+        play.credit(play.seating.seats)  # Before version 3, no move has seats of its own.
     return play
 
 
@@ -175,7 +180,10 @@ def _position(saved: dict[str, Any], earlier: list[Position], game: Game, read: 
     parent = earlier[saved["parent"]] if earlier else None
     position = Position(len(earlier), parent, game, state, str(saved["kind"]), label, lines, read(saved["move"]))
     position.drawn, position.forced = whole_number("drawn", saved["drawn"], 0), tuple(read(saved["forced"]))
-    position.note = str(saved["note"])
+    position.pin(str(saved["note"]), None)
+    for seat, note in saved.get("seat_notes", {}).items():
+        position.pin(str(note), int(seat))
+    position.seats = tuple(map(str, saved.get("seats", ())))
     position.joined, position.patient = bool(saved.get("joined")), bool(saved.get("patient"))
     if parent:
         parent.children.append(position)

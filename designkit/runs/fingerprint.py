@@ -20,10 +20,10 @@ from designkit.runs.lookups import SUBCLASSES, look_ups_in
 
 Cached: Any = type(cache(int))
 """A function under `functools.cache`."""
-_SCALARS = (type(None), bool, int, float, str, bytes, range, enum.Enum)
+SCALARS = (type(None), bool, int, float, str, bytes, range, enum.Enum)
 _NOT_A_DESIGNERS = re.compile(r"In|Out|_+|_i+|_i?\d+|_[iod]h|__\w+__")
 """What IPython and Python keep in a namespace."""
-_ANY_MEMBER = frozenset({"getattr", "hasattr", "vars", "dir", "__dict__", "getmembers", "attrgetter", "methodcaller"})
+ANY_MEMBER = frozenset({"getattr", "hasattr", "vars", "dir", "__dict__", "getmembers", "attrgetter", "methodcaller"})
 
 
 def is_installed(file: Path) -> bool:
@@ -58,21 +58,21 @@ def read_code(code: CodeType) -> tuple[bytes, tuple[str, ...], tuple[str, ...]]:
     return digest.digest(), tuple(dict.fromkeys(read)), tuple(dict.fromkeys(names))
 
 
-def _is_memo(module: str, name: str, value: Any) -> bool:
+def is_memo(module: str, name: str, value: Any) -> bool:
     """A library's lower-case containers are its caches, which fill as it runs. A designer's may be their deck."""
-    return not name.isupper() and not callable(value) and not isinstance(value, _SCALARS) and not is_own_module(module)
+    return not name.isupper() and not callable(value) and not isinstance(value, SCALARS) and not is_own_module(module)
 
 
 def _namespace(names: dict[str, Any]) -> Iterator[Any]:
     """All that a look-up by name may be after: code and plain data, and not a notebook's results or widgets."""
     for name, value in sorted(names.copy().items()):
         code = isinstance(value, FunctionType | type | partial | Cached) or is_own_module(type(value).__module__)
-        data = isinstance(value, (*_SCALARS, dict, list, tuple, set, frozenset))
+        data = isinstance(value, (*SCALARS, dict, list, tuple, set, frozenset))
         if (code or data) and not _NOT_A_DESIGNERS.fullmatch(name):
             yield from (name, value)
 
 
-class _Reader:
+class Reader:
     def __init__(self, packages: set[str]) -> None:
         self.packages = packages
         self.look_ups: list[str] = []
@@ -83,9 +83,9 @@ class _Reader:
         waiting, seen = list(things), dict[int, Any]()
         while waiting:
             value = waiting.pop()
-            if isinstance(value, (*_SCALARS, dict, list, tuple)) and type(value).__module__ != "builtins":
+            if isinstance(value, (*SCALARS, dict, list, tuple)) and type(value).__module__ != "builtins":
                 waiting += [type(value)] * is_own_module(type(value).__module__)  # An Enum or NamedTuple has methods.
-            if isinstance(value, _SCALARS):
+            if isinstance(value, SCALARS):
                 yield value
             # Equal tuples are one object in some processes only.
             elif isinstance(value, tuple) or id(value) not in seen:
@@ -110,7 +110,7 @@ class _Reader:
         if isinstance(value, list | tuple | deque):
             return [len(value), *value]
         if isinstance(value, set | frozenset):
-            return sorted(repr(item) for item in value if isinstance(item, (*_SCALARS, tuple)))
+            return sorted(repr(item) for item in value if isinstance(item, (*SCALARS, tuple)))
         if isinstance(value, partial):
             return [value.func, value.args, value.keywords]
         if isinstance(value, MethodType):
@@ -157,7 +157,7 @@ class _Reader:
                 yield from self._module(value, names)
             elif value is sys.modules:
                 yield from self._looked_up(function, "sys.modules")
-            elif not _is_memo(function.__module__, name, value):
+            elif not is_memo(function.__module__, name, value):
                 yield value
         for name in names if is_own_module(function.__module__) else ():  # It may import another of theirs as it runs.
             if name in sys.modules and name != "__main__" and is_own_module(name):
@@ -178,22 +178,22 @@ class _Reader:
                 yield sys.modules[name]
 
     def _module(self, module: ModuleType, names: Iterable[str]) -> Iterator[Any]:
-        if module.__name__ == "__main__" or (is_own_module(module.__name__) and _ANY_MEMBER.intersection(names)):
+        if module.__name__ == "__main__" or (is_own_module(module.__name__) and ANY_MEMBER.intersection(names)):
             yield module
         for name in names if self.follows(module.__name__) else ():
             value = vars(module).get(name)
             if isinstance(value, ModuleType):
                 if value.__name__.startswith(f"{module.__name__}.") and is_own_module(value.__name__):
                     yield from self._module(value, names)
-            elif value is not None and not _is_memo(module.__name__, name, value):
+            elif value is not None and not is_memo(module.__name__, name, value):
                 yield value
 
 
 def fingerprint(things: Iterable[Any], packages: Iterable[str] = ()) -> str:
     """It reads the designer's own code, designkit's, and that of `packages`; anything else counts by its name."""
     digest = sha256()
-    for value in _Reader({"designkit", *packages}).walk(things):
-        if isinstance(value, _SCALARS):
+    for value in Reader({"designkit", *packages}).walk(things):
+        if isinstance(value, SCALARS):
             digest.update(f"{value!r},".encode(errors="replace"))
     return digest.hexdigest()[:16]
 
@@ -215,5 +215,5 @@ def match_fingerprint(match: Match) -> str:
 
 def own_code_of(matches: Iterable[Match]) -> tuple[list[Any], list[str]]:
     """The designer's code and data that the matches reach, and a clause for each look-up by name in that."""
-    reader = _Reader(set())
+    reader = Reader(set())
     return list(reader.walk(part for match in matches for part in _code_of(match))), reader.look_ups

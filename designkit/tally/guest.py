@@ -108,7 +108,7 @@ class ComparingGuest(Guest):
         photos.carried.update(pictures)
         self._comparison: LiveComparison | None = None
         self._chart = ""
-        super().__init__(game, seats, learned, packed["questions"], seed, reader)
+        super().__init__(game, seats, learned, packed["questions"], seed, reader, packed.get("code", ""))
 
     def _compared(self) -> LiveComparison | None:
         game = self.host.rules or self._sent
@@ -140,6 +140,7 @@ class ComparingGuest(Guest):
     def on_open(self, game: int, side: str) -> None:
         if comparison := self._compared():
             play = replay(comparison.match(side), game)[0]
+            play.credit(seat_names(one_a_seat(play.game, self._trial.bots)))
             self.show(play, f"This is game {game} of {play.game}, played by bots. Drag the timeline to go through it.")
 
 

@@ -1,13 +1,14 @@
 """The Workbench's history: each variant tried, to restore, compare with, name and save."""
 
-import contextlib
 import re
+import secrets
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from designkit.charts import figure_data
 from designkit.core.errors import DesignkitError, FileError, explain
-from designkit.core.files import user_path
+from designkit.core.files import user_path, writing
+from designkit.core.game import Game
 from designkit.core.words import capital, counted, spoken
 from designkit.files.history import History, load_history
 from designkit.lab.runs import Runs
@@ -16,8 +17,56 @@ from designkit.ui.panel import COPIES, Panel, cell_being_run, module_text, style
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench
 
-_keepers: dict[Any, int] = {}
-"""Which tab writes each copy. One that a re-run has replaced may still be finishing its games."""
+
+class _Copy:
+    """A history on disk. Two kernels can have one cell's id, so one that finds another's writing moves to a file of its own."""
+
+    def __init__(self, file: Path) -> None:
+        self._first = self._file = file
+        self._known: dict[Path, bytes] = {}
+        """What each file held when it was last read or written here."""
+        self._made: list[Any] = []
+
+    def take_up(self, history: History, kind: type[Game]) -> str:
+        """Adds all of the cell's copies to the history, and returns a notice."""
+        notices = {}
+        for file in [self._first, *sorted(self._first.parent.glob(f"{self._first.stem}~*.toml"))]:
+            try:
+                if content := _content(file):
+                    history.add(load_history(file, kind))
+                    self._known[file] = content
+                    notices[self._first] = (
+                        "Variants from the last time that this cell was run are here too, "
+                        "with their old figures struck out. Restore one to measure it again."
+                    )
+            except (DesignkitError, OSError) as error:  # It may be of a newer version.
+                notices[file.with_suffix("")] = f"An earlier copy of this history is left as it is. {explain(error)}"
+        return " ".join(notices.values())
+
+    def keep(self, history: History) -> str:
+        """Returns why it could not."""
+        made = [(entry.rules, entry.name, entry.note) for entry in history.entries]
+        if not (self._known or len(made) > 1 or any(made[0][1:])):
+            return ""
+        try:
+            if _content(self._file) not in (None, self._known.get(self._file)):
+                if made == self._made:  # Only figures are new, as when a re-run has replaced this Workbench.
+                    return ""
+                self._file = self._first.with_stem(f"{self._first.stem}~{secrets.token_hex(4)}")
+            with writing(self._file.parent):
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+            history.save(self._file, True)
+            for file, content in self._known.items():
+                if file != self._file and _content(file) == content:  # All that it holds is in the new copy.
+                    file.unlink(missing_ok=True)
+            self._known, self._made = {self._file: history.as_text().encode()}, made
+        except (DesignkitError, OSError) as error:
+            return f"No copy of this history is being kept, so a restart would lose it. {error}"
+        return ""
+
+
+def _content(file: Path) -> bytes | None:
+    return file.read_bytes() if file.is_file() else None
 
 
 class HistoryTab(Panel):
@@ -34,17 +83,11 @@ class HistoryTab(Panel):
         self._file = f"my-{kind.__name__.lower()}-history.toml"
         self._written: dict[Path, bytes] = {}
         cell = cell_being_run()
-        self._copy = cell and Path.cwd() / COPIES / re.sub(r"[^\w.-]", "_", f"history-{kind.__name__}-{cell}.toml")
-        _keepers[self._copy] = id(self)
-        if self._copy and self._copy.is_file():
-            try:
-                self.history.add(load_history(self._copy, kind))
-                self._notice = (
-                    "Variants from the last time that this cell was run are here too, "
-                    "with their old figures struck out. Restore one to measure it again."
-                )
-            except DesignkitError as error:  # It may be of a newer version, so it is left as it is.
-                self._notice, self._copy = f"No copy of this history is being kept. {explain(error)}", None
+        self._copy: _Copy | None = None
+        if cell:
+            name = re.sub(r"[^\w.-]", "_", f"history-{kind.__name__}-{cell}.toml")
+            self._copy = _Copy(Path.cwd() / COPIES / name)
+            self._notice = self._copy.take_up(self.history, kind)
 
     def follow(self) -> None:
         with self.lock:
@@ -101,6 +144,7 @@ class HistoryTab(Panel):
 
     def _draw(self) -> None:
         history, bench = self.history, self.bench
+        failure = self._copy.keep(history) if self._copy else ""
         main, metrics = history.main_metrics, history.metrics
         chosen = self._metric if self._metric in metrics else next(iter(metrics), None)
         rows = [
@@ -110,6 +154,7 @@ class HistoryTab(Panel):
                 "change": entry.change,
                 "figures": [history.said(entry, metric) for metric in main],
                 "source": f"{counted(entry.games, 'game')} with {entry.source}" if entry.games else "Not measured",
+                "bots": entry.source if history.has_many_sources else "",
                 "old": entry.is_old,
                 "fits": entry.game is not None,
                 "current": entry.game == bench.game,
@@ -124,12 +169,6 @@ class HistoryTab(Panel):
             "metric": chosen,
             "figure": chosen and len(rows) > 1 and figure_data(history.chart(chosen)),
             "file": self._file,
-            "notice": self._notice,
+            "notice": self._notice or failure,
         }
-        has_work = len(rows) > 1 or rows[0]["name"] or rows[0]["note"]
-        if self._copy and _keepers[self._copy] == id(self) and (has_work or self._copy.is_file()):
-            with contextlib.suppress(
-                DesignkitError, OSError
-            ):  # A folder that cannot be written must not stop the work.
-                self._copy.parent.mkdir(parents=True, exist_ok=True)
-                history.save(self._copy, True)
+        self.bench.warn(failure)

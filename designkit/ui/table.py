@@ -19,9 +19,10 @@ from designkit.host.host import DESIGNER, HUMAN, Host
 from designkit.host.screen import Screen
 from designkit.lab.learn import stream_learn
 from designkit.learning.shelf import at_a_table, is_untrained
-from designkit.play.playtest import Sitting, playtest_text
+from designkit.play.playtest import Sitting, plays_alike, playtest_text
 from designkit.play.playthrough import Playthrough, Viewer
 from designkit.play.saved import file_content, playthrough_in
+from designkit.runs.rules_code import code_digest
 from designkit.ui.background import Background
 from designkit.ui.lenses import MOVES_AHEAD, Lenses
 from designkit.ui.on_screen import OnScreen
@@ -154,6 +155,9 @@ class Table(Screen, Panel):
         """Writes this table's games as a shared page sends them back, for `dk.playtests`."""
         require_ending(path, "A playtest", ".json", ".txt")
         sittings = [Sitting(_ids.setdefault(play, secrets.token_hex(8)), play) for play in (*self.earlier, self.play)]
+        for each in sittings:  # One may have been loaded, or played before a function was edited.
+            if all(plays_alike(each.play, end) for end in each.play.branches):
+                each.code = code_digest(each.play.game)
         return write_atomically(path, playtest_text(player, sittings).encode(), overwrite)
 
     def on_path(self, scene: Unfolding, node: int) -> None:
@@ -164,9 +168,7 @@ class Table(Screen, Panel):
             self.show(scene.as_guessed(node), notice)
             return
         for move, draws in path:
-            if draws:
-                self.host.force(DESIGNER, *draws)
-            self.host.move(self.asker, move)
+            self.host.move_with_draws(self.asker, move, draws)
         self.host.run(DESIGNER, False)
 
     def on_stop(self) -> None:

@@ -111,6 +111,7 @@ class Workbench(widgets.VBox):
         self.tools = {name: tool(self) for name, tool in TOOLS.items() if name not in left_out}
         """The lab's tabs, by title."""
         self.share = ShareTab(self)
+        self._warning = widgets.HTML(layout={"display": "none"})
         self.history_tab = HistoryTab(self)
         tabs: dict[str, Any] = {"Charts": self.charts, "Table": self.table, "History": self.history_tab}
         tabs |= (
@@ -124,6 +125,7 @@ class Workbench(widgets.VBox):
                 widgets.HTML(f"<style>{stylesheet('workbench.css')}</style>").add_class("dk-style"),
                 widgets.HBox([self._code, self.bots, self.games, *self._buttons, _FullScreen()]).add_class("dk-bar"),
                 self.reloading,
+                self._warning,
                 self._panes,
             ]
         )
@@ -199,10 +201,16 @@ class Workbench(widgets.VBox):
         self._step = min(len(self._steps) - 1, self._step + 1)
         self._go(*self._steps[self._step])
 
+    def warn(self, words: str) -> None:
+        """Above the tabs, so that it is seen from any of them."""
+        self._warning.value = f'<div class="dk-error" role="alert">{escape(words)}</div>' if words else ""
+        self._warning.layout.display = None if words else "none"
+
     def show_tab(self, title: str) -> None:
         self.tabs.selected_index = look_up("tab", title, {each: at for at, each in enumerate(self.tabs.titles)})
 
     def show_game(self, play: Playthrough, notice: str) -> None:
+        play.credit(["a bot"] * play.game.players)  # Not the people who sit at the table now.
         self.table.show(play, notice)
         self.show_tab("Table")
 

@@ -140,3 +140,19 @@ def test_a_hand_of_records_that_is_always_full_can_still_be_added_to():
 
     hand = box_at(poking(Full())[1], "Cards")
     assert hand["add"] == {} and [part["label"] for part in hand["parts"]] == ["1. Ada calm", "2. Bo cross"]
+
+
+def test_what_is_typed_outlasts_a_forced_draw_and_a_change_of_rules_but_not_a_move():
+    screen = screen_of(dk.games.Pig())
+    form = press(screen, "tab", tab="Poke")["side"]["form"]
+    press(screen, "force", index=2)
+    screen.change_rules(screen.game.but(goal=30))
+    assert press(screen, "view", view="all")["side"]["form"] == form
+    assert press(screen, "choose", index=0)["side"]["form"] != form
+
+
+def test_undo_takes_back_a_ringed_move_with_its_forced_draw():
+    screen = screen_of(dk.games.Pig())
+    screen.host.move_with_draws(None, "roll", [6])
+    assert press(screen, "undo")["at"] == 0 and not screen.play.here.forced
+    assert press(screen, "redo")["at"] == 2

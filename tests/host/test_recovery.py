@@ -1,3 +1,4 @@
+import json
 import os
 
 from pig import Pig
@@ -56,14 +57,17 @@ def test_looking_makes_no_copy_and_the_same_game_is_not_offered_to_itself(tmp_pa
     assert table_in(tmp_path, game=left_with_a_game(tmp_path).play).draw()["offer"] == ""
 
 
-def test_only_the_oldest_copies_go(tmp_path, monkeypatch):
+def test_only_the_oldest_copies_go_and_never_one_with_a_note_a_branch_or_a_poke(tmp_path, monkeypatch):
     monkeypatch.setattr(recovery, "MOST_KEPT", 2)
-    for number in range(3):
-        press(table_in(tmp_path), "pin", note=f"game {number}")
+    extras = [lambda play: play.pin("Hm"), lambda play: play.undo().step("roll"), lambda play: play.force(3)]
+    for seed, extra in enumerate([*extras, *[lambda play: play] * 3]):
+        (screen := screen_of(Pig(), seed)).keep_copies(tmp_path, "one")
+        press(screen, "choose", index=1)
+        extra(screen.play)
         recovery.write_all()
         for file in tmp_path.iterdir():
             os.utime(file, (0, file.stat().st_mtime - 10))
-    assert sorted(file.read_text().split('"note": "')[1][:6] for file in tmp_path.iterdir()) == ["game 1", "game 2"]
+    assert sorted(json.loads(file.read_text())["seed"] for file in tmp_path.iterdir()) == [0, 1, 2, 4, 5]
 
 
 def test_a_copy_that_cannot_be_written_is_told_of(tmp_path):
@@ -71,3 +75,7 @@ def test_a_copy_that_cannot_be_written_is_told_of(tmp_path):
     screen = left_with_a_game(tmp_path / "taken")
     recovery.write_all()
     assert "No copy of this game is being kept" in screen.draw()["notice"]
+    assert "No copy" in press(screen, "choose", index=1)["notice"]
+    (tmp_path / "taken").unlink()
+    recovery.write_all()
+    assert screen.draw()["notice"] == ""

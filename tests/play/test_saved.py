@@ -51,6 +51,12 @@ def test_a_version_2_file_opens():
     assert (table.play.here.forced, table.play.here.patient) == ((6,), True)
 
 
+def test_a_version_3_file_opens_with_each_seats_note_and_who_made_each_move():
+    play = dk.load(SAMPLES / "playthrough-3.json")
+    assert play.positions[0].notes == {0: "Rock, surely", None: "A fair start"}
+    assert [step.seats for step in play.positions[1:]] == [("human", "human"), ("human", "random")]
+
+
 def test_a_file_opens_after_its_rules_are_corrected(tmp_path):
     class Corrected(Pig):
         goal: int = dk.rule(20, "Points that win", between=(10, 50))
@@ -77,7 +83,7 @@ def test_an_edited_file_is_never_overwritten_unasked(tmp_path):
     ("damage", "message"),
     [
         (lambda text: text[:-40], "cut short"),
-        (lambda text: text.replace('"version": 2', '"version": 9'), "newer designkit"),
+        (lambda text: text.replace('"version": 3', '"version": 9'), "newer designkit"),
         (lambda text: text.replace('"Pig"', '"Hog"'), "Hog, which is not defined"),
         (lambda text: text.replace('"PigState"', '"Popen"'), "needs the class Popen"),
         (lambda text: text.replace('"drawn"', '"x"'), "'drawn' is missing in position 0"),
