@@ -30,6 +30,7 @@ nav:
   - graphs.md
   - statistics.md
   - sharing.md
+  - playtests.md
   - spreadsheets.md
   - The four designs: [games/fridge.md, games/on-the-turn.md, games/candyland.md, games/hot-and-fresh.md]
   - files-and-limits.md

@@ -52,6 +52,7 @@ function comparisonModel(post) {
   return model;
 }
 
+const UNKEPT = "This browser is not keeping your games, so send them back before you close the page.";
 const hasGames = (file) => JSON.parse(file).games.length > 0;
 
 function download(game, file) {
@@ -164,9 +165,9 @@ export function renderPlayable(el, data) {
   if (!data.playable) return el.append(stage);
   // Two tables of one game are kept apart by their place in the page.
   const place = [...document.querySelectorAll("[data-part]")].indexOf(el);
-  const unkept = h("div.dk-error", { role: "alert", hidden: true });
+  const unkept = h("div.dk-error.dk-banner", { role: "alert", hidden: true }, h("span", {}, UNKEPT), h("button", { onclick: () => unkept.remove() }, "OK"));
   const kept = diary(data.game, data.key, place, () => {
-    say(unkept, "This browser is not keeping your games, so send them back before you close the page.");
+    unkept.hidden = false;
     window.onbeforeunload = (event) => event.preventDefault();
   });
   const [replay, live] = [stage, h("div", { hidden: true })];

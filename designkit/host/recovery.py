@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from designkit.core.errors import DesignkitError
-from designkit.core.files import write_atomically
+from designkit.core.files import write_atomically, writing
 from designkit.play.playthrough import Playthrough
 from designkit.play.saved import file_content, load_playthrough
 
@@ -121,7 +121,8 @@ class Recovery:
         if file is None or file.parent != self.folder or (by_hand and not file.stem.endswith(_OFFERED)):
             file = self.folder / f"{game}~{self._table}~{secrets.token_hex(4)}~{_OFFERED if by_hand else _BY_CODE}.json"
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
+            with writing(self.folder):
+                self.folder.mkdir(parents=True, exist_ok=True)
             _files[play] = write_atomically(file, content, overwrite=True)
             if file != old:
                 others = [copy for copy in self.copies([play]) if (copy.standing != _BY_CODE) == by_hand]

@@ -27,7 +27,7 @@ from designkit.learning.practice import Effort
 from designkit.play.match import Match
 from designkit.play.variants import game_data
 from designkit.runs.data_files import data_digest
-from designkit.runs.fingerprint import match_fingerprint
+from designkit.runs.fingerprint import match_fingerprint, own_code_of
 
 USUAL_SECONDS = 60
 _MOST_FILES = 400
@@ -49,7 +49,7 @@ def _code(game: Game) -> str:
 
 
 def _file(game: Game, ending: str = "own") -> Path:
-    code = _code(game) + data_digest(game)
+    code = _code(game) + data_digest(game, own_code_of([Match(game, [], 0, 1)])[0])
     try:
         rules = _digest(game_data(game)["rules"])
     except DesignkitError:  # A rule holds a function, which the code's fingerprint covers.

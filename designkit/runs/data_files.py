@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -14,8 +14,7 @@ from typing import Any
 
 from designkit.core.game import Game
 from designkit.core.sampling import sample_positions
-from designkit.play.match import Match
-from designkit.runs.fingerprint import Cached, is_installed, is_own_module, own_code_of, read_code
+from designkit.runs.fingerprint import Cached, is_installed, is_own_module, read_code
 
 _GAMES, _STEPS = 2, 300
 _opened: dict[int, list[tuple[Any, ...]]] = {}
@@ -55,9 +54,8 @@ def _named_in(function: FunctionType) -> Iterator[Path]:
             yield from (Path(value).absolute(), Path(code.co_filename).absolute().parent / value)
 
 
-def data_digest(game: Game) -> str:
-    """Of what those files hold, wherever they are. It is empty if there are none."""
-    reached = own_code_of([Match(game, [], 0, 1)])[0]
+def data_digest(game: Game, reached: Iterable[Any]) -> str:
+    """Of what those files hold, wherever they are; empty if there are none. `reached` is all that the game's code reaches."""
     own = [each for each in reached if isinstance(each, FunctionType | Cached) and is_own_module(each.__module__)]
     files = {file: True for each in own if isinstance(each, FunctionType) for file in _named_in(each)}
     for each in own:

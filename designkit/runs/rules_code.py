@@ -103,5 +103,6 @@ def code_digest(game: Game) -> str:
     reader.packages = {kind.__module__ for kind in type(game).__mro__[: type(game).__mro__.index(Game)]}
     while known < len(reader.names):  # A member that is read may name others.
         known = len(reader.names)
-        values = [value for value in reader.walk([type(game)]) if isinstance(value, SCALARS)]
-    return sha256(ascii([values, data_digest(game)]).encode()).hexdigest()[:16]
+        reached = list(reader.walk([type(game)]))
+    values = [value for value in reached if isinstance(value, SCALARS)]
+    return sha256(ascii([values, data_digest(game, reached)]).encode()).hexdigest()[:16]

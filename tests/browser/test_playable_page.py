@@ -6,7 +6,7 @@ from jupyter_lab import offline_page, write_notebook
 from playwright.sync_api import expect
 
 import designkit as dk
-from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn, Pig
+from designkit.games import Candyland, Fridge, HotAndFresh, KuhnPoker, OnTheTurn, Pig
 
 CELLS = [
     "import pandas as pd\nimport designkit as dk\nimport helpers\nPASSWORD = 'not for the page'",
@@ -191,6 +191,25 @@ def test_a_readers_games_outlast_a_second_tab_a_reload_and_a_new_version_of_the_
             page.get_by_role("button", name="Download those of").click()
         download.value.save_as(tmp_path / "earlier.json")
         assert len(dk.playtests(tmp_path / "earlier.json").games) == 2
+
+
+def test_on_a_shared_phone_a_double_tap_does_one_thing_and_a_typed_note_goes_only_to_the_designer(
+    browser, pyodide, tmp_path
+):
+    shared = dk.share_game(KuhnPoker(), tmp_path / "game.html", ["human", "human"], pyodide=pyodide)
+    with offline_page(browser, shared, width=375, touch=True) as page:
+        (table := begin(page)).get_by_role("button", name="Game", exact=True).tap()
+        table.get_by_label("Note").press_sequentially("Bluffing")
+        table.locator(".dk-moves button").first.tap()
+        expect(table.locator(".dk-curtain")).to_be_visible()
+        table.get_by_role("button", name="Show my view").dblclick(delay=100)
+        expect(table.locator(".dk-moves button")).to_have_count(2)
+        assert "Bluffing" not in table.inner_html() + table.get_by_label("Note").input_value()
+        expect(table.locator(".dk-count")).to_have_text("1 / 1")
+        table.get_by_role("button", name="New game").dblclick(delay=100)
+        expect(table.locator("summary", has_text="Earlier at this table")).to_contain_text("(1)")
+        table.get_by_text("Tell the designer").tap()
+        assert list(dk.playtests(sent_back(page, table, tmp_path)).notes.note) == ["Bluffing"]
 
 
 IN_FIREFOX = """(async () => {

@@ -41,12 +41,16 @@ def test_a_board_is_enlarged_panned_and_shown_full_screen_by_mouse_and_by_touch(
 
 
 def test_a_tile_is_poked_in_and_the_game_is_recovered_after_a_restart(lab):
-    with lab.notebook(IMPORTS + "dk.Table(dk.Playthrough(OnTheTurn(), 1).poke(fridge=[]), seats='human')") as page:
+    with lab.notebook(
+        IMPORTS + "dk.Table(dk.Playthrough(OnTheTurn(), 1).poke(fridge=[]), seats='human', view='all')"
+    ) as page:
         button(page, "Poke").click()
         button(page, "Add to Fridge").click()
         page.get_by_label(re.compile(r"^Fridge 1\..* name$")).select_option("Egg")
-        button(page, "Apply poke").click()
+        page.get_by_label("Next random draw").select_option(index=1)
         expect(page.locator(".dk-count")).to_have_text("2 / 2")
+        button(page, "Apply poke").click()
+        expect(page.locator(".dk-count")).to_have_text("3 / 3")
         button(page, "Game").click()
         page.get_by_label("Note", exact=True).fill("An egg to start")
         button(page, "Pin").click()
