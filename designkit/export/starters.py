@@ -50,11 +50,14 @@ def _columns_taken(deck: Deck) -> dict[str, str | None]:
 def columns_taken(file: str) -> str:
     """A sentence that says which column the starter takes for what."""
     with gathered_cautions():  # Making the notebook has given them.
-        taken = _columns_taken(decks_of(only_cards(file))[0])
+        taken = _columns_taken(deck := decks_of(only_cards(file))[0])
+    spare = [f'"{name}"' for name in deck.shown_columns if deck.is_of_numbers(name) and name not in taken.values()]
     uses = [
         f'"{name}" for the {use.lower()}' if name else f"no column for the {use.lower()}" for use, name in taken.items()
     ]
-    return f"It takes {listed(uses)}. A line in its first cell of code changes each."
+    return f"It takes {listed(uses)}. A line in its first cell of code changes each." + (
+        f" The rules do not use {listed(spare)} yet." if spare else ""
+    )
 
 
 def _with_their_cards(code: str, file: str, folder: Path) -> str:

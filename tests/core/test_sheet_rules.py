@@ -51,6 +51,7 @@ def arms():
         "name,cost,text\nRat,1,Flee\nWolf,2,Howl\nBear,3,Maul\nGiant,6,\n",
         "name,cost\nLamp,2\nRope,4\nTotal,3\nAxe,1\n",
         "name,cost\nLamp,2\nRope,4\nTotal Recall,6\n",
+        "# of copies,name\n2,Oar\n3,Net\n",
         "rank,count,effect\n1,4,\n2,4,\n3,4,Skip\n",
     ],
 )
@@ -74,6 +75,7 @@ def test_a_formula_that_sums_its_row_is_a_cards_own():
     [
         "name,cost,Number\nOar,(G),1\nNet,(B),2\n,(),3\n,(),4\n",
         "id,name,cost,rare\nC-1,Oar,1,yes\nC-2,Net,5,no\nC-3,,0,FALSE\nC-4,,,\n",
+        "#,name,cost\n1,Oar,1\n2,Net,2\n3,,\n4,,\n",
         "thing,cost,copies\nOar,1,2\nNet,5,3\n,,1\n,,1\n",
     ],
 )

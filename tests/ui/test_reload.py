@@ -8,6 +8,7 @@ from spreadsheets import book, deck, market
 
 import designkit as dk
 from designkit.games import HotAndFresh
+from designkit.ui.table_editor import TableEditor
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -136,3 +137,11 @@ def test_the_grid_and_its_errors_number_rows_as_the_sheet_does():
         assert ('row 6, column "cost"' in bench.tables.error) == (cost == "5o")
     assert bench.tables.frame["tables"]["cards"]["numbers"] == [4, 6] and costs(bench.game) == [2, 7]
     bench.close()
+
+
+def test_the_editor_shows_cells_as_the_sheet_does_and_keeps_what_is_typed():
+    deck("$2")
+    editor = TableEditor(market()(), lambda game: None)
+    assert editor.frame["tables"]["cards"]["rows"] == [["Anchor", "$2"], ["Buoy", "5"]]
+    editor.on_apply({"cards": [["Anchor", "$2"], ["Buoy", "+6"]]})
+    assert [(row["cost"], row.text("cost")) for row in editor.game.cards] == [(2, "$2"), (6, "+6")]

@@ -125,7 +125,8 @@ def _first_full_row(grid: Grid) -> Header | None:
     if len(rows) < 2:
         return None
     usual = max(median_high(widths.values()), min(2, sorted(widths.values())[-2]))
-    numbers = [number for number in rows if 2 * widths[number] > usual and not rows[number][0].startswith("# ")]
+    comments = [number for number in rows if widths[number] == 1 and rows[number][0].startswith("# ")]
+    numbers = [number for number in rows if 2 * widths[number] > usual and number not in comments]
     best, *later = numbers or list(rows)
     for number, below in zip(later[:5], later[1:], strict=False):
         figures = [[amount_in(cell) is not None for cell in rows[each]] for each in (number, below)]

@@ -102,9 +102,10 @@ class Body:
             above = [other for other in self.rows if other < number]
             groups = [above or list(self.rows)[1:], [other for other in above if other > since]]
             adds_up = any(self._adds_up(number, group, 1 if is_like else 2) for group in groups)
+            has_id = any(heads("id", self.header.headings[at]) and self.rows[number][at] for at in self.headed)
             if number in summing and (is_like or not more):
                 self._leave_out(number, "a total", "A formula in it sums its column." * (not is_like and bool(label)))
-            elif adds_up and not more and (is_named or not label and all(map(self._words, above))):
+            elif adds_up and not more and not has_id and (is_named or not label and all(map(self._words, above))):
                 self._leave_out(number, "a total", "If it is a card, give it some text or another name.")
             elif (
                 number in summing
