@@ -275,15 +275,14 @@ def share(
     if notebook.suffix.lower() != ".ipynb" and not is_a_file:
         game = configured(str(notebook), settings or [], False, own_class)
         require_writable(target := out or Path(f"{type(game).__name__.lower()}.html"), force, "--force")
-        written = designkit.share_game(game, target, **options)
+        designkit.share_game(game, target, **options)
     elif user_path(notebook).is_dir():
         raise FileError(f"{notebook} is a folder, not a notebook.")
     elif settings or own_class:
         raise SettingError("--set and --class go with a game. A notebook sets its own rules.")
     else:
         require_writable(target := out or notebook.with_suffix(".html"), force, "--force")
-        written = designkit.share_notebook(notebook, target, show_code=show_code, **options)
-    typer.echo(f"Wrote {written} ({written.stat().st_size / 1e6:.1f} MB).")
+        designkit.share_notebook(notebook, target, show_code=show_code, **options)
 
 
 @app.command("print")

@@ -1,12 +1,16 @@
-"""Warnings about a file that was read, but may not say what its author meant."""
+"""What a designer is told of a file: a doubt about one that was read, and what went into one that will be sent."""
 
+import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 from types import FrameType
 
+SHARING = "DESIGNKIT_SHARING"
+"""Set in the kernel of a notebook that is being run for sharing."""
 _gathering: ContextVar[list[str] | None] = ContextVar("cautions", default=None)
 
 
@@ -19,6 +23,17 @@ def caution(message: str) -> None:
     while frame and frame.f_globals.get("__name__", "").startswith("designkit."):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, stacklevel=level)
+
+
+def told_of(file: Path, account: Iterable[str]) -> Path:
+    """Says what went into a file that has been written. That is for its sender, and never part of a shared notebook."""
+    size = file.stat().st_size
+    lines = [f"Wrote {file} ({f'{size / 1e6:.1f} MB' if size > 1e5 else f'{size / 1e3:.0f} kB'}).", *account]
+    if (gathered := _gathering.get()) is not None:
+        gathered += lines
+    elif SHARING not in os.environ:
+        print("\n".join(lines))
+    return file
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from designkit.core.cautions import caution
+from designkit.core.cautions import SHARING, caution
 from designkit.core.errors import FileError
 from designkit.core.words import listed
 
@@ -19,8 +19,6 @@ PathLike = str | os.PathLike[str]
 MEGABYTE = 1_000_000
 MOST_MEGABYTES = 100
 """Of a saved game, run or variant."""
-SHARING = "DESIGNKIT_SHARING"
-"""Set in the kernel of a notebook that is being run for sharing."""
 _ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac_roman", "cp874", "cp932", "cp949", "big5"]
 _ENCODINGS += ("gb18030", *(f"cp{page}" for page in range(1250, 1258)))
 """Those that spreadsheets and editors save in. A short sheet is too little to rule out the others."""

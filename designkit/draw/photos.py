@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 import re
 from functools import lru_cache
 from html import unescape
@@ -18,23 +19,44 @@ carried: dict[tuple[str, int], str] = {}
 """By name and size, for a shared page, which has no files."""
 used: dict[tuple[str, int], str] = {}
 """The latest that boards have shown, which a page must carry."""
+from_files: set[str] = set()
+"""Text from saved games that could steer a picture's name to another folder. Anyone may have written it."""
+from_sheets: set[str] = set()
+"""What the designer's own sheets say too."""
 _MOST_MEGABYTES, _MOST_USED = 50, 2000
 _BY_PATH = re.compile(r'(<image\b[^>]*?\s(?:xlink:)?href=")(?!data:)([^"]+)')
+
+
+def distrust(text: str) -> None:
+    """For each piece of text that is read from a saved game."""
+    if re.search(r"(^|\W)\.\.($|[\\/])|(^|[\"'])(~?[\\/]|[A-Za-z]:[\\/]).", text):
+        from_files.add(text)
 
 
 def is_a_picture(name: str) -> bool:
     return Path(name).suffix.lower() in KINDS
 
 
+def _is_a_strangers_choice(name: str) -> bool:
+    """It goes by the name alone, since even to look for a file on a network drive tells its owner something."""
+    place = Path(os.path.abspath(os.path.expanduser(name.replace("\\", "/"))))
+    return not place.is_relative_to(Path.cwd()) and any(name in text or text in name for text in from_files)
+
+
 def address_of(name: str, pixels: int, folder: Path | None = None) -> str:
-    """A data: address. The file is looked for in `folder`, and then from the notebook's."""
-    if (name, pixels) in carried:
-        return carried[name, pixels]
+    """A data: address. The file is looked for in `folder`, that of the designer's own sheet, and then from the notebook's."""
+    if (key := (Path(name.replace("\\", "/")).as_posix(), pixels)) in carried:
+        return carried[key]
     if "://" in name:
         raise FileError(
             f"{name} is on the web, from which nothing is fetched. Save it beside the spreadsheet, and name the file."
         )
-    path = user_path(name.replace("\\", "/"))
+    if folder is None and name not in from_sheets and _is_a_strangers_choice(name):
+        raise FileError(
+            f"{name} is named by a saved file, and is outside this design's folder, so it is not read. "
+            "If it is yours, copy it beside the notebook."
+        )
+    path = user_path(key[0])
     places = [folder / path, path] if folder else [path]
     if (file := next((place for place in places if place.is_file()), None)) is None:
         raise FileError(f"there is no picture {name} in {(folder or Path()).absolute()}.")
@@ -42,7 +64,7 @@ def address_of(name: str, pixels: int, folder: Path | None = None) -> str:
         raise FileError(f"{name} is not a PNG, JPEG, GIF, WebP or SVG file.")
     address = _address(file.absolute(), pixels, file.stat().st_mtime_ns, file.stat().st_size)
     if pixels != IN_PRINT and len(used) < _MOST_USED:
-        used[name, pixels] = address
+        used[key] = address
     return address
 
 
@@ -56,6 +78,8 @@ def _address(file: Path, pixels: int, _changed: int, _size: int) -> str:
             with Image.open(io.BytesIO(content)) as opened:
                 opened.draft(None, (pixels, pixels))
                 image = ImageOps.exif_transpose(opened) or opened
+                if image.mode.startswith("I"):  # Pillow clips 16-bit grey to 8 bits, and does not scale it.
+                    image = image.convert("I").point(lambda grey: grey / 257).convert("L")
                 kind = "png" if "A" in image.mode or "transparency" in image.info else "jpeg"
                 (image := image.convert("RGBA" if kind == "png" else "RGB")).thumbnail((pixels, pixels))
                 image.save(smaller := io.BytesIO(), kind, quality=90)

@@ -22,7 +22,7 @@ from designkit.play.saved import opening_file
 from designkit.play.variants import find_game, game_from
 from designkit.tally.figures import figure
 
-FORMAT, VERSION = "designkit history", 1
+FORMAT, VERSION = "designkit history", 2
 _KEYS = ("name", "note", "change", "bots", "games", "rules", "tables", "figures", "shares")
 _MOST_FIGURES, _MAIN = 30, 3
 Figure = tuple[float, float, float]

@@ -14,7 +14,7 @@ from typing import Any
 import tomlkit
 
 from designkit.core.assets import asset
-from designkit.core.cautions import gathered_cautions
+from designkit.core.cautions import gathered_cautions, told_of
 from designkit.core.errors import DesignkitError, FileError, suggest
 from designkit.core.files import (
     MEGABYTE,
@@ -28,10 +28,12 @@ from designkit.core.files import (
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.core.rule import Rule
+from designkit.core.words import listed
+from designkit.play.outgoing import account_of
 from designkit.play.saved import check_version, opening_file
-from designkit.play.variants import find_game, game_from, rule_data, rules_added_since
+from designkit.play.variants import find_game, game_from, rule_data, rules_added_since, written_rule
 
-FORMAT, VERSION = "designkit variant", 1
+FORMAT, VERSION = "designkit variant", 2
 _KEYS = ("format", "version", "game", "defaults", "note", "rules", "tables")
 _END = "# end"
 """A TOML file that is cut short is often still TOML, so the last line shows that it is whole."""
@@ -95,11 +97,11 @@ def variant_text(game: Game, note: str) -> str:
     own = _own_tables(kind)
     head = {"format": FORMAT, "version": VERSION, "game": kind.__name__, "defaults": _fingerprint(kind, own)}
     lines = [line(key, value) for key, value in (head | ({"note": note} if note else {})).items()]
-    rules, tables = rule_lines(saved_rules(game))
+    rules, tables = rule_lines(saved_rules(game, is_sent=True))
     return as_text([*lines, "", "[rules]", *rules, *["", "[tables]", *tables] * bool(tables)])
 
 
-def saved_rules(game: Game) -> dict[str, Any]:
+def saved_rules(game: Game, is_sent: bool = False) -> dict[str, Any]:
     """As data. A rule that is not at its before= is among them, since a file that lacks it is taken to be older than it."""
     own = _own_tables(type(game))
     added = {
@@ -109,8 +111,9 @@ def saved_rules(game: Game) -> dict[str, Any]:
     }
     values = game.changed_rules() | added
     return {
-        name: Rows(rule_data(name, value)) if hasattr(value, "as_data") else rule_data(name, value)
+        name: Rows(data) if hasattr(value, "as_data") else data
         for name, value in values.items()
+        for data in [written_rule(game, name, is_sent)]
     }
 
 
@@ -140,7 +143,9 @@ def save_variant(game: Game, path: PathLike, note: str | None = None, overwrite:
     content = variant_text(require_game(game), game.author_note if note is None else str(note)).encode()
     if len(content) > MOST_MEGABYTES * MEGABYTE:
         raise FileError(f"This variant would take more than {MOST_MEGABYTES} MB, and could not be opened again.")
-    return write_atomically(path, content, overwrite)
+    rules = saved_rules(game)
+    held = f"It holds {listed(rules) or 'no change of rules'}, and no code."
+    return told_of(write_atomically(path, content, overwrite), [held, *account_of(game, rules)])
 
 
 def parsed(path: PathLike, kind: str = FORMAT, newest: int = VERSION) -> dict[str, Any]:

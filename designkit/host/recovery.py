@@ -91,7 +91,7 @@ class Recovery:
         """It moves to a file of this table's own, so that two tables never write to one."""
         play = load_playthrough(copy.file)
         play.files.clear()
-        if self._write(play, file_content(play), by_hand=True):
+        if self._write(play, file_content(play, is_sent=False), by_hand=True):
             copy.file.unlink(missing_ok=True)
         return play
 
@@ -111,7 +111,7 @@ class Recovery:
             changed, self._changed = self._changed, {}
             for play, by_hand in changed.items():
                 try:
-                    self._write(play, file_content(play), by_hand)
+                    self._write(play, file_content(play, is_sent=False), by_hand)
                 except DesignkitError as error:
                     self._fail(error)
 

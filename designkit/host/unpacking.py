@@ -1,4 +1,4 @@
-"""A game that `share.slicing` packed, made again in a shared page. This runs the designer's code, so `dk.load` never calls it."""
+"""A game that `pages.slicing` packed, made again in a shared page. This runs the designer's code, so `dk.load` never calls it."""
 
 import base64
 import io
@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import reduce
 from hashlib import sha256
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -20,7 +21,12 @@ _SEEDS, _STEPS, _PICTURES = (1, 2), 400, 12
 
 class _Unpickler(pickle.Unpickler):
     def persistent_load(self, place: Any) -> Any:
-        return reduce(getattr, place[1].split("."), sys.modules[place[0]])
+        """A value alone stands in for another; a module and a name are code."""
+        return place[0] if len(place) == 1 else reduce(getattr, place[1].split("."), sys.modules[place[0]])
+
+
+def path_of(text: str) -> Path:
+    return Path(text)
 
 
 def value_of(content: str) -> Any:

@@ -57,7 +57,8 @@ class Result:
     def verdict_html(self) -> str:
         lead, *rest = map(escape, self.verdict.split("\n"))
         more = "".join(f'<p style="margin:.3em 0;{_flag(line)}">{line}</p>' for line in rest)
-        return f'<div style="max-width:60em"><p style="margin:.4em 0;font-size:1.15em;font-weight:600">{lead}</p>{more}</div>'
+        lead = f'<p style="margin:.4em 0;font-size:1.15em;font-weight:600">{lead}</p>'
+        return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:60em">{lead}{more}</div>'
 
     def table_html(self) -> str:
         with pd.option_context("display.max_colwidth", None):

@@ -24,10 +24,10 @@ from designkit.core.words import counted
 from designkit.learning.adapting import PANEL, adapted
 from designkit.learning.league import League
 from designkit.learning.practice import Effort
+from designkit.play.fingerprint import match_fingerprint, own_code_of
 from designkit.play.match import Match
-from designkit.play.variants import game_data
+from designkit.play.variants import rule_data
 from designkit.runs.data_files import data_digest
-from designkit.runs.fingerprint import match_fingerprint, own_code_of
 
 USUAL_SECONDS = 60
 _MOST_FILES = 400
@@ -51,7 +51,7 @@ def _code(game: Game) -> str:
 def _file(game: Game, ending: str = "own") -> Path:
     code = _code(game) + data_digest(game, own_code_of([Match(game, [], 0, 1)])[0])
     try:
-        rules = _digest(game_data(game)["rules"])
+        rules = _digest({name: rule_data(name, value) for name, value in game.rule_values().items()})
     except DesignkitError:  # A rule holds a function, which the code's fingerprint covers.
         rules = _digest([str(value) for value in game.rule_values().values() if not callable(value)])
     return folder() / f"{code}-{rules}-{ending}.json"

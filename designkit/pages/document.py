@@ -13,16 +13,16 @@ from typing import Any, NamedTuple
 from pygments.formatters import HtmlFormatter
 
 from designkit.core.assets import asset
-from designkit.core.cautions import caution
+from designkit.core.cautions import caution, told_of
 from designkit.core.errors import FileError
 from designkit.core.files import PathLike, user_path, write_atomically
 from designkit.core.game import Game
-from designkit.core.naming import changes_in
-from designkit.core.words import listed, title_of
+from designkit.core.words import counted, listed, title_of
 from designkit.pages.notices import notices
 from designkit.pages.playable import toolkit
 from designkit.pages.runtime import runtime
 from designkit.pages.sources import module_text, plotly_source, stylesheet
+from designkit.play.outgoing import changes_told
 
 Part = tuple[str, Any]
 """One of "html", "svg", "figure", "replay" and "explorer", and its data."""
@@ -68,6 +68,16 @@ def runtime_for(parts: Sequence[Any], playing: Playing) -> str:
     )
 
 
+def take_account(parts: Sequence[Any]) -> list[str]:
+    """What the tables hold, for the sender alone. It follows `runtime_for`, which decides whether they can be played."""
+    lines = []
+    for data in (data for kind, data in parts if kind == "replay"):
+        account, notes = data.pop("account", []), sum(bool(each.get("note")) for each in data["positions"])
+        lines += [f"It holds a replay of {counted(len(data['positions']), 'position')}, with {counted(notes, 'note')}."]
+        lines += account * ("playable" in data)
+    return list(dict.fromkeys(lines))
+
+
 def markup(kind: str, data: Any) -> str:
     if kind == "html":
         return data
@@ -101,9 +111,9 @@ def whole_page(title: str, main: str, python: str) -> str:
 
 def write_game_page(path: Path, game: Game, note: str, parts: list[Part], playing: Playing, overwrite: bool) -> Path:
     python, title = runtime_for(parts, playing), title_of(type(game).__name__)
-    about = f"With {listed(changes.values())}. " if (changes := changes_in(game)) else ""
+    about, account = f"With {listed(changes)}. " if (changes := changes_told(game)) else "", take_account(parts)
     main = f"<h1>{escape(title)}</h1><p>{escape(about + note)}</p>" + "".join(markup(*part) for part in parts)
-    return write_atomically(path, whole_page(title, main, python).encode(errors="replace"), overwrite)
+    return told_of(write_atomically(path, whole_page(title, main, python).encode(errors="replace"), overwrite), account)
 
 
 def page_path(path: PathLike) -> Path:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -15,18 +16,30 @@ from typing import Any
 from designkit.bots import BotChoice
 from designkit.bots.kept import STRENGTHS, KeptBot
 from designkit.core.assets import asset
+from designkit.core.components import Components
+from designkit.core.folders import without_folders
 from designkit.core.game import Game, overrides
 from designkit.draw import faces, photos
 from designkit.draw.decks import decks_of
 from designkit.host.host import HUMAN
 from designkit.host.unpacking import trial
 from designkit.learning import shelf
-from designkit.pages.slicing import CannotTravel, Slicer
+from designkit.pages.slicing import Slicer
+from designkit.pages.values import CannotTravel, Values
+from designkit.play.outgoing import cut, withheld
 from designkit.tally.guest import Trial
 
 _LAYERS, _PATIENCE = ("core", "draw", "bots", "games", "play", "host", "charts", "tally"), 120
 _PROOF = """
-import json, sys
+import json, os, sys
+reach = tuple(os.path.join(os.path.realpath(folder), "") for folder in (sys.argv[1], *sys.path))
+def as_in_a_browser(event, details):
+    if event in ("open", "os.listdir", "os.scandir") and not isinstance(details[0], int | None):
+        if not os.path.join(os.path.realpath(os.fsdecode(details[0])), "").startswith(reach):
+            raise FileNotFoundError(2, "No such file or directory", os.fsdecode(details[0]))
+    elif event in ("subprocess.Popen", "os.system", "socket.__new__", "sqlite3.connect"):
+        raise OSError(f"a page cannot use {event.partition('.')[0]}")
+sys.addaudithook(as_in_a_browser)
 sys.path.insert(0, sys.argv[1])
 from designkit.host import unpacking
 from designkit.tally import guest
@@ -62,8 +75,51 @@ def _reason(failure: str, slicer: Slicer) -> str:
     last = failure.strip().rpartition("\n")[2]
     if missing := re.search(r"No module named '(\w+)", failure):
         return f"it needs {missing[1]}"
+    if file := re.search(r"""(?:No such file or directory: '|There is no file )(.+?)(?:'|\. )""", last):
+        return (
+            f"it reads {Path(file[1]).name} during play, and a page has no files. "
+            "Read that file once, into a constant or a rule"
+        )
     named = re.search(r"(?:name|attribute) '(\w+)'", last)
     return slicer.left_out.get(named[1] if named else "", f"away from this notebook it fails, with {last}")
+
+
+def _trial_with_pictures(whole: Game, values: Values, bots: list[Any]) -> tuple[list[str], dict[tuple[str, int], str]]:
+    """What a faithful copy gives, and the pictures of the board and of the cards in play, by the names that go."""
+    photos.used.clear()
+    expected, kept = trial(whole, bots), withheld(whole)
+    for deck in decks_of(whole) if photos.used or not overrides(whole, "board") else ():
+        faces.back(deck)
+        for at, row in enumerate(deck.rows.values()):
+            if deck.rule not in kept or at not in kept[deck.rule].rows:
+                faces.front(deck, row)
+    pictures = {
+        (Path(without_folders(name, folders)).as_posix(), pixels): address
+        for (name, pixels), address in photos.used.items()
+        for folders in ((), values.folders)
+    }
+    if values.game != whole:  # Colours are shared out among the cards that there are.
+        photos.carried.update(pictures)
+        try:
+            expected = trial(values.game, bots)
+        finally:
+            photos.carried.clear()
+    return expected, pictures
+
+
+def _baseline(baseline: Game, whole: Game, going: Game) -> Game:
+    """One whose tables have other rows or other words would give those away, so the rules that go take its place."""
+    tables = {}
+    for name, kept in withheld(whole).items():
+        old, new = getattr(baseline, name), getattr(whole, name)
+        if not isinstance(old, Components) or _words(old) != _words(new):
+            return going
+        tables[name] = cut(old, kept)
+    return baseline.but(**tables) if tables else baseline
+
+
+def _words(table: Components) -> list[Any]:
+    return [table.header, *([cell for cell in row if isinstance(cell, str)] for row in table.cells)]
 
 
 def packed(game: Game, seats: Sequence[BotChoice], comparing: Trial | None = None) -> dict[str, Any]:
@@ -72,15 +128,13 @@ def packed(game: Game, seats: Sequence[BotChoice], comparing: Trial | None = Non
     comparing = comparing or Trial(game, "random", 2000, 1)
     is_taught = shelf.kept(game) or any(seat in STRENGTHS for seat in [*seats, comparing.bots] if isinstance(seat, str))
     learned = {name: shelf.at_a_table(KeptBot(name), game) for name in STRENGTHS} if is_taught else {}
-    photos.used.clear()
-    expected, slicer = trial(game, [seat for seat in dict.fromkeys(seats) if seat != HUMAN]), Slicer(_cells())
-    for deck in decks_of(game) if photos.used or not overrides(game, "board") else ():
-        (
-            faces.back(deck),
-            [faces.front(deck, row) for row in deck.rows.values()],
-        )  # Which notes the pictures that they use.
+    bots = [seat for seat in dict.fromkeys(seats) if seat != HUMAN]
+    values = Values(game, [*bots, comparing.bots])
+    expected, pictures = _trial_with_pictures(game, values, bots)
+    comparing = comparing._replace(baseline=_baseline(comparing.baseline, game, values.game))
+    slicer = Slicer(_cells(), values)
     table = {
-        "table": slicer.packed((game, seats, learned, comparing, dict(photos.used))),
+        "table": slicer.packed((values.game, seats, learned, comparing, pictures)),
         "steps": slicer.steps,
         "questions": [],
     }
@@ -92,6 +146,7 @@ def packed(game: Game, seats: Sequence[BotChoice], comparing: Trial | None = Non
                 command,
                 input=json.dumps(table),
                 cwd=folder,
+                env={"HOME": folder, "USERPROFILE": folder, "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")},
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",

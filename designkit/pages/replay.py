@@ -5,7 +5,6 @@ from typing import Any
 from designkit.bots import bot_name
 from designkit.core.errors import TooLargeError
 from designkit.core.game import View
-from designkit.core.naming import changes_in
 from designkit.core.words import listed
 from designkit.draw.position import picture_of
 from designkit.host import history
@@ -13,6 +12,7 @@ from designkit.host.frames import heading
 from designkit.host.host import HUMAN
 from designkit.host.screen import Screen
 from designkit.lab.chances import quick_bot
+from designkit.play.outgoing import changes_told, state_that_goes
 from designkit.play.playthrough import Playthrough
 
 MOST_POSITIONS = 10_000
@@ -38,9 +38,9 @@ def replay_of(table: Screen) -> dict[str, Any]:
     pieces: dict[str, int] = {}
     positions = []
     for position in play.positions:
-        state, parent = position.state, position.parent
-        before = parent.state.copy() if parent and position.kind == "move" else None
-        board = picture_of(position.game, state.copy(), View(viewer, None, table.overlay, before, True))
+        state, parent = state_that_goes(position.game, position.state), position.parent
+        before = state_that_goes(parent.game, parent.state) if parent and position.kind == "move" else None
+        board = picture_of(position.game, state, View(viewer, None, table.overlay, before, True))
         places = [pieces.setdefault(piece, len(pieces)) for piece in board.split("><")]
         positions.append(
             {
@@ -53,9 +53,8 @@ def replay_of(table: Screen) -> dict[str, Any]:
             }
         )
     tree = history.branches(play, viewer)
-    opens_at = (
-        0 if play.outcome and not play.here.note_for(viewer) else play.here.id
-    )  # The end would give the story away.
-    if changes := changes_in(play.game):
-        notice = f"{notice} It is played with {listed(changes.values())}.".strip()
+    # The end would give the story away.
+    opens_at = 0 if play.outcome and not play.here.note_for(viewer) else play.here.id
+    if changes := changes_told(play.game):
+        notice = f"{notice} It is played with {listed(changes)}.".strip()
     return {"positions": positions, "pieces": list(pieces), "branches": tree, "here": opens_at, "notice": notice}

@@ -5,61 +5,20 @@ needs no pandas to play by.
 """
 
 import ast
-import base64
 import copy
-import dataclasses
-import io
-import pickle
 import sys
 import tokenize
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
-from designkit.core.errors import DesignkitError
+from designkit.core.folders import without_folders
 from designkit.core.game import Game
-from designkit.runs.fingerprint import Cached, is_own_module
+from designkit.pages.values import CannotTravel, Values, is_portable
+from designkit.play.fingerprint import is_own_module
 
 Step = list[str]
 _Definition = ast.FunctionDef | ast.ClassDef
-
-
-class CannotTravel(DesignkitError):
-    """Its message is the reason, as a clause."""
-
-
-def _is_portable(module: str) -> bool:
-    return module.partition(".")[0] in (*sys.stdlib_module_names, "designkit")
-
-
-class _Pickler(pickle.Pickler):
-    def __init__(self, slicer: "Slicer", file: io.BytesIO) -> None:
-        super().__init__(file, 4)
-        self.slicer = slicer
-
-    def persistent_id(self, thing: Any) -> Any:
-        if not isinstance(thing, type | FunctionType | Cached):
-            return None
-        module, name = thing.__module__ or "builtins", getattr(thing, "__qualname__", "")
-        if module != "builtins" and is_own_module(module):
-            if "<" in name:
-                raise CannotTravel(f"{name} is a lambda, or is defined inside a function")
-            self.slicer.need(self.slicer.home_of(thing), name.partition(".")[0])
-            return module, name
-        if not _is_portable(module):
-            raise CannotTravel(f"it needs {module.partition('.')[0]}")
-        return None
-
-    def reducer_override(self, thing: Any) -> Any:
-        """A table forgets its file, which the reader has not got, and whose path is the sender's own business."""
-        if dataclasses.is_dataclass(thing) and not isinstance(thing, type) and hasattr(thing, "is_as_saved"):
-            blanks = {
-                name: blank
-                for name, blank in (("path", ""), ("file", None), ("edited_from", None))
-                if hasattr(thing, name)
-            }
-            return dataclasses.replace(thing, **blanks).__reduce_ex__(4)
-        return NotImplemented
 
 
 def _statements(node: ast.AST) -> Iterator[ast.stmt]:
@@ -112,8 +71,8 @@ def _names(node: ast.AST, local: frozenset[str] = frozenset(), is_later: bool = 
 class Slicer:
     """`cells` are the sources of the notebook's own namespace, in the order that they were run."""
 
-    def __init__(self, cells: list[str]) -> None:
-        self.cells, self.steps = cells, list[Step]()
+    def __init__(self, cells: list[str], values: Values) -> None:
+        self.cells, self.values, self.steps = cells, values, list[Step]()
         self.left_out: dict[str, str] = {}
         """Why, by name. They matter only if play comes to them."""
         self._taken: set[tuple[str, str]] = set()
@@ -129,11 +88,9 @@ class Slicer:
         return content
 
     def _pickled(self, value: Any) -> str:
-        try:
-            _Pickler(self, file := io.BytesIO()).dump(value)
-        except (pickle.PicklingError, TypeError, AttributeError) as error:
-            raise CannotTravel(f"it holds something that cannot be copied ({error})") from None
-        return base64.b64encode(file.getvalue()).decode()
+        return self.values.pickled(
+            value, lambda code: self.need(self.home_of(code), code.__qualname__.partition(".")[0])
+        )
 
     def home_of(self, thing: Any) -> dict[str, Any]:
         """A file that was run by its path is no module, but its functions know their namespace."""
@@ -160,7 +117,7 @@ class Slicer:
         self._homes.append(home)
         value = home[name]
         if isinstance(value, ModuleType):
-            if not is_own_module(value.__name__) and not _is_portable(value.__name__):
+            if not is_own_module(value.__name__) and not is_portable(value.__name__):
                 raise CannotTravel(f"it needs {value.__name__.partition('.')[0]}")
             self.steps.append(
                 ["own module" if is_own_module(value.__name__) else "module", module, name, value.__name__]
@@ -190,13 +147,24 @@ class Slicer:
         if (found := self._statement(home, name)) is None:
             raise CannotTravel(f"the source of {name} cannot be found")
         statement, tree = copy.deepcopy(found[0]), found[1]
-        if isinstance(statement, ast.ClassDef) and isinstance(home[name], type) and issubclass(home[name], Game):
+        is_a_game = isinstance(home[name], type) and issubclass(home[name], Game)
+        if is_a_game and isinstance(statement, ast.ClassDef):
             self._write_tables_in(statement, home[name])
         for used, is_later in _names(statement):
             self._later.append((home, used)) if is_later else self.need(home, used)
         self._need_from_modules(home, statement)
+        self._keep_only_what_runs(statement, is_a_game)
         future = [each for each in tree.body if isinstance(each, ast.ImportFrom) and each.module == "__future__"]
         self.steps.append(["source", home["__name__"], name, ast.unparse(ast.Module([*future, statement], []))])
+
+    def _keep_only_what_runs(self, statement: ast.stmt, is_a_game: bool) -> None:
+        """Parsing has dropped its comments. A game's own docstring stays, since the page shows it as the rules."""
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                node.value = without_folders(node.value, self.values.folders)
+            elif isinstance(body := getattr(node, "body", None), list):
+                shown = body[:1] if is_a_game and node is statement else []
+                body[:] = [part for part in body if part in shown or not _is_prose(part)] or [ast.Pass()]
 
     def _need_from_modules(self, home: dict[str, Any], statement: ast.stmt) -> None:
         """What it takes from the designer's other modules, by `helpers.name` or by an import of its own."""
@@ -215,18 +183,18 @@ class Slicer:
                     )
 
     def _write_tables_in(self, statement: ast.ClassDef, kind: type[Game]) -> None:
-        """A rule that reads a file is given what it read."""
+        """A rule that reads a file is given the table that is in play, whatever the file holds."""
         for part in statement.body:
             for name in _bound(part) if isinstance(part, ast.Assign | ast.AnnAssign) else ():
-                if (rule := kind.rules.get(name)) and rule.read and rule.default is not None:
-                    ready = dataclasses.replace(
-                        rule,
-                        default=rule.read(rule.default),
-                        written=None if rule.written is None else rule.read(rule.written),
-                    )
+                if (rule := kind.rules.get(name)) and rule.read:
+                    ready = self.values.rule_of(kind, name)
                     stand_in = f"{name}_of_{kind.__name__}"
                     self.steps.append(["value", kind.__module__, stand_in, self._pickled(ready)])
                     statement.body[statement.body.index(part)] = ast.parse(f"{name} = {stand_in}").body[0]
+
+
+def _is_prose(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def _parsed(source: str) -> ast.Module | None:

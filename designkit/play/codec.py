@@ -12,6 +12,7 @@ from typing import Any
 from designkit.core.errors import FileError
 from designkit.core.parts import fields_of, is_record, walk
 from designkit.core.state import Outcome, State, copied
+from designkit.draw.photos import distrust
 
 MOST_NESTING = 50
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
@@ -84,6 +85,8 @@ class Decoder:
             raise ValueError(f"it is nested more than {MOST_NESTING} deep")
         if isinstance(data, list):
             return [self(item, depth + 1) for item in data]
+        if isinstance(data, str):
+            distrust(data)
         if not isinstance(data, dict):
             return data
         if "$" not in data:

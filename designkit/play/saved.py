@@ -26,6 +26,7 @@ from designkit.core.state import State
 from designkit.core.words import listed
 from designkit.play.codec import Decoder, encode
 from designkit.play.log import Line
+from designkit.play.outgoing import blanked_in, withheld_cells
 from designkit.play.playthrough import Playthrough, Position, Seating, fresh_seed
 from designkit.play.variants import game_data, game_from
 
@@ -34,13 +35,19 @@ _written: WeakKeyDictionary[Position, str] = WeakKeyDictionary()
 """The part of each position that never changes, as JSON. A table saves its game after every click."""
 
 
-def file_content(play: Playthrough) -> bytes:
+def file_content(play: Playthrough, is_sent: bool = True) -> bytes:
+    """A copy that is not sent, but kept for the designer alone, has its tables whole."""
     games = list({id(position.game): position.game for position in play.positions}.values())
     index = {id(game): at for at, game in enumerate(games)}
     head = {"format": FORMAT, "version": VERSION, "summary": play.summary, "seed": play.seed, "number": play.number}
     head |= {"max_turns": play.max_turns, "here": play.here.id, "seating": play.seating and play.seating._asdict()}
-    head |= {"games": [game_data(game) for game in games]}
+    head |= {"games": [game_data(game, is_sent) for game in games]}
     positions = (_position_text(position, index[id(position.game)]) for position in play.positions)
+    if is_sent and (private := withheld_cells(*games)):  # A state may hold copies of whole rows.
+        positions = (
+            json.dumps((saved := json.loads(text)) | {"state": blanked_in(saved["state"], private)})
+            for text in positions
+        )
     content = (json.dumps(head)[:-1] + ', "positions": [\n' + ",\n".join(positions) + "\n]}\n").encode()
     if len(content) > MOST_MEGABYTES * MEGABYTE:
         raise FileError(f"This playthrough would take more than {MOST_MEGABYTES} MB, and could not be opened again.")

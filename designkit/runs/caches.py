@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Sequence
 from functools import cached_property
 
+from designkit.play.fingerprint import Cached, is_own_module, own_code_of
 from designkit.play.match import Match
-from designkit.runs.fingerprint import Cached, is_own_module, own_code_of
 
 
 def empty_caches(matches: Sequence[Match]) -> None:

@@ -16,7 +16,7 @@ from designkit.core.files import PathLike, require_ending, require_writable, use
 from designkit.play.batch import Batch, joined, play_batch
 from designkit.play.codec import encode
 from designkit.play.saved import opening_file
-from designkit.play.variants import rule_data, rules_added_since
+from designkit.play.variants import is_data_of
 from designkit.runs.caches import empty_caches
 from designkit.runs.job import Job
 from designkit.runs.pace import Pace
@@ -86,11 +86,9 @@ class Checkpoint:
             raise FileError(f"{self.path} holds another kind of run. {_ADVICE}")
         for job, saved, prefix in zip(self.jobs, head["runs"], prefixes(len(self.jobs)), strict=True):
             with opening_file(self.path):
-                kind, rules = type(job.match.game), saved["rules"]["rules"]
-                for name in rules_added_since(kind, rules):
-                    rules[name] = rule_data(name, kind.rules[name].accept(name, kind.rules[name].before))
                 settings = json.loads(json.dumps(settings_of(job)))
-                settings["rules"]["module"] = saved["rules"]["module"]  # A class may move from a cell to a file.
+                if is_data_of(saved["rules"], job.match.game):
+                    settings["rules"] = saved["rules"]
                 differing = [name for name, value in settings.items() if saved.get(name) != value]
                 batches.append(Batch(0) if differing else batch_in(table, prefix, job.match.game))
             if differing:

@@ -14,7 +14,7 @@ from typing import Any
 
 from designkit.core.game import Game
 from designkit.core.sampling import sample_positions
-from designkit.runs.fingerprint import Cached, is_installed, is_own_module, read_code
+from designkit.play.fingerprint import Cached, is_installed, is_own_module, read_code
 
 _GAMES, _STEPS = 2, 300
 _opened: dict[int, list[tuple[Any, ...]]] = {}

@@ -11,10 +11,10 @@ from designkit.core.errors import SettingError, whole_number
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.play.batch import Batch
+from designkit.play.fingerprint import match_fingerprint
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
 from designkit.play.replay import explain_failure
-from designkit.runs.fingerprint import match_fingerprint
 from designkit.runs.watchdog import Watch
 
 MOST_GAMES = 20_000_000

@@ -19,8 +19,8 @@ from typing import Any
 import cloudpickle
 
 from designkit.play.batch import Batch
+from designkit.play.fingerprint import Cached, fingerprint, is_own_file, own_code_of, packages_of, read_code
 from designkit.play.match import Match
-from designkit.runs.fingerprint import Cached, fingerprint, is_own_file, own_code_of, packages_of, read_code
 
 _registry_lock = threading.Lock()
 _RETRIES = 2

@@ -25,7 +25,7 @@ from designkit.play.saved import check_version, opening_file
 from designkit.play.variants import game_data, game_from
 from designkit.runs.job import MOST_GAMES, Job
 
-FORMAT, VERSION = "designkit run", 2
+FORMAT, VERSION = "designkit run", 3
 _KEY, _CHECKSUM = b"designkit", b"designkit.sha256"
 _BLANK = b"0" * 64
 _MOST_CELLS = 400_000_000

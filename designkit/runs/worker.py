@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from designkit.play.batch import play_batch, prepare_worker
-from designkit.runs.fingerprint import is_own_module
+from designkit.play.fingerprint import is_own_module
 from designkit.runs.parcel import Opened, Parcel
 from designkit.runs.watchdog import TICK, Watch
 

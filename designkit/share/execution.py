@@ -15,11 +15,10 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from designkit.core.cautions import caution
 from designkit.core.errors import FileError, NotebookError
 from designkit.core.files import MOST_MEGABYTES, SHARING, decode, read_bytes
+from designkit.share.cells import is_removed
 
 WIDGET, PARTS = "application/vnd.designkit.widget+json", "application/vnd.designkit.parts+json"
-PLOTLY = "application/vnd.plotly.v1+json"
-_WARNING = re.compile(r"^\S.*?:\d+: \w*Warning: (.*)\n(?:  .*\n)?", re.MULTILINE)
-"""Its file and line are the sender's own business."""
+PLOTLY, TOLD = "application/vnd.plotly.v1+json", "application/vnd.designkit.told+json"
 
 
 def read_notebook(path: Path) -> Any:
@@ -57,8 +56,9 @@ def _is_run(cell: Any) -> bool:
 def _unpacked(output: Any, widgets: list[Any], told: list[str]) -> Iterator[Any]:
     """With a widget's parts in its place, and what an Output widget holds as outputs of their own."""
     data = output.get("data", {})
-    if output.get("name") == "stderr":
-        output.text = _WARNING.sub(r"\1\n", output.text)
+    if TOLD in data:
+        told.append(data[TOLD]["words"])
+        return
     if WIDGET not in data and PLOTLY not in data:
         yield from [output] * (output.get("data") != {})
         return
@@ -105,7 +105,12 @@ def run_notebook(path: Path, live: bool, play: bool = False) -> Any:
             cell.execution_count -= 1
         told: list[str] = []
         if "outputs" in cell:
-            cell.outputs = [each for output in cell.outputs for each in _unpacked(output, widgets, told)]
+            shown = [
+                output
+                for output in cell.outputs
+                if not is_removed(cell, "output") and not is_removed(cell, output.get("name", "output"))
+            ]
+            cell.outputs = [each for output in shown for each in _unpacked(output, widgets, told)]
         for output in cell.get("outputs", ()):
             if output.get("execution_count"):
                 output.execution_count -= 1
@@ -114,3 +119,8 @@ def run_notebook(path: Path, live: bool, play: bool = False) -> Any:
         for words in dict.fromkeys(told):
             caution(f"Cell {number}: {words}")
     return notebook
+
+
+def parts_in(notebook: Any) -> list[Any]:
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
+    return [part for output in outputs for part in output.get("data", {}).get(PARTS, ())]

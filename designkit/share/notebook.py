@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from designkit.bots import BotChoice
+from designkit.core.cautions import told_of
 from designkit.core.errors import FileError
 from designkit.core.files import SHARING, PathLike, require_writable, user_path, write_atomically
+from designkit.core.folders import without_folders
 from designkit.core.game import Game
 from designkit.core.referee import require_game
 from designkit.pages.document import QUESTIONS, Playing, page_path, write_game_page
+from designkit.share.cells import account_of, outgoing_notebook, refreshed
 from designkit.share.execution import run_notebook
 from designkit.share.page import page_of
 from designkit.share.parts import parts_of
@@ -49,11 +52,23 @@ def share_notebook(
     require_writable(target, overwrite)
     live = target.suffix.lower() != ".ipynb"
     before = target.stat().st_mtime_ns if target.exists() else None
-    done = run_notebook(source, live, play)
-    content = page_of(done, source, show_code, _playing(pyodide, questions)) if live else with_pictures(done)
+    done, folder = run_notebook(source, live, play), source.absolute().parent
+    if before is not None and target.samefile(source):
+        content = with_pictures(refreshed(done, folder))
+        account = [
+            "It is your own notebook, so every cell and comment is still in it. To send it, share it under another name."
+        ]
+    elif live:
+        content, tables = page_of(outgoing_notebook(done, folder), source, show_code, _playing(pyodide, questions))
+        account = [account_of(done), *tables]
+    else:
+        going, account = outgoing_notebook(done, folder), [account_of(done)]
+        for cell in going.cells:
+            cell.source = without_folders(cell.source, [folder])
+        content = with_pictures(going)
     if before is not None and target.exists() and target.stat().st_mtime_ns != before:
         raise FileError(f"{target} was saved again while the notebook ran, so it is left as it is. Share it once more.")
-    return write_atomically(target, content.encode(errors="replace"), overwrite)
+    return told_of(write_atomically(target, content.encode(errors="replace"), overwrite), account)
 
 
 def share_game(

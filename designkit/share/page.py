@@ -17,15 +17,15 @@ from traitlets.config import Config
 from designkit.core.assets import asset
 from designkit.core.cautions import caution
 from designkit.core.files import read_bytes
-from designkit.pages.document import Playing, markup, runtime_for, whole_page
-from designkit.share.execution import PARTS
+from designkit.core.folders import without_folders
+from designkit.pages.document import Playing, markup, runtime_for, take_account, whole_page
+from designkit.share.execution import PARTS, parts_in
 from designkit.share.formulas import Prose, formula
 
 _ORDER = ["text/html", "text/markdown", "image/svg+xml", "image/png", "image/jpeg", "text/latex", "text/plain"]
 _LOCAL_LINK = re.compile(r'<a href="(?![a-z]+:|#)[^"]*">(.*?)</a>', re.DOTALL)
 _PICTURE = re.compile(r"""(<img\b[^>]*?\ssrc=)(["'])(?!data:)(.+?)\2""", re.IGNORECASE)
 _MOST_MEGABYTES_A_PICTURE = 30
-_LEFT_OUT = {"remove-cell", "remove_cell"}
 
 
 def _embedded(folder: Path, found: re.Match[str]) -> str:
@@ -47,11 +47,10 @@ def _prose(source: str, cell: Any) -> str:
     return MarkdownWithMath(renderer=Prose(escape=False, attachments=cell.get("attachments", {}))).render(source)
 
 
-def page_of(notebook: Any, source: Path, show_code: bool, playing: Playing | None = None) -> str:
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    python = runtime_for(
-        [part for output in outputs for part in output.get("data", {}).get(PARTS, ())], playing or Playing()
-    )
+def page_of(notebook: Any, source: Path, show_code: bool, playing: Playing | None = None) -> tuple[str, list[str]]:
+    """The page, and what its tables hold. `notebook` has only what may go."""
+    python = runtime_for(parts_in(notebook), playing or Playing())
+    account = take_account(parts_in(notebook))
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
             if PARTS in output.get("data", {}):
@@ -62,13 +61,9 @@ def page_of(notebook: Any, source: Path, show_code: bool, playing: Playing | Non
         template_name="base",
         config=Config({"NbConvertBase": {"display_data_priority": _ORDER}}),
     )
-    notebook.cells = [
-        cell for cell in notebook.cells if cell.source.strip() and not _LEFT_OUT & set(cell.metadata.get("tags", ()))
-    ]
     body, _ = exporter.from_notebook_node(notebook, {"show_code": show_code, "metadata": {"path": str(source.parent)}})
     body = _PICTURE.sub(partial(_embedded, source.parent), body)
     headings = (re.match(r"\s*# +(.+)", cell.source) for cell in notebook.cells if cell.cell_type == "markdown")
     title = next((re.sub(r"[*`]|\b_|_\b", "", found[1]) for found in headings if found), source.stem)
-    return whole_page(
-        title, _LOCAL_LINK.sub(r"\1", body), python
-    )  # The files beside the notebook do not travel with it.
+    body = _LOCAL_LINK.sub(r"\1", body)  # The files beside the notebook do not travel with it.
+    return whole_page(title, without_folders(body, [source.parent]), python), account

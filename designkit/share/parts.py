@@ -1,17 +1,20 @@
 """Widgets as plain data, for a file that has no Python behind it. This runs in the kernel of the notebook being shared."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any
 
 import ipywidgets as widgets
+import pandas as pd
 import plotly.io
 from IPython import get_ipython
 from IPython.display import display
 
+from designkit.core.components import Components
 from designkit.core.words import listed
 from designkit.pages.document import Part
-from designkit.share.execution import PARTS, WIDGET
+from designkit.share.execution import PARTS, TOLD, WIDGET
 from designkit.ui import on_screen
 from designkit.ui.explorer import Explorer
 from designkit.ui.graph_view import GraphView
@@ -20,6 +23,21 @@ from designkit.ui.table import Table
 from designkit.ui.workbench import Workbench
 
 _displayed: list[Any] = []
+
+
+def _public_columns(table: Any) -> dict[str, str] | None:
+    """A component table with no word of its sheet, and none of its notes or hidden columns."""
+    frame = table.to_frame() if isinstance(table, Components) else table
+    if "private" not in frame.attrs:
+        return None
+    frame = frame.drop(columns=frame.attrs["private"], errors="ignore")
+    html = frame.to_html(index=not isinstance(table, Components), max_rows=70, border=0)
+    return {"text/html": f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>', "text/plain": repr(frame)}
+
+
+def _tell_the_sender(message: object, *_where: Any, **_more: Any) -> None:
+    """A warning may name files, sheets and cells that are not for the reader."""
+    display({TOLD: {"words": str(message)}}, raw=True)
 
 
 def begin(notebook: str = "", cells: Sequence[str] = ()) -> None:
@@ -32,6 +50,9 @@ def begin(notebook: str = "", cells: Sequence[str] = ()) -> None:
     plotly.io.renderers.default = "plotly_mimetype"
     shell: Any = get_ipython()
     shell.display_formatter.mimebundle_formatter.for_type(widgets.Widget, numbered)
+    for kind in (Components, pd.DataFrame):
+        shell.display_formatter.mimebundle_formatter.for_type(kind, _public_columns)
+    warnings.showwarning = _tell_the_sender
     on_screen.follow_a_shared_run(notebook, cells)
 
 

@@ -19,7 +19,7 @@ from designkit.core.files import MOST_MEGABYTES, SHARING, read_bytes, write_atom
 from designkit.play.saved import check_version, opening_file, read_json
 from designkit.ui.panel import COPIES, cell_being_run
 
-FORMAT, VERSION, _DELAY = "designkit screen", 1, 0.3
+FORMAT, VERSION, _DELAY = "designkit screen", 2, 0.3
 _made: Counter[int] = Counter()
 """How many widgets each run of a cell has made."""
 _shared_run: dict[str, str] = {}

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import plotly.io
 
-from designkit.core.cell_rules import tables_of
 from designkit.core.errors import BrokenGameError
+from designkit.core.folders import without_folders
 from designkit.core.game import Game
 from designkit.core.words import listed
 from designkit.lab.competence import best_quick_bot
@@ -16,7 +16,8 @@ from designkit.lab.variations import shown
 from designkit.pages.document import Part
 from designkit.pages.playable import packed
 from designkit.pages.replay import replay_of
-from designkit.pages.slicing import CannotTravel
+from designkit.pages.values import CannotTravel
+from designkit.play.outgoing import account_of, changes_told
 from designkit.play.playthrough import Playthrough
 from designkit.tally.guest import Trial
 from designkit.ui.result_view import frame_of
@@ -31,7 +32,7 @@ _MOST_GAMES = 2000
 def table_parts(table: Table, live: bool, play: bool, trial: Trial | None = None) -> Iterator[Part]:
     _require_working(table)
     if live:
-        yield "replay", replay_of(table) | (_playable(table, trial) if play else {})
+        yield "replay", without_folders(replay_of(table)) | (_playable(table, trial) if play else {})
         return
     yield "svg", table.frame["board"]
     yield "html", "<p><small><i>This is a picture. To play, choose Run ▸ Run All Cells.</i></small></p>"
@@ -58,12 +59,13 @@ def _playable(table: Table, trial: Trial | None) -> dict[str, Any]:
         playable = packed(game, (table.seats * game.players)[: game.players], trial)
     except CannotTravel as reason:
         return {"caution": f"{type(game).__name__} is only a replay in this page, since {reason}."}
-    found = {"playable": playable, "has_rules": bool(game.rules), "game": type(game).__name__}
-    if notes := [f'"{column}" of {name}' for name in tables_of(game) for column in game.table(name).notes_columns]:
-        found["caution"] = (
-            f"The page holds {listed(notes)}, where a curious reader can find it. If that is private, take it out."
-        )
-    return found
+    name, code = type(game).__name__, [step[2] for step in playable["steps"] if step[0] == "source"]
+    tables = {f"{rule}_of_{kind.__name__}" for kind in type(game).__mro__ for rule in game.rules}
+    constants = [step[2] for step in playable["steps"] if step[0] == "value" and step[2] not in tables]
+    held = [f"the code of {listed(code, most=12)}"] * bool(code)
+    held += [f"the values of {listed(constants, most=12)}"] * bool(constants)
+    account = [f"{name} can be played in it." + f" A reader can find {', and '.join(held)}." * bool(held)]
+    return {"playable": playable, "has_rules": bool(game.rules), "game": name, "account": account + account_of(game)}
 
 
 def _require_working(panel: Any) -> None:
@@ -90,7 +92,10 @@ def _rules(game: Game, baseline: Game) -> str:
     for name, rule in game.rules.items():
         value, before = getattr(game, name), getattr(baseline, name)
         was = f" (was {escape(shown(before))})" * (value != before)
+        if rule.read:  # A table is named by its file, or by the rows that it lacks.
+            value, was = "a table", " (changed)" * (value != before)
         cells = (escape(name), f"<b>{escape(shown(value))}</b>{was}", rule.mark, escape(f"{rule.sentence}. {rule.why}"))
         rows.append("<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in cells) + "</tr>")
     table = f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>'
-    return f'<details class="rules"><summary>The rules of {escape(str(game))}</summary>{table}</details>'
+    title = escape(f"{type(game).__name__}({', '.join(changes_told(game))})")
+    return without_folders(f'<details class="rules"><summary>The rules of {title}</summary>{table}</details>')

@@ -33,7 +33,7 @@ class ShareTab(widgets.VBox):
             for words in ("Card backs", f"{_BLEED} mm of bleed", "Only cards changed from the baseline")
         )
         self.overwrite = widgets.Checkbox(description="Replace a file of that name", indent=False)
-        self.status = widgets.HTML()
+        self.status = widgets.HTML().add_class("mathjax_ignore").add_class("tex2jax_ignore")
         rows = [
             [self.note],
             [self.variant_file, self._button("Save variant", self._save), self._button("Open variant", self._open)],
@@ -49,7 +49,7 @@ class ShareTab(widgets.VBox):
             self.status.value = '<div class="dk-notice" role="status">Working…</div>'
             try:
                 with gathered_cautions() as doubts:
-                    said = "\n".join([action(), *doubts])
+                    said = "\n".join(filter(None, [action(), *doubts]))
                 self.status.value = f'<div class="dk-notice" role="status">{escape(said)}</div>'
             except Exception as error:
                 self.status.value = f'<div class="dk-error" role="alert">{escape(explain(error))}</div>'
@@ -59,8 +59,8 @@ class ShareTab(widgets.VBox):
         return button
 
     def _save(self) -> str:
-        saved = save_variant(self.bench.game, self.variant_file.value.strip(), self.note.value, self.overwrite.value)
-        return f"Saved as {saved}."
+        save_variant(self.bench.game, self.variant_file.value.strip(), self.note.value, self.overwrite.value)
+        return ""
 
     def _open(self) -> str:
         path, kind = self.variant_file.value.strip(), type(self.bench.game)
@@ -79,7 +79,7 @@ class ShareTab(widgets.VBox):
             )
         parts = list(bench_parts(bench, True, True, wait=False))
         write_game_page(path, bench.game, self.note.value, parts, Playing(), self.overwrite.value)
-        return f"Saved as {path} ({path.stat().st_size / 1e6:.1f} MB), with the table and the results as they stand."
+        return "The table and the results go as they stand."
 
     def _print(self) -> str:
         path, paper = self.print_file.value.strip(), self.paper.value

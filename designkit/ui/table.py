@@ -94,7 +94,7 @@ class Table(Screen, Panel):
 
     def as_left(self) -> Any:
         with self.lock:
-            return file_content(self.play).decode()
+            return file_content(self.play, is_sent=False).decode()
 
     def leave_as(self, left: Any) -> list[str]:
         self.show(play := playthrough_in("The game", left.encode(), None))

@@ -139,7 +139,7 @@ class Workbench(widgets.VBox):
     def as_left(self) -> Any:
         """Its table keeps its own."""
         bots, tools = self.bots.value, [title for title, tool in self.tools.items() if tool.view.result is not None]
-        games = {"game": game_data(self.game), "baseline": game_data(self.baseline)}
+        games = {"game": game_data(self.game, False), "baseline": game_data(self.baseline, False)}
         settings = {"bots": bots if isinstance(bots, str) else None, "games": self.games.value}
         return games | settings | {"results": tools, "unapplied": list(self.tables.unapplied)}
 

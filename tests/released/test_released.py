@@ -35,7 +35,8 @@ each_game, each_run = for_each_game(), for_each_game(slow=("OnTheTurn", "Candyla
 @each_game
 def test_a_variant_opens_with_its_rules_and_note(stem, said):
     written = eval(said["rules"], dict(vars(dk.games)))
-    written = written.but(**{name: rule.before for name, rule in written.rules.items() if rule.was_added})
+    known = json.loads(Path(f"{stem}.json").read_text("utf-8"))["games"][0]["rules"]
+    written = written.but(**{name: rule.before for name, rule in written.rules.items() if name not in known})
     game = dk.load(f"{stem}.toml", type(written))  # Other tests define a Pig of their own.
     assert game == written and game.author_note == "Try this one"
 
@@ -86,6 +87,21 @@ def test_what_moved_is_still_at_its_old_path(old, new):
         return getattr(import_module(f"designkit.{module}"), name) if name else import_module(f"designkit.{module}")
 
     assert found(old) is found(new)
+
+
+def test_a_playtest_a_bot_and_a_map_open_whole():
+    for file in Path(__file__).parent.glob("*/rest.json"):
+        said, game = json.loads(file.read_text("utf-8")), dk.games.Pig(goal=20)
+        found = dk.playtests(file.with_name("playtest.json"), dk.games.Pig)
+        assert (
+            list(found.notes.note) == ["A flat ending"]
+            and found.replay(0).go_to(found.notes.position[0]).log() == said["playtest"]
+        )
+        assert (
+            dk.simulate(game, 20, dk.load(file.with_name("bot.json")), seed=3, workers=1).games.turns.tolist()
+            == said["bot"]
+        )
+        assert dk.games.HotAndFresh(map=file.with_name("map.txt")) == dk.games.HotAndFresh()
 
 
 def test_every_public_name_is_there():

@@ -24,6 +24,7 @@ CHANGES = {
     "Pig": {"goal": 40},
     "SnakesAndLadders": {"exact_finish": False},
     "TicTacToe": {},
+    "Allotment": {"cards.Marrow.cost": 5},
 }
 
 
@@ -46,6 +47,17 @@ def write(name, folder):
     }
 
 
+def write_the_rest(folder):
+    """The formats that hold no particular game's own parts."""
+    game = games.Pig(goal=20)
+    play = dk.Playthrough(game, 1).play_on("greedy").pin("A flat ending")
+    dk.Table(play).save_playtest(folder / "playtest.json")
+    dk.learn(game, budget=3, progress=False).bot.save(folder / "bot.json")
+    runs = dk.simulate(game, 20, dk.load(folder / "bot.json"), seed=3, workers=1)
+    games.HotAndFresh().map.save(folder / "map.txt")
+    return {"playtest": play.log(), "bot": runs.games.turns.tolist()}
+
+
 def documented_calls():
     pages = {
         page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -58,6 +70,7 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1])
     for file, data in {
         "said.json": {name: write(name, folder) for name in CHANGES},
+        "rest.json": write_the_rest(folder),
         "calls.json": documented_calls(),
     }.items():
         (folder / file).write_text(json.dumps(data, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")

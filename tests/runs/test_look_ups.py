@@ -9,7 +9,7 @@ import pytest
 
 import designkit as dk
 from designkit.games import Fridge, HotAndFresh
-from designkit.runs.fingerprint import fingerprint, match_fingerprint
+from designkit.play.fingerprint import fingerprint, match_fingerprint
 from designkit.runs.job import Job
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

@@ -77,7 +77,7 @@ def test_pictures_go_into_a_page_whatever_their_names_and_a_missing_one_is_named
     cells = ["# *My* game\n![a](<my café.png>) ![b](my%20caf%C3%A9.png) <img src='my café.png'>", "![c](gone.png)"]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_markdown_cell, cells)))
     with pytest.warns(UserWarning, match="lacks gone.png"):
-        page = page_of(notebook, tmp_path / "a.ipynb", False)
+        page, _ = page_of(notebook, tmp_path / "a.ipynb", False)
     assert page.count("data:image/png;base64,UElDVFVSRQ==") == 3 and "<title>My game</title>" in page
 
 

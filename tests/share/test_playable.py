@@ -12,7 +12,7 @@ from designkit import cli
 from designkit.games import Fridge
 from designkit.pages import runtime
 from designkit.pages.playable import packed
-from designkit.pages.slicing import CannotTravel
+from designkit.pages.values import CannotTravel
 
 MODULE = """
 from __future__ import annotations

@@ -82,7 +82,7 @@ def test_a_file_cut_short_anywhere_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version = 1", "version = 2", "newer designkit"),
+        ("version = 1", "version = 3", "newer designkit"),
         ('"HotAndFresh"', '"os.system"', "not defined"),
         ("players = 3", "player = 3", 'Did you mean "players"'),
         ("players = 3", "players = 9", "from 2 to 5"),

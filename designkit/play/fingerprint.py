@@ -15,8 +15,8 @@ from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
+from designkit.play.lookups import SUBCLASSES, look_ups_in
 from designkit.play.match import Match
-from designkit.runs.lookups import SUBCLASSES, look_ups_in
 
 Cached: Any = type(cache(int))
 """A function under `functools.cache`."""

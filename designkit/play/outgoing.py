@@ -1,0 +1,276 @@
+"""The part of a game's component tables that may leave the designer's computer, and the way back to the whole.
+
+A column goes if the cards show it or the rules read it, and a row if it is in play. The rules read what their code
+names, and whatever else seeded games go differently without.
+"""
+
+import contextlib
+import dataclasses
+from collections.abc import Container, Iterator, Mapping
+from functools import lru_cache
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from designkit.core.cautions import gathered_cautions
+from designkit.core.cell_rules import tables_of
+from designkit.core.components import Components, folded
+from designkit.core.errors import DesignkitError
+from designkit.core.folders import without_folders
+from designkit.core.game import Game, overrides
+from designkit.core.naming import change_in, usual_table
+from designkit.core.state import State
+from designkit.core.words import counted, listed
+from designkit.draw.decks import decks_of
+from designkit.draw.photos import from_sheets, is_a_picture
+from designkit.play.code_words import words_in_code
+from designkit.play.codec import Decoder, encode
+from designkit.play.playthrough import Playthrough
+
+_SEEDS, _STEPS, _FEW_VALUES = 4, 300, 8
+_SPARE = "(no copies)"
+_STAND_INS = {str: "-", int: 0, float: 0.0, bool: False}
+
+
+class Withheld(NamedTuple):
+    """What stays behind of one table."""
+
+    columns: frozenset[str] = frozenset()
+    blanked: frozenset[str] = frozenset()
+    """Columns that must be there for the table to be read, though nothing asks what they hold."""
+    rows: frozenset[int] = frozenset()
+
+    def plus(self, other: "Withheld") -> "Withheld":
+        return Withheld(self.columns | other.columns, self.blanked | other.blanked, self.rows | other.rows)
+
+
+def _sent(cell: Any) -> Any:
+    return without_folders(cell) if isinstance(cell, str) and is_a_picture(cell) else cell
+
+
+def cut(table: Components, withheld: Withheld) -> Components:
+    """A new table, which knows nothing of the sheet."""
+    cells = tuple(
+        tuple(
+            _STAND_INS.get(type(cell)) if column in withheld.blanked else _sent(cell)
+            for column, cell in zip(table.header, row, strict=True)
+        )
+        for row in table.cells
+    )
+    rows = [row for row in range(len(table)) if row not in withheld.rows]
+    return dataclasses.replace(table, cells=cells).only(set(table.header) - withheld.columns, rows)
+
+
+def _settings(game: Game) -> Iterator[Game]:
+    """It, and what a reader gets by moving one control."""
+    yield game
+    for name, rule in game.rules.items():
+        values, now = rule.choices or (), getattr(game, name)
+        if not values and rule.between and rule.is_whole:
+            every = range(int(rule.between[0]), int(rule.between[1]) + 1)
+            values = tuple(every) if len(every) <= _FEW_VALUES else (now - 1, now + 1)
+        for value in values:
+            if value != now:
+                with contextlib.suppress(DesignkitError):
+                    yield game.but(**{name: value})
+
+
+def blanked_in(data: Any, cells: Mapping[str, set[Any]]) -> Any:
+    """Encoded data, such as a state that holds copies of whole rows, with none of those cells under their headings."""
+    if isinstance(data, list):
+        return [blanked_in(item, cells) for item in data]
+    if not isinstance(data, dict):
+        return data
+    return {
+        key: _STAND_INS[type(item)]
+        if type(item) in _STAND_INS and item in cells.get(key, ())
+        else blanked_in(item, cells)
+        for key, item in data.items()
+    }
+
+
+def _unnamed(data: Any, columns: frozenset[str]) -> Any:
+    if isinstance(data, dict):
+        return {key: _unnamed(item, columns) for key, item in data.items() if key not in columns}
+    return [_unnamed(item, columns) for item in data] if isinstance(data, list) else data
+
+
+def _course(game: Game, seed: int, ignored: frozenset[str]) -> Any:
+    """All that can be seen of one game of random play, its failure included."""
+    try:
+        play = Playthrough(game, seed).play_on(steps=_STEPS)
+        seen: list[Any] = [list(game.how_to_play())]
+        for step in [*play.history[:: 1 + len(play.history) // 4], play.here]:
+            with contextlib.suppress(DesignkitError):  # A state need not be one that can be saved.
+                seen.append(_unnamed(encode(step.state), ignored))
+            seen += [play.go_to(step).picture()] if overrides(game, "board") else []
+        return [*seen, *play.log(), game.standing(play.state), play.outcome and game.metrics(play.state)]
+    except Exception as error:
+        return type(error)
+
+
+def _count_column(game: Game, name: str) -> str:
+    return next((deck.columns["count"] for deck in decks_of(game) if deck.rule == name), "")
+
+
+def _candidates(game: Game, name: str, words: set[str]) -> list[Withheld]:
+    """The columns that no card shows and no code names, and the rows of which there are no copies."""
+    table, deck = game.table(name), next((deck for deck in decks_of(game) if deck.rule == name), None)
+    shown = {table.name_column, *(deck.shown_columns if deck else ())}
+    unseen = [column for column in table.header if column not in shown and folded(column) not in words]
+    count = _count_column(game, name)
+    spare = {at: row for at, row in enumerate(table) if count and row[count] == 0 and row.text(count)}
+    texts = " ".join(
+        folded(cell)
+        for other, each in tables_of(game).items()
+        for at, row in enumerate(each)
+        for column, cell in row.items()
+        if isinstance(cell, str) and not (other == name and (at in spare or column in unseen))
+    )
+    # A token has no copies in the deck, but another card or the code brings it in by name.
+    rows = [
+        at
+        for at, row in spare.items()
+        if (title := folded(str(row[table.name_column]))) not in words and title not in texts
+    ]
+    return [Withheld(frozenset([column])) for column in unseen] + [Withheld(rows=frozenset([at])) for at in rows]
+
+
+def _withheld_of(game: Game, name: str, candidates: list[Withheld]) -> Withheld:
+    table, ignored = game.table(name), frozenset(column for each in candidates for column in each.columns)
+    trials = [(each, seed) for each in _settings(game) for seed in range(_SEEDS if each is game else 1)]
+
+    def courses(rows: Components) -> Iterator[Any]:
+        read = game.rules[name].accept(name, rows.as_written())
+        return (_course(each.but(**{name: read}), seed, ignored) for each, seed in trials)
+
+    def is_unread(withheld: Withheld) -> bool:
+        try:
+            return all(repr(ours) == theirs for ours, theirs in zip(courses(cut(table, withheld)), whole, strict=True))
+        except Exception:  # The designer's own reader or check misses it.
+            return False
+
+    def most_of(group: list[Withheld], known: Withheld) -> Withheld:
+        together = known
+        for each in group:
+            together = together.plus(each)
+        if is_unread(together):
+            return together
+        if len(group) > 1:
+            return most_of(group[len(group) // 2 :], most_of(group[: len(group) // 2], known))
+        blanked = known.plus(Withheld(blanked=group[0].columns))
+        return blanked if group[0].columns and is_unread(blanked) else known
+
+    whole = [repr(course) for course in courses(cut(table, Withheld()))]
+    return most_of(candidates, Withheld())
+
+
+def withheld(game: Game) -> dict[str, Withheld]:
+    """For each table that the game was given."""
+    return _withheld(game, tuple(table.hidden_columns for table in tables_of(game).values()))
+
+
+@lru_cache(maxsize=64)
+def _withheld(game: Game, _hidden: object) -> dict[str, Withheld]:
+    names = [name for name in game.rules if isinstance(getattr(game, name), Components)]
+    words = words_in_code([type(game)]) if names else set()
+    with gathered_cautions():
+        candidates = {name: _candidates(game, name, words) for name in names}
+        return {name: _withheld_of(game, name, each) if each else Withheld() for name, each in candidates.items()}
+
+
+def outgoing_tables(game: Game) -> dict[str, Components]:
+    return {name: cut(getattr(game, name), each) for name, each in withheld(game).items()}
+
+
+def withheld_cells(*games: Game) -> dict[str, set[Any]]:
+    """By column."""
+    cells: dict[str, set[Any]] = {}
+    for game in games:
+        for name, each in withheld(game).items():
+            for column in each.columns | each.blanked:
+                cells.setdefault(column, set()).update(row[column] for row in getattr(game, name))
+    return cells
+
+
+def state_that_goes(game: Game, state: State) -> State:
+    """A copy, for drawing. The default board would show all of any row that the state holds."""
+    if private := withheld_cells(game):
+        with contextlib.suppress(DesignkitError):  # A state need not be one that can be saved.
+            return Decoder(type(game), [state])(blanked_in(encode(state), private))
+    return state.copy()
+
+
+def changes_told(game: Game) -> list[str]:
+    """How it differs from its defaults, naming no file, and no row or column that stays behind."""
+    tables, words = outgoing_tables(game), []
+    for name, value in game.changed_rules().items():
+        if name not in tables:
+            words.append(f"its own {name}" if game.rules[name].read else change_in(name, value, None, False))
+            continue
+        table, usual, edits = tables[name], usual_table(game, name), None
+        if isinstance(usual, Components) and usual.names == value.names and usual.header == value.header:
+            edits = table.changes_from(cut(usual, withheld(game)[name]), name)
+        words.append(edits or f"{counted(len(table), 'row')} of {name}")
+    return without_folders(words)
+
+
+def account_of(game: Game, names: Container[str] | None = None) -> list[str]:
+    """For the sender, a sentence or two a table."""
+    lines = []
+    for name, each in withheld(game).items():
+        if names is None or name in names:
+            table, private = getattr(game, name), each.columns | each.blanked
+            going = [column for column in table.header if column not in private]
+            left = [f'the column "{column}"' for column in table.header if column in private]
+            left += [f"{listed((table.names[at] for at in sorted(each.rows)), most=8)} (no copies)"] * bool(each.rows)
+            used = [f'"{column}"' for column in going if column in (*table.hidden_columns, *table.notes_columns)]
+            lines.append(
+                f"Of {name} it holds {counted(len(table) - len(each.rows), 'row')}, with {listed(going)}."
+                + f" Left out: {listed(left)}." * bool(left)
+                + f" The rules or the cards use {listed(used)}, so a reader can find what is there." * bool(used)
+            )
+    return lines
+
+
+def _spare(title: Any) -> dict[str, str]:
+    """Marks the place of a row with no copies, so that the designer's own table can fill it again."""
+    return {_SPARE: sha256(str(title).encode(errors="replace")).hexdigest()[:8]}
+
+
+def outgoing_rows(game: Game, name: str) -> list[dict[str, Any]]:
+    table, kept = getattr(game, name), withheld(game)[name]
+    rows = iter(cut(table, kept).as_written())
+    return [_spare(row[table.name_column]) if at in kept.rows else next(rows) for at, row in enumerate(table)]
+
+
+def rejoined(rows: Any, usual: Game | None, name: str) -> Any:
+    """Rows from a file, with what the designer's own table, in `usual`, would have kept back of them."""
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        return rows
+    if usual is None or (kept := withheld(usual).get(name)) is None:
+        return [row for row in rows if _SPARE not in row]
+    table = getattr(usual, name)
+    from_sheets.update(cell for row in table.cells for cell in row if isinstance(cell, str) and is_a_picture(cell))
+    if rows in (outgoing_rows(usual, name), cut(table, kept).as_written(), table.as_data(), table.as_written()):
+        return table
+    title, count, joined = table.name_column, _count_column(usual, name), []
+    own: dict[str, list[tuple[dict[str, Any], dict[str, Any]]]] = {}
+    for whole, sent in zip(table.as_written(), cut(table, kept._replace(rows=frozenset())).as_written(), strict=True):
+        own.setdefault(_spare(_value(whole[title]))[_SPARE], []).append((whole, sent))
+    for row in rows:
+        namesakes = own.get(str(row.get(_SPARE)) if _SPARE in row else _spare(_value(row.get(title)))[_SPARE])
+        whole, sent = namesakes.pop(0) if namesakes else ({}, {})
+        if _SPARE in row:
+            joined += [whole | {count: 0}] * bool(whole and count)
+            continue
+        restored = {
+            key: cell
+            for key, cell in whole.items()
+            if (row[key] in (_value(cell), _value(sent.get(key)), sent.get(key)) if key in row else key in kept.columns)
+        }
+        joined.append({key: None for key in table.header if key in row or key in kept.columns} | row | restored)
+    return joined
+
+
+def _value(cell: Any) -> Any:
+    return cell.get("value") if isinstance(cell, dict) else cell

@@ -1,0 +1,228 @@
+"""Marks are planted in all that is private, and every file that can be sent is searched for them."""
+
+import base64
+import gzip
+import io
+import json
+import re
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from marked_design import ROWS, RULES, holds, marks_in, write_deck, write_design
+from nbformat import v4
+from PIL import Image
+
+import designkit as dk
+from designkit.core.folders import without_folders
+from designkit.draw import faces, photos
+from designkit.draw.decks import decks_of
+from designkit.pages.playable import packed
+from designkit.pages.values import CannotTravel
+from designkit.play.outgoing import outgoing_tables
+from designkit.share.cells import without_comments
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture
+def design(tmp_path, monkeypatch):
+    def made(rules=RULES):
+        kind = write_design(tmp_path, rules)
+        monkeypatch.chdir(tmp_path / "MARKFOLDER of mine")
+        return kind
+
+    yield made
+    sys.modules.pop("embers", None)
+    photos.from_files.clear()
+
+
+def test_the_search_finds_marks_through_each_layer(design):
+    design()
+    inner = base64.b64encode(gzip.compress(base64.b64encode(b"a pickle that says MARKDEEP, at length")))
+    Path("packed.html").write_bytes(b'<div data-packed="' + inner + b'">')
+    assert marks_in(Path("packed.html")) == {"MARKDEEP"} and "MARKFEE" in marks_in(Path("deck.xlsx"))
+
+
+def test_a_column_goes_if_cards_show_it_or_rules_read_it_and_a_row_if_it_is_in_play(design):
+    table = outgoing_tables(design()())["cards"]
+    assert table.header == ("Name", "Cost", "Points", "Chance", "Copies", "Picture", "Bonus")
+    assert table.names == ["Lamp", "Rope", "Spark"]  # Spark has no copies, but the rules bring it in.
+
+
+def test_a_column_that_is_read_by_a_made_up_name_under_another_setting_goes(design):
+    rules = RULES.replace('row["Bonus"]', '(row["".join(reversed("sunoB"))] if self.goal == 6 else 0)')
+    assert "Bonus" in outgoing_tables(design(rules)())["cards"].header
+
+
+SAVERS = {
+    "variant.toml": dk.save,
+    "game.json": lambda game, name: dk.Playthrough(game, 1).play_on().save(name),
+    "playtest.json": lambda game, name: dk.Table(dk.Playthrough(game, 1).play_on().pin("Dull")).save_playtest(name),
+    "print.pdf": dk.print_and_play,
+}
+
+
+@pytest.mark.parametrize("name", SAVERS)
+def test_no_mark_is_in_a_file_to_send(design, name):
+    SAVERS[name](design()(goal=3), name)
+    assert not marks_in(Path(name)) and (holds(Path(name), "Rope") or name == "print.pdf")
+
+
+def test_no_mark_is_in_a_saved_run(design):
+    import pyarrow.parquet as pq
+
+    head = str(pq.read_schema(dk.simulate(design()(), 3, workers=1).save("run.parquet")).metadata)
+    assert "Rope" in head and "MARK" not in head
+
+
+@pytest.mark.parametrize("changes", [{}, {"cards.Rope.Cost": 5}, {"cards.Rope.Copies": 0}])
+def test_the_designer_opens_a_variant_whole_and_is_told_what_went(design, changes, capsys):
+    game = design()().but(changes)
+    opened = dk.load(dk.save(game, "v.toml"))
+    assert opened == game and opened.cards.hidden_columns == ("Artist fee", "Bonus")
+    assert holds(Path("v.toml"), "Rope") == ("cards.Rope.Copies" not in changes)
+    said = capsys.readouterr().out
+    assert 'Left out: the column "Designer notes"' in said and 'The rules or the cards use "Bonus"' in said
+
+
+def test_a_reader_with_another_sheet_gets_the_cards_as_they_show(design):
+    kind = design()
+    dk.save(kind(), "v.toml")
+    write_deck(Path(), [ROWS[0], ("Axe", *ROWS[1][1:])])
+    deck = decks_of(dk.load("v.toml"))[0]
+    assert list(deck.rows) == ["Lamp", "Rope", "Spark"] and deck.card(deck.rows["Lamp"]).numbers == (
+        ("Points", "1"),
+        ("Chance", "25%"),
+    )
+
+
+def test_a_column_that_the_schema_demands_and_nothing_reads_goes_blank(design):
+    columns = 'dk.Column("Name"), dk.Column("Status"), *(dk.Column(n, int) for n in ("Points", "Copies", "Bonus"))'
+    game = design(RULES.replace('dk.Schema.of(HERE / "deck.xlsx")', f"dk.Schema({columns})"))()
+    assert not marks_in(dk.save(game, "v.toml")) and dk.load("v.toml") == game
+
+
+@pytest.mark.slow
+def test_no_mark_is_in_a_page_nor_a_card_that_the_variant_lacks(design, pyodide, capsys):
+    kind = design(RULES.partition("    def board")[0])
+    write_deck(Path(), [*ROWS, ("MARKCUT", *ROWS[3][1:])])
+    game = kind(cards=[row for row in kind().cards.as_written() if row["Name"] != "MARKCUT"])
+    page = dk.share_game(game, "game.html", pyodide=pyodide)
+    assert not marks_in(page) and holds(page, "class Embers")
+    assert "Embers can be played in it. A reader can find the code of Embers and Pack" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "place", ['HERE / "words.txt"', 'Path("../words.txt")', 'Path.home() / "words.txt"', "Path(FULL)"]
+)
+def test_a_game_that_reads_a_file_during_play_is_not_called_playable(design, place, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    rules = RULES.replace('return ["draw", "spark"]', f"return ({place}).read_text().split()")
+    kind = design(rules + f"\nFULL = {str(tmp_path / 'words.txt')!r}")
+    for folder in (tmp_path, Path()):
+        (folder / "words.txt").write_text("draw spark")
+    with pytest.raises(CannotTravel, match="it reads words.txt during play"):
+        packed(kind(), ["human", "random"])
+
+
+def tagged(cell, *tags):
+    cell.metadata["tags"] = list(tags)
+    return cell
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("out", ["page.html", "copy.ipynb"])
+def test_no_mark_is_in_a_shared_notebook(design, out, pyodide, capsys):
+    design()
+    picture = {"image/png": base64.b64encode(b"MARKATTACHMENT, which was pasted and then deleted").decode()}
+    cells = [
+        v4.new_markdown_cell(
+            "<!--\n# MARKHEADING\n-->\n# Embers <!-- MARKCOMMENT -->\n\n[//]: # (MARKLINK)\n\n`<!-- kept -->`"
+        ),
+        v4.new_markdown_cell(
+            f"See {Path.cwd()}/deck.xlsx", attachments={"old.png": picture}, metadata={"by": "MARKMETA"}
+        ),
+        tagged(v4.new_markdown_cell("MARKCELL"), "Remove_Cell"),
+        v4.new_code_cell(
+            "import warnings, pathlib\nimport designkit as dk\nfrom embers import Embers\ngame = Embers()"
+        ),
+        tagged(v4.new_code_cell("x = 'MARKINPUT'\nprint('Still', 'shown')"), "remove-input"),
+        tagged(v4.new_code_cell("print('MARK' + 'OUTPUT')"), "remove-output", "MARKTAG"),
+        v4.new_code_cell("warnings.warn('MARK' + 'WARNING')\ndk.save(game, 'v.toml').absolute()"),
+        v4.new_code_cell(f"print(pathlib.Path({str(Path.cwd())!r}))\ndk.say('Hi <!-- MARK' + 'SAID -->')"),
+        tagged(v4.new_code_cell("x = 'MARKTRACE'; 1 / 0"), "raises-exception", "remove-input"),
+        v4.new_code_cell(
+            "display(game.cards.only(game.cards.header, [0]).to_frame())\ngame.cards.only(game.cards.header, [0])"
+        ),
+        v4.new_code_cell("dk.Table(game)"),
+    ]
+    nbformat.write(v4.new_notebook(cells=cells, metadata={"authors": [{"name": "MARKAUTHOR"}]}), "design.ipynb")
+    file = dk.share_notebook("design.ipynb", out, pyodide=pyodide)
+    assert marks_in(file) <= {"MARKSTATUS"}  # A column like any other, in a table that the notebook shows.
+    assert holds(file, "Still shown") and holds(file, "kept --") and holds(file, "class Embers") == (out == "page.html")
+    said = "Left out: cell 3; the input of cells 5 and 9; the output of cell 6; the comments in cell 1."
+    assert said in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_a_notebook_that_is_written_over_itself_loses_nothing(tmp_path):
+    cells = [v4.new_markdown_cell("<!-- mine -->"), tagged(v4.new_code_cell("print(1)"), "remove-cell")]
+    nbformat.write(v4.new_notebook(cells=cells), file := tmp_path / "a.ipynb")
+    again = nbformat.read(dk.share_notebook(file, file, overwrite=True), 4)
+    assert [(cell.source, cell.metadata) for cell in again.cells] == [(cell.source, cell.metadata) for cell in cells]
+
+
+@given(st.text("ab \n*#-[]()", max_size=20), st.text("ab \n*#`>", max_size=20), st.text("ab \n", max_size=9))
+def test_a_comment_is_taken_out_of_any_prose_and_nothing_else_is(before, inside, after):
+    assert without_comments(f"{before}<!--{inside}-->{after}") == before + after
+
+
+def test_links_and_code_are_not_comments():
+    text = "See [the rules][1].\n\n[1]: https://example.org 'Rules'\n\n```html\n<!-- a sample -->\n```\n"
+    assert without_comments(text) == text
+
+
+def test_folders_are_taken_out_of_text_and_fractions_and_addresses_are_not(tmp_path):
+    (design := tmp_path / "my game").mkdir()
+    text = f"{design}/deck.csv, {design}. '{tmp_path}/fees.txt' 1/2 and/or https://example.org/tmp/a </b>"
+    assert without_folders(text, [design]) == "./deck.csv, .. '…/fees.txt' 1/2 and/or https://example.org/tmp/a </b>"
+
+
+def lamp_in(variant):
+    deck = decks_of(dk.load(variant))[0]
+    return faces.front(deck, deck.rows["Lamp"]).svg
+
+
+def test_a_picture_that_the_designers_own_sheet_names_is_read_wherever_it_is(design, tmp_path):
+    kind = design()
+    Image.new("RGB", (9, 9), "red").save(tmp_path / "lamp.png")
+    write_deck(Path(), [ROWS[0], (*ROWS[1][:5], "../lamp.png", *ROWS[1][6:]), *ROWS[2:]])
+    assert "data:image" in lamp_in(dk.save(kind().but({"cards.Lamp.Cost": 2}), "v.toml"))
+
+
+@pytest.mark.parametrize("name", ["{private}", "../private.png", "art/../../private.png", "..\\private.png"])
+def test_a_strangers_file_names_no_picture_outside_the_design(design, name, tmp_path):
+    kind = design(RULES.partition("    def board")[0])
+    Image.new("RGB", (9, 9), "red").save(private := tmp_path / "private.png")
+    text = dk.save(kind(), "v.toml").read_text()
+    assert "data:image" in lamp_in("v.toml")
+    Path("v.toml").write_text(text.replace('"art/lamp.png"', json.dumps(name.format(private=private))))
+    assert "data:image" not in lamp_in("v.toml")
+    with pytest.raises(dk.FileError, match="outside this design's folder"):
+        dk.print_and_play(dk.load("v.toml"), "cards.pdf")
+
+
+def test_sixteen_bit_grey_keeps_its_shade(tmp_path):
+    Image.new("I;16", (9, 9), 0x4040).save(tmp_path / "grey.png")
+    picture = base64.b64decode(photos.address_of("grey.png", 9, tmp_path).partition(",")[2])
+    assert Image.open(io.BytesIO(picture)).getpixel((4, 4)) == (0x40, 0x40, 0x40)
+
+
+def test_dollar_signs_in_a_verdict_are_kept_from_mathjax():
+    verdict = dk.simulate(dk.games.Pig(goal=10), 5, workers=1).verdict_html()
+    assert re.match('<div class="tex2jax_ignore mathjax_ignore"', verdict)
