@@ -54,7 +54,7 @@ def _icons(deck: Deck) -> dict[str, str]:
 
 def _icon(deck: Deck, pixels: int, word: str, x: float, y: float, size: float) -> Svg:
     if photos.is_a_picture(name := _icons(deck)[word]):
-        return _photo(photos.address_of(name, pixels, deck.folder), x - size / 2, y - size / 2, size, size, False)
+        return _photo(photos.picture_named(name, pixels, deck.folder), x - size / 2, y - size / 2, size, size, False)
     if name == "coin":
         return circle(x, y, size * 0.44, fill=_GOLD, stroke=mix(_GOLD, INK, 0.4), stroke_width=size / 12)
     if name not in SYMBOLS:
@@ -123,7 +123,7 @@ def _front(deck: Deck, card: Card, pixels: int, bleed: float | None) -> Drawn:
     if card.picture:
         parts.append(rect(_EDGE, top, inner, art, fill=mix(card.paint, CARD, 0.8)))
         parts.append(
-            _photo(photos.address_of(card.picture, pixels, deck.folder), _EDGE, top, inner, art, deck.face.crop)
+            _photo(photos.picture_named(card.picture, pixels, deck.folder), _EDGE, top, inner, art, deck.face.crop)
         )
     elif art:
         parts.append(_emblem(card, width, top, art))
@@ -177,7 +177,7 @@ def back(deck: Deck, pixels: int = photos.ON_A_BOARD, bleed: float | None = None
         return plain_back(width, height, deck.back, bleed)
     try:
         return _photo(
-            photos.address_of(deck.back, pixels, deck.folder), -over, -over, width + 2 * over, height + 2 * over
+            photos.picture_named(deck.back, pixels, deck.folder), -over, -over, width + 2 * over, height + 2 * over
         )
     except FileError as error:
         raise FileError(f"The back of {deck.rule}: {error}") from None

@@ -43,7 +43,7 @@ def _is_a_strangers_choice(name: str) -> bool:
     return not place.is_relative_to(Path.cwd()) and any(name in text or text in name for text in from_files)
 
 
-def address_of(name: str, pixels: int, folder: Path | None = None) -> str:
+def picture_named(name: str, pixels: int, folder: Path | None = None) -> str:
     """A data: address. The file is looked for in `folder`, that of the designer's own sheet, and then from the notebook's."""
     if (key := (Path(name.replace("\\", "/")).as_posix(), pixels)) in carried:
         return carried[key]
@@ -56,16 +56,20 @@ def address_of(name: str, pixels: int, folder: Path | None = None) -> str:
             f"{name} is named by a saved file, and is outside this design's folder, so it is not read. "
             "If it is yours, copy it beside the notebook."
         )
-    path = user_path(key[0])
+    address = address_of(key[0], pixels, folder)
+    if pixels != IN_PRINT and len(used) < _MOST_USED:
+        used[key] = address
+    return address
+
+
+def address_of(name: str, pixels: int, folder: Path | None = None) -> str:
+    path = user_path(name)
     places = [folder / path, path] if folder else [path]
     if (file := next((place for place in places if place.is_file()), None)) is None:
         raise FileError(f"there is no picture {name} in {(folder or Path()).absolute()}.")
     if not is_a_picture(name):
         raise FileError(f"{name} is not a PNG, JPEG, GIF, WebP or SVG file.")
-    address = _address(file.absolute(), pixels, file.stat().st_mtime_ns, file.stat().st_size)
-    if pixels != IN_PRINT and len(used) < _MOST_USED:
-        used[key] = address
-    return address
+    return _address(file.absolute(), pixels, file.stat().st_mtime_ns, file.stat().st_size)
 
 
 @lru_cache(maxsize=256)
@@ -92,5 +96,7 @@ def _address(file: Path, pixels: int, _changed: int, _size: int) -> str:
 def with_pictures(svg: str, pixels: int = ON_A_TABLE) -> Svg:
     """With the files that its images name written in."""
     return Svg(
-        _BY_PATH.sub(lambda found: found[1] + address_of(unescape(found[2]), pixels), svg) if "<image" in svg else svg
+        _BY_PATH.sub(lambda found: found[1] + picture_named(unescape(found[2]), pixels), svg)
+        if "<image" in svg
+        else svg
     )

@@ -23,6 +23,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.simulate import simulate
 from designkit.play.playtest import FINISHED, Sitting, load_playtest, plays_alike
 from designkit.play.playthrough import HUMAN, Playthrough
+from designkit.play.variants import same_rules
 from designkit.runs.rules_code import code_digest
 from designkit.tally import charts as run_charts
 from designkit.tally.figures import span
@@ -319,4 +320,7 @@ def playtests(folder: PathLike, rules: Game | None = None) -> Playtests:
     played = [each for deal in found.values() for each in deal]
     counts = Counter(its for its, each in played if each.status == FINISHED) or Counter(its for its, _ in played)
     most_played = max(counts, key=lambda version: (version.is_todays, counts[version]))
-    return Playtests(played, Version(rules) if rules else most_played, left_out)
+    if rules:  # A playtest has none of its tables' notes.
+        alike = (its for its, _ in played if its.is_todays and same_rules(its.rules, rules))
+        most_played = next(alike, Version(rules))
+    return Playtests(played, most_played, left_out)

@@ -17,6 +17,7 @@ from designkit.bots import BotChoice
 from designkit.bots.kept import STRENGTHS, KeptBot
 from designkit.core.assets import asset
 from designkit.core.components import Components
+from designkit.core.files import writing
 from designkit.core.folders import without_folders
 from designkit.core.game import Game, overrides
 from designkit.draw import faces, photos
@@ -27,6 +28,7 @@ from designkit.learning import shelf
 from designkit.pages.slicing import Slicer
 from designkit.pages.values import CannotTravel, Values
 from designkit.play.outgoing import cut, withheld
+from designkit.runs.rules_code import code_digest
 from designkit.tally.guest import Trial
 
 _LAYERS, _PATIENCE = ("core", "draw", "bots", "games", "play", "host", "charts", "tally"), 120
@@ -136,9 +138,10 @@ def packed(game: Game, seats: Sequence[BotChoice], comparing: Trial | None = Non
     table = {
         "table": slicer.packed((values.game, seats, learned, comparing, pictures)),
         "steps": slicer.steps,
+        "code": code_digest(game),
         "questions": [],
     }
-    with tempfile.TemporaryDirectory() as folder:
+    with writing(tempfile.gettempdir()), tempfile.TemporaryDirectory() as folder:
         zipfile.ZipFile(io.BytesIO(toolkit())).extractall(folder)
         command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _PROOF, folder]
         try:

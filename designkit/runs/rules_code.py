@@ -14,8 +14,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from designkit.core.game import Game
-from designkit.runs.data_files import data_digest
 from designkit.play.fingerprint import ANY_MEMBER, SCALARS, Reader, is_memo, is_own_module, read_code
+from designkit.runs.data_files import data_digest
 
 _ROOTS = frozenset({"setup", "moves", "play", "max_turns", "__post_init__", "__call__"})
 _NO_EFFECT = ("annotation", "returns", "type_comment", "kind")

@@ -36,7 +36,7 @@ def table_parts(table: Table, live: bool, play: bool, trial: Trial | None = None
         return
     yield "svg", table.frame["board"]
     yield "html", "<p><small><i>This is a picture. To play, choose Run ▸ Run All Cells.</i></small></p>"
-    yield from _notes(table.play)
+    yield from _notes(table.play, table.viewer)
 
 
 def bench_parts(bench: "Workbench", live: bool, play: bool, wait: bool = True) -> Iterator[Part]:
@@ -73,10 +73,10 @@ def _require_working(panel: Any) -> None:
         raise BrokenGameError(panel.error)
 
 
-def _notes(play: Playthrough) -> Iterator[Part]:
+def _notes(play: Playthrough, viewer: int | None) -> Iterator[Part]:
     for position in play.positions:
-        if position.note:
-            yield "html", f"<p><b>Note, turn {position.state.turn}:</b> {escape(position.note)}</p>"
+        if note := position.note_for(viewer):
+            yield "html", f"<p><b>Note, turn {position.state.turn}:</b> {escape(note)}</p>"
 
 
 def result_parts(result: Result, live: bool) -> Iterator[Part]:

@@ -1,8 +1,12 @@
 """Prose whose figures are computed."""
 
 import inspect
+import re
 
 from IPython.display import Markdown, display
+
+_DOLLAR = re.compile(r"(`+[^`]+`+|\\\$|\$\$.+?\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d))|\$", re.DOTALL)
+"""Code and formulas, told from prices by Pandoc's rule: a formula has no space just inside it, and no digit just after."""
 
 
 def say(text: str) -> None:
@@ -10,4 +14,4 @@ def say(text: str) -> None:
 
     `text` may be indented.
     """
-    display(Markdown(inspect.cleandoc(text)))
+    display(Markdown(_DOLLAR.sub(lambda found: found[1] or "<span>&#36;</span>", inspect.cleandoc(text))))

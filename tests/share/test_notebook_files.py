@@ -84,16 +84,16 @@ def test_pictures_go_into_a_page_whatever_their_names_and_a_missing_one_is_named
 @pytest.mark.slow
 def test_a_kept_screen_is_taken_up_by_its_own_cell_alone(tmp_path):
     notebook = nbformat.read(
-        write_notebook(tmp_path / "a.ipynb", START, "dk.Table(Pig())", "dk.Table(Pig(goal=20))"), 4
+        write_notebook(tmp_path / "a.ipynb", START, "dk.Table(Pig())", "dk.Table(Pig())", "dk.Table(Pig(goal=20))"), 4
     )
     (screens := tmp_path / ".ipynb_checkpoints" / "designkit" / "screens").mkdir(parents=True)
-    for cell in notebook.cells[1:]:
+    for version, cell in zip((1, 2, 1), notebook.cells[1:], strict=True):
         shutil.copy(
-            Path(__file__).parent.parent / "samples" / "screen-1.json", screens / f"{cell.id.replace('-', '')}~1~a.json"
+            Path(__file__).parent.parent / "samples" / f"screen-{version}.json",
+            screens / f"{cell.id.replace('-', '')}~1~a.json",
         )
     with pytest.warns(UserWarning) as told:
         dk.share_notebook(tmp_path / "a.ipynb", play=False)
-    same, edited = (str(each.message) for each in told)
-    assert same.startswith("Cell 2: The table is as you left it") and edited.startswith(
-        "Cell 3: What you did on screen is left out"
-    )
+    same, newer, edited = (str(each.message) for each in told)
+    assert same.startswith("Cell 2: The table is as you left it") and newer == same.replace("Cell 2", "Cell 3")
+    assert edited.startswith("Cell 4: What you did on screen is left out")

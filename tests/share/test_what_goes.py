@@ -226,3 +226,31 @@ def test_sixteen_bit_grey_keeps_its_shade(tmp_path):
 def test_dollar_signs_in_a_verdict_are_kept_from_mathjax():
     verdict = dk.simulate(dk.games.Pig(goal=10), 5, workers=1).verdict_html()
     assert re.match('<div class="tex2jax_ignore mathjax_ignore"', verdict)
+
+
+def test_prices_in_prose_are_not_a_formula(monkeypatch):
+    monkeypatch.setattr("designkit.ui.prose.display", (shown := []).append)
+    dk.say("The $5 Bill beats the $10 Bill, by $x^2$.")
+    assert shown[0].data == "The <span>&#36;</span>5 Bill beats the <span>&#36;</span>10 Bill, by $x^2$."
+
+
+def test_a_playtest_is_of_the_rules_whose_table_differs_only_in_its_notes(design):
+    kind = design()
+    game = kind(cards=[row | {"Designer notes": "New", "Cost": 3} for row in kind().cards.as_written()])
+    dk.Table(dk.Playthrough(game, 1).play_on(), seats=["human", "human"]).save_playtest("mine.json")
+    assert dk.playtests("mine.json", game).rules.cards.as_data()[0]["Cost"] == 3
+    assert dk.playtests("mine.json", game).rules == dk.playtests("mine.json").rules
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(f"samples/{name}" for name in ("variant-2.toml", "run-3.parquet", "history-2.toml")),
+        *(f"released/ab46075/own-{name}" for name in ("variant.toml", "run.parquet", "history.toml")),
+    ],
+)
+def test_stored_files_of_this_design_open_whole_and_keep_its_hidden_columns_hidden(design, name):
+    kind = design()
+    opened = dk.load(Path(__file__).parent.parent / name, kind)
+    game = opened["Dear rope"] if "history" in name else getattr(opened, "game", opened)
+    assert game == kind(goal=3).but({"cards.Rope.Cost": 5}) and not marks_in(dk.save(game, "again.toml"))
