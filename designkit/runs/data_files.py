@@ -33,7 +33,7 @@ def _watch_for_opening() -> None:
 def _opened_in_play(game: Game) -> dict[Path, bool]:
     """Each with whether it was only read."""
     _watch_for_opening()
-    _opened[threading.get_ident()] = opened = []
+    _opened[threading.get_ident()] = opened = list[tuple[Any, ...]]()
     try:
         deque(sample_positions(game.but(), _GAMES, _STEPS), 0)
     finally:

@@ -41,7 +41,7 @@ def _functions_in(source: str) -> dict[tuple[str, int], list[ast.AST]]:
         return found
     for node in nodes:
         if isinstance(node, ast.FunctionDef):
-            found[node.name, [*node.decorator_list, node][0].lineno] = [node]
+            found[node.name, min([node.lineno, *(each.lineno for each in node.decorator_list)])] = [node]
         elif isinstance(node, ast.Lambda):
             found.setdefault(("<lambda>", node.lineno), []).append(node)
     return found

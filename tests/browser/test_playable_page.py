@@ -85,7 +85,9 @@ def test_a_design_is_played_to_its_end_just_as_python_plays_it(game, browser, py
     with offline_page(browser, shared) as page:
         table = begin(page)
         play_to_the_end(table)
-        there = dk.playtests(sent_back(page, table, tmp_path)).replay(0)
+        found = dk.playtests(sent_back(page, table, tmp_path), game)
+    assert len(found.games) == 1 and found.sittings[0].code
+    there = found.replay(0)
     here = dk.Playthrough(game, there.seed)
     for step in there.history[1:]:
         here.step(step.move if step.label.seat == 0 else here.advice(there.seating.seats[1]))
