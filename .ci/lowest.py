@@ -10,7 +10,7 @@ from pathlib import Path
 
 from installer import ROOT, uv
 
-NEED_NO_LIBRARY = ("bots", "draw", "games", "host", "play", "secrets")
+NEED_NO_LIBRARY = ("bots", "draw", "games", "table", "play", "rules")
 # JupyterLab, the widgets and kaleido are put to no use without a browser.
 IN_A_BROWSER = (
     "tests/browser/test_workbench.py::test_the_tour_plays_undoes_pokes_and_changes_a_rule",

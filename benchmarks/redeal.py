@@ -7,8 +7,8 @@ from pathlib import Path
 from measure import Rate, report, side_by_side
 
 import designkit as dk
-from designkit.core.sampling import sample_dealer
 from designkit.games import Candyland, HotAndFresh
+from designkit.rules.sampling import sample_dealer
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from invented import FromTheTop, HandsInADict  # noqa: E402

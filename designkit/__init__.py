@@ -6,14 +6,8 @@ Writing and playing a game needs the standard library alone; everything heavier 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from designkit import aliases, draw  # The aliases come first, since they watch later imports.
-from designkit.bots import kept as _kept
-from designkit.bots.search import Search
-from designkit.core import grids, piles, tracks
-from designkit.core.components import Column, Schema
-from designkit.core.dealer import Dealer, Event
-from designkit.core.declarations import hidden, per_seat, private, sealed, shown
-from designkit.core.errors import (
+from designkit import draw
+from designkit.base.errors import (
     BrokenGameError,
     DesignkitError,
     DrawError,
@@ -28,13 +22,19 @@ from designkit.core.errors import (
     SimulationError,
     TooLargeError,
 )
-from designkit.core.face import Face
-from designkit.core.game import Bot, Game, View
-from designkit.core.rule import rule
-from designkit.core.secret_moves import seal
-from designkit.core.secrets import Hidden, seen_by
-from designkit.core.state import Outcome, State
+from designkit.bots import kept as _kept
+from designkit.bots.search import Search
 from designkit.play.playthrough import Playthrough
+from designkit.rules import grids, piles, tracks
+from designkit.rules.dealer import Dealer, Event
+from designkit.rules.declarations import hidden, per_seat, private, sealed, shown
+from designkit.rules.game import Bot, Game, View
+from designkit.rules.rule import rule
+from designkit.rules.secret_moves import seal
+from designkit.rules.secrets import Hidden, seen_by
+from designkit.rules.state import Outcome, State
+from designkit.sheets.components import Column, Schema
+from designkit.sheets.face import Face
 
 if TYPE_CHECKING:
     from designkit.charts import plot
@@ -44,25 +44,25 @@ if TYPE_CHECKING:
     from designkit.files.differences import differences
     from designkit.files.load import load, save
     from designkit.files.playtests import playtests
-    from designkit.graphs.chain import exact
-    from designkit.graphs.moves import move_graph
     from designkit.lab.balance.price import price
     from designkit.lab.balance.report import balance
-    from designkit.lab.chances import chances, odds
+    from designkit.lab.chance.chances import chances, odds
+    from designkit.lab.chance.outcomes import outcomes
+    from designkit.lab.chance.probability import probability
     from designkit.lab.check import check
     from designkit.lab.diagnosis.report import diagnose
-    from designkit.lab.learn import learn
-    from designkit.lab.outcomes import outcomes
-    from designkit.lab.probability import probability
-    from designkit.lab.sensitivity import sensitivity
-    from designkit.lab.simulate import compare, simulate
-    from designkit.lab.sweep import sweep
-    from designkit.lab.tournament import tournament
-    from designkit.lab.tune import tune
-    from designkit.share.notebook import share_game, share_notebook
+    from designkit.lab.graphs.chain import exact
+    from designkit.lab.graphs.moves import move_graph
+    from designkit.lab.players.learn import learn
+    from designkit.lab.players.tournament import tournament
+    from designkit.lab.variants.sensitivity import sensitivity
+    from designkit.lab.variants.simulate import compare, simulate
+    from designkit.lab.variants.sweep import sweep
+    from designkit.lab.variants.tune import tune
     from designkit.ui.explorer import Explorer
     from designkit.ui.graph_view import GraphView
     from designkit.ui.prose import say
+    from designkit.ui.sharing import share_game, share_notebook
     from designkit.ui.table import Table
     from designkit.ui.workbench import Workbench
 
@@ -146,37 +146,37 @@ _HOMES = {
     "Table": "ui.table",
     "Workbench": "ui.workbench",
     "balance": "lab.balance.report",
-    "chances": "lab.chances",
+    "chances": "lab.chance.chances",
     "check": "lab.check",
-    "compare": "lab.simulate",
+    "compare": "lab.variants.simulate",
     "diagnose": "lab.diagnosis.report",
     "differences": "files.differences",
-    "exact": "graphs.chain",
+    "exact": "lab.graphs.chain",
     "export_cards": "export.cards",
-    "learn": "lab.learn",
+    "learn": "lab.players.learn",
     "load": "files.load",
-    "move_graph": "graphs.moves",
-    "odds": "lab.chances",
-    "outcomes": "lab.outcomes",
+    "move_graph": "lab.graphs.moves",
+    "odds": "lab.chance.chances",
+    "outcomes": "lab.chance.outcomes",
     "plot": "charts",
     "price": "lab.balance.price",
     "print_and_play": "export.printing",
-    "probability": "lab.probability",
+    "probability": "lab.chance.probability",
     "save": "files.load",
     "say": "ui.prose",
-    "sensitivity": "lab.sensitivity",
+    "sensitivity": "lab.variants.sensitivity",
     "playtests": "files.playtests",
-    "share_game": "share.notebook",
-    "share_notebook": "share.notebook",
-    "simulate": "lab.simulate",
-    "sweep": "lab.sweep",
+    "share_game": "ui.sharing",
+    "share_notebook": "ui.sharing",
+    "simulate": "lab.variants.simulate",
+    "sweep": "lab.variants.sweep",
     "to_pettingzoo": "export.zoo",
-    "tournament": "lab.tournament",
-    "tune": "lab.tune",
+    "tournament": "lab.players.tournament",
+    "tune": "lab.variants.tune",
 }
 
 
-_kept.school = lambda: import_module("designkit.learning.shelf")
+_kept.source = lambda: import_module("designkit.learning.bot_cache")
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
-from designkit.core import arrays, student
+from designkit.base import arrays, student
 
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)

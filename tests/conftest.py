@@ -77,7 +77,7 @@ def lab(browser, tmp_path_factory):
 @pytest.fixture(scope="session")
 def pyodide(tmp_path_factory):
     """A folder that holds it, fetched as a user's would be."""
-    from designkit.pages import runtime
+    from designkit.web import runtime
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DESIGNKIT_CACHE", str(cache := tmp_path_factory.mktemp("runtime")))
@@ -91,7 +91,7 @@ def pyodide(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def a_shelf_of_its_own(tmp_path_factory, monkeypatch, request):
+def a_bot_cache_of_its_own(tmp_path_factory, monkeypatch, request):
     """So that no test finds another's learned bot, or leaves one in the user's cache."""
     monkeypatch.setenv(
         "DESIGNKIT_CACHE", str(tmp_path_factory.getbasetemp() / f"cache-{abs(hash(request.node.nodeid))}")

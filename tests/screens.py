@@ -1,7 +1,7 @@
 """A screen with no browser, for pressing the table's controls."""
 
-from designkit.host.host import Host
-from designkit.host.screen import Screen
+from designkit.table.host import Host
+from designkit.table.screen import Screen
 
 
 def screen_of(game, seed=1, seats="human", view="auto"):

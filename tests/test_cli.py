@@ -9,7 +9,8 @@ import pypdf
 import pytest
 
 import designkit as dk
-from designkit.cli import copy_notebooks, main
+from designkit.cli import main
+from designkit.cli.notebooks import copy_notebooks
 from designkit.games import Fridge
 
 

@@ -13,7 +13,7 @@ import designkit as dk
 from designkit.cli import app
 from designkit.export.typesetting import picture_png
 from designkit.games import Fridge, OnTheTurn, Pig
-from designkit.share.page import page_of
+from designkit.web.notebook_page import page_of
 
 
 def test_typst_prints_and_draws(tmp_path):

@@ -8,7 +8,7 @@ from jupyter_lab import offline_page
 from playwright.sync_api import expect
 
 import designkit as dk
-from designkit.core.assets import asset
+from designkit.base.assets import asset
 
 
 def run(notebook, folder):

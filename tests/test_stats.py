@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy import stats as reference
 
 from designkit import games, stats
+from designkit.base import arrays, student
 from designkit.charts import figure_data
-from designkit.core import arrays, student
-from designkit.tally.guest import LiveComparison, Trial
+from designkit.web.in_page import LiveComparison, Trial
 
 
 @given(st.integers(0, 300), st.integers(1, 300))

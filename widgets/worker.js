@@ -1,7 +1,7 @@
 // Python, away from the page's own thread. All that it loads comes from memory.
 const HOME = "https://pyodide.invalid/";
 const asModule = (bytes) => import(`data:text/javascript;charset=utf-8,${encodeURIComponent(new TextDecoder().decode(bytes))}`);
-let guest, table;
+let inPage, table;
 
 async function start(files) {
   self.fetch = async (address) => {
@@ -13,7 +13,7 @@ async function start(files) {
   const lockFileContents = { info: { abi_version: "2026_0", arch: "wasm32", platform: "emscripten_5_0_3", python: "3.14.2" }, packages: {} };
   const python = await loadPyodide({ indexURL: HOME, createPyodideModule, lockFileContents });
   python.unpackArchive(files["designkit.zip"], "zip");
-  guest = python.pyimport("designkit.tally.guest");
+  inPage = python.pyimport("designkit.web.in_page");
 }
 
 let queue = Promise.resolve();
@@ -22,7 +22,7 @@ self.onmessage = ({ data: { files, open, message } }) => {
     try {
       if (files) await start(files);
       if (open) {
-        table = guest.open_table(...open);
+        table = inPage.open_table(...open);
         self.postMessage('{"opened": true}');
       }
       self.postMessage(table.answer(message));

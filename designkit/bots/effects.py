@@ -6,13 +6,13 @@ from typing import Any
 from designkit.bots.facts import piece_in
 from designkit.bots.playouts import leads
 from designkit.bots.reading import Place, Reader, rounded
-from designkit.core.chance import BITS
-from designkit.core.dealer import Dealer, pick_with
-from designkit.core.game import Move
-from designkit.core.parts import fields_of, is_record
-from designkit.core.referee import legal_moves
-from designkit.core.secrets import is_counts
-from designkit.core.state import State, frozen
+from designkit.rules.chance import BITS
+from designkit.rules.dealer import Dealer, pick_with
+from designkit.rules.game import Move
+from designkit.rules.parts import fields_of, is_record
+from designkit.rules.referee import legal_moves
+from designkit.rules.secrets import is_counts
+from designkit.rules.state import State, frozen
 
 _GOLDEN, _MOST_FOLLOW_UPS, _MOST_PIECES = 0.381966, 6, 8
 WINS, LOSES, GAIN_IN_LEAD = "it wins", "it loses", "the gain in its lead"

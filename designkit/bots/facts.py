@@ -6,10 +6,10 @@ from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from designkit.core.components import Components
-from designkit.core.game import Game
-from designkit.core.parts import fields_of, is_record
-from designkit.core.words import plain, spoken
+from designkit.base.words import plain, spoken
+from designkit.rules.game import Game
+from designkit.rules.parts import fields_of, is_record
+from designkit.sheets.components import Components
 
 _KNOTS = (0, 1, 2, 3, 4, 6, 8, 11, 16, 22, 32, 45, 64, 90, 128, 256, 512, 1024, 4096, 16384, 131072)
 _OWNERS = ("seat", "owner", "player")
@@ -62,7 +62,7 @@ def piece_in(thing: Any) -> tuple[Any, Any]:
     return name_in(thing), owner_of(thing)
 
 
-class Lore:
+class TableFacts:
     """What a game's component tables say of each name in them."""
 
     def __init__(self, game: Game) -> None:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, ClassVar
 
-from designkit.core.game import Bot, Game, Move
-from designkit.core.state import State
+from designkit.rules.game import Bot, Game, Move
+from designkit.rules.state import State
 
 STRENGTHS = {"learned": None, "learned:medium": 1.5, "learned:easy": 4.0}
 """The weaker ones stray further from the move that they like best, by this temperature."""
-school: Callable[[], Any] = NotImplemented
+source: Callable[[], Any] = NotImplemented
 """Gives the module that trains and keeps bots. The package sets it, since that module lies above this one."""
 
 
@@ -47,11 +47,11 @@ class KeptBot:
 
     def for_a_run(self, game: Game, workers: Any, stop: threading.Event) -> tuple[Bot | None, str]:
         """None if it was stopped; and a sentence on where the bot came from."""
-        return school().for_a_run(self, game, workers, stop)
+        return source().for_a_run(self, game, workers, stop)
 
     def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
         if not self._found or self._found[0] is not game:
-            self._found[:] = game, school().at_a_table(self, game)
+            self._found[:] = game, source().at_a_table(self, game)
         return self._found[1](game, state, moves, rng)
 
 

@@ -5,12 +5,12 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from designkit.bots.facts import Lore
-from designkit.core.game import Game, has_secrets, overrides
-from designkit.core.parts import parts_of
-from designkit.core.redeal import plan_for
-from designkit.core.sampling import sample_positions
-from designkit.core.secrets import is_counts, is_piles, seat_fields
+from designkit.bots.facts import TableFacts
+from designkit.rules.game import Game, has_secrets, overrides
+from designkit.rules.parts import parts_of
+from designkit.rules.redeal import plan_for
+from designkit.rules.sampling import sample_positions
+from designkit.rules.secrets import is_counts, is_piles, seat_fields
 
 _GAMES, _STEPS, _MOST_SQUARES = 3, 80, 400
 
@@ -30,7 +30,7 @@ class Field(NamedTuple):
 
 class Layout(NamedTuple):
     fields: list[Field]
-    lore: Lore
+    table_facts: TableFacts
     has_features: bool
     has_secrets: bool
     needs_redeal: bool
@@ -61,7 +61,7 @@ def layout_of(game: Game) -> Layout:
             if (each := state._declared.get(name)) and each.kind in ("hidden", "private"):
                 is_countable &= all(map(_is_plain, parts))
     if not shapes:
-        return Layout([], Lore(game), overrides(game, "features"), has_secrets(game), True)
+        return Layout([], TableFacts(game), overrides(game, "features"), has_secrets(game), True)
     declared, fields = first._declared, []
     guessed = plan_for(game, first).guessed if first._keeps_secrets else []
     for name in [name for name in shapes if name not in ("seat", "turn", "outcome")]:
@@ -81,7 +81,7 @@ def layout_of(game: Game) -> Layout:
         fields.append(Field(name, by_seat, is_board, secrecy, pool, is_own_pile))
     return Layout(
         fields,
-        Lore(game),
+        TableFacts(game),
         overrides(game, "features"),
         has_secrets(game, first),
         game._has_own_redeal or not is_countable,

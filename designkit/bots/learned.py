@@ -9,16 +9,17 @@ from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
-from designkit.bots import lanes
+from designkit.base.errors import BrokenGameError, FileError, SettingError
+from designkit.base.files import PathLike, require_ending, write_atomically
+from designkit.bots import find_bot, packed_rows
 from designkit.bots.effects import add_effects, lead_of
 from designkit.bots.facts import is_number
 from designkit.bots.reading import Reader, identity, rounded
+from designkit.bots.saved import bot_text, rows_in
 from designkit.bots.search import require_hashable
 from designkit.bots.simple import scratch_dealer
-from designkit.core.errors import BrokenGameError, SettingError
-from designkit.core.files import PathLike
-from designkit.core.game import Bot, Game, Move, hook
-from designkit.core.state import State
+from designkit.rules.game import Bot, Game, Move
+from designkit.rules.state import State
 
 GAIN = 0.25
 """Of the network's output."""
@@ -67,7 +68,7 @@ def read(
 
 def own_features(reader: Reader, state: State, moves: Sequence[Move]) -> list[list[int]]:
     """The codes of what the game says of each move. `state` must hold no secret."""
-    features = hook(reader.game, "features")
+    features = reader.game.features
     return [_coded(reader, features(state, move)) for move in moves]
 
 
@@ -100,13 +101,13 @@ class Rows(dict[int, int]):
 
 def chosen(rows: Rows, position: list[int], moves: list[list[int]], temperature: float, rng: Random) -> int:
     row = rows.__getitem__
-    scores = lanes.scores(sum(map(row, position)), [sum(map(row, codes)) for codes in moves])
-    most, scale = max(scores), GAIN / lanes.UNIT / temperature
+    scores = packed_rows.scores(sum(map(row, position)), [sum(map(row, codes)) for codes in moves])
+    most, scale = max(scores), GAIN / packed_rows.UNIT / temperature
     weights = [exp((score - most) * scale) for score in scores]
     return scratch_dealer(rng).pick("got", range(len(weights)), weights)
 
 
-class Schooling(NamedTuple):
+class Training(NamedTuple):
     """What more training needs to know of a bot. Playing needs none of it."""
 
     game: str = ""
@@ -129,7 +130,7 @@ class LearnedBot:
     temperature: float = 1.0
     """How freely it strays from the move that it likes best."""
     name: str = "learned"
-    schooling: Schooling = Schooling()
+    training: Training = Training()
     never_peeks: ClassVar[bool] = True
 
     @property
@@ -137,13 +138,12 @@ class LearnedBot:
         return self.name
 
     def __repr__(self) -> str:
-        return f"<The bot {self.name}, from {self.schooling.games:,} games of {self.schooling.game}>"
+        return f"<The bot {self.name}, from {self.training.games:,} games of {self.training.game}>"
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
         """Writes JSON, with no code in it, that `dk.load` opens again."""
-        from designkit.bots.saved import save_bot
-
-        return save_bot(self, path, overwrite)
+        require_ending(path, "A bot", ".json", ".txt")
+        return write_atomically(path, bot_text(self).encode(), overwrite)
 
     @cached_property
     def _this_thread(self) -> threading.local:
@@ -173,13 +173,36 @@ class LearnedBot:
         return moves[chosen(rows, *read(reader, state, moves, rng, self.senses, guide), self.temperature, rng)]
 
     def _made_ready(self, game: Game, moves: Sequence[Move]) -> tuple[Reader, Rows, Bot | None]:
-        from designkit.bots import find_bot
-
         require_hashable(moves)
-        is_its_own = self.schooling.game.partition("(")[0] in ("", *(kind.__name__ for kind in type(game).__mro__))
+        is_its_own = self.training.game.partition("(")[0] in ("", *(kind.__name__ for kind in type(game).__mro__))
         if not is_its_own and not self.guide and not any(identity(move) in self.weights for move in moves):
             raise SettingError(
-                f"The bot {self.name} learnt {self.schooling.game}, and knows none of {type(game).__name__}'s moves."
+                f"The bot {self.name} learnt {self.training.game}, and knows none of {type(game).__name__}'s moves."
             )
         reader = Reader(game)
         return reader, Rows.of(reader, self.weights), find_bot(game, self.guide) if self.guide else None
+
+
+def bot_from(data: Mapping[str, Any], guide: Bot | None = None) -> LearnedBot:
+    if data["guide_is_yours"] and not callable(guide):
+        name = f"{data['guide']!s:.60}"
+        raise FileError(f"it takes advice from your bot {name}, whose code is not saved. Load it with bots={name}")
+    if not (temperature := float(data["temperature"])) > 0:
+        raise ValueError("its temperature is not above 0")
+    facts = data["schooling"]
+    training = Training(
+        str(facts["game"]),
+        int(facts["games"]),
+        facts["seconds"] and float(facts["seconds"]),
+        bool(facts["shaped"]),
+        rows_in(data["critic"]),
+    )
+    adviser = guide if data["guide_is_yours"] else data["guide"] and str(data["guide"])
+    return LearnedBot(
+        rows_in(data["weights"]),
+        Senses(bool(data["effects"]), bool(data["clock"])),
+        adviser,
+        temperature,
+        str(data["name"]),
+        training,
+    )

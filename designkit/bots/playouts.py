@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from designkit.core.chance import BITS, stream
-from designkit.core.dealer import SeededDealer
-from designkit.core.game import Game, Move, has_secrets, is_judged_by_score, overrides
-from designkit.core.referee import legal_moves
-from designkit.core.state import Outcome, State
+from designkit.rules.chance import BITS, stream
+from designkit.rules.dealer import SeededDealer
+from designkit.rules.game import Game, Move, has_secrets, is_judged_by_score, overrides
+from designkit.rules.referee import legal_moves
+from designkit.rules.state import Outcome, State
 
 WIN, LOSS = 1.0, -1.0
 _LEVEL = 0.05

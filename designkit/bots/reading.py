@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
+from designkit.base.cache import remembered
+from designkit.base.words import plain, spoken
 from designkit.bots.facts import Fact, features_of, fields_in, is_number, name_in, piece_in, verb_and_parts
 from designkit.bots.layout import Field, layout_of
-from designkit.core.cache import remembered
-from designkit.core.game import Game, Move
-from designkit.core.secrets import is_counts, size_of, things_in
-from designkit.core.state import State
-from designkit.core.words import plain, spoken
+from designkit.rules.game import Game, Move
+from designkit.rules.secrets import is_counts, size_of, things_in
+from designkit.rules.state import State
 
 _SIMPLE = frozenset({int, bool, str, type(None)})
 _MOST_OFFERS = 20_000
@@ -47,9 +47,9 @@ class Place:
 
     def __init__(self, reader: "Reader", name: str, seat: int, is_board: bool = False, is_own: bool = False) -> None:
         self.reader, self.name, self.seat, self.is_board, self.is_own = reader, name, seat, is_board, is_own
-        lore, codes = reader.layout.lore, reader.codes
-        self.values = codes(lambda value: lore.of_value(name, value, seat))
-        self.items = codes(lambda item: lore.of_item(name, item, seat))
+        table_facts, codes = reader.layout.table_facts, reader.codes
+        self.values = codes(lambda value: table_facts.of_value(name, value, seat))
+        self.items = codes(lambda item: table_facts.of_item(name, item, seat))
         self.entries = codes(self._entry)
         self.sizes = codes(lambda size: [Fact(f"the size of {name}", size, "amount")])
         self.joins = codes(self._join)
@@ -62,14 +62,14 @@ class Place:
         return self._within[name]
 
     def _entry(self, entry: tuple[Any, Any]) -> Iterator[Fact]:
-        (key, value), lore = entry, self.reader.layout.lore
+        (key, value), table_facts = entry, self.reader.layout.table_facts
         place = f"{plain(key)} in {self.name}" if isinstance(key, str) else f"{self.name} at {plain(key)}"
-        yield from lore.of_value(place, value, self.seat)
+        yield from table_facts.of_value(place, value, self.seat)
         if is_number(value):
             yield Fact(f"total {self.name}", max(-3, min(3, value / 4)), "tally")
             yield Fact(f"zeros in {self.name}", value == 0, "tally")
         else:
-            yield from lore.of_item(self.name, value, self.seat)
+            yield from table_facts.of_item(self.name, value, self.seat)
         if (
             self.is_board
             and not self.is_own
@@ -82,7 +82,7 @@ class Place:
         role, found = joined
         if is_number(found):
             return [Fact(f"{role}: number in {self.name}", found, "amount")] * bool(found)
-        return self.reader.layout.lore.of_value(f"{role}: there, {self.name}", found, self.seat)
+        return self.reader.layout.table_facts.of_value(f"{role}: there, {self.name}", found, self.seat)
 
     def read(self, value: Any, codes: list[int]) -> Bag | None:
         kind = type(value)
@@ -253,7 +253,7 @@ class Reader:
         offer = self._offers.get(key := tuple(moves)) or self._offer(key)
         codes = [[code] for code in offer.codes]
         names, roles, columns, owned = offer.names, offer.roles, [], []
-        for place, bag in self._with_links(bags, offer, codes) if self.layout.lore.links else bags:
+        for place, bag in self._with_links(bags, offer, codes) if self.layout.table_facts.links else bags:
             counts = list(map(bag.count, names) if type(bag) is list else map(bag.get, names, repeat(0)))  # type: ignore[union-attr]
             if any(counts):
                 columns.append(map(place.joins.__getitem__, zip(roles, counts, strict=True)))
@@ -286,7 +286,7 @@ class Reader:
         self, bags: list[tuple[Place, Bag]], offer: _Offer, codes: list[list[int]]
     ) -> list[tuple[Place, Bag]]:
         """Adds how much of what a part lists is in each pile; and returns, too, what each pile's rows list, as piles."""
-        links, more = self.layout.lore.links, list[tuple[Place, Bag]]()
+        links, more = self.layout.table_facts.links, list[tuple[Place, Bag]]()
         listing = [
             (at, role, links[name])
             for name, role, at in zip(offer.names, offer.roles, offer.moves, strict=True)
@@ -318,15 +318,17 @@ class Reader:
         return offer
 
     def _of_move(self, move: Move) -> Iterator[Fact]:
-        (verb, parts), lore = verb_and_parts(move), self.layout.lore
+        (verb, parts), table_facts = verb_and_parts(move), self.layout.table_facts
         yield Fact(identity(move))
         yield Fact(kind_of(verb))
         for role, part in zip(roles_of(verb, len(parts)), parts, strict=True):
-            yield from lore.of_value(f"{role}:", part, -1)
+            yield from table_facts.of_value(f"{role}:", part, -1)
             yield from [Fact(f"{role}: is {plain(part)}")] * (is_number(part) or type(part) is tuple)
-            yield from [Fact(f"{role}: things listed", len(lore.links.get(part, ())), "amount")] * (part in lore.links)
-        if isinstance(move, str) and move in lore.rows:
-            yield from lore.of_value("the move:", move, -1)
+            yield from [Fact(f"{role}: things listed", len(table_facts.links.get(part, ())), "amount")] * (
+                part in table_facts.links
+            )
+        if isinstance(move, str) and move in table_facts.rows:
+            yield from table_facts.of_value("the move:", move, -1)
 
     def _of_owned(self, owned: tuple[str, Any, int]) -> list[Fact]:
         role, name, count = owned

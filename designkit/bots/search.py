@@ -12,13 +12,14 @@ from math import inf, log, sqrt
 from random import Random
 from typing import Any, ClassVar
 
+from designkit.base.errors import BrokenGameError, whole_number
+from designkit.bots.asking import ask, bot_name, plain_bot
 from designkit.bots.playouts import LOSS, WIN, Numbers, Player, Playouts, Worth
-from designkit.core.dealer import Dealer, pick_with
-from designkit.core.errors import BrokenGameError, whole_number
-from designkit.core.game import Bot, Game, Move
-from designkit.core.referee import legal_moves
-from designkit.core.secret_moves import pick_again, picks_in, sealed_field
-from designkit.core.state import State, frozen
+from designkit.rules.dealer import Dealer, pick_with
+from designkit.rules.game import Bot, Game, Move
+from designkit.rules.referee import legal_moves
+from designkit.rules.secret_moves import pick_again, picks_in, sealed_field
+from designkit.rules.state import State, frozen
 
 _CURIOSITY = 0.7
 _DEFAULT_ITERATIONS = 200
@@ -184,20 +185,16 @@ class Search:
     def __name__(self) -> str:
         """As `find_bot` reads it: "search", "search:2000" or "search:2000:10"."""
         if self.playouts:
-            from designkit.bots import bot_name
-
             return f"{replace(self, playouts=None).__name__} with {bot_name(self.playouts)}"
         if self.horizon:
             return f"search:{self.iterations}:{self.horizon}"
         return "search" if self.iterations == _DEFAULT_ITERATIONS else f"search:{self.iterations}"
 
     def _player(self, game: Game) -> Player | None:
-        from designkit.bots import ask, find_bot
-
         if self.playouts is None:
             return None
         if isinstance(self.playouts, str) and (not self._found or self._found[0] is not game):
-            self._found[:] = game, find_bot(game, self.playouts)
+            self._found[:] = game, plain_bot(game, self.playouts)
         return partial(ask, self._found[1] if isinstance(self.playouts, str) else self.playouts, game)
 
     def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:

@@ -5,12 +5,12 @@ from functools import partial
 from random import Random
 
 from designkit.bots.playouts import leads
-from designkit.core.chance import BITS
-from designkit.core.dealer import Dealer, SeededDealer
-from designkit.core.game import Game, Move, is_judged_by_score
-from designkit.core.referee import legal_moves
-from designkit.core.secret_moves import picks_in, sealed_field
-from designkit.core.state import State
+from designkit.rules.chance import BITS
+from designkit.rules.dealer import Dealer, SeededDealer
+from designkit.rules.game import Game, Move, is_judged_by_score
+from designkit.rules.referee import legal_moves
+from designkit.rules.secret_moves import picks_in, sealed_field
+from designkit.rules.state import State
 
 _DECISIVE = 1e9
 

@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from typing import Any
 
+from designkit.base.words import number
 from designkit.charts.scales import Drawn
 from designkit.charts.style import hover, numbers, safe, translucent
-from designkit.core.words import number
 from designkit.draw.palette import ACCENT, BASELINE, CARD, INK, ink_on
 from designkit.draw.plots import Flow, Link, Network, Node
 

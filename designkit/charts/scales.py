@@ -4,9 +4,9 @@ import math
 from numbers import Real
 from typing import Any
 
+from designkit.base.words import number, percent
 from designkit.charts.labels import labels
 from designkit.charts.style import axis, hover, numbers, safe, translucent, wrapped
-from designkit.core.words import number, percent
 from designkit.draw.palette import ACCENT, FAINT, SEATS
 from designkit.draw.plots import Heat, Plot, Series
 

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from designkit.core.game import Game, Move, View
-from designkit.core.referee import legal_moves
-from designkit.core.sampling import sample_dealer
-from designkit.core.secrets import size_of
-from designkit.core.state import State, frozen
 from designkit.draw.svg import Svg, clickable
+from designkit.rules.game import Game, Move, View
+from designkit.rules.referee import legal_moves
+from designkit.rules.sampling import sample_dealer
+from designkit.rules.secrets import size_of
+from designkit.rules.state import State, frozen
 
 Place = tuple[str, int | None]
 """A field, and the seat whose entry it is."""

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from designkit.core.cell_rules import tables_of
-from designkit.core.components import Components, Row, folded
-from designkit.core.errors import FileError, SettingError, suggest
-from designkit.core.face import SIZES, Face, paint_of
-from designkit.core.game import Game
-from designkit.core.tables.headings import heading_key, heads
-from designkit.core.words import capital, plain, spoken, title_of
+from designkit.base.errors import FileError, SettingError, suggest
+from designkit.base.words import capital, plain, spoken, title_of
 from designkit.draw.palette import SEATS
+from designkit.rules.cell_rules import tables_of
+from designkit.rules.game import Game
+from designkit.sheets.components import Components, Row, folded
+from designkit.sheets.face import SIZES, Face, paint_of
+from designkit.sheets.headings import heading_key, heads
 
 HEADINGS = {
     "cost": (

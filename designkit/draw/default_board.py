@@ -5,12 +5,8 @@ import re
 from collections import Counter
 from typing import Any
 
-from designkit.core.errors import SettingError, suggest
-from designkit.core.game import Game, View
-from designkit.core.parts import fields_of, is_record, parts_of
-from designkit.core.secrets import Hidden, seat_fields, seen_by, things_in
-from designkit.core.state import State, frozen
-from designkit.core.words import capital, spoken
+from designkit.base.errors import SettingError, suggest
+from designkit.base.words import capital, spoken
 from designkit.draw import flow, spaces, things
 from designkit.draw.clicks import Clicks, Place, named_in
 from designkit.draw.decks import Deck, decks_of
@@ -18,6 +14,10 @@ from designkit.draw.lettering import breadth
 from designkit.draw.palette import FAINT
 from designkit.draw.pieces import button, pawn
 from designkit.draw.svg import Box, Svg, clickable
+from designkit.rules.game import Game, View
+from designkit.rules.parts import fields_of, is_record, parts_of
+from designkit.rules.secrets import Hidden, seat_fields, seen_by, things_in
+from designkit.rules.state import State, frozen
 
 WIDTH = 800
 _MOST_CARDS, _MOST_SPACES, _MOST_WORDS, _MOST_BUTTONS = 48, 2500, 600, 12

@@ -3,14 +3,14 @@
 from functools import partial
 from typing import NamedTuple
 
-from designkit.core.components import Row
-from designkit.core.errors import FileError, SettingError, suggest
+from designkit.base.errors import FileError, SettingError, suggest
 from designkit.draw import photos
 from designkit.draw.decks import Card, Deck
 from designkit.draw.lettering import breadth, fitted, letters_in
 from designkit.draw.palette import CARD, FAINT, INK, ink_on, mix
 from designkit.draw.pieces import SYMBOLS, symbol
 from designkit.draw.svg import Svg, circle, element, group, rect
+from designkit.sheets.components import Row
 
 UNITS_A_MILLIMETRE = 4
 BACK, _GOLD = "#35506b", "#f2c14e"

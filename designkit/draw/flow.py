@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from designkit.core.words import seat_name
+from designkit.base.words import seat_name
 from designkit.draw.lettering import breadth, fitted
 from designkit.draw.palette import CARD, FAINT, INK, LINE
 from designkit.draw.pieces import seat_panel

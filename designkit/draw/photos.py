@@ -8,8 +8,8 @@ from functools import lru_cache
 from html import unescape
 from pathlib import Path
 
-from designkit.core.errors import FileError
-from designkit.core.files import read_bytes, user_path
+from designkit.base.errors import FileError
+from designkit.base.files import read_bytes, user_path
 from designkit.draw.svg import Svg
 
 KINDS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".svg": "svg+xml"}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from designkit.core.words import seat_name
+from designkit.base.words import seat_name
 from designkit.draw.palette import ACCENT, CARD, FAINT, INK, LINE, ink_on, mix, seat_colour
 from designkit.draw.svg import Svg, circle, group, path, rect, text
 

@@ -3,12 +3,12 @@
 import contextlib
 import inspect
 
-from designkit.core.game import Game, View
-from designkit.core.secrets import NOBODY
-from designkit.core.state import State
 from designkit.draw.default_board import default_board
 from designkit.draw.photos import with_pictures
 from designkit.draw.svg import Svg
+from designkit.rules.game import Game, View
+from designkit.rules.secrets import NOBODY
+from designkit.rules.state import State
 
 
 def picture_of(game: Game, state: State, view: View | None = None) -> Svg:

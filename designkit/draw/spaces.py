@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from designkit.core.face import paint_of
-from designkit.core.words import plain
+from designkit.base.words import plain
 from designkit.draw.lettering import fitted
 from designkit.draw.palette import ACCENT, CARD, FAINT, LINE, SEATS, ink_on, mix
 from designkit.draw.svg import Box, Svg, circle, clickable, element, group, line, rect, text
+from designkit.sheets.face import paint_of
 
 Click = Callable[[Any, Svg], Svg | None]
 """Given a space and its drawing, makes it clickable; or gives None."""

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from designkit.core.parts import fields_of, is_record
-from designkit.core.secrets import Hidden
-from designkit.core.words import labelled, plain
+from designkit.base.words import labelled, plain
 from designkit.draw import faces
 from designkit.draw.decks import Card, Deck
 from designkit.draw.lettering import breadth, fitted
@@ -14,6 +12,8 @@ from designkit.draw.palette import ACCENT, CARD, FAINT, INK, LINE, PAPER, ink_on
 from designkit.draw.pieces import badge, die, pawn
 from designkit.draw.spaces import paint_for
 from designkit.draw.svg import Box, Svg, element, group, rect, text
+from designkit.rules.parts import fields_of, is_record
+from designkit.rules.secrets import Hidden
 
 CARD_WIDTH, SMALL = 116, (58, 82)
 _SUITS = {"♥": "#c8433b", "♦": "#c8433b", "hearts": "#c8433b", "diamonds": "#c8433b"}

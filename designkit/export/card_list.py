@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from designkit.core.cautions import caution
-from designkit.core.components import Row
-from designkit.core.errors import SettingError, TooLargeError
-from designkit.core.game import Game
-from designkit.core.words import listed
+from designkit.base.cautions import caution
+from designkit.base.errors import SettingError, TooLargeError
+from designkit.base.words import listed
 from designkit.draw import faces, photos
 from designkit.draw.decks import Deck, decks_of
 from designkit.draw.svg import Svg
+from designkit.rules.game import Game
+from designkit.sheets.components import Row
 
 MOST_CARDS, MOST_BLEED = 20_000, 10
 _SMALLEST_POINTS, _POINTS_A_UNIT = 5, 72 / 25.4 / faces.UNITS_A_MILLIMETRE

@@ -17,16 +17,16 @@ from urllib.parse import quote
 from PIL import Image
 
 from designkit import draw as d
-from designkit.core.errors import FileError, SettingError, suggest
-from designkit.core.files import SHARING, PathLike, user_path, writing
-from designkit.core.game import Game
-from designkit.core.referee import require_game
-from designkit.core.words import capital, spoken
+from designkit.base.errors import FileError, SettingError, suggest
+from designkit.base.files import SHARING, PathLike, user_path, writing
+from designkit.base.words import capital, spoken
 from designkit.draw import faces, photos
 from designkit.draw.decks import Deck, decks_of
 from designkit.export import tabletop
 from designkit.export.card_list import Wanted, bleed_in_units, fronts, wanted_from
 from designkit.export.typesetting import doubt_the_letters, pngs
+from designkit.rules.game import Game
+from designkit.rules.referee import require_game
 
 DPI, _WIDEST_SHEET = 300, 4096
 SAVED_OBJECT = "tabletop-simulator.json"

@@ -6,11 +6,11 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from designkit.core.errors import IllegalMoveError, SettingError
-from designkit.core.game import Game, Move
-from designkit.core.state import UNFINISHED
+from designkit.base.errors import IllegalMoveError, SettingError
 from designkit.export.features import Vocabulary
 from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.rules.game import Game, Move
+from designkit.rules.state import UNFINISHED
 
 _FAR = 1e9
 

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from designkit.base.errors import TooLargeError
 from designkit.bots.search import require_hashable
-from designkit.core.chance import stream
-from designkit.core.dealer import SeededDealer
-from designkit.core.errors import TooLargeError
-from designkit.core.game import Game, Move
-from designkit.core.parts import is_record, parts_of
-from designkit.core.secrets import Hidden, Unseen, declared_unseen, masked, unseen_by
-from designkit.core.state import State
 from designkit.play.playthrough import Playthrough
+from designkit.rules.chance import stream
+from designkit.rules.dealer import SeededDealer
+from designkit.rules.game import Game, Move
+from designkit.rules.parts import is_record, parts_of
+from designkit.rules.secrets import Hidden, Unseen, declared_unseen, masked, unseen_by
+from designkit.rules.state import State
 
 _SAMPLE_STEPS, _SAMPLE_GAMES, _SAMPLE_POSITIONS = 4000, 60, 300
 _SPARE_FEATURES, _MOST_FEATURES, _LONGEST_ORDERED = 64, 8192, 32

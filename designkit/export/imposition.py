@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from designkit import draw as d
-from designkit.core.errors import TooLargeError
+from designkit.base.errors import TooLargeError
 from designkit.draw.sheets import Piece, Sheet
 from designkit.draw.svg import FONT
 

@@ -7,15 +7,11 @@ import re
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from designkit.core.assets import asset
-from designkit.core.cautions import caution
-from designkit.core.components import Components
-from designkit.core.errors import FileError, SettingError, suggest
-from designkit.core.files import PathLike, require_writable, user_path, write_atomically
-from designkit.core.game import Game, View, overrides
-from designkit.core.naming import changes_in, usual_table
-from designkit.core.referee import require_game
-from designkit.core.words import capital, counted, plain, spoken, title_of
+from designkit.base.assets import asset
+from designkit.base.cautions import caution
+from designkit.base.errors import FileError, SettingError, suggest
+from designkit.base.files import PathLike, require_writable, user_path, write_atomically
+from designkit.base.words import capital, counted, plain, spoken, title_of
 from designkit.draw.decks import Deck, decks_of
 from designkit.draw.palette import FAINT, INK
 from designkit.draw.photos import IN_PRINT, with_pictures
@@ -28,8 +24,12 @@ from designkit.export.card_pages import card_pages
 from designkit.export.imposition import Imposer
 from designkit.export.typesetting import FONTS, doubt_the_letters, typeset
 from designkit.files.variant_file import load_variant
-from designkit.lab.variations import shown
+from designkit.lab.variants.variations import shown
 from designkit.play.playthrough import Playthrough
+from designkit.rules.game import Game, View, overrides
+from designkit.rules.naming import changes_in, usual_table
+from designkit.rules.referee import require_game
+from designkit.sheets.components import Components
 
 PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}
 

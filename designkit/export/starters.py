@@ -7,16 +7,16 @@ import re
 from pathlib import Path
 from statistics import median
 
-from designkit.core.assets import asset
-from designkit.core.cautions import gathered_cautions
-from designkit.core.components import Schema
-from designkit.core.errors import SettingError, suggest
-from designkit.core.game import Game
-from designkit.core.rule import rule
-from designkit.core.sheets import file_and_sheet
-from designkit.core.tables.headings import heading_key, heads
-from designkit.core.words import listed
+from designkit.base.assets import asset
+from designkit.base.cautions import gathered_cautions
+from designkit.base.errors import SettingError, suggest
+from designkit.base.words import listed
 from designkit.draw.decks import HEADINGS, Deck, decks_of
+from designkit.rules.game import Game
+from designkit.rules.rule import rule
+from designkit.sheets.components import Schema
+from designkit.sheets.formats import file_and_sheet
+from designkit.sheets.headings import heading_key, heads
 
 KINDS = ("race", "cards", "bids")
 _WORTH = ("points", "vp", "victory points", "score", "value", "worth", "power", "strength", "attack", "damage")

@@ -12,10 +12,10 @@ from typing import Any
 import typst
 
 from designkit import draw as d
-from designkit.core.cautions import caution
-from designkit.core.errors import FileError
-from designkit.core.files import writing
-from designkit.core.words import listed
+from designkit.base.cautions import caution
+from designkit.base.errors import FileError
+from designkit.base.files import writing
+from designkit.base.words import listed
 from designkit.draw.svg import FONT
 
 _PICTURE = '#set page(width: auto, height: auto, margin: 0pt)\n#image("picture.svg")'

@@ -3,9 +3,9 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from designkit.core.errors import whole_number
-from designkit.core.game import Game
-from designkit.core.referee import require_game
+from designkit.base.errors import whole_number
+from designkit.rules.game import Game
+from designkit.rules.referee import require_game
 
 if TYPE_CHECKING:
     from designkit.export.environment import GameEnv

@@ -7,12 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from designkit.core.components import Components
-from designkit.core.errors import SettingError
-from designkit.core.files import PathLike
-from designkit.core.game import Game
+from designkit.base.errors import SettingError
+from designkit.base.files import PathLike
 from designkit.files.load import load
-from designkit.lab.variations import shown
+from designkit.lab.variants.variations import shown
+from designkit.rules.game import Game
+from designkit.sheets.components import Components
 
 Row = tuple[str, str, Any, Any]
 ABSENT = "(absent)"

@@ -8,10 +8,10 @@ from typing import Any
 
 import networkx as nx
 
-from designkit.core.files import PathLike, require_ending, write_atomically
-from designkit.core.state import State
-from designkit.core.words import plain
+from designkit.base.files import PathLike, require_ending, write_atomically
+from designkit.base.words import plain
 from designkit.draw.svg import xml_safe
+from designkit.rules.state import State
 
 
 def _simple(value: Any) -> Any:

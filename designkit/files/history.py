@@ -9,18 +9,18 @@ from typing import Any
 
 import pandas as pd
 
-from designkit.core.errors import DesignkitError, FileError, SettingError, suggest
-from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, require_ending, write_atomically
-from designkit.core.game import Game
-from designkit.core.naming import changes_in
-from designkit.core.words import capital, counted, spoken
+from designkit.base.errors import DesignkitError, FileError, SettingError, suggest
+from designkit.base.files import MEGABYTE, MOST_MEGABYTES, PathLike, require_ending, write_atomically
+from designkit.base.words import capital, counted, spoken
 from designkit.draw.plots import Plot, Series
 from designkit.files.variant_file import Rows, as_text, line, parsed, rule_lines, rules_in, saved_rules
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.play.saved import opening_file
 from designkit.play.variants import find_game, game_from
-from designkit.tally.figures import figure
+from designkit.results.figures import figure
+from designkit.rules.game import Game
+from designkit.rules.naming import changes_in
 
 FORMAT, VERSION = "designkit history", 2
 _KEYS = ("name", "note", "change", "bots", "games", "rules", "tables", "figures", "shares")

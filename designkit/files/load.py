@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import designkit.games  # noqa: F401 - defines the shipped games, so that their files open anywhere
+from designkit.base.errors import FileError, SettingError
+from designkit.base.files import MOST_MEGABYTES, PathLike, read_bytes, user_path
 from designkit.bots import Lineup
 from designkit.bots import saved as saved_bot
-from designkit.core.errors import FileError, SettingError
-from designkit.core.files import MOST_MEGABYTES, PathLike, read_bytes, user_path
-from designkit.core.game import Game
+from designkit.bots.learned import bot_from
 from designkit.play.saved import check_version, load_playthrough, opening_file, read_json
+from designkit.rules.game import Game
 
 
 def _format_of(content: bytes) -> str | None:
@@ -37,13 +38,13 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
         data = read_json(path, content)
         check_version(path, data, saved_bot.FORMAT, saved_bot.VERSION)
         with opening_file(path):
-            return saved_bot.bot_from(data, bots if callable(bots) else None)
+            return bot_from(data, bots if callable(bots) else None)
     if form == ".json" and re.search(rb'"format"\s*:\s*"designkit playtest"', content[:200]):
         raise FileError(f"{path} is a playtest. Read it, or a folder of them, with dk.playtests.")
     if form == ".parquet":
-        from designkit.lab.comparison import Comparison
+        from designkit.engine.run_file import load_jobs
         from designkit.lab.runs import Runs
-        from designkit.runs.stored import load_jobs
+        from designkit.lab.variants.comparison import Comparison
 
         jobs = load_jobs(path, kind, bots)
         cut = jobs[0].played < jobs[0].wanted

@@ -11,22 +11,22 @@ import numpy as np
 import pandas as pd
 
 import designkit.games  # noqa: F401 - defines the shipped games, so that their files open anywhere
-from designkit.core.errors import FileError, SettingError
-from designkit.core.files import PathLike, user_path
-from designkit.core.game import Game
-from designkit.core.words import counted, listed, number, percent
+from designkit.base.errors import FileError, SettingError
+from designkit.base.files import PathLike, user_path
+from designkit.base.words import counted, listed, number, percent
 from designkit.draw.plots import Plot
-from designkit.lab import people
-from designkit.lab.competence import best_quick_bot
+from designkit.engine.rules_code import code_digest
+from designkit.lab.players import people
+from designkit.lab.players.competence import best_quick_bot
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
-from designkit.lab.simulate import simulate
+from designkit.lab.variants.simulate import simulate
 from designkit.play.playtest import FINISHED, Sitting, load_playtest, plays_alike
 from designkit.play.playthrough import HUMAN, Playthrough
 from designkit.play.variants import same_rules
-from designkit.runs.rules_code import code_digest
-from designkit.tally import charts as run_charts
-from designkit.tally.figures import span
+from designkit.results import charts as run_charts
+from designkit.results.figures import span
+from designkit.rules.game import Game
 
 _HANDFUL, _BOTS_GAMES, _LONGEST_THOUGHT = 20, 200, 600
 

@@ -13,10 +13,10 @@ from typing import Any
 
 import tomlkit
 
-from designkit.core.assets import asset
-from designkit.core.cautions import gathered_cautions, told_of
-from designkit.core.errors import DesignkitError, FileError, suggest
-from designkit.core.files import (
+from designkit.base.assets import asset
+from designkit.base.cautions import gathered_cautions, told_of
+from designkit.base.errors import DesignkitError, FileError, suggest
+from designkit.base.files import (
     MEGABYTE,
     MOST_MEGABYTES,
     PathLike,
@@ -25,13 +25,13 @@ from designkit.core.files import (
     require_ending,
     write_atomically,
 )
-from designkit.core.game import Game
-from designkit.core.referee import require_game
-from designkit.core.rule import Rule
-from designkit.core.words import listed
+from designkit.base.words import listed
 from designkit.play.outgoing import account_of
 from designkit.play.saved import check_version, opening_file
 from designkit.play.variants import find_game, game_from, rule_data, rules_added_since, written_rule
+from designkit.rules.game import Game
+from designkit.rules.referee import require_game
+from designkit.rules.rule import Rule
 
 FORMAT, VERSION = "designkit variant", 2
 _KEYS = ("format", "version", "game", "defaults", "note", "rules", "tables")

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from designkit.core.game import Game
-from designkit.core.rule import rule
+from designkit.rules.game import Game
+from designkit.rules.rule import rule
 
 G = TypeVar("G", bound=Game[Any])
 Advice = Mapping[str, tuple[Any, str]]

@@ -10,16 +10,16 @@ from html import escape
 
 import pandas as pd
 
-from designkit.core.errors import whole_number
-from designkit.core.game import Game
-from designkit.core.referee import require_game
-from designkit.core.words import counted, listed
+from designkit.base.errors import whole_number
+from designkit.base.words import counted, listed
+from designkit.engine.caches import empty_caches
+from designkit.engine.packing import Unfit, pack
 from designkit.play.code_check import Rehearsal, Trail, trails
 from designkit.play.leaks import LeakFinder
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
-from designkit.runs.caches import empty_caches
-from designkit.runs.parcel import Unfit, pack
+from designkit.rules.game import Game
+from designkit.rules.referee import require_game
 
 _HASH_SEEDS, _SECONDS = range(1, 7), 4
 
@@ -58,11 +58,11 @@ def _parting(ours: list[Trail], theirs: list[Trail]) -> tuple[str, int] | None:
     return None
 
 
-def _trails_elsewhere(parcel: bytes, hash_seed: int) -> list[Trail]:
+def _trails_elsewhere(packed_match: bytes, hash_seed: int) -> list[Trail]:
     """Each Python process puts a set of text in an order of its own."""
     environment = os.environ | {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(sys.path)}
     command = [sys.executable, "-m", "designkit.play.code_check"]
-    done = subprocess.run(command, input=parcel, capture_output=True, env=environment, check=True)
+    done = subprocess.run(command, input=packed_match, capture_output=True, env=environment, check=True)
     return json.loads(done.stdout.splitlines()[-1])
 
 
@@ -77,9 +77,9 @@ def _look_for_unrepeatable_play(rehearsal: Rehearsal, remarks: list[str]) -> Non
         )
         return
     try:
-        (parcel,) = pack([Match(game, [], seed, game.max_turns)])
+        (packed_match,) = pack([Match(game, [], seed, game.max_turns)])
         with ThreadPoolExecutor(os.cpu_count()) as threads:
-            others = list(threads.map(lambda hash_seed: _trails_elsewhere(parcel, hash_seed), _HASH_SEEDS))
+            others = list(threads.map(lambda hash_seed: _trails_elsewhere(packed_match, hash_seed), _HASH_SEEDS))
     except Exception as error:  # Pickling raises whatever it trips over.
         why = f": {error}" if isinstance(error, Unfit) else ""
         remarks.append(f"It runs on one core, and its sets were not tested, since it cannot go to workers{why}.")

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from designkit.core.errors import SettingError, suggest
-from designkit.core.game import Game, overrides
+from designkit.base.errors import SettingError, suggest
+from designkit.engine.job import Job
+from designkit.engine.watchdog import Watch
 from designkit.play.batch import measure
 from designkit.play.observers import random_ends
-from designkit.runs.job import Job
-from designkit.runs.watchdog import Watch
-from designkit.tally.metrics import ROUNDS, Metric
+from designkit.results.metrics import ROUNDS, Metric
+from designkit.rules.game import Game, overrides
 
 SECONDS_TO_LOOK = 2
 """A result that looks at a few positions must stay readable even if the rules hang."""

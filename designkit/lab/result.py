@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from designkit.base.errors import SettingError, look_up
 from designkit.charts import plot
-from designkit.core.errors import SettingError, look_up
 from designkit.draw.palette import BASELINE, WARNING
 from designkit.draw.plots import Chart
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-    from designkit.core.game import Game
     from designkit.play.playthrough import Playthrough
+    from designkit.rules.game import Game
 
 Charts = Mapping[str, Callable[[], Chart]]
 

@@ -10,29 +10,30 @@ import numpy as np
 import pandas as pd
 
 from designkit import stats
-from designkit.core.errors import BrokenGameError, SettingError, suggest
-from designkit.core.files import PathLike, require_ending
-from designkit.core.game import Game
-from designkit.core.sheets import write_sheet
-from designkit.core.state import UNFINISHED, Outcome
-from designkit.core.words import capital, counted, number, spoken
-from designkit.lab import factions, openings
-from designkit.lab.competence import barely_play
-from designkit.lab.factions import Factions, factions_in
-from designkit.lab.matchups import Matchups
+from designkit.base.errors import BrokenGameError, SettingError, suggest
+from designkit.base.files import PathLike, require_ending
+from designkit.base.words import capital, counted, number, spoken
+from designkit.engine.job import Job
+from designkit.engine.run_file import save_jobs
+from designkit.engine.watchdog import Watch
+from designkit.lab.graphs import openings
+from designkit.lab.graphs.openings import Openings
 from designkit.lab.metrics import SECONDS_TO_LOOK
-from designkit.lab.openings import Openings
+from designkit.lab.players import factions
+from designkit.lab.players.competence import barely_play
+from designkit.lab.players.factions import Factions, factions_in
+from designkit.lab.players.matchups import Matchups
 from designkit.lab.result import Charts, Result
 from designkit.play.batch import joined_columns
 from designkit.play.playthrough import Playthrough
 from designkit.play.replay import replay
-from designkit.runs.job import Job
-from designkit.runs.stored import save_jobs
-from designkit.runs.watchdog import Watch
-from designkit.tally import charts as run_charts
-from designkit.tally.figures import figure, span
-from designkit.tally.metrics import ROUNDS
-from designkit.tally.records import Records, turns_a_round
+from designkit.results import charts as run_charts
+from designkit.results.figures import figure, span
+from designkit.results.metrics import ROUNDS
+from designkit.results.records import Records, turns_a_round
+from designkit.rules.game import Game
+from designkit.rules.state import UNFINISHED, Outcome
+from designkit.sheets.formats import write_sheet
 
 
 class Runs(Records, Result):
@@ -154,7 +155,7 @@ class Runs(Records, Result):
     def cautions(self) -> list[str]:
         stopped = f"Interrupted after {len(self):,} of {self.job.wanted:,} games." * self.interrupted
         return [
-            *filter(None, [self.job.schooling, barely_play(self), *super().cautions, stopped, self.job.doubt]),
+            *filter(None, [self.job.training, barely_play(self), *super().cautions, stopped, self.job.doubt]),
             *self.remarks,
         ]
 

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 from tqdm.auto import tqdm
 
-from designkit.core.errors import SimulationError
+from designkit.base.errors import SimulationError
+from designkit.engine.job import Job
+from designkit.engine.pace import Pace
+from designkit.engine.scheduler import advance
 from designkit.lab.result import Result
-from designkit.runs.engine import advance
-from designkit.runs.job import Job
-from designkit.runs.pace import Pace
 
 R = TypeVar("R", bound=Result)
 Stream = Generator[tuple[float, Callable[[], R]], None, None]

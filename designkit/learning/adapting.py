@@ -6,32 +6,32 @@ from collections.abc import Callable
 from typing import Any
 
 from designkit.bots.learned import LearnedBot
-from designkit.core.game import Game
-from designkit.learning.lesson import Pupil, teach
-from designkit.learning.practice import Effort, Practice, errand
-from designkit.learning.school import School
+from designkit.learning.lesson import Learner, teach
+from designkit.learning.practice import Effort, Practice, task
+from designkit.learning.trainer import Trainer
+from designkit.rules.game import Game
 
 PANEL = 4
 _SHARE, _FEWEST_SECONDS, _MOST_SECONDS = 1 / 3, 1, 20
 
 
-@errand
+@task
 def adapt(practice: Practice, bot: LearnedBot, effort: Effort) -> LearnedBot:
     aim, is_plan = practice.aim, bot.senses.clock
-    pupil = Pupil.continuing(bot, bot.name, practice.match.seed, "rare" if is_plan else None)
+    learner = Learner.continuing(bot, bot.name, practice.match.seed, "rare" if is_plan else None)
     if not is_plan:
-        return teach(practice, pupil, [None], effort, (0.4, 1)).bot(aim.mixes)
+        return teach(practice, learner, [None], effort, (0.4, 1)).bot(aim.mixes)
     # A plan is shaken up, to find what the new rule has opened. That may also lose what was refined in it.
-    new = teach(practice, pupil, [None], effort.times(0.8), (0.05, 1)).bot(aim.mixes)
+    new = teach(practice, learner, [None], effort.times(0.8), (0.05, 1)).bot(aim.mixes)
     tallies = [practice.duel(one, other, effort.times(0.1)) for one, other in ((new, bot), (bot, new))]
     ours, theirs = (statistics.fmean(each.leads if aim.by_score else each.wins) for each in tallies)
     return new if ours >= theirs else bot
 
 
 def effort_to_adapt(bot: LearnedBot) -> Effort:
-    seconds = bot.schooling.seconds
+    seconds = bot.training.seconds
     if seconds is None:
-        return Effort(max(PANEL, _SHARE * bot.schooling.games), False)
+        return Effort(max(PANEL, _SHARE * bot.training.games), False)
     return Effort(min(_MOST_SECONDS, max(_FEWEST_SECONDS, _SHARE * seconds)), True)
 
 
@@ -39,10 +39,10 @@ def adapted(
     bot: LearnedBot, game: Game, workers: Any, stop: threading.Event, show: Callable[[float], Any]
 ) -> list[LearnedBot]:
     """Empty after a stop. They are trained apart, so that their spread shows the luck of training."""
-    school = School(game, 1, bot.guide)
-    with school.in_session(workers, stop):
-        tasks = [(school.within(bot), school.each_of(PANEL, effort_to_adapt(bot)))] * PANEL
-        for _ in school.send(adapt, tasks, "adapt"):
-            show(len(school.arrived) / PANEL)
-    arrived = school.arrived if len(school.arrived) == PANEL else {}
-    return [school.finished(arrived[at], seconds=bot.schooling.seconds) for at in sorted(arrived)]
+    trainer = Trainer(game, 1, bot.guide)
+    with trainer.in_session(workers, stop):
+        tasks = [(trainer.within(bot), trainer.each_of(PANEL, effort_to_adapt(bot)))] * PANEL
+        for _ in trainer.send(adapt, tasks, "adapt"):
+            show(len(trainer.arrived) / PANEL)
+    arrived = trainer.arrived if len(trainer.arrived) == PANEL else {}
+    return [trainer.finished(arrived[at], seconds=bot.training.seconds) for at in sorted(arrived)]

@@ -4,10 +4,10 @@ import statistics
 from typing import NamedTuple
 
 from designkit.bots.playouts import leads
-from designkit.core.game import Game, has_secrets, is_judged_by_score
-from designkit.core.secret_moves import sealed_field
-from designkit.core.state import UNFINISHED, State
 from designkit.play.observers import random_ends, wins_together
+from designkit.rules.game import Game, has_secrets, is_judged_by_score
+from designkit.rules.secret_moves import sealed_field
+from designkit.rules.state import UNFINISHED, State
 
 _TRIALS, _BLUFFING_GAME = 16, 12
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from designkit.bots.learned import GAIN
-from designkit.core.game import Bot
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Practice
+from designkit.rules.game import Bot
 
 SCALE = 5 / GAIN
 """Of a gene, in the network's weights."""

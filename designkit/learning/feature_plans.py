@@ -10,19 +10,19 @@ from typing import Any
 
 import numpy as np
 
+from designkit.base.cache import remembered
 from designkit.bots import never_peeks
 from designkit.bots.facts import Fact, features_of, verb_and_parts
 from designkit.bots.learned import own_features
 from designkit.bots.reading import kind_of
 from designkit.bots.simple import best, scratch_dealer
-from designkit.core.cache import remembered
-from designkit.core.game import Bot, Game, Move
-from designkit.core.referee import legal_moves
-from designkit.core.sampling import sample_positions
-from designkit.core.state import State
 from designkit.learning.breeding import SCALE, Breeding
 from designkit.learning.network import Network
 from designkit.learning.practice import Practice
+from designkit.rules.game import Bot, Game, Move
+from designkit.rules.referee import legal_moves
+from designkit.rules.sampling import sample_positions
+from designkit.rules.state import State
 
 _MOST_GENES, _LEAST_SPREAD, _LARGEST = 200, 0.5, 1e6
 _HEAVIEST = 200

@@ -9,13 +9,13 @@ from itertools import combinations, permutations
 from statistics import fmean, pstdev, pvariance
 from typing import Any
 
-from designkit.bots import BotChoice, lanes
-from designkit.bots.learned import ADVICE, GAIN, SHARE, LearnedBot, Schooling, Senses
-from designkit.core.game import Game, overrides
-from designkit.learning.lesson import Pupil, lesson
+from designkit.bots import BotChoice, packed_rows
+from designkit.bots.learned import ADVICE, GAIN, SHARE, LearnedBot, Senses, Training
+from designkit.learning.lesson import Learner, lesson
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Player, Tally, duel
-from designkit.learning.school import GUIDE, YARDSTICK, School
+from designkit.learning.trainer import GUIDE, YARDSTICK, Trainer
+from designkit.rules.game import Game, overrides
 
 _STAGES, _CARRYING_ON = (0.24, 0.25, 0.39), (0.46, 0.46)
 """Each one's share of the effort. After each comes a league, and fewer starts go on."""
@@ -26,11 +26,11 @@ _MANY_GAMES = 20_000
 
 def as_advised() -> LearnedBot:
     """It makes its guide's move every time."""
-    weights = {ADVICE: lanes.packed([round(8 / GAIN * lanes.UNIT / SHARE)])}
+    weights = {ADVICE: packed_rows.packed([round(8 / GAIN * packed_rows.UNIT / SHARE)])}
     return LearnedBot(weights, guide="guide", temperature=0.25, name="as advised")
 
 
-class League(School):
+class League(Trainer):
     """`others` are strategies that are no longer trained, and are still played against."""
 
     def __init__(
@@ -51,21 +51,21 @@ class League(School):
         """What the result must not be worse than."""
         self._stages: Sequence[float] = _STAGES
         self._done = 0.0
-        self.pupils = self._starts()
+        self.learners = self._starts()
         """Those still in training, the best first."""
         if isinstance(start, LearnedBot):
-            carried_on = [Pupil.continuing(start, "carried on", seed)]
-            carried_on += [Pupil.continuing(start, "its plan, carried on", seed, "rare")] * start.senses.clock
+            carried_on = [Learner.continuing(start, "carried on", seed)]
+            carried_on += [Learner.continuing(start, "its plan, carried on", seed, "rare")] * start.senses.clock
             self.benchmark, self._stages = self.within(start), _CARRYING_ON if has_had_heats else _STAGES
             # A bot from an early stop is only the first start that finished a lesson, and may be the worst.
-            self.pupils = carried_on if has_had_heats else [carried_on[-1], *self.pupils[:3]]
+            self.learners = carried_on if has_had_heats else [carried_on[-1], *self.learners[:3]]
         self.has_had_heats = isinstance(start, LearnedBot) and has_had_heats
-        self.everyone = {pupil.name: pupil for pupil in self.pupils}
-        self.best = self.benchmark or self.pupils[0].bot(self.aim.mixes)
+        self.everyone = {learner.name: learner for learner in self.learners}
+        self.best = self.benchmark or self.learners[0].bot(self.aim.mixes)
         self.earlier: LearnedBot | None = None
         """The best bot before the last stage."""
 
-    def _starts(self) -> list[Pupil]:
+    def _starts(self) -> list[Learner]:
         looking = {"senses": Senses(effects=True), "shaped": overrides(self.game, "standing")}
         ways: dict[str, dict[str, Any]] = {"looking ahead": looking}
         if self.guide:
@@ -78,7 +78,7 @@ class League(School):
             del ways["looking ahead" if self.guide else "by trial"]
             ways = {"a plan from its features": {"plan": "features"}} | ways
         chosen = list(ways.items())[:4]
-        return [Pupil(name, Network(self.seed % 2**32 + at), **way) for at, (name, way) in enumerate(chosen)]
+        return [Learner(name, Network(self.seed % 2**32 + at), **way) for at, (name, way) in enumerate(chosen)]
 
     @property
     def progress(self) -> float:
@@ -86,25 +86,25 @@ class League(School):
 
     def result(self, seconds: float | None) -> LearnedBot:
         """The best bot so far, credited with all the training that led to it."""
-        before = self.benchmark.schooling if self.benchmark else Schooling()
+        before = self.benchmark.training if self.benchmark else Training()
         return self.finished(
             self.best, games=before.games + self.games, seconds=seconds and seconds + (before.seconds or 0)
         )
 
     def is_a_contender(self, bot: LearnedBot) -> bool:
         """A start that never got as good as a bot with no idea of the game has found no strategy."""
-        pupil = self.everyone.get(bot.name)
-        if bot is self.best or not pupil or not pupil.curve or self.yardstick not in ("greedy", "random"):
+        learner = self.everyone.get(bot.name)
+        if bot is self.best or not learner or not learner.curve or self.yardstick not in ("greedy", "random"):
             return bot is not self.best
-        return self.aim.is_together or fmean(self.edge(pupil.curve[-1][1])) > 0
+        return self.aim.is_together or fmean(self.edge(learner.curve[-1][1])) > 0
 
     def train(self, workers: Any, stop: threading.Event) -> Iterator[None]:
         with self.in_session(workers, stop):
             for at, share in enumerate(self._stages):
                 to_come = len(self._stages) - 1 - at
                 if not to_come:
-                    self.earlier = self.pupils[0].bot(self.aim.mixes)
-                    self.pupils += [_polished(pupil) for pupil in self.pupils if pupil.plan]
+                    self.earlier = self.learners[0].bot(self.aim.mixes)
+                    self.learners += [_polished(learner) for learner in self.learners if learner.plan]
                 if not (yield from self._stage(at, share)) or not (yield from self._sort_out(at, to_come)):
                     return
 
@@ -118,20 +118,22 @@ class League(School):
 
     def _stage(self, at: int, share: float) -> Generator[None, None, bool]:
         """Whether it was finished."""
-        is_heats, seconds = len(self.pupils) > 2, share * self.effort.amount
+        is_heats, seconds = len(self.learners) > 2, share * self.effort.amount
         rounds = 1 if is_heats else 3
         if self.effort.is_timed:
             rounds = max(1, min(rounds, int(seconds / 3)), round(seconds / _ROUND_SECONDS / (3 if is_heats else 1)))
-        hands = self.errands.hands if self.effort.is_timed else 4 if self.effort.amount >= _MANY_GAMES else 2
+        hands = self.tasks.hands if self.effort.is_timed else 4 if self.effort.amount >= _MANY_GAMES else 2
         for number in range(rounds):
             head_start = 0.0 if self._stages is _STAGES else 0.4
             stage = tuple(head_start + (1 - head_start) * done for done in (self._done, self._done + share / rounds))
-            copies = max(1, hands // len(self.pupils))
-            effort = self.each_of(copies * len(self.pupils), self._next(share / rounds))
+            copies = max(1, hands // len(self.learners))
+            effort = self.each_of(copies * len(self.learners), self._next(share / rounds))
             tasks = [
-                (pupil, self._rivals(pupil), YARDSTICK, effort, stage) for pupil in self.pupils for _ in range(copies)
+                (learner, self._rivals(learner), YARDSTICK, effort, stage)
+                for learner in self.learners
+                for _ in range(copies)
             ]
-            before, games, shown = self.pupils, self.games, 0
+            before, games, shown = self.learners, self.games, 0
             for _ in self.send(lesson, tasks, at, number):
                 if len(self.arrived) > shown:
                     shown = len(self.arrived)
@@ -139,9 +141,9 @@ class League(School):
                         [self.arrived[n] for n in range(at * copies, (at + 1) * copies) if n in self.arrived]
                         for at in range(len(before))
                     ]
-                    self.pupils = list(map(_merged, before, taught))
+                    self.learners = list(map(_merged, before, taught))
                     self.games = games + sum(
-                        new.games - old.games for new, old in zip(self.pupils, before, strict=True)
+                        new.games - old.games for new, old in zip(self.learners, before, strict=True)
                     )
                     self._take_stock(is_ranked=at > 0)
                 yield
@@ -151,16 +153,18 @@ class League(School):
 
     def _take_stock(self, is_ranked: bool) -> None:
         """Chooses what a stop would keep. A benchmark is left only after a league."""
-        self.everyone |= {pupil.name: pupil for pupil in self.pupils}
-        measured = [pupil for pupil in self.pupils if pupil.curve]
+        self.everyone |= {learner.name: learner for learner in self.learners}
+        measured = [learner for learner in self.learners if learner.curve]
         if measured and self.best is not self.benchmark:
-            best = measured[0] if is_ranked else max(measured, key=lambda pupil: self._merit(pupil.curve[-1][1], 1e-3))
+            best = (
+                measured[0] if is_ranked else max(measured, key=lambda learner: self._merit(learner.curve[-1][1], 1e-3))
+            )
             self.best = best.bot(self.aim.mixes)
 
-    def _rivals(self, pupil: Pupil) -> list[Player | None]:
+    def _rivals(self, learner: Learner) -> list[Player | None]:
         if self.aim.is_together or self.against:
             return [None if self.aim.is_together else YARDSTICK]
-        league: list[Player] = [*self.others[:1], *[GUIDE] * bool(self.guide)] if pupil.games else []
+        league: list[Player] = [*self.others[:1], *[GUIDE] * bool(self.guide)] if learner.games else []
         # Mostly itself, since then every seat's choices teach it.
         return [rival for other in league for rival in (None, None, None, None, other)] or [None]
 
@@ -169,7 +173,7 @@ class League(School):
 
     def _sort_out(self, at: int, to_come: int) -> Generator[None, None, bool]:
         """As many starts go on as there are stages to come."""
-        bots = [pupil.bot(self.aim.mixes) for pupil in self.pupils]
+        bots = [learner.bot(self.aim.mixes) for learner in self.learners]
         earlier = (
             [] if to_come or self.benchmark or not self.earlier else [self.earlier]
         )  # The last stage may have done harm.
@@ -191,7 +195,7 @@ class League(School):
         going_on = [at for at in order[:to_come] if at == order[0] or self._is_in_reach(results, at, order[0])]
         left = [bots[at] for at in order if at not in going_on and at < len(bots)]
         self.others = [bot for bot in dict.fromkeys([*left, *self.others]) if bot is not self.best]
-        self.pupils, self.has_had_heats = [self.pupils[at] for at in going_on], True
+        self.learners, self.has_had_heats = [self.learners[at] for at in going_on], True
         return True
 
     def _is_in_reach(self, results: dict[Any, Tally], one: int, leader: int) -> bool:
@@ -220,17 +224,17 @@ class League(School):
         sides = [each for each in (ours, theirs) if each]
         gap = fmean(sides[0]) - sum(map(fmean, sides[1:]))
         error = sum(pvariance(each) / len(each) + 1 / len(each) ** 2 for each in sides) ** 0.5
-        return gap > (-1 if self.benchmark and self.benchmark.schooling.critic else 2) * error
+        return gap > (-1 if self.benchmark and self.benchmark.training.critic else 2) * error
 
 
-def _polished(plan: Pupil) -> Pupil:
+def _polished(plan: Learner) -> Learner:
     """A network that begins as the plan, and can learn what a plan is blind to."""
     return dataclasses.replace(
         plan, name="the best plan, refined", network=copy.deepcopy(plan.network), plan=None, curve=plan.curve[-1:]
     )
 
 
-def _merged(before: Pupil, copies: list[Pupil]) -> Pupil:
+def _merged(before: Learner, copies: list[Learner]) -> Learner:
     if len(copies) < 2:
         return copies[0] if copies else before
     games = before.games + sum(each.games - before.games for each in copies)

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from designkit.bots.learned import LearnedBot, Schooling, Senses, chosen, read
-from designkit.core.game import Bot, Game, Move
-from designkit.core.state import State
+from designkit.bots.learned import LearnedBot, Senses, Training, chosen, read
 from designkit.learning.feature_plans import FeatureBreed
 from designkit.learning.network import Experience, Network, Trainer, matrix
 from designkit.learning.plans import Breed
-from designkit.learning.practice import Effort, Player, Practice, Tally, errand
+from designkit.learning.practice import Effort, Player, Practice, Tally, task
+from designkit.rules.game import Bot, Game, Move
+from designkit.rules.state import State
 
 _DECISIONS_AN_UPDATE, _FEWEST_GAMES, _MOST_GAMES = 300, 4, 20
 _MEMORY = 0.7
@@ -23,7 +23,7 @@ _SHARP = 0.25
 
 
 @dataclass
-class Pupil:
+class Learner:
     """One start. Each goes about learning in its own way, since no one way suits all games."""
 
     name: str
@@ -42,14 +42,14 @@ class Pupil:
 
     def bot(self, mixes: bool) -> LearnedBot:
         weights, critic = self.network.packed()
-        schooling = Schooling(games=self.games, shaped=self.shaped, critic=critic)
+        training = Training(games=self.games, shaped=self.shaped, critic=critic)
         return LearnedBot(
-            weights, self.senses, "guide" if self.guided else None, 1 if mixes else _SHARP, self.name, schooling
+            weights, self.senses, "guide" if self.guided else None, 1 if mixes else _SHARP, self.name, training
         )
 
     @classmethod
-    def continuing(cls, bot: LearnedBot, name: str, seed: int, plan: str | None = None) -> "Pupil":
-        network, past = Network.unpacked(seed, bot.weights, bot.schooling.critic), bot.schooling
+    def continuing(cls, bot: LearnedBot, name: str, seed: int, plan: str | None = None) -> "Learner":
+        network, past = Network.unpacked(seed, bot.weights, bot.training.critic), bot.training
         return cls(name, network, bot.senses, bool(bot.guide), past.shaped, plan, max(1, past.games))
 
 
@@ -69,13 +69,13 @@ class _Line(NamedTuple):
 
 
 class Classroom:
-    """A pupil at play, with a note of each choice that it makes."""
+    """A learner at play, with a note of each choice that it makes."""
 
     never_peeks = True
 
-    def __init__(self, practice: Practice, pupil: Pupil) -> None:
-        self.practice, self.pupil, self.trainer = practice, pupil, Trainer(pupil.network, practice.reader)
-        self.guide = practice.guide if pupil.guided else None
+    def __init__(self, practice: Practice, learner: Learner) -> None:
+        self.practice, self.learner, self.trainer = practice, learner, Trainer(learner.network, practice.reader)
+        self.guide = practice.guide if learner.guided else None
         self.rng = np.random.default_rng(practice.match.seed)
         self.rows = self.trainer.rows()
         self.choices: list[list[_Choice]] = []
@@ -83,9 +83,9 @@ class Classroom:
     def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
         if len(moves) == 1:
             return moves[0]
-        position, codes = read(self.practice.reader, state, moves, rng, self.pupil.senses, self.guide)
+        position, codes = read(self.practice.reader, state, moves, rng, self.learner.senses, self.guide)
         taken = chosen(self.rows, position, codes, 1, rng)
-        lead = self.practice.aim.lead(game, state, state.seat) if self.pupil.shaped else 0.0
+        lead = self.practice.aim.lead(game, state, state.seat) if self.learner.shaped else 0.0
         self.choices[state.seat].append(_Choice(position, codes, taken, lead))
         return moves[taken]
 
@@ -105,11 +105,11 @@ class Classroom:
             if lines and games >= _FEWEST_GAMES and (decisions >= _DECISIONS_AN_UPDATE or games >= _MOST_GAMES):
                 self._update(lines, stage[0] + spent * (stage[1] - stage[0]))
                 lines, games, decisions = [], 0, 0
-        if lines and (games >= _FEWEST_GAMES or not self.pupil.network.steps):
+        if lines and (games >= _FEWEST_GAMES or not self.learner.network.steps):
             self._update(lines, stage[1])
 
     def _update(self, lines: list[_Line], progress: float) -> None:
-        pupil, aim, width = self.pupil, self.practice.aim, len(self.practice.reader.meanings)
+        learner, aim, width = self.learner, self.practice.aim, len(self.practice.reader.meanings)
         choices = [choice for line in lines for choice in line.choices]
         seen = Experience(
             matrix([choice.position for choice in choices], width),
@@ -118,11 +118,11 @@ class Classroom:
             np.array([choice.taken for choice in choices]),
         )
         leads = [line.lead for line in lines]
-        pupil.scale = float(0.9 * pupil.scale + 0.1 * np.std(leads) if pupil.scale else np.std(leads))
+        learner.scale = float(0.9 * learner.scale + 0.1 * np.std(leads) if learner.scale else np.std(leads))
         # A lead tells a beginner more than a win does; in the end, it is winning that counts.
         weight = 1 if aim.by_score else 0.9 - 0.4 * progress
-        a_point = weight / pupil.scale if pupil.scale else 0.0
-        centre = float(np.mean(leads)) * (aim.is_together and not pupil.shaped)
+        a_point = weight / learner.scale if learner.scale else 0.0
+        centre = float(np.mean(leads)) * (aim.is_together and not learner.shaped)
         guesses = self.trainer.values(seen)
         values = (guesses + a_point * np.array([choice.lead for choice in choices])).tolist()
         gains, at = [0.0] * len(choices), 0
@@ -139,29 +139,29 @@ class Classroom:
 
 
 def teach(
-    practice: Practice, pupil: Pupil, rivals: Sequence[Player | None], effort: Effort, stage: tuple[float, float]
-) -> Pupil:
-    pupil, first = copy.deepcopy(pupil), practice.played
+    practice: Practice, learner: Learner, rivals: Sequence[Player | None], effort: Effort, stage: tuple[float, float]
+) -> Learner:
+    learner, first = copy.deepcopy(learner), practice.played
     seated = [None if rival is None else practice.seat(rival) for rival in rivals]
-    if pupil.plan == "features":
-        FeatureBreed(practice, pupil.network).evolve(effort, seated, stage)
-    elif pupil.plan:
-        Breed(practice, pupil.network, pupil.plan == "rare").evolve(effort, seated, stage)
+    if learner.plan == "features":
+        FeatureBreed(practice, learner.network).evolve(effort, seated, stage)
+    elif learner.plan:
+        Breed(practice, learner.network, learner.plan == "rare").evolve(effort, seated, stage)
     else:
-        Classroom(practice, pupil).train(effort, seated, stage)
-    pupil.games += practice.played - first
-    return pupil
+        Classroom(practice, learner).train(effort, seated, stage)
+    learner.games += practice.played - first
+    return learner
 
 
-@errand
+@task
 def lesson(
     practice: Practice,
-    pupil: Pupil,
+    learner: Learner,
     rivals: Sequence[Player | None],
     yardstick: Player,
     effort: Effort,
     stage: tuple[float, float],
-) -> Pupil:
-    pupil = teach(practice, pupil, rivals, effort.times(0.94), stage)
-    pupil.curve.append((pupil.games, practice.duel(pupil.bot(practice.aim.mixes), yardstick, effort.times(0.06))))
-    return pupil
+) -> Learner:
+    learner = teach(practice, learner, rivals, effort.times(0.94), stage)
+    learner.curve.append((learner.games, practice.duel(learner.bot(practice.aim.mixes), yardstick, effort.times(0.06))))
+    return learner

@@ -12,15 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from designkit.bots import lanes
+from designkit.bots import packed_rows
 from designkit.bots.effects import GAIN_IN_LEAD, LOSES, WINS
 from designkit.bots.learned import ADVICE, GAIN, SHARE, Rows
 from designkit.bots.reading import Reader
 
 Array = Any
-H = lanes.WIDTH
+H = packed_rows.WIDTH
 _SIGNS = np.where(np.arange(H) % 2, -GAIN, GAIN).astype(np.float32)
-_PRECISION = lanes.UNIT // SHARE
+_PRECISION = packed_rows.UNIT // SHARE
 _CLIP, _EPOCHS, _BATCH = 0.2, 2, 150
 _MOVE_RATE, _POSITION_RATE, _CRITIC_RATE = 0.008, 0.002, 0.001
 """Most of a position has nothing to do with a given choice, so its features learn slowly."""
@@ -95,14 +95,14 @@ class Network:
 
     def packed(self) -> tuple[dict[str, int], dict[str, int]]:
         """The policy's rows and the critic's, as a bot holds them."""
-        policy, critic = (packed_rows(np.rint(half * _PRECISION)) for half in np.hsplit(self.weights, 2))
+        policy, critic = (as_rows(np.rint(half * _PRECISION)) for half in np.hsplit(self.weights, 2))
         return {name: policy[at] for name, at in self.names.items()}, {
             name: critic[at] for name, at in self.names.items()
         }
 
     @classmethod
     def unpacked(cls, seed: int, policy: Mapping[str, int], critic: Mapping[str, int]) -> "Network":
-        rows = [lanes.unpacked(row) + lanes.unpacked(critic.get(name, 0)) for name, row in policy.items()]
+        rows = [packed_rows.unpacked(row) + packed_rows.unpacked(critic.get(name, 0)) for name, row in policy.items()]
         weights = np.array(rows, np.float32).reshape(-1, 2 * H) / _PRECISION
         return cls(seed, {name: at for at, name in enumerate(policy)}, weights, np.zeros_like(weights))
 
@@ -118,9 +118,9 @@ class Network:
         return cls(copies[0].seed, names, totals[0] / counts, totals[1] / counts, max(each.steps for each in copies))
 
 
-def packed_rows(values: Array) -> Rows:
+def as_rows(values: Array) -> Rows:
     content = (values.astype(np.int64) + 2**31).astype("<u4").tobytes()
-    return Rows(lambda at: int.from_bytes(content[4 * H * at : 4 * H * (at + 1)], "little") - lanes.OFFSET)
+    return Rows(lambda at: int.from_bytes(content[4 * H * at : 4 * H * (at + 1)], "little") - packed_rows.OFFSET)
 
 
 class _Batch(NamedTuple):
@@ -197,8 +197,8 @@ class Trainer:
     def rows(self) -> Rows:
         """For playing with the weights as they are now."""
         network, reader, known = self.network, self.reader, self._expansion.shape[0]
-        policy = network.weights[:, :H] * lanes.UNIT
-        by_code, by_feature = packed_rows(self._expansion @ policy).make, packed_rows(np.rint(policy / SHARE))
+        policy = network.weights[:, :H] * packed_rows.UNIT
+        by_code, by_feature = as_rows(self._expansion @ policy).make, as_rows(np.rint(policy / SHARE))
 
         def row(code: int) -> int:
             if code < known:

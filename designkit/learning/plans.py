@@ -16,13 +16,13 @@ import numpy as np
 from designkit.bots import never_peeks
 from designkit.bots.facts import Fact, features_of, name_in, verb_and_parts
 from designkit.bots.reading import TURNS_A_UNIT, by_turn, identity, owned_fact, roles_of
-from designkit.core.game import Bot, Game, Move
-from designkit.core.referee import legal_moves
-from designkit.core.sampling import sample_positions
-from designkit.core.state import State
 from designkit.learning.breeding import SCALE, Breeding
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Practice
+from designkit.rules.game import Bot, Game, Move
+from designkit.rules.referee import legal_moves
+from designkit.rules.sampling import sample_positions
+from designkit.rules.state import State
 
 _MOST_KINDS, _MOST_OWNED, _TIRING = 300, 200, 0.25
 _AUDITION_AT, _AN_AUDITION, _WATCHED, _MOST_CANDIDATES = 0.45, 0.16, 8, 30

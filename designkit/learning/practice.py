@@ -9,19 +9,19 @@ from functools import wraps
 from random import Random
 from typing import Any, NamedTuple
 
+from designkit.base.errors import SimulationError
 from designkit.bots import never_peeks
 from designkit.bots.learned import LearnedBot, Rows
 from designkit.bots.reading import Reader
-from designkit.core.chance import stream
-from designkit.core.dealer import SeededDealer
-from designkit.core.errors import SimulationError
-from designkit.core.game import Bot, Game, Move
-from designkit.core.state import State
 from designkit.learning.aim import Aim
 from designkit.play.batch import Stuck
 from designkit.play.match import DEALS, Match, play_out
 from designkit.play.playthrough import Playthrough
 from designkit.play.replay import explain_failure
+from designkit.rules.chance import stream
+from designkit.rules.dealer import SeededDealer
+from designkit.rules.game import Bot, Game, Move
+from designkit.rules.state import State
 
 Player = LearnedBot | int
 """A learned bot, or the place of another among the match's bots. The first of those is the guide."""
@@ -66,7 +66,7 @@ def _warm_reader(match: Match) -> Reader:
     return _this_thread.reader
 
 
-def errand(work: Any) -> Any:
+def task(work: Any) -> Any:
     """Makes a function of a `Practice` one of a match, which gives back a `Failure` if a game goes wrong."""
 
     @wraps(work)
@@ -148,6 +148,6 @@ class Practice:
         return tally
 
 
-@errand
+@task
 def duel(practice: Practice, player: Player, rival: Player | None, effort: Effort) -> Tally:
     return practice.duel(player, rival, effort)

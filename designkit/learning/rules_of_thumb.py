@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from designkit.bots.facts import verb_and_parts
-from designkit.core.game import Move
+from designkit.rules.game import Move
 
 _MOST_RULES, _MOST_FACTS, _MOST_MOVES = 10, 60, 30
 _LEAST_GAIN, _CONDITION_COST, _FACT_COST = 0.008, 0.012, 0.01

@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, Literal
 
-from designkit.core.chance import stream
-from designkit.core.dealer import NEW_TURN, ListeningDealer, SeededDealer
-from designkit.core.errors import BrokenGameError
-from designkit.core.game import Game, overrides
-from designkit.core.state import State
+from designkit.base.errors import BrokenGameError
 from designkit.play.match import DEALS, Match, play_out
+from designkit.rules.chance import stream
+from designkit.rules.dealer import NEW_TURN, ListeningDealer, SeededDealer
+from designkit.rules.game import Game, overrides
+from designkit.rules.state import State
 
 _TAKEN = frozenset({"game", "turns", "ending", "winner", "seat", "bot", "score", "won"})
 
@@ -182,9 +182,9 @@ def batch_of(game: Game, ends: Sequence[tuple[Any, int, int]]) -> Batch:
     return batch
 
 
-def play_parcel(parcel: bytes, start: int, stop: int) -> Batch:
-    """`play_batch` for a match that `runs.parcel.pack` has pickled."""
-    return play_batch(pickle.loads(parcel), start, stop)
+def play_packed(packed_match: bytes, start: int, stop: int) -> Batch:
+    """`play_batch` for a match that `engine.packing.pack` has pickled."""
+    return play_batch(pickle.loads(packed_match), start, stop)
 
 
 def prepare_worker() -> None:

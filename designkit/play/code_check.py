@@ -11,21 +11,21 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from designkit.base.errors import BrokenGameError, FileError, explain
+from designkit.base.words import listed
 from designkit.bots.search import require_hashable
-from designkit.core.chance import BITS, stream
-from designkit.core.dealer import SeededDealer
-from designkit.core.errors import BrokenGameError, FileError, explain
-from designkit.core.game import Game, has_secrets
-from designkit.core.parts import parts_of, walk
-from designkit.core.referee import check_outcome, endless_turn, legal_moves, opening
-from designkit.core.sampling import sample_dealer
-from designkit.core.state import State
-from designkit.core.words import listed
 from designkit.draw.position import picture_of
 from designkit.play.batch import outside_chance
 from designkit.play.codec import encode
 from designkit.play.leaks import LeakFinder
 from designkit.play.match import DEALS, PICKS
+from designkit.rules.chance import BITS, stream
+from designkit.rules.dealer import SeededDealer
+from designkit.rules.game import Game, has_secrets
+from designkit.rules.parts import parts_of, walk
+from designkit.rules.referee import check_outcome, endless_turn, legal_moves, opening
+from designkit.rules.sampling import sample_dealer
+from designkit.rules.state import State
 
 Trail = list[tuple[str, int]]
 """After each call into the rules: its name, and a digest of what came of it."""

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
-from designkit.core.components import Components, folded
-from designkit.core.rule import Rule
 from designkit.play.fingerprint import Reader, is_own_module
+from designkit.rules.rule import Rule
+from designkit.sheets.components import Components, folded
 
 _BOOKKEEPING = re.compile("__|_field|_declared$|rules$")
 """Members of a class that only list the names of its fields or rules."""

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from designkit.core.errors import FileError
-from designkit.core.parts import fields_of, is_record, walk
-from designkit.core.state import Outcome, State, copied
+from designkit.base.errors import FileError
 from designkit.draw.photos import distrust
+from designkit.rules.parts import fields_of, is_record, walk
+from designkit.rules.state import Outcome, State, copied
 
 MOST_NESTING = 50
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from designkit.core.dealer import ScriptedDealer
-from designkit.core.game import Game, has_secrets, overrides
-from designkit.core.state import State
-from designkit.core.words import capital, listed, plain, seat_name
+from designkit.base.words import capital, listed, plain, seat_name
+from designkit.rules.dealer import ScriptedDealer
+from designkit.rules.game import Game, has_secrets, overrides
+from designkit.rules.state import State
 
 _STRANGER = -1
 

@@ -7,11 +7,11 @@ from typing import Any, Protocol
 
 from designkit.bots import ask, random
 from designkit.bots.kept import Panel
-from designkit.core.chance import BITS, stream
-from designkit.core.dealer import Dealer
-from designkit.core.game import Bot, Game, Move
-from designkit.core.referee import MOST_DECISIONS_A_TURN, check_outcome, endless_turn, legal_moves, opening
-from designkit.core.state import UNFINISHED, Outcome, State
+from designkit.rules.chance import BITS, stream
+from designkit.rules.dealer import Dealer
+from designkit.rules.game import Bot, Game, Move
+from designkit.rules.referee import MOST_DECISIONS_A_TURN, check_outcome, endless_turn, legal_moves, opening
+from designkit.rules.state import UNFINISHED, Outcome, State
 
 DEALS, PICKS = b"deal", b"pick"
 _DECISIONS = range(MOST_DECISIONS_A_TURN)

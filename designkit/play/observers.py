@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from designkit.bots import ask, random
 from designkit.bots.playouts import Playouts
 from designkit.bots.search import require_hashable
-from designkit.core.chance import stream
-from designkit.core.dealer import Dealer, ScriptedDealer, SeededDealer
-from designkit.core.game import Game, Move, overrides
-from designkit.core.referee import legal_moves
-from designkit.core.state import State, frozen, win_together
 from designkit.play.match import DEALS, Match, play_out
+from designkit.rules.chance import stream
+from designkit.rules.dealer import Dealer, ScriptedDealer, SeededDealer
+from designkit.rules.game import Game, Move, overrides
+from designkit.rules.referee import legal_moves
+from designkit.rules.state import State, frozen, win_together
 
 MARKS = tuple(tenth / 10 for tenth in range(1, 10))
 """How far through a game the leader is noted."""

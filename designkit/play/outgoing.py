@@ -11,22 +11,25 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from designkit.core.cautions import gathered_cautions
-from designkit.core.cell_rules import tables_of
-from designkit.core.components import Components, folded
-from designkit.core.errors import DesignkitError
-from designkit.core.folders import without_folders
-from designkit.core.game import Game, overrides
-from designkit.core.naming import change_in, usual_table
-from designkit.core.state import State
-from designkit.core.words import counted, listed
+from designkit.base.cautions import gathered_cautions
+from designkit.base.errors import DesignkitError
+from designkit.base.folders import without_folders
+from designkit.base.words import counted, listed
 from designkit.draw.decks import decks_of
 from designkit.draw.photos import from_sheets, is_a_picture
+from designkit.draw.position import picture_of
 from designkit.play.code_words import words_in_code
 from designkit.play.codec import Decoder, encode
-from designkit.play.playthrough import Playthrough
+from designkit.rules.cell_rules import tables_of
+from designkit.rules.chance import BITS, stream
+from designkit.rules.dealer import ScriptedDealer
+from designkit.rules.game import Game, overrides
+from designkit.rules.naming import change_in, usual_table
+from designkit.rules.referee import legal_moves
+from designkit.rules.state import State
+from designkit.sheets.components import Components, folded
 
-_SEEDS, _STEPS, _FEW_VALUES = 4, 300, 8
+_SEEDS, _STEPS, _LOOK_EVERY, _FEW_VALUES = 4, 300, 50, 8
 _SPARE = "(no copies)"
 _STAND_INS = {str: "-", int: 0, float: 0.0, bool: False}
 
@@ -96,14 +99,23 @@ def _unnamed(data: Any, columns: frozenset[str]) -> Any:
 
 def _course(game: Game, seed: int, ignored: frozenset[str]) -> Any:
     """All that can be seen of one game of random play, its failure included."""
+    dealer, seen = ScriptedDealer(stream(b"sample", 0, seed)), list[Any]()
     try:
-        play = Playthrough(game, seed).play_on(steps=_STEPS)
-        seen: list[Any] = [list(game.how_to_play())]
-        for step in [*play.history[:: 1 + len(play.history) // 4], play.here]:
-            with contextlib.suppress(DesignkitError):  # A state need not be one that can be saved.
-                seen.append(_unnamed(encode(step.state), ignored))
-            seen += [play.go_to(step).picture()] if overrides(game, "board") else []
-        return [*seen, *play.log(), game.standing(play.state), play.outcome and game.metrics(play.state)]
+        state = game.setup(dealer)
+        for step in range(_STEPS + 1):
+            is_last = state.outcome is not None or step == _STEPS
+            if is_last or not step % _LOOK_EVERY:
+                with contextlib.suppress(DesignkitError):  # A state need not be one that can be saved.
+                    seen.append(_unnamed(encode(state), ignored))
+                seen += [game.standing(state), overrides(game, "board") and picture_of(game, state.copy())]
+            if is_last:
+                break
+            moves = legal_moves(game, state)
+            move = moves[dealer.numbers() * len(moves) >> BITS]
+            seen += [len(moves), game.label(state, move)]
+            game.play(state, move, dealer)
+        ending = state.outcome and (state.outcome, game.metrics(state))
+        return [*seen, ending, *(game.describe(event.seen_by(None)) for event in dealer.events), *game.how_to_play()]
     except Exception as error:
         return type(error)
 

@@ -11,13 +11,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from designkit.core.errors import DesignkitError, FileError
-from designkit.core.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes
-from designkit.core.game import Game
-from designkit.core.state import frozen
+from designkit.base.errors import DesignkitError, FileError
+from designkit.base.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes
 from designkit.play.playthrough import HUMAN, Playthrough, Position
-from designkit.play.saved import check_version, file_content, opening_file, playthrough_in, read_json
+from designkit.play.saved import check_version, opening_file, playthrough_in, read_json
+from designkit.play.saving import file_content
 from designkit.play.variants import game_data, game_from
+from designkit.rules.game import Game
+from designkit.rules.state import frozen
 
 FORMAT, VERSION = "designkit playtest", 2
 FINISHED = "finished"

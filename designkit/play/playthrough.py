@@ -7,13 +7,21 @@ from pathlib import Path
 from random import Random
 from typing import Any, Literal, NamedTuple, Self
 
+from designkit.base.errors import PositionError, SettingError, whole_number
+from designkit.base.files import PathLike
+from designkit.base.words import counted, plain
 from designkit.bots import BotChoice, Lineup, ask, find_bot, one_a_seat
-from designkit.core.chance import stream
-from designkit.core.dealer import ScriptedDealer
-from designkit.core.errors import PositionError, SettingError, whole_number
-from designkit.core.files import PathLike
-from designkit.core.game import Game, Move, View
-from designkit.core.referee import (
+from designkit.draw.position import picture_of
+from designkit.draw.svg import Svg
+from designkit.play.log import Line, narrate
+from designkit.play.match import DEALS
+from designkit.play.poke import check_position, poked, rule_changes
+from designkit.play.poke_log import poke_line
+from designkit.play.saving import save
+from designkit.rules.chance import stream
+from designkit.rules.dealer import ScriptedDealer
+from designkit.rules.game import Game, Move, View
+from designkit.rules.referee import (
     MOST_DECISIONS_A_TURN,
     check_outcome,
     endless_turn,
@@ -22,15 +30,8 @@ from designkit.core.referee import (
     opening,
     require_game,
 )
-from designkit.core.secret_moves import picks_in, revealed
-from designkit.core.state import UNFINISHED, Outcome, State, frozen
-from designkit.core.words import counted, plain
-from designkit.draw.position import picture_of
-from designkit.draw.svg import Svg
-from designkit.play.log import Line, narrate
-from designkit.play.match import DEALS
-from designkit.play.poke import check_position, poked, rule_changes
-from designkit.play.poke_log import poke_line
+from designkit.rules.secret_moves import picks_in, revealed
+from designkit.rules.state import UNFINISHED, Outcome, State, frozen
 
 HUMAN = "human"
 Viewer = int | Literal["auto", "all"]
@@ -318,8 +319,6 @@ class Playthrough:
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
         """Writes the whole tree as JSON. It replaces only its own, unedited file, unless told to overwrite."""
-        from designkit.play.saved import save
-
         return save(self, path, overwrite)
 
     def _add(self, kind: str, label: Line, state: State, **fields: Any) -> Self:

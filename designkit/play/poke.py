@@ -6,16 +6,16 @@ from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from designkit.core.chance import stream
-from designkit.core.dealer import SeededDealer
-from designkit.core.errors import DesignkitError, PositionError, suggest
-from designkit.core.game import Game
-from designkit.core.naming import change_in
-from designkit.core.referee import check_outcome, legal_moves, opening
-from designkit.core.secrets import seat_fields
-from designkit.core.state import State, copied
-from designkit.core.words import listed
+from designkit.base.errors import DesignkitError, PositionError, suggest
+from designkit.base.words import listed
 from designkit.draw.position import picture_of
+from designkit.rules.chance import stream
+from designkit.rules.dealer import SeededDealer
+from designkit.rules.game import Game
+from designkit.rules.naming import change_in
+from designkit.rules.referee import check_outcome, legal_moves, opening
+from designkit.rules.secrets import seat_fields
+from designkit.rules.state import State, copied
 
 _NAMES = {int: "a whole number", float: "a number", str: "text", bool: "True or False", type(None): "None"}
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from designkit.core.game import Game
-from designkit.core.parts import is_record, parts_of
-from designkit.core.secrets import NOBODY, Hidden, seat_fields, seen_by
-from designkit.core.state import State, frozen
-from designkit.core.words import listed, plain, seat_name, spoken
+from designkit.base.words import listed, plain, seat_name, spoken
 from designkit.play.log import Line
+from designkit.rules.game import Game
+from designkit.rules.parts import is_record, parts_of
+from designkit.rules.secrets import NOBODY, Hidden, seat_fields, seen_by
+from designkit.rules.state import State, frozen
 
 _SHORT, _MOST_CHANGES = 60, 4
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from designkit.core.branching import branches
-from designkit.core.chance import stream
-from designkit.core.dealer import Dealer, SeededDealer
-from designkit.core.errors import TooLargeError
-from designkit.core.game import Move
-from designkit.core.secrets import seat_fields, seen_by
-from designkit.core.words import capital, number, odds_in_words, percent, plain, seat_name, spoken
+from designkit.base.errors import TooLargeError
+from designkit.base.words import capital, number, odds_in_words, percent, plain, seat_name, spoken
 from designkit.play.playthrough import Position
+from designkit.rules.branching import branches
+from designkit.rules.chance import stream
+from designkit.rules.dealer import Dealer, SeededDealer
+from designkit.rules.game import Move
+from designkit.rules.secrets import seat_fields, seen_by
 
 _A_GLANCE, _GLANCE_SAMPLES, _MOST_TOLD = 250, 120, 6
 Fact = tuple[str, str]

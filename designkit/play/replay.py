@@ -3,16 +3,16 @@
 import traceback
 from typing import Any
 
+from designkit.base.errors import DesignkitError, EndlessTurnError, SimulationError, place_of
+from designkit.base.words import seat_name
 from designkit.bots import bot_name
-from designkit.core.chance import stream
-from designkit.core.dealer import Dealer, SeededDealer
-from designkit.core.errors import DesignkitError, EndlessTurnError, SimulationError, place_of
-from designkit.core.game import Move
-from designkit.core.referee import opening, stuck_message
-from designkit.core.words import seat_name
 from designkit.play.batch import Fate, Stuck, measure
 from designkit.play.match import DEALS, Match, play_out
 from designkit.play.playthrough import Playthrough
+from designkit.rules.chance import stream
+from designkit.rules.dealer import Dealer, SeededDealer
+from designkit.rules.game import Move
+from designkit.rules.referee import opening, stuck_message
 
 _LOOP_SHOWN = 200
 

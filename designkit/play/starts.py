@@ -1,8 +1,8 @@
 """Ways to begin a game of a run from a position. Workers import this, so it needs the standard library alone."""
 
-from designkit.core.dealer import Dealer
-from designkit.core.game import Game, Move
-from designkit.core.state import State
+from designkit.rules.dealer import Dealer
+from designkit.rules.game import Game, Move
+from designkit.rules.state import State
 
 
 def from_position(state: State, seat: int | None, moves: tuple[Move, ...], game: Game, dealer: Dealer) -> State:

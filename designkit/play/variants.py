@@ -5,13 +5,13 @@ import warnings
 from collections.abc import Container, Mapping
 from typing import Any
 
-from designkit.core.cautions import gathered_cautions
-from designkit.core.components import Components
-from designkit.core.errors import DesignkitError, FileError, suggest
-from designkit.core.folders import without_folders
-from designkit.core.game import Game
+from designkit.base.cautions import gathered_cautions
+from designkit.base.errors import DesignkitError, FileError, suggest
+from designkit.base.folders import without_folders
 from designkit.play.codec import Decoder, encode, subclasses
 from designkit.play.outgoing import outgoing_rows, outgoing_tables, rejoined
+from designkit.rules.game import Game
+from designkit.sheets.components import Components
 
 
 def rule_data(name: str, value: Any) -> Any:

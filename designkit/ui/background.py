@@ -8,12 +8,12 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from designkit.core.errors import SimulationError
+from designkit.base.errors import SimulationError
+from designkit.engine.pace import Pace
+from designkit.engine.watchdog import Watch
 from designkit.lab.result import Result
 from designkit.lab.study import Study
 from designkit.play.batch import Stopped
-from designkit.runs.pace import Pace
-from designkit.runs.watchdog import Watch
 
 Frame = dict[str, Any]
 _under_way: weakref.WeakSet["Background"] = weakref.WeakSet()

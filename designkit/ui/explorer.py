@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from designkit.base.errors import SettingError
 from designkit.bots import Lineup
 from designkit.bots.kept import adapting
-from designkit.core.errors import SettingError
-from designkit.core.game import Game
-from designkit.lab.comparison import Comparison
+from designkit.engine.job import Job
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import complete, together
-from designkit.lab.variations import grid_of, is_number, labels_of, rule_named, title_of, value_of, variants_in
+from designkit.lab.variants.comparison import Comparison
+from designkit.lab.variants.variations import grid_of, is_number, labels_of, rule_named, title_of, value_of, variants_in
 from designkit.play.playthrough import fresh_seed
-from designkit.runs.job import Job
+from designkit.rules.game import Game
 from designkit.ui.panel import Panel, module_text, stylesheet
 from designkit.ui.result_view import frame_of
 

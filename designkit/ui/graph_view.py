@@ -2,9 +2,9 @@
 
 import ipywidgets as widgets
 
-from designkit.core.errors import SettingError
-from designkit.graphs.moves import MoveGraph
-from designkit.lab.openings import Openings
+from designkit.base.errors import SettingError
+from designkit.lab.graphs.moves import MoveGraph
+from designkit.lab.graphs.openings import Openings
 from designkit.play.playthrough import Playthrough
 from designkit.ui.result_view import ResultView
 from designkit.ui.table import Table

@@ -5,13 +5,13 @@ import secrets
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from designkit.base.errors import DesignkitError, FileError, explain
+from designkit.base.files import user_path, writing
+from designkit.base.words import capital, counted, spoken
 from designkit.charts import figure_data
-from designkit.core.errors import DesignkitError, FileError, explain
-from designkit.core.files import user_path, writing
-from designkit.core.game import Game
-from designkit.core.words import capital, counted, spoken
 from designkit.files.history import History, load_history
 from designkit.lab.runs import Runs
+from designkit.rules.game import Game
 from designkit.ui.panel import COPIES, Panel, cell_being_run, module_text, stylesheet
 
 if TYPE_CHECKING:

@@ -8,28 +8,28 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
+from designkit.base.errors import SettingError
+from designkit.base.words import capital, counted, spoken
 from designkit.bots import named_bots
-from designkit.core.cell_rules import changed_cells, is_cell, number_cells, tables_of
-from designkit.core.components import Components
-from designkit.core.errors import SettingError
-from designkit.core.game import Game
-from designkit.core.rule import Rule
-from designkit.core.words import capital, counted, spoken
 from designkit.lab.balance.price import stream_price
 from designkit.lab.balance.report import stream_balance
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.diagnosis.report import BUDGET, stream_diagnose
-from designkit.lab.learn import stream_learn
-from designkit.lab.sensitivity import stream_sensitivity
+from designkit.lab.players.learn import stream_learn
+from designkit.lab.players.tournament import stream_tournament
 from designkit.lab.study import Study
-from designkit.lab.sweep import stream_sweep
-from designkit.lab.targets import SEAT_GAP
-from designkit.lab.tournament import stream_tournament
-from designkit.lab.tune import stream_tune
-from designkit.lab.tune_report import Tuning
-from designkit.lab.variations import is_number, other_values, rule_named, shown, value_of
-from designkit.learning import shelf
-from designkit.tally.metrics import ROUNDS
+from designkit.lab.variants.sensitivity import stream_sensitivity
+from designkit.lab.variants.sweep import stream_sweep
+from designkit.lab.variants.targets import SEAT_GAP
+from designkit.lab.variants.tune import stream_tune
+from designkit.lab.variants.tune_report import Tuning
+from designkit.lab.variants.variations import is_number, other_values, rule_named, shown, value_of
+from designkit.learning import bot_cache
+from designkit.results.metrics import ROUNDS
+from designkit.rules.cell_rules import changed_cells, is_cell, number_cells, tables_of
+from designkit.rules.game import Game
+from designkit.rules.rule import Rule
+from designkit.sheets.components import Components
 from designkit.ui.result_view import ResultView
 
 if TYPE_CHECKING:
@@ -133,9 +133,9 @@ class StrategiesTab(LabTab):
         super().follow()
         if self._game is None:
             words = self.about
-            if bot := shelf.nearest(self.bench.game):
+            if bot := bot_cache.nearest(self.bench.game):
                 words = (
-                    f'The bot "learned" has learnt {bot.schooling.game} in {counted(bot.schooling.games, "game")}. '
+                    f'The bot "learned" has learnt {bot.training.game} in {counted(bot.training.games, "game")}. '
                     "Learn more carries on from it. Start trains a new bot, which replaces it only if it trains on more games."
                 )
             self.view.frame = self.view.frame | {"empty": words}
@@ -146,7 +146,7 @@ class StrategiesTab(LabTab):
 
     def carry_on(self) -> None:
         with self.view.showing_errors():
-            self._start = self.view.result or shelf.nearest(self.bench.game)
+            self._start = self.view.result or bot_cache.nearest(self.bench.game)
             if self._start is None:
                 raise SettingError("Nothing has been learnt yet. Press Start first.")
             self.start()

@@ -5,20 +5,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from designkit.base.errors import explain
+from designkit.base.words import capital, spoken
 from designkit.charts import figure_data
-from designkit.core.errors import explain
-from designkit.core.game import View, has_secrets, hook
-from designkit.core.words import capital, spoken
 from designkit.draw.plots import Chart
 from designkit.draw.scenes import Scene
-from designkit.graphs.unfolding import Unfolding
-from designkit.host.host import DESIGNER
-from designkit.lab.chances import quick_bot, stream_chances, stream_odds
+from designkit.engine.job import Job
+from designkit.engine.scheduler import advance
+from designkit.engine.watchdog import Watch
+from designkit.lab.chance.chances import quick_bot, stream_chances, stream_odds
+from designkit.lab.graphs.unfolding import Unfolding
 from designkit.lab.study import Stream, Study
-from designkit.learning import shelf
-from designkit.runs.engine import advance
-from designkit.runs.job import Job
-from designkit.runs.watchdog import Watch
+from designkit.learning import bot_cache
+from designkit.rules.game import View, has_secrets
+from designkit.table.host import DESIGNER
 from designkit.ui.background import Background, Frame
 
 if TYPE_CHECKING:
@@ -70,10 +70,10 @@ class Lenses:
 
         def unfolding() -> Scene:
             by = getattr(self.scenes.get(MOVES_AHEAD, (None, None))[1], "by", "decision")
-            bot = self.table.own_bot or shelf.kept(play.game) or quick_bot(play.game)
+            bot = self.table.own_bot or bot_cache.kept(play.game) or quick_bot(play.game)
             return Unfolding(play, view.seat, bot, by)
 
-        scenes = {capital(spoken(name)): partial(own, make) for name, make in hook(play.game, "scenes")().items()}
+        scenes = {capital(spoken(name)): partial(own, make) for name, make in play.game.scenes().items()}
         return {**scenes, MOVES_AHEAD: unfolding}
 
     def _studies(self, view: View) -> dict[str, tuple[Any, Callable[[], Study[Any]]]]:

@@ -14,8 +14,8 @@ from weakref import ref
 
 from IPython import get_ipython
 
-from designkit.core.errors import DesignkitError
-from designkit.core.files import MOST_MEGABYTES, SHARING, read_bytes, write_atomically
+from designkit.base.errors import DesignkitError
+from designkit.base.files import MOST_MEGABYTES, SHARING, read_bytes, write_atomically
 from designkit.play.saved import check_version, opening_file, read_json
 from designkit.ui.panel import COPIES, cell_being_run
 

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING, Any
 
 import plotly.io
 
-from designkit.core.errors import BrokenGameError
-from designkit.core.folders import without_folders
-from designkit.core.game import Game
-from designkit.core.words import listed
-from designkit.lab.competence import best_quick_bot
+from designkit.base.errors import BrokenGameError
+from designkit.base.folders import without_folders
+from designkit.base.words import listed
+from designkit.lab.players.competence import best_quick_bot
 from designkit.lab.result import Result
-from designkit.lab.variations import shown
-from designkit.pages.document import Part
-from designkit.pages.playable import packed
-from designkit.pages.replay import replay_of
-from designkit.pages.values import CannotTravel
+from designkit.lab.variants.variations import shown
 from designkit.play.outgoing import account_of, changes_told
 from designkit.play.playthrough import Playthrough
-from designkit.tally.guest import Trial
+from designkit.rules.game import Game
 from designkit.ui.result_view import frame_of
 from designkit.ui.table import Table
+from designkit.web.document import Part
+from designkit.web.in_page import Trial
+from designkit.web.playable import packed
+from designkit.web.replay import replay_of
+from designkit.web.values import CannotTravel
 
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench

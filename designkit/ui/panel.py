@@ -12,11 +12,11 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from designkit.core.errors import explain
-from designkit.core.files import SHARING
-from designkit.pages.sources import module_text as module_text
-from designkit.pages.sources import plotly_source
-from designkit.pages.sources import stylesheet as stylesheet
+from designkit.base.errors import explain
+from designkit.base.files import SHARING
+from designkit.web.sources import module_text as module_text
+from designkit.web.sources import plotly_source
+from designkit.web.sources import stylesheet as stylesheet
 
 COPIES = Path(".ipynb_checkpoints", "designkit")
 

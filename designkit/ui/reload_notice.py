@@ -10,11 +10,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from designkit.core.cautions import gathered_cautions
-from designkit.core.errors import explain
-from designkit.core.game import Game
-from designkit.core.sheets import file_and_sheet
-from designkit.core.words import listed
+from designkit.base.cautions import gathered_cautions
+from designkit.base.errors import explain
+from designkit.base.words import listed
+from designkit.rules.game import Game
+from designkit.sheets.formats import file_and_sheet
 from designkit.ui.table_editor import TableEditor
 
 SECONDS_BETWEEN_LOOKS = 1.0

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from designkit.base.errors import SimulationError, explain
+from designkit.base.words import capital, spoken
 from designkit.charts import figure_data
-from designkit.core.errors import SimulationError, explain
-from designkit.core.game import Game
-from designkit.core.words import capital, spoken
-from designkit.lab.contrast import BEFORE, DIFFERENCE
 from designkit.lab.result import Result
 from designkit.lab.study import Study
+from designkit.lab.variants.contrast import BEFORE, DIFFERENCE
 from designkit.play.playthrough import Playthrough
-from designkit.tally.charts import minor_charts
+from designkit.results.charts import minor_charts
+from designkit.rules.game import Game
 from designkit.ui.background import Background, Frame
 from designkit.ui.panel import Panel, module_text, stylesheet
 

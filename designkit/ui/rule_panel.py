@@ -7,11 +7,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from designkit.core.errors import DesignkitError, explain
-from designkit.core.game import Game
-from designkit.core.naming import change_in, changes_in
-from designkit.core.rule import MARKS, Rule
-from designkit.core.words import capital, plain, spoken
+from designkit.base.errors import DesignkitError, explain
+from designkit.base.words import capital, plain, spoken
+from designkit.rules.game import Game
+from designkit.rules.naming import change_in, changes_in
+from designkit.rules.rule import MARKS, Rule
 
 _BY_MARK = {"stated": "Rules", "assumed": "Guesses", "repaired": "Repairs", "idea": "Ideas"}
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
-from designkit.core.cautions import gathered_cautions
-from designkit.core.errors import FileError, SettingError, explain
-from designkit.core.files import require_writable
+from designkit.base.cautions import gathered_cautions
+from designkit.base.errors import FileError, SettingError, explain
+from designkit.base.files import require_writable
 from designkit.export.printing import PAPERS, print_and_play
 from designkit.files.variant_file import load_variant, save_variant
-from designkit.pages.document import Playing, page_path, write_game_page
 from designkit.ui.page_parts import bench_parts
+from designkit.web.document import Playing, page_path, write_game_page
 
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench

@@ -8,21 +8,22 @@ from weakref import WeakKeyDictionary
 
 import traitlets
 
+from designkit.base.errors import SettingError, explain
+from designkit.base.files import PathLike, require_ending, write_atomically
 from designkit.bots import BotChoice
 from designkit.bots.kept import KeptBot
-from designkit.core.errors import SettingError, explain
-from designkit.core.files import PathLike, require_ending, write_atomically
-from designkit.core.game import Game, View
-from designkit.graphs.moves import MoveGraph
-from designkit.graphs.unfolding import Unfolding
-from designkit.host.host import DESIGNER, HUMAN, Host
-from designkit.host.screen import Screen
-from designkit.lab.learn import stream_learn
-from designkit.learning.shelf import at_a_table, is_untrained
+from designkit.engine.rules_code import code_digest
+from designkit.lab.graphs.moves import MoveGraph
+from designkit.lab.graphs.unfolding import Unfolding
+from designkit.lab.players.learn import stream_learn
+from designkit.learning.bot_cache import at_a_table, is_untrained
 from designkit.play.playtest import Sitting, plays_alike, playtest_text
 from designkit.play.playthrough import Playthrough, Viewer
-from designkit.play.saved import file_content, playthrough_in
-from designkit.runs.rules_code import code_digest
+from designkit.play.saved import playthrough_in
+from designkit.play.saving import file_content
+from designkit.rules.game import Game, View
+from designkit.table.host import DESIGNER, HUMAN, Host
+from designkit.table.screen import Screen
 from designkit.ui.background import Background
 from designkit.ui.lenses import MOVES_AHEAD, Lenses
 from designkit.ui.on_screen import OnScreen

@@ -6,16 +6,16 @@ from typing import Any
 
 import traitlets
 
-from designkit.core.cautions import gathered_cautions
-from designkit.core.cell_rules import edited
-from designkit.core.components import Components
-from designkit.core.errors import SettingError, explain
-from designkit.core.game import Game
-from designkit.core.naming import usual_table
-from designkit.core.words import capital
+from designkit.base.cautions import gathered_cautions
+from designkit.base.errors import SettingError, explain
+from designkit.base.words import capital
 from designkit.draw import faces, photos
 from designkit.draw.decks import decks_of
 from designkit.draw.svg import picture
+from designkit.rules.cell_rules import edited
+from designkit.rules.game import Game
+from designkit.rules.naming import usual_table
+from designkit.sheets.components import Components
 from designkit.ui.panel import Panel, module_text, stylesheet
 
 

@@ -11,23 +11,23 @@ from typing import Any
 import anywidget
 import ipywidgets as widgets
 
+from designkit.base.errors import DesignkitError, look_up
+from designkit.base.words import listed
 from designkit.bots import BotChoice, bot_name, named_bots
 from designkit.bots.kept import STRENGTHS, adapting
-from designkit.core.cell_rules import number_cells, tables_of
-from designkit.core.errors import DesignkitError, look_up
-from designkit.core.game import Game
-from designkit.core.referee import require_game
-from designkit.core.words import listed
+from designkit.engine.job import Job
+from designkit.engine.pool import warm_workers
 from designkit.files.history import History
-from designkit.lab.comparison import Comparison
-from designkit.lab.competence import best_quick_bot
+from designkit.lab.players.competence import best_quick_bot
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, together
+from designkit.lab.variants.comparison import Comparison
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.play.variants import game_data, game_from
-from designkit.runs.job import Job
-from designkit.runs.pool import warm_workers
+from designkit.rules.cell_rules import number_cells, tables_of
+from designkit.rules.game import Game
+from designkit.rules.referee import require_game
 from designkit.ui.history_tab import HistoryTab
 from designkit.ui.lab_tabs import TOOLS
 from designkit.ui.on_screen import OnScreen

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import designkit as dk
-from designkit.core.dealer import ScriptedDealer
 from designkit.games import Candyland
+from designkit.rules.dealer import ScriptedDealer
 
 TREE, MINT = "Gingerbread Tree", "Mr. Mint"
 ALL_MET = [TREE, MINT, "Gum Drop", "Nanna Nut", "Lolli", "Queen Frost"]

@@ -9,7 +9,7 @@ from twins import twin
 import designkit as dk
 import designkit.games
 from designkit.bots import as_seen
-from designkit.core.game import has_secrets
+from designkit.rules.game import has_secrets
 
 GAMES = [getattr(designkit.games, name)() for name in designkit.games.__all__]
 pytestmark = pytest.mark.parametrize("game", GAMES, ids=lambda game: type(game).__name__)

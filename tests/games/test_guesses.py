@@ -146,7 +146,7 @@ def test_closed_bowls_leak_nothing():
 def test_a_blocked_column_fills_the_bin_or_not(reading, sinks, in_bin):
     game = OnTheTurn(bin_depth=1, bin_is_full=reading)
     state = dk.Playthrough(game, 1).poke(fridge=[Tile("Egg", 0, 7, 1, True)], bin=[Tile("Egg", 1, 8, 1, True)]).state
-    assert (game.sink(state, dk.core.sampling.sample_dealer()), len(state.bin)) == (sinks, in_bin)
+    assert (game.sink(state, dk.rules.sampling.sample_dealer()), len(state.bin)) == (sinks, in_bin)
 
 
 def test_empty_turns_can_be_passed_over_and_a_late_fridge_is_all_waste():

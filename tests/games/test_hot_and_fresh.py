@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import designkit as dk
-from designkit.core.dealer import Dealer
-from designkit.core.grids import OPPOSITE, towards
 from designkit.games import HotAndFresh
+from designkit.rules.dealer import Dealer
+from designkit.rules.grids import OPPOSITE, towards
 
 CORNER = "$ - * ~\n. . | ~\n. . A ~"
 

@@ -16,10 +16,10 @@ from house_rules import PAGES, always, nothing, only_small_tiles_land
 
 import designkit as dk
 from designkit.bots.simple import scratch_dealer
-from designkit.core.grids import Grid
-from designkit.core.referee import legal_moves
 from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn
 from designkit.games.on_the_turn.state import Tile
+from designkit.rules.grids import Grid
+from designkit.rules.referee import legal_moves
 
 DOCS = Path(__file__).parents[2] / "docs" / "games"
 GAMES = [(game, rules) for tried in PAGES.values() for game, rules in tried]
@@ -194,6 +194,6 @@ def test_a_game_names_its_charts_on_the_standard_library_alone():
 
 
 def test_loaded_later_still_works_from_its_released_path():
-    from designkit.core.game import loaded_later
+    from designkit.rules.game import loaded_later
 
     assert loaded_later("math", "sqrt")["sqrt"](9) == 3

@@ -62,7 +62,7 @@ def test_the_path_graph_goes_where_play_goes(rules):
             state = start.copy()
             state.pawns[state.seat], state.hands[seat := state.seat] = space, [card]
             state.met[seat] = [ruler.name for ruler in game.land.gates if ruler.space <= space]
-            game.play(state, ("play", card), dk.core.dealer.SeededDealer(lambda: 0))
+            game.play(state, ("play", card), dk.rules.dealer.SeededDealer(lambda: 0))
             assert state.pawns[seat] == end, (space, card)
 
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import designkit as dk
 from designkit.games import KuhnPoker, Pig
-from designkit.host.host import Host
-from designkit.host.screen import Screen
-from designkit.lab.probability import stream_probability
+from designkit.lab.chance.probability import stream_probability
+from designkit.table.host import Host
+from designkit.table.screen import Screen
 
 DECK = [(rank, suit) for rank in range(13) for suit in range(4)]
 

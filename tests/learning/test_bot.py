@@ -16,19 +16,21 @@ from pig import Pig, hold_at_20
 
 import designkit as dk
 import designkit.games
-from designkit.bots import as_seen, lanes
+from designkit.base.assets import asset
+from designkit.bots import as_seen, packed_rows
 from designkit.bots.learned import GAIN, SHARE, LearnedBot, Senses, read
 from designkit.bots.reading import Reader
-from designkit.core.assets import asset
-from designkit.core.game import overrides
 from designkit.games import Allotment, OnTheTurn
+from designkit.rules.game import overrides
 
 SAMPLES = Path(__file__).parent.parent / "samples"
-ROWS = st.lists(st.integers(-(2**22), 2**22), min_size=lanes.WIDTH, max_size=lanes.WIDTH)
+ROWS = st.lists(st.integers(-(2**22), 2**22), min_size=packed_rows.WIDTH, max_size=packed_rows.WIDTH)
 
 
 def row(**by_lane):
-    return lanes.packed([round(by_lane.get(f"lane{at}", 0) / GAIN * lanes.UNIT / SHARE) for at in range(lanes.WIDTH)])
+    return packed_rows.packed(
+        [round(by_lane.get(f"lane{at}", 0) / GAIN * packed_rows.UNIT / SHARE) for at in range(packed_rows.WIDTH)]
+    )
 
 
 def holds_at_22():
@@ -43,8 +45,10 @@ def test_packed_rows_add_and_score_as_plain_arithmetic_does(position, one, other
         first, *rest = (a + b for a, b in zip(position, move, strict=True))
         return first + sum(max(0, lane) * (-1) ** at for at, lane in enumerate(rest, 1))
 
-    assert lanes.unpacked(lanes.packed(one) + lanes.packed(other)) == [a + b for a, b in zip(one, other, strict=True)]
-    first, second = lanes.scores(lanes.packed(position), map(lanes.packed, (one, other)))
+    assert packed_rows.unpacked(packed_rows.packed(one) + packed_rows.packed(other)) == [
+        a + b for a, b in zip(one, other, strict=True)
+    ]
+    first, second = packed_rows.scores(packed_rows.packed(position), map(packed_rows.packed, (one, other)))
     assert first - second == score(one) - score(other)
 
 

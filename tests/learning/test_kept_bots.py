@@ -8,13 +8,13 @@ import pytest
 from learnable import Signs
 
 import designkit as dk
-from designkit.bots.learned import LearnedBot, Schooling
-from designkit.lab.learn import stream_learn
-from designkit.learning import shelf
+from designkit.bots.learned import LearnedBot, Training
+from designkit.lab.players.learn import stream_learn
+from designkit.learning import bot_cache
 
 
 def trained(games):
-    return LearnedBot({}, schooling=Schooling("Signs()", games))
+    return LearnedBot({}, training=Training("Signs()", games))
 
 
 @functools.cache
@@ -42,18 +42,18 @@ def test_a_bot_is_kept_for_what_the_rules_files_held(game, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     Path("prize.txt").write_text("1")
     dk.Playthrough(game, 1).play_on()
-    shelf.keep(game, bot := trained(10))
+    bot_cache.keep(game, bot := trained(10))
     Path("prize.txt").write_text("2")
-    assert shelf.nearest(game) is None
+    assert bot_cache.nearest(game) is None
     Path("prize.txt").write_text("1")
-    assert shelf.kept(game) is bot
+    assert bot_cache.kept(game) is bot
 
 
 def test_a_bot_is_not_replaced_by_one_with_less_training_even_from_another_kernel():
-    shelf.keep(game := Signs(), trained(100))
-    shelf._in_memory[shelf._file(game)] = trained(10)
+    bot_cache.keep(game := Signs(), trained(100))
+    bot_cache._in_memory[bot_cache._file(game)] = trained(10)
     learned = dk.learn(game, games=40, workers=1)
-    assert shelf.kept(game).schooling.games == 100 and "more training: 100 games" in learned.verdict
+    assert bot_cache.kept(game).training.games == 100 and "more training: 100 games" in learned.verdict
 
 
 def test_a_bot_that_cannot_be_written_says_so_in_its_verdict(tmp_path, monkeypatch):
@@ -68,13 +68,13 @@ def test_a_stopped_bot_is_credited_with_the_time_that_it_had():
         if done:
             stop.set()
         bot = so_far().bot
-    assert 0 < bot.schooling.seconds <= time.perf_counter() - began
+    assert 0 < bot.training.seconds <= time.perf_counter() - began
 
 
 def test_after_a_restart_strategies_carries_on_from_the_kept_bot(monkeypatch):
     bot = dk.learn(Signs(), games=20, workers=1).bot
-    shelf.keep(Signs(), dataclasses.replace(bot, schooling=bot.schooling._replace(games=5000)))
-    shelf._in_memory.clear()
+    bot_cache.keep(Signs(), dataclasses.replace(bot, training=bot.training._replace(games=5000)))
+    bot_cache._in_memory.clear()
     monkeypatch.setattr(
         "designkit.ui.lab_tabs.stream_learn", lambda game, *_, **more: stream_learn(game, games=20, workers=1, **more)
     )
@@ -84,4 +84,4 @@ def test_after_a_restart_strategies_carries_on_from_the_kept_bot(monkeypatch):
     tab.carry_on()
     tab.view.work.wait()
     bench.close()
-    assert shelf.kept(Signs()).schooling.games > 5000
+    assert bot_cache.kept(Signs()).training.games > 5000

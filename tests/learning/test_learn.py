@@ -11,8 +11,8 @@ from designkit.bots.effects import add_effects
 from designkit.bots.reading import Reader
 from designkit.games import Allotment, KuhnPoker, OnTheTurn, RockPaperScissors
 from designkit.games.on_the_turn.state import Tile
-from designkit.lab.learn import stream_learn
-from designkit.learning import shelf
+from designkit.lab.players.learn import stream_learn
+from designkit.learning import bot_cache
 from designkit.learning.rules_of_thumb import Condition, Decision, Pick, Rule, Sample, rules_for
 
 slow = pytest.mark.slow
@@ -84,7 +84,9 @@ def test_a_cluster_learns_the_same_bot():
 def test_the_best_reply_to_rock_is_paper():
     game = RockPaperScissors()
     reply = learn(game, 400, against=always_rock)
-    assert "learnt little" not in reply.verdict and reply.table.won["always_rock"] > 0.95 and shelf.kept(game) is None
+    assert (
+        "learnt little" not in reply.verdict and reply.table.won["always_rock"] > 0.95 and bot_cache.kept(game) is None
+    )
     assert (
         tuple(reply.departures.iloc[0][["theirs", "ours"]]) == ("Rock", "Paper")
         and "“Paper” for “Rock”" in reply.verdict
@@ -107,12 +109,12 @@ def test_it_is_never_worse_than_the_bot_that_it_starts_from():
 def test_a_stop_keeps_the_best_so_far_and_more_carries_on_from_it():
     stop = threading.Event()
     for _, so_far in stream_learn(Signs(), 20, workers=2)(stop):
-        if so_far().bot.schooling.games and not stop.is_set():
+        if so_far().bot.training.games and not stop.is_set():
             stop.set()
     stopped = so_far()
-    assert "stopped" in stopped.verdict and len(stopped.curve) and shelf.kept(Signs()) is not None
+    assert "stopped" in stopped.verdict and len(stopped.curve) and bot_cache.kept(Signs()) is not None
     more = learn(Signs(), 900, start=stopped)
-    assert more.bot.schooling.games > stopped.bot.schooling.games and follows_the_sign(Signs(), more.bot) >= 0.9
+    assert more.bot.training.games > stopped.bot.training.games and follows_the_sign(Signs(), more.bot) >= 0.9
 
 
 @slow
@@ -134,7 +136,7 @@ def test_bad_settings_are_refused(settings):
 def test_learned_names_the_kept_bot_which_adapts_to_a_rule_that_turns_the_game_round(tmp_path):
     game = Signs()
     bot = learn(game, 1200).bot
-    shelf._in_memory.clear()
+    bot_cache._in_memory.clear()
     assert dk.simulate(game, 60, "learned").seats.score.equals(dk.simulate(game, 60, bot).seats.score)
     assert "adapted to these rules" in dk.simulate(game.but(players=3), 12, "learned", workers=1).verdict
     comparison = dk.compare(game, game.but(backwards=True), 80, "learned", workers=1)
@@ -152,9 +154,9 @@ def test_an_edit_to_the_code_does_not_find_the_old_bot():
         pass
 
     learn(Edited(), 40)
-    assert shelf.kept(Edited()) is not None
+    assert bot_cache.kept(Edited()) is not None
     Edited.rounds = 4
-    assert shelf.nearest(Edited()) is None
+    assert bot_cache.nearest(Edited()) is None
 
 
 def test_bots_that_disagree_widen_an_interval():
@@ -231,7 +233,7 @@ def test_a_co_op_has_nobody_to_reply_to():
 
 @pytest.mark.slow
 def test_a_learned_bot_that_is_chosen_at_the_table_is_trained_and_then_seated(monkeypatch):
-    from designkit.lab.learn import stream_learn
+    from designkit.lab.players.learn import stream_learn
 
     monkeypatch.setattr("designkit.ui.table.stream_learn", lambda game: stream_learn(game, 2))
     table = dk.Table(dk.games.Pig(goal=10), 1, ["human", "random"])

@@ -1,7 +1,6 @@
 """What users stored with a release, and the calls that its manual showed. `said.json` is what that release said."""
 
 import json
-from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
@@ -9,8 +8,6 @@ import pytest
 
 import designkit as dk
 import designkit.games
-from designkit.aliases import MOVED
-from designkit.core.game import hook, overrides
 
 RELEASES = {file.parent: json.loads(file.read_text("utf-8")) for file in Path(__file__).parent.glob("*/said.json")}
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -80,15 +77,6 @@ def test_a_comparison_opens_whole_and_plays_the_same_games(stem, said):
     assert_played_alike(both.b)
 
 
-@pytest.mark.parametrize(("old", "new"), MOVED.items())
-def test_what_moved_is_still_at_its_old_path(old, new):
-    def found(path):
-        module, _, name = path.partition(":")
-        return getattr(import_module(f"designkit.{module}"), name) if name else import_module(f"designkit.{module}")
-
-    assert found(old) is found(new)
-
-
 def test_a_playtest_a_bot_and_a_map_open_whole():
     for file in Path(__file__).parent.glob("*/rest.json"):
         said, game = json.loads(file.read_text("utf-8")), dk.games.Pig(goal=20)
@@ -106,25 +94,6 @@ def test_a_playtest_a_bot_and_a_map_open_whole():
 
 def test_every_public_name_is_there():
     assert all(hasattr(dk, name) for name in dk.__all__) and dk._HOMES.keys() <= set(dk.__all__)
-
-
-def test_a_new_hook_gives_way_to_a_rule_or_constant_of_its_name(monkeypatch):
-    monkeypatch.setattr(dk.Game, "bonus", lambda self: "the default", raising=False)
-
-    class WithRule(dk.Game):
-        bonus: int = dk.rule(3)
-
-    class WithConstant(dk.Game):
-        bonus = 4
-
-    class WithHook(dk.Game):
-        def bonus(self):
-            return "its own"
-
-    assert (WithRule(bonus=5).bonus, WithConstant().bonus) == (5, 4)
-    games = WithRule(), WithConstant(), WithHook()
-    assert [hook(game, "bonus")() for game in games] == ["the default", "the default", "its own"]
-    assert [overrides(game, "bonus") for game in games] == [False, False, True]
 
 
 def test_files_that_predate_a_rule_get_the_value_that_they_were_played_by(tmp_path):

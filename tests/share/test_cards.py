@@ -15,16 +15,18 @@ from typer.testing import CliRunner
 
 import designkit as dk
 from designkit import cli
+from designkit.cli.arguments import game_named
 from designkit.draw.decks import decks_of
 from designkit.draw.faces import UNITS_A_MILLIMETRE, front
 from designkit.draw.lettering import fitted
+from designkit.export import starters
 from designkit.export.card_list import wanted_from
 from designkit.export.card_pages import card_pages
 from designkit.export.starters import columns_taken, only_cards
 from designkit.export.tabletop import sheet_shape
 from designkit.export.typesetting import _shaped
 from designkit.games import Allotment, Pig
-from designkit.pages.playable import packed
+from designkit.web.playable import packed
 
 HEADER = "Name,Cost,Type,Power,Text,Art,Qty,Notes\n"
 SHEET = HEADER + "Fox,2,Beast,3,Gain 2 {coin} & <run>,sun.png,3,secret\nWall,1,Keep,6,,,8,\nOld,1,Keep,1,,,0,\n"
@@ -141,7 +143,7 @@ def started(tmp_path, *options):
     (tmp_path / "mine.py").write_text(
         "".join(json.loads((tmp_path / "mine.ipynb").read_text())["cells"][1]["source"]).rpartition("\n")[0]
     )
-    return cli.game_named("mine.py:Mine")()
+    return game_named("mine.py:Mine")()
 
 
 @pytest.mark.slow
@@ -322,7 +324,7 @@ def test_a_starter_says_which_column_it_took_for_what(game, tmp_path):
 
 def test_a_starter_takes_cards_from_another_drive_and_any_title(game, tmp_path, monkeypatch):
     monkeypatch.setattr(os.path, "relpath", lambda *_: ntpath.relpath("D:/deck.csv", "C:/games"))
-    cells = json.loads(cli.starters.notebook("Mine", "*Ore* <b>", Path("a.ipynb"), None, "art/deck.csv"))["cells"]
+    cells = json.loads(starters.notebook("Mine", "*Ore* <b>", Path("a.ipynb"), None, "art/deck.csv"))["cells"]
     assert f"CARDS = {(tmp_path / 'art/deck.csv').as_posix()!r}\n" in cells[1]["source"]
     assert cells[0]["source"][0] == "# \\*Ore\\* \\<b\\>\n"
 

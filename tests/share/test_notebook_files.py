@@ -9,8 +9,8 @@ from jupyter_lab import write_notebook
 from PIL import Image
 
 import designkit as dk
-from designkit.share import pictures
-from designkit.share.page import page_of
+from designkit.web import notebook_copy
+from designkit.web.notebook_page import page_of
 
 START = "import designkit as dk\nfrom designkit.games import *"
 
@@ -34,13 +34,15 @@ def test_with_no_browser_the_charts_stay_live_and_it_says_so(monkeypatch):
     async def no_browser(figures):
         raise FileNotFoundError
 
-    monkeypatch.setattr(pictures, "_charts", no_browser)
+    monkeypatch.setattr(notebook_copy, "_charts", no_browser)
     output = nbformat.v4.new_output(
-        "display_data", {pictures.PARTS: [["figure", {"layout": {"title": {"text": "Wins"}}}]]}
+        "display_data", {notebook_copy.PARTS: [["figure", {"layout": {"title": {"text": "Wins"}}}]]}
     )
     with pytest.warns(UserWarning, match="takes Chrome"):
-        text = pictures.with_pictures(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])]))
-    assert pictures.PLOTLY in text and "<p>Wins</p>" in text
+        text = notebook_copy.with_pictures(
+            nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])])
+        )
+    assert notebook_copy.PLOTLY in text and "<p>Wins</p>" in text
 
 
 @pytest.mark.slow

@@ -8,11 +8,11 @@ import pytest
 from pig import Pig, hold_at_20
 
 import designkit as dk
-from designkit import cli
+from designkit.cli.arguments import game_named
 from designkit.games import Fridge
-from designkit.pages import runtime
-from designkit.pages.playable import packed
-from designkit.pages.values import CannotTravel
+from designkit.web import runtime
+from designkit.web.playable import packed
+from designkit.web.values import CannotTravel
 
 MODULE = """
 from __future__ import annotations
@@ -54,13 +54,13 @@ class Unseeded(Draw):
 def test_only_what_the_game_needs_travels_and_a_copy_that_plays_otherwise_does_not(tmp_path):
     (tmp_path / "mine.py").write_text(MODULE)
     (tmp_path / "mine.csv").write_text("name\nAsh\nOak\n")
-    table = packed(cli.game_named(f"{tmp_path}/mine.py:Draw")(), ["human", "random"])
+    table = packed(game_named(f"{tmp_path}/mine.py:Draw")(), ["human", "random"])
     assert {"Suit", "Card", "DECK", "double", "worth", "Draw"} <= (names := {step[2] for step in table["steps"]})
     assert not names & {"UNUSED", "Unseeded", "np"}
     values = [table["table"], *(step[3] for step in table["steps"] if step[0] == "value")]
     assert all(str(tmp_path).encode() not in base64.b64decode(value) for value in values)
     with pytest.raises(CannotTravel, match="plays other games"):
-        packed(cli.game_named(f"{tmp_path}/mine.py:Unseeded")(), ["human", "random"])
+        packed(game_named(f"{tmp_path}/mine.py:Unseeded")(), ["human", "random"])
 
 
 @pytest.mark.slow

@@ -9,9 +9,9 @@ from pig import Pig
 
 import designkit as dk
 from designkit import stats
+from designkit.engine.rules_code import code_digest
 from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn, TicTacToe
-from designkit.host.guest import Guest
-from designkit.runs.rules_code import code_digest
+from designkit.table.page_table import PageTable
 
 
 def played(folder, name, game, seed, steps=None, note=""):
@@ -132,7 +132,7 @@ def race(tmp_path_factory):
 
 def sent_back(file, game, messages, seats=("human", "walker")):
     """From a page that was reloaded after these messages."""
-    first, again = (Guest(game, list(seats), {}, [], 1, file.stem, code_digest(game)) for _ in range(2))
+    first, again = (PageTable(game, list(seats), {}, [], 1, file.stem, code_digest(game)) for _ in range(2))
     replies = [json.loads(first.answer(json.dumps(message))) for message in messages]
     assert not any(reply["error"] for reply in replies)
     again.catch_up(json.dumps([reply["record"] for reply in replies if reply["record"]]))

@@ -17,13 +17,13 @@ from nbformat import v4
 from PIL import Image
 
 import designkit as dk
-from designkit.core.folders import without_folders
+from designkit.base.folders import without_folders
 from designkit.draw import faces, photos
 from designkit.draw.decks import decks_of
-from designkit.pages.playable import packed
-from designkit.pages.values import CannotTravel
 from designkit.play.outgoing import outgoing_tables
-from designkit.share.cells import without_comments
+from designkit.web.notebook_cells import without_comments
+from designkit.web.playable import packed
+from designkit.web.values import CannotTravel
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from designkit import draw as d
-from designkit.core.game import Move, View
-from designkit.core.referee import legal_moves
-from designkit.core.words import counted, seat_name
+from designkit.base.words import counted, seat_name
 from designkit.games.candyland import art
 from designkit.games.candyland.land import RANK, Land, Ruler
 from designkit.games.candyland.state import CandylandState as State
+from designkit.rules.game import Move, View
+from designkit.rules.referee import legal_moves
 
 if TYPE_CHECKING:
     from designkit.games.candyland.game import Candyland

@@ -6,10 +6,10 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from designkit.bots import never_peeks
-from designkit.core.game import Move
 from designkit.games.candyland.land import RANK, Ruler
 from designkit.games.candyland.state import Battle
 from designkit.games.candyland.state import CandylandState as State
+from designkit.rules.game import Move
 
 if TYPE_CHECKING:
     from designkit.games.candyland.game import Candyland

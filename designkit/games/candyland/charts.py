@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from designkit import stats
+from designkit.base.errors import SettingError, suggest, whole_number
+from designkit.base.words import capital, counted, listed, number, percent
 from designkit.bots.simple import scratch_dealer
-from designkit.core.errors import SettingError, suggest, whole_number
-from designkit.core.game import View
-from designkit.core.words import capital, counted, listed, number, percent
 from designkit.draw.palette import ACCENT, BASELINE, INK, WARNING, mix
 from designkit.draw.plots import Flow, Link, Network, Node, Plot, Series
 from designkit.games.candyland import art
@@ -18,6 +18,7 @@ from designkit.games.candyland.bots import planner
 from designkit.games.candyland.jumps import path_graph
 from designkit.games.candyland.land import Ruler
 from designkit.games.candyland.state import Battle
+from designkit.rules.game import View
 
 _GOLD = "#c08a1e"
 _LONGEST_BATTLE = 100
@@ -199,8 +200,6 @@ def encounters(runs: Any) -> Flow:
 
 
 def walls(runs: Any) -> Plot:
-    from designkit import stats
-
     rows = []
     for name, fought in _battles(runs).groupby("ruler"):
         by_game = fought.groupby("game")[["turns", "battles"]].sum()
@@ -256,8 +255,6 @@ def battle_turns(
 
 def _lengths(game: Any, hand: Sequence[str], ruler: Ruler, standing: list[str], gained: int, battles: int) -> Plot:
     import numpy as np
-
-    from designkit import stats
 
     lengths = battle_turns(game, hand, ruler, standing, gained, battles)
     counts = np.bincount(lengths)[1:]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from designkit.core.errors import suggest
-from designkit.core.words import seat_name
+from designkit.base.errors import suggest
+from designkit.base.words import seat_name
 from designkit.games.candyland.land import RANK
 from designkit.games.candyland.state import Battle, CandylandState
 

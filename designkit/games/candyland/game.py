@@ -8,21 +8,21 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from designkit.core.assets import asset
-from designkit.core.cache import Answers
-from designkit.core.components import Components, folded
-from designkit.core.dealer import Dealer, Event
-from designkit.core.errors import RuleError
-from designkit.core.game import Bot, Game, Move, View
-from designkit.core.piles import deal, draw_from
-from designkit.core.rule import rule
-from designkit.core.state import Outcome
+from designkit.base.assets import asset
+from designkit.base.cache import Answers
+from designkit.base.errors import RuleError
 from designkit.games.candyland import board, bots, charts, checks, jumps, land, meetings, pathfinder, printed, wording
 from designkit.games.candyland.land import COLOURS, RANK, STICKY, Land, Ruler
 from designkit.games.candyland.path_scene import PathScene
 from designkit.games.candyland.state import Battle, OpenHandsState
 from designkit.games.candyland.state import CandylandState as State
 from designkit.games.marks import Advice, advised, guess
+from designkit.rules.dealer import Dealer, Event
+from designkit.rules.game import Bot, Game, Move, View
+from designkit.rules.piles import deal, draw_from
+from designkit.rules.rule import rule
+from designkit.rules.state import Outcome
+from designkit.sheets.components import Components, folded
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from designkit.core import tracks
-from designkit.core.components import Column, Components, Row, Schema, folded, one_of
-from designkit.core.errors import FileError
+from designkit.base.errors import FileError
+from designkit.rules import tracks
+from designkit.sheets.components import Column, Components, Row, Schema, folded, one_of
 
 COLOURS = ("red", "orange", "yellow", "green", "blue", "purple")
 RANK = {colour: rank for rank, colour in enumerate(COLOURS)}

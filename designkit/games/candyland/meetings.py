@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from designkit.core.errors import SettingError
+from designkit.base.errors import SettingError
 
 if TYPE_CHECKING:
     import networkx as nx

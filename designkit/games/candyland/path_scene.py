@@ -5,15 +5,15 @@ from statistics import fmean, stdev
 from typing import TYPE_CHECKING, Any
 
 from designkit import draw as d
-from designkit.core.errors import FileError, SettingError
-from designkit.core.game import View
-from designkit.core.words import capital, counted, listed, percent
+from designkit.base.errors import FileError, SettingError
+from designkit.base.words import capital, counted, listed, percent
 from designkit.draw.plots import Control, Drawing
 from designkit.draw.scenes import Scene, acting
 from designkit.games.candyland import art, board, charts
 from designkit.games.candyland.jumps import Jump, Jumps
 from designkit.games.candyland.land import Ruler
 from designkit.games.candyland.state import CandylandState as State
+from designkit.rules.game import View
 
 if TYPE_CHECKING:
     from designkit.games.candyland.game import Candyland

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from designkit import draw as d
-from designkit.core.components import folded
 from designkit.games.candyland import art, board
 from designkit.games.candyland.land import COLOURS, RANK, Ruler
+from designkit.sheets.components import folded
 
 if TYPE_CHECKING:
     from designkit.games.candyland.game import Candyland

@@ -1,7 +1,7 @@
 from typing import Literal, NamedTuple
 
-from designkit.core.declarations import hidden, per_seat, private
-from designkit.core.state import State
+from designkit.rules.declarations import hidden, per_seat, private
+from designkit.rules.state import State
 
 
 class Battle(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from designkit.core.components import folded
-from designkit.core.dealer import Event
-from designkit.core.game import Move
-from designkit.core.words import capital, counted, listed, plain, seat_name
+from designkit.base.words import capital, counted, listed, plain, seat_name
 from designkit.games.candyland.state import CandylandState
+from designkit.rules.dealer import Event
+from designkit.rules.game import Move
+from designkit.sheets.components import folded
 
 if TYPE_CHECKING:
     from designkit.games.candyland.game import Candyland

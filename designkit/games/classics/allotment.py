@@ -4,18 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from designkit.core import piles
-from designkit.core.assets import asset
-from designkit.core.components import Column, Components, Row, Schema
-from designkit.core.dealer import Dealer, Event
-from designkit.core.declarations import per_seat
-from designkit.core.errors import RuleError, suggest
-from designkit.core.face import Face
-from designkit.core.game import Game, Move, View
-from designkit.core.rule import rule
-from designkit.core.state import Outcome, State
-from designkit.core.words import counted, seat_name
+from designkit.base.assets import asset
+from designkit.base.errors import RuleError, suggest
+from designkit.base.words import counted, seat_name
 from designkit.games.classics import allotment_board
+from designkit.rules import piles
+from designkit.rules.dealer import Dealer, Event
+from designkit.rules.declarations import per_seat
+from designkit.rules.game import Game, Move, View
+from designkit.rules.rule import rule
+from designkit.rules.state import Outcome, State
+from designkit.sheets.components import Column, Components, Row, Schema
+from designkit.sheets.face import Face
 
 CARDS = Schema(
     Column("name", unique=True),

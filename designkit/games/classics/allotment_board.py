@@ -4,8 +4,8 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from designkit import draw as d
-from designkit.core.components import Row
-from designkit.core.words import counted
+from designkit.base.words import counted
+from designkit.sheets.components import Row
 
 if TYPE_CHECKING:
     from designkit.games.classics.allotment import Allotment, AllotmentState

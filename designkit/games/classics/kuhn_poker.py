@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from designkit import draw as d
-from designkit.core.dealer import Dealer, Event
-from designkit.core.declarations import hidden, per_seat, private
-from designkit.core.game import Bot, Game, View
-from designkit.core.state import Outcome, State
-from designkit.core.words import counted, listed, seat_name
+from designkit.base.words import counted, listed, seat_name
+from designkit.rules.dealer import Dealer, Event
+from designkit.rules.declarations import hidden, per_seat, private
+from designkit.rules.game import Bot, Game, View
+from designkit.rules.state import Outcome, State
 
 CARDS = ("Jack", "Queen", "King")
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from designkit import draw as d
-from designkit.core.dealer import Dealer
-from designkit.core.declarations import per_seat
-from designkit.core.game import Bot, Game, View
-from designkit.core.rule import rule
-from designkit.core.state import Outcome, State
+from designkit.rules.dealer import Dealer
+from designkit.rules.declarations import per_seat
+from designkit.rules.game import Bot, Game, View
+from designkit.rules.rule import rule
+from designkit.rules.state import Outcome, State
 
 
 class PigState(State):

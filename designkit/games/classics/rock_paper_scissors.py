@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from designkit import draw as d
-from designkit.core.dealer import Dealer
-from designkit.core.declarations import per_seat, sealed
-from designkit.core.game import Game, View
-from designkit.core.rule import rule
-from designkit.core.secret_moves import seal
-from designkit.core.state import Outcome, State
-from designkit.core.words import seat_name
+from designkit.base.words import seat_name
+from designkit.rules.dealer import Dealer
+from designkit.rules.declarations import per_seat, sealed
+from designkit.rules.game import Game, View
+from designkit.rules.rule import rule
+from designkit.rules.secret_moves import seal
+from designkit.rules.state import Outcome, State
 
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
 _SIGNS = {

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 
 from designkit import draw as d
-from designkit.core.dealer import Dealer
-from designkit.core.declarations import per_seat
-from designkit.core.game import Game, View
-from designkit.core.rule import rule
-from designkit.core.state import Outcome, State
-from designkit.core.tracks import advance
+from designkit.rules.dealer import Dealer
+from designkit.rules.declarations import per_seat
+from designkit.rules.game import Game, View
+from designkit.rules.rule import rule
+from designkit.rules.state import Outcome, State
+from designkit.rules.tracks import advance
 
 LADDERS = {1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100}
 SNAKES = {16: 6, 47: 26, 49: 11, 56: 53, 62: 19, 64: 60, 87: 24, 93: 73, 95: 75, 98: 78}

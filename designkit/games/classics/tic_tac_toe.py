@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from designkit import draw as d
-from designkit.core.dealer import Dealer
-from designkit.core.game import Game, View
-from designkit.core.state import Outcome, State
+from designkit.rules.dealer import Dealer
+from designkit.rules.game import Game, View
+from designkit.rules.state import Outcome, State
 
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 PARTNERS = [

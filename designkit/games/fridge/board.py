@@ -5,11 +5,11 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from designkit import draw as d
-from designkit.core.game import Move, View
-from designkit.core.referee import legal_moves
-from designkit.core.words import counted
+from designkit.base.words import counted
 from designkit.draw.palette import WARNING
 from designkit.games.fridge.state import Candies, FridgeState
+from designkit.rules.game import Move, View
+from designkit.rules.referee import legal_moves
 
 if TYPE_CHECKING:
     from designkit.games.fridge.game import Fridge

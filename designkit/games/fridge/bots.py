@@ -5,8 +5,8 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from designkit.bots.simple import best, scratch_dealer
-from designkit.core.game import Move
 from designkit.games.fridge.state import Candies, FridgeState
+from designkit.rules.game import Move
 
 if TYPE_CHECKING:
     from designkit.games.fridge.game import Fridge

@@ -9,19 +9,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
-from designkit.core.assets import asset
-from designkit.core.components import Column, Components, Schema
-from designkit.core.dealer import Dealer, Event
-from designkit.core.errors import RuleError, suggest
-from designkit.core.game import Bot, Game, Move, View
-from designkit.core.piles import deal_round
-from designkit.core.rule import rule
-from designkit.core.state import Outcome
-from designkit.core.words import counted, listed, seat_name
+from designkit.base.assets import asset
+from designkit.base.errors import RuleError, suggest
+from designkit.base.words import counted, listed, seat_name
 from designkit.draw.pieces import SYMBOLS
 from designkit.games.fridge import board, bots, outlook, printed, schemer
 from designkit.games.fridge.state import Candies, ClosedBowlsState, FridgeState
 from designkit.games.marks import Advice, advised, guess
+from designkit.rules.dealer import Dealer, Event
+from designkit.rules.game import Bot, Game, Move, View
+from designkit.rules.piles import deal_round
+from designkit.rules.rule import rule
+from designkit.rules.state import Outcome
+from designkit.sheets.components import Column, Components, Schema
 
 FEWEST_FOR_A_SWAP = 3
 """Under the shipped rules. Play goes by `Fridge.fewest_for_a_swap`, which follows house rules."""

@@ -4,10 +4,10 @@ from collections import Counter
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING
 
-from designkit.core.chance import stream
-from designkit.core.dealer import SeededDealer
-from designkit.core.errors import DrawError
+from designkit.base.errors import DrawError
 from designkit.games.fridge.state import FridgeState
+from designkit.rules.chance import stream
+from designkit.rules.dealer import SeededDealer
 
 if TYPE_CHECKING:
     from designkit.games.fridge.game import Fridge

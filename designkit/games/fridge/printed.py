@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from designkit import draw as d
-from designkit.core.words import seat_name
+from designkit.base.words import seat_name
 from designkit.games.fridge import board
 from designkit.games.fridge.state import FridgeState
 

@@ -1,7 +1,7 @@
 from typing import Literal
 
-from designkit.core.declarations import per_seat, private
-from designkit.core.state import State
+from designkit.rules.declarations import per_seat, private
+from designkit.rules.state import State
 
 Candies = dict[str, int]
 

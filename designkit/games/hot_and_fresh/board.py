@@ -6,10 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from designkit import draw as d
-from designkit.core.game import Move, View
-from designkit.core.grids import around
-from designkit.core.referee import legal_moves
-from designkit.core.words import capital, counted, percent
+from designkit.base.words import capital, counted, percent
 from designkit.draw.palette import WARNING
 from designkit.games.hot_and_fresh import panels, scenery
 from designkit.games.hot_and_fresh.roads import Distances, Roads
@@ -18,6 +15,9 @@ from designkit.games.hot_and_fresh.scenery import CELL
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.town import Space, Town
+from designkit.rules.game import Move, View
+from designkit.rules.grids import around
+from designkit.rules.referee import legal_moves
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

@@ -6,14 +6,14 @@ from math import inf
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from designkit.base.cache import remembered
 from designkit.bots import never_peeks
-from designkit.core.cache import remembered
-from designkit.core.game import Move
 from designkit.games.hot_and_fresh import planning
 from designkit.games.hot_and_fresh.roads import Distances, Roads
 from designkit.games.hot_and_fresh.state import Exit
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.town import Space
+from designkit.rules.game import Move
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

@@ -6,12 +6,13 @@ Libraries are imported where they are used, since playing needs none.
 from collections import Counter
 from typing import Any
 
-from designkit.core.game import View
-from designkit.core.words import a_percent, capital, number, percent, seat_name
+from designkit import stats
+from designkit.base.words import a_percent, capital, number, percent, seat_name
 from designkit.draw.palette import ACCENT, BASELINE, FAINT, INK, WARNING, seat_colour
 from designkit.draw.plots import Link, Network, Node, Plot, Series
 from designkit.games.hot_and_fresh.scenery import LAMPS
 from designkit.games.hot_and_fresh.town import Space, Town
+from designkit.rules.game import View
 
 _FAINT_STREET, _SIDE, _AMBER = "#cfd3da", "#8e5bc7", "#f0a020"
 _LAMP_SHAPES = {"red": "square", "yellow": "diamond", "green": "circle"}
@@ -203,8 +204,6 @@ def choke_points(runs: Any) -> Plot:
     """Betweenness is what the map alone predicts: the share of all shortest trips that pass through."""
     import networkx as nx
     import numpy as np
-
-    from designkit import stats
 
     town = runs.game.map
     graph = nx.Graph((link.start, link.end) for link in _plain_streets(town))

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from designkit.core.game import Move
 from designkit.games.hot_and_fresh import planning
 from designkit.games.hot_and_fresh.bots import distances
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
+from designkit.rules.game import Move
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

@@ -12,16 +12,9 @@ from itertools import repeat
 from math import comb
 from typing import TYPE_CHECKING, Any, Self
 
-from designkit.core.assets import asset
-from designkit.core.cache import Answers
-from designkit.core.components import Components, folded
-from designkit.core.dealer import Dealer, Event
-from designkit.core.errors import RuleError
-from designkit.core.game import Bot, Game, Move, View
-from designkit.core.grids import HEADINGS, OPPOSITE, around
-from designkit.core.piles import deal, draw_from
-from designkit.core.rule import rule
-from designkit.core.state import Outcome
+from designkit.base.assets import asset
+from designkit.base.cache import Answers
+from designkit.base.errors import RuleError
 from designkit.games.hot_and_fresh import (
     board,
     bots,
@@ -44,6 +37,13 @@ from designkit.games.hot_and_fresh.street_scene import StreetScene
 from designkit.games.hot_and_fresh.survey import Survey
 from designkit.games.hot_and_fresh.town import Space, Town, read_town
 from designkit.games.marks import Advice, advised, guess
+from designkit.rules.dealer import Dealer, Event
+from designkit.rules.game import Bot, Game, Move, View
+from designkit.rules.grids import HEADINGS, OPPOSITE, around
+from designkit.rules.piles import deal, draw_from
+from designkit.rules.rule import rule
+from designkit.rules.state import Outcome
+from designkit.sheets.components import Components, folded
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -7,7 +7,7 @@ from random import Random
 from statistics import fmean, stdev
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from designkit.core.errors import SettingError
+from designkit.base.errors import SettingError
 from designkit.games.hot_and_fresh import routing
 from designkit.games.hot_and_fresh.roads import Distances, Roads
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT

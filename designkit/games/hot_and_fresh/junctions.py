@@ -8,9 +8,9 @@ from itertools import chain
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from designkit.core.grids import HEADINGS, OPPOSITE
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.town import Space
+from designkit.rules.grids import HEADINGS, OPPOSITE
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

@@ -6,12 +6,12 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from designkit.bots import never_peeks
-from designkit.core.game import Move
-from designkit.core.grids import OPPOSITE
 from designkit.games.hot_and_fresh import bots, planning
 from designkit.games.hot_and_fresh.roads import Distances
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.town import Space
+from designkit.rules.game import Move
+from designkit.rules.grids import OPPOSITE
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

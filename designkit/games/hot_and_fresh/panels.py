@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from designkit import draw as d
-from designkit.core.game import Move, View
-from designkit.core.words import capital, counted, number, percent
+from designkit.base.words import capital, counted, number, percent
 from designkit.draw.palette import WARNING
 from designkit.games.hot_and_fresh import scenery
 from designkit.games.hot_and_fresh.parts import ROTATIONS, Order
 from designkit.games.hot_and_fresh.routing import Route
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
+from designkit.rules.game import Move, View
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

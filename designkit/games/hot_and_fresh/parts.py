@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from designkit.core.chance import stream
-from designkit.core.components import Column, Components, Schema, folded, one_of
-from designkit.core.dealer import SeededDealer
-from designkit.core.errors import FileError
+from designkit.base.errors import FileError
 from designkit.games.hot_and_fresh.town import Space, Town
+from designkit.rules.chance import stream
+from designkit.rules.dealer import SeededDealer
+from designkit.sheets.components import Column, Components, Schema, folded, one_of
 
 ROTATIONS = {
     "straight": ("ns", "ew"),

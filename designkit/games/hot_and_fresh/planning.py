@@ -5,11 +5,11 @@ from itertools import permutations
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from designkit.core.grids import HEADINGS, around
 from designkit.games.hot_and_fresh.parts import ROTATIONS
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.survey import Shortcut
 from designkit.games.hot_and_fresh.town import Space
+from designkit.rules.grids import HEADINGS, around
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from designkit import draw as d
-from designkit.core.words import capital, counted, listed
+from designkit.base.words import capital, counted, listed
 from designkit.games.hot_and_fresh import board, panels, scenery
 from designkit.games.hot_and_fresh.parts import HOUSE, Order
 from designkit.games.hot_and_fresh.scenery import CELL

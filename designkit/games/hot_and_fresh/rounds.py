@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from designkit import draw as d
-from designkit.core.dealer import NEW_TURN
-from designkit.core.game import View
-from designkit.core.words import counted, percent
+from designkit.base.words import counted, percent
 from designkit.draw.plots import Drawing
 from designkit.draw.scenes import Scene
 from designkit.games.hot_and_fresh import board, scenery
@@ -15,6 +13,8 @@ from designkit.games.hot_and_fresh.board import at, square
 from designkit.games.hot_and_fresh.scenery import CELL
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.town import Space
+from designkit.rules.dealer import NEW_TURN
+from designkit.rules.game import View
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

@@ -8,13 +8,13 @@ from itertools import count
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from designkit.core.errors import SettingError, suggest
-from designkit.core.game import Move
-from designkit.core.words import counted, percent
+from designkit.base.errors import SettingError, suggest
+from designkit.base.words import counted, percent
 from designkit.games.hot_and_fresh.roads import Distances, Roads
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.state import SideStreet
 from designkit.games.hot_and_fresh.town import Space
+from designkit.rules.game import Move
 
 if TYPE_CHECKING:
     import networkx as nx

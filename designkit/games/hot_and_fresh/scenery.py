@@ -3,8 +3,8 @@
 from functools import cache
 
 from designkit import draw as d
-from designkit.core.grids import HEADINGS
 from designkit.draw.palette import WARNING
+from designkit.rules.grids import HEADINGS
 
 CELL = 34
 ASPHALT, GRASS, WATER, KERB = "#555b68", "#d3e6bd", "#a9d3e8", "#e9e4d6"

@@ -1,8 +1,8 @@
 from typing import Literal, NamedTuple
 
-from designkit.core.declarations import hidden, per_seat, private
-from designkit.core.state import State
 from designkit.games.hot_and_fresh.town import Space
+from designkit.rules.declarations import hidden, per_seat, private
+from designkit.rules.state import State
 
 Light = Literal["green", "yellow", "red"]
 NEXT_LIGHT: dict[str, Light] = {"green": "yellow", "yellow": "red", "red": "green"}

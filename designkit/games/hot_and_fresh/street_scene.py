@@ -5,9 +5,8 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from designkit import draw as d
-from designkit.core.errors import SettingError
-from designkit.core.game import View
-from designkit.core.words import capital, counted, number, percent, seat_name
+from designkit.base.errors import SettingError
+from designkit.base.words import capital, counted, number, percent, seat_name
 from designkit.draw.palette import WARNING
 from designkit.draw.plots import Control, Drawing
 from designkit.draw.scenes import Scene, acting
@@ -18,6 +17,7 @@ from designkit.games.hot_and_fresh.scenery import CELL
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT, SideStreet
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.town import Space
+from designkit.rules.game import View
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

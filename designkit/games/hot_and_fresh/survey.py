@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from designkit.core.chance import stream
-from designkit.core.dealer import SeededDealer
-from designkit.core.grids import OPPOSITE
 from designkit.games.hot_and_fresh.roads import Distances, Roads
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit
 from designkit.games.hot_and_fresh.town import Space
+from designkit.rules.chance import stream
+from designkit.rules.dealer import SeededDealer
+from designkit.rules.grids import OPPOSITE
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

@@ -8,12 +8,12 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
 
-from designkit.core.assets import asset
-from designkit.core.cautions import gathered_cautions
-from designkit.core.errors import FileError
-from designkit.core.files import PathLike, decode, read_bytes, require_ending, user_path, write_atomically
-from designkit.core.grids import HEADINGS, towards
-from designkit.core.tables.report import first_few
+from designkit.base.assets import asset
+from designkit.base.cautions import gathered_cautions
+from designkit.base.errors import FileError
+from designkit.base.files import PathLike, decode, read_bytes, require_ending, user_path, write_atomically
+from designkit.rules.grids import HEADINGS, towards
+from designkit.sheets.report import first_few
 
 Space = tuple[int, int]
 """Column and row, from 1."""

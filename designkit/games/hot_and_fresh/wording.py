@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from designkit.core.dealer import Event
-from designkit.core.game import Move
-from designkit.core.grids import HEADINGS
-from designkit.core.words import capital, counted, listed, plain
+from designkit.base.words import capital, counted, listed, plain
 from designkit.games.hot_and_fresh.state import HotAndFreshState
+from designkit.rules.dealer import Event
+from designkit.rules.game import Move
+from designkit.rules.grids import HEADINGS
 
 if TYPE_CHECKING:
     from designkit.games.hot_and_fresh.game import HotAndFresh

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from designkit import draw as d
-from designkit.core.grids import Shape
+from designkit.rules.grids import Shape
 
 _GREEN, _OFF = "#4c9a3f", "#b9b98a"
 # Each icon is a few paths in a box of 28, as (outline, paint).

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from designkit import draw as d
-from designkit.core import grids
-from designkit.core.game import Move, View
-from designkit.core.referee import legal_moves
-from designkit.core.words import counted, number
+from designkit.base.words import counted, number
 from designkit.games.on_the_turn import art
 from designkit.games.on_the_turn.state import OnTheTurnState as State
 from designkit.games.on_the_turn.state import Tile
+from designkit.rules import grids
+from designkit.rules.game import Move, View
+from designkit.rules.referee import legal_moves
 
 if TYPE_CHECKING:
     from designkit.games.on_the_turn.game import OnTheTurn

@@ -6,10 +6,10 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from designkit.bots.simple import best
-from designkit.core.game import Move
-from designkit.core.grids import Grid
 from designkit.games.on_the_turn.state import OnTheTurnState as State
 from designkit.games.on_the_turn.state import Tile
+from designkit.rules.game import Move
+from designkit.rules.grids import Grid
 
 if TYPE_CHECKING:
     from designkit.games.on_the_turn.game import OnTheTurn

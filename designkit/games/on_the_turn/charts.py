@@ -6,7 +6,8 @@ Libraries are imported where they are used, since playing needs none.
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from designkit.core.words import percent
+from designkit import stats
+from designkit.base.words import percent
 from designkit.draw.palette import ACCENT, WARNING
 from designkit.draw.plots import Flow, Heat, Link, Plot, Series
 
@@ -26,8 +27,6 @@ def _first(events: Any) -> int | None:
 def _rate(hits: Any, trials: Any, games: int) -> "Estimate":
     """Hits a trial. Trials in one game hang together, so the interval is widened by how much games differ."""
     import numpy as np
-
-    from designkit import stats
 
     top, bottom = (np.bincount(events.game.astype(int), minlength=games) for events in (hits, trials))
     if not bottom.sum():
@@ -137,8 +136,6 @@ def recipes(runs: Any) -> Plot:
 
 
 def recipe_worth(runs: Any) -> Plot:
-    from designkit import stats
-
     held = runs.events("recipe", "recipe").merge(runs.seats[["game", "seat", "won"]])
     rows = {name: (stats.share(some.won), int(some.game[some.won.idxmax()])) for name, some in held.groupby("recipe")}
     order = _ranked(rows)

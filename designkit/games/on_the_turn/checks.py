@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from designkit.core import grids
-from designkit.core.errors import suggest
-from designkit.core.words import seat_name
+from designkit.base.errors import suggest
+from designkit.base.words import seat_name
 from designkit.games.on_the_turn.state import OnTheTurnState, Tile
+from designkit.rules import grids
 
 if TYPE_CHECKING:
     from designkit.games.on_the_turn.game import OnTheTurn

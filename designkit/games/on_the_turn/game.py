@@ -8,21 +8,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from designkit.core import grids
-from designkit.core.assets import asset
-from designkit.core.cache import Answers, remembered
-from designkit.core.components import Components
-from designkit.core.dealer import Dealer, Event
-from designkit.core.errors import RuleError
-from designkit.core.game import Bot, Game, Move, View
-from designkit.core.grids import Grid, Squares
-from designkit.core.piles import deal, draw_from
-from designkit.core.rule import rule
-from designkit.core.state import Outcome
+from designkit.base.assets import asset
+from designkit.base.cache import Answers, remembered
+from designkit.base.errors import RuleError
 from designkit.games.marks import Advice, advised, guess
 from designkit.games.on_the_turn import board, bots, charts, checks, pantry, printed, wording
 from designkit.games.on_the_turn.state import OnTheTurnState as State
 from designkit.games.on_the_turn.state import Tile
+from designkit.rules import grids
+from designkit.rules.dealer import Dealer, Event
+from designkit.rules.game import Bot, Game, Move, View
+from designkit.rules.grids import Grid, Squares
+from designkit.rules.piles import deal, draw_from
+from designkit.rules.rule import rule
+from designkit.rules.state import Outcome
+from designkit.sheets.components import Components
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from designkit.core import grids
-from designkit.core.components import Column, Components, Row, Schema, folded
-from designkit.core.errors import suggest
+from designkit.base.errors import suggest
+from designkit.rules import grids
+from designkit.sheets.components import Column, Components, Row, Schema, folded
 
 MOST_SOCKETS = 8
 INGREDIENTS = Schema(

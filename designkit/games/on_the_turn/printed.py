@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from designkit import draw as d
-from designkit.core import grids
-from designkit.core.words import counted, percent
+from designkit.base.words import counted, percent
 from designkit.games.on_the_turn import art
 from designkit.games.on_the_turn.board import SQUARE, cabinet
+from designkit.rules import grids
 
 if TYPE_CHECKING:
     from designkit.games.on_the_turn.game import OnTheTurn

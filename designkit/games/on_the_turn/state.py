@@ -1,7 +1,7 @@
 from typing import Literal, NamedTuple
 
-from designkit.core.declarations import per_seat
-from designkit.core.state import State
+from designkit.rules.declarations import per_seat
+from designkit.rules.state import State
 
 
 class Tile(NamedTuple):

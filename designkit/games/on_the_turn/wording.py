@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from designkit.core.dealer import Event
-from designkit.core.game import Move
-from designkit.core.words import capital, counted, plain, seat_name
+from designkit.base.words import capital, counted, plain, seat_name
 from designkit.games.on_the_turn.state import OnTheTurnState
+from designkit.rules.dealer import Event
+from designkit.rules.game import Move
 
 if TYPE_CHECKING:
     from designkit.games.on_the_turn.game import OnTheTurn

@@ -12,15 +12,15 @@ import numpy as np
 
 from designkit import stats
 from designkit.bots import bot_name
-from designkit.core.game import Bot, Game
+from designkit.engine.job import Job
+from designkit.engine.tasks import Tasks
 from designkit.lab.balance.mentions import Taking
 from designkit.lab.balance.orders import FREE, Order, play_stretches, under
 from designkit.lab.runs import Runs
 from designkit.learning.aim import Aim
 from designkit.play.batch import Batch, listed_field
 from designkit.play.match import Match
-from designkit.runs.errands import Errands
-from designkit.runs.job import Job
+from designkit.rules.game import Bot, Game
 
 _ROUND_SECONDS = 1.0
 
@@ -60,7 +60,7 @@ class Bench:
         self.jobs: dict[Any, Job] = {}
         """By order; or by the bot that plays in the seat's place."""
         self._results: dict[Any, Results] = {}
-        self._errands: Errands
+        self._tasks: Tasks
         self.job(FREE)
 
     def copy(self) -> "Bench":
@@ -78,16 +78,16 @@ class Bench:
 
     @contextlib.contextmanager
     def in_session(self, workers: Any, stop: threading.Event) -> Iterator[None]:
-        self._errands = Errands(self.match, workers, stop)
-        with contextlib.closing(self._errands):
+        self._tasks = Tasks(self.match, workers, stop)
+        with contextlib.closing(self._tasks):
             yield
 
     def has_time(self, until: float) -> bool:
-        return time.perf_counter() < until and not self._errands.stop.is_set()
+        return time.perf_counter() < until and not self._tasks.stop.is_set()
 
     def play(self, orders: Iterable[Any], games: int, until: float) -> Iterator[None]:
         """Brings those up to so many games, side by side, until that time."""
-        jobs, hands = {order: self.job(order) for order in orders}, self._errands.hands
+        jobs, hands = {order: self.job(order) for order in orders}, self._tasks.hands
         while (short := {order: job for order, job in jobs.items() if job.played < games}) and self.has_time(until):
             timed, seconds = (sum(getattr(job, part) for job in self.jobs.values()) for part in ("timed", "seconds"))
             room = hands * min(_ROUND_SECONDS, until - time.perf_counter()) * timed / seconds if seconds else hands
@@ -106,10 +106,10 @@ class Bench:
 
     def _play(self, shares: list[list[tuple[Any, int, int]]]) -> Iterator[None]:
         results: dict[int, list[Batch]] = {}
-        yield from self._errands.run([partial(play_stretches, self.taking, share) for share in shares], results)
+        yield from self._tasks.run([partial(play_stretches, self.taking, share) for share in shares], results)
         done = [(order, batch) for at in results for (order, _, _), batch in zip(shares[at], results[at], strict=True)]
         for order, batch in sorted(done, key=lambda each: each[1].start):
-            batch.interrupted &= not self._errands.stop.is_set()
+            batch.interrupted &= not self._tasks.stop.is_set()
             if batch.start == (job := self.jobs[order]).played:
                 job.wanted = max(1, batch.start + len(batch))
                 job.add(batch)

@@ -5,12 +5,12 @@ import time
 from collections.abc import Iterator, Sequence
 
 from designkit import stats
-from designkit.core.components import Components
 from designkit.lab.balance.appraisal import ALPHA, FAIR_FLOOR, STRONG, STRONG_MARK, Appraisal, Market, Plan, appraised
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.dealt import appraised_by_luck
 from designkit.lab.balance.orders import FREE, Order
 from designkit.lab.balance.usage import Rows, Usage
+from designkit.sheets.components import Components
 
 _FIRST_GAMES, _STAND_INS, _MOST_STAND_INS = 48, 2, 7
 _SELDOM, _USUAL, _A_REAL_SWAP = 0.02, 0.5, 0.6

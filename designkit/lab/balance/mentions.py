@@ -7,16 +7,16 @@ from enum import Enum
 from statistics import fmean
 from typing import Any
 
+from designkit.base.cache import remembered
+from designkit.base.words import spoken
 from designkit.bots.facts import fields_in, verb_and_parts
-from designkit.core.cache import remembered
-from designkit.core.components import Components, folded
-from designkit.core.game import Game, Move, overrides
-from designkit.core.parts import parts_of
-from designkit.core.referee import legal_moves
-from designkit.core.sampling import sample_dealer, sample_positions
-from designkit.core.secrets import is_counts, seat_fields
-from designkit.core.state import State
-from designkit.core.words import spoken
+from designkit.rules.game import Game, Move, overrides
+from designkit.rules.parts import parts_of
+from designkit.rules.referee import legal_moves
+from designkit.rules.sampling import sample_dealer, sample_positions
+from designkit.rules.secrets import is_counts, seat_fields
+from designkit.rules.state import State
+from designkit.sheets.components import Components, folded
 
 _GAMES, _STEPS, _TRIED_A_VERB, _DEEPEST = 6, 150, 40, 6
 

@@ -8,14 +8,14 @@ from functools import partial
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
+from designkit.base.words import listed
 from designkit.bots import ask
-from designkit.core.game import Bot, Game, Move
-from designkit.core.state import State
-from designkit.core.words import listed
 from designkit.lab.balance.mentions import Taking
-from designkit.lab.balance.tally import tally_for
+from designkit.lab.balance.observers import tally_for
 from designkit.play.batch import Batch, play_batch
 from designkit.play.match import Match
+from designkit.rules.game import Bot, Game, Move
+from designkit.rules.state import State
 
 _COPIES_OF_A_PAIR = 2
 

@@ -12,12 +12,9 @@ import numpy as np
 import pandas as pd
 
 from designkit import stats
+from designkit.base.errors import DesignkitError, SettingError, look_up
+from designkit.base.words import capital, counted, number, percent, spoken
 from designkit.bots import BotChoice
-from designkit.core.cell_rules import CellRule, cell_named
-from designkit.core.errors import DesignkitError, SettingError, look_up
-from designkit.core.game import Bot, Game
-from designkit.core.referee import require_game
-from designkit.core.words import capital, counted, number, percent, spoken
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Plot, Series
 from designkit.lab.balance.appraisal import (
@@ -32,12 +29,15 @@ from designkit.lab.balance.appraisal import (
 from designkit.lab.balance.mentions import taking_in
 from designkit.lab.balance.report import ALSO_DEALT, TRAINING_GAMES, Balance, Weighing, limits, try_the_rules
 from designkit.lab.balance.usage import cost_column
-from designkit.lab.players import Players
+from designkit.lab.players.best_players import Players
 from designkit.lab.result import Charts, Result
 from designkit.lab.study import Stream, Study, complete
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.tally.figures import gap, gap_span, signed
+from designkit.results.figures import gap, gap_span, signed
+from designkit.rules.cell_rules import CellRule, cell_named
+from designkit.rules.game import Bot, Game
+from designkit.rules.referee import require_game
 
 BUDGET = 90
 _TRAINING, _ADAPTING, _STEPS, _MOST_VALUES = 0.22, 0.6, 6, 33

@@ -11,14 +11,13 @@ import numpy as np
 import pandas as pd
 
 from designkit import stats
+from designkit.base.errors import SettingError, look_up, whole_number
+from designkit.base.words import capital, counted, listed, number, percent, seat_name, spoken
 from designkit.bots import BotChoice, random
-from designkit.core.cell_rules import table_named, tables_of
-from designkit.core.errors import SettingError, look_up, whole_number
-from designkit.core.game import Game
-from designkit.core.referee import legal_moves, require_game
-from designkit.core.words import capital, counted, listed, number, percent, seat_name, spoken
 from designkit.draw.palette import ACCENT, BASELINE, WARNING
 from designkit.draw.plots import Plot, Series
+from designkit.engine.job import Job
+from designkit.engine.scheduler import advance
 from designkit.lab.balance.appraisal import (
     FAIR,
     FAIR_FLOOR,
@@ -37,14 +36,15 @@ from designkit.lab.balance.mentions import Taking, taking_in
 from designkit.lab.balance.orders import FREE, Order
 from designkit.lab.balance.pairs import PairSearch
 from designkit.lab.balance.usage import cost_column
-from designkit.lab.players import Players, seconds_in
+from designkit.lab.players.best_players import Players, seconds_in
 from designkit.lab.result import Charts, Result
 from designkit.lab.study import Stream, Study, complete
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.runs.engine import advance
-from designkit.runs.job import Job
-from designkit.tally.figures import gap, gap_span, signed
+from designkit.results.figures import gap, gap_span, signed
+from designkit.rules.cell_rules import table_named, tables_of
+from designkit.rules.game import Game
+from designkit.rules.referee import legal_moves, require_game
 
 BUDGET, MOST_GAMES, TRAINING_GAMES = 60, 6000, 5
 _TRAINING, _PAIRS, _MOST_BARS = 0.4, 0.18, 40

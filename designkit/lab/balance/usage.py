@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from designkit.core.components import Components, folded
 from designkit.draw.decks import HEADINGS
 from designkit.lab.balance.bench import Bench
+from designkit.lab.balance.observers import Takings
 from designkit.lab.balance.orders import FREE
-from designkit.lab.balance.tally import Takings
 from designkit.play.batch import listed_field
+from designkit.sheets.components import Components, folded
 
 
 def cost_column(table: Components) -> str | None:

@@ -1,7 +1,7 @@
 """The flaws that only good players show: a component that is too strong or of no use, and one way to win."""
 
 from designkit import stats
-from designkit.core.words import listed, spoken
+from designkit.base.words import listed, spoken
 from designkit.lab.balance.appraisal import (
     OUT_OF_REACH,
     RARELY_OFFERED,
@@ -17,7 +17,7 @@ from designkit.lab.balance.report import Balance
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.diagnosis.evidence import Evidence
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Finding, Undecided
-from designkit.tally.figures import gap, gap_span
+from designkit.results.figures import gap, gap_span
 
 RECIPE = "the fixed list"
 _NO_CHOICES = Undecided("there are no choices", False)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from designkit import stats
-from designkit.core.game import Game
 from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis.recipe import Recipe
 from designkit.lab.runs import Runs
+from designkit.rules.game import Game
 
 RANDOM, PROBES, AS_WRITTEN = "random play", "the positions tried", "the game as written"
 _OUTCLASSED = 0.3

@@ -11,30 +11,30 @@ from typing import Any
 import numpy as np
 
 from designkit import stats
+from designkit.base.errors import SimulationError
 from designkit.bots import BotChoice, Lineup, Search, bot_name, find_bot
 from designkit.bots.playouts import usual_horizon
-from designkit.core.cell_rules import tables_of
-from designkit.core.errors import SimulationError
-from designkit.core.game import Game, overrides
+from designkit.engine import pool
+from designkit.engine.job import Job
+from designkit.engine.scheduler import advance
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.mentions import Names, Taking, taking_in
+from designkit.lab.balance.observers import is_in_play
 from designkit.lab.balance.report import TRAINING_GAMES, Balance, Weighing
-from designkit.lab.balance.tally import is_in_play
 from designkit.lab.diagnosis import flaws
 from designkit.lab.diagnosis.evidence import AS_WRITTEN, PROBES, RANDOM, Evidence, RuleTrial
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW
-from designkit.lab.diagnosis.foils import UNSTEADY, Unsteady
+from designkit.lab.diagnosis.probe_bots import UNSTEADY, Unsteady
 from designkit.lab.diagnosis.recipe import recipe_of
 from designkit.lab.diagnosis.remedies import Remedies
-from designkit.lab.players import Players
+from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
-from designkit.lab.variations import other_values, shown
+from designkit.lab.variants.variations import other_values, shown
 from designkit.learning.practice import Effort
 from designkit.play.batch import joined, listed_field
 from designkit.play.observers import Probe, Watcher, tally_field
-from designkit.runs import pool
-from designkit.runs.engine import advance
-from designkit.runs.job import Job
+from designkit.rules.cell_rules import tables_of
+from designkit.rules.game import Game, overrides
 
 _DECISIONS_A_GAME = 10
 """What search may spend on one game, for each game of the budget."""

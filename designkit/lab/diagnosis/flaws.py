@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from designkit import stats
-from designkit.core.state import UNFINISHED
-from designkit.core.words import capital, counted, listed, number, percent, plain, seat_name, spoken
-from designkit.lab.competence import barely_play
+from designkit.base.words import capital, counted, listed, number, percent, plain, seat_name, spoken
 from designkit.lab.diagnosis import components, moves
 from designkit.lab.diagnosis.evidence import RANDOM, Evidence, counted_in, difference_in
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Finding, Undecided, severity
-from designkit.lab.diagnosis.foils import UNSTEADY
+from designkit.lab.diagnosis.probe_bots import UNSTEADY
+from designkit.lab.players.competence import barely_play
 from designkit.lab.runs import Runs
-from designkit.lab.variations import shown
+from designkit.lab.variants.variations import shown
 from designkit.play.observers import MARKS
-from designkit.tally.figures import figure, gap, gap_span, span
+from designkit.results.figures import figure, gap, gap_span, span
+from designkit.rules.state import UNFINISHED
 
 EARLY = MARKS.index(0.3)
 SEAT_EDGE, FACTION_EDGE, _SKILL_EDGE, _FORCED, _TIES, _TAIL, _RUNAWAY = 0.03, 0.04, 0.05, 0.5, 0.15, 0.03, 2 / 3

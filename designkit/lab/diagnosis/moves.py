@@ -8,12 +8,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from designkit import stats
-from designkit.core.words import capital, percent
+from designkit.base.words import capital, percent
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab.diagnosis.evidence import PROBES, Evidence
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, Answer, Finding, Undecided, severity
-from designkit.tally.figures import span
+from designkit.results.figures import span
 
 _ALWAYS, _NEVER, _COMMON, _ENOUGH, _MOST_REPORTED = 0.85, 0.02, 0.25, 150, 3
 

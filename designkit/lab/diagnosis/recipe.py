@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from designkit import stats
-from designkit.core.chance import stream
-from designkit.core.dealer import Dealer, SeededDealer
-from designkit.core.game import Move
-from designkit.core.referee import legal_moves
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.orders import FREE
-from designkit.lab.diagnosis.foils import ByRote, Shunning
+from designkit.lab.diagnosis.probe_bots import ByRote, Shunning
 from designkit.play.match import DEALS, play_out
+from designkit.rules.chance import stream
+from designkit.rules.dealer import Dealer, SeededDealer
+from designkit.rules.game import Move
+from designkit.rules.referee import legal_moves
 
 _MOST_MOVES, _DECISIONS, _MOST_GAMES, _LEAST_SHARE = 8, 600, 150, 0.01
 AS_GOOD, NO_OTHER_WAY = 0.1, 0.2

@@ -10,22 +10,22 @@ from typing import Any
 import numpy as np
 
 from designkit import stats
-from designkit.core.cell_rules import is_cell, number_cells
-from designkit.core.components import folded
-from designkit.core.errors import DesignkitError, SimulationError
-from designkit.core.words import counted, percent, plain
+from designkit.base.errors import DesignkitError, SimulationError
+from designkit.base.words import counted, percent, plain
+from designkit.engine.job import Job
+from designkit.engine.scheduler import advance
 from designkit.lab.balance.experiment import part_way
 from designkit.lab.balance.price import Price, Pricing
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.diagnosis import flaws, moves
 from designkit.lab.diagnosis.evidence import Evidence, Mend, counted_in
 from designkit.lab.diagnosis.findings import SEVERITIES, Finding
-from designkit.lab.players import Players
+from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
-from designkit.lab.variations import is_number, other_values, setting, value_of
-from designkit.runs.engine import advance
-from designkit.runs.job import Job
-from designkit.tally.figures import gap
+from designkit.lab.variants.variations import is_number, other_values, setting, value_of
+from designkit.results.figures import gap
+from designkit.rules.cell_rules import is_cell, number_cells
+from designkit.sheets.components import folded
 
 Change = tuple[str, Any]
 _FIRST_GAMES, _MOST_CHANGES, _MOST_FINDINGS, _SECONDS_TO_PRICE, _SMALL_STEPS = 24, 120, 4, 12, 3

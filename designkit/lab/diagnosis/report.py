@@ -9,27 +9,27 @@ import numpy as np
 import pandas as pd
 
 from designkit import stats
+from designkit.base.errors import SettingError, look_up, suggest
+from designkit.base.words import counted, listed, percent
 from designkit.bots import Lineup
-from designkit.core.errors import SettingError, look_up, suggest
-from designkit.core.game import Game
-from designkit.core.referee import require_game
-from designkit.core.words import counted, listed, percent
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Chart, Plot, Series
-from designkit.lab import factions
 from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis import components, flaws, moves
 from designkit.lab.diagnosis.evidence import PROBES, Evidence, counted_in
 from designkit.lab.diagnosis.examination import Examination
 from designkit.lab.diagnosis.findings import SEVERITIES, TOO_WEAK, Finding, Undecided
 from designkit.lab.diagnosis.remedies import change_in_words
-from designkit.lab.players import seconds_in
+from designkit.lab.players import factions
+from designkit.lab.players.best_players import seconds_in
 from designkit.lab.result import Charts, Result
 from designkit.lab.study import Stream, Study, complete
 from designkit.play.observers import MARKS
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.tally import charts as run_charts
-from designkit.tally.figures import figure, gap, gap_span, span
+from designkit.results import charts as run_charts
+from designkit.results.figures import figure, gap, gap_span, span
+from designkit.rules.game import Game
+from designkit.rules.referee import require_game
 
 BUDGET = 40
 _GAMES_A_SECOND = 50

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from designkit.core.game import Game, Move, has_secrets
-from designkit.core.redeal import plan_for
-from designkit.core.sampling import sample_positions
-from designkit.core.state import State
 from designkit.play.leaks.events import leaks_in_events
 from designkit.play.leaks.moves import leaks_in_a_move
 from designkit.play.leaks.positions import leaks_in_a_position, leaks_in_the_redeal
 from designkit.play.leaks.telltales import leaks_by_telltales
 from designkit.play.leaks.undeclared import undeclared_choices, undeclared_secrets
+from designkit.rules.game import Game, Move, has_secrets
+from designkit.rules.redeal import plan_for
+from designkit.rules.sampling import sample_positions
+from designkit.rules.state import State
 
 
 class LeakFinder:

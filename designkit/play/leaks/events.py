@@ -6,14 +6,14 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from designkit.core.dealer import Event, ScriptedDealer
-from designkit.core.game import Game, Move
-from designkit.core.parts import walk
-from designkit.core.referee import legal_moves
-from designkit.core.sampling import sample_dealer
-from designkit.core.secrets import NOBODY, is_counts, masked, things_in, unseen_by
-from designkit.core.state import State, frozen
 from designkit.play.leaks.findings import Leak, field_names, things_named
+from designkit.rules.dealer import Event, ScriptedDealer
+from designkit.rules.game import Game, Move
+from designkit.rules.parts import walk
+from designkit.rules.referee import legal_moves
+from designkit.rules.sampling import sample_dealer
+from designkit.rules.secrets import NOBODY, is_counts, masked, things_in, unseen_by
+from designkit.rules.state import State, frozen
 
 _GAMES, _LONG_GAMES, _STEPS = 30, 10, 60
 _SURE_AFTER, _ENOUGH = 10, 30

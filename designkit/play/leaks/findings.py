@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from designkit.core.parts import parts_of, walk
-from designkit.core.state import frozen
-from designkit.core.words import listed
+from designkit.base.words import listed
+from designkit.rules.parts import parts_of, walk
+from designkit.rules.state import frozen
 
 Leak = tuple[str, str]
 """A kind of problem, and its message."""

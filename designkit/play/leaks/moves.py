@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from designkit.core.dealer import ScriptedDealer
-from designkit.core.game import Game, Move, has_secrets
-from designkit.core.referee import legal_moves
-from designkit.core.secret_moves import lookalike, picks_in, tried, verb_of
-from designkit.core.secrets import differing, seen_by
-from designkit.core.state import State
 from designkit.play.leaks.findings import DECLARE, Leak, field_names, things_named
+from designkit.rules.dealer import ScriptedDealer
+from designkit.rules.game import Game, Move, has_secrets
+from designkit.rules.referee import legal_moves
+from designkit.rules.secret_moves import lookalike, picks_in, tried, verb_of
+from designkit.rules.secrets import differing, seen_by
+from designkit.rules.state import State
 
 _MOST_ALTERNATIVES = 4
 

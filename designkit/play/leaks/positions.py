@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from designkit.core.game import Game, Move, View, overrides
-from designkit.core.habits import Habits
-from designkit.core.redeal import plan_for
-from designkit.core.referee import legal_moves
-from designkit.core.sampling import sample_dealer, sample_positions
-from designkit.core.secrets import differing
-from designkit.core.state import State
-from designkit.core.words import seat_name
+from designkit.base.words import seat_name
 from designkit.draw.position import picture_of
 from designkit.play.leaks.findings import Leak, field_names
+from designkit.rules.game import Game, Move, View, overrides
+from designkit.rules.redeal import plan_for
+from designkit.rules.referee import legal_moves
+from designkit.rules.sampling import sample_dealer, sample_positions
+from designkit.rules.secret_usage import SecretUsage
+from designkit.rules.secrets import differing
+from designkit.rules.state import State
 
 _TRIES, _MOST_LABELS, _SURE_AFTER = 2, 20, 6
 Show = Callable[[State], Any]
@@ -94,7 +94,7 @@ def leaks_in_the_redeal(game: Game, state: State) -> Iterator[Leak]:
         return
     if not game._has_own_redeal:
         for name in plan_for(game, state).guessed:
-            if pile := Habits(game, type(state)).seems_dealt_from(name):
+            if pile := SecretUsage(game, type(state)).seems_dealt_from(name):
                 told = f"state.{name} comes out of state.{pile}, so bots can tell it from what is left there."
                 yield "leak in redeal", f'{told} Declare it with dealt_from="{pile}".'
     elif names := _left_by_own_redeal(game):

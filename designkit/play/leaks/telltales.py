@@ -5,15 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from designkit.core.dealer import Event
-from designkit.core.game import Game, Move, overrides
-from designkit.core.parts import parts_of, walk
-from designkit.core.secret_moves import lookalike
-from designkit.core.secrets import NOBODY, differing, seen_by, things_in, unseen_by
-from designkit.core.state import State, frozen
-from designkit.core.words import plain
+from designkit.base.words import plain
 from designkit.play.leaks.events import sample_steps
 from designkit.play.leaks.findings import Leak
+from designkit.rules.dealer import Event
+from designkit.rules.game import Game, Move, overrides
+from designkit.rules.parts import parts_of, walk
+from designkit.rules.secret_moves import lookalike
+from designkit.rules.secrets import NOBODY, differing, seen_by, things_in, unseen_by
+from designkit.rules.state import State, frozen
 
 _SURE_AFTER, _FEWEST_CARDS, _MOST_STEPS = 10, 3, 300
 

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from designkit.core.game import Game, Move, View, overrides
-from designkit.core.referee import legal_moves
-from designkit.core.sampling import sample_positions
-from designkit.core.secret_moves import tried
-from designkit.core.secrets import differing, is_same
-from designkit.core.state import State
 from designkit.draw.position import picture_of
 from designkit.play.leaks.findings import DECLARE, Leak, things_named
+from designkit.rules.game import Game, Move, View, overrides
+from designkit.rules.referee import legal_moves
+from designkit.rules.sampling import sample_positions
+from designkit.rules.secret_moves import tried
+from designkit.rules.secrets import differing, is_same
+from designkit.rules.state import State
 
 _WORDS = re.compile(r">([^<]+)</text>")
 

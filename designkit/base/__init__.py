@@ -1,0 +1,1 @@
+"""Errors, plain words, and reading and writing files."""

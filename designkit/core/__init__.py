@@ -1,1 +1,0 @@
-"""What a game is made of: rules, a state, a dealer and an outcome."""

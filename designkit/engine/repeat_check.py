@@ -1,0 +1,94 @@
+"""Playing a few of a run's games again, since a run that does not repeat must say so."""
+
+import math
+import os
+import threading
+import warnings
+from typing import Any
+
+from designkit.engine.job import Job
+from designkit.engine.watchdog import Watch
+from designkit.play.batch import Batch, play_batch
+from designkit.play.code_check import digest
+
+_MOST_GAMES, _ONE_GAME_IN = 5, 40
+_MOST_SUSPECT_BATCHES = 5
+
+
+def _chosen(job: Job) -> list[int]:
+    """A few from all through the run, and all of some batches in which Python's own `random` was used."""
+    count = min(_MOST_GAMES, job.timed // _ONE_GAME_IN)
+    suspect = [batch for batch in job.batches if batch.outside_chance][:_MOST_SUSPECT_BATCHES]
+    spread = [job.played - 1 - at * job.timed // count for at in range(count)]
+    return [*(batch.start + at for batch in suspect for at in range(len(batch))), *spread]
+
+
+def _metrics(batch: Batch, number: int, players: int) -> dict[tuple[str, int], Any]:
+    at = number - batch.start
+    own = {(name, -1): column[at] for name, column in batch.metrics.items()}
+    return own | {
+        (name, seat): column[at * players + seat]
+        for name, column in batch.seat_metrics.items()
+        for seat in range(players)
+    }
+
+
+def _alike(one: Any, other: Any) -> bool:
+    """A sum over a set may differ in its last place."""
+    close = isinstance(one, float) and isinstance(other, float) and math.isclose(one, other, abs_tol=1e-9)
+    return close or digest(one) == digest(other)
+
+
+def _play_again(job: Job, number: int, stop: threading.Event) -> Batch:
+    with Watch(job.match.game, stop):
+        again = play_batch(job.match, number, number + 1)
+    if again.interrupted:
+        raise KeyboardInterrupt
+    return again
+
+
+def _odd_metric(job: Job, again: Batch, stop: threading.Event) -> str | None:
+    """A metric that repeats here, and was otherwise in the run. One that reads the clock or the process id is meant to vary."""
+    number, players = again.start, job.match.game.players
+    kept, now = _metrics(job.batch_of(number), number, players), _metrics(again, number, players)
+    odd = [
+        key for key in kept | now if not _alike(kept.get(key), now.get(key)) and not _alike(now.get(key), os.getpid())
+    ]
+    if not odd:
+        return None
+    third = _metrics(_play_again(job, number, stop), number, players)
+    return next((key[0] for key in odd if _alike(now.get(key), third.get(key))), None)
+
+
+def _doubt(job: Job, number: int, stop: threading.Event) -> str:
+    again = _play_again(job, number, stop)
+    if again.failure or again.record(0) != job.record(number):
+        cause = (
+            "The rules or a bot use the random module. Use the dealer in the rules, and rng in a bot."
+            if any(batch.outside_chance for batch in job.batches)
+            else "The rules or a bot take chance from elsewhere than the dealer and rng, keep something between "
+            "games or depend on the order of a set, or the code changed as it ran. dk.check(game) may find which."
+        )
+    elif (metric := _odd_metric(job, again, stop)) is not None:
+        cause = (
+            f'The metric "{metric}" comes out otherwise when game {number} is played again. It may depend on the '
+            "order of a set, or on something that workers lack; if so, workers=1 gives other figures."
+        )
+    else:
+        return ""
+    return f"Games of {job.match.game} do not repeat, so these figures may be wrong, and none of its games can be opened. {cause}"
+
+
+def audit(job: Job, stop: threading.Event) -> None:
+    if job.audited:
+        return
+    job.audited = job.timed >= _ONE_GAME_IN
+    try:
+        doubt = next(filter(None, (_doubt(job, number, stop) for number in _chosen(job))), "")
+    except KeyboardInterrupt:
+        if stop.is_set():
+            return
+        raise
+    if doubt:
+        job.audited, job.doubt = True, doubt
+        warnings.warn(doubt, stacklevel=2)

@@ -1,0 +1,118 @@
+"""What runs in a worker, whether it is one of our pool's or a cluster's."""
+
+import atexit
+import contextlib
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.shared_memory import SharedMemory
+from struct import Struct
+from typing import Any, NamedTuple
+
+import psutil
+
+from designkit.engine.packing import Opened, PackedMatch
+from designkit.engine.watchdog import TICK, Watch
+from designkit.play.batch import play_batch, prepare_worker
+from designkit.play.fingerprint import is_own_module
+
+Task = Callable[[Any], Any]
+"""Other work on a match, done in place of its games."""
+GAME, BEATS = range(2)
+"""Places in the pulse, which a worker shares with its parent: the game in hand or -1, and signs of life."""
+PULSE = Struct("2q")
+_MOST_OPEN = 512
+_shared: Any = None
+_pulse: Any = None
+_at_start: set[str] = set()
+_this_thread = threading.local()
+"""A cluster's worker may run several threads, and a designer's bot may keep notes."""
+_stops: dict[str, threading.Event] = {}
+
+
+class Surroundings(NamedTuple):
+    """What a game can read of its process, which a warm worker has as it was long ago."""
+
+    folder: str
+    path: list[str]
+    environment: dict[str, str]
+    recursion: int
+
+    @classmethod
+    def here(cls) -> "Surroundings":
+        return cls(os.getcwd(), list(sys.path), dict(os.environ), sys.getrecursionlimit())
+
+
+def start(pulse: str, parent: int) -> None:
+    global _shared, _pulse
+    prepare_worker()
+    try:
+        _shared = SharedMemory(pulse)
+    except FileNotFoundError:  # It was dismissed while it was starting.
+        os._exit(0)
+    _pulse = _shared.buf.cast("q")
+    atexit.register(_pulse.release)
+    _at_start.update(sys.modules)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(pid: int) -> None:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(2 * TICK)
+    os._exit(0)
+
+
+def settle_in(surroundings: Surroundings) -> None:
+    """Begins a run, with nothing left of the last."""
+    with contextlib.suppress(OSError):
+        os.chdir(surroundings.folder)
+    sys.path[:] = surroundings.path
+    if os.environ != surroundings.environment:
+        os.environ.clear()
+        os.environ.update(surroundings.environment)
+    sys.setrecursionlimit(max(surroundings.recursion + 50, sys.getrecursionlimit()))
+    for name in [name for name in sys.modules if name not in _at_start and is_own_module(name)]:
+        del sys.modules[name]
+
+
+def _opened(packed_match: PackedMatch, run: str) -> Opened:
+    if getattr(_this_thread, "run", None) != run or len(_this_thread.opened) > _MOST_OPEN:
+        _this_thread.run, _this_thread.opened = run, {}
+    if packed_match.name not in _this_thread.opened:
+        _this_thread.opened[packed_match.name] = Opened(packed_match)
+    return _this_thread.opened[packed_match.name]
+
+
+def _beat() -> None:
+    _pulse[BEATS] += 1
+
+
+def play_in_pool(packed_match: PackedMatch, run: str, first: int, end: int, task: Task | None = None) -> bytes:
+    opened = _opened(packed_match, run)
+    sys.modules.update(opened.modules)
+    with Watch(opened.match.game, beat=_beat):
+        _pulse[GAME] = first
+        batch = task(opened.match) if task else play_batch(opened.match, first, end, _pulse)
+    _pulse[GAME] = -1
+    return opened.write_batch(batch)
+
+
+def play_in_cluster(packed_match: PackedMatch, run: str, first: int, end: int, task: Task | None = None) -> bytes:
+    opened = _opened(packed_match, run)
+    with Watch(opened.match.game, _stop_of(run)):
+        batch = task(opened.match) if task else play_batch(opened.match, first, end)
+    return opened.write_batch(batch)
+
+
+def _stop_of(run: str) -> threading.Event:
+    for old in list(_stops)[:-_MOST_OPEN]:
+        _stops.pop(old, None)
+    return _stops.setdefault(run, threading.Event())
+
+
+def stop_in_cluster(run: str) -> None:
+    _stop_of(run).set()

@@ -1,1 +1,0 @@
-"""Move graphs and exact answers, for any game."""

@@ -1,0 +1,111 @@
+"""What one move in a position can lead to."""
+
+import threading
+from itertools import chain
+from typing import Any
+
+import pandas as pd
+
+from designkit import stats
+from designkit.base.errors import PositionError, whole_number
+from designkit.base.words import capital, counted, seat_name, spoken
+from designkit.lab.chance.chances import require_playthrough
+from designkit.lab.chance.distribution import Chanced
+from designkit.lab.result import Charts
+from designkit.lab.study import Stream, Study, complete
+from designkit.play.playthrough import Playthrough, Position, fresh_seed
+from designkit.play.prospects import Prospects
+from designkit.rules.game import Move, has_secrets
+
+_WIDEST, SAMPLES = 50_000, 10_000
+
+
+class Outcomes(Chanced):
+    """What `outcomes` returns. `table` is by kind of event or ending, and `changes` by what becomes of a number.
+
+    One move may lead to several, so the chances need not add up to 1.
+    """
+
+    def __init__(self, position: Position, move: Move, prospects: Prospects, cut: bool) -> None:
+        game, state, samples = position.game, position.state, prospects.samples
+        self.label, z = str(game.label(state, move)), stats.anytime_z(samples or 0) if cut else stats.Z
+        self.source = (
+            f"Sampled {counted(samples, 'time')}"
+            if samples
+            else f"Exact, from {counted(prospects.ways, 'way')} that it can fall"
+        )
+        self.source += f", as far as {seat_name(state.seat)} can know" * has_secrets(game, state)
+        self._changes = Chanced()
+        self._changes.source = self.source
+        self._changes._fill(
+            {name: chance for (_, name), chance in prospects.chances("change").items()}, samples, "change", z
+        )
+        self.changes = self._changes.table
+        chances = prospects.chances("event", "ending")
+        names = {
+            (kind, name): f"ending: {name}" if kind == "ending" and ("event", name) in chances else name
+            for kind, name in chances
+        }
+        self._endings = {names[fact]: fact[1] for fact in chances if fact[0] == "ending"}
+        self._fill({names[fact]: chance for fact, chance in chances.items()}, samples, "outcome", z)
+
+    @property
+    def _lead(self) -> str:
+        told = self if len(self.table) else self._changes
+        rows = sorted(told.table.itertuples(), key=lambda row: row.chance > 1 - 1e-9)
+        parts = (f"{self._name(row.Index)}, {'always' if row.low > 1 - 1e-9 else self._worded(row)}" for row in rows)
+        return (
+            f"{self.label}: {'; '.join(list(parts)[:4])}"
+            if rows
+            else f"{self.label} announces nothing, and changes no number"
+        )
+
+    def _name(self, outcome: str) -> str:
+        return f"the game ends ({self._endings[outcome]})" if outcome in self._endings else spoken(outcome)
+
+    @property
+    def verdict(self) -> str:
+        return f"{self._lead}.\n{self.source}."
+
+    def readable(self) -> pd.DataFrame:
+        rows = chain(self.table.itertuples(), self.changes.itertuples())
+        return pd.DataFrame(
+            [(capital(self._name(row.Index)), self._worded(row)) for row in rows], columns=["Outcome", "Chance"]
+        )
+
+    def charts(self) -> Charts:
+        changes = {"changes": lambda: self._changes._bars(f"What {self.label} changes")}
+        return ({"outcomes": lambda: self._bars(self._lead)} if len(self.table) else {}) | changes
+
+
+def stream_outcomes(play: Playthrough, move: Any, samples: int = SAMPLES, seed: int | None = 1) -> Study[Outcomes]:
+    require_playthrough(play)
+    if play.outcome is not None:
+        raise PositionError(f"The game is over. {play.outcome}. Undo to go back.")
+    position, move, samples = play.here, play.legal(move), whole_number("samples", samples)
+    prospects = Prospects(position, move, fresh_seed(seed))
+
+    def study(stop: threading.Event) -> Stream[Outcomes]:
+        def so_far() -> Outcomes:
+            return Outcomes(position, move, prospects, stop.is_set())
+
+        for step, _ in enumerate(chain(prospects.sample(1), prospects.list_all(_WIDEST), prospects.sample(samples))):
+            if not step % 200:
+                yield (prospects.samples or 0) / samples, so_far
+                if stop.is_set():
+                    return
+        yield 1.0, so_far
+
+    return study
+
+
+def outcomes(
+    play: Playthrough, move: Any, *, samples: int = SAMPLES, seed: int | None = 1, progress: bool = True
+) -> Outcomes:
+    """The chance of each kind of event and each ending that a move, or its label, leads to at once.
+
+    It goes by what the deciding seat can see, and is exact if there are at most 50,000 ways to list.
+    `move` is made where `play` stands. Beyond that many ways, it takes that many `samples`, from `seed`; `progress` shows
+    a bar.
+    """
+    return complete(stream_outcomes(play, move, samples, seed), progress)

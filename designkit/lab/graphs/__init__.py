@@ -1,0 +1,1 @@
+"""What lies ahead? Move graphs and exact answers."""

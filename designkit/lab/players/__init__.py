@@ -1,0 +1,1 @@
+"""How well do bots, people and factions play?"""

@@ -1,0 +1,83 @@
+"""Which bot is the best that is quick enough, and whether a run's bots play the game at all."""
+
+import contextlib
+import time
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from designkit.base.words import number, percent
+from designkit.bots import find_bot
+from designkit.engine.watchdog import Stuck, Watch
+from designkit.play.match import DEALS, Match, play_out
+from designkit.rules.chance import stream
+from designkit.rules.dealer import Dealer, SeededDealer
+from designkit.rules.game import Game, Move, overrides
+from designkit.rules.referee import opening
+from designkit.rules.state import UNFINISHED, State
+
+if TYPE_CHECKING:
+    from designkit.lab.runs import Runs
+
+BARELY = "These figures say little"
+_TRIALS, _FEWEST_GAMES, _A_SLIVER = 3, 10, 0.2
+_SECONDS_FOR_ITS_OWN, _SECONDS_FOR_ANY = 0.6, 0.012
+"""A game. A designer's own bot is worth waiting longer for."""
+
+
+class _TooSlow(Exception):
+    pass
+
+
+def _trial(game: Game, bot: str, seconds: float) -> Sequence[State]:
+    """The ends of a few games; or none, if they take over so many seconds each, or fail."""
+    match, until = (
+        Match(game, [find_bot(game, bot)] * game.players, 0, game.max_turns),
+        time.thread_time() + _TRIALS * seconds,
+    )
+
+    def play(state: Any, move: Move, dealer: Dealer) -> None:
+        if time.thread_time() > until:
+            raise _TooSlow
+        game.play(state, move, dealer)
+
+    with contextlib.suppress(Exception, SystemExit, Stuck), Watch(game, seconds=2):
+        return [
+            play_out(match, at, SeededDealer(stream(DEALS, 0, at)), match.thinkers(at), play)[0]
+            for at in range(_TRIALS)
+        ]
+    return []
+
+
+def best_quick_bot(game: Game) -> str:
+    own = [(name, _SECONDS_FOR_ITS_OWN) for name in game.bots()]
+    general = [("search:40", _SECONDS_FOR_ANY), ("greedy", _SECONDS_FOR_ANY * (4 + 12 * overrides(game, "standing")))]
+    return next((name for name, seconds in [*own, *general] if _trial(game, name, seconds)), "random")
+
+
+@lru_cache(maxsize=32)
+def _benchmark(game: Game, bot: str, _code: str) -> tuple[float, float]:
+    """The mean score of a seat, and the share of games that end."""
+    ends = [end.outcome for end in _trial(game, bot, _SECONDS_FOR_ITS_OWN) if end.outcome]
+    scores = [score for end in ends for score in end.scores or ()]
+    return float(np.mean(scores)) if scores else np.nan, sum(end.ending != UNFINISHED for end in ends) / _TRIALS
+
+
+def barely_play(runs: "Runs") -> str:
+    """Said only of the toolkit's general bots."""
+    game, own = runs.game, list(runs.game.bots())
+    is_general = all(bot.partition(":")[0] in ("random", "greedy", "search") and bot not in own for bot in runs.bots)
+    if not is_general or len(runs) < _FEWEST_GAMES or runs.job.match.start is not opening:
+        return ""
+    scores = runs.scores[np.isfinite(runs.scores)]
+    lead = f"{BARELY}, since {runs.lineup.partition(',')[0]} barely play this game"
+    if not own:
+        is_idle = len(scores) and np.mean(scores == 0) > 0.9
+        return f'{lead}: {percent(np.mean(scores == 0))} of scores are 0. Try bots="learned".' if is_idle else ""
+    score, finished = _benchmark(game, own[0], runs.job.code)
+    if len(scores) and score > 0 and scores.mean() < min(_A_SLIVER * score, score - 2 * scores.std()):
+        return f"{lead}: a seat scores {number(scores.mean())}, and about {number(round(score))} with {own[0]} bots."
+    is_endless = finished == 1 and runs.unfinished > len(runs) / 2
+    return f"{lead}: most of their games never end, and those of {own[0]} bots do." if is_endless else ""

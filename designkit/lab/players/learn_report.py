@@ -1,0 +1,417 @@
+"""What `learn` found, in words, tables and charts."""
+
+import statistics
+import threading
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from designkit import stats
+from designkit.base.errors import SettingError, look_up
+from designkit.base.files import PathLike
+from designkit.base.words import capital, counted, listed, number, percent
+from designkit.bots import bot_name
+from designkit.bots.learned import LearnedBot
+from designkit.draw.palette import ACCENT, SEATS
+from designkit.draw.plots import Heat, Plot, Series
+from designkit.lab.players.strategies import (
+    EARLIER,
+    Examination,
+    Findings,
+    lead_of,
+    meeting,
+    results_in,
+    what_counts,
+)
+from designkit.lab.result import Charts, Result
+from designkit.lab.runs import Runs
+from designkit.learning.league import League
+from designkit.learning.practice import Effort
+from designkit.play.playthrough import Playthrough
+from designkit.results.figures import figure, span
+
+_AFTER_A_STOP = Effort(6, True)
+_LOOSE = 0.5
+
+
+class Learned(Result):
+    """What `learn` returns. `bot` is the best that was found, and `bots` has each strategy's by name."""
+
+    def __init__(
+        self,
+        league: League,
+        bot: LearnedBot,
+        findings: Findings | None,
+        stopped: bool,
+        workers: Any,
+        remarks: list[str],
+    ) -> None:
+        self.game, self.bot, self.interrupted, self.remarks = league.game, bot, stopped, list(remarks)
+        self._league, self._aim, self._found, self._workers = league, league.aim, findings, workers
+        self._curves = {learner.name: list(learner.curve) for learner in league.everyone.values() if learner.curve}
+        self._games, self.has_had_heats = league.games, league.has_had_heats
+        self.dropped = [league.finished(other, other.name) for other in league.others]
+        """The starts that were left behind, which more training plays against."""
+        self._fair = 0.0 if self._aim.by_score or self._aim.is_together else 1 / self.game.players
+
+    @property
+    def _findings(self) -> Findings:
+        """After a stop, they are measured briefly when they are first asked for."""
+        if self._found is None:
+            examining = Examination(self._league, self.bot, _AFTER_A_STOP, self._workers, threading.Event()).run()
+            try:
+                while True:
+                    next(examining)
+            except StopIteration as end:
+                self._found = end.value
+        assert self._found
+        self.bot = self._found.bot
+        return self._found
+
+    def _own(self, runs: Runs, bot: str) -> Any:
+        return what_counts(runs, self._aim, bot)
+
+    def _estimate(self, values: Any) -> stats.Estimate:
+        return (stats.mean if self._aim.by_score else stats.share)(values)
+
+    def _edge(self, rival: str) -> stats.Estimate:
+        """How much better than that bot it does, on the same deals."""
+        against = self._findings.against
+        runs = against[rival]
+        ours = self._own(against["learned"] if self._aim.is_together else runs, "learned")
+        theirs = self._own(runs, runs.bots[-1])
+        games = min(len(ours), len(theirs))
+        return (stats.mean if self._aim.by_score else stats.share_difference)(ours[:games] - theirs[:games])
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """By rival: the share that one seat `won` against it in all the others, `low`, `high`, `games` and mean `lead`.
+
+        In a game judged by score, `won` is the lead. In a co-op, a row is a table of that bot.
+        """
+        rows = {}
+        for name, runs in self._findings.against.items():
+            lead = runs.scored_by(runs.bots[0]) if self._aim.is_together else lead_of(runs, "learned")
+            rows[name] = (*self._estimate(self._own(runs, runs.bots[0]))[:3], len(runs), lead.mean())
+        return pd.DataFrame.from_dict(
+            rows, orient="index", columns=["won", "low", "high", "games", "lead"]
+        ).rename_axis("against")
+
+    @property
+    def improving(self) -> bool | None:
+        """Whether it clearly beats what it was two thirds of the way through; None if that was not measured."""
+        return bool(self._edge(EARLIER).low > 0) if EARLIER in self._findings.against else None
+
+    @property
+    def bots(self) -> dict[str, LearnedBot]:
+        return self._findings.bots
+
+    def _meeting(self, name: str, other: str) -> Any:
+        return meeting(self._findings.league, self._aim, name, other)
+
+    @cached_property
+    def strategies(self) -> pd.DataFrame:
+        """Best first: name, description, the share `won` against the others with `low` and `high`, and how often it `predicts`."""
+        rows = [
+            (
+                name,
+                drawn.description,
+                *self._estimate(results_in(self._findings.league, self._aim, name))[:3],
+                drawn.predicts,
+            )
+            for name, drawn in self._findings.portraits.items()
+        ]
+        table = pd.DataFrame(rows, columns=["name", "description", "won", "low", "high", "predicts"])
+        return table.sort_values("won", ascending=False, kind="stable", ignore_index=True)
+
+    @cached_property
+    def matrix(self) -> pd.DataFrame:
+        """Each row's share of the wins against each column; or its lead, in a game judged by score."""
+        names = list(dict.fromkeys([*self.strategies.name, *self._findings.league.bots]))
+        cells = [
+            [np.nan if a == b or self._aim.is_together else self._meeting(a, b).mean() for b in names] for a in names
+        ]
+        return pd.DataFrame(cells, names, names)
+
+    @property
+    def departures(self) -> pd.DataFrame:
+        """With `against=`: that bot's move, ours in its place, the share of all decisions, and when."""
+        rows = self._findings.portraits[self._findings.best].departures
+        return pd.DataFrame(rows, columns=["theirs", "ours", "share", "when"])
+
+    @property
+    def curve(self) -> pd.DataFrame:
+        """A row a lesson: the start, its games so far, and how it then did against the bot in the chart's title."""
+        rows = [
+            (name, games, *self._estimate(tally.leads if self._aim.by_score else tally.wins)[:3])
+            for name, curve in self._curves.items()
+            for games, tally in curve
+        ]
+        return pd.DataFrame(rows, columns=["start", "games", "won", "low", "high"])
+
+    # In words.
+
+    def _figure(self, rival: str) -> str:
+        row, is_share = self.table.loc[rival], not self._aim.by_score
+        return f"{figure(row.won, is_share)} ({span(stats.Estimate(*row.iloc[:3]), is_share)})"
+
+    @property
+    def _lead(self) -> str:
+        rival = next(name for name in self._findings.against if name != "learned")
+        if self._aim.is_together:
+            verb = "scores" if self._aim.by_score else "wins"
+            return f"A table of the learned bot {verb} {self._figure('learned')}; of {rival}, {self._figure(rival)}"
+        if self._aim.by_score:
+            return f"The learned bot's lead over {rival} is {self._figure(rival)} a game"
+        fair = f"; a fair share is {percent(self._fair)}" * (self.game.players > 2)
+        return f"The learned bot wins {self._figure(rival)} of games against {rival}{fair}"
+
+    @property
+    def _outscores_random(self) -> bool:
+        """A few games may show that, where they cannot show who wins more."""
+        runs = self._findings.against["random"]
+        return not self._aim.is_together and stats.mean(self._aim.sign * lead_of(runs, "learned")).low > 0
+
+    def _cautions(self) -> list[str]:
+        against, guide, cautions = self._findings.against, bot_name(self._league.guide or ""), []
+        if self.bot.guide and not self.bot.training.critic:
+            cautions.append(f"It found nothing clearly better than {guide}, so it plays just as {guide} does.")
+        elif self._league.against:
+            is_better = self._edge(next(iter(against))).low > 0
+            cautions += ["It found no reply that clearly beats that bot, though more budget might."] * (not is_better)
+        elif not self._edge("random").low > 0 and not self._outscores_random:
+            cautions.append(
+                "It has learnt little: it is not clearly better than random. Either choices matter little, random play cannot be "
+                "beaten (as in rock-paper-scissors), or it needs more budget, a standing() or features()."
+            )
+        elif better := [name for name in against if name not in ("learned", EARLIER) and self._edge(name).high < 0]:
+            cautions.append(
+                f"It is weaker than {listed(better)}, so it has not found the best play, and its figures should be doubted."
+            )
+        if self.improving:
+            cautions.append("It was still improving. For more: dk.learn(game, start=this_result).")
+        elif self.improving is not None and self._edge(EARLIER).high < 0 and not self._league.against:
+            cautions.append(
+                "It loses to what it was earlier, so training went round in a circle or astray. Try another seed."
+            )
+        elif self.improving is not None and not self._league.against:
+            edge = self._edge(EARLIER).high
+            missed = (
+                f"{number(edge)} a game"
+                if self._aim.by_score
+                else f"{max(0, edge) * 100 / (1 if self._aim.is_together else 2):.0f} percentage points"
+            )
+            cautions.append(
+                f"The last third of its training brought no clear gain, though one of {missed} could have been missed."
+            )
+        return cautions
+
+    def _beats(self, name: str, other: str) -> bool:
+        names = self._findings.league.bots
+        results = self._meeting(name, other)
+        edge = stats.mean(results) if self._aim.by_score else stats.share_difference(2 * results - 1)
+        return edge.value > 0 and edge.p * len(names) * (len(names) - 1) / 2 <= stats.ALPHA
+
+    @property
+    def _balance(self) -> str:
+        top, *rest = names = list(self.strategies.name)
+        if not rest:
+            return "Only one strategy was found"
+        found = f"{len(names)} strategies were found"
+        if self._aim.is_together:
+            return f"{found}, and {top} does best"
+        if cycle := stats.cycle_in(pair for pair in permutations(names, 2) if self._beats(*pair)):
+            return "{3}, and they form a cycle: {0} beats {1}, which beats {2}, which beats {0}".format(*cycle, found)
+        if best := next(
+            (name for name in names if all(self._beats(name, other) for other in names if other != name)), None
+        ):
+            return f"{found}, and {best} dominates, though starts that fell behind had less training"
+        return f"{found}, and none clearly beats all the others"
+
+    def _description(self, row: Any) -> str:
+        if row.predicts != row.predicts:
+            return f"{row.name}: {row.description}"
+        only = "only " * (row.predicts < _LOOSE)
+        own = " This is the learned bot." * (row.name == self._findings.best and len(self.bots) > 1)
+        return f"{row.name}: {row.description} That predicts {only}{percent(row.predicts)} of its moves.{own}"
+
+    def _departures(self) -> list[str]:
+        changes = [
+            f"“{row.ours}” for “{row.theirs}”, {row.when} ({percent(row.share)} of decisions)"
+            for row in self.departures.head(3).itertuples()
+        ]
+        rival = next(iter(self._findings.against))
+        return [f"It departs from {rival} with {'; '.join(changes)}." if changes else f"It never departs from {rival}."]
+
+    @property
+    def _so_far(self) -> str:
+        if not self._curves:
+            return "No start has finished its first lesson"
+        name, (_, tally) = max(
+            ((name, curve[-1]) for name, curve in self._curves.items()),
+            key=lambda start: (
+                start[1][0] * bool(self._league.earlier) + statistics.fmean(self._league.edge(start[1][1]))
+            ),
+        )
+        latest, is_share = self._estimate(tally.leads if self._aim.by_score else tally.wins), not self._aim.by_score
+        against = "" if self._aim.is_together else f" against {bot_name(self._league.yardstick)}"
+        result = f"{'wins' if is_share else 'scores'} {figure(latest.value, is_share)} ({span(latest, is_share)})"
+        return f"After {counted(self._games, 'game')}, the best start {result}{against}"
+
+    @property
+    def verdict(self) -> str:
+        if self._found is None:
+            stopped = "It was stopped before it was measured. Its .bot is the best so far, and .strategies measures it briefly."
+            return "\n".join([self._so_far + ".", *[stopped] * self.interrupted, *self.remarks])
+        lines = [self._lead + ".", *self._cautions()]
+        lines += self._departures() if self._league.against else [self._balance + "."]
+        lines += map(self._description, self.strategies.head(1 if self._league.against else None).itertuples())
+        source = f"From {counted(self._games, 'game')} of training; measured on fresh deals, with seats rotated."
+        return "\n".join([*lines, source, *self.remarks])
+
+    def links(self) -> Mapping[int, tuple[int, str]]:
+        lines = self.verdict.split("\n")
+        names = self._found.bots if self._found else ()
+        return {
+            at: self._example(name) for at, line in enumerate(lines) for name in names if line.startswith(f"{name}: ")
+        }
+
+    def readable(self) -> pd.DataFrame:
+        is_share = not self._aim.by_score
+        heading = [
+            "Table of" if self._aim.is_together else "Against",
+            "Wins" if is_share else "Score" if self._aim.is_together else "Lead",
+        ]
+        rows = [
+            (
+                capital(row.Index) if row.Index == EARLIER else row.Index,
+                figure(row.won, is_share),
+                span(stats.Estimate(*row[1:4]), is_share),
+                f"{row.games:,}",
+            )
+            for row in (self.table.itertuples() if self._found else ())
+        ]
+        return pd.DataFrame(rows, columns=[*heading, "95% interval", "Games"])
+
+    # In pictures.
+
+    @property
+    def _axis(self) -> str:
+        return "Games won" if not self._aim.by_score else "Score" if self._aim.is_together else "Lead in score"
+
+    def _curve_chart(self) -> Plot:
+        series = [
+            Series(
+                capital(name),
+                list(rows.games),
+                list(rows.won),
+                colour=SEATS[at],
+                notes=[f"After {games:,} games" for games in rows.games],
+            )
+            for at, (name, rows) in enumerate(self.curve.groupby("start", sort=False))
+        ]
+        against = "" if self._aim.is_together else f" against {bot_name(self._league.yardstick)}"
+        subtitle = "A line for each way of starting · each point is from a few games, so it is rough"
+        return Plot(
+            f"How each start did{against} as it learnt",
+            subtitle,
+            "lines",
+            series,
+            "Games that it has played",
+            self._axis,
+            not self._aim.by_score,
+        )
+
+    def _example(self, name: str, other: str | None = None) -> tuple[int, str]:
+        """A game that this strategy won, if there is one."""
+        league = self._findings.league
+        side = next(side for side, runs in league.runs.items() if name in runs.bots and other in (None, *runs.bots))
+        return int(np.argmax(self._own(league.runs[side], name))), side
+
+    def _strategy_chart(self) -> Plot:
+        table = self.strategies
+        games, sides = zip(*map(self._example, table.name), strict=True)
+        series = Series(
+            "",
+            list(table.name),
+            list(table.won),
+            list(table.low),
+            list(table.high),
+            games,
+            ACCENT,
+            list(table.name),
+            sides=sides,
+        )
+        league = self._findings.league
+        rivals = (
+            "each filling the table" if self._aim.is_together else f"each against the others of {listed(league.bots)}"
+        )
+        caption = f"{counted(sum(map(len, league.runs.values())), 'game')} · {rivals}"
+        return Plot(
+            self._balance.partition(", though")[0], caption, "rows", [series], "", self._axis, not self._aim.by_score
+        )
+
+    def _matrix_chart(self) -> Heat:
+        names = list(self.matrix.index)
+        examples: Any = [[(None, "") if a == b else self._example(a, b) for b in names] for a in names]
+        games, sides = ([[example[part] for example in row] for row in examples] for part in (0, 1))
+        what = "Lead of" if self._aim.by_score else "Wins of"
+        return Heat(
+            "Who beats whom",
+            "Seats rotated, on fresh deals",
+            self.matrix.to_numpy(),
+            names,
+            names,
+            "Against",
+            what,
+            not self._aim.by_score,
+            games,
+            sides,
+        )
+
+    def _rival_chart(self) -> Plot:
+        table, against = self.table, self._findings.against
+        games = [int(np.argmax(self._own(runs, runs.bots[0]))) for runs in against.values()]
+        sides = [f"against {name}" for name in against]
+        series = Series(
+            "", list(table.index), list(table.won), list(table.low), list(table.high), games, ACCENT, sides=sides
+        )
+        reference = None if self._aim.is_together else (self._fair, "A fair share" if self._fair else "")
+        return Plot(
+            self._lead,
+            "Seats rotated, on fresh deals",
+            "rows",
+            [series],
+            "",
+            self._axis,
+            not self._aim.by_score,
+            reference,
+        )
+
+    def charts(self) -> Charts:
+        if self._found is None:
+            return {"curve": self._curve_chart}
+        charts = {"strategies": self._strategy_chart, "who_beats_whom": self._matrix_chart, "rivals": self._rival_chart}
+        if self._aim.is_together:
+            del charts["who_beats_whom"]
+        first = {"rivals": self._rival_chart} if len(self.bots) == 1 or self._league.against else {}
+        return first | charts | {"curve": self._curve_chart}
+
+    def open(self, game: int, side: str = "") -> Playthrough:
+        runs = {f"against {name}": runs for name, runs in self._findings.against.items()} | self._findings.league.runs
+        return look_up("line-up", side, runs).replay(game)
+
+    def replay(self, strategy: str | int = 0) -> Playthrough:
+        """A game that a strategy won, by its name or its row in `strategies`."""
+        names = list(self.strategies.name)
+        if strategy not in (*names, *range(len(names))):
+            raise SettingError(f"There is no strategy {strategy!r}. Choose from {listed(names)}.")
+        return self.open(*self._example(names[strategy] if isinstance(strategy, int) else strategy))
+
+    def save(self, path: PathLike, overwrite: bool = False) -> Any:
+        """Writes its bot."""
+        return self.bot.save(path, overwrite)

@@ -1,0 +1,201 @@
+"""Measuring what was learnt, on fresh deals: the bot against others, and each distinct strategy against the rest."""
+
+import dataclasses
+import threading
+import zlib
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from designkit import stats
+from designkit.base.words import listed
+from designkit.bots import BotChoice, bot_name
+from designkit.bots.learned import LearnedBot
+from designkit.bots.playouts import usual_horizon
+from designkit.engine.job import Job
+from designkit.engine.scheduler import advance
+from designkit.lab.players.tournament import Tournament, tournament_jobs
+from designkit.lab.runs import Runs
+from designkit.learning.aim import Aim
+from designkit.learning.league import League
+from designkit.learning.play_style import Portrait, portrait
+from designkit.learning.practice import Effort
+from designkit.learning.trainer import YARDSTICK
+
+EARLIER = "itself, earlier"
+_MOST_STRATEGIES, _ALIKE, _MOST_GAMES, _FEWEST_GAMES = 4, 0.85, 2000, 40
+_FEWEST_TIMED, _STEPS_AN_ITERATION, _DESCRIBED = 16, 10, 0.7
+_SEARCH_STEPS, _LIGHTEST_SEARCH = 40_000, 20
+"""The moves that search may imagine in one game. In a long game, that makes it a lighter search than the usual one."""
+_PORTRAITS, _RIVALS, _SEARCH, _LEAGUE = 0.2, 0.35, 0.15, 0.3
+
+
+@dataclass
+class Findings:
+    best: str
+    """The strategy that is the learned bot's."""
+    bot: LearnedBot
+    bots: dict[str, LearnedBot]
+    """The distinct strategies by name."""
+    portraits: dict[str, Portrait]
+    against: dict[str, Runs]
+    """By rival. In a co-op, by the bot that fills the table."""
+    league: Tournament
+
+
+def lead_of(runs: Runs, bot: str) -> Any:
+    return runs.scored_by(bot) - runs.scored_by(next(name for name in runs.bots if name != bot))
+
+
+def what_counts(runs: Runs, aim: Aim, bot: str) -> Any:
+    """Game by game: a seat's share of the win, the table's win, the lead or the score."""
+    if aim.by_score:
+        return runs.scored_by(bot) if aim.is_together else aim.sign * lead_of(runs, bot)
+    return runs.won.sum(axis=1) if aim.is_together else runs.won_by(bot)
+
+
+def meeting(league: Tournament, aim: Aim, name: str, other: str) -> Any:
+    if not aim.by_score:
+        return league.shares(name, other)
+    return np.concatenate([what_counts(league.runs[side], aim, name) for side in league.meetings(name, other)])
+
+
+def results_in(league: Tournament, aim: Aim, name: str) -> Any:
+    """As many against each of the others."""
+    if aim.is_together:
+        return next(what_counts(runs, aim, name) for runs in league.runs.values() if runs.bots[0] == name)
+    each = [meeting(league, aim, name, other) for other in league.bots if other != name]
+    return np.concatenate([results[: min(map(len, each))] for results in each])
+
+
+def _names(portraits: list[Portrait]) -> list[str]:
+    """Each is named for the moves that it makes far more often than the others do."""
+    names: list[str] = []
+    for number, one in enumerate(portraits, 1):
+        others = [other.usage for other in portraits if other is not one]
+        excess = {
+            move: (times - (usual := max(each.get(move, 0) for each in others))) / (times + usual + 1) ** 0.5
+            for move, times in one.usage.items()
+            if others and (move.partition(" ")[2] or move).lower() in one.description.lower() and len(move.split()) < 4
+        }
+        marked = [
+            move for move in sorted(excess, key=lambda move: -excess[move])[:2] if excess[move] > 0.3 and len(move) < 25
+        ]
+        name = listed(
+            dict.fromkeys(thing if (thing := move.partition(" ")[2])[:1].isupper() else move for move in marked)
+        )
+        names.append(name if name and name not in names else f"Strategy {number}")
+    return names
+
+
+class Examination:
+    def __init__(self, league: League, bot: LearnedBot, effort: Effort, workers: Any, stop: threading.Event) -> None:
+        self.league, self.bot, self.effort, self.workers, self.stop = league, bot, effort, workers, stop
+        self.game, self.aim = league.game, league.aim
+        self.seed = zlib.crc32(f"fresh {league.seed}".encode())
+        self.games = (
+            _MOST_GAMES if effort.is_timed else int(min(_MOST_GAMES / 5, max(_FEWEST_GAMES, effort.amount / 15)))
+        )
+
+    def _play(self, jobs: list[Job], share: float, fewest: int = _FEWEST_TIMED) -> Iterator[None]:
+        """Each gets its `fewest` games, however slow they are, and as many in each seat."""
+        players, seconds = self.game.players, share * self.effort.amount if self.effort.is_timed else float("inf")
+        for job in jobs:
+            job.audited = True  # There is no time to play any twice.
+        yield from advance(jobs, self.workers, self.stop, seconds)
+        for job in jobs:
+            job.wanted = min(job.wanted, -(-max(job.played, fewest) // players) * players)
+        if any(job.played < job.wanted for job in jobs):
+            yield from advance(jobs, self.workers, self.stop)
+
+    def _job(self, rival: BotChoice, games: int) -> Job:
+        lineup = [rival if self.aim.is_together else self.bot, *[rival] * (self.game.players - 1)]
+        return Job.of(self.game, games - games % self.game.players or self.game.players, lineup, self.seed, rotate=True)
+
+    def _search(self) -> tuple[str, int]:
+        """Which search to play, and in how many games."""
+        aim = self.aim
+        decisions = aim.decisions * (1 if aim.is_together else 1 - 1 / self.game.players)
+        steps = max(1, decisions * (_STEPS_AN_ITERATION + min(usual_horizon(self.game), aim.decisions / 2)))
+        iterations = max(_LIGHTEST_SEARCH, min(200, 10 * int(_SEARCH_STEPS / steps / 10)))
+        affordable = int(self.effort.amount * aim.decisions * _STEPS_AN_ITERATION / (steps * iterations))
+        name = "search" if iterations == 200 else f"search:{iterations}"
+        return name, self.games if self.effort.is_timed else min(self.games, affordable)
+
+    def _portraits(self) -> Generator[None, None, list[tuple[LearnedBot, Portrait]] | None]:
+        league = self.league
+        rival = YARDSTICK if league.against else None
+        bots = [league.within(self.bot), *filter(league.is_a_contender, league.others)]
+        del bots[1 if league.against else _MOST_STRATEGIES :]
+        with league.in_session(self.workers, self.stop):
+            effort = league.each_of(len(bots), self.effort.times(_PORTRAITS))
+            guide = bot_name(league.guide or "")
+            tasks = [(bot, bots[:at], rival, guide, effort) for at, bot in enumerate(bots)]
+            if (portraits := (yield from league.send(portrait, tasks, "portraits"))) is None:
+                return None
+        distinct: dict[str, tuple[LearnedBot, Portrait]] = {}
+        for bot, drawn in zip(bots, portraits, strict=True):
+            if not distinct or (max(drawn.agreement) < _ALIKE and drawn.predicts >= _DESCRIBED):
+                distinct.setdefault(drawn.description, (bot, drawn))
+        return list(distinct.values())
+
+    def _best(self, names: list[str], league: Tournament) -> str:
+        """These games are many more than training could spare, so they have the last word. A guide's play is not left on a whim."""
+        results = {name: results_in(league, self.aim, name) for name in names}
+        best = max(names, key=lambda name: results[name].mean())
+        is_sure = stats.mean(results[best]).low > stats.mean(results[names[0]]).high
+        return best if is_sure or self.league.guide is None else names[0]
+
+    def run(self) -> Generator[None, None, Findings | None]:
+        """None after a stop."""
+        league, game = self.league, self.game
+        if (distinct := (yield from self._portraits())) is None:
+            return None
+        names = _names([drawn for _, drawn in distinct])
+        bots = {name: league.finished(bot, name) for name, (bot, _) in zip(names, distinct, strict=True)}
+        entrants: dict[str, BotChoice] = {**bots}
+        if len(bots) < 2 or league.yardstick not in ("greedy", "random"):
+            entrants[_name_of(league.yardstick)] = _renamed(league.yardstick)
+        meetings = tournament_jobs(game, entrants, self.games, self.seed + 1, None, self.aim.is_together)
+        yield from self._play(list(meetings.values()), _LEAGUE)
+        if self.stop.is_set():
+            return None
+        tournament = Tournament(list(entrants), meetings, False)
+        if (best := self._best(names, tournament)) != names[0]:
+            self.bot = dataclasses.replace(
+                bots[best],
+                name="learned",
+                training=bots[best].training._replace(games=self.bot.training.games, seconds=self.bot.training.seconds),
+            )
+        rivals: dict[str, BotChoice] = {"learned": self.bot} if self.aim.is_together else {}
+        for rival in [league.against, league.guide, *list(game.bots())[:3], "random"]:
+            rivals |= {_name_of(rival): _renamed(rival)} if rival else {}
+        if (
+            league.earlier is not None
+            and league.earlier is not league.best
+            and league.earlier.training.games
+            and self.bot.training.critic
+        ):
+            rivals[EARLIER] = league.finished(league.earlier, EARLIER)
+        jobs = {name: self._job(rival, self.games) for name, rival in rivals.items()}
+        yield from self._play(list(jobs.values()), _RIVALS)
+        search, games = self._search()
+        if search not in jobs:
+            jobs[search] = self._job(search, games)
+            yield from self._play([jobs[search]], _SEARCH, 2)
+        if self.stop.is_set():
+            return None
+        portraits = {name: drawn for name, (_, drawn) in zip(names, distinct, strict=True)}
+        against = {name: Runs(job) for name, job in jobs.items()}
+        return Findings(best, self.bot, bots, portraits, against, tournament)
+
+
+def _name_of(rival: BotChoice) -> str:
+    return "the rival" if (name := bot_name(rival)) == "learned" else name
+
+
+def _renamed(rival: BotChoice) -> BotChoice:
+    """Another learned bot must not be taken for this one."""
+    return dataclasses.replace(rival, name=_name_of(rival)) if isinstance(rival, LearnedBot) else rival

@@ -1,0 +1,300 @@
+"""Bots against each other in every seat, and their ratings."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property, partial
+from itertools import combinations, permutations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, special
+
+from designkit import stats
+from designkit.base.errors import SettingError, look_up, whole_number
+from designkit.base.words import counted, number, percent
+from designkit.bots import BotChoice, named_bots, seat_names
+from designkit.draw.palette import ACCENT
+from designkit.draw.plots import Heat, Plot, Series
+from designkit.engine.job import Job
+from designkit.lab.players.competence import BARELY
+from designkit.lab.result import Charts, Result
+from designkit.lab.runs import Runs
+from designkit.lab.study import Study, complete, together
+from designkit.play.observers import random_ends, wins_together
+from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.results.figures import span
+from designkit.rules.game import Game
+from designkit.rules.referee import require_game
+
+_ELO = 400 / math.log(10)
+
+
+def _quasi_variances(covariance: Any) -> Any:
+    """Firth's: one for each bot, so that any two add up to about the variance of the gap between them.
+
+    Variances from the anchor would all be as wide as the anchor is uncertain, and part nobody.
+    """
+    if len(covariance) < 3:
+        return np.diag(covariance)
+    a, b = np.triu_indices(len(covariance), 1)
+    gaps = np.log(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b])
+    start = np.full(len(covariance), gaps.min())
+    return np.exp(optimize.least_squares(lambda logs: np.logaddexp(logs[a], logs[b]) - gaps, start).x)
+
+
+class Tournament(Result):
+    """What `tournament` returns. `runs` has each line-up's games, and `pairs` each bot's share against each other."""
+
+    def __init__(self, bots: list[str], jobs: dict[str, Job], cut: bool) -> None:
+        self.bots = bots
+        self.runs = {
+            name: Runs(job, job.size - job.size % job.match.game.players or job.size, cut) for name, job in jobs.items()
+        }
+        self._any = next(iter(self.runs.values()))
+        self._alone = len(set(self._any.bots)) == 1
+        self._by_score = all(runs.is_by_score for runs in self.runs.values())
+
+    def meetings(self, bot: str, other: str) -> list[str]:
+        return [name for name, runs in self.runs.items() if set(runs.bots) == {bot, other}]
+
+    def shares(self, bot: str, other: str) -> Any:
+        """Game by game, the part of the win that went to this bot's seats. A game that nobody won is shared."""
+        shares = []
+        for runs in map(self.runs.__getitem__, self.meetings(bot, other)):
+            seats = runs.bots.count(bot)
+            shares.append(np.where(runs.won.any(axis=1), runs.won_by(bot) * seats, seats / len(runs.bots)))
+        return np.concatenate([share[: min(map(len, shares))] for share in shares])
+
+    def leads(self, bot: str, other: str) -> Any:
+        """Game by game, how far this bot's seats outscored the other's."""
+        leads = [
+            self.runs[name].scored_by(bot) - self.runs[name].scored_by(other) for name in self.meetings(bot, other)
+        ]
+        return np.concatenate([lead[: min(map(len, leads))] for lead in leads])
+
+    def _results(self, bot: str, other: str) -> Any:
+        return self.leads(bot, other) if self._by_score else self.shares(bot, other)
+
+    def _beats(self, bot: str, other: str) -> bool:
+        results, z = self._results(bot, other), self._any.z
+        edge = stats.mean(results, z) if self._by_score else stats.share_difference(2 * results - 1, z)
+        return edge.value > 0 and edge.p * math.comb(len(self.bots), 2) <= stats.ALPHA
+
+    @cached_property
+    def cycle(self) -> tuple[str, str, str] | None:
+        """Three bots of which each clearly beats the next, if there are such."""
+        pairs = () if self._alone else permutations(self.table.index, 2)
+        return stats.cycle_in(pair for pair in pairs if self._beats(*pair))
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        order = list(self.table.index)
+        shares = [[np.nan if a == b or self._alone else np.nanmean(self._results(a, b)) for b in order] for a in order]
+        return pd.DataFrame(shares, index=order, columns=order)
+
+    def _ratings(self) -> tuple[Any, Any]:
+        """Bradley and Terry's strengths, and their errors, from "random" or else the weakest.
+
+        Each pair is given one imagined draw, so that a bot that never lost still has a finite rating.
+        """
+        meetings = list(combinations(range(len(self.bots)), 2))
+        shares = [self.shares(self.bots[a], self.bots[b]) for a, b in meetings]
+        wins, games = np.array([share.sum() + 0.5 for share in shares]), np.array([len(share) + 1 for share in shares])
+        seats = np.eye(len(self.bots))
+        design = np.array([seats[a] - seats[b] for a, b in meetings])
+        anchor = self.bots.index("random") if "random" in self.bots else int(np.argmin(design.T @ (wins / games - 0.5)))
+        design = np.delete(design, anchor, axis=1)
+
+        def information(strengths: Any) -> Any:
+            chance = special.expit(design @ strengths)
+            return design.T @ (design * (games * chance * (1 - chance))[:, None])
+
+        def slope(strengths: Any) -> Any:
+            return design.T @ (games * special.expit(design @ strengths) - wins)
+
+        strengths = optimize.root(slope, np.zeros(design.shape[1]), jac=information).x
+        covariance = np.insert(np.insert(np.linalg.inv(information(strengths)), anchor, 0, 0), anchor, 0, 1)
+        return np.insert(strengths, anchor, 0) * _ELO, np.sqrt(_quasi_variances(covariance)) * _ELO
+
+    def _mean_leads(self) -> tuple[Any, Any]:
+        """All pairs play the same deals, so a bot's leads are averaged deal by deal."""
+        leads = [[self.leads(a, b) for b in self.bots if b != a] for a in self.bots]
+        means = [stats.mean(np.mean([lead[: min(map(len, each))] for lead in each], axis=0)) for each in leads]
+        return np.array([each.value for each in means]), np.array([each.margin / stats.Z for each in means])
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """By bot, best first: Elo `rating`, `low`, `high`, and the share `won`. In a co-op: `won`, `score`, `turns`.
+
+        In a game that is judged by score, `rating` is a bot's mean lead over the others.
+        """
+        if self._alone:
+            rows = [
+                (
+                    *stats.share(runs.won.sum(axis=1), runs.z)[:3],
+                    runs.seats.score.mean(),
+                    runs.games.turns.mean(),
+                    len(runs),
+                )
+                for runs in self.runs.values()
+            ]
+            table = pd.DataFrame(
+                rows, pd.Index(self.bots, name="bot"), ["won", "low", "high", "score", "turns", "games"]
+            )
+            order = ["score", "won", "turns"] if self._by_score else ["won", "score", "turns"]
+            return table.round(12).sort_values(order, ascending=[False, False, True])
+        rating, error = self._mean_leads() if self._by_score else self._ratings()
+        shares = [np.concatenate([self.shares(a, b) for b in self.bots if b != a]) for a in self.bots]
+        columns = {"rating": rating, "low": rating - self._any.z * error, "high": rating + self._any.z * error}
+        columns |= {"won": [share.mean() for share in shares], "games": [len(share) for share in shares]}
+        return pd.DataFrame(columns, pd.Index(self.bots, name="bot")).sort_values("rating", ascending=False)
+
+    @property
+    def _lead(self) -> str:
+        first, second = self.table.index[:2]
+        if self._alone:
+            top, under = self.table.loc[first], self.table.loc[second]
+            if self._by_score or (top.won == under.won and top.score > under.score):
+                return f"A table of {first} bots scores {number(top.score)} on average; of {second} bots, {number(under.score)}"
+            return (
+                f"A table of {first} bots wins {percent(top.won)} of games, in {number(top.turns)} turns; "
+                f"of {second} bots, {percent(under.won)} in {number(under.turns)}"
+            )
+        if self.cycle and first in self.cycle:
+            return f"No bot is best. {self._cycle_in_words}"
+        estimate = (stats.mean if self._by_score else stats.share)(self._results(first, second), self._any.z)
+        if self._by_score:
+            result = f"a lead of {number(estimate.value)} a game ({span(estimate, False)}) over {second}"
+        else:
+            result = f"{percent(estimate.value)} of the wins ({span(estimate, True)}) against {second}"
+        if upset := next((other for other in self.table.index[1:] if self._beats(other, first)), None):
+            return f"No bot is best against all: {first} does best on average, but clearly loses to {upset}"
+        if self._beats(first, second):
+            return f"The best bot is {first}, with {result}"
+        is_near = estimate.low > (0 if self._by_score else 0.5)
+        return f"No bot is clearly best: {first} has {result}" + ", which among so many pairs could be chance" * is_near
+
+    @property
+    def _cycle_in_words(self) -> str:
+        return "They form a cycle: {0} beats {1}, which beats {2}, which beats {0}".format(*self.cycle or ())
+
+    @property
+    def _caption(self) -> str:
+        how = "each bot in every seat" if self._alone else "two bots to a table, seats rotated"
+        return f"{counted(sum(map(len, self.runs.values())), 'game')} · {how}"
+
+    @property
+    def verdict(self) -> str:
+        scale = " Score is what counts." if self._by_score else " A rating 200 higher takes about three wins in four."
+        scale = "" if self._alone else scale
+        cycle = [f"{self._cycle_in_words}. Ratings hide that."] if self.cycle and "cycle" not in self._lead else []
+        cautions = dict.fromkeys(caution for runs in self.runs.values() for caution in runs.cautions)
+        # A weak bot is here to be ranked, and each pair's own count of games would only muddle the total.
+        cautions = {each: None for each in cautions if not each.startswith(("Interrupted", BARELY))}
+        stopped = ", and then stopped" * any(runs.interrupted for runs in self.runs.values())
+        source = f"From {self._caption.replace(' · ', ', ')}{stopped}.{scale}"
+        return "\n".join([self._lead + ".", *cycle, source, *list(cautions)[:3]])
+
+    def readable(self) -> pd.DataFrame:
+        rows: list[tuple[str, ...]]
+        if self._alone:
+            rows = [
+                (r.Index, percent(r.won), f"{percent(r.low)} to {percent(r.high)}", number(r.score), number(r.turns))
+                for r in self.table.itertuples()
+            ]
+            return pd.DataFrame(rows, columns=["Bot", "Wins", "95% interval", "Score", "Turns"])
+        rows = [
+            (r.Index, number(r.rating), f"{number(r.low)} to {number(r.high)}", percent(r.won))
+            for r in self.table.round(dict.fromkeys(["rating", "low", "high"], 9 if self._by_score else 0)).itertuples()
+        ]
+        return pd.DataFrame(
+            rows, columns=["Bot", "Lead a game" if self._by_score else "Rating", "95% interval", "Share of wins"]
+        )
+
+    def _ladder(self) -> Plot:
+        table, bots = self.table, list(self.table.index)
+        sides = [next(name for name, runs in self.runs.items() if bot in runs.bots) for bot in bots]
+        games = [int(self.runs[side].won_by(bot).argmax()) for bot, side in zip(bots, sides, strict=True)]
+        values, low, high = (list(table[column]) for column in (table.columns[0], "low", "high"))
+        axis = "Games won" if self._alone else "Lead in score a game" if self._by_score else "Rating"
+        if self._alone and self._by_score:
+            scores = (self.runs[side].estimate("score")[:3] for side in sides)
+            (values, low, high), axis = map(list, zip(*scores, strict=True)), "Score"
+        series = Series("", bots, values, low, high, games, ACCENT, sides=sides)
+        return Plot(self._lead, self._caption, "ranges", [series], "", axis, self._alone and not self._by_score)
+
+    def _head_to_head(self) -> Heat:
+        bots = list(self.pairs.index)
+        sides = [["" if a == b else self.meetings(a, b)[0] for b in bots] for a in bots]
+        games = [
+            [int(self.runs[side].won_by(a).argmax()) if side else None for side in row]
+            for a, row in zip(bots, sides, strict=True)
+        ]
+        what, values = "Lead of" if self._by_score else "Wins of", self.pairs.to_numpy()
+        return Heat(self._lead, self._caption, values, bots, bots, "Against", what, not self._by_score, games, sides)
+
+    def charts(self) -> Charts:
+        charts = {"ratings": self._ladder} if self._alone else {"ratings": self._ladder, "pairs": self._head_to_head}
+        return {"pairs": self._head_to_head} | charts if self.cycle else charts
+
+    def open(self, game: int, side: str = "") -> Playthrough:
+        return look_up("line-up", side, self.runs).replay(game)
+
+
+def _is_cooperative(game: Game) -> bool:
+    return wins_together(game, [end for end, _, _ in random_ends(game, 40)])
+
+
+def tournament_jobs(
+    game: Game, entrants: dict[str, BotChoice], games: int, seed: int, max_turns: int | None, is_cooperative: bool
+) -> dict[str, Job]:
+    players, jobs = game.players, {}
+    if is_cooperative:
+        lineups = [[name] * players for name in entrants]
+    else:  # At an odd table, each bot has the extra seat half of the time.
+        orders = [pair[::way] for pair in combinations(entrants, 2) for way in (1, -1)[: 1 + players % 2]]
+        lineups = [[order[seat % 2] for seat in range(players)] for order in orders]
+        games = math.ceil(games / (1 + players % 2) / players) * players
+    for names in lineups:
+        jobs[", ".join(names)] = job = Job.of(game, games, [entrants[name] for name in names], seed, max_turns, True)
+        job.bot_names = names
+    return jobs
+
+
+def stream_tournament(
+    game: Game,
+    bots: Sequence[BotChoice] | None,
+    games: int,
+    seed: int | None,
+    workers: Any = None,
+    max_turns: int | None = None,
+    cooperative: bool | None = None,
+) -> Study[Tournament]:
+    choices = list(named_bots(require_game(game))) if bots is None else [bots] if isinstance(bots, str) else list(bots)
+    entrants, seed = dict(zip(seat_names(choices), choices, strict=True)), fresh_seed(seed)
+    require_game(game)
+    if not 2 <= len(entrants) <= 20:
+        raise SettingError(f"A tournament takes 2 to 20 different bots, not {len(entrants)}.")
+    is_cooperative = _is_cooperative(game) if cooperative is None else cooperative
+    jobs = tournament_jobs(game, entrants, whole_number("games", games), seed, max_turns, is_cooperative)
+    return together(list(jobs.values()), partial(Tournament, list(entrants), jobs), workers)
+
+
+def tournament(
+    game: Game,
+    bots: Sequence[BotChoice] | None = None,
+    games: int = 200,
+    seed: int | None = 1,
+    *,
+    cooperative: bool | None = None,
+    workers: Any = None,
+    max_turns: int | None = None,
+    progress: bool = True,
+) -> Tournament:
+    """Each pair of bots plays `games` games, in alternate seats that rotate. By default, every bot that has a name.
+
+    In a co-op, each bot fills the table in turn. `cooperative` says so, where random play does not show it.
+    `bots` lists those who take part. `game`, `seed`, `workers`, `max_turns` and `progress` are as for `simulate`.
+    """
+    return complete(stream_tournament(game, bots, games, seed, workers, max_turns, cooperative), progress)

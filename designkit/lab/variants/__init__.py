@@ -1,0 +1,1 @@
+"""What does a change of rules do?"""

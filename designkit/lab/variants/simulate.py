@@ -1,0 +1,117 @@
+"""Thousands of games of one variant, or of two on the same deals."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from designkit.base.files import PathLike
+from designkit.bots import Lineup
+from designkit.bots.kept import adapting
+from designkit.engine.checkpoint import Checkpoint
+from designkit.engine.job import Job
+from designkit.lab.runs import Runs
+from designkit.lab.study import Stream, complete, together
+from designkit.lab.variants import precision as precise
+from designkit.lab.variants.comparison import Comparison
+from designkit.play.playthrough import fresh_seed
+from designkit.rules.game import Game
+
+R = TypeVar("R", Runs, Comparison)
+DEFAULT_GAMES = 2000
+
+
+def simulate(
+    game: Game,
+    games: int | None = None,
+    bots: Lineup = "random",
+    seed: int | None = 1,
+    *,
+    workers: Any = None,
+    max_turns: int | None = None,
+    rotate: bool = False,
+    progress: bool = True,
+    precision: precise.Precision | None = None,
+    save_to: PathLike | None = None,
+) -> Runs:
+    """Plays many games, 2,000 by default. Game i depends on the seed and i alone. An interrupt keeps those so far.
+
+    `bots` is one for all seats or one a seat; `rotate=True` moves them round the seats, to compare them.
+    `workers` is a number of processes or a Dask client: by default all cores, if the run is long enough to gain.
+    `precision` plays until the length is known to that many turns either way, or as a dict such as
+    {"wins": 0.01}, until those metrics are; `games` is then the most to play.
+    `save_to` keeps the run in a Parquet file as it goes, and the same call carries on from that file.
+    `game` is the variant, and `seed` fixes the deals; None takes a fresh one. A game is unfinished after `max_turns`, by
+    default its class's own. `progress` shows a bar.
+    """
+    jobs = [Job.of(game, _most(games, precision), bots, seed, max_turns, rotate)]
+    return _run(jobs, lambda cut: Runs(jobs[0], jobs[0].size, cut), workers, progress, precision, save_to)
+
+
+def compare(
+    a: Game,
+    b: Game,
+    games: int | None = None,
+    bots: Lineup = "random",
+    seed: int | None = 1,
+    *,
+    workers: Any = None,
+    max_turns: int | None = None,
+    rotate: bool = False,
+    progress: bool = True,
+    precision: precise.Precision | None = None,
+    save_to: PathLike | None = None,
+) -> Comparison:
+    """Plays both variants on the same deals. The arguments are those of `simulate`; `precision` is of differences.
+
+    `a` is the variant before the change, and `b` after it. `games`, `bots`, `seed`, `workers`, `max_turns`, `rotate`,
+    `progress` and `save_to` are as for `simulate`.
+    """
+    seed = fresh_seed(seed)
+    jobs = [Job.of(game, _most(games, precision), adapting(bots, a), seed, max_turns, rotate) for game in (a, b)]
+    return _run(jobs, lambda cut: Comparison(jobs[0], jobs[1], cut), workers, progress, precision, save_to)
+
+
+def _most(games: int | None, precision: precise.Precision | None) -> int:
+    return games if games is not None else DEFAULT_GAMES if precision is None else precise.MOST_GAMES
+
+
+def _run(
+    jobs: Sequence[Job],
+    result: Callable[[bool], R],
+    workers: Any,
+    progress: bool,
+    precision: precise.Precision | None,
+    save_to: PathLike | None,
+) -> R:
+    goal, most = None if precision is None else precise.Goal(precision), jobs[0].wanted
+    for job in jobs:  # First, since a file of games must know which bots played them.
+        job.seat_learned_bots(workers, threading.Event())
+    checkpoint = None if save_to is None else Checkpoint(save_to, jobs)
+    cautions: list[str] = []
+    for job in jobs:
+        job.note_code()
+
+    def study(stop: threading.Event) -> Stream[R]:
+        size = min(most, precise.FEWEST_GAMES) if goal else most
+        expected = float(most)
+        while True:
+            for job in jobs:
+                job.wanted = size
+            for done, so_far in together(jobs, result, workers)(stop):
+                if checkpoint:
+                    checkpoint.now_and_then()
+                yield done * size / expected, so_far
+            if not goal or not (short := goal.shortfalls(size, (now := result(False)).metrics, now.estimate)):
+                return
+            if size == most:
+                cautions.append(goal.caution(size, short))
+                return
+            size, expected = min(most, precise.next_size(size, short)), min(most, 1.03 * size * max(short.values()) + 1)
+
+    try:
+        finished = complete(study, progress, verdicts=False)
+    finally:
+        if checkpoint:
+            checkpoint.write()
+    finished.remarks += cautions + (checkpoint.cautions if checkpoint else [])
+    return finished

@@ -1,0 +1,156 @@
+"""What a search for rules found."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import pandas as pd
+
+from designkit import stats
+from designkit.base.errors import look_up
+from designkit.base.words import capital, counted, listed
+from designkit.draw.palette import ACCENT, BASELINE
+from designkit.draw.plots import Plot, Series
+from designkit.lab.result import Charts, Result
+from designkit.lab.runs import Runs
+from designkit.lab.variants.targets import Target
+from designkit.lab.variants.variations import is_number, title_of, value_of
+from designkit.play.playthrough import Playthrough
+from designkit.results.figures import figure, span
+from designkit.rules.game import Game
+
+_FRESH = ", fresh deals"
+
+
+@dataclass
+class Measured:
+    """One variant, its games, and an estimate for each target."""
+
+    name: str
+    runs: Runs
+    estimates: list[stats.Estimate]
+    miss: float
+    is_met: bool = False
+    change: float = 0.0
+    """How far it is from the game that is being tuned."""
+
+    def rank(self) -> tuple[bool, float, float]:
+        """Those that meet every target come first, by how little they change."""
+        return not self.is_met, self.change * self.is_met, self.miss
+
+
+class Tuning(Result):
+    """What `tune` returns: `best`, a game; `reached`; `table`, the finalists; and `trials`, all that were tried."""
+
+    def __init__(
+        self, rules: list[str], targets: list[Target], tried: list[Measured], finalists: list[Measured], whole: bool
+    ) -> None:
+        self.rules, self.targets, self._tried, self._whole = rules, targets, list(tried), whole
+        self.confirmed = bool(finalists)
+        """Whether the figures come from fresh deals. They do unless the search was stopped."""
+        self._ranked = sorted(finalists or tried, key=Measured.rank)[:5]
+        self._top = self._ranked[0]
+        self.best: Game = self._top.runs.game
+        self.statuses = {t.name: t.status(estimate) for t, estimate in zip(targets, self._top.estimates, strict=True)}
+        self.reached = self.confirmed and set(self.statuses.values()) == {"met"}
+
+    def _frame(self, variants: list[Measured]) -> pd.DataFrame:
+        rows = []
+        for variant in variants:
+            row = {rule: value_of(variant.runs.game, rule) for rule in self.rules} | {"games": len(variant.runs)}
+            for target, estimate in zip(self.targets, variant.estimates, strict=True):
+                name = f"mean {target.name}" if target.name in row else target.name
+                row |= dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=False))
+            rows.append(row | {"miss": variant.miss})
+        return pd.DataFrame(rows)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        return self._frame(self._ranked)
+
+    @cached_property
+    def trials(self) -> pd.DataFrame:
+        return self._frame(self._tried)
+
+    def _figure(self, variant: Measured, at: int) -> str:
+        estimate, is_share = variant.estimates[at], self.targets[at].is_share(variant.runs)
+        return figure(estimate.value, is_share) + f" ({span(estimate, is_share)})" * (estimate.low == estimate.low)
+
+    @property
+    def _lead(self) -> str:
+        missed = [target.title for target in self.targets if self.statuses[target.name] == "missed"]
+        if not self.confirmed:
+            return f"The nearest so far is {self._top.name}, not yet measured on fresh deals"
+        if missed:
+            wish = "The targets" if len(self.targets) > 1 else "The target"
+            how = "cannot be reached with these values" if self._whole else "could not be reached by any variant tried"
+            return f"{wish} {how}; the nearest is {self._top.name}, which misses on {listed(missed)}"
+        aim = "every target" if len(self.targets) > 1 else "the target"
+        smallest = ", and is the smallest change found that does" * (
+            sum(each.is_met for each in self._tried) > 1 and self._top.change > 0
+        )
+        return (
+            f"{self._top.name} meets {aim}{smallest}" if self.reached else f"{self._top.name} is within chance of {aim}"
+        )
+
+    @property
+    def verdict(self) -> str:
+        runs, lines = self._top.runs, [self._lead + "."]
+        for at, target in enumerate(self.targets):
+            is_share = target.is_share(runs)
+            line = f"{capital(target.title)}: {self._figure(self._top, at)}, where you want {target.wanted(is_share)}."
+            if self.statuses[target.name] == "missed":
+                seen = pd.Series([variant.estimates[at].value for variant in self._tried])
+                line += (
+                    f" The variants tried run from {figure(seen.min(), is_share)} to {figure(seen.max(), is_share)}."
+                )
+            lines.append(line)
+        tried = f"{'All ' * self._whole}{counted(len(self._tried), 'variant')} tried, with {runs.lineup}"
+        again = f"; the best {len(self._ranked)} played again on {len(runs):,} fresh deals" * self.confirmed
+        return "\n".join([*lines, f"{tried}{again}.", *runs.cautions])
+
+    def readable(self) -> pd.DataFrame:
+        places = range(len(self.targets))
+        rows = [[variant.name, *(self._figure(variant, at) for at in places)] for variant in self._ranked]
+        return pd.DataFrame(rows, columns=["Variant", *(capital(target.title) for target in self.targets)])
+
+    def _chart(self, at: int) -> Plot:
+        """Against the rule if there is only one, and otherwise in the order tried."""
+        target, rule = self.targets[at], self.rules[0]
+        order: dict[str, Any] = {variant.name: place for place, variant in enumerate(self._tried, 1)}
+        by_rule = len(self.rules) == 1
+        if by_rule:
+            order = {each.name: value_of(each.runs.game, rule) for each in self._tried}
+            order = (
+                order
+                if all(map(is_number, order.values()))
+                else {name: name.removeprefix(f"{rule}=") for name in order}
+            )
+        series = []
+        groups = [
+            ("Tried", self._tried, BASELINE, ""),
+            ("On fresh deals", self._ranked * self.confirmed, ACCENT, _FRESH),
+        ]
+        for name, variants, colour, suffix in (group for group in groups if group[1]):
+            x = [order[each.name] for each in variants]
+            value, low, high, _ = zip(*(each.estimates[at] for each in variants), strict=True)
+            names = [each.name for each in variants]
+            ends = (low, high) if suffix else (None, None)
+            series.append(
+                Series(name, x, value, ends[0], ends[1], [0] * len(x), colour, names, sides=[n + suffix for n in names])
+            )
+        is_share, axis = (
+            target.is_share(self._top.runs),
+            title_of(self.best, rule) if by_rule else "Variants, in the order tried",
+        )
+        caption = f"{counted(len(self._tried[0].runs), 'game')} a variant · {self._top.runs.lineup}"
+        band = (target.low, target.high, f"wanted: {target.wanted(is_share)}")
+        return Plot(self._lead, caption, "dots", series, axis, capital(target.title), is_share, band=band)
+
+    def charts(self) -> Charts:
+        return {target.name: partial(self._chart, at) for at, target in enumerate(self.targets)}
+
+    def open(self, game: int, side: str = "") -> Playthrough:
+        variants = {"": self._top} | {variant.name: variant for variant in self._tried}
+        variants |= {variant.name + _FRESH: variant for variant in self._ranked}
+        return look_up("variant", side, variants).runs.replay(game)

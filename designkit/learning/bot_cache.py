@@ -1,0 +1,197 @@
+"""Where the bots called "learned" are kept: in the user's cache, by a game's code, the files that it reads and its rules."""
+
+import contextlib
+import dataclasses
+import json
+import os
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+from tqdm.auto import tqdm
+
+from designkit.base.errors import DesignkitError
+from designkit.base.files import write_atomically
+from designkit.base.words import counted
+from designkit.bots.kept import STRENGTHS, KeptBot, Panel
+from designkit.bots.learned import LearnedBot, bot_from
+from designkit.bots.saved import FORMAT, VERSION, bot_text
+from designkit.engine.data_files import data_digest
+from designkit.learning.adapting import PANEL, adapted
+from designkit.learning.league import League
+from designkit.learning.practice import Effort
+from designkit.play.fingerprint import match_fingerprint, own_code_of
+from designkit.play.match import Match
+from designkit.play.variants import rule_data
+from designkit.rules.game import Bot, Game
+
+USUAL_SECONDS = 60
+_MOST_FILES = 400
+_in_memory: dict[Path, LearnedBot] = {}
+"""For a bot that cannot be written, and so that one which was is read only once."""
+_training = threading.Lock()
+
+
+def folder() -> Path:
+    return Path(os.environ.get("DESIGNKIT_CACHE") or user_cache_path("designkit", appauthor=False), "bots")
+
+
+def _digest(value: Any) -> str:
+    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _code(game: Game) -> str:
+    return match_fingerprint(Match(game, [], 0, 1))
+
+
+def _file(game: Game, ending: str = "own") -> Path:
+    code = _code(game) + data_digest(game, own_code_of([Match(game, [], 0, 1)])[0])
+    try:
+        rules = _digest({name: rule_data(name, value) for name, value in game.rule_values().items()})
+    except DesignkitError:  # A rule holds a function, which the code's fingerprint covers.
+        rules = _digest([str(value) for value in game.rule_values().values() if not callable(value)])
+    return folder() / f"{code}-{rules}-{ending}.json"
+
+
+def _on_disk(file: Path) -> LearnedBot | None:
+    """A copy that is damaged, or from a newer release, is trained again."""
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError, DesignkitError):
+        data = json.loads(file.read_text(encoding="utf-8"))
+        if (data["format"], data["version"]) == (FORMAT, VERSION):
+            return bot_from(data)
+    return None
+
+
+def _read(file: Path) -> LearnedBot | None:
+    if file not in _in_memory and (bot := _on_disk(file)):
+        _in_memory[file] = bot
+    return _in_memory.get(file)
+
+
+def _write(file: Path, bot: LearnedBot, complain: Callable[[str], None] = warnings.warn) -> None:
+    _in_memory[file] = bot
+    if callable(bot.guide):
+        return
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, bot_text(bot).encode(), overwrite=True)
+        for stale in sorted(file.parent.glob("*-*-*.*.json"), key=os.path.getmtime)[:-_MOST_FILES]:
+            stale.unlink()
+    except (OSError, DesignkitError) as error:
+        complain(f"The learned bot is kept only until Python stops. {error}")
+
+
+def _own_files(code: str) -> list[Path]:
+    pattern = f"{code}-*-own.json"
+    return sorted(
+        {*folder().glob(pattern), *(file for file in _in_memory if file.parent == folder() and file.match(pattern))}
+    )
+
+
+def kept(game: Game) -> LearnedBot | None:
+    """Finding the files that a game reads takes play, so that waits until there is a bot for its code."""
+    return _read(_file(game)) if _own_files(f"{_code(game)}*") else None
+
+
+def keep(game: Game, bot: LearnedBot, tell: Callable[[str], None] = warnings.warn) -> None:
+    """Unless the one that is kept has had more training. Another kernel may have put it there."""
+    file = _file(game)
+    rivals = filter(None, [_in_memory.get(file), _on_disk(file), bot])
+    _in_memory[file] = best = max(reversed(list(rivals)), key=lambda each: each.training.games)
+    if best is bot:
+        _write(file, bot, tell)
+    else:
+        games = counted(best.training.games, "game")
+        tell(f'The name "learned" still stands for an earlier bot, which had more training: {games}.')
+
+
+def kept_in_passing(game: Game, seconds: float) -> LearnedBot | None:
+    """One that a study trained for itself, for about that long or longer."""
+    bot = _read(_file(game, "study.0"))
+    return bot if bot and (bot.training.seconds or 0) >= 0.9 * seconds else None
+
+
+def keep_in_passing(game: Game, bot: LearnedBot) -> None:
+    _write(_file(game, "study.0"), bot)
+
+
+def nearest(game: Game) -> LearnedBot | None:
+    """Its own, or else the most trained of a variant with the same code."""
+    if not _own_files(f"{_code(game)}*"):
+        return None
+    variants = filter(None, map(_read, _own_files((file := _file(game)).name.partition("-")[0])))
+    return _read(file) or max(variants, key=lambda bot: bot.training.games, default=None)
+
+
+def is_untrained(game: Game, choice: Any) -> bool:
+    return isinstance(choice, str) and choice in STRENGTHS and choice not in game.bots() and nearest(game) is None
+
+
+@contextlib.contextmanager
+def _bar(words: str) -> Iterator[Any]:
+    """A widget shows its own progress."""
+    is_quiet = True if threading.current_thread().daemon else None
+    with tqdm(desc=words, total=100, leave=False, bar_format="{l_bar}{bar}|", disable=is_quiet) as bar:
+        yield lambda done: bar.update(int(100 * min(1, done)) - bar.n)
+        bar.n = bar.total
+
+
+def _trained(game: Game, workers: Any, stop: threading.Event) -> LearnedBot | None:
+    while not _training.acquire(timeout=0.2):  # Another widget may be training the very same bot.
+        if stop.is_set():
+            return None
+    try:
+        if (bot := nearest(game)) is None:
+            league = League(game, 1, Effort(USUAL_SECONDS, True), None, None)
+            with _bar(f"Learning {type(game).__name__}, once") as show:
+                for _ in league.train(workers, stop):
+                    show(league.progress)
+            if not stop.is_set():
+                keep(game, bot := league.result(USUAL_SECONDS))
+        return bot
+    finally:
+        _training.release()
+
+
+def _panel(source: LearnedBot, game: Game, workers: Any, stop: threading.Event) -> list[LearnedBot] | None:
+    origin = _digest([source.training.games, sum(source.weights.values()) % (2**61 - 1)])
+    stem = _file(game, origin)
+    files = [stem.with_suffix(f".{at}.json") for at in range(PANEL)]
+    members = [bot for file in files if (bot := _read(file))]
+    if len(members) < PANEL:
+        with _bar(f"Adapting to {str(game):.60}") as show:
+            members = adapted(source, game, workers, stop, show)
+        for file, member in zip(files, members, strict=False):
+            _write(file, member)
+    return members or None
+
+
+def _at_strength(bot: LearnedBot, name: str) -> LearnedBot:
+    return dataclasses.replace(bot, name=name, temperature=STRENGTHS[name] or bot.temperature)
+
+
+def at_a_table(wanted: KeptBot, game: Game) -> Bot:
+    bot = _trained(game, None, threading.Event())
+    assert bot
+    return _at_strength(bot, wanted.name)
+
+
+def for_a_run(wanted: KeptBot, game: Game, workers: Any, stop: threading.Event) -> tuple[Bot | None, str]:
+    if wanted.base is None and (own := kept(game)):
+        return _at_strength(own, wanted.name), ""
+    if (source := _trained(wanted.base or game, workers, stop)) is None:
+        return None, ""
+    if wanted.base is None and source is kept(game):
+        return _at_strength(source, wanted.name), ""
+    if (members := _panel(source, game, workers, stop)) is None:
+        return None, ""
+    account = (
+        f"The bots adapted to {'each variant' if wanted.base else 'these rules'}: {PANEL} were trained apart, each carrying on from "
+        f"the one that learnt {source.training.game} in {counted(source.training.games, 'game')}. Intervals allow for the luck of "
+        "that training, though not for a strategy that all of them missed."
+    )
+    return Panel(tuple(_at_strength(member, wanted.name) for member in members), wanted.name), account

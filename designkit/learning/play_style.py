@@ -1,0 +1,219 @@
+"""A bot's way of playing, in a designer's words, from watching it play."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from designkit.base.words import capital, listed, number, plain, spoken
+from designkit.bots import ask, never_peeks
+from designkit.bots.effects import LOSES, WINS
+from designkit.bots.facts import verb_and_parts
+from designkit.bots.learned import ADVICE, LearnedBot, Rows, chosen, read
+from designkit.bots.reading import Reader
+from designkit.learning.practice import Effort, Player, Practice, task
+from designkit.learning.rules_of_thumb import (
+    OWNED,
+    Condition,
+    Decision,
+    Facts,
+    Pick,
+    Rule,
+    Sample,
+    conditions_on,
+    holding,
+    rules_for,
+    verb_of,
+)
+from designkit.rules.game import Game, Move
+from designkit.rules.state import State
+
+_DECISIONS, _MOST_GAMES, _FEWEST_GAMES, _COMPARED = 1500, 1000, 3, 200
+_TELLING = 0.45
+_UNSPEAKABLE = re.compile(
+    r"^(always|total |zeros in|the move is|[^,:]*: is )|, for seat|: owned$|things in | at \d+ |\) \w+ "
+)
+"""Facts that would make poor words, or that only say which move it is."""
+
+
+class Departure(NamedTuple):
+    theirs: str
+    ours: str
+    share: float
+    """Of all decisions."""
+    when: str
+
+
+class Portrait(NamedTuple):
+    description: str
+    predicts: float
+    """How often that names its move, in games other than those that it was drawn from."""
+    usage: dict[str, float]
+    """How many times a game it makes each move."""
+    agreement: list[float]
+    """How often each of some other bots would have made the same move."""
+    departures: list[Departure]
+
+
+@lru_cache(maxsize=65536)
+def _is_speakable(name: str) -> bool:
+    return not _UNSPEAKABLE.search(name)
+
+
+def _facts(reader: Reader, codes: list[int]) -> Facts:
+    facts: Facts = defaultdict(float)
+    for code in codes:
+        for name, value, _ in reader.meanings[code]:
+            if _is_speakable(name):
+                facts[name] += value
+    return dict(facts)
+
+
+def _when(condition: Condition) -> str:
+    fact, bound, at_least = condition
+    bound = round(bound) if fact == "its lead" and abs(bound) > 0.8 else bound  # A lead weighs rivals a little less.
+    if fact == OWNED:
+        return f"until it has {number(bound + 1)}"
+    if " is " in fact:
+        return f"{'when' if at_least else 'unless'} {fact}"
+    if (counted := fact.partition(" in "))[1] and not fact.startswith("the "):
+        amount = f"{number(bound)} or {'more' if at_least else 'fewer'}" if bound or at_least else "no"
+        return f"with {amount} {counted[0]} in {counted[2]}"
+    return f"when {fact} is {number(bound)} or {'more' if at_least else 'less'}"
+
+
+class _Words:
+    def __init__(self, labels: dict[Move, set[str]], guide: str) -> None:
+        self.labels, self.guide = labels, guide
+
+    def label(self, move: Move) -> str:
+        """A label that changes with the position would not be true of all."""
+        labels = self.labels.get(move, ())
+        return next(iter(labels)) if len(labels) == 1 else capital(plain(move))
+
+    def pick(self, pick: Pick) -> str:
+        if pick.verb is None and pick.fact is None:
+            return self.label(pick.move)
+        verb, fact = capital(spoken(pick.verb or "choose")), pick.fact or ""
+        if not fact:
+            return f"{verb} any"
+        if fact == ADVICE:
+            return f"{verb if pick.verb else 'Do'} {'as' if pick.way > 0 else 'otherwise than'} {self.guide} would"
+        fact = (
+            re.sub(r"^[^:]*?(, part (\d+))?:", lambda found: f"part {found[2]}" if found[2] else "", fact).strip()
+            or "number"
+        )
+        if fact in (WINS, LOSES):
+            return f"Make a move that {'' if pick.way > 0 else 'never '}{fact.removeprefix('it ')} at once"
+        if fact.startswith("it "):
+            return f"{verb} {'so that' if pick.way > 0 else 'unless'} {fact}"
+        if (yes_or_no := re.fullmatch("(.+) is (True|False)", fact)) and not re.search(r"\bis\b", yes_or_no[1]):
+            return f"{verb} for {'not ' * ((pick.way > 0) != (yes_or_no[2] == 'True'))}“{yes_or_no[1]}”"
+        if re.search(r"\bis\b", fact):
+            return f"{verb} {'where' if pick.way > 0 else 'except where'} {fact}"
+        lead = f"{verb} for" if pick.verb else "Make the move with"
+        return f"{lead} the {'highest' if pick.way > 0 else 'lowest'} {fact.removeprefix('the ')}"
+
+    def sentence(self, rules: list[Rule]) -> str:
+        clauses: list[str] = []
+        for _, alike in groupby(rules, lambda rule: verb_of(rule.pick)):
+            picks, conditions = zip(*alike, strict=True)
+            parts = [
+                self.pick(pick) + (f" ({_when(when)})" if when else "")
+                for pick, when in zip(picks, conditions, strict=True)
+            ]
+            # A move such as "Dusty Miller" is a name, which keeps its capital and its first word.
+            if not any(isinstance(pick.move, str) and pick.move[:1].isupper() for pick in picks):
+                verb = capital(spoken(verb_of(picks[0]) or "choose")) + " "
+                lead = verb if parts[0].startswith(verb) else parts[0].split(" ")[0] + " "
+                later = (part.removeprefix(lead).replace("Make the move with", "for", 1) for part in parts[1:])
+                parts = [parts[0][:1].lower() + parts[0][1:], *later]
+            clauses.append(", then ".join(parts))
+        return capital("; else ".join(dict.fromkeys(clauses))) + "."
+
+
+def _departures(decisions: list[Decision], advised: list[Move], words: _Words) -> list[Departure]:
+    taken = [decision.moves[decision.taken] for decision in decisions]
+    is_varied = len(set(taken)) > 40
+
+    def kind(move: Move) -> str:
+        return capital(spoken(verb_and_parts(move)[0])) if is_varied else words.label(move)
+
+    pairs = [
+        (kind(theirs), kind(ours)) if theirs != ours else None for theirs, ours in zip(advised, taken, strict=True)
+    ]
+    found = []
+    for (theirs, ours), times in Counter(filter(None, pairs)).most_common(5):
+        places = [at for at, move in enumerate(advised) if kind(move) == theirs]
+        positions, departs = (
+            [decisions[at].position for at in places],
+            np.array([pairs[at] == (theirs, ours) for at in places]),
+        )
+        conditions, when = conditions_on(positions), "nearly always" if departs.mean() > 0.9 else "now and then"
+        if conditions and departs.mean() <= 0.9:
+            held = holding(conditions, positions)
+            match = 2 * (held & departs[:, None]).sum(axis=0) / (held.sum(axis=0) + times)
+            is_telling = match.max() > max(0.5, 2 * times / (len(places) + times) + 0.1) and times >= 10
+            when = f"mostly {_when(conditions[match.argmax()])}" if is_telling else when
+        found.append(
+            Departure(theirs, ours if ours != theirs else f"{ours}, another way", times / len(decisions), when)
+        )
+    return found
+
+
+@task
+def portrait(
+    practice: Practice, player: LearnedBot, others: Sequence[Player], rival: Player | None, guide: str, effort: Effort
+) -> Portrait:
+    """With a `rival`, it is watched against that bot, and set beside it."""
+    reader, labels = practice.reader, defaultdict[Move, set[str]](set)
+    rows, adviser = Rows.of(reader, player.weights), practice.guide if player.guide else None
+    opponent, askers = None if rival is None else practice.seat(rival), list(map(practice.seat, others))
+    games: list[list[Decision]] = []
+    agreeing, advised = list[list[bool]](), list[Move]()
+
+    @never_peeks
+    def watched(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+        if len(moves) == 1:
+            return moves[0]
+        position, codes = read(reader, state, moves, rng, player.senses, adviser)
+        move = moves[taken := chosen(rows, position, codes, player.temperature, rng)]
+        games[-1].append(
+            Decision(_facts(reader, position), list(moves), [_facts(reader, each) for each in codes], taken)
+        )
+        if len(agreeing) < _COMPARED:
+            agreeing.append([ask(other, game, state, moves, practice.rng) == move for other in askers])
+        if opponent:
+            advised.append(ask(opponent, game, state, moves, practice.rng))
+        for each in (move, *advised[-1:]):
+            labels[each].add(str(game.label(state, each)))
+        return move
+
+    watching = practice.meter(effort.times(0.5 if effort.is_timed else 1))
+    while len(games) < _FEWEST_GAMES or (next(watching, None) is not None and sum(map(len, games)) < _DECISIONS):
+        games.append([])
+        practice.play(practice.seats_for(watched, None if practice.aim.is_together else opponent)[1])
+        if len(games) == _MOST_GAMES:
+            break
+    decisions = [decision for game in games for decision in game]
+    drawn_from, fresh = (
+        [each for at, game in enumerate(games) if (at % 3 == 2) == is_fresh for each in game]
+        for is_fresh in (False, True)
+    )
+    if not drawn_from or not fresh:
+        return Portrait("It has next to no choices to make.", float("nan"), {}, [1.0] * len(others), [])
+    rules, words, unseen = rules_for(drawn_from), _Words(labels, guide), Sample(fresh)
+    if unseen.follow(rules)[0].mean() < _TELLING:
+        rules = []
+    taken, seats = [decision.moves[decision.taken] for decision in decisions], 1 if opponent else practice.game.players
+    usage = {words.label(move): times / len(games) / seats for move, times in Counter(taken).most_common(40)}
+    agreement = np.mean(agreeing, axis=0).tolist()
+    mixed = listed(f"{label} {times / sum(usage.values()):.0%}" for label, times in list(usage.items())[:3])
+    description = words.sentence(rules) if rules else f"No short rule fits it. Its commonest moves are {mixed}."
+    departures = _departures(decisions, advised, words) if opponent else []
+    return Portrait(description, float(unseen.follow(rules)[0].mean()), usage, agreement, departures)

@@ -1,0 +1,237 @@
+"""Two variants on the same deals: what changed, and how sure we are."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from designkit import stats
+from designkit.base import arrays
+from designkit.base.errors import SettingError, suggest
+from designkit.base.words import capital, counted, number, percent, spoken
+from designkit.draw.palette import ACCENT, BASELINE
+from designkit.draw.plots import Chart, Plot, Series
+from designkit.play.poke import rule_changes
+from designkit.results import charts as run_charts
+from designkit.results.figures import figure, gap, signed
+from designkit.results.metrics import ROUNDS, Measures, Metric
+from designkit.results.records import Records
+from designkit.rules.state import UNFINISHED
+
+R = TypeVar("R", bound=Records)
+
+
+class Row(NamedTuple):
+    a: float
+    b: float
+    difference: float
+    low: float
+    high: float
+    clear: bool
+
+
+def paired(a: Records, b: Records) -> dict[Any, tuple[Any, Any, bool]]:
+    """The metrics that both runs have, game by game. A category that one run never met counts as never."""
+    pairs = Measures()
+    for metric in dict.fromkeys([*a.measures, *b.measures]):
+        known = [runs.measures.get(metric) for runs in (a, b)]
+        if all(metric in runs.measures or metric.never_came_in(runs.measures) for runs in (a, b)):
+            first, second = (measure[0] if measure else arrays.floats([0.0] * len(a)) for measure in known)
+            pairs[metric] = (first, second, all(measure[1] for measure in known if measure))
+    pairs.rounds = lambda: (a.measures[ROUNDS][0], b.measures[ROUNDS][0], False)
+    return pairs
+
+
+class Change(Generic[R]):
+    """From `a` to `b`. `Comparison` adds DataFrames, files and the rest that a page cannot have."""
+
+    def __init__(self, a: R, b: R) -> None:
+        self.a, self.b = a, b
+        self.remarks: list[str] = []
+        self.change = rule_changes(a.game, b.game)
+        self._names = {"a": f"a: {rule_changes(b.game, a.game)}", "b": f"b: {self.change}"}
+
+    @cached_property
+    def _pairs(self) -> dict[Any, tuple[Any, Any, bool]]:
+        return paired(self.a, self.b)
+
+    @cached_property
+    def metrics(self) -> list[Metric]:
+        return [metric for metric, (a, b, _) in self._pairs.items() if len(arrays.known(arrays.minus(b, a)))]
+
+    def estimate(self, metric: str) -> stats.Estimate:
+        """Of b less a, game by game."""
+        if metric not in self._pairs:
+            raise SettingError(f'There is no metric "{metric}". {suggest(metric, self.metrics)}')
+        return self.b.difference(self.differences(metric), self._pairs[metric][2])
+
+    def differences(self, metric: str) -> Any:
+        a, b, _ = self._pairs[metric]
+        return arrays.minus(b, a)
+
+    @cached_property
+    def rows(self) -> dict[Metric, Row]:
+        """Each side's mean is of the games in which both have the metric."""
+        estimates, rows = list(map(self.estimate, self.metrics)), {}
+        for metric, estimate, clear in zip(
+            self.metrics, estimates, stats.holm([each.p for each in estimates]), strict=True
+        ):
+            a, b, _ = self._pairs[metric]
+            means = [arrays.mean(arrays.each(lambda own, other: own + 0 * other, *pair)) for pair in ((a, b), (b, a))]
+            rows[metric] = Row(means[0], means[1], *estimate[:3], clear)
+        return rows
+
+    def _effect(self, metric: Metric) -> float:
+        """The difference, in units of how much the metric varies from game to game."""
+        a, b, _ = self._pairs[metric]
+        both = [arrays.known(a), arrays.known(b)]
+        centre = sum(map(arrays.total, both)) / (size := sum(map(len, both)))
+        spread = math.sqrt(sum(arrays.squares(side, centre) for side in both) / size)
+        return abs(self.rows[metric].difference) / (spread or 1)
+
+    def _weight(self, metric: Metric) -> float:
+        """Whether a game ends matters most, then who wins and how long it takes. Fewer seats each win more, which is no news."""
+        if metric.kind == "category" and metric.of == "ending" and metric.category in (UNFINISHED, "stalemate"):
+            return 5
+        if metric.is_wins:
+            return 3 if self.a.game.players == self.b.game.players else 0
+        return 2.5 if metric == "turns" else 1.5 if metric == "score" or metric.of == "ending" else 1
+
+    @cached_property
+    def _ranked(self) -> list[Metric]:
+        """The clear changes, the one that matters most first. Of two that mirror each other, the one that rose."""
+        clear = [metric for metric in self.metrics if self.rows[metric].clear]
+        return sorted(
+            clear,
+            key=lambda each: (-round(self._weight(each) * self._effect(each), 6), self.rows[each].difference < 0),
+        )
+
+    @property
+    def headline(self) -> Metric | None:
+        """The metric whose change matters most, or None if none is clear."""
+        return next(iter(self._ranked), None)
+
+    @property
+    def _length(self) -> str:
+        """Nothing, where the change has no say in it."""
+        turns = self.rows[Metric("turns")]
+        if turns.clear:
+            low, high = sorted((abs(turns.low), abs(turns.high)))
+            doubt = f" (probably {number(low)} to {number(high)})" * (number(low) != number(high))
+            return (
+                f"a game is {number(abs(turns.difference))} turns "
+                f"{'longer' if turns.difference > 0 else 'shorter'}{doubt}: "
+                f"{number(turns.b)} against {number(turns.a)}{self._in_rounds}"
+            )
+        missed = f"no difference in length was found; one of up to {number(max(-turns.low, turns.high))} turns could have been missed"
+        return missed if arrays.squares(self.differences("turns")) else ""
+
+    def _headline(self, metric: Metric | None) -> str:
+        if metric is None:
+            is_same = not any(arrays.squares(self.differences(each)) for each in self.metrics)
+            found = (
+                "every game comes out just as before"
+                if is_same
+                else f"none of {len(self.metrics)} measures clearly changes"
+            )
+            return f"With {self.change}, {found}."
+        if metric == "turns":
+            return f"With {self.change}, {self._length}."
+        row, is_share = self.rows[metric], self._pairs[metric][2]
+        after, before = figure(row.b, is_share), figure(row.a, is_share)
+        words = f"the main change is in {spoken(metric)}, from {before} to {after}"
+        if metric.kind in ("seat wins", "bot wins"):
+            words = f"{metric} {after} of games, against {before}"
+        elif metric.kind == "category" and metric.of == "ending":
+            words = f'{after} of games end "{metric.category}", against {before}'
+        return f"With {self.change}, {words} (by {signed(row.low, is_share)} to {gap(row.high, is_share, True)})."
+
+    @property
+    def verdict(self) -> str:
+        top, rest = self.headline, self._ranked[1:]
+        lines = [self._headline(top)]
+        if top != "turns" and (length := self._length):
+            lines.append(capital(length) + ".")
+        if clear := [metric for metric in rest if metric != "turns"]:
+            more = f", and {len(clear) - 4} more in the table" if len(clear) > 4 else ""
+            lines.append(f"Other clear changes: {'; '.join(map(self._moved, clear[:4]))}{more}.")
+        by_score = self.a.is_by_score and self.b.is_by_score
+        unclear = [row for each, row in self.rows.items() if each.is_wins and (each.kind == "seat score") == by_score]
+        if unclear and not any(row.clear for row in unclear):
+            missed, what = max(max(-row.low, row.high) for row in unclear), "who scores" if by_score else "who wins"
+            lines.append(
+                f"No difference in {what} was found; one of up to {gap(missed, not by_score)} could have been missed."
+            )
+        lines += self._factions
+        if (seats := self.a.game.players) != (now := self.b.game.players) and not (
+            self.a.is_together and self.b.is_together
+        ):
+            lines.append(f"A seat's fair share of the wins goes from {percent(1 / seats)} to {percent(1 / now)} too.")
+        lines.append(f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}.")
+        return "\n".join(dict.fromkeys([*lines, *self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]))
+
+    @property
+    def _in_rounds(self) -> str:
+        after, before = (number(round(runs.estimate(ROUNDS).value, 1)) for runs in (self.b, self.a))
+        return f", or {after} rounds against {before}" * (max(self.a.turns_a_round, self.b.turns_a_round) > 1)
+
+    @property
+    def _factions(self) -> list[str]:
+        return []
+
+    @property
+    def _shared_code(self) -> list[str]:
+        return []
+
+    def _moved(self, metric: Metric) -> str:
+        row, is_share = self.rows[metric], self._pairs[metric][2]
+        return f"{spoken(metric)} from {figure(row.a, is_share)} to {figure(row.b, is_share)}"
+
+    def in_words(self) -> list[list[str]]:
+        """The table, under its header."""
+        rows = []
+        for metric, row in self.rows.items():
+            is_share = self._pairs[metric][2]
+            finding = ("Higher" if row.difference > 0 else "Lower") if row.clear else "No clear difference"
+            interval = f"{signed(row.low, is_share)} to {gap(row.high, is_share, True)}"
+            before, after = figure(row.a, is_share), figure(row.b, is_share)
+            rows.append(
+                [capital(spoken(metric)), before, after, gap(row.difference, is_share, True), interval, finding]
+            )
+        names = [name if len(name) < 40 else side for side, name in self._names.items()]
+        return [["Metric", *names, "Difference", "95% interval", "Finding"], *rows]
+
+    def _differences(self) -> Plot:
+        """Shares move in percentage points, and everything else in per cent of its old value."""
+        scales = {metric: 1 if self._pairs[metric][2] else abs(row.a) for metric, row in self.rows.items()}
+        series = []
+        for clear, name, colour in ((True, "Clear", ACCENT), (False, "Could be chance", BASELINE)):
+            metrics = [metric for metric, row in self.rows.items() if scales[metric] > 0 and row.clear == clear]
+            widest = [arrays.largest_at(arrays.each(abs, self.differences(metric))) for metric in metrics]
+            labels, notes = [capital(spoken(metric)) for metric in metrics], list(map(self._moved, metrics))
+            ends = [
+                [getattr(self.rows[metric], end) / scales[metric] for metric in metrics]
+                for end in ("difference", "low", "high")
+            ]
+            series.append(Series(name, labels, ends[0], ends[1], ends[2], widest, colour, notes, "b"))
+        title = f"With {self.change}, {len(self._ranked)} of {len(self.rows)} metrics clearly change"
+        axis = "Change (for shares, in percentage points)"
+        return Plot(title, run_charts.caption(self._sides), "ranges", series, "", axis, True, (0, ""))
+
+    @property
+    def _sides(self) -> dict[str, R]:
+        return {"a": self.a, "b": self.b}
+
+    def charts(self) -> Mapping[str, Callable[[], Chart]]:
+        standard = run_charts.standard(self._sides, self._names)
+        charts = {"turns": standard["turns"], "differences": self._differences} | standard
+        first = self._chart_of(self.headline)
+        first = first if first in charts else "differences"
+        return {first: charts[first]} | charts
+
+    def _chart_of(self, metric: Metric | None) -> str:
+        if metric is None or metric.kind == "category":
+            return "differences" if metric is None else "endings" if metric.of == "ending" else str(metric.of)
+        return {"seat wins": "wins", "bot wins": "bots", "seat score": "score_by_seat"}.get(
+            metric.kind, "scores" if metric == "score" else metric
+        )

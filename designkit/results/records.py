@@ -1,0 +1,227 @@
+"""The records of many games, and the estimates that follow from them."""
+
+import contextlib
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import chain, cycle, islice
+from typing import Any
+
+from designkit import stats
+from designkit.base import arrays
+from designkit.base.arrays import Array
+from designkit.base.errors import EndlessTurnError, look_up
+from designkit.base.words import counted, listed, percent, seat_name
+from designkit.draw.plots import Chart
+from designkit.play.batch import Batch, Columns, joined_columns, listed_field
+from designkit.play.match import Match
+from designkit.results.metrics import Measures, Metric, measures_of, mixes_kinds
+from designkit.rules.game import Game, is_judged_by_score
+from designkit.rules.sampling import sample_positions
+from designkit.rules.state import UNFINISHED, win_together
+
+_MOST_CATEGORIES = 12
+
+
+def turns_a_round(game: Game, watch: Any = None) -> int:
+    """One a seat; or just one, in a game whose seats mostly act within the same turn."""
+    acting: dict[int, set[int]] = {}
+    with contextlib.suppress(EndlessTurnError), watch or contextlib.nullcontext():
+        for state in sample_positions(game, 1, 120):
+            if state.outcome is None:
+                acting.setdefault(state.turn, set()).add(state.seat)
+    shared = sum(len(seats) == game.players for seats in acting.values())
+    return 1 if shared > 0.75 * len(acting) else game.players
+
+
+def _in_rounds(turns_a_round: Callable[[], int], turns: Array) -> tuple[Array, bool]:
+    a_round = turns_a_round()
+    return arrays.each(lambda turn: turn / a_round, turns), False
+
+
+class Records:
+    """The first `games` in those batches. `Runs` adds DataFrames, files and the rest that a page cannot have."""
+
+    def __init__(self, match: Match, bots: list[str], batches: Sequence[Batch], games: int) -> None:
+        self.match, self.game, self.seed, self.bots = match, match.game, match.seed, bots
+        self._batches, self._size = batches, games
+        self.z = stats.Z
+        """Standard errors in an interval: more if the run was stopped, since that may have been on a whim of chance."""
+
+    def __len__(self) -> int:
+        return self._size
+
+    def _joined(self, field: str) -> list[Any]:
+        return listed_field(self._batches, field, len(self))
+
+    def _own(self, group: str) -> Columns:
+        rows_a_game = self.game.players if group == "seat_metrics" else 1
+        return {
+            str(name): values for name, values in joined_columns(self._batches, group, len(self), rows_a_game).items()
+        }
+
+    @cached_property
+    def own_metrics(self) -> list[str]:
+        """The names of the game's, and then the seats'."""
+        return [*self._own("metrics"), *self._own("seat_metrics")]
+
+    @cached_property
+    def decisions(self) -> int:
+        return sum(self._joined("decisions"))
+
+    @cached_property
+    def shares(self) -> Array:
+        """Each seat's share of the win, game after game."""
+        winners, seats = self._joined("winners"), range(self.game.players)
+        rows = {won: [1 / len(won) if seat in won else 0.0 for seat in seats] for won in set(winners)}
+        return arrays.floats(chain.from_iterable(map(rows.__getitem__, winners)))
+
+    @cached_property
+    def points(self) -> Array:
+        """Each seat's score, game after game."""
+        unscored = (math.nan,) * self.game.players
+        return arrays.floats(chain.from_iterable(row or unscored for row in self._joined("scores")))
+
+    def by_seat(self, figures: Array) -> list[Array]:
+        return [figures[seat :: self.game.players] for seat in range(self.game.players)]
+
+    def _of_bot(self, figures: Array, bot: str) -> Array:
+        players = self.game.players
+        seated = [
+            self.bots[(seat - game * self.match.rotate) % players] for game in range(players) for seat in range(players)
+        ]
+        others = arrays.floats(islice(cycle([0.0 if name == bot else math.nan for name in seated]), len(figures)))
+        return arrays.row_means(arrays.minus(figures, others), players)
+
+    def won_by(self, bot: str) -> Any:
+        """In each game, the share of the win that fell to one seat with this bot, on average."""
+        return self._of_bot(self.shares, bot)
+
+    def scored_by(self, bot: str) -> Any:
+        """In each game, the mean score of this bot's seats."""
+        return self._of_bot(self.points, bot)
+
+    def spread_of(self, metric: str) -> tuple[Array, int]:
+        """Every value of a metric, and how many a game has: one, or one a seat."""
+        if metric == "turns" or metric in self._own("metrics"):
+            column, width = self._joined("turns") if metric == "turns" else self._own("metrics")[metric], 1
+        else:
+            column, width = self.points if metric == "score" else self._own("seat_metrics")[metric], self.game.players
+        return next(iter(measures_of(metric, column, 0).values()), [arrays.floats([])])[0], width
+
+    @cached_property
+    def measures(self) -> dict[Any, tuple[Any, bool]]:
+        """Every `Metric` that can be averaged: its value in each game, and whether it is a share."""
+        players, is_mixed, turns = self.game.players, len(set(self.bots)) > 1, arrays.floats(self._joined("turns"))
+        measures = Measures({Metric("turns"): (turns, False)})
+
+        def add(more: dict[Metric, Any], suffix: str = "(yours)") -> None:
+            for metric, measure in more.items():
+                measures[metric.renamed(f"{metric} {suffix}") if metric in measures else metric] = measure
+
+        if players > 1:
+            add({Metric.seat_wins(seat): (won, True) for seat, won in enumerate(self.by_seat(self.shares))})
+        if is_mixed:
+            add({Metric(f"{bot} wins", "bot wins", bot): (self.won_by(bot), True) for bot in dict.fromkeys(self.bots)})
+        if self.is_by_score and players > 1:
+            scores = {seat_name(seat): points for seat, points in enumerate(self.by_seat(self.points))}
+            scores |= {bot: self.scored_by(bot) for bot in self.bots} if is_mixed else {}
+            add({Metric(f"{who} score", "seat score", who): (values, False) for who, values in scores.items()})
+        add(measures_of("ending", list(map(str, self._joined("endings"))), 1000))
+        for name, column in self._own("metrics").items():
+            add(measures_of(name, column, _MOST_CATEGORIES))
+        if len(arrays.known(self.points)):
+            add({Metric("score"): (arrays.row_means(self.points, players), False)}, "a seat")
+        for name, column in self._own("seat_metrics").items():
+            for metric, (values, is_share) in measures_of(name, column, 0).items():
+                add({metric: (arrays.row_means(values, players), is_share)}, "a seat")
+        if not self.own_metrics:
+            counts = sorted(self._own("counts").items())
+            add({Metric(f"{kind} events", "events", kind): (arrays.floats(column), False) for kind, column in counts})
+        measures.rounds = partial(_in_rounds, partial(self._count_turns_a_round, self.game), turns)
+        return measures
+
+    @staticmethod
+    def _count_turns_a_round(game: Game) -> int:
+        return turns_a_round(game)
+
+    @cached_property
+    def turns_a_round(self) -> int:
+        return self._count_turns_a_round(self.game)
+
+    @cached_property
+    def is_by_score(self) -> bool:
+        """Whether the game says that score is what counts, and gave scores."""
+        return is_judged_by_score(self.game) and len(arrays.known(self.points)) > 0
+
+    @cached_property
+    def is_together(self) -> bool:
+        """Whether all seats always won or lost alike, as in a co-op or a game for one."""
+        return win_together(self._joined("winners"), self.game.players)
+
+    @property
+    def metrics(self) -> list[Metric]:
+        return list(self.measures)
+
+    def estimate(self, metric: str) -> stats.Estimate:
+        return self.average(*look_up("metric", metric, self.measures))
+
+    @cached_property
+    def _trainings(self) -> Any:
+        return None
+
+    def average(self, values: Any, is_share: bool) -> stats.Estimate:
+        """Of a figure for each game."""
+        return self.widened((stats.share if is_share else stats.mean)(values, self.z), values, is_share)
+
+    def widened(self, estimate: stats.Estimate, values: Any, is_share: bool) -> stats.Estimate:
+        """To allow for the luck of training, if several learned bots played."""
+        return stats.across_groups(
+            estimate, values, self._trainings, self.z, (0, 1) if is_share else (-math.inf, math.inf)
+        )
+
+    def difference(self, values: Any, is_share: bool) -> stats.Estimate:
+        """Of a difference for each game."""
+        estimate = (stats.share_difference if is_share else stats.mean)(values, self.z)
+        return stats.across_groups(
+            estimate, values, self._trainings, self.z, (-1, 1) if is_share else (-math.inf, math.inf)
+        )
+
+    def faction_charts(self, sides: Any, names: Any) -> Mapping[str, Callable[[], Chart]]:
+        return {}
+
+    @cached_property
+    def unfinished(self) -> int:
+        return self._joined("endings").count(UNFINISHED)
+
+    @property
+    def lineup(self) -> str:
+        if len(set(self.bots)) == 1:
+            return f"{self.bots[0]} bots"
+        return f"{listed(self.bots)}, {'seats rotated' if self.match.rotate else 'in seat order'}"
+
+    @property
+    def caption(self) -> str:
+        """Goes under every figure: how many games, which bots, and any that did not finish."""
+        stopped = f" · {self.unfinished:,} unfinished, counted as {self.match.max_turns:,} turns"
+        return f"{counted(len(self), 'game')} · {self.lineup}{stopped if self.unfinished else ''}"
+
+    @property
+    def cautions(self) -> list[str]:
+        cautions = []
+        if self.unfinished:
+            cautions.append(
+                f"{percent(self.unfinished / len(self))} of games of {self.game} were unfinished after "
+                f"{self.match.max_turns:,} turns. They count at that length, so the true average is higher."
+            )
+        if len(self) > 1 and max(self._joined("turns")) == 1 < self.game.players < self.decisions / len(self):
+            cautions.append(
+                "Every game ends in its first turn. If that is not meant, call self.end_turn(state) in play()."
+            )
+        columns = self._own("metrics") | self._own("seat_metrics")
+        if mixed := [f'"{name}"' for name, column in columns.items() if mixes_kinds(column)]:
+            cautions.append(
+                f"Left out of the table, for mixing numbers with other things: {listed(mixed)}. "
+                "Let a metric give None where it has no figure."
+            )
+        return cautions

@@ -1,0 +1,395 @@
+"""A game is its rules: an immutable value with three methods."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from designkit.base.cautions import caution
+from designkit.base.errors import BrokenGameError, RuleError, suggest
+from designkit.base.words import capital, plain, seat_name, spoken
+from designkit.rules.cell_rules import is_cell, tables_with
+from designkit.rules.dealer import Dealer, Event
+from designkit.rules.naming import changes_in, code_of
+from designkit.rules.redeal import Plan, plan_for
+from designkit.rules.rule import MARKS, Rule
+from designkit.rules.sampling import sample_positions
+from designkit.rules.secret_moves import public_wording
+from designkit.rules.secrets import guess_seat_fields, redeals_undeclared_fields
+from designkit.rules.state import State, frozen, whole_position
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+S = TypeVar("S", bound=State)
+Move = Any
+Bot = Callable[[Any, Any, Sequence[Move], Random], Move]
+"""`bot(game, state, moves, rng)` returns one of the moves, and leaves the state as it is."""
+
+
+class View(NamedTuple):
+    """How a board is being looked at.
+
+    `seat` is whose eyes, `focus` what the last click picked up, `overlay` one of the game's, and `before` the last
+    position. `is_still` says that it is only a picture.
+    """
+
+    seat: int | None = None
+    """Whose eyes; None sees everything."""
+    focus: Any = None
+    """What the last click picked up, on the way to a move."""
+    overlay: str | None = None
+    before: Any = None
+    """The position one step earlier, for showing what changed."""
+    is_still: bool = False
+    """Whether it is only a picture, which should not ask to be clicked."""
+
+    def sees(self, seat: int) -> bool:
+        return self.seat is None or self.seat == seat
+
+
+_BY_SCORE = ("score", "scores", "points")
+
+
+_SETTINGS = ("players", "max_turns", "stuck_after")
+"""The names of `Game` that a rule may take, and that then keep their meaning."""
+
+
+class _Shown(str):
+    def __repr__(self) -> str:
+        return str(self)
+
+
+class _RulesAsArguments:
+    """A game's `__signature__`, which is what Shift-Tab lists."""
+
+    def __get__(self, _game: object, kind: type["Game[Any]"]) -> inspect.Signature | None:
+        if kind.__init__ is not Game.__init__ or not kind.rules:
+            return None
+        defaults = {
+            name: _Shown("its table") if rule.read and not isinstance(rule.default, str | None) else rule.default
+            for name, rule in kind.rules.items()
+        }
+        return inspect.Signature(
+            [
+                inspect.Parameter(
+                    name, inspect.Parameter.KEYWORD_ONLY, default=defaults[name], annotation=rule.sentence or rule.takes
+                )
+                for name, rule in kind.rules.items()
+            ]
+        )
+
+
+class Game(Generic[S]):
+    """Subclass it, declare rules with `rule()`, and write `setup`, `moves` and `play`. The rest is optional.
+
+    `class Mine(Game[MyState])` tells a type checker what its state is.
+    """
+
+    __signature__ = _RulesAsArguments()
+
+    rules: ClassVar[Mapping[str, Rule]] = {}
+    players: int = 2
+    max_turns: int = 1000
+    stuck_after: float = 30
+    """Seconds that one call of a rule or a bot may take in a run, before the game is named as stuck."""
+    judged_by: str = "wins"
+    """Or "score", where the points are what count, as in poker, however many hands are won."""
+    author_note: str = ""
+    """The note of the variant file that this game was loaded from."""
+    overlays: ClassVar[tuple[str, ...]] = ()
+    """Names that `board` understands as `view.overlay`."""
+    charted_events: ClassVar[tuple[str, ...]] = ()
+    """Kinds of event that a run keeps whole, for `charts`."""
+
+    _story_events: ClassVar[tuple[str, ...]] = ()
+    """Further kinds that it keeps for `runs.stories()`, which then also marks where each turn begins."""
+
+    charted_games: ClassVar[int] = 1000
+    """Of how many games it keeps them, which bounds its memory."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        rules: dict[str, Rule] = {}
+        for base in reversed(cls.__mro__[1:]):
+            rules |= base.__dict__.get("_declared", {})
+        declared = {}
+        for name, value in list(cls.__dict__.items()):
+            if isinstance(value, Rule):
+                declared[name] = value
+            elif name in rules:
+                written = rules[name].written if rules[name].mark == "repaired" else value
+                declared[name] = dataclasses.replace(rules[name], default=value, written=written)
+        for name, declaration in declared.items():
+            if hasattr(Game, name) and name not in _SETTINGS:
+                raise RuleError(f'A rule cannot be called "{name}": every game uses that name. Try "{name}_rule".')
+            if not declaration.read:
+                declaration.accept(f"The default of {cls.__name__}'s {name}", declaration.default)
+                if declaration.was_added:
+                    declaration.accept(f"The before= of {cls.__name__}'s {name}", declaration.before)
+            delattr(cls, name)  # A class attribute of the same name makes every read of a rule slower.
+        for name, value in vars(cls).items():
+            if inspect.isfunction(vars(Game).get(name)) and not (
+                callable(value) or hasattr(value, "__get__") or name[0] == "_"
+            ):
+                raise RuleError(
+                    f'{cls.__name__} sets "{name}" to {value!r:.40}, but every game has a method of that name. '
+                    f"Write it as def {name}(self, ...), or call your value something else."
+                )
+        _doubt_how_it_is_judged(cls)
+        cls._declared = declared  # type: ignore[attr-defined]
+        cls.rules = rules | declared
+
+    def __init__(self, **values: Any) -> None:
+        title = type(self).__name__
+        if cells := {name: values.pop(name) for name in list(values) if is_cell(name)}:
+            unedited = object.__new__(type(self))
+            Game.__init__(unedited, **values)
+            values |= tables_with(unedited, cells)
+        for name in values.keys() - self.rules.keys():
+            raise RuleError(f'{title} has no rule "{name}". {suggest(name, self.rules)}')
+        for name, declaration in self.rules.items():
+            value = declaration.accept(f"{title}'s {name}", values.get(name, declaration.default))
+            object.__setattr__(self, name, value)
+        self.check_rules()
+
+    # The three methods that make a game.
+
+    def setup(self, dealer: Dealer) -> S:
+        """The opening position."""
+        raise self._missing("setup(self, dealer)", "returns the opening position")
+
+    def moves(self, state: S) -> Sequence[Move]:
+        """What `state.seat` may do. Leaves the state as it is."""
+        raise self._missing("moves(self, state)", "returns the moves on offer")
+
+    def play(self, state: S, move: Move, dealer: Dealer) -> None:
+        """Changes the state in place. Setting `state.outcome` ends the game."""
+        raise self._missing("play(self, state, move, dealer)", "makes a move")
+
+    def end_turn(self, state: S) -> None:
+        """The next seat, and the next turn."""
+        state.seat = (state.seat + 1) % self.players
+        state.turn += 1
+
+    # What a game may add.
+
+    def check_rules(self) -> None:
+        """Raises RuleError if the rules' values do not go together."""
+
+    def tidy(self, state: S) -> None:
+        """Fills in, in place, what a poke left unsaid."""
+
+    def faults(self, state: S) -> Iterable[str]:
+        """A sentence for each thing that is wrong with a poked position."""
+        return ()
+
+    def standing(self, state: S) -> Sequence[float] | None:
+        """How well each seat is doing, higher being better."""
+        return None
+
+    def metrics(self, state: S) -> Mapping[str, Any]:
+        """Figures to record from a finished game."""
+        return {}
+
+    def seat_metrics(self, state: S, seat: int) -> Mapping[str, Any]:
+        """Figures to record for each seat of a finished game."""
+        return {}
+
+    def bots(self) -> Mapping[str, Bot]:
+        """The game's own bots by name, the best first."""
+        return {}
+
+    def features(self, state: S, move: Move) -> Mapping[str, Any]:
+        """Figures by name that help a learning bot to judge a move, such as the distance left to go."""
+        return {}
+
+    def label(self, state: S, move: Move) -> str:
+        """A move as a button shows it."""
+        return capital(plain(move))
+
+    def public_label(self, state: S, move: Move) -> str:
+        """A move as the other seats see it. One that the state's declarations keep secret is not named."""
+        return public_wording(self, state, move) or self.label(state, move)
+
+    def one_action(self, before: S, moves: Sequence[Move], after: S) -> str | None:
+        """The log's one line for several moves in a row by one seat, or None if they are not one action.
+
+        It is asked as they come, so it also words an action that is only half done.
+        """
+        return None
+
+    def prompt(self, state: S) -> str:
+        """What the deciding seat is being asked."""
+        return "Choose a move."
+
+    def describe(self, event: Event) -> str | None:
+        """An event as a line of the log; None leaves it out."""
+        details = ", ".join(f"{spoken(name)} {plain(value)}" for name, value in event.details.items())
+        who = "" if event.seat is None else f"{seat_name(event.seat)}: "
+        return capital(f"{who}{spoken(event.kind)}{f' ({details})' if details else ''}.")
+
+    def board(self, state: S, view: View) -> str | None:
+        """The position as SVG. A game that needs no `view` may leave that parameter out."""
+        return None
+
+    def redeal(self, state: S, seat: int, dealer: Dealer) -> None:
+        """Deals again, in place, whatever `seat` cannot see. By default that follows from the state's declarations."""
+        if state._keeps_secrets:
+            for step in (self._redeal_plans.get(type(state)) or plan_for(self, state)).steps:
+                step(state, seat, dealer)
+
+    def position_key(self, state: S) -> Hashable:
+        """What makes two positions one node of a move graph: by default, every field but the turn."""
+        return whole_position(state)
+
+    def charts(self) -> Mapping[str, Callable[[Any], Any]]:
+        """The game's own charts of a run: name to a function from `Runs` to a `designkit.draw.plots` chart."""
+        return {}
+
+    def contrasts(self) -> Mapping[str, Callable[[Any, Any], Any]]:
+        """The game's own charts of a comparison: functions of both `Runs`."""
+        return {}
+
+    def position_charts(self) -> Mapping[str, Callable[[Any, Any, View], Any]]:
+        """The game's own charts of a position, shown at the table: functions of game, state and view."""
+        return {}
+
+    def scenes(self) -> Mapping[str, Callable[..., Any]]:
+        """The game's own pictures to play with, under the table: each makes a `designkit.draw.scenes.Scene`.
+
+        It is given the game, the state, the view and the timeline's states. It takes the place of a position chart of its name.
+        """
+        return {}
+
+    def how_to_play(self) -> Iterable[str]:
+        """The rules in words, with their current values, for the printed rules sheet."""
+        return ()
+
+    def printables(self) -> Iterable[Any]:
+        """The pieces for print and play, as `designkit.draw.Sheet`s. By default the board is printed."""
+        return ()
+
+    def table(self, name: str) -> Any:
+        """The component table in force for a rule, for a game that makes one up when none is given."""
+        return getattr(self, name)
+
+    # The rules as a value.
+
+    @classmethod
+    def as_written(cls, **values: Any) -> Self:
+        """The game with every repair undone."""
+        return cls(**{name: declaration.written for name, declaration in cls.rules.items()} | values)
+
+    def but(self, *named: Mapping[str, Any], **changes: Any) -> Self:
+        """The same game with some rules changed. A cell of a table is a rule too: `but({"cards.Witch.cost": 6})`."""
+        for given in named:
+            if not isinstance(given, Mapping):
+                raise RuleError(f"but takes rules by name, as in but(players=3), not {given!r:.60}.")
+            changes = {**given, **changes}
+        cells = {name: changes.pop(name) for name in list(changes) if is_cell(name)}
+        game = self if cells and not changes else type(self)(**self.rule_values() | changes)
+        return game.but(**tables_with(game, cells)) if cells else game
+
+    def rule_values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.rules}
+
+    def changed_rules(self) -> dict[str, Any]:
+        """The rules that are not at their defaults, such as a table whose default file has been saved again."""
+        return {name: value for name, value in self.rule_values().items() if not self.rules[name].is_default(value)}
+
+    def ledger(self) -> "pd.DataFrame":
+        """Every rule with its value, how sure we are of it, and why."""
+        import pandas as pd
+
+        rows = [
+            (name, str(value) if rule.read else value, rule.mark, rule.why or MARKS[rule.mark], rule.sentence)
+            for (name, rule), value in zip(self.rules.items(), self.rule_values().values(), strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["rule", "value", "mark", "why", "meaning"], dtype=object)
+
+    def __repr__(self) -> str:
+        return code_of(self)
+
+    def __str__(self) -> str:
+        """Like the repr, but a component table is named by what changed in it."""
+        return f"{type(self).__name__}({', '.join(changes_in(self).values())})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and type(other) is type(self) and other.rule_values() == self.rule_values()
+
+    def __hash__(self) -> int:
+        return hash((type(self), frozen(self.rule_values())))
+
+    def __getstate__(self) -> dict[str, Hashable]:
+        cached = {
+            name for base in type(self).__mro__ for name, member in vars(base).items() if hasattr(member, "attrname")
+        }
+        return {name: value for name, value in vars(self).items() if name not in cached}
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        advice = (
+            f"Use game.but({name}={value!r})." if name in self.rules else "What changes in play belongs in the state."
+        )
+        raise AttributeError(f"A game cannot be changed. {advice}")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError("A game cannot be changed.")
+
+    # Worked out once for each game.
+
+    @cached_property
+    def _redeal_plans(self) -> dict[type, Plan]:
+        return {}
+
+    @cached_property
+    def _decks(self) -> list[Any]:
+        """For `draw.decks` to fill in."""
+        return [None]
+
+    @cached_property
+    def _seat_fields(self) -> frozenset[str]:
+        return guess_seat_fields(self)
+
+    @cached_property
+    def _redeals_undeclared_fields(self) -> bool:
+        return redeals_undeclared_fields(self)
+
+    @property
+    def _has_own_redeal(self) -> bool:
+        return type(self).redeal is not Game.redeal
+
+    def _missing(self, signature: str, job: str) -> BrokenGameError:
+        return BrokenGameError(f"{type(self).__name__} needs a method {signature} that {job}.")
+
+
+def _doubt_how_it_is_judged(kind: type) -> None:
+    """Only a warning, since a designer's older game may have such a name for its own ends."""
+    for name, value in vars(kind).items():
+        is_near = (
+            name != "judged_by" and name.replace("_", "") in ("judgeby", "judgedby", "judgesby") and value == "score"
+        )
+        if is_near or (name == "judged_by" and str(value).casefold() not in ("wins", *_BY_SCORE)):
+            caution(
+                f'{kind.__name__} is judged by wins, though it has {name} = {value!r}. For points, write judged_by = "score".'
+            )
+
+
+def overrides(game: Game, method: str) -> bool:
+    return getattr(type(game), method) is not getattr(Game, method)
+
+
+def is_judged_by_score(game: Game) -> bool:
+    return str(game.judged_by).casefold() in _BY_SCORE
+
+
+def has_secrets(game: Game, state: State | None = None) -> bool:
+    """Whether its state declares a secret, or it has a `redeal`. With no state to go by, it sets one up."""
+    state = next(sample_positions(game, 1, 0), None) if state is None and not game._has_own_redeal else state
+    return game._has_own_redeal or getattr(state, "_keeps_secrets", False)

@@ -1,1 +1,0 @@
-"""Playing many games: the worker pool, a run's records, and runs kept in a file."""

@@ -1,1 +1,0 @@
-"""A notebook as a web page, or as a copy that travels."""

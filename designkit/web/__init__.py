@@ -1,0 +1,1 @@
+"""A web page or a notebook's copy that needs no network: its markup, its replays, and the games that it carries."""

@@ -1,0 +1,32 @@
+"""The scripts and styles of widgets and pages."""
+
+import re
+from functools import cache
+
+from designkit.base.assets import asset
+
+_LOCAL_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+_DEFAULT_EXPORT = re.compile(r"^export default .*\n", re.MULTILINE)
+
+
+def module_text(name: str, included: set[str] | None = None) -> str:
+    """A module with its local imports written in: anywidget loads from a blob, which has no neighbours."""
+    seen = set() if included is None else included
+    if name in seen:
+        return ""
+    seen.add(name)
+    source = asset("widgets", name).read_text(encoding="utf-8")
+    if included is not None:
+        source = _DEFAULT_EXPORT.sub("", source)
+    return _LOCAL_IMPORT.sub(lambda found: module_text(found[1], seen), source)
+
+
+def stylesheet(*names: str) -> str:
+    return "\n".join(asset("widgets", name).read_text(encoding="utf-8") for name in ("base.css", *names))
+
+
+@cache
+def plotly_source() -> bytes:
+    from plotly.offline import get_plotlyjs
+
+    return get_plotlyjs().encode()
