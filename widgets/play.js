@@ -151,7 +151,7 @@ function comparisonView(model, live) {
   const follow = () => {
     const { verdict, empty, progress } = model.get("frame");
     section.hidden = line.hidden = model.isIdle();
-    words.textContent = verdict[0] ? `${progress == null ? "" : "So far: "}${verdict[0]}` : (empty ?? model.get("error"));
+    words.textContent = verdict[0] ? `${progress == null ? "" : "So far: "}${verdict[0].text}` : (empty ?? model.get("error"));
   };
   model.on("change:frame", follow);
   follow();

@@ -13,14 +13,13 @@ export function renderResult({ model, el }) {
   const body = h("div.dk-findings", {}, verdict, names, phases, plot, hint, details);
   el.append(root("dk-result", working, error, failure, body));
 
-  const showVerdict = region(verdict, ({ lines, links, offers, empty }) => [
+  const showVerdict = region(verdict, ({ lines, empty }) => [
     empty && h("div.dk-hint", {}, empty),
-    lines.map((line, at) => {
-      const [game, side] = links[at] ?? [];
+    lines.map(({ text, severity, example, offer }, at) => {
+      const [game, side] = example ?? [];
       const open = game != null && h("button.dk-open", { onclick: () => send("open", { game, side }) }, "Open a game");
-      const use = offers.includes(at) && h("button.dk-open", { onclick: () => send("use", { line: at }) }, "Use this change");
-      const [, level, rest] = /^(High|Medium|Low)\. (.*)/.exec(line) ?? [];
-      return level ? h(`p.dk-finding.dk-${level.toLowerCase()}`, {}, h("b", {}, `${level}. `), rest, open, use) : h("p", {}, line, open, use);
+      const use = offer && h("button.dk-open", { onclick: () => send("use", { line: at }) }, "Use this change");
+      return severity ? h(`p.dk-finding.dk-${severity}`, {}, h("b", {}, `${severity[0].toUpperCase()}${severity.slice(1)}. `), text, open, use) : h("p", {}, text, open, use);
     }),
   ]);
   const chip = (name, label, pressed) => h("button", { "aria-pressed": String(pressed), onclick: () => send("chart", { name }) }, label);
@@ -47,7 +46,7 @@ export function renderResult({ model, el }) {
     body.classList.toggle("dk-stale", Boolean(frame.stale));
     details.hidden = !frame.table;
     hint.hidden = !frame.chart || Boolean(model.offline || frame.figures?.[frame.chart]?.layout.meta.drawing);
-    showVerdict({ lines: frame.verdict, links: frame.links ?? {}, offers: frame.offers ?? [], empty: frame.empty });
+    showVerdict({ lines: frame.verdict, empty: frame.empty });
     const base = frame.phases?.includes(frame.chart) ? frame.chart.replace(/ \w+$/, "") : frame.chart;
     showNames({ charts: frame.charts ?? [], minor: frame.minor ?? [], chosen: base });
     showPhases({ base: frame.phases?.includes(`${base} before`) && base, chosen: frame.chart });

@@ -19,6 +19,7 @@ from designkit.lab.runs import Runs
 from designkit.play.saved import opening_file
 from designkit.play.variants import find_game, game_from
 from designkit.results.figures import figure
+from designkit.results.findings import Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.naming import changes_in
 
@@ -151,9 +152,8 @@ class History(Result):
         heads = ["", "Name", "Rules", *(capital(spoken(name)) for name in main), "Played by", "Note"]
         return pd.DataFrame(rows, columns=heads)
 
-    @property
-    def verdict(self) -> str:
-        return (
+    def found(self) -> list[Finding]:
+        return findings_of(
             f"{counted(len(self), 'variant')} of {self.kind}."
             + " Compare only those that were played by the same bots." * self.has_many_sources
         )

@@ -26,6 +26,7 @@ from designkit.play.playthrough import HUMAN, Playthrough
 from designkit.play.variants import same_rules
 from designkit.results import charts as run_charts
 from designkit.results.figures import span
+from designkit.results.findings import Finding, findings_of
 from designkit.rules.game import Game
 
 _HANDFUL, _BOTS_GAMES, _LONGEST_THOUGHT = 20, 200, 600
@@ -220,8 +221,7 @@ class Playtests(Result):
             return f"fail under these rules: {_last_line(error)}"
         return ""
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         statuses = Counter(each.status if its == self._version else f"under {its}" for its, each in self._played)
         lines = [
             f"{counted(statuses.pop(FINISHED, 0), 'finished game')} of {self._version}, and {counted(len(self.notes), 'note')} in all."
@@ -239,7 +239,7 @@ class Playtests(Result):
         if undone := int(self.table.taken_back[: len(self._counted)].sum()):
             lines.append(f"Moves were taken back in {counted(undone, 'game')}, which flatters the player.")
         lines += [f"Kept apart: {listed(f'{count} {status}' for status, count in statuses.items())}."] * bool(statuses)
-        return "\n".join([*lines, *(f"Not read: {reason}" for reason in self.left_out.values())])
+        return findings_of(*lines, cautions=(f"Not read: {reason}" for reason in self.left_out.values()))
 
     def readable(self) -> pd.DataFrame:
         notes = [(row.game, row.player, f"Note at turn {row.turn}", row.note) for row in self.notes.itertuples()]

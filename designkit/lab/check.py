@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from html import escape
 
 import pandas as pd
 
@@ -18,13 +17,14 @@ from designkit.play.code_check import Rehearsal, Trail, trails
 from designkit.play.leaks import LeakFinder
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
+from designkit.results.findings import Finding, Verdict, findings_of
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 
 _HASH_SEEDS, _SECONDS = range(1, 7), 4
 
 
-class Check:
+class Check(Verdict):
     """What `check` returns. It is true if the game has no `problems`, a DataFrame of kind, message and game."""
 
     def __init__(self, rehearsal: Rehearsal, games: int, remarks: list[str]) -> None:
@@ -33,9 +33,13 @@ class Check:
             sorted(rows, key=lambda row: row[0] == "error"), columns=["kind", "message", "game"]
         )
         found = f"has {counted(len(rows), 'problem')}" if rows else "shows none of the usual mistakes"
-        self.verdict = "\n".join(
-            [f"{rehearsal.game} {found}, in {counted(games, 'random game')}.", *self.problems.message, *remarks]
+        problems = (Finding(each.message, each.kind) for each in self.problems.itertuples())
+        self._found = findings_of(
+            f"{rehearsal.game} {found}, in {counted(games, 'random game')}.", *problems, cautions=remarks
         )
+
+    def found(self) -> list[Finding]:
+        return self._found
 
     def __bool__(self) -> bool:
         return self.problems.empty
@@ -44,9 +48,7 @@ class Check:
         return self.verdict
 
     def _repr_html_(self) -> str:
-        lead, *lines = map(escape, self.verdict.split("\n"))
-        rest = "".join(f'<p style="margin:.4em 0">{line}</p>' for line in lines)
-        return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:60em"><b>{lead}</b>{rest}</div>'
+        return self.verdict_html()
 
 
 def _parting(ours: list[Trail], theirs: list[Trail]) -> tuple[str, int] | None:

@@ -29,6 +29,7 @@ from designkit.play.playthrough import Playthrough
 from designkit.play.replay import replay
 from designkit.results import charts as run_charts
 from designkit.results.figures import figure, span
+from designkit.results.findings import Finding, findings_of
 from designkit.results.metrics import ROUNDS
 from designkit.results.records import Records, turns_a_round
 from designkit.rules.game import Game
@@ -152,19 +153,23 @@ class Runs(Records, Result):
         return float(np.ptp(self.won.mean(axis=0)))
 
     @property
-    def cautions(self) -> list[str]:
+    def doubts(self) -> list[Finding]:
+        """Its `cautions`, each with its kind."""
         stopped = f"Interrupted after {len(self):,} of {self.job.wanted:,} games." * self.interrupted
-        return [
-            *filter(None, [self.job.training, barely_play(self), *super().cautions, stopped, self.job.doubt]),
-            *self.remarks,
-        ]
+        kinds = [(self.job.training, "caution"), (barely_play(self), "weak bots")]
+        kinds += [*((each, "caution") for each in super().cautions), (stopped, "interrupted")]
+        kinds += [(each, "caution") for each in (self.job.doubt, *self.remarks)]
+        return [Finding(text, kind) for text, kind in kinds if text]
+
+    @property
+    def cautions(self) -> list[str]:
+        return [each.text for each in self.doubts]
 
     @property
     def _has_seat_metrics(self) -> bool:
         return any(batch.seat_metrics for batch in self.job.batches)
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         turns = self.estimate("turns")
         usually = "every time" if turns.low == turns.high else f"on average ({span(turns, False)})"
         games = f"{counted(len(self), 'game')} with {self.lineup}"
@@ -175,7 +180,7 @@ class Runs(Records, Result):
         elif self.game.players > 1:
             lines.append(run_charts.wins_finding(self) + ".")
         lines += [self.by(metric).finding + "." for metric in self.factions]
-        return "\n".join([*lines, run_charts.endings_finding(self) + ".", *self.cautions])
+        return findings_of(*lines, run_charts.endings_finding(self) + ".", cautions=self.doubts)
 
     def readable(self) -> pd.DataFrame:
         rows = [

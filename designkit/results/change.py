@@ -14,6 +14,7 @@ from designkit.draw.plots import Chart, Plot, Series
 from designkit.play.poke import rule_changes
 from designkit.results import charts as run_charts
 from designkit.results.figures import figure, gap, signed
+from designkit.results.findings import Finding, Verdict, findings_of
 from designkit.results.metrics import ROUNDS, Measures, Metric
 from designkit.results.records import Records
 from designkit.rules.state import UNFINISHED
@@ -42,7 +43,7 @@ def paired(a: Records, b: Records) -> dict[Any, tuple[Any, Any, bool]]:
     return pairs
 
 
-class Change(Generic[R]):
+class Change(Verdict, Generic[R]):
     """From `a` to `b`. `Comparison` adds DataFrames, files and the rest that a page cannot have."""
 
     def __init__(self, a: R, b: R) -> None:
@@ -146,8 +147,7 @@ class Change(Generic[R]):
             words = f'{after} of games end "{metric.category}", against {before}'
         return f"With {self.change}, {words} (by {signed(row.low, is_share)} to {gap(row.high, is_share, True)})."
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         top, rest = self.headline, self._ranked[1:]
         lines = [self._headline(top)]
         if top != "turns" and (length := self._length):
@@ -167,8 +167,10 @@ class Change(Generic[R]):
             self.a.is_together and self.b.is_together
         ):
             lines.append(f"A seat's fair share of the wins goes from {percent(1 / seats)} to {percent(1 / now)} too.")
-        lines.append(f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}.")
-        return "\n".join(dict.fromkeys([*lines, *self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]))
+        source = f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}."
+        return findings_of(
+            *lines, source=source, cautions=[*self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]
+        )
 
     @property
     def _in_rounds(self) -> str:

@@ -54,7 +54,7 @@ def _colour(side: str) -> str:
 
 def caption(sides: Sides) -> str:
     if len({len(runs) for runs in sides.values()}) > 1 and len({runs.lineup for runs in sides.values()}) > 1:
-        return ", and ".join(runs.caption.replace(" · ", " of ", 1) for runs in reversed(list(sides.values())))
+        return ", and ".join(runs.caption.in_words(" of ") for runs in reversed(list(sides.values())))
     return max((runs.caption for runs in reversed(list(sides.values()))), key=len)
 
 

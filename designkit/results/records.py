@@ -15,6 +15,7 @@ from designkit.base.words import counted, listed, percent, seat_name
 from designkit.draw.plots import Chart
 from designkit.play.batch import Batch, Columns, joined_columns, listed_field
 from designkit.play.match import Match
+from designkit.results.findings import Caption
 from designkit.results.metrics import Measures, Metric, measures_of, mixes_kinds
 from designkit.rules.game import Game, is_judged_by_score
 from designkit.rules.sampling import sample_positions
@@ -201,10 +202,10 @@ class Records:
         return f"{listed(self.bots)}, {'seats rotated' if self.match.rotate else 'in seat order'}"
 
     @property
-    def caption(self) -> str:
+    def caption(self) -> Caption:
         """Goes under every figure: how many games, which bots, and any that did not finish."""
-        stopped = f" · {self.unfinished:,} unfinished, counted as {self.match.max_turns:,} turns"
-        return f"{counted(len(self), 'game')} · {self.lineup}{stopped if self.unfinished else ''}"
+        stopped = f"{self.unfinished:,} unfinished, counted as {self.match.max_turns:,} turns"
+        return Caption(counted(len(self), "game"), self.lineup, stopped * bool(self.unfinished))
 
     @property
     def cautions(self) -> list[str]:

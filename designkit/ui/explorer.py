@@ -13,6 +13,7 @@ from designkit.lab.study import complete, together
 from designkit.lab.variants.comparison import Comparison
 from designkit.lab.variants.variations import grid_of, is_number, labels_of, rule_named, title_of, value_of, variants_in
 from designkit.play.playthrough import fresh_seed
+from designkit.results.findings import findings_of, verdict_frame
 from designkit.rules.game import Game
 from designkit.ui.panel import Panel, module_text, stylesheet
 from designkit.ui.result_view import frame_of
@@ -57,7 +58,9 @@ class Explorer(Panel):
         self.results: dict[tuple[Any, ...], Result] = {}
         cells, offered = {}, set[str]()
         for places, variant in variants.items():
-            cell: dict[str, Any] = {"verdict": ["These rules do not go together.", variant]}
+            cell: dict[str, Any] = {
+                "verdict": verdict_frame(findings_of("These rules do not go together.", str(variant)))
+            }
             if isinstance(variant, Game):
                 result = Comparison(base, jobs[places], baseline.interrupted) if places in jobs else baseline
                 self.results[tuple(value_of(variant, name) for name in grid)] = result

@@ -77,7 +77,7 @@ class LabTab(widgets.VBox):
     def _keep(self) -> None:
         if self.view.result is not None and all(self.view.result is not result for _, result in self._results):
             self._results.append((self._game, self.view.result))
-            leads = (result.verdict.partition("\n")[0] for _, result in self._results)
+            leads = (result.found()[0].text for _, result in self._results)
             self.earlier.options = [
                 "Earlier results…",
                 *(f"{at}. {shorten(lead, 70)}" for at, lead in enumerate(leads, 1)),

@@ -11,18 +11,19 @@ from designkit.lab.study import Study
 from designkit.lab.variants.contrast import BEFORE, DIFFERENCE
 from designkit.play.playthrough import Playthrough
 from designkit.results.charts import minor_charts
+from designkit.results.findings import verdict_frame
 from designkit.rules.game import Game
 from designkit.ui.background import Background, Frame
 from designkit.ui.panel import Panel, module_text, stylesheet
 
 
-def frame_of(result: Result, drawn: Iterable[str]) -> Frame:
+def frame_of(result: Result, drawn: Iterable[str], is_live: bool = False, can_change: bool = False) -> Frame:
     """What the browser shows of a result, with the figures of the charts named."""
     table, charts = result.readable(), result.charts()
     phases = [name for name in charts if name.endswith((BEFORE, DIFFERENCE)) and name.rpartition(" ")[0] in charts]
     names = [name for name in charts if all(charts[name] is not charts[phase] for phase in phases)]
     return {
-        "verdict": result.verdict.split("\n"),
+        "verdict": verdict_frame(result.found(), is_live, can_change),
         "charts": [[name, capital(spoken(name))] for name in names],
         "phases": phases,
         "minor": minor_charts(names, getattr(result, "metrics", ())),
@@ -97,15 +98,12 @@ class ResultView(Panel):
             return {"verdict": [], "empty": self._empty, "progress": progress}
         names = list(result.charts())
         chosen = self._chart if self._chart in names else names[0]
-        links = {str(line): list(link) for line, link in result.links().items()}
         chart = result.chart(chosen)
-        return frame_of(result, []) | {
+        return frame_of(result, [], True, bool(self._use)) | {
             "figures": {chosen: figure_data(chart)},
             "scene": getattr(chart, "scene", None),
             "progress": progress,
             "chart": chosen,
-            "links": links,
-            "offers": list(result.offers()) if self._use else [],
         }
 
     def on_chart(self, name: str) -> None:
@@ -122,8 +120,8 @@ class ResultView(Panel):
             self._show_game(play, f"This is game {game} of {play.game}. Drag the timeline to go through it.")
 
     def on_use(self, line: int) -> None:
-        if self._use and self._in_view is not None:
-            self._use(self._in_view.offers()[line])
+        if self._use and self._in_view is not None and (change := self._in_view.found()[line].change):
+            self._use(change)
 
     def on_failure(self) -> None:
         if self._failed:

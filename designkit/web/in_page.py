@@ -16,6 +16,7 @@ from designkit.play.match import Match
 from designkit.play.replay import explain_failure, replay
 from designkit.results.change import Change
 from designkit.results.charts import minor_charts
+from designkit.results.findings import verdict_frame
 from designkit.results.records import Records
 from designkit.rules.game import Game
 from designkit.table import unpacking
@@ -88,7 +89,7 @@ class LiveComparison:
         charts = (change := self.change()).charts()
         chosen = chart if chart in charts else next(iter(charts))
         frame = {
-            "verdict": change.verdict.split("\n"),
+            "verdict": verdict_frame(change.found()),
             "charts": [[name, capital(spoken(name))] for name in charts],
             "minor": minor_charts(list(charts), change.metrics),
             "chart": chosen,

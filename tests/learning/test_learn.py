@@ -201,9 +201,18 @@ def test_the_workbench_learns_and_the_table_seats_the_result():
     tab.budget.value = 3
     tab.start()
     tab.view.work.wait()
-    assert not tab.view.error and "random" in tab.view.frame["verdict"][0]
+    assert not tab.view.error and "random" in tab.view.frame["verdict"][0]["text"]
     tab.view.receive(
-        {"do": "open", **dict(zip(("game", "side"), next(iter(tab.view.frame["links"].values())), strict=True))}
+        {
+            "do": "open",
+            **dict(
+                zip(
+                    ("game", "side"),
+                    next(each["example"] for each in tab.view.frame["verdict"] if "example" in each),
+                    strict=True,
+                )
+            ),
+        }
     )
     assert bench.table.play.outcome
     for message in (

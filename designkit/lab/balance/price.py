@@ -35,6 +35,7 @@ from designkit.lab.study import Stream, Study, complete
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import gap, gap_span, signed
+from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.cell_rules import CellRule, cell_named
 from designkit.rules.game import Bot, Game
 from designkit.rules.referee import require_game
@@ -258,15 +259,15 @@ class Price(Result):
         return any(later.low > earlier.high for earlier, later in combinations(worths, 2))
 
     @property
-    def _caption(self) -> str:
+    def _caption(self) -> Caption:
         games = sum(job.played for step in self._steps.values() for job in step.weighing.bench.jobs.values())
         players = self._pricing.players
         adapting = ", the same at every value" if players.is_given else " and adapted to each value"
-        return f"{counted(games, 'game')} · {players.lineup}{adapting}"
+        return Caption(counted(games, "game"), players.lineup + adapting)
 
-    @property
-    def verdict(self) -> str:
-        lines = [self._lead + "."]
+    def found(self) -> list[Finding]:
+        change = None if self.value in (None, self.cell.value) else self.best
+        lines: list[str | Finding] = [Finding(self._lead + ".", "answer", change=change)]
         if self._steps:
             told = sorted({self.cell.value, *self._ends, self.value} & self._steps.keys())
             lines.append(capital("; ".join(map(self.at, told))) + ".")
@@ -285,14 +286,9 @@ class Price(Result):
                 )
             elif self._pricing.players.is_barely_trained:
                 lines.append("The bots had little training, so doubt this until it has had a larger budget.")
-            lines.append(
-                f"From {self._caption.replace(' · ', ' of ')}. "
-                "Worth is to these bots, and the intervals leave out the luck of their training."
-            )
-        return "\n".join(lines)
-
-    def offers(self) -> dict[int, Game]:
-        return {} if self.value in (None, self.cell.value) else {0: self.best}
+            luck = "Worth is to these bots, and the intervals leave out the luck of their training."
+            lines.append(Finding(f"From {self._caption.in_words(' of ')}. {luck}", "source"))
+        return findings_of(*lines)
 
     def readable(self) -> pd.DataFrame:
         rows = [

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -42,6 +42,7 @@ from designkit.lab.study import Stream, Study, complete
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import gap, gap_span, signed
+from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.cell_rules import table_named, tables_of
 from designkit.rules.game import Game
 from designkit.rules.referee import legal_moves, require_game
@@ -193,46 +194,41 @@ class Balance(Result):
             return f"All {every} {spoken(self.rule)} are fair{' on their own' * bool(self.synergies)}"
         return f"None of the {spoken(self.rule)} was found too strong or too weak; {fair} of {every} are surely fair"
 
-    @cached_property
-    def _lines(self) -> list[tuple[str, str | None]]:
-        """Each with the side that shows it."""
+    def found(self) -> list[Finding]:
         if not self._weighing:
             stopped = "It was stopped before the bots had learnt the game, so nothing was measured."
-            return [(stopped if self.interrupted else "The bots are learning the game.", None)]
-        lines: list[tuple[str, str | None]] = [(self._lead + ".", None)]
-        lines += [(f"High. Too strong: {self.account_of(name)}.", name) for name in self.named(STRONG)[:4]]
-        lines += [(f"High. {self.pair_in_words(at)}.", f"pair {at}") for at in range(len(self.synergies))]
-        lines += [(f"Low. Too weak: {self.account_of(name)}.", name) for name in self.named(WEAK)[:3]]
+            return findings_of(stopped if self.interrupted else "The bots are learning the game.")
+        flaws = [(f"Too strong: {self.account_of(name)}.", STRONG, "high", name) for name in self.named(STRONG)[:4]]
+        flaws += [(f"{self.pair_in_words(at)}.", "pair", "high", f"pair {at}") for at in range(len(self.synergies))]
+        flaws += [(f"Too weak: {self.account_of(name)}.", WEAK, "low", name) for name in self.named(WEAK)[:3]]
+        lines: list[str | Finding] = [self._lead + "."]
+        lines += [Finding(text, kind, level, (self.example(side)[1], side)) for text, kind, level, side in flaws]
         if self.named(WEAK) and not self._experiment.usage.is_dealt:
-            lines.append(
-                ("A weak one may be meant as a burden, or suit a strategy that these players did not find.", None)
-            )
+            lines.append("A weak one may be meant as a burden, or suit a strategy that these players did not find.")
         if self.named(FAIR):
-            low, high = (gap(mark * self.spread, self.is_share, True) for mark in (-FAIR_FLOOR, STRONG_MARK))
-            lines.append(
-                (
-                    f"Fair is not equal: it is a worth from {low.partition(' ')[0]} to {high}, or more for what every seat needs.",
-                    None,
-                )
+            low, high = (
+                signed(-FAIR_FLOOR * self.spread, self.is_share),
+                gap(STRONG_MARK * self.spread, self.is_share, True),
             )
-        lines += [(ALSO_DEALT, None)] * self._bench.taking.is_also_dealt
+            lines.append(f"Fair is not equal: it is a worth from {low} to {high}, or more for what every seat needs.")
+        lines += [ALSO_DEALT] * self._bench.taking.is_also_dealt
         undecided = self.table[self.table.finding == UNDECIDED]
         for note, rows in undecided.groupby("note", sort=False):
             more = " It was stopped early." if self.interrupted else " A larger budget decides more."
             why = "" if note == TOO_FEW else f" ({note})"
-            lines.append((f"Undecided{why}: {listed(rows.index, most=8)}.{more * (not why)}", None))
+            lines.append(f"Undecided{why}: {listed(rows.index, most=8)}.{more * (not why)}")
         if (cost := cost_column(self.game.table(self.rule))) and (flawed := [*self.named(STRONG), *self.named(WEAK)]):
-            lines.append((f'For a fair {cost}: dk.price(game, "{self.rule}.{flawed[0]}.{cost}").', None))
-        return [*lines, (self._source, None)]
+            lines.append(f'For a fair {cost}: dk.price(game, "{self.rule}.{flawed[0]}.{cost}").')
+        return findings_of(*lines, source=self._source)
 
     @property
     def games(self) -> int:
         return sum(job.played for job in self._bench.jobs.values()) if self._weighing else 0
 
     @property
-    def _caption(self) -> str:
+    def _caption(self) -> Caption:
         assert self._weighing
-        return f"{counted(self.games, 'game')} · {self._weighing.players.lineup}"
+        return Caption(counted(self.games, "game"), self._weighing.players.lineup)
 
     @property
     def _source(self) -> str:
@@ -246,14 +242,7 @@ class Balance(Result):
                 if tried
                 else "; no pairs were tried"
             )
-        return f"From {self._caption.replace(' · ', ' of ')}. {how}."
-
-    @property
-    def verdict(self) -> str:
-        return "\n".join(line for line, _ in self._lines)
-
-    def links(self) -> Mapping[int, tuple[int, str]]:
-        return {at: (self.example(side)[1], side) for at, (_, side) in enumerate(self._lines) if side}
+        return f"From {self._caption.in_words(' of ')}. {how}."
 
     def readable(self) -> pd.DataFrame:
         rows = [

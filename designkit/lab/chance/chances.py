@@ -8,7 +8,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.base.errors import PositionError, SettingError
-from designkit.base.words import a_percent, counted, listed, number, percent, seat_name
+from designkit.base.words import a_percent, capital, counted, listed, number, percent, seat_name
 from designkit.bots import BotChoice, Lineup, find_bot, one_a_seat
 from designkit.draw.palette import INK, seat_colour
 from designkit.draw.plots import Plot, Series
@@ -21,6 +21,7 @@ from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
 from designkit.play.starts import from_position
 from designkit.results.figures import figure, span
+from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.dealer import Dealer
 from designkit.rules.game import Game, Move, has_secrets
 from designkit.rules.state import State
@@ -52,10 +53,10 @@ def _wins(runs: Runs, seat: int, is_coop: bool) -> Any:
     return runs.won.all(axis=1).astype(float) if is_coop else runs.won[:, seat]
 
 
-def _caption(runs: list[Runs], each: str) -> str:
+def _caption(runs: list[Runs], each: str) -> Caption:
     unfinished = sum(run.unfinished for run in runs)
-    caption = f"{counted(len(runs[0]), 'game')} played out from {each} · {runs[0].lineup}"
-    return caption + f" · {unfinished:,} unfinished" * bool(unfinished)
+    games = f"{counted(len(runs[0]), 'game')} played out from {each}"
+    return Caption(games, runs[0].lineup, f"{unfinished:,} unfinished" * bool(unfinished))
 
 
 def require_playthrough(play: Any) -> None:
@@ -111,10 +112,9 @@ class Odds(Result):
             ", clearly the best" if gap.p * len(rest) <= stats.ALPHA else f"; {rest[0].label} may be as good"
         )
 
-    @property
-    def verdict(self) -> str:
-        source = _caption(self._runs, "each move").replace(" · ", ", ")
-        return "\n".join(filter(None, [f"{self._lead}.", self._remark, f"{source}."]))
+    def found(self) -> list[Finding]:
+        source = _caption(self._runs, "each move").in_words()
+        return findings_of(f"{self._lead}.", self._remark, source=f"{source}.")
 
     @property
     def _axis(self) -> str:
@@ -184,19 +184,18 @@ class Chances(Result):
 
     def _swings(self) -> list[str]:
         return [
-            f"{f'Turn {row.turn}' if row.until <= row.turn else f'Turns {row.turn} to {row.until}'} took "
+            f"{f'turn {row.turn}' if row.until <= row.turn else f'turns {row.turn} to {row.until}'} took "
             f"{self._name(row.seat).replace('The', 'the')} from {percent(row.before)} to {percent(row.after)}"
             for row in self.turning_points.itertuples()
         ]
 
     @property
     def _lead(self) -> str:
-        return next(iter(self._swings()), "No one turn clearly swung the game")
+        return capital(next(iter(self._swings()), "No one turn clearly swung the game"))
 
-    @property
-    def verdict(self) -> str:
-        rest = [listed(self._swings()[1:]).replace("and Turn", "and turn") + "."] * (len(self._swings()) > 1)
-        return "\n".join([self._lead + ".", *rest, _caption(self._runs, "each point").replace(" · ", ", ") + "."])
+    def found(self) -> list[Finding]:
+        rest = [capital(listed(self._swings()[1:])) + "."] * (len(self._swings()) > 1)
+        return findings_of(self._lead + ".", *rest, source=_caption(self._runs, "each point").in_words() + ".")
 
     def readable(self) -> pd.DataFrame:
         table = self.table
@@ -214,7 +213,13 @@ class Chances(Result):
                 )
             )
         if len(points := self.turning_points):
-            marks = Series("Turning points", list(points.turn), list(points.before), colour=INK, notes=self._swings())
+            marks = Series(
+                "Turning points",
+                list(points.turn),
+                list(points.before),
+                colour=INK,
+                notes=list(map(capital, self._swings())),
+            )
             series.append(replace(marks, sides=list(map(str, points.position)), marks=True))
         return Plot(self._lead, _caption(self._runs, "each point"), "lines", series, "Turn", "Chance of winning", True)
 

@@ -14,6 +14,7 @@ from designkit.base.words import capital, number, odds_in_words, plain
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Plot, Series
 from designkit.lab.result import Charts, Result
+from designkit.results.findings import Finding, findings_of
 from designkit.rules.state import frozen
 
 _MOST_BARS = 30
@@ -99,9 +100,8 @@ class Distribution(Chanced):
         )
         return capital(f"{average}{likeliest}, at {self._worded(top)}")
 
-    @property
-    def verdict(self) -> str:
-        return f"{self._lead}.\n{self.source}."
+    def found(self) -> list[Finding]:
+        return findings_of(f"{self._lead}.", source=f"{self.source}.")
 
     def readable(self) -> pd.DataFrame:
         table = super().readable()

@@ -15,6 +15,7 @@ from designkit.lab.result import Charts
 from designkit.lab.study import Stream, Study, complete
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
 from designkit.play.prospects import Prospects
+from designkit.results.findings import Finding, findings_of
 from designkit.rules.game import Move, has_secrets
 
 _WIDEST, SAMPLES = 50_000, 10_000
@@ -63,9 +64,8 @@ class Outcomes(Chanced):
     def _name(self, outcome: str) -> str:
         return f"the game ends ({self._endings[outcome]})" if outcome in self._endings else spoken(outcome)
 
-    @property
-    def verdict(self) -> str:
-        return f"{self._lead}.\n{self.source}."
+    def found(self) -> list[Finding]:
+        return findings_of(f"{self._lead}.", source=f"{self.source}.")
 
     def readable(self) -> pd.DataFrame:
         rows = chain(self.table.itertuples(), self.changes.itertuples())

@@ -16,7 +16,7 @@ from designkit.lab.balance.orders import FREE
 from designkit.lab.balance.report import Balance
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.diagnosis.evidence import Evidence
-from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Finding, Undecided
+from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Flaw, Undecided
 from designkit.results.figures import gap, gap_span
 
 RECIPE = "the fixed list"
@@ -30,12 +30,12 @@ def side_of(rule: str, name: str) -> str:
 
 def _finding(
     kind: str, level: str, message: str, balance: Balance, side: str, worth: stats.Estimate, advice: str
-) -> Finding:
+) -> Flaw:
     game, subject = balance.example(side)[1], (balance.rule, side)
-    return Finding(kind, level, message, game, worth, balance.games, side_of(*subject), advice, subject=subject)
+    return Flaw(kind, level, message, game, worth, balance.games, side_of(*subject), advice, subject=subject)
 
 
-def _unless_open(evidence: Evidence, findings: list[Finding], way: int) -> Answer:
+def _unless_open(evidence: Evidence, findings: list[Flaw], way: int) -> Answer:
     """Clear only if every row is surely short of the mark, on the strong side or, with a `way` of -1, the weak."""
     if findings:
         return findings
@@ -116,6 +116,6 @@ def one_strategy(evidence: Evidence, has_a_dominant_move: bool) -> Answer:
         f"“{staple}” loses {gap(other.value, bench.is_share)}."
     )
     game = int(bench.differences(recipe.rote, FREE).argmax())
-    found = Finding("one strategy", "medium", message, game, rote, bench.played(recipe.rote), RECIPE)
+    found = Flaw("one strategy", "medium", message, game, rote, bench.played(recipe.rote), RECIPE)
     note = f"Seat {game % bench.game.players + 1} follows the list blindly. Play on, and see whether it ever has cause to think."
     return [found._replace(advice=f"Make “{staple}” depend on the position, or on what rivals do.", note=note, turn=1)]

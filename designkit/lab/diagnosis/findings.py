@@ -4,12 +4,11 @@ from typing import Any, NamedTuple
 
 from designkit import stats
 
-SEVERITIES = ("high", "medium", "low")
 ALPHA = 0.01
 """The chance of a false alarm that each kind of flaw is allowed, for a game at the very edge of having it."""
 
 
-class Finding(NamedTuple):
+class Flaw(NamedTuple):
     kind: str
     severity: str
     message: str
@@ -37,7 +36,7 @@ class Undecided(NamedTuple):
     more_games_help: bool = True
 
 
-Answer = list[Finding] | Undecided
+Answer = list[Flaw] | Undecided
 """No findings means that the game is clear of this flaw."""
 TOO_FEW = Undecided("too few games")
 TOO_WEAK = Undecided("the bots were too weak")

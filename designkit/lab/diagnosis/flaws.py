@@ -10,7 +10,7 @@ from designkit import stats
 from designkit.base.words import capital, counted, listed, number, percent, plain, seat_name, spoken
 from designkit.lab.diagnosis import components, moves
 from designkit.lab.diagnosis.evidence import RANDOM, Evidence, counted_in, difference_in
-from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Finding, Undecided, severity
+from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Flaw, Undecided, severity
 from designkit.lab.diagnosis.probe_bots import UNSTEADY
 from designkit.lab.players.competence import barely_play
 from designkit.lab.runs import Runs
@@ -72,9 +72,7 @@ def never_ends(runs: Runs, side: str, _z: float) -> Answer:
     ways += ["grinds to a stalemate"] * int(stuck.sum() > runs.unfinished)
     lead = "The game never ends" if stuck.all() else "Some games never end"
     message = f"{lead}: with {runs.lineup}, play {' or '.join(ways)} in {_share(share)} of games."
-    found = Finding(
-        "never ends", severity(share.value, 0.2, 0.02), message, int(stuck.argmax()), share, len(runs), side
-    )
+    found = Flaw("never ends", severity(share.value, 0.2, 0.02), message, int(stuck.argmax()), share, len(runs), side)
     advice, note = (
         "Add a second way to end, or make something run out.",
         "Nothing has ended this game. Step back, and see what keeps coming round.",
@@ -104,7 +102,7 @@ def seat_advantage(runs: Runs, side: str, z: float) -> Answer:
     message = f"{name} is {'favoured' if edge.value > 0 else 'at a disadvantage'}: with {runs.lineup} it {result}."
     example = int(((results[:, seat] - results.mean(axis=1)) * edge.value).argmax())
     surely = min(abs(edge.low), abs(edge.high))  # A run of luck in a few games is what most often crosses the mark.
-    found = Finding(
+    found = Flaw(
         "seat advantage",
         severity(min(abs(edge.value), 1.5 * surely), 0.1, 0.05),
         message,
@@ -139,9 +137,7 @@ def unfair_faction(runs: Runs, side: str, z: float) -> Answer:
                 f"{capital(name)} is too {'strong' if edge > 0 else 'weak'}: with {runs.lineup}, and the seats' own advantage taken "
                 f"out, {by.result_of(value)}, where {'a fair share' if by.is_share else 'the average'} is {figure(by.fair, by.is_share)}."
             )
-            found = Finding(
-                "unfair faction", severity(abs(edge), 0.12, 0), message, game, usual[value], len(runs), side
-            )
+            found = Flaw("unfair faction", severity(abs(edge), 0.12, 0), message, game, usual[value], len(runs), side)
             advice = f"{'Take something from' if edge > 0 else 'Give something more to'} {name}."
             note = f"{seat_name(seat)} is {name}, and goes on to do {'well' if edge > 0 else 'badly'}. See what its power does."
             findings.append(found._replace(advice=advice, note=note, turn=1, subject=(metric, value)))
@@ -173,7 +169,7 @@ def runaway_leader(runs: Runs, side: str, z: float) -> Answer:
         f"{_share(share)} of games."
     )
     game = int(np.nanargmax(held))
-    found = Finding("runaway leader", severity(share.value, 0.93, 0), message, game, share, len(runs), side)
+    found = Flaw("runaway leader", severity(share.value, 0.93, 0), message, game, share, len(runs), side)
     turn = 1 + int(-(-runs.games.turns[game] // runs.game.players) * MARKS[EARLY] + 1e-9) * runs.game.players
     note = f"{seat_name(runs.reports[game].leaders[EARLY])} leads here, and goes on to win. Play on, and see why nobody catches up."
     return [
@@ -190,7 +186,7 @@ def forced_turns(runs: Runs, side: str, z: float) -> Answer:
         f"Many turns play themselves: with {runs.lineup}, {_share(share)} of them offer no choice.",
         int(forced.argmax()),
     )
-    found = Finding("forced turns", severity(share.value, 0.9, 0.65), message, game, share, len(runs), side)
+    found = Flaw("forced turns", severity(share.value, 0.9, 0.65), message, game, share, len(runs), side)
     note = "This turn has one move, or all its moves come to the same. Step on, and count how many more do."
     return [
         found._replace(
@@ -213,7 +209,7 @@ def ties(is_contest: bool, runs: Runs, side: str, z: float) -> Answer:
     if (answer := _under(stats.share(tied(runs), z), share, _TIES)) is not None:
         return answer
     message = f"Ties are common: with {runs.lineup}, {_share(share)} of games have no lone winner."
-    found = Finding("ties", severity(share.value, 0.5, 0.25), message, int(tied(runs).argmax()), share, len(runs), side)
+    found = Flaw("ties", severity(share.value, 0.5, 0.25), message, int(tied(runs).argmax()), share, len(runs), side)
     return [
         found._replace(
             advice="Try a tie-break.", note="This game ends level. Look for anything here that could part the seats."
@@ -239,7 +235,7 @@ def long_tail(runs: Runs, side: str, z: float) -> Answer:
         f"Some games drag: with {runs.lineup} a usual game takes {number(usual)} turns, but {_share(share)} take over "
         f"three times that, and the longest {number(turns.max())}."
     )
-    found = Finding("long tail", severity(share.value, 0.2, 0.06), message, int(turns.idxmax()), share, len(runs), side)
+    found = Flaw("long tail", severity(share.value, 0.2, 0.06), message, int(turns.idxmax()), share, len(runs), side)
     note = f"A usual game is over by now. This one goes on to turn {number(turns.max())}; see what holds it up."
     return [found._replace(advice="Try a clock, or stakes that rise.", note=note, turn=int(usual) + 1)]
 
@@ -249,7 +245,7 @@ def no_skill(evidence: Evidence) -> Answer:
     if not evidence.has_choices:
         share = stats.wilson(0, len(chance))
         message = f"Skill cannot count: in {counted(len(chance), 'game')} nobody ever had a choice to make."
-        found = Finding("no skill", "high", message, 0, share, len(chance), RANDOM, "Give the players a decision.")
+        found = Flaw("no skill", "high", message, 0, share, len(chance), RANDOM, "Give the players a decision.")
         return [found._replace(note="Step on: no turn has a choice in it.", turn=1)] if len(chance) >= 20 else TOO_FEW
     z = stats.strict_z(len(evidence.duels), stats.ALPHA)
     if any(evidence.edge(bot, z).low > 0 and evidence.edge(bot).high > _SKILL_EDGE for bot in evidence.duels):
@@ -264,7 +260,7 @@ def no_skill(evidence: Evidence) -> Answer:
         f"Skill does not count: a player who looks ahead ({search}) does no better than chance, with an edge of "
         f"{gap(edge.value, True, True)} ({gap_span(edge, True)})."
     )
-    found = Finding("no skill", "high", message, 0, edge, len(evidence.duels[search]), f"{search} against chance")
+    found = Flaw("no skill", "high", message, 0, edge, len(evidence.duels[search]), f"{search} against chance")
     note = "Seat 1 looks ahead, and the rest choose blindly. Try each move here, and see how little differs."
     return [found._replace(advice="Make the choices differ in what they lead to.", note=note, turn=1)]
 
@@ -283,7 +279,7 @@ def dead_rules(evidence: Evidence) -> Answer:
                 f"Cut {name}, unless it belongs to a mode that is off.",
                 f"This game goes just the same whatever {name} is.",
             )
-            findings.append(Finding("dead rule", "low", message, 0, share, trial.same, RANDOM, advice, note, 1, name))
+            findings.append(Flaw("dead rule", "low", message, 0, share, trial.same, RANDOM, advice, note, 1, name))
     begun = evidence.rules or evidence.probes or not evidence.game.rules.keys() - {"players"}
     settled = begun and all(trial.alive or trial.finished for trial in evidence.rules.values())
     return findings if findings or settled else TOO_FEW

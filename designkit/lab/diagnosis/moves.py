@@ -12,7 +12,7 @@ from designkit.base.words import capital, percent
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab.diagnosis.evidence import PROBES, Evidence
-from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, Answer, Finding, Undecided, severity
+from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, Answer, Flaw, Undecided, severity
 from designkit.results.figures import span
 
 _ALWAYS, _NEVER, _COMMON, _ENOUGH, _MOST_REPORTED = 0.85, 0.02, 0.25, 150, 3
@@ -61,7 +61,7 @@ def _has_adviser(evidence: Evidence) -> bool:
     return bool(evidence.probes and any(trial and trial.advised is not None for trial in evidence.probes.reports))
 
 
-def _answer(evidence: Evidence, findings: list[Finding], telling: int) -> Answer:
+def _answer(evidence: Evidence, findings: list[Flaw], telling: int) -> Answer:
     if not evidence.has_choices:
         return Undecided("there are no choices", False)
     if not telling and evidence.probes and len(evidence.probes) >= _ENOUGH:
@@ -82,7 +82,7 @@ def dominant(evidence: Evidence) -> Answer:
                 f"({span(share, True)}) of {record.offered:,} positions that offered it."
             )
             level = severity(share.value * record.offered / telling, 0.75, 0)
-            found = Finding("dominant move", level, message, record.best_game or 0, share, record.offered, PROBES)
+            found = Flaw("dominant move", level, message, record.best_game or 0, share, record.offered, PROBES)
             note = f'"{record.name}" is the best move here. Try the others, and see what they lack.'
             findings.append(
                 found._replace(advice=f'Give "{record.name}" a cost or a risk.', note=note, subject=record.name)
@@ -105,7 +105,7 @@ def dead(evidence: Evidence) -> Answer:
                 f"({span(share, True)}) of {record.offered:,} positions that offered it."
             )
             level = severity(record.offered / telling, 2, 0.5)
-            found = Finding("dead move", level, message, record.first_game, share, record.offered, PROBES)
+            found = Flaw("dead move", level, message, record.first_game, share, record.offered, PROBES)
             note = f'"{record.name}" is on offer here, and something else is better. Try it, and see why.'
             findings.append(
                 found._replace(advice=f'Sweeten "{record.name}", or cut it.', note=note, subject=record.name)

@@ -19,11 +19,12 @@ from designkit.lab.balance.price import Price, Pricing
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.diagnosis import flaws, moves
 from designkit.lab.diagnosis.evidence import Evidence, Mend, counted_in
-from designkit.lab.diagnosis.findings import SEVERITIES, Finding
+from designkit.lab.diagnosis.findings import Flaw
 from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import is_number, other_values, setting, value_of
 from designkit.results.figures import gap
+from designkit.results.findings import SEVERITIES
 from designkit.rules.cell_rules import is_cell, number_cells
 from designkit.sheets.components import folded
 
@@ -70,14 +71,14 @@ class Remedies:
             each for answer in flaws.examine(self.evidence).values() if isinstance(answer, list) for each in answer
         ]
         found = [each for each in found if each.kind in _GAUGES or each.kind.endswith(("move", "component"))]
-        found = sorted(found, key=lambda each: SEVERITIES.index(each.severity))[:_MOST_FINDINGS]
+        found = sorted(found, key=lambda each: list(SEVERITIES).index(each.severity))[:_MOST_FINDINGS]
         for at, finding in enumerate(found):
             if not self.stop.is_set() and (left := until - time.perf_counter()) > 0:
                 due = time.perf_counter() + left * (1 if at == len(found) - 1 else 0.6)
                 search = self._price if finding.kind.endswith("component") else self._change_a_rule
                 yield from search(finding, due, mends)
 
-    def _price(self, finding: Finding, until: float, mends: dict[tuple[str, str], Mend]) -> Iterator[None]:
+    def _price(self, finding: Flaw, until: float, mends: dict[tuple[str, str], Mend]) -> Iterator[None]:
         rule, name = finding.subject
         cost = cost_column(table := self.game.table(rule))
         if not cost or name not in table.names:
@@ -93,9 +94,9 @@ class Remedies:
             if price.value not in (None, pricing.cell.value):
                 mends[finding.key] = Mend({cell: price.value}, f"With bots that adapted, {price.at(price.value)}.")
             elif price.is_decided and price.value is None:
-                mends[finding.key] = Mend({}, price.verdict.partition("\n")[0])
+                mends[finding.key] = Mend({}, price.found()[0].text)
 
-    def _changes(self, finding: Finding) -> list[Change]:
+    def _changes(self, finding: Flaw) -> list[Change]:
         """The smallest first. A faction's own row in a table is tried too."""
         game, names = self.game, [name for name in self.game.rules if name not in ("players", "max_turns")]
         if finding.kind == "unfair faction":
@@ -121,7 +122,7 @@ class Remedies:
     def _with(self, runs: Runs) -> Evidence:
         return replace(self.evidence, game=runs.game, probes=runs)
 
-    def _badness(self, finding: Finding, runs: Runs) -> float:
+    def _badness(self, finding: Flaw, runs: Runs) -> float:
         """Over the level that is good enough. A change that brings another flaw is no remedy."""
         if finding.kind in _GAUGES:
             gauge, enough, _ = _GAUGES[finding.kind]
@@ -157,7 +158,7 @@ class Remedies:
         for change in [change for change, job in jobs.items() if job.played < min(games, _FIRST_GAMES // 3)]:
             del jobs[change]
 
-    def _change_a_rule(self, finding: Finding, until: float, mends: dict[tuple[str, str], Mend]) -> Iterator[None]:
+    def _change_a_rule(self, finding: Flaw, until: float, mends: dict[tuple[str, str], Mend]) -> Iterator[None]:
         base, changes = self.evidence.sides[finding.side].job, self._changes(finding)
 
         def job(change: Change, seed: int) -> Job:
@@ -190,7 +191,7 @@ class Remedies:
             if words := self._proof(finding, Runs(each)):
                 mends[finding.key] = Mend(dict([change]), words)
 
-    def _proof(self, finding: Finding, runs: Runs) -> str | None:
+    def _proof(self, finding: Flaw, runs: Runs) -> str | None:
         """What the fresh games showed, if the flaw is gone from them."""
         badness = self._badness(finding, runs)
         if finding.kind not in _GAUGES:

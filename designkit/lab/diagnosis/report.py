@@ -18,7 +18,7 @@ from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis import components, flaws, moves
 from designkit.lab.diagnosis.evidence import PROBES, Evidence, counted_in
 from designkit.lab.diagnosis.examination import Examination
-from designkit.lab.diagnosis.findings import SEVERITIES, TOO_WEAK, Finding, Undecided
+from designkit.lab.diagnosis.findings import TOO_WEAK, Flaw, Undecided
 from designkit.lab.diagnosis.remedies import change_in_words
 from designkit.lab.players import factions
 from designkit.lab.players.best_players import seconds_in
@@ -28,6 +28,7 @@ from designkit.play.observers import MARKS
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results import charts as run_charts
 from designkit.results.figures import figure, gap, gap_span, span
+from designkit.results.findings import SEVERITIES, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 
@@ -68,7 +69,7 @@ class Diagnosis(Result):
         self.game, self.evidence, self.interrupted = evidence.game, evidence, interrupted
         self._answers = flaws.examine(evidence)
         found = (finding for answer in self._answers.values() if isinstance(answer, list) for finding in answer)
-        self._found = sorted(found, key=lambda finding: SEVERITIES.index(finding.severity))
+        self._found = sorted(found, key=lambda finding: list(SEVERITIES).index(finding.severity))
         self._open = {kind: answer for kind, answer in self._answers.items() if isinstance(answer, Undecided)}
         self.undecided = [kind for kind, answer in self._open.items() if answer.more_games_help]
         """The kinds of flaw that there were too few games, or too weak bots, to decide."""
@@ -90,21 +91,21 @@ class Diagnosis(Result):
             rows, columns=["kind", "severity", "message", "game", "value", "low", "high", "games", "run", "change"]
         )
 
-    def _change(self, finding: Finding) -> dict[str, Any]:
+    def _change(self, finding: Flaw) -> dict[str, Any]:
         return dict(mend.changes) if (mend := self.evidence.mends.get(finding.key)) else {}
 
-    def _advice(self, finding: Finding) -> str:
+    def _advice(self, finding: Flaw) -> str:
         change = self._change(finding)
         return f"Try {change_in_words(self.evidence, change)}." if change else finding.advice
 
-    def _told(self, finding: Finding) -> str:
+    def _told(self, finding: Flaw) -> str:
         mend = self.evidence.mends.get(finding.key)
         outcome = mend and (
             f"After that change: {mend.words[0].lower()}{mend.words[1:]}" if mend.changes else mend.words
         )
         return " ".join(filter(None, [self._advice(finding), finding.message, outcome]))
 
-    def _finding(self, wanted: int | str) -> tuple[int, Finding]:
+    def _finding(self, wanted: int | str) -> tuple[int, Flaw]:
         for row, each in enumerate(self._found):
             if wanted in (row, each.kind):
                 return row, each
@@ -115,9 +116,6 @@ class Diagnosis(Result):
         if not (change := self._change(found := self._finding(finding)[1])):
             raise SettingError(f'No one change was found that mends "{found.kind}". {found.advice}')
         return self.game.but(**change)
-
-    def offers(self) -> dict[int, Game]:
-        return {row + 1: self.mended(row) for row, each in enumerate(self._found) if self._change(each)}
 
     @property
     def table(self) -> pd.DataFrame:
@@ -185,10 +183,12 @@ class Diagnosis(Result):
         left = f", but {counted(len(self.undecided), 'kind')} could not be decided" * bool(self.undecided)
         return f"{self.game}: no flaw found{left}."
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         evidence = self.evidence
-        lines = [self._lead, *(f"{each.severity.title()}. {self._told(each)}" for each in self._found)]
+        lines: list[str | Finding] = [self._lead]
+        for row, each in enumerate(self._found):
+            change = self.mended(row) if self._change(each) else None
+            lines.append(Finding(self._told(each), each.kind, each.severity, (each.game, f"finding {row + 1}"), change))
         if clear := [_PASSED[kind] for kind, answer in self._answers.items() if answer == []]:
             lines.append(f"Tested and sound: {'; '.join(clear)}.")
         advice = "It was stopped early." if self.interrupted else "A larger budget decides more."
@@ -196,7 +196,7 @@ class Diagnosis(Result):
             lines.append(f"Too few games to decide: {listed(few)}. {advice}")
         if weak := [kind for kind in self.undecided if kind not in few]:
             lines.append(
-                f"Undecided, since no bot has been seen to play it well: {listed(weak)}. {advice} So does dk.learn(game)."
+                f"Undecided, since no bot has been seen to play it well: {listed(weak)}. {advice} Try dk.learn(game) first."
             )
         for reason in dict.fromkeys(answer.reason for answer in self._open.values() if not answer.more_games_help):
             lines.append(
@@ -209,10 +209,7 @@ class Diagnosis(Result):
         tally = f" Who leads is read from {evidence.tally}." * bool(evidence.tally)
         learned = f" “Learned” is {evidence.learned}." * bool(evidence.learned)
         source = f"From {counted(games, 'game')}; the profile is of {self._runs.lineup}.{learned}{tally}"
-        return "\n".join([*lines, *evidence.remarks, source])
-
-    def links(self) -> dict[int, tuple[int, str]]:
-        return {line: (each.game, f"finding {line}") for line, each in enumerate(self._found, 1)}
+        return findings_of(*lines, *evidence.remarks, source=source)
 
     def readable(self) -> pd.DataFrame:
         rows = [

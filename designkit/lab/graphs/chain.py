@@ -18,6 +18,7 @@ from designkit.draw.plots import Plot, Series
 from designkit.lab.graphs.transitions import Transitions, TurnWasRead
 from designkit.lab.result import Charts, Result
 from designkit.results.figures import figure
+from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.game import Game, is_judged_by_score
 from designkit.rules.referee import require_game
 
@@ -142,11 +143,10 @@ class Exact(Result):
         return pd.Series(values, name="exact").rename_axis("metric").to_frame()
 
     @property
-    def _caption(self) -> str:
-        return f"Exact, over {counted(self.positions, 'position')} · {listed(dict.fromkeys(self.bots))} bots"
+    def _caption(self) -> Caption:
+        return Caption(f"Exact, over {counted(self.positions, 'position')}", f"{listed(dict.fromkeys(self.bots))} bots")
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         if self.never_ends:
             lines = [
                 f"{percent(min(1, round(self.never_ends, 12)))} of games of {self.game} never end, so there is no average length."
@@ -161,7 +161,7 @@ class Exact(Result):
         elif self.game.players > 1:
             lines.append(listed(f"{seat_name(seat)} wins {won:.2%}" for seat, won in self.wins.items()) + ".")
         left_out = " Lines with a total chance under one in a billion were not followed." if self.left_out else ""
-        return "\n".join([*lines, f"{self._caption.replace(' · ', ', with ')}.{left_out}"])
+        return findings_of(*lines, source=f"{self._caption.in_words(', with ')}.{left_out}")
 
     @property
     def _scores_in_words(self) -> str:
@@ -215,11 +215,10 @@ class Bounds(Result):
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"exact() was interrupted, so it has no {name}. Its .table has bounds.")
 
-    @property
-    def verdict(self) -> str:
-        return (
-            f"Interrupted, with {percent(self.left_out)} of games of {self.game} not followed to their end.\n"
-            f"The table has the least and the most that each figure can be, from {self._caption}."
+    def found(self) -> list[Finding]:
+        return findings_of(
+            f"Interrupted, with {percent(self.left_out)} of games of {self.game} not followed to their end.",
+            source=f"The table has the least and the most that each figure can be, from {self._caption}.",
         )
 
     @property

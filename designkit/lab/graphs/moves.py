@@ -19,6 +19,7 @@ from designkit.lab.graphs.layout import layered
 from designkit.lab.graphs.tree_scene import TreeScene
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
+from designkit.results.findings import Finding, findings_of
 from designkit.rules.branching import Branch, branches
 from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, ScriptedDealer
@@ -47,8 +48,7 @@ class MoveGraph(Result, nx.DiGraph):
     def sampled(self) -> bool:
         return any(sampled for _, sampled in self.nodes(data="sampled"))
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         kinds = [kind for _, kind in self.nodes(data="kind")]
         deepest = max((depth for _, depth in self.nodes(data="depth")), default=0)
         positions = counted(len(kinds) - kinds.count("chance"), "position")
@@ -57,7 +57,7 @@ class MoveGraph(Result, nx.DiGraph):
             lines.append(
                 "Where chance was too wide to list it was sampled, so those probabilities are estimates, with intervals."
             )
-        return "\n".join(lines + self.graph.get("notes", []))
+        return findings_of(*lines, *self.graph.get("notes", []))
 
     def readable(self) -> pd.DataFrame:
         nodes = pd.DataFrame(
@@ -67,7 +67,7 @@ class MoveGraph(Result, nx.DiGraph):
         return table.set_axis(["In play", "Over"], axis=1).reset_index()
 
     def charts(self) -> Charts:
-        lead, *rest = self.verdict.split("\n")
+        lead, *rest = map(str, self.found())
         heading = lead.rstrip("."), " ".join(rest) or "Equal positions are merged, whatever the turn"
         return {"graph": lambda: _Folded(self, *heading).chart(), "overview": partial(layered, self, *heading)}
 

@@ -20,6 +20,7 @@ from designkit.play import turns
 from designkit.play.match import DEALS, Match, play_out
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, span
+from designkit.results.findings import Finding, findings_of
 from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, SeededDealer
 from designkit.rules.game import Move
@@ -84,8 +85,7 @@ class Openings(Result, nx.DiGraph):
         is_share, estimate = not self.runs.is_by_score, stats.Estimate(facts["worth"], facts["low"], facts["high"])
         return f"{'wins' if is_share else 'scores'} {figure(estimate.value, is_share)} ({span(estimate, is_share)})"
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         games, lead = len(self.nodes[0]["games"]), "The games end before any move."
         for label, facts in list(self._first_moves())[:1]:
             lead = (
@@ -93,7 +93,7 @@ class Openings(Result, nx.DiGraph):
                 f"its player {self.worth_in_words(facts)}."
             )
         source = f"From {'the first ' * (games < len(self.runs))}{counted(games, 'game')} with {self.runs.lineup}."
-        return f"{lead}\n{source} An opening may win because of the deals on which it is chosen."
+        return findings_of(lead, source=f"{source} An opening may win because of the deals on which it is chosen.")
 
     def readable(self) -> pd.DataFrame:
         rows = [(label, len(facts["games"]), self.worth_in_words(facts)) for label, facts in self._first_moves()]
@@ -173,7 +173,7 @@ class OpeningScene(TreeScene):
         return f"{self.route(value)}. {words} This is game {facts['games'][0]}.", picture_of(runs.game, state.copy())
 
     def chart(self) -> Drawing:
-        lead = self.graph.verdict.partition("\n")[0]
+        lead = self.graph.found()[0].text
         what = "wins of" if self.is_share else "score of"
         games, runs = len(self.graph.nodes[0]["games"]), self.graph.runs
         caption = runs.caption if games == len(runs) else f"The first {games:,} of {runs.caption}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from designkit.base.words import number, percent
+from designkit.base.words import listed, number, percent
 from designkit.bots import find_bot
 from designkit.engine.watchdog import Stuck, Watch
 from designkit.play.match import DEALS, Match, play_out
@@ -21,7 +21,6 @@ from designkit.rules.state import UNFINISHED, State
 if TYPE_CHECKING:
     from designkit.lab.runs import Runs
 
-BARELY = "These figures say little"
 _TRIALS, _FEWEST_GAMES, _A_SLIVER = 3, 10, 0.2
 _SECONDS_FOR_ITS_OWN, _SECONDS_FOR_ANY = 0.6, 0.012
 """A game. A designer's own bot is worth waiting longer for."""
@@ -72,7 +71,7 @@ def barely_play(runs: "Runs") -> str:
     if not is_general or len(runs) < _FEWEST_GAMES or runs.job.match.start is not opening:
         return ""
     scores = runs.scores[np.isfinite(runs.scores)]
-    lead = f"{BARELY}, since {runs.lineup.partition(',')[0]} barely play this game"
+    lead = f"These figures say little, since {listed(dict.fromkeys(runs.bots))} bots barely play this game"
     if not own:
         is_idle = len(scores) and np.mean(scores == 0) > 0.9
         return f'{lead}: {percent(np.mean(scores == 0))} of scores are 0. Try bots="learned".' if is_idle else ""

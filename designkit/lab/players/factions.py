@@ -20,6 +20,7 @@ from designkit.lab.metrics import SECONDS_TO_LOOK
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, gap, span
+from designkit.results.findings import Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.sampling import sample_positions
 
@@ -198,8 +199,7 @@ class Factions(Result):
         missed = max(abs(end - self.fair) for each in self._usual.values() for end in each[1:3])
         return f"No {name} is clearly ahead or behind; an edge of up to {gap(missed, self.is_share)} could be missed"
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         name, runs = spoken(self.metric), self.runs
         lines = [self.finding + "."]
         if not self.is_adjusted:
@@ -209,7 +209,7 @@ class Factions(Result):
         elif self.metric != "bot" and self.metric not in runs.factions:
             lines.append(f"A seat's {name} comes of how it played, so it may be a sign of winning and not a cause.")
         taken_out = " The seats' own advantage is taken out." * (self.is_adjusted and runs.game.players > 1)
-        return "\n".join([*lines, f"From {runs.caption.replace(' · ', ', ')}.{taken_out}", *runs.cautions])
+        return findings_of(*lines, source=f"From {runs.caption.in_words()}.{taken_out}", cautions=runs.cautions)
 
     def readable(self) -> pd.DataFrame:
         rows = [

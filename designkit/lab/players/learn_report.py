@@ -2,7 +2,6 @@
 
 import statistics
 import threading
-from collections.abc import Mapping
 from functools import cached_property
 from itertools import permutations
 from typing import Any
@@ -33,6 +32,7 @@ from designkit.learning.league import League
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, span
+from designkit.results.findings import Finding, findings_of
 
 _AFTER_A_STOP = Effort(6, True)
 _LOOSE = 0.5
@@ -216,8 +216,7 @@ class Learned(Result):
         edge = stats.mean(results) if self._aim.by_score else stats.share_difference(2 * results - 1)
         return edge.value > 0 and edge.p * len(names) * (len(names) - 1) / 2 <= stats.ALPHA
 
-    @property
-    def _balance(self) -> str:
+    def _balance(self, proviso: str = "") -> str:
         top, *rest = names = list(self.strategies.name)
         if not rest:
             return "Only one strategy was found"
@@ -229,7 +228,7 @@ class Learned(Result):
         if best := next(
             (name for name in names if all(self._beats(name, other) for other in names if other != name)), None
         ):
-            return f"{found}, and {best} dominates, though starts that fell behind had less training"
+            return f"{found}, and {best} dominates{proviso}"
         return f"{found}, and none clearly beats all the others"
 
     def _description(self, row: Any) -> str:
@@ -262,23 +261,21 @@ class Learned(Result):
         result = f"{'wins' if is_share else 'scores'} {figure(latest.value, is_share)} ({span(latest, is_share)})"
         return f"After {counted(self._games, 'game')}, the best start {result}{against}"
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         if self._found is None:
             stopped = "It was stopped before it was measured. Its .bot is the best so far, and .strategies measures it briefly."
-            return "\n".join([self._so_far + ".", *[stopped] * self.interrupted, *self.remarks])
-        lines = [self._lead + ".", *self._cautions()]
-        lines += self._departures() if self._league.against else [self._balance + "."]
-        lines += map(self._description, self.strategies.head(1 if self._league.against else None).itertuples())
+            return findings_of(self._so_far + ".", stopped * self.interrupted, cautions=self.remarks)
+        lines: list[str | Finding] = [self._lead + ".", *self._cautions()]
+        lines += (
+            self._departures()
+            if self._league.against
+            else [self._balance(", though starts that fell behind had less training") + "."]
+        )
+        for row in self.strategies.head(1 if self._league.against else None).itertuples():
+            example = self._example(row.name) if row.name in self._found.bots else None
+            lines.append(Finding(self._description(row), "strategy", example=example))
         source = f"From {counted(self._games, 'game')} of training; measured on fresh deals, with seats rotated."
-        return "\n".join([*lines, source, *self.remarks])
-
-    def links(self) -> Mapping[int, tuple[int, str]]:
-        lines = self.verdict.split("\n")
-        names = self._found.bots if self._found else ()
-        return {
-            at: self._example(name) for at, line in enumerate(lines) for name in names if line.startswith(f"{name}: ")
-        }
+        return findings_of(*lines, source=source, cautions=self.remarks)
 
     def readable(self) -> pd.DataFrame:
         is_share = not self._aim.by_score
@@ -351,9 +348,7 @@ class Learned(Result):
             "each filling the table" if self._aim.is_together else f"each against the others of {listed(league.bots)}"
         )
         caption = f"{counted(sum(map(len, league.runs.values())), 'game')} · {rivals}"
-        return Plot(
-            self._balance.partition(", though")[0], caption, "rows", [series], "", self._axis, not self._aim.by_score
-        )
+        return Plot(self._balance(), caption, "rows", [series], "", self._axis, not self._aim.by_score)
 
     def _matrix_chart(self) -> Heat:
         names = list(self.matrix.index)

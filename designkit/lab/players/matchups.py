@@ -15,6 +15,7 @@ from designkit.lab.players.factions import Factions, from_influence, values_of
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, span
+from designkit.results.findings import Finding, findings_of
 
 if TYPE_CHECKING:
     from designkit.lab.runs import Runs
@@ -103,8 +104,7 @@ class Matchups(Result):
         missed = f"one side winning {percent(most)}" if self.is_share else f"a lead of {number(most)}"
         return f"No matchup is clearly lopsided, though {missed} could be missed"
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         lines = [self._lead + ".", *(capital(self._worded(pair)) + "." for pair in self._lopsided[1:4])]
         if cycle := stats.cycle_in(self._lopsided):
             lines.append(
@@ -115,7 +115,7 @@ class Matchups(Result):
             if self._unadjusted
             else "The seats' own advantage is taken out."
         )
-        return "\n".join([*lines, f"From {self.runs.caption.replace(' · ', ', ')}. {seats}", *self.runs.cautions])
+        return findings_of(*lines, source=f"From {self.runs.caption.in_words()}. {seats}", cautions=self.runs.cautions)
 
     def readable(self) -> pd.DataFrame:
         rows = [

@@ -17,13 +17,13 @@ from designkit.bots import BotChoice, named_bots, seat_names
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Heat, Plot, Series
 from designkit.engine.job import Job
-from designkit.lab.players.competence import BARELY
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
 from designkit.play.observers import random_ends, wins_together
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import span
+from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 
@@ -180,21 +180,21 @@ class Tournament(Result):
         return "They form a cycle: {0} beats {1}, which beats {2}, which beats {0}".format(*self.cycle or ())
 
     @property
-    def _caption(self) -> str:
+    def _caption(self) -> Caption:
         how = "each bot in every seat" if self._alone else "two bots to a table, seats rotated"
-        return f"{counted(sum(map(len, self.runs.values())), 'game')} · {how}"
+        return Caption(counted(sum(map(len, self.runs.values())), "game"), how)
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         scale = " Score is what counts." if self._by_score else " A rating 200 higher takes about three wins in four."
         scale = "" if self._alone else scale
-        cycle = [f"{self._cycle_in_words}. Ratings hide that."] if self.cycle and "cycle" not in self._lead else []
-        cautions = dict.fromkeys(caution for runs in self.runs.values() for caution in runs.cautions)
+        is_told = not self.cycle or (not self._alone and self.table.index[0] in self.cycle)
+        cycle = [] if is_told else [f"{self._cycle_in_words}. Ratings hide that."]
+        doubts = dict.fromkeys(doubt for runs in self.runs.values() for doubt in runs.doubts)
         # A weak bot is here to be ranked, and each pair's own count of games would only muddle the total.
-        cautions = {each: None for each in cautions if not each.startswith(("Interrupted", BARELY))}
+        cautions = [each for each in doubts if each.kind not in ("interrupted", "weak bots")]
         stopped = ", and then stopped" * any(runs.interrupted for runs in self.runs.values())
-        source = f"From {self._caption.replace(' · ', ', ')}{stopped}.{scale}"
-        return "\n".join([self._lead + ".", *cycle, source, *list(cautions)[:3]])
+        source = f"From {self._caption.in_words()}{stopped}.{scale}"
+        return findings_of(self._lead + ".", *cycle, source=source, cautions=cautions[:3])
 
     def readable(self) -> pd.DataFrame:
         rows: list[tuple[str, ...]]

@@ -22,6 +22,7 @@ from designkit.lab.variants.comparison import Comparison
 from designkit.lab.variants.variations import other_values, rule_named, setting, value_of
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import figure, gap
+from designkit.results.findings import Finding, findings_of
 from designkit.results.metrics import ROUNDS
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
@@ -66,8 +67,7 @@ class Sensitivity(Result):
         change, row = next(table[table.clear].iterrows())
         return f"{name}: {change} matters most, taking it from {figure(row.a, is_share)} to {figure(row.b, is_share)}"
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         table, lines = self.table, [self._finding(self.metric) + "."]
         matter = list(dict.fromkeys(table.rule[table.clear]))
         rest = table[~table.rule.isin(matter)]
@@ -80,9 +80,9 @@ class Sensitivity(Result):
             )
         if self.untried:
             lines.append(f"Not tried, since they have no other values to hand: {listed(self.untried)}.")
-        lines.append(f"From {counted(len(self.base), 'game')} a change, on the same deals, with {self.base.lineup}.")
+        source = f"From {counted(len(self.base), 'game')} a change, on the same deals, with {self.base.lineup}."
         cautions = dict.fromkeys(caution for each in self.comparisons.values() for caution in each.b.cautions)
-        return "\n".join(dict.fromkeys([*lines, *self.base.cautions, *list(cautions)[:3]]))
+        return findings_of(*lines, source=source, cautions=[*self.base.cautions, *list(cautions)[:3]])
 
     def readable(self) -> pd.DataFrame:
         is_share = self.base.measures[self.metric][1]

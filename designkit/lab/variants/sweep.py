@@ -22,6 +22,7 @@ from designkit.lab.study import Study, complete, together
 from designkit.lab.variants.variations import grid_of, is_number, labels_of, setting, title_of, value_of, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import figure, gap, span
+from designkit.results.findings import Caption, Finding, findings_of
 from designkit.results.metrics import ROUNDS, Metric
 from designkit.rules.game import Game
 
@@ -76,35 +77,36 @@ class Sweep(Result):
             rows.append(row)
         return pd.DataFrame(rows)
 
-    def _finding(self, metric: str) -> str:
+    def _finding(self, metric: str) -> Finding:
         is_share = look_up("metric", metric, self._is_share)
         known = {at: value for at in self._at if (value := self._estimate(at, metric).value) == value}
         least, most = min(known, key=known.__getitem__), max(known, key=known.__getitem__)
         ends = [figure(known[at], is_share) for at in (least, most)]
         name = capital(spoken(metric))
         if known[least] == known[most]:
-            return f"{name}: {ends[0]} in every variant"
+            return Finding(f"{name}: {ends[0]} in every variant", "no change")
         low, high = (self._at[at].measures.get(metric, (np.zeros(len(self._at[at])),))[0] for at in (least, most))
         gap = self._at[most].difference(high - low, is_share)
         if gap.p * len(known) * (len(known) - 1) / 2 > stats.ALPHA:
-            return f"{name}: no clear difference; from {ends[0]} to {ends[1]} could be chance"
-        return f"{name}: from {ends[0]} with {self._name(least)} to {ends[1]} with {self._name(most)}"
-
-    @property
-    def _caption(self) -> str:
-        runs = next(iter(self._at.values()))
-        unfinished = sum(runs.unfinished for runs in self._at.values())
-        return f"{counted(len(runs), 'game')} a variant · {runs.lineup}" + f" · {unfinished:,} unfinished" * bool(
-            unfinished
+            return Finding(f"{name}: no clear difference; from {ends[0]} to {ends[1]} could be chance", "no change")
+        return Finding(
+            f"{name}: from {ends[0]} with {self._name(least)} to {ends[1]} with {self._name(most)}", "change"
         )
 
     @property
-    def verdict(self) -> str:
+    def _caption(self) -> Caption:
+        runs = next(iter(self._at.values()))
+        unfinished = sum(runs.unfinished for runs in self._at.values())
+        return Caption(
+            f"{counted(len(runs), 'game')} a variant", runs.lineup, f"{unfinished:,} unfinished" * bool(unfinished)
+        )
+
+    def found(self) -> list[Finding]:
         cautions = dict.fromkeys(caution for runs in self._at.values() for caution in runs.cautions)
-        source = f"From {counted(len(self._at), 'variant')} on the same deals: {self._caption.replace(' · ', ', ')}."
+        source = f"From {counted(len(self._at), 'variant')} on the same deals: {self._caption.in_words()}."
         lead, rest = self._finding(self.metric), (self._finding(each) for each in self._is_share if each != self.metric)
-        others = [] if ": from " in lead else [f"{finding}." for finding in rest if ": from " in finding][:3]
-        return "\n".join([lead + ".", *others, source, *list(cautions)[:3], *self._left_out[:3]])
+        others = [] if lead.kind == "change" else [f"{each}." for each in rest if each.kind == "change"][:3]
+        return findings_of(f"{lead}.", *others, source=source, cautions=[*list(cautions)[:3], *self._left_out[:3]])
 
     def readable(self) -> pd.DataFrame:
         rows, is_share = [], self._is_share[self.metric]
@@ -142,7 +144,7 @@ class Sweep(Result):
         else:
             rule = f"{self._titles[1]}{' ' if ': ' in self._titles[1] else '='}"
             series = [self._series(rule + label, metric, (at,)) for at, label in enumerate(self._labels[1])]
-        return self._lines(self._finding(metric), series, capital(spoken(metric)), self._is_share[metric])
+        return self._lines(self._finding(metric).text, series, capital(spoken(metric)), self._is_share[metric])
 
     def _wins(self, metrics: list[Metric]) -> Plot:
         series = [self._series(seat_name(seat), name, colour=seat_colour(seat)) for seat, name in enumerate(metrics)]
@@ -154,7 +156,7 @@ class Sweep(Result):
         (across, down), (columns, rows) = self._titles, self._labels
         cells = [[(x, y) for x in range(len(columns))] for y in range(len(rows))]
         return Heat(
-            self._finding(metric),
+            self._finding(metric).text,
             self._caption,
             [[self._estimate(places, metric).value for places in row] for row in cells],
             columns,

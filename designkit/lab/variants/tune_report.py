@@ -17,6 +17,7 @@ from designkit.lab.variants.targets import Target
 from designkit.lab.variants.variations import is_number, title_of, value_of
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, span
+from designkit.results.findings import Finding, findings_of
 from designkit.rules.game import Game
 
 _FRESH = ", fresh deals"
@@ -93,8 +94,7 @@ class Tuning(Result):
             f"{self._top.name} meets {aim}{smallest}" if self.reached else f"{self._top.name} is within chance of {aim}"
         )
 
-    @property
-    def verdict(self) -> str:
+    def found(self) -> list[Finding]:
         runs, lines = self._top.runs, [self._lead + "."]
         for at, target in enumerate(self.targets):
             is_share = target.is_share(runs)
@@ -107,7 +107,7 @@ class Tuning(Result):
             lines.append(line)
         tried = f"{'All ' * self._whole}{counted(len(self._tried), 'variant')} tried, with {runs.lineup}"
         again = f"; the best {len(self._ranked)} played again on {len(runs):,} fresh deals" * self.confirmed
-        return "\n".join([*lines, f"{tried}{again}.", *runs.cautions])
+        return findings_of(*lines, source=f"{tried}{again}.", cautions=runs.cautions)
 
     def readable(self) -> pd.DataFrame:
         places = range(len(self.targets))

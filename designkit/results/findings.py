@@ -1,0 +1,78 @@
+"""What a study found. A verdict is its findings, and it is shown from them: as text, as HTML or in a widget."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from designkit.draw.palette import BASELINE, WARNING
+
+if TYPE_CHECKING:
+    from designkit.rules.game import Game
+
+SEVERITIES = {"high": WARNING, "medium": "#e0a11f", "low": BASELINE}
+"""Worst first, each with its colour."""
+
+
+class Finding(NamedTuple):
+    text: str
+    kind: str = "detail"
+    """Or "answer", "source", "caution", or something narrower, such as a kind of flaw."""
+    severity: str | None = None
+    example: tuple[int, str] | None = None
+    """The arguments of the result's `open`, for a game that shows it."""
+    change: "Game | None" = None
+    """The variant that it recommends."""
+
+    def __str__(self) -> str:
+        return f"{self.severity.title()}. {self.text}" if self.severity else self.text
+
+
+def findings_of(*lines: str | Finding, source: str = "", cautions: Iterable[str | Finding] = ()) -> list[Finding]:
+    """The answer, its details, where the figures came from, and what to doubt; each said once."""
+    kinds = [("answer", lines[:1]), ("detail", lines[1:]), ("source", [source]), ("caution", cautions)]
+    found = (each if isinstance(each, Finding) else Finding(each, kind) for kind, some in kinds for each in some)
+    return list({each.text: each for each in found if each.text}.values())
+
+
+class Caption(str):
+    """The line under a chart's title. It keeps its parts, since a verdict says them too."""
+
+    parts: tuple[str, ...]
+
+    def __new__(cls, *parts: str) -> Self:
+        caption = super().__new__(cls, " · ".join(filter(None, parts)))
+        caption.parts = tuple(filter(None, parts))
+        return caption
+
+    def in_words(self, joiner: str = ", ") -> str:
+        return self.parts[0] + joiner + ", ".join(self.parts[1:])
+
+
+class Verdict:
+    def found(self) -> list[Finding]:
+        """The findings that make its verdict, the answer first."""
+        raise NotImplementedError
+
+    @property
+    def verdict(self) -> str:
+        """One finding a line."""
+        return "\n".join(map(str, self.found()))
+
+    def verdict_html(self) -> str:
+        answer, *rest = self.found()
+        lines = [f'<p style="margin:.4em 0;font-size:1.15em;font-weight:600">{escape(str(answer))}</p>']
+        for each in rest:
+            bar = f"padding:2px 10px;border-left:4px solid {SEVERITIES[each.severity]}" if each.severity else ""
+            lines.append(f'<p style="margin:.3em 0;{bar}">{escape(str(each))}</p>')
+        # These classes keep MathJax off a designer's dollar signs.
+        return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:60em">{"".join(lines)}</div>'
+
+
+def verdict_frame(findings: Iterable[Finding], is_live: bool = False, can_change: bool = False) -> list[dict[str, Any]]:
+    """For the browser. Only where it `is_live` is there any Python to open a game."""
+    return [
+        {"text": each.text, "severity": each.severity}
+        | ({"example": list(each.example)} if is_live and each.example else {})
+        | ({"offer": True} if can_change and each.change else {})
+        for each in findings
+    ]
