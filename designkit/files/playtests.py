@@ -13,7 +13,7 @@ import pandas as pd
 import designkit.games  # noqa: F401 - defines the shipped games, so that their files open anywhere
 from designkit.base.errors import FileError, SettingError
 from designkit.base.files import PathLike, user_path
-from designkit.base.words import counted, listed, number, percent
+from designkit.base.words import counted, number, percent
 from designkit.draw.plots import Plot
 from designkit.engine.rules_code import code_digest
 from designkit.lab.players import people
@@ -21,6 +21,7 @@ from designkit.lab.players.competence import best_quick_bot
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.variants.simulate import simulate
+from designkit.play.outgoing import name_in_play
 from designkit.play.playtest import FINISHED, Sitting, load_playtest, plays_alike
 from designkit.play.playthrough import HUMAN, Playthrough
 from designkit.play.variants import same_rules
@@ -46,7 +47,7 @@ class Version(NamedTuple):
 
     def __str__(self) -> str:
         refused = f" with {self.refused}, which it no longer takes" * bool(self.refused)
-        return f"{self.rules}{refused}" + f" with other code ({self.code})" * bool(self.code)
+        return name_in_play(self.rules) + f" with other code ({self.code})" * bool(self.code) + refused
 
 
 Played = tuple[Version, Sitting]
@@ -238,7 +239,9 @@ class Playtests(Result):
             )
         if undone := int(self.table.taken_back[: len(self._counted)].sum()):
             lines.append(f"Moves were taken back in {counted(undone, 'game')}, which flatters the player.")
-        lines += [f"Kept apart: {listed(f'{count} {status}' for status, count in statuses.items())}."] * bool(statuses)
+        lines += [f"Kept apart: {'; '.join(f'{count} {status}' for status, count in statuses.items())}."] * bool(
+            statuses
+        )
         return findings_of(*lines, cautions=(f"Not read: {reason}" for reason in self.left_out.values()))
 
     def readable(self) -> pd.DataFrame:

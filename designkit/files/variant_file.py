@@ -144,7 +144,9 @@ def save_variant(game: Game, path: PathLike, note: str | None = None, overwrite:
     if len(content) > MOST_MEGABYTES * MEGABYTE:
         raise FileError(f"This variant would take more than {MOST_MEGABYTES} MB, and could not be opened again.")
     rules = saved_rules(game)
-    held = f"It holds {listed(rules) or 'no change of rules'}, and no code."
+    held = (
+        f"It holds your setting of {listed(rules)}, and no code." if rules else "It changes no rule, and holds no code."
+    )
     return told_of(write_atomically(path, content, overwrite), [held, *account_of(game, rules)])
 
 

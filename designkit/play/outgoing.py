@@ -24,7 +24,7 @@ from designkit.rules.cell_rules import tables_of
 from designkit.rules.chance import BITS, stream
 from designkit.rules.dealer import ScriptedDealer
 from designkit.rules.game import Game, overrides
-from designkit.rules.naming import change_in, usual_table
+from designkit.rules.naming import change_in, changes_in, usual_table
 from designkit.rules.referee import legal_moves
 from designkit.rules.state import State
 from designkit.sheets.components import Components, folded
@@ -152,7 +152,7 @@ def _withheld_of(game: Game, name: str, candidates: list[Withheld]) -> Withheld:
     trials = [(each, seed) for each in _settings(game) for seed in range(_SEEDS if each is game else 1)]
 
     def courses(rows: Components) -> Iterator[Any]:
-        read = game.rules[name].accept(name, rows.as_written())
+        read = dataclasses.replace(game.rules[name].accept(name, rows.as_written()), row_numbers=rows.row_numbers)
         return (_course(each.but(**{name: read}), seed, ignored) for each, seed in trials)
 
     def is_unread(withheld: Withheld) -> bool:
@@ -226,6 +226,17 @@ def changes_told(game: Game) -> list[str]:
     return without_folders(words)
 
 
+def name_in_play(game: Game) -> str:
+    """Like `str`, but a table that came home without its notes and spare rows is not called changed for that."""
+    changes = changes_in(game)
+    for name, table in outgoing_tables(game).items():
+        if name in changes and isinstance(usual := usual_table(game, name), Components):
+            with contextlib.suppress(DesignkitError):
+                ours = outgoing_tables(game.but(**{name: usual}))[name]
+                changes[name] = "" if ours == table else change_in(name, table, ours, True)
+    return f"{type(game).__name__}({', '.join(filter(None, changes.values()))})"
+
+
 def account_of(game: Game, names: Container[str] | None = None) -> list[str]:
     """For the sender, a sentence or two a table."""
     lines = []
@@ -265,23 +276,38 @@ def rejoined(rows: Any, usual: Game | None, name: str) -> Any:
     from_sheets.update(cell for row in table.cells for cell in row if isinstance(cell, str) and is_a_picture(cell))
     if rows in (outgoing_rows(usual, name), cut(table, kept).as_written(), table.as_data(), table.as_written()):
         return table
-    title, count, joined = table.name_column, _count_column(usual, name), []
-    own: dict[str, list[tuple[dict[str, Any], dict[str, Any]]]] = {}
-    for whole, sent in zip(table.as_written(), cut(table, kept._replace(rows=frozenset())).as_written(), strict=True):
-        own.setdefault(_spare(_value(whole[title]))[_SPARE], []).append((whole, sent))
+    title, count = table.name_column, _count_column(usual, name)
+    own: dict[str, list[tuple[int, dict[str, Any], dict[str, Any]]]] = {}
+    every = cut(table, kept._replace(rows=frozenset())).as_written()
+    for number, whole, sent in zip(table.row_numbers, table.as_written(), every, strict=True):
+        own.setdefault(_spare(_value(whole[title]))[_SPARE], []).append((number, whole, sent))
+    joined, numbers = [], []
     for row in rows:
         namesakes = own.get(str(row.get(_SPARE)) if _SPARE in row else _spare(_value(row.get(title)))[_SPARE])
-        whole, sent = namesakes.pop(0) if namesakes else ({}, {})
-        if _SPARE in row:
-            joined += [whole | {count: 0}] * bool(whole and count)
+        number, whole, sent = namesakes.pop(0) if namesakes else (0, {}, {})
+        if _SPARE in row and not (whole and count):
             continue
         restored = {
             key: cell
             for key, cell in whole.items()
             if (row[key] in (_value(cell), _value(sent.get(key)), sent.get(key)) if key in row else key in kept.columns)
         }
-        joined.append({key: None for key in table.header if key in row or key in kept.columns} | row | restored)
-    return joined
+        joined.append(whole | {count: 0} if _SPARE in row else row | restored)
+        numbers.append(number)
+    read = usual.rules[name].accept(name, _with_every_column(joined, table, kept.columns))
+    # Namesakes go by their numbers in the sheet, in saved positions too.
+    return dataclasses.replace(read, row_numbers=tuple(numbers)) if all(numbers) and len(numbers) == len(read) else read
+
+
+def _with_every_column(rows: list[dict[str, Any]], table: Components, private: frozenset[str]) -> list[dict[str, Any]]:
+    """A card that the sheet no longer has gets blanks. Where a column takes none, every row goes without it."""
+    for column in table.schema.columns if table.schema else ():
+        if column.name in private and not all(column.name in row for row in rows):
+            is_fussy = column.default is None and (column.unique or column.between or column.among)
+            blank = _STAND_INS[column.kind] if column.default is None else column.default
+            rows = [{column.name: blank} | row for row in rows]
+            rows = [{key: cell for key, cell in row.items() if key != column.name or not is_fussy} for row in rows]
+    return [{key: row[key] for key in table.header if key in row} | row for row in rows]
 
 
 def _value(cell: Any) -> Any:

@@ -180,6 +180,12 @@ class Components:
         frame.attrs["private"] = [*self.hidden_columns, *self.notes_columns]
         return frame
 
+    def as_shown(self) -> "pd.DataFrame":
+        """Like `to_frame`, with the text of each cell."""
+        frame = self.to_frame().astype(object)
+        frame.loc[:] = [[row.text(column) for column in self.header] for row in self]
+        return frame
+
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
         """Writes .csv, .tsv or .xlsx."""
         rows, is_book = self.as_typed(), str(path).lower().endswith(".xlsx")
@@ -191,7 +197,7 @@ class Components:
 
     def _repr_html_(self) -> str:
         lines = [*map(escape, self.summary), *(f"<b>{escape(line)}</b>" for line in self.cautions)]
-        table = self.to_frame().to_html(index=False, max_rows=70, border=0)
+        table = self.as_shown().to_html(index=False, max_rows=70, border=0)
         return f'<div class="tex2jax_ignore mathjax_ignore"><p>{"<br>".join(lines)}</p>{table}</div>'
 
 
@@ -248,7 +254,9 @@ class Schema:
             return table
         if hasattr(source, "itertuples"):
             return self._read([frame_grid(source)])
-        rows = list(source) if isinstance(source, Components | list | tuple) else [source]
+        if isinstance(source, Components):  # Namesakes go by their rows' numbers.
+            return dataclasses.replace(self(source.as_written()), row_numbers=source.row_numbers)
+        rows = list(source) if isinstance(source, list | tuple) else [source]
         if not all(isinstance(row, Mapping) for row in rows):
             raise FileError(f"A table is a spreadsheet's path, a DataFrame or a list of dicts, not {source!r:.60}.")
         # Saved games hold their tables as data, and must outlive changes to the sheet that the columns came from.

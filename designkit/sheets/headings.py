@@ -10,7 +10,7 @@ _PURPOSES = {
     "id": r"(card )?(id|#|no\.?|nr\.?|№|code|index|serial|sku|uuid)|card number",
     "count": r"count|amount|card count|.*\b(copies|quantity|qty|in deck|anzahl)\b.*",
     "text": r"(card |rules )?text|rules|effects?|ability|description",
-    "notes": r".*\b(notes?|comments?|remarks?|private|internal|to ?do|notiz(en)?|notas?|kommentare?)\b.*",
+    "notes": r".*\b(notes?|comments?|remarks?|feedback|private|internal|to ?do|notiz(en)?|notas?|kommentare?)\b.*",
     "private": r"notes|comments?|remarks?|.*\b(private|internal|to ?do)\b.*",
 }
 

@@ -72,8 +72,9 @@ class Body:
         return f"{self.place}, row {number} has more cells than the header. Put quotation marks round a list"
 
     def _words(self, number: int) -> dict[int, str]:
-        """A row's cells that are not numbers."""
-        cells = {at: tidy(self.rows[number][at]) for at in self.headed if nature_of(self.rows[number][at]) != "formula"}
+        """A row's cells that are not numbers, nor the designer's notes."""
+        public = (at for at in self.headed if not (at and heads("notes", self.header.headings[at])))
+        cells = {at: tidy(self.rows[number][at]) for at in public if nature_of(self.rows[number][at]) != "formula"}
         return {at: folded(text).rstrip(":") for at, text in cells.items() if text and amount_in(text) is None}
 
     def _adds_up(self, number: int, others: list[int], fewest: int = 1) -> bool:
@@ -106,7 +107,11 @@ class Body:
             if number in summing and (is_like or not more):
                 self._leave_out(number, "a total", "A formula in it sums its column." * (not is_like and bool(label)))
             elif adds_up and not more and not has_id and (is_named or not label and all(map(self._words, above))):
-                self._leave_out(number, "a total", "If it is a card, give it some text or another name.")
+                self._leave_out(
+                    number,
+                    "a total",
+                    "If it is a card, give it some text or another name.",
+                )
             elif (
                 number in summing
                 or (is_like and (adds_up or not more and (is_named or number == last)))
@@ -144,8 +149,9 @@ class Body:
             self._leave_out(number, "only a number or a count")
         if spare:
             caution(
-                f"{self.place}: row {spans(spare)} is left out, having no name and only a number or a count. "
-                f'To keep such rows, declare dk.Column("{name}", default="").'
+                f"{self.place}: {'rows' if spare[1:] else 'row'} {spans(spare)} {'are' if spare[1:] else 'is'} left out, "
+                "having no name and only a number or a count. "
+                f'Delete such rows, or to keep them, declare dk.Column("{name}", default="").'
             )
         if kept := [number for number in nameless[:20] if number in self.rows and not self._could_be_units(number)]:
             caution(f'{self.place}, row {kept[0]}, column "{name}": this cell is empty, so a card has no name.')

@@ -60,8 +60,7 @@ def _playable(table: Table, trial: Trial | None) -> dict[str, Any]:
     except CannotTravel as reason:
         return {"caution": f"{type(game).__name__} is only a replay in this page, since {reason}."}
     name, code = type(game).__name__, [step[2] for step in playable["steps"] if step[0] == "source"]
-    tables = {f"{rule}_of_{kind.__name__}" for kind in type(game).__mro__ for rule in game.rules}
-    constants = [step[2] for step in playable["steps"] if step[0] == "value" and step[2] not in tables]
+    constants = playable.pop("constants")
     held = [f"the code of {listed(code, most=12)}"] * bool(code)
     held += [f"the values of {listed(constants, most=12)}"] * bool(constants)
     account = [f"{name} can be played in it." + f" A reader can find {', and '.join(held)}." * bool(held)]

@@ -13,6 +13,7 @@ from IPython.display import display
 
 from designkit.base.words import listed
 from designkit.sheets.components import Components
+from designkit.sheets.headings import heads
 from designkit.ui import on_screen
 from designkit.ui.explorer import Explorer
 from designkit.ui.graph_view import GraphView
@@ -26,11 +27,13 @@ _displayed: list[Any] = []
 
 
 def _public_columns(table: Any) -> dict[str, str] | None:
-    """A component table with no word of its sheet, and none of its notes or hidden columns."""
-    frame = table.to_frame() if isinstance(table, Components) else table
+    """A component table with no word of its sheet, and none of its notes, hidden columns or rows with no copies."""
+    frame = table.as_shown() if isinstance(table, Components) else table
     if "private" not in frame.attrs:
         return None
     frame = frame.drop(columns=frame.attrs["private"], errors="ignore")
+    for column in (column for column in list(frame.columns) if heads("count", str(column))):
+        frame = frame[~frame[column].isin([0, "0"])]
     html = frame.to_html(index=not isinstance(table, Components), max_rows=70, border=0)
     return {"text/html": f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>', "text/plain": repr(frame)}
 

@@ -166,4 +166,4 @@ def packed(game: Game, seats: Sequence[BotChoice], comparing: Trial | None = Non
         raise CannotTravel(
             "a copy of its code plays other games. Look for a use of random, a loop over a set, or a class that was defined again"
         )
-    return table
+    return table | {"constants": slicer.constants}

@@ -73,6 +73,7 @@ class Slicer:
 
     def __init__(self, cells: list[str], values: Values) -> None:
         self.cells, self.values, self.steps = cells, values, list[Step]()
+        self.constants: list[str] = []
         self.left_out: dict[str, str] = {}
         """Why, by name. They matter only if play comes to them."""
         self._taken: set[tuple[str, str]] = set()
@@ -127,6 +128,7 @@ class Slicer:
         else:
             try:
                 self.steps.append(["value", module, name, self._pickled(value)])
+                self.constants += [name] * (not callable(value))
             except CannotTravel:
                 if self._statement(home, name) is None:
                     raise

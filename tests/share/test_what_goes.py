@@ -156,9 +156,7 @@ def test_no_mark_is_in_a_shared_notebook(design, out, pyodide, capsys):
         v4.new_code_cell("warnings.warn('MARK' + 'WARNING')\ndk.save(game, 'v.toml').absolute()"),
         v4.new_code_cell(f"print(pathlib.Path({str(Path.cwd())!r}))\ndk.say('Hi <!-- MARK' + 'SAID -->')"),
         tagged(v4.new_code_cell("x = 'MARKTRACE'; 1 / 0"), "raises-exception", "remove-input"),
-        v4.new_code_cell(
-            "display(game.cards.only(game.cards.header, [0]).to_frame())\ngame.cards.only(game.cards.header, [0])"
-        ),
+        v4.new_code_cell("display(game.cards.to_frame())\ngame.cards"),
         v4.new_code_cell("dk.Table(game)"),
     ]
     nbformat.write(v4.new_notebook(cells=cells, metadata={"authors": [{"name": "MARKAUTHOR"}]}), "design.ipynb")
@@ -254,3 +252,36 @@ def test_stored_files_of_this_design_open_whole_and_keep_its_hidden_columns_hidd
     opened = dk.load(Path(__file__).parent.parent / name, kind)
     game = opened["Dear rope"] if "history" in name else getattr(opened, "game", opened)
     assert game == kind(goal=3).but({"cards.Rope.Cost": 5}) and not marks_in(dk.save(game, "again.toml"))
+
+
+@pytest.mark.parametrize("declared", [(), [dk.Column("id", int, default=1)]])
+@pytest.mark.parametrize("today", ["1,Eel,2\n3,Tuna,2", "1,Eel,2\n2,Lobster,2\n3,Tuna,2"])
+def test_a_saved_game_keeps_its_own_cards_after_one_is_cut_or_renamed(tmp_path, declared, today):
+    def game(rows):
+        (sheet := tmp_path / "deck.csv").write_text(f"id,Name,Copies\n{rows}")
+        schema = dk.Schema.of(sheet, *declared)
+        return type("Haul", (dk.games.Pig,), {"cards": dk.rule(sheet, read=schema)})
+
+    files = (
+        dk.save(then := game("1,Eel,2\n2,Crab,2\n3,Tuna,2")(), tmp_path / "v.toml"),
+        dk.Playthrough(then, 1).save(tmp_path / "p.json"),
+    )
+    variant, play = (dk.load(file, game(today)) for file in files)
+    assert variant.cards.names == play.game.cards.names == ["Eel", "Crab", "Tuna"]
+
+
+def test_a_spare_row_stays_behind_though_namesakes_go_by_their_rows(design):
+    kind = design(
+        RULES.replace(
+            "        return Pack", '        dealer.announce("deal", last=self.cards.names[-1])\n        return Pack'
+        )
+    )
+    write_deck(Path(), [*ROWS, ROWS[3]])
+    game = kind().but({"cards.Lamp.Cost": 2})
+    assert not marks_in(dk.save(game, "v.toml")) and dk.load("v.toml").cards.names == game.cards.names
+
+
+def test_a_remark_beside_a_total_does_not_make_it_a_card(tmp_path):
+    (sheet := tmp_path / "deck.csv").write_text("Name,Copies,Playtest feedback\nEel,2,\nCrab,3,dull\nTotal,5,aim for 6")
+    table = dk.Schema.of(sheet)(sheet)
+    assert table.names == ["Eel", "Crab"] and table.notes_columns == ("Playtest feedback",)

@@ -80,7 +80,7 @@ def test_a_formula_that_sums_its_row_is_a_cards_own():
     ],
 )
 def test_a_row_with_only_a_serial_number_or_a_count_is_no_card(rows):
-    with pytest.warns(UserWarning, match="row 4 to 5 is left out"):
+    with pytest.warns(UserWarning, match="rows 4 to 5 are left out"):
         assert typed(rows).row_numbers == (2, 3)
 
 
