@@ -45,7 +45,7 @@ def install_and_use(source: str, folder: Path, browser: Browser) -> None:
     run(designkit, "share", write_notebook(folder / "mine.ipynb", CELL), "--no-play", folder=folder)
     with offline_page(browser, folder / "mine.html") as page:
         expect(page.locator(".dk-board")).to_contain_text("Orders")
-        expect(page.locator(".output").first).to_contain_text(str(environment))
+        expect(page.locator(".output").first).to_contain_text("./environment/")
 
 
 def main() -> None:

@@ -32,7 +32,9 @@ export function diary(game, key, place, onrefused) {
       known = stored(name);
       try {
         book = JSON.parse(known) ?? book;
-      } catch {}
+      } catch {
+        // What cannot be read back leaves the book as it is.
+      }
       return book;
     },
     add(record) {

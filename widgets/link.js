@@ -24,7 +24,9 @@ export function link(model, onchange) {
   const ping = () => {
     try {
       model.send({ do: "ping" });
-    } catch {} // A closed link throws, and the timer then tells of it.
+    } catch {
+      // A closed link throws, and the timer then tells of it.
+    }
   };
   // The widget manager fires this on a restart, but also on a reconnection, so Python is asked.
   const doubt = () => {

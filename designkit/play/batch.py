@@ -1,6 +1,5 @@
 """A stretch of a run's games and their records. This is all that a worker process runs."""
 
-import pickle
 import random
 import signal
 import sys
@@ -180,11 +179,6 @@ def batch_of(game: Game, ends: Sequence[tuple[Any, int, int]]) -> Batch:
     batch.metrics = _columns([metrics for metrics, _ in measures], None)
     batch.seat_metrics = _columns([figures for _, by_seat in measures for figures in by_seat], None)
     return batch
-
-
-def play_packed(packed_match: bytes, start: int, stop: int) -> Batch:
-    """`play_batch` for a match that `engine.packing.pack` has pickled."""
-    return play_batch(pickle.loads(packed_match), start, stop)
 
 
 def prepare_worker() -> None:

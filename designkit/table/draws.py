@@ -50,11 +50,6 @@ def _first_draws(game: Game, state: State) -> Iterator[_Found]:
                 next_move = rng.choice(legal_moves(game, trial))  # A finished game has none.
 
 
-def coming_draw(game: Game, state: State) -> Draw | None:
-    found = sorted(_first_draws(game, state), key=lambda each: not each.at_once)
-    return found[0].draw if found else None
-
-
 def what_may_come(game: Game, state: State) -> Coming:
     found = sorted(_first_draws(game, state), key=lambda each: not each.at_once)
     if not found:

@@ -98,16 +98,6 @@ class Town:
             space: None for space in self.neighbourhood if any(to in self.streets for _, to in self.neighbours[space])
         }
 
-    @cached_property
-    def inland(self) -> dict[Space, list[tuple[str, Space]]]:
-        """For each neighbourhood space, those beside it that touch no main street, by the initial of their side."""
-        return {
-            space: [
-                (way[0], to) for way, to in self.neighbours[space] if to in self.neighbourhood and to not in self.kerbs
-            ]
-            for space in self.neighbourhood
-        }
-
     def distances(self, start: Space) -> dict[Space, int]:
         """Spaces driven along main streets, with no delays."""
         found, queue = {start: 0}, deque([start])
