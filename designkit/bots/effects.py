@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from designkit.bots.facts import piece_in
-from designkit.bots.playouts import leads
+from designkit.bots.playouts import standing_leads
 from designkit.bots.reading import Place, Reader, rounded
 from designkit.rules.chance import BITS
 from designkit.rules.dealer import Dealer, pick_with
@@ -87,8 +87,8 @@ def _differs(old: Any, new: Any) -> bool:
 
 
 def lead_of(reader: Reader, state: State, seat: int) -> float | None:
-    standing = reader.game.standing(state)
-    return None if standing is None else leads(standing)[seat]
+    ahead = standing_leads(reader.game, state)
+    return ahead[seat] if ahead else None
 
 
 def _tried(reader: Reader, state: State, move: Move) -> tuple[State, bool]:

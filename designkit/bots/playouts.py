@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from designkit.rules.chance import BITS, stream
 from designkit.rules.dealer import SeededDealer
-from designkit.rules.game import Game, Move, has_secrets, is_judged_by_score, overrides
+from designkit.rules.game import Game, Move, has_secrets, overrides
+from designkit.rules.payoff import Sides, is_paid_in_points, require_figures, side_means, teams_in
 from designkit.rules.referee import legal_moves
-from designkit.rules.state import Outcome, State
+from designkit.rules.state import State
 
 WIN, LOSS = 1.0, -1.0
 _LEVEL = 0.05
@@ -26,21 +27,43 @@ class Worth(NamedTuple):
     leads: Sequence[float]
 
 
-def leads(standing: Sequence[float]) -> list[float]:
-    """Rivals weigh a little less than oneself, so that in a co-op, where all stand alike, progress still counts."""
-    total, weight = sum(standing), 0.99 / max(1, len(standing) - 1)
-    return [own - weight * (total - own) for own in standing]
+def leads(game: Game, state: State, figures: Sequence[float], source: str = "standing()") -> list[float]:
+    """How far each seat's side is ahead of the other sides.
+
+    Rivals weigh a little less than oneself, so that in an undeclared co-op, where all stand alike, progress still counts.
+    """
+    require_figures(game, figures, source)
+    if teams := teams_in(game, state):
+        figures = side_means(figures, teams)
+        total, rivals = sum(figures[team[0]] for team in teams), len(teams) - 1
+    else:
+        total, rivals = sum(figures), len(figures) - 1
+    weight = 0.99 / max(1, rivals)
+    return [own - weight * (total - own) for own in figures]
+
+
+def standing_leads(game: Game, state: State) -> list[float] | None:
+    standing = game.standing(state)
+    return None if standing is None else leads(game, state, standing)
+
+
+def final_scores(game: Game, state: State) -> Sequence[float] | None:
+    """Higher being better. Where wins are what count, scores still tell a near miss, unless they run against the wins."""
+    if is_paid_in_points(game, outcome := state.outcome):
+        return game.payoff(state)
+    return outcome.scores if outcome and outcome.scores and not game._scores_mislead else None
 
 
 def usual_horizon(game: Game) -> int:
     return _HORIZON if overrides(game, "standing") else _HORIZON_WITH_NO_STANDING
 
 
-def _results(outcome: Outcome, players: int) -> list[float]:
-    winners = outcome.winners
-    if len(winners) in (0, players):
-        return [_LEVEL if winners else -_LEVEL] * players
-    return [WIN / len(winners) if seat in winners else LOSS for seat in range(players)]
+def _results(game: Game, state: Any) -> list[float]:
+    """Payoffs by wins, spread from LOSS to WIN."""
+    payoff = game.payoff(state)
+    if min(payoff) == max(payoff):
+        return [_LEVEL if state.outcome.winners else -_LEVEL] * game.players
+    return [WIN * share or LOSS for share in payoff]
 
 
 class Playouts:
@@ -52,16 +75,14 @@ class Playouts:
         self.player = player
         self.game, self.state, self.seed = game, state, rng.getrandbits(48)
         self.secret, self.judged = has_secrets(game, state), overrides(game, "standing")
-        self.by_score = is_judged_by_score(game)
         self.horizon = horizon or usual_horizon(game)
         self.last_turn = max(game.max_turns, state.turn + 100)
         self._worlds: list[State] = []
         self._zeros = [0.0] * game.players
-        self._known: dict[tuple[int, ...], list[float]] = {}
+        self._known: dict[tuple[tuple[int, ...], Sides | None], list[float]] = {}
         self._results = [0.0, 0.0]
         self._leads = [0.0, 0.0]
-        standing = game.standing(self.world(0))
-        self._first_leads = self._zeros if standing is None else leads(standing)
+        self._first_leads = standing_leads(game, self.world(0)) or self._zeros
         self.lead_weight = self.spread = 0.0
         """What a point of lead counts for beside a result, and how far apart the two together have been seen."""
 
@@ -95,16 +116,19 @@ class Playouts:
         return self._worth(state)
 
     def _worth(self, state: State) -> Worth:
-        outcome, results, gains = state.outcome, self._zeros, self._zeros
-        is_paid = self.by_score and outcome is not None and outcome.scores is not None
+        game, outcome, results, gains = self.game, state.outcome, self._zeros, self._zeros
+        is_paid = is_paid_in_points(game, outcome)
         if outcome is not None and not is_paid:
-            if outcome.winners not in self._known:
-                self._known[outcome.winners] = _results(outcome, self.game.players)
-                self._widen(self._results, self._known[outcome.winners])
-            results = self._known[outcome.winners]
-        standing = self.game.standing(state) if self.judged and not is_paid else outcome and outcome.scores
-        if standing is not None:
-            gains = [now - first for now, first in zip(leads(standing), self._first_leads, strict=True)]  # type: ignore[arg-type]
+            if (end := (outcome.winners, teams_in(game, state))) not in self._known:
+                self._known[end] = _results(game, state)
+                self._widen(self._results, self._known[end])
+            results = self._known[end]
+        if self.judged and not is_paid:
+            ahead = standing_leads(game, state)
+        else:
+            ahead = (scores := final_scores(game, state)) and leads(game, state, scores, "scores")  # type: ignore[assignment]
+        if ahead:
+            gains = [now - first for now, first in zip(ahead, self._first_leads, strict=True)]
             self._widen(self._leads, gains)
         return Worth(results, gains)
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
-from designkit.bots.playouts import leads
+from designkit.bots.playouts import leads, standing_leads
 from designkit.rules.chance import BITS
 from designkit.rules.dealer import Dealer, SeededDealer
-from designkit.rules.game import Game, Move, is_judged_by_score
+from designkit.rules.game import Game, Move
+from designkit.rules.payoff import is_paid_in_points
 from designkit.rules.referee import legal_moves
 from designkit.rules.secret_moves import picks_in, sealed_field
 from designkit.rules.state import State
@@ -38,12 +39,12 @@ def random(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move
 def greedy(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
     """Tries each move once, and takes a win or else the best `standing` straight after it.
 
-    In a game that is judged by score, an ending is worth its score.
+    An ending is worth its `payoff`. One that nobody wins is judged by `standing`, unless it is a declared co-op's loss.
 
     A sealed pick is judged once the round is over, so that choosing first is no different from choosing last.
     """
     dealer, seat, may_seal = scratch_dealer(rng), state.seat, sealed_field(state)
-    by_score, guesses = is_judged_by_score(game), dict[int, Move]()
+    guesses: dict[int, Move] = {}
 
     def finish_the_round(after: State) -> None:
         for _ in range(game.players):
@@ -59,11 +60,12 @@ def greedy(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move
         game.play(after, move, dealer)
         if may_seal:
             finish_the_round(after)
-        if by_score and after.outcome is not None and after.outcome.scores:
-            return leads(after.outcome.scores)[seat]
-        if after.outcome is not None and after.outcome.winners:
-            return _DECISIVE / len(after.outcome.winners) if seat in after.outcome.winners else -_DECISIVE
-        standing = game.standing(after)
-        return 0.0 if standing is None else leads(standing)[seat]
+        if (outcome := after.outcome) is not None:
+            if is_paid_in_points(game, outcome):
+                return leads(game, after, game.payoff(after), "scores")[seat]
+            if outcome.winners or (game._has_teams and not game.payoff(after)[seat]):
+                return _DECISIVE * (game.payoff(after)[seat] or -1)
+        ahead = standing_leads(game, after)
+        return ahead[seat] if ahead else 0.0
 
     return best(moves, worth, rng)

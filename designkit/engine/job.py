@@ -52,6 +52,13 @@ class Job:
         match = Match(game, [find_bot(game, choice) for choice in choices], fresh_seed(seed), limit, rotate)
         return cls(match, seat_names(choices), int(games))
 
+    @classmethod
+    def between(cls, game: Game, games: int, bots: Lineup, seed: int | None, max_turns: int | None = None) -> "Job":
+        """For telling bots apart: they rotate through the seats or, where there are teams, take a team each."""
+        job = cls.of(game, games, bots, seed, max_turns, rotate=True)
+        job.match = replace(job.match, by_side=game._has_teams)
+        return job
+
     @property
     def size(self) -> int:
         """The games that count. A resumed file may hold more than are wanted."""

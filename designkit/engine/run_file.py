@@ -61,6 +61,8 @@ def _columns(job: Job, games: int, prefix: str) -> dict[str, Any]:
     batch.endings = list(map(str, batch.endings))
     batch.scores = [row and tuple(None if score is None else float(score) for score in row) for row in batch.scores]
     columns = {name: pa.array(getattr(batch, field), kinds.get(name)) for name, field in _BASICS.items()}
+    if len(batch.teams) == games:
+        columns["teams"] = pa.array(batch.teams, pa.list_(pa.list_(pa.int64())))
     for field, group in _GROUPS.items():
         each = players if field == "seat_metrics" else 0
         columns.update(_column(f"{group}{name}", values, each) for name, values in getattr(batch, field).items())
@@ -77,7 +79,7 @@ def settings_of(job: Job) -> dict[str, Any]:
         "seed": match.seed,
         "max_turns": match.max_turns,
         "rotate": match.rotate,
-    }
+    } | ({"by_side": True} if match.by_side else {})
 
 
 def prefixes(count: int) -> list[str]:
@@ -161,6 +163,8 @@ def batch_in(table: Any, prefix: str, game: Game) -> Batch:
         values = table[prefix + name].to_pylist()
         listed = name in ("winners", "scores")
         setattr(batch, field, [row if row is None else tuple(row) for row in values] if listed else values)
+    if prefix + "teams" in table.column_names:
+        batch.teams = [tuple(map(tuple, teams)) for teams in table[prefix + "teams"].to_pylist()]
     for field, group in _GROUPS.items():
         columns: Columns = getattr(batch, field)
         for name in table.column_names:
@@ -201,7 +205,9 @@ def load_jobs(path: PathLike, kind: type[Game] | None = None, bots: Lineup | Non
             if bots is not None:
                 playing = [find_bot(game, choice) for choice in one_a_seat(game, bots)]
             limit = whole_number("max_turns", saved["max_turns"])
-            match = Match(game, playing, fresh_seed(saved["seed"]), limit, bool(saved["rotate"]))
+            match = Match(
+                game, playing, fresh_seed(saved["seed"]), limit, bool(saved["rotate"]), by_side="by_side" in saved
+            )
             jobs.append(Job(match, names, max(table.num_rows, whole_number("wanted", head["wanted"]))))
             jobs[-1].code, jobs[-1].doubt = str(saved.get("code", "")), str(saved.get("doubt", ""))
             jobs[-1].panel, jobs[-1].training = (

@@ -6,13 +6,23 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from designkit.base.errors import IllegalMoveError, SettingError
+from designkit.base.errors import BrokenGameError, IllegalMoveError, SettingError
 from designkit.export.features import Vocabulary
 from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.rules.contradictions import contradiction
 from designkit.rules.game import Game, Move
-from designkit.rules.state import UNFINISHED
+from designkit.rules.payoff import end_of, is_paid_in_points, sides_of
+from designkit.rules.state import UNFINISHED, State
 
 _FAR = 1e9
+
+
+def _rewards(game: Game, state: State) -> list[float]:
+    """The payoff. A share of the win is put on PettingZoo's usual scale: 1 for a win, 0 for a draw, -1 for a loss."""
+    payoff, sides = list(map(float, game.payoff(state))), len(sides_of(game, end_of(game, state)))
+    if sides == 1 or is_paid_in_points(game, state.outcome):
+        return payoff
+    return [(share - 1 / sides) / (1 - 1 / sides) if share else -1.0 for share in payoff]
 
 
 class GameEnv(AECEnv):
@@ -24,6 +34,8 @@ class GameEnv(AECEnv):
             raise SettingError(
                 f'render_mode is None or "ansi", not {render_mode!r}. For a board, use dk.Table(env.play).'
             )
+        if line := contradiction(game):
+            raise BrokenGameError(line)
         self.game, self.render_mode, self.vocabulary = game, render_mode, Vocabulary(game)
         self.vocabulary.actions += spare_actions
         self.metadata = {
@@ -64,9 +76,10 @@ class GameEnv(AECEnv):
         self.legal = self.vocabulary.numbered(self.play.moves)
         self.agent_selection = self.possible_agents[self.play.here.state.seat % self.game.players]
         if outcome := self.play.outcome:
-            for seat, agent in enumerate(self.possible_agents):
-                (self.truncations if outcome.ending == UNFINISHED else self.terminations)[agent] = True
-                self.rewards[agent] = 1.0 if seat in outcome.winners else -1.0 if outcome.winners else 0.0
+            is_cut_off = outcome.ending == UNFINISHED
+            (self.truncations if is_cut_off else self.terminations).update(dict.fromkeys(self.possible_agents, True))
+            if not is_cut_off:
+                self.rewards.update(zip(self.possible_agents, _rewards(self.game, self.play.here.state), strict=True))
             self._accumulate_rewards()
 
     def observe(self, agent: str) -> dict[str, Any]:

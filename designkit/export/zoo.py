@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 
 def to_pettingzoo(game: Game, render_mode: str | None = None, *, spare_actions: int = 0) -> "GameEnv":
-    """An AEC environment with action masks. At the end winners get 1 and the others -1; if nobody wins, all get 0.
+    """An AEC environment with action masks. The reward comes at the end, from the game's `payoff`.
+
+    Judged by score, it is that payoff. Judged by wins, it is 1 for a win, 0 for a draw and -1 for a loss; in a co-op or
+    a game for one, a loss is 0.
 
     `render_mode` is PettingZoo's. `spare_actions` are kept for moves of the `game` that a sample of play never met.
     """

@@ -194,9 +194,9 @@ class Playtests(Result):
         mixed = seats[is_person & (~is_person).groupby(seats.game).transform("any")].groupby("game").won.mean()
         if len(mixed):
             won = people.by_people(mixed.to_numpy(), [persons[game] for game in mixed.index], True)
-            fair = f"a fair share is {percent(1 / runs.game.players)}"
-            if runs.is_together and self.bots.is_together:
-                fair = "all seats tied or lost alike in every game, and a tie is a shared win"
+            fair = f"a fair share is {percent(runs.fair_share)}"
+            if runs.is_together:
+                fair = "all seats win or lose together"
             lines.append(
                 f"Against bots, a person won {percent(won.value)} ({span(won, True)}) of {counted(len(mixed), 'game')}; {fair}."
             )

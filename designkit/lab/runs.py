@@ -58,22 +58,27 @@ class Runs(Records, Result):
     @cached_property
     def games(self) -> pd.DataFrame:
         """A row a game: game, turns, ending, winner (NA unless one seat won alone), and the game's own metrics."""
-        alone = self.won.max(axis=1) == 1
-        winner = pd.arrays.IntegerArray(self.won.argmax(axis=1).astype("int64"), ~alone)
+        lone = np.array([won[0] if len(won) == 1 else -1 for won in self._joined("winners")], "int64")
+        winner = pd.arrays.IntegerArray(lone, lone < 0)
         basics = {"game": np.arange(len(self)), "turns": self._joined("turns"), "ending": self._joined("endings")}
         return pd.DataFrame(basics | {"winner": winner} | self._columns("metrics"))
 
     @cached_property
     def won(self) -> Any:
-        """Each seat's share of each game's win, as an array of games by seats."""
+        """The share of each game's win that each seat's side took, as an array of games by seats."""
         return self.shares.reshape(len(self), self.game.players)
 
     @cached_property
+    def payoff(self) -> Any:
+        """What `game.payoff` gave, as an array of games by seats."""
+        return self.payoffs.reshape(len(self), self.game.players)
+
+    @cached_property
     def seats(self) -> pd.DataFrame:
-        """A row a seat of a game: game, seat, bot, score, won (a share, on a tie), and the game's seat metrics."""
+        """A row a seat of a game: game, seat, bot, score, won (by its side; a share, on a tie), and the game's seat metrics."""
         players = self.game.players
         game, seat = np.repeat(np.arange(len(self)), players), np.tile(np.arange(players), len(self))
-        bot = np.array(self.bots, dtype=object)[(seat - game * self.job.match.rotate) % players]
+        bot = np.fromiter(self.seated(), object)
         basics = {"game": game, "seat": seat, "bot": bot, "score": self.points, "won": self.shares}
         return pd.DataFrame(basics | self._columns("seat_metrics", players))
 
@@ -119,7 +124,7 @@ class Runs(Records, Result):
     @cached_property
     def factions(self) -> list[str]:
         """The seat metrics that name something which a seat is all game, such as its clan."""
-        return factions_in(self) if self._has_seat_metrics else []
+        return factions_in(self) if self._has_seat_metrics and not self.contradiction else []
 
     def by(self, metric: str) -> Factions:
         """Wins by each value of a seat metric, with the seats' own advantage taken out."""
@@ -150,6 +155,7 @@ class Runs(Records, Result):
     @property
     def seat_gap(self) -> float:
         """The best seat's share of the wins, less the worst's."""
+        self.require_payoffs()
         return float(np.ptp(self.won.mean(axis=0)))
 
     @property
@@ -175,7 +181,9 @@ class Runs(Records, Result):
         games = f"{counted(len(self), 'game')} with {self.lineup}"
         rounds = f" That is {counted(round(turns.value / self.turns_a_round, 1), 'round')}." * (self.turns_a_round > 1)
         lines = [f"{self.game} takes {counted(turns.value, 'turn')} {usually}, over {games}.{rounds}"]
-        if self.is_by_score:
+        if self.contradiction:
+            lines.append(self.contradiction)
+        elif self.is_by_score:
             lines.append(run_charts.score_finding(self) + ".")
         elif self.game.players > 1:
             lines.append(run_charts.wins_finding(self) + ".")
@@ -197,7 +205,11 @@ class Runs(Records, Result):
         standard = run_charts.standard({"": self})
         if not np.ptp(self.games.turns):  # One bar is no chart to lead with.
             standard |= {"turns": standard.pop("turns")}
-        return standard | own | {"openings": own.get("openings", partial(openings.chart, self))}
+        return (
+            standard
+            | own
+            | ({} if self.contradiction else {"openings": own.get("openings", partial(openings.chart, self))})
+        )
 
     def openings(self, depth: int = 6, by: str = "decision", games: int = 2000) -> Openings:
         """A networkx tree of how the first `games` began, `depth` decisions or whole turns deep, with their shares of wins."""

@@ -1,11 +1,19 @@
-"""What is being played for, found from a few random games."""
+"""What training plays for, and the size of the game, found from a few random games."""
 
 import statistics
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from designkit.bots.playouts import leads
-from designkit.play.observers import random_ends, wins_together
-from designkit.rules.game import Game, has_secrets, is_judged_by_score
+from designkit.bots.playouts import final_scores, leads
+from designkit.play.observers import random_ends
+from designkit.rules.game import Game, has_secrets
+from designkit.rules.payoff import (
+    end_of,
+    is_judged_by_score,
+    opening_sides,
+    paid_by_wins,
+    score_sign,
+    sides_of,
+)
 from designkit.rules.secret_moves import sealed_field
 from designkit.rules.state import UNFINISHED, State
 
@@ -13,11 +21,11 @@ _TRIALS, _BLUFFING_GAME = 16, 12
 
 
 class Aim(NamedTuple):
-    is_together: bool
-    """A co-op, or a game for one."""
+    sides: int
     by_score: bool
+    """Also where wins can teach nothing, since nobody ever wins or everybody always does."""
     sign: int
-    """-1 where the lowest score wins."""
+    """-1 where the lowest score is best."""
     max_turns: int
     """A game in training is cut off here, so that a bot that stalls wastes little time."""
     turns: float
@@ -25,31 +33,35 @@ class Aim(NamedTuple):
     mixes: bool
     """Whether a bot must stay hard to predict, as in poker, rather than take the move that it likes best."""
 
-    def lead(self, game: Game, state: State, seat: int) -> float:
-        scores = (state.outcome and state.outcome.scores) or game.standing(state)
-        if scores is None:
-            return 0.0
-        sign = self.sign if state.outcome and state.outcome.scores else 1
-        return sign * (statistics.fmean(scores) if self.is_together else leads(scores)[seat])
+    @property
+    def is_together(self) -> bool:
+        """A co-op, or a game for one."""
+        return self.sides == 1
 
-    def win(self, state: State, seat: int) -> float:
-        winners = state.outcome.winners if state.outcome else ()
-        return (seat in winners) / (1 if self.is_together else len(winners) or 1)
+    def lead(self, game: Game, state: State, seat: int) -> float:
+        scores = final_scores(game, state)
+        figures = scores or game.standing(state)
+        if figures is None:
+            return 0.0
+        ahead = leads(game, state, figures, "scores" if scores else "standing()")
+        return statistics.fmean(figures) if self.is_together else ahead[seat]
+
+    def win(self, game: Game, state: Any, seat: int) -> float:
+        """The payoff by wins. A game that was cut off pays nothing, so that stalling is not learnt."""
+        if state.outcome.ending == UNFINISHED:
+            return 0.0
+        return paid_by_wins(state.outcome.winners, sides_of(game, end_of(game, state)))[seat]
 
 
 def aim_of(game: Game) -> Aim:
     ends, turns, decisions = zip(*random_ends(game, _TRIALS), strict=True)
     outcomes = [end.outcome for end in ends if end.outcome.ending != UNFINISHED]
-    scored = [outcome for outcome in outcomes if outcome.scores]
-    is_together = wins_together(game, ends)
-    winners_leads = [leads(outcome.scores)[outcome.winners[0]] for outcome in scored if len(outcome.winners) == 1]
-    sign = -1 if not is_together and sum(lead < 0 for lead in winners_leads) > 0.8 * len(winners_leads) else 1
-    always_won = is_together and all(outcome.winners for outcome in outcomes)
-    nobody_won = not is_together and not any(outcome.winners for outcome in outcomes)
-    by_score = is_judged_by_score(game) or (len(scored) == _TRIALS and (always_won or nobody_won))
+    is_together = (sides := len(opening_sides(game))) == 1
+    are_wins_alike = {bool(outcome.winners) for outcome in outcomes} == {is_together}
+    by_score = is_judged_by_score(game) or (are_wins_alike and sum(bool(each.scores) for each in outcomes) == _TRIALS)
     length = statistics.fmean(decisions)
     is_short = length <= _BLUFFING_GAME * game.players
     mixes = not is_together and has_secrets(game, ends[0]) and (is_short or sealed_field(ends[0]) is not None)
     # Where lasting is the aim, good play goes on far longer than random play.
     limit = game.max_turns if is_together else min(game.max_turns, max(60, 3 * max(turns)))
-    return Aim(is_together, by_score, sign, limit, statistics.median(turns), length, mixes)
+    return Aim(sides, by_score, score_sign(game), limit, statistics.median(turns), length, mixes)

@@ -57,7 +57,7 @@ class Breeding:
                 seats = [seat]
             end = practice.play(bots)
             genes += [drawn[seat] for seat in seats]
-            wins += [aim.win(end, seat) for seat in seats]
+            wins += [aim.win(game, end, seat) for seat in seats]
             leads += [aim.lead(game, end, seat) for seat in seats]
         fitness = np.array(wins) * (not aim.by_score) + np.array(leads) / (np.std(leads) or 1)
         # Plans that did alike count alike, so that with wins alone to go by, it is the winners that breed.

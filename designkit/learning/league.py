@@ -202,7 +202,7 @@ class League(Trainer):
         if self.aim.by_score or (one, None) in results:
             return True
         edge = fmean(results[one, leader].edges) if (one, leader) in results else -fmean(results[leader, one].edges)
-        return edge * self.game.players > -_OUT_OF_REACH
+        return edge * self.aim.sides > -_OUT_OF_REACH
 
     def _merits(self, results: dict[Any, Tally], entrants: int) -> list[float]:
         """In a few games, leads tell more than wins do."""

@@ -97,7 +97,7 @@ class Classroom:
             self.choices = [[] for _ in range(game.players)]
             end = practice.play(practice.seats_for(self, rivals[practice.played // game.players % len(rivals)])[1])
             lines += [
-                _Line(made, aim.win(end, seat), aim.lead(game, end, seat))
+                _Line(made, aim.win(game, end, seat), aim.lead(game, end, seat))
                 for seat, made in enumerate(self.choices)
                 if made
             ]

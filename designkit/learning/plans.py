@@ -150,7 +150,9 @@ class Breed(Breeding):
                 for plan in (plan for plan in plans for _ in range(practice.game.players)):
                     seat, bots = practice.seats_for(plan, None if aim.is_together else rival or usual)
                     end = practice.play(bots)
-                    results[plan].append((aim.win(end, seat) * (not aim.by_score), aim.lead(practice.game, end, seat)))
+                    results[plan].append(
+                        (aim.win(practice.game, end, seat) * (not aim.by_score), aim.lead(practice.game, end, seat))
+                    )
             spread = pstdev(lead for each in results.values() for _, lead in each) or 1
             fitness = {plan: [win + lead / spread for win, lead in results[plan]] for plan in plans}
             plans = [usual, *sorted(plans[1:], key=lambda plan: -fmean(fitness[plan]))[:kept]]

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from designkit.base.errors import SimulationError
-from designkit.bots import never_peeks
+from designkit.bots import ask, never_peeks
 from designkit.bots.learned import LearnedBot, Rows
 from designkit.bots.reading import Reader
 from designkit.learning.aim import Aim
@@ -21,7 +21,8 @@ from designkit.play.replay import explain_failure
 from designkit.rules.chance import stream
 from designkit.rules.dealer import SeededDealer
 from designkit.rules.game import Bot, Game, Move
-from designkit.rules.state import State
+from designkit.rules.payoff import teams_in
+from designkit.rules.state import UNFINISHED, State
 
 Player = LearnedBot | int
 """A learned bot, or the place of another among the match's bots. The first of those is the guide."""
@@ -130,9 +131,16 @@ class Practice:
             raise _Failed(Failure(str(explained), self.match.seed, number, moves, explained.move)) from None
 
     def seats_for(self, bot: Bot, rival: Bot | None) -> tuple[int, list[Bot]]:
-        """One seat, a different one each game, against rivals in all the rest; with no rival, it has them all."""
-        seat = self.played % self.game.players
-        return seat, [bot if rival is None or at == seat else rival for at in range(self.game.players)]
+        """One seat and its team, a different seat each game, against rivals in the rest; with no rival, it has them all."""
+        seat, players = self.played % self.game.players, self.game.players
+        if rival is None or not self.game._has_teams:
+            return seat, [bot if rival is None or at == seat else rival for at in range(players)]
+
+        def by_side(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+            is_ours = any(seat in team and state.seat in team for team in teams_in(game, state) or ())
+            return ask(bot if is_ours else rival, game, state, moves, rng)
+
+        return seat, [never_peeks(by_side)] * players
 
     def duel(self, player: Player, rival: Player | None, effort: Effort) -> Tally:
         tally, bot = Tally(), self.seat(player)
@@ -141,9 +149,9 @@ class Practice:
             for _ in range(self.game.players):
                 seat, bots = self.seats_for(bot, other)
                 end = self.play(bots)
-                tally.wins.append(self.aim.win(end, seat))
-                is_shared_out = not self.aim.is_together and end.outcome and end.outcome.winners
-                tally.edges.append(tally.wins[-1] - bool(is_shared_out) / self.game.players)
+                tally.wins.append(self.aim.win(self.game, end, seat))
+                is_shared_out = not self.aim.is_together and end.outcome and end.outcome.ending != UNFINISHED
+                tally.edges.append(tally.wins[-1] - bool(is_shared_out) / self.aim.sides)
                 tally.leads.append(self.aim.lead(self.game, end, seat))
         return tally
 

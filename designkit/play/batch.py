@@ -15,6 +15,7 @@ from designkit.play.match import DEALS, Match, play_out
 from designkit.rules.chance import stream
 from designkit.rules.dealer import NEW_TURN, ListeningDealer, SeededDealer
 from designkit.rules.game import Game, overrides
+from designkit.rules.payoff import Sides, end_of
 from designkit.rules.state import State
 
 _TAKEN = frozenset({"game", "turns", "ending", "winner", "seat", "bot", "score", "won"})
@@ -42,6 +43,8 @@ class Batch:
     endings: list[str] = field(default_factory=list)
     winners: list[tuple[int, ...]] = field(default_factory=list)
     scores: list[tuple[float, ...] | None] = field(default_factory=list)
+    teams: list[Sides] = field(default_factory=list)
+    """Empty for a game that declares none."""
     metrics: Columns = field(default_factory=dict)
     seat_metrics: Columns = field(default_factory=dict)
     counts: Columns = field(default_factory=dict)
@@ -83,7 +86,7 @@ def joined_columns(batches: Sequence[Batch], group: str, games: int, rows_a_game
 def joined(batches: Sequence[Batch], games: int, players: int) -> Batch:
     """The first games of a run as one batch."""
     whole = Batch(0)
-    for name in ("turns", "decisions", "endings", "winners", "scores", "events"):
+    for name in ("turns", "decisions", "endings", "winners", "scores", "teams", "events"):
         setattr(whole, name, listed_field(batches, name, games))
     for group, rows_a_game in (("metrics", 1), ("seat_metrics", players), ("counts", 1)):
         setattr(whole, group, joined_columns(batches, group, games, rows_a_game))
@@ -134,6 +137,7 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
     charted = game.charted_games if game.charted_events else 0
     kept = (*game.charted_events, *game._story_events)
     play, seed, cycle, observe = game.play, match.seed, len(lineups), match.observer
+    is_declared, by_side = game._has_teams or game._has_own_payoff, match.by_side
     pulse = [0] if pulse is None else pulse
     # One flat list, and no object that outlives its game, leave the collector little to search.
     cells: list[Any] = []
@@ -145,21 +149,25 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
             observer = observe(match, number) if observe else None
             step = observer.play if observer else play
             step = _marking_turns(step) if number < charted and game._story_events else step
-            state, turns, decisions = play_out(match, number, dealer, lineups[number % cycle], step)
+            thinkers = match.thinkers(number) if by_side else lineups[number % cycle]
+            state, turns, decisions = play_out(match, number, dealer, thinkers, step)
             if observer:
                 batch.reports.append(observer.report(state))
             if number < charted:
                 batch.events.append((number, dealer.events))  # type: ignore[attr-defined]
             end: Any = state.outcome
-            figures = measured and measure(game, state)
-            cells += (turns, decisions, end.ending, end.winners, end.scores, dealer.counts, figures)
+            scores, figures = end.scores, measured and measure(game, state)
+            if is_declared:
+                _, scores, teams = end_of(game, state)
+                batch.teams += [teams] if teams else []
+            cells += (turns, decisions, end.ending, end.winners, scores, dealer.counts, figures)
     except KeyboardInterrupt:
         batch.interrupted = True
     except BaseException as error:  # Even sys.exit() in a rule is that game's failure, and no end of the run.
         batch.failure, batch.fate = traceback.format_exc(), "stuck" if isinstance(error, Stuck) else ""
     columns = [cells[at::7] for at in range(7)]
     batch.turns, batch.decisions, batch.endings, batch.winners, batch.scores, counts, measures = columns
-    del batch.reports[len(batch) :], batch.events[len(batch) :]
+    del batch.reports[len(batch) :], batch.events[len(batch) :], batch.teams[len(batch) :]
     batch.counts = _columns(counts, 0)
     if measured:
         batch.metrics = _columns([metrics for metrics, _ in measures], None)
@@ -171,11 +179,11 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
 
 def batch_of(game: Game, ends: Sequence[tuple[Any, int, int]]) -> Batch:
     """Of games that were played elsewhere: each one's last position, turns and decisions."""
-    outcomes, measures = [state.outcome for state, _, _ in ends], [measure(game, state) for state, _, _ in ends]
+    results, measures = [end_of(game, state) for state, _, _ in ends], [measure(game, state) for state, _, _ in ends]
     batch = Batch(0, [turns for _, turns, _ in ends], [decisions for _, _, decisions in ends])
-    batch.endings, batch.winners, batch.scores = (
-        [getattr(each, name) for each in outcomes] for name in ("ending", "winners", "scores")
-    )
+    batch.endings = [state.outcome.ending for state, _, _ in ends]
+    batch.winners, batch.scores = [each.winners for each in results], [each.scores for each in results]
+    batch.teams = [each.teams for each in results if each.teams]
     batch.metrics = _columns([metrics for metrics, _ in measures], None)
     batch.seat_metrics = _columns([figures for _, by_seat in measures for figures in by_seat], None)
     return batch

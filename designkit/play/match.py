@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from designkit.bots import ask, random
 from designkit.bots.kept import Panel
 from designkit.rules.chance import BITS, stream
 from designkit.rules.dealer import Dealer
 from designkit.rules.game import Bot, Game, Move
+from designkit.rules.payoff import teams_in
 from designkit.rules.referee import MOST_DECISIONS_A_TURN, check_outcome, endless_turn, legal_moves, opening
 from designkit.rules.state import UNFINISHED, Outcome, State
 
@@ -26,6 +27,25 @@ class Observer(Protocol):
 
 
 @dataclass(frozen=True)
+class BySide:
+    """Stands in every seat, and lets each team be played by one bot, even where the teams are dealt."""
+
+    bots: Sequence[Bot]
+    shift: int
+    never_peeks: ClassVar[bool] = True
+    __name__ = "of that team"
+
+    def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+        teams: Any = teams_in(game, state)
+        return ask(self.bots[bot_number(state.seat, teams, self.shift)], game, state, moves, rng)
+
+
+def bot_number(seat: int, teams: Sequence[Sequence[int]], shift: int) -> int:
+    """Which bot of a line-up plays for that seat. Each moves on one team a game."""
+    return (next(at for at, team in enumerate(teams) if seat in team) - shift) % len(teams)
+
+
+@dataclass(frozen=True)
 class Match:
     """Everything but its number that decides how a game of a run goes."""
 
@@ -37,12 +57,16 @@ class Match:
     start: Callable[[Game, Dealer], State] = opening
     observer: "Callable[[Match, int], Observer] | None" = None
     """Makes an observer for the game of that number."""
+    by_side: bool = False
+    """Whether the first bots take a team each, and rotate among the teams, in place of a seat each."""
 
     def seated(self, number: int) -> list[Bot]:
         """With rotation, each bot moves on one seat a game."""
-        shift = -number % len(self.bots) if self.rotate else 0
-        bots = [*self.bots[shift:], *self.bots[:shift]]
-        return [bot.members[self.member(number)] if isinstance(bot, Panel) else bot for bot in bots]
+        bots = [bot.members[self.member(number)] if isinstance(bot, Panel) else bot for bot in self.bots]
+        if self.by_side:
+            return [BySide(bots, number)] * len(bots)
+        shift = -number % len(bots) if self.rotate else 0
+        return [*bots[shift:], *bots[:shift]]
 
     @property
     def panel(self) -> int:

@@ -13,8 +13,9 @@ from designkit.play.match import DEALS, Match, play_out
 from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, ScriptedDealer, SeededDealer
 from designkit.rules.game import Game, Move, overrides
+from designkit.rules.payoff import Sides, each_alone, side_means, teams_in
 from designkit.rules.referee import legal_moves
-from designkit.rules.state import State, frozen, win_together
+from designkit.rules.state import State, frozen
 
 MARKS = tuple(tenth / 10 for tenth in range(1, 10))
 """How far through a game the leader is noted."""
@@ -42,8 +43,10 @@ def tally_field(game: Game) -> str | None:
     return next((name for name in names if all(tells(end.get(name), won[0]) for end, won in decided)), None)
 
 
-def _leader(standing: Sequence[float]) -> int | None:
-    leaders = [seat for seat, value in enumerate(standing) if value == max(standing)]
+def _leader(standing: Sequence[float], teams: Sides | None = None) -> int | None:
+    """A team goes by its first seat."""
+    means = side_means(standing, sides := teams or each_alone(len(standing)))
+    leaders = [side[0] for side in sides if means[side[0]] == max(means)]
     return leaders[0] if len(leaders) == 1 else None
 
 
@@ -103,7 +106,7 @@ class Watcher:
             self.round = reached
             standing = getattr(state, self.tally) if self.tally else game.standing(state)
             if standing is not None:
-                self.leaders.append(_leader(standing) if reached else None)
+                self.leaders.append(_leader(standing, teams_in(game, state)) if reached else None)
         offered = len(moves := legal_moves(game, state))
         self.turns[state.turn] = self.turns.get(state.turn) or is_a_choice(game, state, moves)
         self.path = zlib.crc32(repr(move).encode(errors="replace"), self.path)
@@ -116,7 +119,8 @@ class Watcher:
         rest = next((turn for turn, has_choice in self.turns.items() if not has_choice), None), self.path
         if not self.leaders or self.game.players == 1:
             return Course(self.choices, self.options, forced, None, None, None, *rest)
-        rounds, winners = len(self.leaders), state.outcome.winners
+        rounds, sides = len(self.leaders), teams_in(self.game, state) or each_alone(self.game.players)
+        winners = tuple(side[0] for side in sides if side[0] in state.outcome.winners)
         led = [seat for seat in self.leaders if seat is not None] + list(winners if len(winners) == 1 else ())
         changes = sum(before != after for before, after in zip(led, led[1:], strict=False))
         behind = max(at for at, seat in enumerate(self.leaders) if not at or (seat,) != winners)
@@ -163,12 +167,3 @@ class Probe:
         best = [at for at, value in enumerate(values) if value >= max(values) - 1e-9]
         advised = None if bot is random else moves.index(ask(bot, game, state, moves, self.rng))
         return Trial(decision, moves, [str(game.label(state, move)) for move in moves], best, advised)
-
-
-def wins_together(game: Game, ends: Sequence[State]) -> bool:
-    """Whether these games show a co-op: every win is everybody's or, where there is none, all seats stand alike."""
-    outcomes = [end.outcome for end in ends if end.outcome]
-    if game.players == 1 or any(outcome.winners for outcome in outcomes):
-        return win_together((outcome.winners for outcome in outcomes), game.players)
-    tallies = [(end.outcome and end.outcome.scores) or game.standing(end) for end in ends]
-    return all(tally is not None and len(set(tally)) == 1 for tally in tallies) and len(set(map(str, tallies))) > 1

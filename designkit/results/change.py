@@ -163,10 +163,8 @@ class Change(Verdict, Generic[R]):
                 f"No difference in {what} was found; one of up to {gap(missed, not by_score)} could have been missed."
             )
         lines += self._factions
-        if (seats := self.a.game.players) != (now := self.b.game.players) and not (
-            self.a.is_together and self.b.is_together
-        ):
-            lines.append(f"A seat's fair share of the wins goes from {percent(1 / seats)} to {percent(1 / now)} too.")
+        if (before := self.a.fair_share) != (now := self.b.fair_share):
+            lines.append(f"A seat's fair share of the wins goes from {percent(before)} to {percent(now)} too.")
         source = f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}."
         return findings_of(
             *lines, source=source, cautions=[*self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]

@@ -4,7 +4,8 @@ import math
 from bisect import bisect
 from collections.abc import Callable, Container, Mapping
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, compress
+from operator import mul
 from typing import Any
 
 from designkit import stats
@@ -15,6 +16,7 @@ from designkit.draw.plots import Chart, Plot, Series
 from designkit.results.figures import gap, gap_span, span
 from designkit.results.metrics import categories
 from designkit.results.records import Records
+from designkit.rules.payoff import side_name
 
 Sides = Mapping[str, Records]
 """One run under the name "", or two under "a" and "b"."""
@@ -26,11 +28,12 @@ def standard(sides: Sides, names: Names | None = None) -> dict[str, Callable[[],
     names = names or {"": ""}
     runs = list(sides.values())[-1]
     charts: dict[str, Callable[[], Chart]] = {"turns": partial(spread, sides, names, "turns")}
-    if runs.game.players > 1 and all(each.is_by_score for each in sides.values()):
+    is_judged = runs.game.players > 1 and not any(each.contradiction for each in sides.values())
+    if is_judged and all(each.is_by_score for each in sides.values()):
         charts["score_by_seat"] = partial(seat_scores, sides, names)
-    if runs.game.players > 1:
+    if is_judged:
         charts["wins"] = partial(wins, sides, names)
-    if len(set(runs.bots)) > 1:
+    if is_judged and len(set(runs.bots)) > 1:
         charts["bots"] = partial(bots, sides, names)
     charts |= runs.faction_charts(sides, names)
     charts["endings"] = partial(shares, sides, names, "ending")
@@ -120,65 +123,97 @@ def _spread_finding(sides: Sides, metric: str, tally: list[tuple[float, int, int
     return f"{name}: {number(means[0].value)} on average; nine in ten are from {low} to {high}"
 
 
-def seat_edges(runs: Records) -> list[stats.Estimate]:
-    """How far each seat's wins are above an equal share of the games that somebody won."""
-    fair = arrays.row_means(runs.shares, runs.game.players)
-    return [runs.difference(arrays.minus(won, fair), True) for won in runs.by_seat(runs.shares)]
+def _level(runs: Records, figures: Any) -> Any:
+    """In each game, the mean over the sides, so that a large team counts no more than a small one."""
+    return arrays.each(lambda *each: sum(each) / len(each), *runs.by_side(figures).values())
+
+
+def side_edges(runs: Records, figures: Any) -> dict[tuple[int, ...], Any]:
+    """In each game, how far each side's figure is above the level."""
+    level = _level(runs, figures)
+    return {side: arrays.minus(own, level) for side, own in runs.by_side(figures).items()}
+
+
+def _wins_in_words(side: tuple[int, ...], share: float) -> str:
+    return f"{side_name(side)} {'wins' if len(side) == 1 else 'win'} {percent(share)} of games"
+
+
+def _by_team_size(runs: Records) -> str:
+    """Where uneven teams are dealt, the seats may be alike and the teams far from it."""
+    players = runs.game.players
+    shares = [
+        runs.shares[game * players + min(teams, key=len)[0]]
+        if len(teams) == 2 and len(teams[0]) != len(teams[1])
+        else None
+        for game, teams in enumerate(runs.teams if runs.game._has_teams and len(runs.sides) == players else ())
+    ]
+    if not shares or None in shares:
+        return ""
+    won = runs.average(arrays.floats(shares), True)
+    return f"The smaller team wins {percent(won.value)} of games ({span(won, True)}). "
 
 
 def wins_finding(runs: Records) -> str:
-    won, fair = list(map(arrays.mean, runs.by_seat(runs.shares))), arrays.mean(runs.shares)
-    if not fair:
+    won = {side: arrays.mean(shares) for side, shares in runs.by_side(runs.shares).items()}
+    if not (fair := sum(won.values()) / len(won)):
         return "Nobody ever wins"
     if runs.is_together:
-        return f"All win or lose together, and win {percent(round(sum(won), 9))} of games"
+        return f"All win or lose together, and win {percent(round(fair, 9))} of games"
     if len(set(runs.bots)) > 1:
         if runs.match.rotate:
             return _bots_finding(runs)
-        top = won.index(max(won))
+        top = max(won, key=won.__getitem__)
+        bots = listed(dict.fromkeys(runs.bots[seat] for seat in top))
         return (
-            f"{seat_name(top)} ({runs.bots[top]}) wins {percent(won[top])} of games; "
+            f"{side_name(top)} ({bots}) {'wins' if len(top) == 1 else 'win'} {percent(won[top])} of games; "
             "rotate=True would tell the bot from the seat"
         )
-    edges = seat_edges(runs)
-    clear = [seat for seat, stands in enumerate(stats.holm([edge.p for edge in edges])) if stands]
+    edges = {side: runs.difference(edge, True) for side, edge in side_edges(runs, runs.shares).items()}
+    clear = list(compress(edges, stats.holm([edge.p for edge in edges.values()])))
     if not clear:
-        missed = max(max(-edge.low, edge.high) for edge in edges)
-        return f"No seat is clearly favoured; an edge of up to {gap(missed, True)} could be missed"
-    seat = max(clear, key=lambda seat: (round(abs(edges[seat].value), 9), edges[seat].value))
-    return f"{seat_name(seat)} wins {percent(won[seat])} of games; a fair share is {percent(fair)}"
+        missed = max(max(-edge.low, edge.high) for edge in edges.values())
+        return f"{_by_team_size(runs)}No {_unit(runs)} is clearly favoured; an edge of up to {gap(missed, True)} could be missed"
+    side = max(clear, key=lambda side: (round(abs(edges[side].value), 9), edges[side].value))
+    return f"{_by_team_size(runs)}{_wins_in_words(side, won[side])}; a fair share is {percent(fair)}"
+
+
+def _unit(runs: Records) -> str:
+    return "seat" if len(runs.sides) == runs.game.players else "team"
 
 
 def score_finding(runs: Records) -> str:
-    """For a game that is judged by score: by bot if they rotate, and otherwise by seat."""
-    by_seat = runs.by_seat(runs.points)
-    if not any(arrays.squares(arrays.minus(scores, by_seat[0])) for scores in by_seat):
+    """For a game that is judged by score: by bot if they rotate, and otherwise by side."""
+    own = {side_name(side): payoffs for side, payoffs in runs.by_side(runs.payoffs).items()}
+    if not any(arrays.squares(arrays.minus(payoffs, next(iter(own.values())))) for payoffs in own.values()):
         return f"The score is {number((score := runs.estimate('score')).value)} on average ({span(score, False)})"
     is_by_bot = len(set(runs.bots)) > 1 and runs.match.rotate
-    own = {seat_name(seat): scores for seat, scores in enumerate(by_seat)}
-    own = {bot: runs.scored_by(bot) for bot in runs.bots} if is_by_bot else own
+    own = {bot: runs.paid_to(bot) for bot in runs.bots} if is_by_bot else own
     order = sorted(own, key=lambda name: -arrays.mean(own[name]))
     top, other = order[0], order[1 if is_by_bot else -1]
     lead = runs.difference(arrays.minus(own[top], own[other]), False)
-    figures = f"{top} scores {number(arrays.mean(own[top]))} a game, and {other} {number(arrays.mean(own[other]))}"
+    best, worse = (number(runs.sign * arrays.mean(own[name])) for name in (top, other))
+    is_one = is_by_bot or top in map(seat_name, range(runs.game.players))
+    figures = f"{top} {'scores' if is_one else 'each score'} {best} a game, and {other} {worse}"
+    figures += ", where lower is better" * (runs.sign < 0)
     if lead.p * math.comb(len(own), 2) <= stats.ALPHA:
         return f"{figures}: a gap of {number(lead.value)} ({gap_span(lead, False)})"
-    nobody = "No bot is clearly best" if is_by_bot else "No seat is clearly favoured"
+    nobody = "No bot is clearly best" if is_by_bot else f"No {_unit(runs)} is clearly favoured"
     return f"{nobody}: {figures}, and a gap of {number(lead.high)} could be missed"
 
 
 def seat_scores(sides: Sides, names: Names) -> Plot:
     series = []
     for side, runs in sides.items():
-        seats = range(runs.game.players)
-        value, low, high, _ = zip(*(runs.average(scores, False) for scores in runs.by_seat(runs.points)), strict=True)
-        games, labels = [arrays.largest_at(scores) for scores in runs.by_seat(runs.points)], list(map(seat_name, seats))
+        paid = runs.by_side(runs.payoffs)
+        scores = [arrays.each(partial(mul, runs.sign), payoffs) for payoffs in paid.values()]
+        value, low, high, _ = zip(*(runs.average(each, False) for each in scores), strict=True)
+        games, labels = list(map(arrays.largest_at, paid.values())), list(map(side_name, paid))
         series.append(Series(names[side], labels, value, low, high, games, _seat_colours(side, runs), side=side))
     return Plot(score_finding(runs), caption(sides), "bars", series, "", "Score a game")
 
 
 def _seat_colours(side: str, runs: Records) -> list[str]:
-    colours = map(seat_colour, range(runs.game.players))
+    colours = (seat_colour(seats[0]) for seats in runs.sides)
     return [mix(colour, "#b9bec8", 0.75) if side == "a" else colour for colour in colours]
 
 
@@ -195,12 +230,12 @@ def _bots_finding(runs: Records) -> str:
 def wins(sides: Sides, names: Names) -> Plot:
     series = []
     for side, runs in sides.items():
-        seats, colours = range(runs.game.players), _seat_colours(side, runs)
+        won = runs.by_side(runs.shares)
         series.append(
-            _series(side, names[side], [seat_name(seat) for seat in seats], runs.by_seat(runs.shares), colours, runs)
+            _series(side, names[side], list(map(side_name, won)), [*won.values()], _seat_colours(side, runs), runs)
         )
-    is_one_size = len({each.game.players for each in sides.values()}) == 1
-    fair = (arrays.mean(runs.shares), "fair share") if arrays.total(runs.shares) and is_one_size else None
+    is_one_size = len({len(each.sides) for each in sides.values()}) == 1 and not runs.is_together
+    fair = (arrays.mean(_level(runs, runs.shares)), "fair share") if arrays.total(runs.shares) and is_one_size else None
     return Plot(wins_finding(runs), caption(sides), "bars", series, "", "Share of games won", True, fair)
 
 
@@ -209,7 +244,7 @@ def bots(sides: Sides, names: Names) -> Plot:
     for side, runs in sides.items():
         playing = list(dict.fromkeys(runs.bots))
         series.append(_series(side, names[side], playing, [runs.won_by(bot) for bot in playing], _colour(side), runs))
-    fair = (arrays.mean(runs.shares), "fair share")
+    fair = (arrays.mean(_level(runs, runs.shares)), "fair share")
     return Plot(wins_finding(runs), caption(sides), "bars", series, "", "Share of games won, a seat", True, fair)
 
 

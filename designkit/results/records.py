@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain, cycle, islice
 from typing import Any
@@ -10,18 +10,30 @@ from typing import Any
 from designkit import stats
 from designkit.base import arrays
 from designkit.base.arrays import Array
-from designkit.base.errors import EndlessTurnError, look_up
+from designkit.base.errors import BrokenGameError, EndlessTurnError, look_up
 from designkit.base.words import counted, listed, percent, seat_name
 from designkit.draw.plots import Chart
 from designkit.play.batch import Batch, Columns, joined_columns, listed_field
-from designkit.play.match import Match
+from designkit.play.match import Match, bot_number
 from designkit.results.findings import Caption
 from designkit.results.metrics import Measures, Metric, measures_of, mixes_kinds
-from designkit.rules.game import Game, is_judged_by_score
+from designkit.rules.contradictions import contradiction, scores_contradiction
+from designkit.rules.game import Game
+from designkit.rules.payoff import (
+    End,
+    Sides,
+    each_alone,
+    is_judged_by_score,
+    opening_sides,
+    paid_by_wins,
+    payoff_of,
+    score_sign,
+    win_shares,
+)
 from designkit.rules.sampling import sample_positions
-from designkit.rules.state import UNFINISHED, win_together
+from designkit.rules.state import UNFINISHED
 
-_MOST_CATEGORIES = 12
+_MOST_CATEGORIES, _GAMES_TO_DOUBT = 12, 2000
 
 
 def turns_a_round(game: Game, watch: Any = None) -> int:
@@ -71,11 +83,77 @@ class Records:
         return sum(self._joined("decisions"))
 
     @cached_property
+    def teams(self) -> list[Sides]:
+        """The sides in each game. A run that was stored before the game declared any has those of its set-up."""
+        if len(recorded := self._joined("teams")) == len(self):
+            return recorded
+        players = self.game.players
+        is_contest = not self.game._has_teams and any(0 < len(won) < players for won in set(self._joined("winners")))
+        return [each_alone(players) if is_contest else opening_sides(self.game)] * len(self)
+
+    @cached_property
+    def sides(self) -> Sides:
+        """Those whose results can be set side by side: the teams if they never change, and otherwise the seats."""
+        seen = {tuple(sorted(teams)) for teams in set(self.teams if self.game._has_teams else self.teams[:1])}
+        return seen.pop() if len(seen) == 1 else each_alone(self.game.players)
+
+    @property
+    def is_together(self) -> bool:
+        """Whether all seats are on one side, as in a co-op or a game for one."""
+        return len(self.sides) == 1
+
+    @property
+    def fair_share(self) -> float:
+        """Of the wins, for one side."""
+        return 1 / len(self.teams[0])
+
+    def _ends(self) -> Iterator[End]:
+        teams = self.teams if self.game._has_teams else [None] * len(self)
+        return map(End, self._joined("winners"), self._joined("scores"), teams)
+
+    def _by_wins(self, worth: Callable[[Any, Sides], list[float]]) -> Array:
+        ends = list(zip(self._joined("winners"), self.teams, strict=True))
+        rows = {end: worth(*end) for end in set(ends)}
+        return arrays.floats(chain.from_iterable(map(rows.__getitem__, ends)))
+
+    @cached_property
     def shares(self) -> Array:
-        """Each seat's share of the win, game after game."""
-        winners, seats = self._joined("winners"), range(self.game.players)
-        rows = {won: [1 / len(won) if seat in won else 0.0 for seat in seats] for won in set(winners)}
-        return arrays.floats(chain.from_iterable(map(rows.__getitem__, winners)))
+        """Each seat's side's share of the win, game after game; none where nobody won."""
+        return self._by_wins(win_shares)
+
+    @cached_property
+    def shares_with_draws(self) -> Array:
+        return self._by_wins(paid_by_wins)
+
+    @cached_property
+    def payoffs(self) -> Array:
+        """Each seat's `payoff`, game after game. Where score counts, it is NaN for a game that gave none."""
+        if not self.is_by_score:
+            return self.shares_with_draws
+        unscored = [math.nan] * self.game.players
+        return arrays.floats(
+            chain.from_iterable(payoff_of(self.game, end) if end.scores else unscored for end in self._ends())
+        )
+
+    @property
+    def sign(self) -> int:
+        """A payoff times this is the figure that is shown: -1 where the lowest score is best."""
+        return score_sign(self.game) if self.is_by_score else 1
+
+    @cached_property
+    def contradiction(self) -> str:
+        """The line to write, if these games end otherwise than the game declares."""
+        return contradiction(self.game, lambda: islice(self._ends(), _GAMES_TO_DOUBT))
+
+    def require_payoffs(self) -> None:
+        if self.contradiction:
+            raise BrokenGameError(self.contradiction)
+
+    @property
+    def draws_note(self) -> str:
+        """For under figures that are payoffs."""
+        has_draws = not self.is_by_score and not self.is_together and () in self._joined("winners")
+        return "a draw counts as a shared win" * has_draws
 
     @cached_property
     def points(self) -> Array:
@@ -86,17 +164,30 @@ class Records:
     def by_seat(self, figures: Array) -> list[Array]:
         return [figures[seat :: self.game.players] for seat in range(self.game.players)]
 
+    def by_side(self, figures: Array) -> dict[tuple[int, ...], Array]:
+        """For figures that partners share."""
+        return {side: figures[side[0] :: self.game.players] for side in self.sides}
+
+    def seated(self) -> Iterator[str]:
+        """Each seat's bot, game after game."""
+        seats, bots = range(self.game.players), self.bots
+        if self.match.by_side:
+            return (bots[bot_number(seat, teams, game)] for game, teams in enumerate(self.teams) for seat in seats)
+        a_rotation = [bots[(seat - game * self.match.rotate) % len(seats)] for game in seats for seat in seats]
+        return islice(cycle(a_rotation), len(self) * len(seats))
+
     def _of_bot(self, figures: Array, bot: str) -> Array:
-        players = self.game.players
-        seated = [
-            self.bots[(seat - game * self.match.rotate) % players] for game in range(players) for seat in range(players)
-        ]
-        others = arrays.floats(islice(cycle([0.0 if name == bot else math.nan for name in seated]), len(figures)))
+        players, blanks = self.game.players, {name: 0.0 if name == bot else math.nan for name in self.bots}
+        others = arrays.floats(map(blanks.__getitem__, self.seated()))
         return arrays.row_means(arrays.minus(figures, others), players)
 
     def won_by(self, bot: str) -> Any:
         """In each game, the share of the win that fell to one seat with this bot, on average."""
         return self._of_bot(self.shares, bot)
+
+    def paid_to(self, bot: str) -> Any:
+        """In each game, the mean payoff of this bot's seats."""
+        return self._of_bot(self.payoffs, bot)
 
     def scored_by(self, bot: str) -> Any:
         """In each game, the mean score of this bot's seats."""
@@ -120,9 +211,9 @@ class Records:
             for metric, measure in more.items():
                 measures[metric.renamed(f"{metric} {suffix}") if metric in measures else metric] = measure
 
-        if players > 1:
+        if players > 1 and not self.contradiction:
             add({Metric.seat_wins(seat): (won, True) for seat, won in enumerate(self.by_seat(self.shares))})
-        if is_mixed:
+        if is_mixed and not self.contradiction:
             add({Metric(f"{bot} wins", "bot wins", bot): (self.won_by(bot), True) for bot in dict.fromkeys(self.bots)})
         if self.is_by_score and players > 1:
             scores = {seat_name(seat): points for seat, points in enumerate(self.by_seat(self.points))}
@@ -155,16 +246,13 @@ class Records:
         """Whether the game says that score is what counts, and gave scores."""
         return is_judged_by_score(self.game) and len(arrays.known(self.points)) > 0
 
-    @cached_property
-    def is_together(self) -> bool:
-        """Whether all seats always won or lost alike, as in a co-op or a game for one."""
-        return win_together(self._joined("winners"), self.game.players)
-
     @property
     def metrics(self) -> list[Metric]:
         return list(self.measures)
 
     def estimate(self, metric: str) -> stats.Estimate:
+        if metric not in self.measures and str(metric).endswith(" wins"):
+            self.require_payoffs()
         return self.average(*look_up("metric", metric, self.measures))
 
     @cached_property
@@ -199,6 +287,8 @@ class Records:
     def lineup(self) -> str:
         if len(set(self.bots)) == 1:
             return f"{self.bots[0]} bots"
+        if self.match.by_side:
+            return f"{listed(self.bots[: len(self.teams[0])])}, a team each, in turn"
         return f"{listed(self.bots)}, {'seats rotated' if self.match.rotate else 'in seat order'}"
 
     @property
@@ -209,7 +299,11 @@ class Records:
 
     @property
     def cautions(self) -> list[str]:
-        cautions = []
+        is_scored = not self.is_by_score and any(self._joined("scores"))
+        doubt = self.contradiction or (
+            is_scored and scores_contradiction(self.game, islice(self._ends(), _GAMES_TO_DOUBT))
+        )
+        cautions = [doubt] if doubt else []
         if self.unfinished:
             cautions.append(
                 f"{percent(self.unfinished / len(self))} of games of {self.game} were unfinished after "

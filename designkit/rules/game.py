@@ -7,12 +7,13 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from designkit.base.cautions import caution
-from designkit.base.errors import BrokenGameError, RuleError, suggest
+from designkit.base.errors import BrokenGameError, PositionError, RuleError, suggest
 from designkit.base.words import capital, plain, seat_name, spoken
 from designkit.rules.cell_rules import is_cell, tables_with
+from designkit.rules.contradictions import scores_contradiction
 from designkit.rules.dealer import Dealer, Event
 from designkit.rules.naming import changes_in, code_of
+from designkit.rules.payoff import End, each_alone, payoff_of, seems_a_coop, sign_of, teams_in
 from designkit.rules.redeal import Plan, plan_for
 from designkit.rules.rule import MARKS, Rule
 from designkit.rules.sampling import sample_positions
@@ -48,9 +49,6 @@ class View(NamedTuple):
 
     def sees(self, seat: int) -> bool:
         return self.seat is None or self.seat == seat
-
-
-_BY_SCORE = ("score", "scores", "points")
 
 
 _SETTINGS = ("players", "max_turns", "stuck_after")
@@ -96,7 +94,7 @@ class Game(Generic[S]):
     stuck_after: float = 30
     """Seconds that one call of a rule or a bot may take in a run, before the game is named as stuck."""
     judged_by: str = "wins"
-    """Or "score", where the points are what count, as in poker, however many hands are won."""
+    """Or "score" or "lowest score", where the points count and not just who won, as in poker and golf."""
     author_note: str = ""
     """The note of the variant file that this game was loaded from."""
     overlays: ClassVar[tuple[str, ...]] = ()
@@ -109,6 +107,9 @@ class Game(Generic[S]):
 
     charted_games: ClassVar[int] = 1000
     """Of how many games it keeps them, which bounds its memory."""
+
+    _has_teams: ClassVar[bool] = False
+    _has_own_payoff: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -138,7 +139,8 @@ class Game(Generic[S]):
                     f'{cls.__name__} sets "{name}" to {value!r:.40}, but every game has a method of that name. '
                     f"Write it as def {name}(self, ...), or call your value something else."
                 )
-        _doubt_how_it_is_judged(cls)
+        _check_how_it_is_judged(cls)
+        cls._has_teams, cls._has_own_payoff = cls.teams is not Game.teams, cls.payoff is not Game.payoff
         cls._declared = declared  # type: ignore[attr-defined]
         cls.rules = rules | declared
 
@@ -174,7 +176,24 @@ class Game(Generic[S]):
         state.seat = (state.seat + 1) % self.players
         state.turn += 1
 
+    def payoff(self, state: S) -> list[float]:
+        """What a finished game is worth to each seat, higher being better. Every bot and every tool goes by it.
+
+        Judged by wins, it is the share of the win that the seat's side took, and a draw is shared by all sides. Judged
+        by score, it is the mean score of the side, negated where the lowest wins.
+        """
+        if (outcome := state.outcome) is None:
+            raise PositionError("Only a finished game has a payoff. For one in play, there is standing().")
+        return payoff_of(self, End(outcome.winners, outcome.scores, teams_in(self, state)))
+
     # What a game may add.
+
+    def teams(self, state: S) -> Sequence[Sequence[int]]:
+        """The seats that win together, as in `[[0, 2], [1, 3]]`. One team of all the seats is a co-op.
+
+        It is asked of any position, and may read hidden roles from it.
+        """
+        return each_alone(self.players)
 
     def check_rules(self) -> None:
         """Raises RuleError if the rules' values do not go together."""
@@ -354,6 +373,14 @@ class Game(Generic[S]):
         return [None]
 
     @cached_property
+    def _seems_a_coop(self) -> bool:
+        return seems_a_coop(self)
+
+    @cached_property
+    def _scores_mislead(self) -> bool:
+        return bool(scores_contradiction(self))
+
+    @cached_property
     def _seat_fields(self) -> frozenset[str]:
         return guess_seat_fields(self)
 
@@ -369,24 +396,25 @@ class Game(Generic[S]):
         return BrokenGameError(f"{type(self).__name__} needs a method {signature} that {job}.")
 
 
-def _doubt_how_it_is_judged(kind: type) -> None:
-    """Only a warning, since a designer's older game may have such a name for its own ends."""
-    for name, value in vars(kind).items():
-        is_near = (
-            name != "judged_by" and name.replace("_", "") in ("judgeby", "judgedby", "judgesby") and value == "score"
-        )
-        if is_near or (name == "judged_by" and str(value).casefold() not in ("wins", *_BY_SCORE)):
-            caution(
-                f'{kind.__name__} is judged by wins, though it has {name} = {value!r}. For points, write judged_by = "score".'
-            )
+def _check_how_it_is_judged(kind: type[Game]) -> None:
+    title = kind.__name__
+    if not hasattr(kind.judged_by, "__get__"):  # A property is checked when it is read.
+        sign_of(kind.judged_by, title)
+    for name in vars(kind).keys() & {"judge_by", "judges_by", "judgedby", "judgeby"}:
+        if vars(kind)[name] in ("score", "lowest score"):
+            raise BrokenGameError(f"{title} sets {name}, which has no effect. Did you mean judged_by?")
+    for name in ("teams", "payoff"):
+        try:
+            is_static = isinstance(inspect.getattr_static(kind, name), staticmethod | classmethod)
+            inspect.signature(getattr(kind, name)).bind(*["self"] * (not is_static), "state")
+        except TypeError:
+            raise BrokenGameError(
+                f"Every game has a method {name}(self, state). Write {title}'s that way, or call it something else."
+            ) from None
 
 
 def overrides(game: Game, method: str) -> bool:
     return getattr(type(game), method) is not getattr(Game, method)
-
-
-def is_judged_by_score(game: Game) -> bool:
-    return str(game.judged_by).casefold() in _BY_SCORE
 
 
 def has_secrets(game: Game, state: State | None = None) -> bool:

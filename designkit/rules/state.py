@@ -4,7 +4,7 @@ import copy
 import dataclasses
 import inspect
 from collections import deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import Any, ClassVar, Self, dataclass_transform
 
@@ -32,10 +32,18 @@ class Outcome:
     @classmethod
     def highest(cls, ending: str, scores: Iterable[float]) -> Self:
         """The highest score wins, and ties share the win."""
-        scores = tuple(scores)
+        return cls._ranked(max, ending, tuple(scores))
+
+    @classmethod
+    def lowest(cls, ending: str, scores: Iterable[float]) -> Self:
+        """The lowest score wins, and ties share the win."""
+        return cls._ranked(min, ending, tuple(scores))
+
+    @classmethod
+    def _ranked(cls, best_of: Any, ending: str, scores: tuple[float, ...]) -> Self:
         if not scores or any(score is None or isinstance(score, str) or score != score for score in scores):
-            raise BrokenGameError(f"Outcome.highest needs a number for each seat, and cannot rank {list(scores)}.")
-        best = max(scores)
+            raise BrokenGameError(f"An outcome needs a number for each seat, and cannot rank {list(scores)}.")
+        best = best_of(scores)
         return cls(ending, [seat for seat, score in enumerate(scores) if score == best], scores)
 
     def __str__(self) -> str:
@@ -143,8 +151,3 @@ class State(_Fields):
 
 def whole_position(state: State) -> Hashable:
     return frozen([value for name, value in vars(state).items() if name != "turn"])
-
-
-def win_together(winners: Iterable[Sequence[int]], players: int) -> bool:
-    """Whether all seats won or lost alike in each of these games, as in a co-op or a game for one."""
-    return set(map(len, winners)) <= {0, players}

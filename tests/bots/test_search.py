@@ -97,4 +97,4 @@ def test_in_a_coop_it_plays_for_the_team():
                 state.outcome = dk.Outcome("over", range(3 * (move == state.turn)))
             self.end_turn(state)
 
-    assert dk.simulate(Lock(), 10, "search").won.sum() == pytest.approx(10)
+    assert dk.simulate(Lock(), 10, "search").won.all()

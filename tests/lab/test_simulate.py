@@ -58,6 +58,9 @@ def test_a_replay_is_the_same_game():
 
 def test_a_tie_shares_the_win_and_has_no_winner():
     class Tie(Coin):
+        def teams(self, state):
+            return [[0], [1]]
+
         def play(self, state, move, dealer):
             state.outcome = dk.Outcome("tie", [0, 1])
 

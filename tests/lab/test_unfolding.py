@@ -153,7 +153,7 @@ def test_openings_are_a_tree_of_the_runs_own_games():
     for _, to, edge in tree.out_edges(0, data=True):
         games = [number for number, label in enumerate(first) if label == edge["label"]]
         assert tree.nodes[to]["games"] == games and edge["share"] == len(games) / 300
-        assert tree.nodes[to]["worth"] == pytest.approx(runs.won[games, 0].mean())
+        assert tree.nodes[to]["worth"] == pytest.approx(runs.payoff[games, 0].mean())
     view = dk.GraphView(tree)
     view.view.receive({"do": "scene", "name": "fold", "value": [0, 1]})
     view.view.receive({"do": "scene", "name": "play"})

@@ -18,9 +18,10 @@ from designkit.lab.balance.mentions import Taking
 from designkit.lab.balance.orders import FREE, Order, play_stretches, under
 from designkit.lab.runs import Runs
 from designkit.learning.aim import Aim
-from designkit.play.batch import Batch, listed_field
+from designkit.play.batch import Batch
 from designkit.play.match import Match
 from designkit.rules.game import Bot, Game
+from designkit.rules.payoff import Sides, side_means
 
 _ROUND_SECONDS = 1.0
 
@@ -29,23 +30,26 @@ class Results(NamedTuple):
     """Game by game, for the seat under orders."""
 
     counted: Any
-    """Its share of the win; or its lead, where score is what counts."""
+    """Its payoff; or its lead, where score is what counts."""
     margins: Any
     """Its lead in score, which goes on telling when it hardly ever wins. NaN in a game with no scores."""
 
 
 def results_of(job: Job, aim: Aim, games: int) -> Results:
     """As arrays of games by seats."""
-    players, winners = job.match.game.players, listed_field(job.batches, "winners", games)
-    wins = np.zeros((games, players))
-    for at, seats in enumerate(winners):
-        wins[at, list(seats) or slice(None)] = bool(seats) if aim.is_together else 1 / (len(seats) or players)
-    scores = np.array(
-        [row or (np.nan,) * players for row in listed_field(job.batches, "scores", games)], float
-    ).reshape(wins.shape)
-    others = 0 if aim.is_together else (scores.sum(axis=1, keepdims=True) - scores) / (players - 1)
-    margins = aim.sign * (scores - others)
+    runs = Runs(job, games)
+    scores = aim.sign * runs.scores
+    if runs.game._has_teams:
+        margins = np.array([_margins(row, teams) for row, teams in zip(scores, runs.teams, strict=True)])
+    else:
+        margins = scores - (0 if aim.is_together else (scores.sum(axis=1, keepdims=True) - scores) / (aim.sides - 1))
+    margins, wins = margins.reshape(scores.shape), runs.shares_with_draws.reshape(scores.shape)
     return Results(np.nan_to_num(margins) if aim.by_score else wins, margins)
+
+
+def _margins(scores: Any, teams: Sides) -> Any:
+    means = np.array(side_means(scores, teams))
+    return means - (sum(means[team[0]] for team in teams) - means) / max(1, len(teams) - 1)
 
 
 class Bench:
@@ -146,7 +150,7 @@ class Bench:
     def spread(self) -> float:
         """How much a seat's result varies from game to game, which is the scale of what matters."""
         if self.is_share and not self.aim.is_together:
-            return (self.game.players - 1) ** 0.5 / self.game.players
+            return (self.aim.sides - 1) ** 0.5 / self.aim.sides
         spread = float(np.std(self.results(FREE).counted)) if self.played(FREE) else 0.0
         return max(spread, 0.25) if self.is_share else spread or 1.0
 

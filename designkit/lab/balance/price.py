@@ -32,6 +32,7 @@ from designkit.lab.balance.usage import cost_column
 from designkit.lab.players.best_players import Players
 from designkit.lab.result import Charts, Result
 from designkit.lab.study import Stream, Study, complete
+from designkit.lab.withheld import unless_contradicted
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import gap, gap_span, signed
@@ -366,7 +367,7 @@ def stream_price(
             yield done(), so_far
         yield 1.0, so_far
 
-    return study
+    return unless_contradicted(game, study)
 
 
 def price(

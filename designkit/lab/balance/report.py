@@ -39,6 +39,7 @@ from designkit.lab.balance.usage import cost_column
 from designkit.lab.players.best_players import Players, seconds_in
 from designkit.lab.result import Charts, Result
 from designkit.lab.study import Stream, Study, complete
+from designkit.lab.withheld import unless_contradicted
 from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import gap, gap_span, signed
@@ -159,8 +160,10 @@ class Balance(Result):
 
         order, other = (each.lacking, each.having) if each.having == FREE else (each.having, each.lacking)
         games, who = min(map(bench.played, (order, other))), "a table" if bench.aim.is_together else "a seat"
+        sign = bench.aim.sign if bench.aim.is_together and not self.is_share else 1
         under_it, otherwise = (
-            (percent if self.is_share else number)(bench.results(one).counted[:games].mean()) for one in (order, other)
+            (percent if self.is_share else number)(sign * bench.results(one).counted[:games].mean())
+            for one in (order, other)
         )
         does = "wins" if self.is_share else "scores" if bench.aim.is_together else "leads by"
         result = f"{does} {under_it}" + f", against {otherwise} on the same deals" * (order != other)
@@ -445,7 +448,7 @@ def stream_balance(
                 yield done(), so_far
         yield 1.0, so_far
 
-    return study
+    return unless_contradicted(game, study)
 
 
 def balance(

@@ -17,6 +17,7 @@ from designkit.lab.chance.likely_deals import Reading, reading_of, rivals_have_m
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
+from designkit.lab.withheld import unless_contradicted
 from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
 from designkit.play.starts import from_position
@@ -24,6 +25,7 @@ from designkit.results.figures import figure, span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.dealer import Dealer
 from designkit.rules.game import Game, Move, has_secrets
+from designkit.rules.payoff import each_alone, side_name
 from designkit.rules.state import State
 
 _SHORT_GAME, _MOST_POINTS, _MOST_BARS = 30, 40, 24
@@ -48,15 +50,12 @@ def _job(play: Playthrough, game: Game, start: Any, games: int, bots: Lineup, se
     return job
 
 
-def _wins(runs: Runs, seat: int, is_coop: bool) -> Any:
-    """A shared win counts as a part, but in a co-op as a whole one."""
-    return runs.won.all(axis=1).astype(float) if is_coop else runs.won[:, seat]
-
-
 def _caption(runs: list[Runs], each: str) -> Caption:
     unfinished = sum(run.unfinished for run in runs)
     games = f"{counted(len(runs[0]), 'game')} played out from {each}"
-    return Caption(games, runs[0].lineup, f"{unfinished:,} unfinished" * bool(unfinished))
+    return Caption(
+        games, runs[0].lineup, f"{unfinished:,} unfinished" * bool(unfinished), max(run.draws_note for run in runs)
+    )
 
 
 def require_playthrough(play: Any) -> None:
@@ -73,17 +72,20 @@ class Odds(Result):
         self.seat, self.moves, self._remark = position.state.seat, moves, remark
         self._labels = [str(position.game.label(position.state, move)) for move in moves]
         self._runs = [Runs(job, min(job.size for job in jobs), cut) for job in jobs]
-        is_coop = all(runs.is_together for runs in self._runs)
-        self._wins = [_wins(runs, self.seat, is_coop) for runs in self._runs]
+        self._wins = [runs.by_seat(runs.shares_with_draws)[self.seat] for runs in self._runs]
         self._is_share = not all(runs.is_by_score for runs in self._runs)
-        self._counted = self._wins if self._is_share else [runs.scores[:, self.seat] for runs in self._runs]
-        self._worth = [runs.average(each, self._is_share) for runs, each in zip(self._runs, self._counted, strict=True)]
+        self._paid = self._wins if self._is_share else [runs.payoff[:, self.seat] for runs in self._runs]
+        self._sign = 1 if self._is_share else self._runs[0].sign
+        self._worth = [
+            runs.average(self._sign * each, self._is_share) for runs, each in zip(self._runs, self._paid, strict=True)
+        ]
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row a move, best first: move, label, chance, low, high, and the share of games that nobody won.
 
-        In a game that is judged by score, the best is by `score`, which has `score_low` and `score_high`.
+        `chance` counts a draw as a shared win. In a game that is judged by score, the best is by `score`, which has
+        `score_low` and `score_high`.
         """
         rows = [
             (move, label, *stats.share(wins, runs.z)[:3], 1 - runs.won.any(axis=1).mean())
@@ -91,9 +93,9 @@ class Odds(Result):
         ]
         table = pd.DataFrame(rows, columns=["move", "label", "chance", "low", "high", "nobody"])
         if self._is_share:
-            return table.sort_values(["chance", "nobody"], ascending=False, kind="stable")
+            return table.sort_values("chance", ascending=False, kind="stable")
         table[["score", "score_low", "score_high"]] = [each[:3] for each in self._worth]
-        return table.sort_values("score", ascending=False, kind="stable")
+        return table.sort_values("score", ascending=self._sign < 0, kind="stable")
 
     @property
     def _lead(self) -> str:
@@ -107,7 +109,7 @@ class Odds(Result):
         lead = f"{top.label} gives {seat_name(self.seat)} {gain} ({span(worth, self._is_share)})"
         if not rest:
             return lead
-        gap = self._runs[0].difference(self._counted[top.Index] - self._counted[rest[0].Index], self._is_share)
+        gap = self._runs[0].difference(self._paid[top.Index] - self._paid[rest[0].Index], self._is_share)
         return lead + (
             ", clearly the best" if gap.p * len(rest) <= stats.ALPHA else f"; {rest[0].label} may be as good"
         )
@@ -149,18 +151,21 @@ class Chances(Result):
         self._positions = positions
         self._runs = [Runs(job, min(job.size for job in jobs), cut) for job in jobs]
         self._together = all(runs.is_together for runs in self._runs)
-        self._seats = range(1 if self._together else positions[0].game.players)
+        is_fixed = len({runs.sides for runs in self._runs}) == 1
+        sides = self._runs[0].sides if is_fixed else each_alone(positions[0].game.players)
+        self._seats = {side[0]: side for side in sides}
+        """Each side, by its first seat."""
         self._turns = [at.state.turn + (at.state.outcome is not None) for at in positions]
 
     def _wins(self, at: int, seat: int) -> Any:
-        return _wins(self._runs[at], seat, self._together)
+        return self._runs[at].by_seat(self._runs[at].shares_with_draws)[seat]
 
     def _name(self, seat: int) -> str:
-        return "The table" if self._together and self._positions[0].game.players > 1 else seat_name(seat)
+        return "The table" if self._together and self._positions[0].game.players > 1 else side_name(self._seats[seat])
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row a seat of a position, at the start of that turn: position, turn, seat, chance, low, high."""
+        """A row a side of a position, at the start of that turn: position, turn, its first seat, chance, low, high."""
         rows = []
         for at, position in enumerate(self._positions):
             for seat in self._seats:
@@ -174,7 +179,9 @@ class Chances(Result):
         """The three largest swings that are beyond chance: position (just before), turn, until, seat, before, after."""
         swings = []
         for at in range(len(self._positions) - 1):
-            gains = [stats.share_difference(self._wins(at + 1, seat) - self._wins(at, seat)) for seat in self._seats]
+            gains = {
+                seat: stats.share_difference(self._wins(at + 1, seat) - self._wins(at, seat)) for seat in self._seats
+            }
             seat = max(self._seats, key=lambda seat: abs(gains[seat].value) if self._together else gains[seat].value)
             if gains[seat].p <= _SWING_ALPHA:
                 ends = (self._wins(at, seat).mean(), self._wins(at + 1, seat).mean())
@@ -200,7 +207,7 @@ class Chances(Result):
     def readable(self) -> pd.DataFrame:
         table = self.table
         words = [f"{percent(row.chance)} ({span(stats.Estimate(*row[4:]), True)})" for row in table.itertuples()]
-        by_seat = {self._name(seat): words[seat :: len(self._seats)] for seat in self._seats}
+        by_seat = {self._name(seat): words[at :: len(self._seats)] for at, seat in enumerate(self._seats)}
         return pd.DataFrame({"Before turn": self._turns} | by_seat)
 
     def _lines(self) -> Plot:
@@ -242,7 +249,7 @@ def stream_odds(
         for move in moves
     ]
     jobs = [_job(play, play.game, start, games, lineup, seed) for start in starts]
-    return together(jobs, partial(Odds, play.here, moves, jobs, remark=remark), workers)
+    return unless_contradicted(play.game, together(jobs, partial(Odds, play.here, moves, jobs, remark=remark), workers))
 
 
 def _reading(play: Playthrough, bots: Lineup | None) -> tuple[Reading | None, str]:
@@ -270,7 +277,7 @@ def stream_chances(
     positions = [at for at in starts[:: -(-len(starts) // _MOST_POINTS)] if at.state.outcome is None]
     positions += [timeline[-1]] * (timeline[-1].state.outcome is not None)
     jobs = [_job(play, at.game, partial(from_position, at.state, None, ()), games, lineup, seed) for at in positions]
-    return together(jobs, partial(Chances, positions, jobs), workers)
+    return unless_contradicted(play.game, together(jobs, partial(Chances, positions, jobs), workers))
 
 
 def odds(

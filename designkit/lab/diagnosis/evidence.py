@@ -34,14 +34,20 @@ class Mend(NamedTuple):
 
 
 def counted_in(runs: Runs) -> tuple[Any, float]:
-    """What counts, by game and seat; and what is as large a part of it as a whole win is."""
+    """What counts, by game and seat, higher being better; and what is as large a part of it as a whole win is."""
     if not runs.is_by_score:
         return runs.won, 1.0
-    return np.nan_to_num(runs.scores), 2 * float(np.nanstd(runs.scores)) or 1.0
+    return np.nan_to_num(runs.payoff), 2 * float(np.nanstd(runs.payoff)) or 1.0
 
 
 def difference_in(runs: Runs, values: Any, z: float) -> stats.Estimate:
     return (stats.mean if runs.is_by_score else stats.share_difference)(values, z)
+
+
+def _edge_of(runs: Runs, bot: str, unit: float, z: float) -> stats.Estimate:
+    """How far the one side with that bot is above the mean of all sides."""
+    lead = np.nan_to_num(runs.paid_to(bot) - runs.paid_to(runs.bots[-1]))
+    return difference_in(runs, lead * (1 - runs.fair_share) / unit, z)
 
 
 @dataclass
@@ -90,20 +96,16 @@ class Evidence:
     @cached_property
     def is_a_contest(self) -> bool:
         """Whether any seat was ever seen to do better than another."""
-        return any(
-            bool(np.nanmax(np.ptp(runs.scores, axis=1))) if runs.is_by_score else not runs.is_together
-            for runs in [*self.surveys.values(), *self.duels.values()]
-        )
+        return any(np.ptp(counted_in(runs)[0], axis=1).any() for runs in [*self.surveys.values(), *self.duels.values()])
 
     def edge(self, bot: str, z: float = stats.Z) -> stats.Estimate:
         """How much more often a bot wins than chance would; or, where score counts, its lead on the same scale."""
         runs = self.duels[bot]
         (results, _), (usual, unit) = counted_in(runs), counted_in(self.chance)
         if len(set(runs.bots)) > 1:
-            own = np.nan_to_num(runs.scored_by(bot)) if runs.is_by_score else runs.won_by(bot)
-            return difference_in(runs, (own - results.mean(axis=1)) / unit, z)
-        games, scale = min(len(runs), len(self.chance)), unit * self.game.players if runs.is_by_score else 1
-        return difference_in(runs, (results[:games].sum(axis=1) - usual[:games].sum(axis=1)) / scale, z)
+            return _edge_of(runs, bot, unit, z)
+        games = min(len(runs), len(self.chance))
+        return difference_in(runs, (results[:games].mean(axis=1) - usual[:games].mean(axis=1)) / unit, z)
 
     def changes_the_game(self, bot: str, z: float = stats.Z) -> bool:
         """In a co-op or a game for one, skill may still show in the score or the length."""
@@ -115,9 +117,7 @@ class Evidence:
     def step_up(self, bot: str, below: str) -> stats.Estimate:
         """Its edge over a table of that other bot, as `edge` has it."""
         runs = self.rungs[bot, below]
-        results, unit = counted_in(runs)
-        own = np.nan_to_num(runs.scored_by(bot)) if runs.is_by_score else runs.won_by(bot)
-        return difference_in(runs, (own - results.mean(axis=1)) / unit, stats.Z)
+        return _edge_of(runs, bot, counted_in(runs)[1], stats.Z)
 
     def is_skilled(self, bot: str) -> bool:
         """It clearly does better than chance, and no bot was seen to outclass it."""

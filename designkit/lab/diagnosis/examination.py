@@ -132,6 +132,8 @@ class Examination:
             self.until = began + allowed
             for _ in () if stop.is_set() else stage():
                 yield 1 - (left - weight * min(1.0, (time.perf_counter() - began) / allowed)) / whole
+            if stage == self._survey and self.evidence().chance.contradiction:
+                return
             left -= weight
 
     @property
@@ -238,9 +240,8 @@ class Examination:
         order = sorted(so_far.duels, key=lambda bot: (-round(so_far.edge(bot).value, 1), bot != "learned"))
         for bot, below in zip(order, order[1:], strict=False) if so_far.is_a_contest else ():
             lineup = [self.duels[bot].match.bots[0], *[self.duels[below].match.bots[0]] * (seats - 1)]
-            self.rungs[bot, below] = job = self.new(
-                self.game, -(-max(20, self.games // 10) // seats) * seats, lineup, rotate=True
-            )
+            games = -(-max(20, self.games // 10) // seats) * seats
+            self.rungs[bot, below] = job = Job.between(self.game, games, lineup, self.seed, self.max_turns)
             job.bot_names = [bot, *[below] * (seats - 1)]
         yield from self._play(*self.rungs.values()) if self.rungs else ()
 
@@ -266,7 +267,8 @@ class Examination:
         seats = self.game.players
         alone = self.evidence().chance.is_together and not self.evidence().is_a_contest
         lineup = [bot] * seats if alone else [bot, *["random"] * (seats - 1)]
-        job = self.duels[bot_name(bot)] = self.new(self.game, -(-games // seats) * seats, lineup, rotate=not alone)
+        new = Job.of if alone else Job.between
+        job = self.duels[bot_name(bot)] = new(self.game, -(-games // seats) * seats, lineup, self.seed, self.max_turns)
         return job
 
     def _skill(self) -> Iterator[None]:

@@ -16,12 +16,15 @@ from designkit.lab.players.competence import barely_play
 from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import shown
 from designkit.play.observers import MARKS
+from designkit.results.charts import side_edges
 from designkit.results.figures import figure, gap, gap_span, span
+from designkit.rules.payoff import side_name
 from designkit.rules.state import UNFINISHED
 
 EARLY = MARKS.index(0.3)
 SEAT_EDGE, FACTION_EDGE, _SKILL_EDGE, _FORCED, _TIES, _TAIL, _RUNAWAY = 0.03, 0.04, 0.05, 0.5, 0.15, 0.03, 2 / 3
 _NOT_A_CONTEST = Undecided("no seat ever wins ahead of another", False)
+_UNCLEAR = Undecided("it is not clear who has done well", False)
 SurveyTest = Callable[[Runs, str, float], Answer]
 
 
@@ -81,26 +84,29 @@ def never_ends(runs: Runs, side: str, _z: float) -> Answer:
 
 
 def seat_edges(runs: Runs, z: float = stats.Z) -> list[stats.Estimate]:
-    """How far each seat is above the table's average, in wins, or in score on the same scale."""
+    """How far each of the run's `sides` is above their average, in wins, or in score on the same scale."""
     results, unit = counted_in(runs)
-    return [difference_in(runs, (own - results.mean(axis=1)) / unit, z) for own in results.T]
+    return [difference_in(runs, edge / unit, z) for edge in side_edges(runs, results.ravel()).values()]
 
 
 def seat_advantage(runs: Runs, side: str, z: float) -> Answer:
-    players, (results, _) = runs.game.players, counted_in(runs)
+    count, results = len(runs.sides), counted_in(runs)[0][:, [seats[0] for seats in runs.sides]]
     if not np.ptp(results, axis=1).any():
         return _NOT_A_CONTEST
-    edges = seat_edges(runs, stats.strict_z(1 if players == 2 else players, 2 * stats.beyond(z)))
-    seat = max(range(players), key=lambda seat: (round(abs(edges[seat].value), 9), edges[seat].value))
-    edge, name = edges[seat], seat_name(seat)
+    edges = seat_edges(runs, stats.strict_z(1 if count == 2 else count, 2 * stats.beyond(z)))
+    at = max(range(count), key=lambda at: (round(abs(edges[at].value), 9), edges[at].value))
+    edge, seats = edges[at], runs.sides[at]
+    name = seat_name(seats[0]) if len(seats) == 1 else f"The team of {side_name(seats)}"
     if abs(edge.value) < SEAT_EDGE or edge.low <= 0 <= edge.high:
         return [] if all(max(-each.low, each.high) < SEAT_EDGE for each in seat_edges(runs)) else TOO_FEW
-    own = runs.average(results[:, seat], not runs.is_by_score)
-    result = f"wins {_share(own)} of games, where a fair share is {percent(results.mean())}"
+    own, level = runs.average(runs.sign * results[:, at], not runs.is_by_score), runs.sign * results.mean()
+    result = f"wins {_share(own)} of games, where a fair share is {percent(level)}"
     if runs.is_by_score:
-        result = f"scores {number(own.value)} ({span(own, False)}) a game, where the average is {number(round(results.mean(), 9))}"
+        result = (
+            f"scores {number(own.value)} ({span(own, False)}) a game, where the average is {number(round(level, 9))}"
+        )
     message = f"{name} is {'favoured' if edge.value > 0 else 'at a disadvantage'}: with {runs.lineup} it {result}."
-    example = int(((results[:, seat] - results.mean(axis=1)) * edge.value).argmax())
+    example = int(((results[:, at] - results.mean(axis=1)) * edge.value).argmax())
     surely = min(abs(edge.low), abs(edge.high))  # A run of luck in a few games is what most often crosses the mark.
     found = Flaw(
         "seat advantage",
@@ -131,7 +137,7 @@ def unfair_faction(runs: Runs, side: str, z: float) -> Answer:
             for each in by.outliers(stats.strict_z(tests, 2 * stats.beyond(z)))
             if abs(usual[each].value - by.fair) >= mark
         ][:1]:
-            edge, (game, seat) = (usual[value].value - by.fair) / counted_in(runs)[1], by.example(value)
+            edge, (game, seat) = runs.sign * (usual[value].value - by.fair) / counted_in(runs)[1], by.example(value)
             name = plain(value) if isinstance(value, str) else f"{spoken(metric)} {plain(value)}"
             message = (
                 f"{capital(name)} is too {'strong' if edge > 0 else 'weak'}: with {runs.lineup}, and the seats' own advantage taken "
@@ -158,7 +164,7 @@ def runaway_leader(runs: Runs, side: str, z: float) -> Answer:
         return _NOT_A_CONTEST
     if not any(course.leaders for course in runs.reports):
         return Undecided("the game has no standing() to say who leads", False)
-    held, fair = leader_wins(runs, EARLY), 1 / runs.game.players
+    held, fair = leader_wins(runs, EARLY), runs.fair_share
     if np.isnan(held).mean() > 0.75:
         return [] if len(runs) >= 50 else TOO_FEW  # Nobody is ahead so early.
     share = stats.share(held)
@@ -196,7 +202,7 @@ def forced_turns(runs: Runs, side: str, z: float) -> Answer:
 
 
 def tied(runs: Runs) -> Any:
-    return runs.games.winner.isna().to_numpy() & ~stalled(runs)
+    return ((runs.won.max(axis=1) < 1) | runs.is_together) & ~stalled(runs)
 
 
 def ties(is_contest: bool, runs: Runs, side: str, z: float) -> Answer:
@@ -210,10 +216,12 @@ def ties(is_contest: bool, runs: Runs, side: str, z: float) -> Answer:
         return answer
     message = f"Ties are common: with {runs.lineup}, {_share(share)} of games have no lone winner."
     found = Flaw("ties", severity(share.value, 0.5, 0.25), message, int(tied(runs).argmax()), share, len(runs), side)
+    may_be_teams = runs.game.players > 2 and not runs.game._has_teams and runs.won.any(axis=1)[tied(runs)].any()
+    advice = "Try a tie-break." + " If those who win together are a team, declare teams(self, state)." * bool(
+        may_be_teams
+    )
     return [
-        found._replace(
-            advice="Try a tie-break.", note="This game ends level. Look for anything here that could part the seats."
-        )
+        found._replace(advice=advice, note="This game ends level. Look for anything here that could part the seats.")
     ]
 
 
@@ -296,8 +304,23 @@ def in_surveys(evidence: Evidence) -> dict[str, Answer]:
     return {kind: in_each_survey(test, evidence) for kind, test in survey_tests(evidence).items()}
 
 
+def _without_payoffs(evidence: Evidence, line: str) -> dict[str, Answer]:
+    """Only the tests that do not ask who has done well."""
+    games, why = len(evidence.chance), "Until then, it is not clear who has done well."
+    found = Flaw(
+        "contradiction", "high", why, 0, stats.wilson(games, games), games, RANDOM, line, "See who wins this game."
+    )
+    answers: dict[str, Answer] = {"contradiction": [found]}
+    for kind, test in survey_tests(evidence).items():
+        is_sound = kind in ("never ends", "long tail", "forced turns")
+        answers[kind] = test(evidence.chance, RANDOM, stats.strict_z(1, ALPHA)) if is_sound else _UNCLEAR
+    return answers | dict.fromkeys(("no skill", "dominant move", "one strategy", "dead move"), _UNCLEAR)
+
+
 def examine(evidence: Evidence) -> dict[str, Answer]:
     """The kinds that need components or factions are left out of a game that has none."""
+    if line := evidence.chance.contradiction:
+        return _without_payoffs(evidence, line)
     surveyed, is_good = in_surveys(evidence), has_good_play(evidence)
     dominant = components.unless_weighed(evidence, moves.dominant(evidence))
     answers = {"never ends": surveyed["never ends"], "no skill": no_skill(evidence)}

@@ -158,9 +158,9 @@ class Diagnosis(Result):
         """
         evidence, chance, rows = self.evidence, self.evidence.chance, {}
         for bot, runs in evidence.duels.items():
-            wins = runs.won_by(bot) if len(set(runs.bots)) > 1 else runs.won.sum(axis=1)
+            wins = runs.won_by(bot) if len(set(runs.bots)) > 1 else runs.won.mean(axis=1)
             rows[bot] = (*stats.share(wins)[:3], len(runs), int(wins.argmax()))
-        wins = chance.won.sum(axis=1) if chance.is_together else chance.won.mean(axis=1)
+        wins = chance.won.any(axis=1) * chance.fair_share
         rows["random"] = (*stats.share(wins)[:3], len(chance), 0)
         table = pd.DataFrame.from_dict(rows, "index", columns=["won", "low", "high", "games", "game"])
         edges = {bot: evidence.edge(bot).value if bot in evidence.duels else 0 for bot in rows}
@@ -256,7 +256,7 @@ class Diagnosis(Result):
         series = Series("", places, value, low, high, games, ACCENT, [f"{place}% in" for place in places], side)
         at = min(range(len(places)), key=lambda at: abs(places[at] - 100 * MARKS[flaws.EARLY]))
         title = f"Whoever leads {places[at]}% of the way in wins {percent(value[at])} of games"
-        fair = (1 / runs.game.players, "fair share")
+        fair = (runs.fair_share, "fair share")
         return Plot(
             title, runs.caption, "lines", [series], "Per cent of the game played", "The leader wins", True, fair
         )

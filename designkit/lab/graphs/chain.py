@@ -1,7 +1,8 @@
 """Exact answers: a small game under given bots is an absorbing Markov chain."""
 
 import random
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,22 @@ from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Plot, Series
 from designkit.lab.graphs.transitions import Transitions, TurnWasRead
 from designkit.lab.result import Charts, Result
+from designkit.lab.withheld import Withheld
 from designkit.results.figures import figure
 from designkit.results.findings import Caption, Finding, findings_of
-from designkit.rules.game import Game, is_judged_by_score
+from designkit.rules.contradictions import contradiction
+from designkit.rules.game import Game
+from designkit.rules.payoff import (
+    End,
+    each_alone,
+    end_of,
+    is_judged_by_score,
+    payoff_of,
+    score_sign,
+    side_name,
+    sides_of,
+    win_shares,
+)
 from designkit.rules.referee import require_game
 
 NEGLIGIBLE = 1e-9
@@ -28,7 +42,7 @@ _STEPS_A_POSITION = 8
 
 
 class Exact(Result):
-    """What `exact` returns: `mean_turns`, `turns`, `wins`, `scores`, `endings`, `visits` and `never_ends`."""
+    """What `exact` returns: `mean_turns`, `turns`, `payoff`, `wins`, `scores`, `endings`, `visits` and `never_ends`."""
 
     def __init__(self, found: Transitions, bots: list[str]) -> None:
         self.game, self.bots, self.states = found.game, bots, found.states
@@ -98,24 +112,38 @@ class Exact(Result):
         past_half = self.turns.index[self.turns.cumsum() >= 0.5 - NEGLIGIBLE]
         return float(past_half[0]) if len(past_half) else np.inf
 
-    def _ends(self) -> list[tuple[Any, float]]:
-        return [(self.states[at].outcome, self._visits[at]) for at in np.flatnonzero(self._over)]
+    @cached_property
+    def _ends(self) -> list[tuple[End, float]]:
+        return [(end_of(self.game, self.states[at]), self._visits[at]) for at in np.flatnonzero(self._over)]
+
+    def _expected(self, name: str, figures: Callable[[End], Any]) -> pd.Series:
+        means = sum((np.array(figures(end), float) * chance for end, chance in self._ends), np.zeros(self.game.players))
+        return pd.Series(means, name=name).rename_axis("seat")
+
+    @cached_property
+    def payoff(self) -> pd.Series:
+        """Each seat's expected `payoff`; NaN unless every game ends."""
+        return self._expected("payoff", partial(payoff_of, self.game)) * (np.nan if self.never_ends else 1)
 
     @cached_property
     def wins(self) -> pd.Series:
-        """Each seat's chance of winning, with ties shared."""
-        wins = np.zeros(self.game.players)
-        for outcome, chance in self._ends():
-            wins[list(outcome.winners)] += chance / (len(outcome.winners) or 1)
-        return pd.Series(wins, name="won").rename_axis("seat")
+        """The chance that each seat's side wins, with ties shared."""
+        return self._expected("won", lambda end: win_shares(end.winners, sides_of(self.game, end)))
 
     @cached_property
     def scores(self) -> pd.Series:
         """Each seat's expected score; NaN unless every game ends, and with scores."""
-        ends = [(outcome.scores, chance) for outcome, chance in self._ends()]
-        known = ends and not self.never_ends and all(scores for scores, _ in ends)
-        means = sum(np.array(scores, float) * chance for scores, chance in ends) if known else np.nan
-        return pd.Series(means, pd.RangeIndex(self.game.players, name="seat"), name="score")
+        means = self._expected("score", lambda end: end.scores or np.nan)
+        return means * (1 if self._ends and not self.never_ends else np.nan)
+
+    @cached_property
+    def _sides(self) -> list[tuple[int, ...]]:
+        """The teams if they never change, and otherwise the seats."""
+        seen = {tuple(sorted(sides_of(self.game, end))) for end, _ in self._ends}
+        return list(seen.pop() if len(seen) == 1 else each_alone(self.game.players))
+
+    def _wins_of(self, side: tuple[int, ...], places: int) -> str:
+        return f"{side_name(side)} {'wins' if len(side) == 1 else 'win'} {self.wins[side[0]]:.{places}%}"
 
     @cached_property
     def _counted_scores(self) -> dict[str, float]:
@@ -124,10 +152,8 @@ class Exact(Result):
 
     @cached_property
     def endings(self) -> pd.Series:
-        ends = pd.DataFrame(
-            [(outcome.ending, chance) for outcome, chance in self._ends()], columns=["ending", "chance"]
-        )
-        return ends.groupby("ending").chance.sum()
+        ends = [(self.states[at].outcome.ending, self._visits[at]) for at in np.flatnonzero(self._over)]
+        return pd.DataFrame(ends, columns=["ending", "chance"]).groupby("ending").chance.sum()
 
     @cached_property
     def visits(self) -> pd.DataFrame:
@@ -159,14 +185,16 @@ class Exact(Result):
         if self._counted_scores:
             lines.insert(0, self._scores_in_words + ".")
         elif self.game.players > 1:
-            lines.append(listed(f"{seat_name(seat)} wins {won:.2%}" for seat, won in self.wins.items()) + ".")
+            lines.append(listed(self._wins_of(side, 2) for side in self._sides) + ".")
         left_out = " Lines with a total chance under one in a billion were not followed." if self.left_out else ""
         return findings_of(*lines, source=f"{self._caption.in_words(', with ')}.{left_out}")
 
     @property
     def _scores_in_words(self) -> str:
         scores = listed(f"{seat_name(seat)} scores {round(score, 4) + 0:,g}" for seat, score in self.scores.items())
-        return f"{scores} a game, on average".replace("-", "−")
+        return f"{scores} a game, on average".replace("-", "−") + ", where lower is better" * (
+            score_sign(self.game) < 0
+        )
 
     def _scores(self) -> Plot:
         seats = range(self.game.players)
@@ -188,13 +216,11 @@ class Exact(Result):
         )
 
     def _wins(self) -> Plot:
-        seats, top = range(self.game.players), int(self.wins.idxmax())
-        series = Series(
-            "", [seat_name(seat) for seat in seats], list(self.wins), colour=[seat_colour(seat) for seat in seats]
-        )
-        title = f"{seat_name(top)} wins {self.wins[top]:.1%} of games"
+        sides, won = self._sides, [self.wins[side[0]] for side in self._sides]
+        series = Series("", list(map(side_name, sides)), won, colour=[seat_colour(side[0]) for side in sides])
+        title, fair = self._wins_of(sides[int(np.argmax(won))], 1) + " of games", (float(np.mean(won)), "fair share")
         return Plot(
-            title, self._caption, "bars", [series], "", "Chance of winning", True, (self.wins.mean(), "fair share")
+            title, self._caption, "bars", [series], "", "Chance of winning", True, fair if len(sides) > 1 else None
         )
 
     def charts(self) -> Charts:
@@ -260,8 +286,8 @@ def _follow(found: Transitions, names: list[str], most: int) -> Exact:
         if found.waiting and (spent or found.expanded == checkpoint):
             checkpoint *= 2
             hopeful = -sum(unlikelihood for unlikelihood, _ in found.waiting) < NEGLIGIBLE
-            if hopeful and (partial := Exact(found, names)).left_out < NEGLIGIBLE:
-                return partial
+            if hopeful and (so_far := Exact(found, names)).left_out < NEGLIGIBLE:
+                return so_far
             if spent:
                 raise TooLargeError(
                     f"it has more than {min(most, len(found.states)):,} positions; max_positions raises the limit"
@@ -269,7 +295,7 @@ def _follow(found: Transitions, names: list[str], most: int) -> Exact:
     return Exact(found, names)
 
 
-def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 40_000) -> Exact | Bounds:
+def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 40_000) -> Exact | Bounds | Withheld:
     """Solves a small game outright. If its rules read `state.turn`, the turn counts as part of the position.
 
     If it is interrupted, it returns bounds.
@@ -295,4 +321,5 @@ def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 40_000) -
         raise BrokenGameError(
             "The rules or a bot used Python's own `random`, which exact() cannot follow. Use the dealer and rng."
         )
-    return result
+    line = isinstance(result, Exact) and contradiction(game, lambda: (end for end, _ in result._ends))
+    return Withheld(line) if line else result

@@ -6,6 +6,7 @@ from typing import Any
 from designkit.base.words import counted, listed, percent, plain, seat_name
 from designkit.draw.palette import BASELINE, FAINT, INK, seat_colour
 from designkit.draw.plots import Link, Network, Node
+from designkit.rules.payoff import side_name, teams_in
 
 _MOST_LABELS = 26
 
@@ -48,9 +49,11 @@ def layered(graph: Any, title: str, subtitle: str) -> Network:
         if facts["kind"] == "chance":
             kind, colour, shape = "Chance", FAINT, "diamond"
         elif facts["kind"] == "end":
-            winners = facts["state"].outcome.winners
-            kind, shape = (f"{seat_name(winners[0])} wins" if len(winners) == 1 else "Game over"), "star"
-            colour = seat_colour(winners[0]) if len(winners) == 1 else INK
+            state, game = facts["state"], getattr(graph, "game", None)
+            winners = tuple(sorted(state.outcome.winners))
+            is_one_side = len(winners) == 1 or winners in ((game and teams_in(game, state)) or ())
+            kind = f"{side_name(winners)} {'win' if len(winners) > 1 else 'wins'}" if is_one_side else "Game over"
+            colour, shape = seat_colour(winners[0]) if is_one_side else INK, "star"
         else:
             kind, colour, shape = f"{seat_name(facts['seat'])} decides", seat_colour(facts["seat"]), "circle"
         x, y = places[node]

@@ -92,7 +92,10 @@ class Openings(Result, nx.DiGraph):
                 f"The commonest opening is “{label}”, in {percent(len(facts['games']) / games)} of games; "
                 f"its player {self.worth_in_words(facts)}."
             )
-        source = f"From {'the first ' * (games < len(self.runs))}{counted(games, 'game')} with {self.runs.lineup}."
+        draws = f"; {self.runs.draws_note}" * bool(self.runs.draws_note)
+        source = (
+            f"From {'the first ' * (games < len(self.runs))}{counted(games, 'game')} with {self.runs.lineup}{draws}."
+        )
         return findings_of(lead, source=f"{source} An opening may win because of the deals on which it is chosen.")
 
     def readable(self) -> pd.DataFrame:
@@ -109,6 +112,7 @@ class Openings(Result, nx.DiGraph):
 def openings(runs: "Runs", depth: int = DEPTH, by: str = "decision", games: int = MOST_GAMES) -> Openings:
     if by not in dict(BY):
         raise SettingError(f'by is "decision" or "turn", not {by!r}.')
+    runs.require_payoffs()
     if runs.job.doubt:
         raise BrokenGameError(runs.job.doubt)
     graph, depth, below = Openings(), whole_number("depth", depth), dict[tuple[int, str], int]()
@@ -119,8 +123,7 @@ def openings(runs: "Runs", depth: int = DEPTH, by: str = "decision", games: int 
         with Watch(runs.game):
             steps = _steps(runs.job.match, number, depth, by)
         order, node = list(dict.fromkeys(seat for step in steps for seat in (step.seat, step.after.seat))) or [0], 0
-        wins = runs.won[number].sum() if runs.is_together else runs.won[number, order[0]]
-        results[number] = runs.scores[number, order[0]] if runs.is_by_score else wins
+        results[number] = runs.sign * runs.payoff[number, order[0]]
         graph.nodes[0]["games"].append(number)
         for step in steps:
             if (node, step.label) not in below:
@@ -145,10 +148,9 @@ class OpeningScene(TreeScene):
     """A game for the table."""
 
     def __init__(self, graph: Openings) -> None:
-        self.is_share = not graph.runs.is_by_score
-        self.fair = (
-            1 / graph.runs.game.players if self.is_share and not graph.runs.is_together else graph.nodes[0]["worth"]
-        )
+        runs = graph.runs
+        self.is_share, self.sign = not runs.is_by_score, runs.sign
+        self.fair = runs.fair_share if self.is_share and not runs.is_together else graph.nodes[0]["worth"]
         super().__init__(graph)
 
     def edge_label(self, edge: dict[str, Any]) -> str:

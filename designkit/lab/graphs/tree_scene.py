@@ -20,6 +20,8 @@ class TreeScene(Scene):
 
     fair, is_share = 0.5, True
     """The worth that is neither good nor bad, and whether it is a share of wins."""
+    sign = 1
+    """-1 where a lower worth is better."""
 
     def __init__(self, graph: Any) -> None:
         self.graph = graph
@@ -81,7 +83,7 @@ class TreeScene(Scene):
         if worth is not None:
             room = reach if not self.is_share else 1 - self.fair if worth > self.fair else self.fair
             twig.figure = f"{worth:.0%}" if self.is_share else number(round(worth, 2))
-            twig.colour = shade((worth - self.fair) / (room or 1)) if self.is_telling(facts) else UNKNOWN
+            twig.colour = shade(self.sign * (worth - self.fair) / (room or 1)) if self.is_telling(facts) else UNKNOWN
         elif facts["kind"] == "end":
             twig.figure = "End"
         if way in self.shown:

@@ -17,11 +17,12 @@ from designkit.lab.graphs.lookahead import Lookahead, Path
 from designkit.lab.graphs.moves import MoveGraph
 from designkit.lab.graphs.tree_scene import BY, TreeScene
 from designkit.lab.runs import Runs
-from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough
 from designkit.play.starts import from_position
 from designkit.results.figures import figure, span
-from designkit.rules.game import View, has_secrets, is_judged_by_score
+from designkit.rules.contradictions import contradiction
+from designkit.rules.game import View, has_secrets
+from designkit.rules.payoff import is_judged_by_score, is_paid_in_points, opening_sides, score_sign
 from designkit.rules.secrets import NOBODY
 from designkit.rules.state import State, frozen
 
@@ -42,8 +43,8 @@ class Unfolding(TreeScene):
         self.seat = seat if self.guess and seat not in (None, NOBODY) else state.seat
         """Whose chances are shown."""
         self.ahead = Lookahead(self.game, self.guess, find_bot(self.game, bot))
-        self.is_share = not is_judged_by_score(self.game)
-        self._is_together = self.game.players == 1
+        self.is_share, self.sign = not is_judged_by_score(self.game), score_sign(self.game)
+        self._sides, self._contradiction, self._draws = len(opening_sides(self.game)), contradiction(self.game), ""
         self._plant()
 
     def _plant(self) -> None:
@@ -60,16 +61,10 @@ class Unfolding(TreeScene):
         self.graph.add_node(node := len(self.graph), kind=kind, depth=depth, seat=state.seat, state=state, path=path)
         if self.guess:
             self.graph.nodes[node]["seen"] = self.guess.seen(state)
-        if outcome := state.outcome:
-            won = (self.seat in outcome.winners) / (1 if self._all_win(outcome.winners) else len(outcome.winners) or 1)
-            worth = won if self.is_share else outcome.scores and outcome.scores[self.seat]
+        if state.outcome and not self._contradiction and (self.is_share or is_paid_in_points(self.game, state.outcome)):
+            worth = self.sign * self.game.payoff(state)[self.seat]
             self.graph.nodes[node].update(worth=worth, low=worth, high=worth)
         return node
-
-    def _all_win(self, winners: Any) -> bool:
-        """As in a co-op, and not as in a tie."""
-        ends = (end.outcome.winners for end, _, _ in random_ends(self.game, 5) if end.outcome)
-        return len(winners) == self.game.players and all(len(each) in (0, len(winners)) for each in ends)
 
     def can_unfold(self, node: int) -> bool:
         return self.graph.nodes[node]["kind"] != "end" and (not self.guess or self.guess.is_possible)
@@ -115,7 +110,7 @@ class Unfolding(TreeScene):
 
     def unplayed(self) -> dict[int, Job]:
         """For the nodes on show, copies of the runs that are not yet done."""
-        for node in self.on_show() if self.can_unfold(0) else ():
+        for node in self.on_show() if self.can_unfold(0) and not self._contradiction else ():
             facts = self.graph.nodes[node]
             if node not in self.jobs and facts["kind"] != "end":
                 state, *moves = facts.get("before") or [facts["state"]]
@@ -131,12 +126,11 @@ class Unfolding(TreeScene):
     def take(self, jobs: dict[int, Job]) -> None:
         self.jobs |= jobs
         runs = {node: Runs(job) for node, job in self.jobs.items() if job.played >= _FEWEST}
-        self._is_together = all(each.is_together for each in runs.values()) and any(
-            each.won.any() for each in runs.values()
-        )
         for node, each in runs.items():
-            wins = each.won.sum(axis=1) if self._is_together else each.won[:, self.seat]
-            worth = each.average(wins if self.is_share else each.scores[:, self.seat], self.is_share)
+            if each.is_by_score == self.is_share:  # Score counts, and none of these games gave one.
+                continue
+            self._draws = self._draws or each.draws_note
+            worth = each.average(self.sign * each.payoff[:, self.seat], self.is_share)
             if worth.value == worth.value:
                 self.graph.nodes[node].update(worth=worth.value, low=worth.low, high=worth.high, games=len(each))
 
@@ -205,13 +199,17 @@ class Unfolding(TreeScene):
             return Drawing(
                 f"The game is over. {outcome}" if outcome else "The moves ahead would give secrets away. Take a seat"
             )
-        self.fair = 1 / self.game.players if self.is_share and not self._is_together else root.get("worth", 0.5)
+        self.fair = 1 / self._sides if self.is_share and self._sides > 1 else root.get("worth", 0.5)
         played = [facts for facts in nodes if "games" in facts]
         what = f"Figures are {who}'s {'chance of winning' if self.is_share else 'score'} if {bot_name(self.bot)} bots play on"
         if played:
             doubt = max(facts["high"] - facts["low"] for facts in played) / 2
             what += f", within {figure(doubt, self.is_share).replace('%', ' points')}"
-        notes = [what, "click a position to unfold it, and point at it for its board"]
+        notes = [
+            self._contradiction or what,
+            *filter(None, [self._draws]),
+            "click a position to unfold it, and point at it for its board",
+        ]
         notes += [f"it shows what {who} knows, so rivals' moves, and what they bring, rest on a guess"] * bool(
             self.guess
         )

@@ -70,7 +70,9 @@ def barely_play(runs: "Runs") -> str:
     is_general = all(bot.partition(":")[0] in ("random", "greedy", "search") and bot not in own for bot in runs.bots)
     if not is_general or len(runs) < _FEWEST_GAMES or runs.job.match.start is not opening:
         return ""
-    scores = runs.scores[np.isfinite(runs.scores)]
+    scores = runs.scores[
+        np.isfinite(runs.scores) & (runs.sign > 0)
+    ]  # Where the lowest is best, 0 is no sign of idling.
     lead = f"These figures say little, since {listed(dict.fromkeys(runs.bots))} bots barely play this game"
     if not own:
         is_idle = len(scores) and np.mean(scores == 0) > 0.9

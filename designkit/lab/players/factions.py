@@ -20,7 +20,7 @@ from designkit.lab.metrics import SECONDS_TO_LOOK
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, gap, span
-from designkit.results.findings import Finding, findings_of
+from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.sampling import sample_positions
 
@@ -138,13 +138,25 @@ class Factions(Result):
         self.runs, self.metric = runs, metric
         self._places, self.values = values_of(runs, metric)
         self.is_share = not runs.is_by_score
-        self._won = runs.won.any(axis=1, keepdims=True) + 0.0 * runs.won if runs.is_together else runs.won
-        self._counted = self._won if self.is_share else runs.scores
-        self.fair = float(np.nanmean(self._counted[self._places >= 0]))
+        runs.require_payoffs()
+        self._won, self._counted = runs.won, runs.sign * runs.payoff
+        self.fair = self._fair()
         self._games = [int((self._places == at).any(axis=1).sum()) for at in range(len(self.values))]
         self.is_adjusted = True
         """False where the values cannot be told from the seats or the bots."""
         self._fit = self._fitted(self._counted)
+
+    def _fair(self) -> float:
+        """The mean of the seats; or of the sides, where each value goes with a size of team, as a traitor does."""
+        is_known, weights = (self._places >= 0) & np.isfinite(self._counted), np.ones(self._places.shape)
+        if self.runs.game._has_teams:
+            seats = range(self.runs.game.players)
+            sizes = np.array(
+                [[len(team) for seat in seats for team in teams if seat in team] for teams in self.runs.teams]
+            )
+            if all(np.ptp(sizes[self._places == at]) == 0 for at in range(len(self.values))):
+                weights = 1 / sizes
+        return float(np.average(self._counted[is_known], weights=weights[is_known])) if is_known.any() else np.nan
 
     def _fitted(self, results: Any) -> _Fit:
         runs = self.runs
@@ -162,7 +174,7 @@ class Factions(Result):
 
     @cached_property
     def _usual(self) -> dict[Any, stats.Estimate]:
-        return dict(sorted(self.estimates().items(), key=lambda each: -each[1].value))
+        return dict(sorted(self.estimates().items(), key=lambda each: -self.runs.sign * each[1].value))
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -209,7 +221,8 @@ class Factions(Result):
         elif self.metric != "bot" and self.metric not in runs.factions:
             lines.append(f"A seat's {name} comes of how it played, so it may be a sign of winning and not a cause.")
         taken_out = " The seats' own advantage is taken out." * (self.is_adjusted and runs.game.players > 1)
-        return findings_of(*lines, source=f"From {runs.caption.in_words()}.{taken_out}", cautions=runs.cautions)
+        source = f"From {Caption(*runs.caption.parts, runs.draws_note).in_words()}.{taken_out}"
+        return findings_of(*lines, source=source, cautions=runs.cautions)
 
     def readable(self) -> pd.DataFrame:
         rows = [

@@ -14,6 +14,7 @@ from designkit.engine.scheduler import advance
 from designkit.lab.players.learn_report import Learned
 from designkit.lab.players.strategies import Examination, Findings
 from designkit.lab.study import Stream, Study, complete
+from designkit.lab.withheld import unless_contradicted
 from designkit.learning import bot_cache
 from designkit.learning.league import League
 from designkit.learning.practice import Effort
@@ -97,7 +98,7 @@ def stream_learn(
             so_far()  # A widget that has moved on does not ask for it, and the bot must be kept all the same.
         yield 1.0, so_far
 
-    return study
+    return unless_contradicted(require_game(game), study)
 
 
 def learn(

@@ -56,7 +56,7 @@ class Learned(Result):
         self._games, self.has_had_heats = league.games, league.has_had_heats
         self.dropped = [league.finished(other, other.name) for other in league.others]
         """The starts that were left behind, which more training plays against."""
-        self._fair = 0.0 if self._aim.by_score or self._aim.is_together else 1 / self.game.players
+        self._fair = 0.0 if self._aim.by_score or self._aim.is_together else 1 / self._aim.sides
 
     @property
     def _findings(self) -> Findings:
@@ -76,7 +76,10 @@ class Learned(Result):
         return what_counts(runs, self._aim, bot)
 
     def _estimate(self, values: Any) -> stats.Estimate:
-        return (stats.mean if self._aim.by_score else stats.share)(values)
+        """To be shown, so a table's score is as the game gives it, even where the lowest is best."""
+        if not self._aim.by_score:
+            return stats.share(values)
+        return stats.mean(np.multiply(values, self._aim.sign if self._aim.is_together else 1))
 
     def _edge(self, rival: str) -> stats.Estimate:
         """How much better than that bot it does, on the same deals."""
@@ -95,7 +98,7 @@ class Learned(Result):
         """
         rows = {}
         for name, runs in self._findings.against.items():
-            lead = runs.scored_by(runs.bots[0]) if self._aim.is_together else lead_of(runs, "learned")
+            lead = runs.scored_by(runs.bots[0]) if self._aim.is_together else self._aim.sign * lead_of(runs, "learned")
             rows[name] = (*self._estimate(self._own(runs, runs.bots[0]))[:3], len(runs), lead.mean())
         return pd.DataFrame.from_dict(
             rows, orient="index", columns=["won", "low", "high", "games", "lead"]
@@ -126,7 +129,9 @@ class Learned(Result):
             for name, drawn in self._findings.portraits.items()
         ]
         table = pd.DataFrame(rows, columns=["name", "description", "won", "low", "high", "predicts"])
-        return table.sort_values("won", ascending=False, kind="stable", ignore_index=True)
+        return table.sort_values(
+            "won", ascending=self._aim.is_together and self._aim.sign < 0, kind="stable", ignore_index=True
+        )
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
@@ -167,8 +172,9 @@ class Learned(Result):
             return f"A table of the learned bot {verb} {self._figure('learned')}; of {rival}, {self._figure(rival)}"
         if self._aim.by_score:
             return f"The learned bot's lead over {rival} is {self._figure(rival)} a game"
-        fair = f"; a fair share is {percent(self._fair)}" * (self.game.players > 2)
-        return f"The learned bot wins {self._figure(rival)} of games against {rival}{fair}"
+        draws = self._findings.against[rival].draws_note
+        fair = f"; a fair share is {percent(self._fair)}" * (self._aim.sides > 2)
+        return f"The learned bot wins {self._figure(rival)} of games against {rival}{fair}" + f"; {draws}" * bool(draws)
 
     @property
     def _outscores_random(self) -> bool:

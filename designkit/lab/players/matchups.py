@@ -47,10 +47,12 @@ class Matchups(Result):
         for own, other in permutations(range(runs.game.players), 2):
             if self.is_share:
                 both = runs.won[:, own] + runs.won[:, other]
-                nobody = np.full(len(runs), 0.5 if runs.game.players == 2 else np.nan)
+                nobody = np.full(len(runs), 0.5 if runs.fair_share == 0.5 else np.nan)
                 result = np.divide(runs.won[:, own], both, out=nobody, where=both > 0)
             else:
-                result = runs.scores[:, own] - runs.scores[:, other]
+                result = runs.payoff[:, own] - runs.payoff[:, other]
+            if runs.game._has_teams:
+                result[[any(own in team and other in team for team in teams) for teams in runs.teams]] = np.nan
             columns = {"ours": places[:, own], "theirs": places[:, other], "own": own, "other": other, "result": result}
             parts.append(pd.DataFrame(columns).rename_axis("game").reset_index())
         met = pd.concat(parts).dropna()

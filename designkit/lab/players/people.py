@@ -128,11 +128,7 @@ def costly_moves(choices: Sequence[Choice], bot: BotChoice, games: int, progress
     rows, z = [], stats.strict_z(max(1, len(trials)), stats.ALPHA)
     for (number, before, pair), theirs, advised in zip(trials, runs[::2], runs[1::2], strict=True):
         seat, is_share = before.state.seat, not theirs.is_by_score
-        results = [
-            each.scores[:, seat] if not is_share else each.won.sum(axis=1) if each.is_together else each.won[:, seat]
-            for each in (advised, theirs)
-        ]
-        lost = (stats.share_difference if is_share else stats.mean)(results[0] - results[1], z)
+        lost = (stats.share_difference if is_share else stats.mean)(advised.payoff[:, seat] - theirs.payoff[:, seat], z)
         rows.append(
             (number, before.id, before.state.turn, *(before.game.label(before.state, move) for move in pair), *lost[:3])
         )

@@ -50,10 +50,10 @@ def lead_of(runs: Runs, bot: str) -> Any:
 
 
 def what_counts(runs: Runs, aim: Aim, bot: str) -> Any:
-    """Game by game: a seat's share of the win, the table's win, the lead or the score."""
+    """Game by game: higher being better: a side's share of the win, the table's win, the lead or the score."""
     if aim.by_score:
-        return runs.scored_by(bot) if aim.is_together else aim.sign * lead_of(runs, bot)
-    return runs.won.sum(axis=1) if aim.is_together else runs.won_by(bot)
+        return aim.sign * (runs.scored_by(bot) if aim.is_together else lead_of(runs, bot))
+    return runs.paid_to(bot) if not aim.is_together else runs.won_by(bot)
 
 
 def meeting(league: Tournament, aim: Aim, name: str, other: str) -> Any:
@@ -112,7 +112,7 @@ class Examination:
 
     def _job(self, rival: BotChoice, games: int) -> Job:
         lineup = [rival if self.aim.is_together else self.bot, *[rival] * (self.game.players - 1)]
-        return Job.of(self.game, games - games % self.game.players or self.game.players, lineup, self.seed, rotate=True)
+        return Job.between(self.game, games - games % self.game.players or self.game.players, lineup, self.seed)
 
     def _search(self) -> tuple[str, int]:
         """Which search to play, and in how many games."""
@@ -158,7 +158,7 @@ class Examination:
         entrants: dict[str, BotChoice] = {**bots}
         if len(bots) < 2 or league.yardstick not in ("greedy", "random"):
             entrants[_name_of(league.yardstick)] = _renamed(league.yardstick)
-        meetings = tournament_jobs(game, entrants, self.games, self.seed + 1, None, self.aim.is_together)
+        meetings = tournament_jobs(game, entrants, self.games, self.seed + 1, None, self.aim.sides)
         yield from self._play(list(meetings.values()), _LEAGUE)
         if self.stop.is_set():
             return None

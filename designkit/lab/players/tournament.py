@@ -20,11 +20,12 @@ from designkit.engine.job import Job
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, complete, together
-from designkit.play.observers import random_ends, wins_together
+from designkit.lab.withheld import unless_contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.game import Game
+from designkit.rules.payoff import opening_sides
 from designkit.rules.referee import require_game
 
 _ELO = 400 / math.log(10)
@@ -43,6 +44,21 @@ def _quasi_variances(covariance: Any) -> Any:
     return np.exp(optimize.least_squares(lambda logs: np.logaddexp(logs[a], logs[b]) - gaps, start).x)
 
 
+def _evenly(results: list[Any]) -> Any:
+    return np.concatenate([each[: min(map(len, results))] for each in results])
+
+
+def _share_of(runs: Runs, bot: str) -> Any:
+    """Partners hold one share between them, so only the first of each side is counted."""
+    counted = np.fromiter(runs.seated(), object).reshape(runs.won.shape) == bot
+    if runs.game._has_teams:
+        counted &= [
+            [any(seat == team[0] for team in teams) for seat in range(runs.game.players)] for teams in runs.teams
+        ]
+    shares = runs.shares_with_draws.reshape(runs.won.shape)
+    return (shares * counted).sum(axis=1) if not runs.is_together else np.full(len(runs), counted.mean())
+
+
 class Tournament(Result):
     """What `tournament` returns. `runs` has each line-up's games, and `pairs` each bot's share against each other."""
 
@@ -59,19 +75,13 @@ class Tournament(Result):
         return [name for name, runs in self.runs.items() if set(runs.bots) == {bot, other}]
 
     def shares(self, bot: str, other: str) -> Any:
-        """Game by game, the part of the win that went to this bot's seats. A game that nobody won is shared."""
-        shares = []
-        for runs in map(self.runs.__getitem__, self.meetings(bot, other)):
-            seats = runs.bots.count(bot)
-            shares.append(np.where(runs.won.any(axis=1), runs.won_by(bot) * seats, seats / len(runs.bots)))
-        return np.concatenate([share[: min(map(len, shares))] for share in shares])
+        """Game by game, the part of the win that went to this bot's sides. A game that nobody won is shared."""
+        return _evenly([_share_of(self.runs[name], bot) for name in self.meetings(bot, other)])
 
     def leads(self, bot: str, other: str) -> Any:
-        """Game by game, how far this bot's seats outscored the other's."""
-        leads = [
-            self.runs[name].scored_by(bot) - self.runs[name].scored_by(other) for name in self.meetings(bot, other)
-        ]
-        return np.concatenate([lead[: min(map(len, leads))] for lead in leads])
+        """Game by game, how far this bot's seats did better in score than the other's."""
+        meetings = [self.runs[name] for name in self.meetings(bot, other)]
+        return _evenly([runs.paid_to(bot) - runs.paid_to(other) for runs in meetings])
 
     def _results(self, bot: str, other: str) -> Any:
         return self.leads(bot, other) if self._by_score else self.shares(bot, other)
@@ -132,7 +142,7 @@ class Tournament(Result):
         if self._alone:
             rows = [
                 (
-                    *stats.share(runs.won.sum(axis=1), runs.z)[:3],
+                    *stats.share(runs.won.mean(axis=1), runs.z)[:3],
                     runs.seats.score.mean(),
                     runs.games.turns.mean(),
                     len(runs),
@@ -143,7 +153,8 @@ class Tournament(Result):
                 rows, pd.Index(self.bots, name="bot"), ["won", "low", "high", "score", "turns", "games"]
             )
             order = ["score", "won", "turns"] if self._by_score else ["won", "score", "turns"]
-            return table.round(12).sort_values(order, ascending=[False, False, True])
+            is_less_better = {"won": False, "score": self._any.sign < 0, "turns": True}
+            return table.round(12).sort_values(order, ascending=[is_less_better[name] for name in order])
         rating, error = self._mean_leads() if self._by_score else self._ratings()
         shares = [np.concatenate([self.shares(a, b) for b in self.bots if b != a]) for a in self.bots]
         columns = {"rating": rating, "low": rating - self._any.z * error, "high": rating + self._any.z * error}
@@ -182,11 +193,16 @@ class Tournament(Result):
     @property
     def _caption(self) -> Caption:
         how = "each bot in every seat" if self._alone else "two bots to a table, seats rotated"
+        how = (
+            "two bots to a table, each playing every team in turn"
+            if self._any.match.by_side and not self._alone
+            else how
+        )
         return Caption(counted(sum(map(len, self.runs.values())), "game"), how)
 
     def found(self) -> list[Finding]:
         scale = " Score is what counts." if self._by_score else " A rating 200 higher takes about three wins in four."
-        scale = "" if self._alone else scale
+        scale = ("" if self._alone else scale) + " The lowest score is best." * (self._any.sign < 0)
         is_told = not self.cycle or (not self._alone and self.table.index[0] in self.cycle)
         cycle = [] if is_told else [f"{self._cycle_in_words}. Ratings hide that."]
         doubts = dict.fromkeys(doubt for runs in self.runs.values() for doubt in runs.doubts)
@@ -242,22 +258,19 @@ class Tournament(Result):
         return look_up("line-up", side, self.runs).replay(game)
 
 
-def _is_cooperative(game: Game) -> bool:
-    return wins_together(game, [end for end, _, _ in random_ends(game, 40)])
-
-
 def tournament_jobs(
-    game: Game, entrants: dict[str, BotChoice], games: int, seed: int, max_turns: int | None, is_cooperative: bool
+    game: Game, entrants: dict[str, BotChoice], games: int, seed: int, max_turns: int | None, sides: int
 ) -> dict[str, Job]:
     players, jobs = game.players, {}
-    if is_cooperative:
+    if sides == 1:
         lineups = [[name] * players for name in entrants]
-    else:  # At an odd table, each bot has the extra seat half of the time.
-        orders = [pair[::way] for pair in combinations(entrants, 2) for way in (1, -1)[: 1 + players % 2]]
+    else:  # With an odd number of sides, each bot has the extra one half of the time.
+        orders = [pair[::way] for pair in combinations(entrants, 2) for way in (1, -1)[: 1 + sides % 2]]
         lineups = [[order[seat % 2] for seat in range(players)] for order in orders]
-        games = math.ceil(games / (1 + players % 2) / players) * players
+        a_rotation = math.lcm(players, sides)
+        games = math.ceil(games / (1 + sides % 2) / a_rotation) * a_rotation
     for names in lineups:
-        jobs[", ".join(names)] = job = Job.of(game, games, [entrants[name] for name in names], seed, max_turns, True)
+        jobs[", ".join(names)] = job = Job.between(game, games, [entrants[name] for name in names], seed, max_turns)
         job.bot_names = names
     return jobs
 
@@ -276,9 +289,10 @@ def stream_tournament(
     require_game(game)
     if not 2 <= len(entrants) <= 20:
         raise SettingError(f"A tournament takes 2 to 20 different bots, not {len(entrants)}.")
-    is_cooperative = _is_cooperative(game) if cooperative is None else cooperative
-    jobs = tournament_jobs(game, entrants, whole_number("games", games), seed, max_turns, is_cooperative)
-    return together(list(jobs.values()), partial(Tournament, list(entrants), jobs), workers)
+    is_overruled = cooperative is not None and not game._has_teams
+    sides = (1 if cooperative else game.players) if is_overruled else len(opening_sides(game))
+    jobs = tournament_jobs(game, entrants, whole_number("games", games), seed, max_turns, sides)
+    return unless_contradicted(game, together(list(jobs.values()), partial(Tournament, list(entrants), jobs), workers))
 
 
 def tournament(
@@ -294,7 +308,8 @@ def tournament(
 ) -> Tournament:
     """Each pair of bots plays `games` games, in alternate seats that rotate. By default, every bot that has a name.
 
-    In a co-op, each bot fills the table in turn. `cooperative` says so, where random play does not show it.
+    Where there are `teams`, each is played by one bot. In a co-op, each bot fills the table in turn; `cooperative` says
+    that a game is one, if it declares no teams and random play does not show it.
     `bots` lists those who take part. `game`, `seed`, `workers`, `max_turns` and `progress` are as for `simulate`.
     """
     return complete(stream_tournament(game, bots, games, seed, workers, max_turns, cooperative), progress)
