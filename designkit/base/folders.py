@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 _START = r"(?<![\w.~/\\<…+])(?:file://)?"
@@ -35,3 +35,11 @@ def without_folders(data: Any, designs: Sequence[Path] = ()) -> Any:
         text = _spelt(folder).sub(".", text)
     text = _FOLDERS.sub(_beyond_the_last_folder, text)
     return _spelt(Path.home()).sub("…", text) if Path.home().name else text
+
+
+def as_file_name(value: Any) -> Any:
+    """A rule's value, for showing: if it is a whole path, on any system, only its last part."""
+    if isinstance(value, tuple | list):
+        return tuple(map(as_file_name, value))
+    is_path = isinstance(value, os.PathLike) or (isinstance(value, str) and re.match(r"(/|~/|\w:[/\\]|\\\\)\S", value))
+    return PureWindowsPath(value).name if is_path else value  # It takes either kind of slash.

@@ -76,8 +76,7 @@ def print_and_play(
     variant = _to_print(game, settings or [], as_written, own_class)
     require_writable(out, force, "--force")
     earlier = starters.only_cards(since) if since and starters.is_a_spreadsheet(since) else since
-    written = designkit.print_and_play(variant, out, paper, overwrite=force, backs=backs, bleed=bleed, since=earlier)
-    typer.echo(f"Wrote {written}. Print it at 100%{', on both sides, turned on the long edge' * backs}.")
+    designkit.print_and_play(variant, out, paper, overwrite=force, backs=backs, bleed=bleed, since=earlier)
 
 
 def cards(

@@ -24,6 +24,10 @@ from_files: set[str] = set()
 from_sheets: set[str] = set()
 """What the designer's own sheets say too."""
 _MOST_MEGABYTES, _MOST_USED = 50, 2000
+_EDITORS_OWN = re.compile(
+    rb'<!--.*?-->|<metadata\b[^>/]*>.*?</metadata>|\s(?:sodipodi:(?:docname|docbase|absref)|inkscape:export-filename)="[^"]*"',
+    re.DOTALL,
+)
 _BY_PATH = re.compile(r'(<image\b[^>]*?\s(?:xlink:)?href=")(?!data:)([^"]+)')
 
 
@@ -75,7 +79,9 @@ def address_of(name: str, pixels: int, folder: Path | None = None) -> str:
 @lru_cache(maxsize=256)
 def _address(file: Path, pixels: int, _changed: int, _size: int) -> str:
     content, kind = read_bytes(file, _MOST_MEGABYTES), KINDS[file.suffix.lower()]
-    if kind != "svg+xml":
+    if kind == "svg+xml":  # Editors keep comments, and the names of files and folders, in what they save.
+        content = _EDITORS_OWN.sub(b"", content)
+    else:
         from PIL import Image, ImageOps
 
         try:
@@ -86,6 +92,7 @@ def _address(file: Path, pixels: int, _changed: int, _size: int) -> str:
                     image = image.convert("I").point(lambda grey: grey / 257).convert("L")
                 kind = "png" if "A" in image.mode or "transparency" in image.info else "jpeg"
                 (image := image.convert("RGBA" if kind == "png" else "RGB")).thumbnail((pixels, pixels))
+                image.info.pop("comment", None)  # Pillow would copy it.
                 image.save(smaller := io.BytesIO(), kind, quality=90)
         except (OSError, ValueError, Image.DecompressionBombError):
             raise FileError(f"{file.name} is damaged, too large, or not a picture.") from None

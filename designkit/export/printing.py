@@ -4,14 +4,15 @@ import inspect
 import json
 import os
 import re
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from designkit.base.assets import asset
-from designkit.base.cautions import caution
+from designkit.base.cautions import caution, told_of
 from designkit.base.errors import FileError, SettingError, suggest
 from designkit.base.files import PathLike, require_writable, user_path, write_atomically
-from designkit.base.words import capital, counted, plain, spoken, title_of
+from designkit.base.folders import as_file_name
+from designkit.base.words import capital, counted, listed, plain, spoken, title_of
 from designkit.draw.decks import Deck, decks_of
 from designkit.draw.palette import FAINT, INK
 from designkit.draw.photos import IN_PRINT, with_pictures
@@ -25,9 +26,9 @@ from designkit.export.imposition import Imposer
 from designkit.export.typesetting import FONTS, doubt_the_letters, typeset
 from designkit.files.variant_file import load_variant
 from designkit.lab.variants.variations import shown
+from designkit.play.outgoing import changes_told
 from designkit.play.playthrough import Playthrough
 from designkit.rules.game import Game, View, overrides
-from designkit.rules.naming import changes_in, usual_table
 from designkit.rules.referee import require_game
 from designkit.sheets.components import Components
 
@@ -61,37 +62,6 @@ def page_pictures(game: Game, paper: str) -> list[Svg]:
     return [with_pictures(page, IN_PRINT) for page in imposer.pictures(_title(game))]
 
 
-def _table_change(game: Game, name: str, table: Components) -> str:
-    """Told by the rows in play and the columns that the cards show, and by nothing else of the sheet."""
-    deck, usual = next((deck for deck in decks_of(game) if deck.rule == name), None), usual_table(game, name)
-    if deck and isinstance(usual, Components) and usual.header == table.header:
-        names = {key for key, row in deck.rows.items() if deck.copies(row)}
-        old, new = (
-            each.only(deck.shown_columns, [at for at, key in enumerate(each.names) if key in names])
-            for each in (usual, table)
-        )
-        if old and new and (change := new.changes_from(old, name)):
-            return change
-    return f"{name} changed"
-
-
-def _without_folders(value: Any) -> Any:
-    if isinstance(value, tuple | list):
-        return tuple(map(_without_folders, value))
-    is_path = isinstance(value, os.PathLike) or (isinstance(value, str) and re.match(r"(/|~/|\w:[/\\]|\\\\)\S", value))
-    return PureWindowsPath(value).name if is_path else value  # It takes either kind of slash.
-
-
-def _changes(game: Game) -> dict[str, str]:
-    changes = changes_in(game)
-    for name in changes:
-        if isinstance(value := game.table(name), Components):
-            changes[name] = _table_change(game, name, value)
-        elif not game.rules[name].read or isinstance(value, str | os.PathLike):
-            changes[name] = f"{name}={_without_folders(value)!r}"
-    return changes
-
-
 def _value(game: Game, name: str, change: str | None) -> str:
     value = game.table(name)
     if game.rules[name].read and change:
@@ -100,7 +70,7 @@ def _value(game: Game, name: str, change: str | None) -> str:
         return f"{counted(len(wanted_from(deck)), 'kind')} of card, printed here"
     if isinstance(value, Components):
         return counted(len(value), "row")
-    return plain(value) if value is None or isinstance(value, bool) else shown(_without_folders(value))
+    return plain(value) if value is None or isinstance(value, bool) else shown(as_file_name(value))
 
 
 def _title(game: Game) -> str:
@@ -108,7 +78,7 @@ def _title(game: Game) -> str:
 
 
 def _rules_sheet(game: Game, note: str) -> dict[str, Any]:
-    changed = _changes(game)
+    changed = changes_told(game)
     variant = f"{type(game).__name__}({', '.join(changed.values())})"
     about = next(
         (base.__doc__ for base in type(game).__mro__ if base.__doc__ and base is not Game and issubclass(base, Game)),
@@ -184,6 +154,8 @@ def print_and_play(
     }
     doubt_the_letters("".join([str(data), *pages.values()]))
     template = asset("widgets", "print.typ").read_text(encoding="utf-8")
-    return write_atomically(
+    written = write_atomically(
         path, typeset(template, {**pages, "data.json": json.dumps(data)}, format="pdf", pdf_tags=False), overwrite
     )
+    held = [f"Its {deck.rule} show {listed(deck.shown_columns)}." for deck in decks]
+    return told_of(written, [*held, f"Print it at 100%{', on both sides, turned on the long edge' * bool(backs and cards)}."])

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from designkit.base.cautions import gathered_cautions
 from designkit.base.errors import DesignkitError
-from designkit.base.folders import without_folders
+from designkit.base.folders import as_file_name, without_folders
 from designkit.base.words import counted, listed
 from designkit.draw.decks import decks_of
 from designkit.draw.photos import from_sheets, is_a_picture
@@ -212,18 +212,25 @@ def state_that_goes(game: Game, state: State) -> State:
     return state.copy()
 
 
-def changes_told(game: Game) -> list[str]:
-    """How it differs from its defaults, naming no file, and no row or column that stays behind."""
-    tables, words = outgoing_tables(game), []
-    for name, value in game.changed_rules().items():
+def changes_told(game: Game) -> dict[str, str]:
+    """For each rule that is not at its default, in words that name no folder, and no row or column that stays behind."""
+    tables, told = outgoing_tables(game), changes_in(game)
+    for name in told:
         if name not in tables:
-            words.append(f"its own {name}" if game.rules[name].read else change_in(name, value, None, False))
+            is_read = game.rules[name].read and not isinstance(getattr(game, name), str)
+            told[name] = (
+                f"{name} changed" if is_read else change_in(name, as_file_name(getattr(game, name)), None, False)
+            )
             continue
         table, usual, edits = tables[name], usual_table(game, name), None
-        if isinstance(usual, Components) and usual.names == value.names and usual.header == value.header:
-            edits = table.changes_from(cut(usual, withheld(game)[name]), name)
-        words.append(edits or f"{counted(len(table), 'row')} of {name}")
-    return without_folders(words)
+        if isinstance(usual, Components) and set(table.header) <= set(usual.header):
+            going = set(table.names)
+            if same := [at for at, row in enumerate(usual.names) if row in going]:
+                edits = table.changes_from(
+                    cut(usual, withheld(game)[name]._replace(rows=frozenset())).only(table.header, same), name
+                )
+        told[name] = edits or f"{name} changed"
+    return told
 
 
 def name_in_play(game: Game) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import plotly.io
 
 from designkit.base.errors import BrokenGameError
-from designkit.base.folders import without_folders
+from designkit.base.folders import as_file_name, without_folders
 from designkit.base.words import listed
 from designkit.lab.players.competence import best_quick_bot
 from designkit.lab.result import Result
@@ -90,11 +90,16 @@ def _rules(game: Game, baseline: Game) -> str:
     rows = []
     for name, rule in game.rules.items():
         value, before = getattr(game, name), getattr(baseline, name)
-        was = f" (was {escape(shown(before))})" * (value != before)
+        was = f" (was {escape(shown(as_file_name(before)))})" * (value != before)
         if rule.read:  # A table is named by its file, or by the rows that it lacks.
             value, was = "a table", " (changed)" * (value != before)
-        cells = (escape(name), f"<b>{escape(shown(value))}</b>{was}", rule.mark, escape(f"{rule.sentence}. {rule.why}"))
+        cells = (
+            escape(name),
+            f"<b>{escape(shown(as_file_name(value)))}</b>{was}",
+            rule.mark,
+            escape(f"{rule.sentence}. {rule.why}"),
+        )
         rows.append("<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in cells) + "</tr>")
     table = f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>'
-    title = escape(f"{type(game).__name__}({', '.join(changes_told(game))})")
+    title = escape(f"{type(game).__name__}({', '.join(changes_told(game).values())})")
     return without_folders(f'<details class="rules"><summary>The rules of {title}</summary>{table}</details>')

@@ -44,7 +44,7 @@ class ShareTab(widgets.VBox):
         ]
         super().__init__([*(widgets.HBox(row).add_class("dk-settings") for row in rows), self.status])
 
-    def _button(self, label: str, action: Callable[[], str]) -> widgets.Button:
+    def _button(self, label: str, action: Callable[[], str | None]) -> widgets.Button:
         def clicked(_button: object) -> None:
             self.status.value = '<div class="dk-notice" role="status">Working…</div>'
             try:
@@ -58,9 +58,8 @@ class ShareTab(widgets.VBox):
         button.on_click(clicked)
         return button
 
-    def _save(self) -> str:
+    def _save(self) -> None:
         save_variant(self.bench.game, self.variant_file.value.strip(), self.note.value, self.overwrite.value)
-        return ""
 
     def _open(self) -> str:
         path, kind = self.variant_file.value.strip(), type(self.bench.game)
@@ -81,9 +80,9 @@ class ShareTab(widgets.VBox):
         write_game_page(path, bench.game, self.note.value, parts, Playing(), self.overwrite.value)
         return "The table and the results go as they stand."
 
-    def _print(self) -> str:
+    def _print(self) -> None:
         path, paper = self.print_file.value.strip(), self.paper.value
-        saved = print_and_play(
+        print_and_play(
             self.bench.game,
             path,
             paper,
@@ -93,4 +92,3 @@ class ShareTab(widgets.VBox):
             bleed=_BLEED * self.bleed.value,
             since=self.bench.baseline if self.only_changes.value else None,
         )
-        return f"Saved as {saved}. Print it at 100%."

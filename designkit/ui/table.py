@@ -8,8 +8,10 @@ from weakref import WeakKeyDictionary
 
 import traitlets
 
+from designkit.base.cautions import told_of
 from designkit.base.errors import SettingError, explain
 from designkit.base.files import PathLike, require_ending, write_atomically
+from designkit.base.words import counted
 from designkit.bots import BotChoice
 from designkit.bots.kept import KeptBot
 from designkit.engine.rules_code import code_digest
@@ -17,6 +19,7 @@ from designkit.lab.graphs.moves import MoveGraph
 from designkit.lab.graphs.unfolding import Unfolding
 from designkit.lab.players.learn import stream_learn
 from designkit.learning.bot_cache import at_a_table, is_untrained
+from designkit.play.outgoing import account_of
 from designkit.play.playtest import Sitting, plays_alike, playtest_text
 from designkit.play.playthrough import Playthrough, Viewer
 from designkit.play.saved import playthrough_in
@@ -159,7 +162,9 @@ class Table(Screen, Panel):
         for each in sittings:  # One may have been loaded, or played before a function was edited.
             if all(plays_alike(each.play, end) for end in each.play.branches):
                 each.code = code_digest(each.play.game)
-        return write_atomically(path, playtest_text(player, sittings).encode(), overwrite)
+        held = f"It holds {counted(sum(not each.is_blank for each in sittings), 'game')}, with every seat's notes."
+        written = write_atomically(path, playtest_text(player, sittings).encode(), overwrite)
+        return told_of(written, [held, *account_of(self.game)])
 
     def on_path(self, scene: Unfolding, node: int) -> None:
         if not (path := scene.graph.nodes[node]["path"]):

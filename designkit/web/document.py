@@ -111,7 +111,10 @@ def whole_page(title: str, main: str, python: str) -> str:
 
 def write_game_page(path: Path, game: Game, note: str, parts: list[Part], playing: Playing, overwrite: bool) -> Path:
     python, title = runtime_for(parts, playing), title_of(type(game).__name__)
-    about, account = f"With {listed(changes)}. " if (changes := changes_told(game)) else "", take_account(parts)
+    about, account = (
+        f"With {listed(changes.values())}. " if (changes := changes_told(game)) else "",
+        take_account(parts),
+    )
     main = f"<h1>{escape(title)}</h1><p>{escape(about + note)}</p>" + "".join(markup(*part) for part in parts)
     return told_of(write_atomically(path, whole_page(title, main, python).encode(errors="replace"), overwrite), account)
 

@@ -56,5 +56,5 @@ def replay_of(table: Screen) -> dict[str, Any]:
     # The end would give the story away.
     opens_at = 0 if play.outcome and not play.here.note_for(viewer) else play.here.id
     if changes := changes_told(play.game):
-        notice = f"{notice} It is played with {listed(changes)}.".strip()
+        notice = f"{notice} It is played with {listed(changes.values())}.".strip()
     return {"positions": positions, "pieces": list(pieces), "branches": tree, "here": opens_at, "notice": notice}

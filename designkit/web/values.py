@@ -5,18 +5,23 @@ import copy
 import dataclasses
 import io
 import pickle
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePath
 from types import FunctionType
 from typing import Any
 
 from designkit.base.errors import DesignkitError
 from designkit.base.folders import without_folders
+from designkit.base.words import spoken
+from designkit.bots.learned import LearnedBot, Training
 from designkit.play.code_words import are_rows, words_in_code
 from designkit.play.fingerprint import Cached, is_own_module
 from designkit.play.outgoing import Withheld, cut, outgoing_tables, withheld_cells
+from designkit.rules.cell_rules import tables_of
 from designkit.rules.game import Game
+from designkit.rules.naming import usual_table
 from designkit.rules.parts import fields_of, is_record
 from designkit.rules.rule import Rule
 from designkit.sheets.components import Components, Row, Schema, folded
@@ -39,6 +44,18 @@ def _namespaces(game: Game) -> list[dict[str, Any]]:
     return [*modules, *(function.__globals__ for function in functions)]
 
 
+def _words_left_behind(whole: Game, going: Game) -> set[str]:
+    """The headings and text of its tables, and of the usual ones, that do not go."""
+
+    def words(tables: Iterable[Any]) -> set[str]:
+        rows = (row for table in tables if isinstance(table, Components) for row in (table.header, *table.cells))
+        return {spoken(cell) for row in rows for cell in row if isinstance(cell, str)}
+
+    said = "\n".join(words(tables_of(going).values()))
+    known = words([*tables_of(whole).values(), *(usual_table(whole, name) for name in tables_of(whole))])
+    return {text for text in known if text not in said and any(map(str.isalpha, text))}
+
+
 class Values:
     """`game` is the one that goes: the designer's, with only what may go of its tables."""
 
@@ -52,6 +69,7 @@ class Values:
         self._headings = {column for table in tables.values() for column in table.header}
         beside = [each for home in namespaces for each in home.values() if isinstance(each, Components)]
         self._private = {*withheld_cells(whole), *(column for table in beside for column in table.hidden_columns)}
+        self._unsaid = _words_left_behind(whole, self.game)
 
     def rule_of(self, kind: type[Game], name: str) -> Rule:
         rule = kind.rules[name]
@@ -98,6 +116,10 @@ class Values:
             return text if (text := without_folders(thing, self.folders)) != thing else thing
         if kind is Components:
             return self._table(thing)
+        if kind is LearnedBot:  # Its weights go by names, which it made of whatever tables it has met.
+            unsaid = re.compile("|".join([*(rf"(?<!\w){re.escape(text)}(?!\w)" for text in self._unsaid), "(?!)"]))
+            weights = {name: row for name, row in thing.weights.items() if not unsaid.search(spoken(name))}
+            return dataclasses.replace(thing, weights=weights, training=Training(type(self.game).__name__))
         if kind is Row:
             return self._row(thing)
         if kind is Schema and thing.inferred_from:

@@ -15,15 +15,17 @@ from hypothesis import strategies as st
 from marked_design import ROWS, RULES, holds, marks_in, write_deck, write_design
 from nbformat import v4
 from PIL import Image
+from pypdf import PdfReader
 
 import designkit as dk
 from designkit.base.folders import without_folders
+from designkit.bots.learned import LearnedBot, Training
 from designkit.draw import faces, photos
 from designkit.draw.decks import decks_of
 from designkit.play.outgoing import outgoing_tables
 from designkit.web.notebook_cells import without_comments
 from designkit.web.playable import packed
-from designkit.web.values import CannotTravel
+from designkit.web.values import CannotTravel, Values
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -285,3 +287,29 @@ def test_a_remark_beside_a_total_does_not_make_it_a_card(tmp_path):
     (sheet := tmp_path / "deck.csv").write_text("Name,Copies,Playtest feedback\nEel,2,\nCrab,3,dull\nTotal,5,aim for 6")
     table = dk.Schema.of(sheet)(sheet)
     assert table.names == ["Eel", "Crab"] and table.notes_columns == ("Playtest feedback",)
+
+
+def test_a_print_of_a_variant_does_not_name_the_card_that_it_lacks(design):
+    kind = design()
+    write_deck(Path(), [*ROWS, ("MARKCUT", *ROWS[3][1:])])
+    game = kind(cards=[row for row in kind().cards.as_written() if row["Name"] != "MARKCUT"])
+    words = "".join(page.extract_text() for page in PdfReader(dk.print_and_play(game, "p.pdf")).pages)
+    assert "Rope" in words and "MARK" not in words
+
+
+def test_a_learned_bot_goes_with_nothing_that_it_learnt_of_notes_or_spare_cards(design):
+    names = ["the move is Rope", "the move is MARKDRAFT", "taken Artist fee is MARKFEE 200", "taken Cost"]
+    bot = LearnedBot(dict.fromkeys(names, 1), training=Training('Embers(cards without "MARKCUT")'))
+    going = Values(design()(), []).stand_in(bot)
+    assert list(going.weights) == ["the move is Rope", "taken Cost"] and "MARK" not in repr(going)
+
+
+def test_a_picture_goes_without_its_comments(tmp_path):
+    Image.new("RGB", (9, 9)).save(tmp_path / "a.jpg", comment="MARKJPEG")
+    (tmp_path / "a.svg").write_text(
+        '<svg sodipodi:docname="MARKNAME"><!-- MARKSVG --><metadata>MARKBY</metadata><g/></svg>'
+    )
+    jpeg, svg = (
+        base64.b64decode(photos.address_of(name, 9, tmp_path).partition(",")[2]) for name in ("a.jpg", "a.svg")
+    )
+    assert b"MARK" not in jpeg and svg == b"<svg><g/></svg>"
