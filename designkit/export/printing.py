@@ -158,4 +158,6 @@ def print_and_play(
         path, typeset(template, {**pages, "data.json": json.dumps(data)}, format="pdf", pdf_tags=False), overwrite
     )
     held = [f"Its {deck.rule} show {listed(deck.shown_columns)}." for deck in decks]
-    return told_of(written, [*held, f"Print it at 100%{', on both sides, turned on the long edge' * bool(backs and cards)}."])
+    return told_of(
+        written, [*held, f"Print it at 100%{', on both sides, turned on the long edge' * bool(backs and cards)}."]
+    )

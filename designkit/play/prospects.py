@@ -1,18 +1,20 @@
 """What one move can lead to, as its seat can know it: each kind of event, each ending, and what becomes of each number."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from designkit.base.errors import TooLargeError
 from designkit.base.words import capital, number, odds_in_words, percent, plain, seat_name, spoken
+from designkit.play.expand import Expansion
 from designkit.play.playthrough import Position
-from designkit.rules.branching import branches
-from designkit.rules.chance import stream
-from designkit.rules.dealer import Dealer, SeededDealer
+from designkit.rules.dealer import Dealer
 from designkit.rules.game import Move
 from designkit.rules.secrets import seat_fields, seen_by
+from designkit.rules.state import State
 
 _A_GLANCE, _GLANCE_SAMPLES, _MOST_TOLD = 250, 120, 6
 Fact = tuple[str, str]
@@ -49,8 +51,8 @@ def _changes(position: Position, before: dict[str, Any], after: Any) -> Iterator
         yield "the turn passes"
 
 
-def _facts(position: Position, before: dict[str, Any], move: Move, dealer: Dealer) -> list[Fact]:
-    game, state, listener = position.game, position.state.copy(), _Listener(dealer, position.forced)
+def _facts(position: Position, before: dict[str, Any], move: Move, start: State, dealer: Dealer) -> list[Fact]:
+    game, state, listener = position.game, start.copy(), _Listener(dealer, position.forced)
     game.redeal(state, state.seat, dealer)
     game.play(state, move, listener)
     facts = [("event", kind) for kind in listener.kinds] + [
@@ -59,54 +61,38 @@ def _facts(position: Position, before: dict[str, Any], move: Move, dealer: Deale
     return facts + ([("ending", plain(state.outcome.ending))] if state.outcome else [])
 
 
-class Prospects:
-    """`chances` is exact once `list_all` has succeeded, and otherwise from `samples`."""
-
+class Prospects(Expansion):
     def __init__(self, position: Position, move: Move, seed: int = 0) -> None:
         before = seen_by(position.game, position.state, position.state.seat)
-        self._action, self._seed = partial(_facts, position, before, move), seed
-        self._weights: Counter[Fact] = Counter()
-        self.samples: int | None = 0
-        self.ways = 0
+        super().__init__(partial(_facts, position, before, move), lambda _: position.state, tuple, seed=seed)
 
-    def list_all(self, widest: int) -> Iterator[None]:
-        weights: Any = Counter()
-        try:
-            for ways, way in enumerate(branches(self._action, widest), 1):
-                weights.update(dict.fromkeys(way.result, way.probability))
-                if way.probability * widest * 1000 < 1:  # At that rate there are far too many.
-                    return
-                yield
-                self.ways = ways
-        except TooLargeError:
-            return
-        self._weights, self.samples = weights, None
-
-    def sample(self, until: int) -> Iterator[None]:
-        while self.samples is not None and self.samples < until:
-            self._weights.update(self._action(SeededDealer(stream(b"prospect", self._seed, self.samples))))
-            self.samples += 1
-            yield
+    def list_if_few(self, widest: int) -> Iterator[object]:
+        """One very unlikely way shows that there are far too many."""
+        with contextlib.suppress(TooLargeError):
+            yield from takewhile(lambda chance: chance * widest * 1000 >= 1, self.list_all(widest))
 
     def chances(self, *kinds: str) -> dict[Fact, float]:
-        return {fact: weight / (self.samples or 1) for fact, weight in self._weights.most_common() if fact[0] in kinds}
+        weights: Any = Counter()
+        for way in self.ways.values():
+            weights.update({fact: way.probability for fact in way.result if fact[0] in kinds})
+        return dict(weights.most_common())
 
 
 def at_a_glance(position: Position, move: Move) -> str:
     """A line for the table, made in a moment."""
     prospects = Prospects(position, move)
-    for _ in (*prospects.list_all(_A_GLANCE), *prospects.sample(_GLANCE_SAMPLES)):
+    for _ in (*prospects.list_if_few(_A_GLANCE), *prospects.sample(_GLANCE_SAMPLES)):
         pass
     chances = prospects.chances("event", "ending")
     if all(chance > 1 - 1e-9 for chance in chances.values()):
         chances |= prospects.chances("change")
-    worded = odds_in_words if prospects.samples is None else percent
+    worded = odds_in_words if prospects.listed else percent
     parts = [
         (f"the game ends ({name})" if kind == "ending" else spoken(name))
         + f" {worded(round(chance, 3) or chance)}" * (chance < 1 - 1e-9)
         for (kind, name), chance in sorted(chances.items(), key=lambda each: each[1] > 1 - 1e-9)
     ]
     more = f" · and {len(parts) - _MOST_TOLD} more" * (len(parts) > _MOST_TOLD)
-    rough = f" (roughly, from {prospects.samples} tries)" * (prospects.samples is not None)
+    rough = f" (roughly, from {prospects.samples} tries)" * (not prospects.listed)
     label = position.game.label(position.state, move)
     return f"{label}: {capital(' · '.join(parts[:_MOST_TOLD]))}{more}{rough}" if parts else ""

@@ -28,12 +28,12 @@ class Outcomes(Chanced):
     """
 
     def __init__(self, position: Position, move: Move, prospects: Prospects, cut: bool) -> None:
-        game, state, samples = position.game, position.state, prospects.samples
+        game, state, samples = position.game, position.state, prospects.samples or None
         self.label, z = str(game.label(state, move)), stats.anytime_z(samples or 0) if cut else stats.Z
         self.source = (
             f"Sampled {counted(samples, 'time')}"
             if samples
-            else f"Exact, from {counted(prospects.ways, 'way')} that it can fall"
+            else f"Exact, from {counted(prospects.listed, 'way')} that it can fall"
         )
         self.source += f", as far as {seat_name(state.seat)} can know" * has_secrets(game, state)
         self._changes = Chanced()
@@ -89,9 +89,9 @@ def stream_outcomes(play: Playthrough, move: Any, samples: int = SAMPLES, seed: 
         def so_far() -> Outcomes:
             return Outcomes(position, move, prospects, stop.is_set())
 
-        for step, _ in enumerate(chain(prospects.sample(1), prospects.list_all(_WIDEST), prospects.sample(samples))):
+        for step, _ in enumerate(chain(prospects.sample(1), prospects.list_if_few(_WIDEST), prospects.sample(samples))):
             if not step % 200:
-                yield (prospects.samples or 0) / samples, so_far
+                yield prospects.samples / samples, so_far
                 if stop.is_set():
                     return
         yield 1.0, so_far

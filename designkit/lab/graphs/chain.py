@@ -152,7 +152,11 @@ class Exact(Result):
 
     @cached_property
     def endings(self) -> pd.Series:
-        ends = [(self.states[at].outcome.ending, self._visits[at]) for at in np.flatnonzero(self._over)]
+        ends = [
+            (state.outcome.ending, chance)
+            for state, chance in zip(self.states, self._visits, strict=True)
+            if state.outcome
+        ]
         return pd.DataFrame(ends, columns=["ending", "chance"]).groupby("ending").chance.sum()
 
     @cached_property

@@ -1,22 +1,13 @@
 """Looking ahead for one seat, from a guess at what it cannot see."""
 
-from collections.abc import Sequence
 from typing import Any
 
+from designkit.play.expand import BlindDealer
 from designkit.rules.chance import stream
-from designkit.rules.dealer import ScriptedDealer
 from designkit.rules.game import Game, Move
 from designkit.rules.parts import parts_of
 from designkit.rules.secrets import NOBODY, declared_unseen, masked, unseen_by
 from designkit.rules.state import State, frozen
-
-
-class BlindDealer(ScriptedDealer):
-    """Picks alike whatever order the options are in, since a designer's own redeal may leave the real order."""
-
-    def pick(self, verb: str, options: Sequence[Any], weights: Sequence[float] | None = None) -> int:
-        order = sorted(range(len(options)), key=lambda at: repr(options[at]))
-        return order[super().pick(verb, [options[at] for at in order], weights and [weights[at] for at in order])]
 
 
 class Guess:

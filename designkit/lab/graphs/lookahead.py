@@ -1,23 +1,21 @@
 """The moves and luck that lie ahead of one position, as a viewer can know them, worked out only when asked for."""
 
-import contextlib
 import time
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
 from itertools import zip_longest
 from random import Random
 from typing import Any, NamedTuple
 
-from designkit.base.errors import TooLargeError
 from designkit.base.words import capital, listed, plain, spoken
 from designkit.bots import ask
-from designkit.lab.graphs.guessing import BlindDealer, Guess
+from designkit.lab.graphs.guessing import Guess
 from designkit.play import turns
+from designkit.play.expand import BlindDealer, Expansion, Way, after
 from designkit.play.log import narrate
-from designkit.rules.branching import branches
 from designkit.rules.chance import stream
-from designkit.rules.dealer import Dealer, ScriptedDealer
+from designkit.rules.dealer import ScriptedDealer
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.referee import legal_moves
 from designkit.rules.secrets import declared_unseen, masked
@@ -42,21 +40,10 @@ class Option(NamedTuple):
         return tuple(move for move, _ in self.path)
 
 
-class Luck(NamedTuple):
-    """One way that a move can turn out."""
-
-    probability: float
-    before: State
-    """With the hidden things as they then were."""
-    result: State
-    draws: tuple[Any, ...]
-
-
 class Lookahead:
     def __init__(self, game: Game, guess: Guess | None, bot: Bot) -> None:
         self.game, self.guess, self.bot = game, guess, bot
         self.seat = guess.seat if guess else None
-        self._dealer = BlindDealer if guess else ScriptedDealer
 
     def seen(self, state: State) -> dict[str, Any]:
         """With no seat, all but what is hidden from everyone."""
@@ -68,10 +55,6 @@ class Lookahead:
     def _look(self, state: State) -> Hashable:
         return frozen(self.seen(state))
 
-    def _after(self, state: State, move: Move, dealer: Dealer) -> State:
-        self.game.play(after := state.copy(), move, dealer)
-        return after
-
     def _is_blind(self, state: State) -> bool:
         """Whether the viewer makes the move, not knowing what is hidden. A rival's move is of the guess that offered it."""
         return self.guess is not None and state.seat == self.seat
@@ -81,66 +64,47 @@ class Lookahead:
             self.game.redeal(state := state.copy(), state.seat, BlindDealer(stream(b"world", 0, number)))
         return state
 
-    def _sample(self, state: State, move: Move, number: int, share: float = 1) -> Luck:
-        world, dealer = self._world(state, number), self._dealer(stream(b"sample", 0, number))
-        return Luck(share, world, self._after(world, move, dealer), tuple(draw.value for draw in dealer.draws))
-
-    def _varies(self, state: State, move: Move, after: State) -> bool:
-        look = self._look(after)
-        return any(self._look(self._sample(state, move, at).result) != look for at in range(1, _GLANCES))
+    def _expansion(self, state: State, move: Move, first_world: int = 0) -> Expansion:
+        action = partial(after, self.game, move)
+        return Expansion(action, lambda at: self._world(state, first_world + at), self._look, bool(self.guess))
 
     def _then(self, so_far: Option, move: Move) -> Option:
-        state = so_far.states[-1]
-        first = self._sample(state, move, 0)
-        is_lucky = bool(first.draws) and self._varies(state, move, first.result)
+        first = (luck := self._expansion(so_far.states[-1], move)).sampled(0)
+        look = first.draws and self._look(first.result)
+        is_lucky = bool(first.draws) and any(self._look(luck.sampled(at).result) != look for at in range(1, _GLANCES))
         return Option((*so_far.path, (move, first.draws)), (*so_far.states, first.result), is_lucky)
 
-    def _by_look(self, ways: Iterable[Luck]) -> dict[Hashable, Luck]:
-        found: dict[Hashable, Luck] = {}
-        for way in ways:
-            first = found.get(look := self._look(way.result))
-            found[look] = first._replace(probability=first.probability + way.probability) if first else way
-        return found
-
-    def _listed(self, world: State, move: Move) -> dict[Hashable, Luck]:
-        ways = sorted(branches(partial(self._after, world, move), _MOST_LISTED), key=lambda way: repr(way.draws))
-        return self._by_look(Luck(way.probability, world, way.result, way.draws) for way in ways)
-
-    def results(self, state: State, move: Move) -> tuple[list[Luck], int]:
+    def results(self, state: State, move: Move) -> tuple[list[Way], int]:
         """One for each that looks different, the likeliest first; and the size of the sample, or 0 if they are exact.
 
         They are sampled if they are too many to list, or if they turn on what is hidden.
         """
 
-        def chances(found: dict[Hashable, Luck]) -> dict[Hashable, float]:
-            return {look: round(way.probability, 9) for look, way in found.items()}
+        def chances(each: Expansion) -> dict[Hashable, float]:
+            return {look: round(way.probability, 9) for look, way in each.ways.items()}
 
-        found, sampled = {}, 0
-        with contextlib.suppress(TooLargeError):
-            listed_here = self._listed(state, move)
-            worlds = range(1, _WORLDS if len(listed_here) > 1 else _GLANCES) if self._is_blind(state) else ()
-            if all(chances(self._listed(self._world(state, at), move)) == chances(listed_here) for at in worlds):
-                found = listed_here
-        if not found:
-            found, sampled = (
-                self._by_look(self._sample(state, move, at, 1 / _SAMPLES) for at in range(_SAMPLES)),
-                _SAMPLES,
-            )
-        return sorted(found.values(), key=lambda way: -round(way.probability, 9)), sampled
+        found = self._expansion(state, move).expand(_MOST_LISTED, _SAMPLES)
+        worlds = (
+            range(1, _WORLDS if len(found.ways) > 1 else _GLANCES) if found.listed and self._is_blind(state) else ()
+        )
+        others = (self._expansion(state, move, at).expand(_MOST_LISTED, 1) for at in worlds)
+        if any(other.samples or chances(other) != chances(found) for other in others):
+            list((found := self._expansion(state, move)).sample(_SAMPLES))
+        return sorted(found.ways.values(), key=lambda way: -round(way.probability, 9)), found.samples
 
     def is_certain(self, option: Option) -> bool:
         """A glance can miss rare luck, so the last move is looked at in full before it is shown as certain."""
         (move, draws), state = option.path[-1], option.states[-2]
         return not option.is_lucky and (not (draws or self._is_blind(state)) or len(self.results(state, move)[0]) == 1)
 
-    def result_labels(self, state: State, move: Move, ways: list[Luck]) -> list[str]:
+    def result_labels(self, state: State, move: Move, ways: list[Way]) -> list[str]:
         """What the log would say of each and not of all; or where that does not tell them apart, what differs."""
         told = []
         for way in ways:
             dealer = ScriptedDealer(stream(b"sample", 0, 0), way.draws)
-            after = self._after(way.before, move, dealer)
-            lines = [line.told_to(self.seat) for line in narrate(self.game, dealer, state=after)]
-            told.append(list(filter(None, [*lines, str(after.outcome or "")])))
+            result = after(self.game, move, way.before, dealer)
+            lines = [line.told_to(self.seat) for line in narrate(self.game, dealer, state=result)]
+            told.append(list(filter(None, [*lines, str(result.outcome or "")])))
         common = set.intersection(*map(set, told))
         labels = [" ".join(line for line in lines if line not in common).rstrip(".") for lines in told]
         drawn = [f"Draws {plain(way.draws[0])}" if len(way.draws) == 1 else "" for way in ways]
@@ -227,17 +191,17 @@ def _mixed(moves: list[Move]) -> list[Move]:
     return [each[0] for row in zip_longest(*kinds.values()) for each in row if each]
 
 
-def _news(before: Any, after: Any) -> str:
+def _news(before: Any, now: Any) -> str:
     """What is in the one and was not in the other."""
-    if isinstance(before, dict) and isinstance(after, dict):
-        changed = [f"{plain(key)} {plain(value)}" for key, value in after.items() if before.get(key) != value]
+    if isinstance(before, dict) and isinstance(now, dict):
+        changed = [f"{plain(key)} {plain(value)}" for key, value in now.items() if before.get(key) != value]
         return listed(changed, most=3) or "the same"
-    if isinstance(before, list) and isinstance(after, list):
-        if len(before) == len(after) and any(isinstance(part, list | dict) for part in after):
+    if isinstance(before, list) and isinstance(now, list):
+        if len(before) == len(now) and any(isinstance(part, list | dict) for part in now):
             return (
-                listed((_news(old, new) for old, new in zip(before, after, strict=True) if old != new), most=2)
+                listed((_news(old, new) for old, new in zip(before, now, strict=True) if old != new), most=2)
                 or "the same"
             )
-        if (added := Counter(map(plain, after)) - Counter(map(plain, before))) and len(added) < len(after):
+        if (added := Counter(map(plain, now)) - Counter(map(plain, before))) and len(added) < len(now):
             return listed(added.elements(), most=3)
-    return f"{plain(after):.60}"
+    return f"{plain(now):.60}"

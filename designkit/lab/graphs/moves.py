@@ -1,7 +1,6 @@
 """The positions that lie ahead, as a networkx graph."""
 
-import contextlib
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable
 from functools import partial
 from itertools import count
 from typing import Any
@@ -9,20 +8,17 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
-from designkit import stats
 from designkit.base.errors import SettingError, TooLargeError, whole_number
 from designkit.base.words import capital, counted, listed, plain, seat_name
 from designkit.draw.plots import Drawing
 from designkit.draw.position import picture_of
-from designkit.lab.graphs.guessing import BlindDealer, Guess
+from designkit.lab.graphs.guessing import Guess
 from designkit.lab.graphs.layout import layered
 from designkit.lab.graphs.tree_scene import TreeScene
 from designkit.lab.result import Charts, Result
+from designkit.play.expand import Action, Expansion, Way, after, chance_and_interval
 from designkit.play.playthrough import Playthrough
 from designkit.results.findings import Finding, findings_of
-from designkit.rules.branching import Branch, branches
-from designkit.rules.chance import stream
-from designkit.rules.dealer import Dealer, ScriptedDealer
 from designkit.rules.game import Game, Move, View, has_secrets, overrides
 from designkit.rules.referee import legal_moves, opening, require_game
 from designkit.rules.secrets import NOBODY
@@ -85,37 +81,14 @@ class _Folded(TreeScene):
         return self.drawing(self.heading[0], self.heading[1], self.picture())
 
 
-def _after(game: Game, state: State, move: Move, dealer: Dealer) -> State:
-    after = state.copy()
-    game.play(after, move, dealer)
-    return after
-
-
-def _merged(ways: Iterable[Branch], most: int) -> list[Branch]:
-    """Ways that end in the same position are one. Raises TooLargeError as soon as there are more than `most`."""
-    found: dict[Hashable, Branch] = {}
-    for way in ways:
-        first = found.get(key := whole_position(way.result))
-        found[key] = first._replace(probability=first.probability + way.probability) if first else way
-        if len(found) > most:
-            raise TooLargeError
-    return list(found.values())
-
-
-def _samples(action: Callable[[Dealer], State], count: int, blind: bool) -> Iterator[Branch]:
-    for at in range(count):
-        dealer = (BlindDealer if blind else ScriptedDealer)(stream(b"sample", 0, at))
-        yield Branch(1 / count, action(dealer), tuple(draw.value for draw in dealer.draws))
-
-
-def _ways(action: Callable[[Dealer], State], widest: int, blind: bool = False) -> tuple[list[Branch], int]:
+def _ways(action: Action, state: State | None, widest: int, blind: bool = False) -> tuple[list[Way], int]:
     """Every result that chance can have or, if there are too many, a sample; and the size of that sample, or 0."""
-    with contextlib.suppress(TooLargeError):
-        ways = _merged(branches(action, max(widest, _MOST_LISTED)), widest)
-        return sorted(ways, key=lambda way: repr(way.draws)) if blind else ways, 0
-    with contextlib.suppress(TooLargeError):
-        return _merged(_samples(action, _MANY_SAMPLES, blind), min(widest, _FEW_SAMPLES)), _MANY_SAMPLES
-    return list(_samples(action, count := min(widest, _FEW_SAMPLES), blind)), count
+    new, few = partial(Expansion, action, lambda _: state, whole_position, blind), min(widest, _FEW_SAMPLES)
+    try:
+        found = new().expand(max(widest, _MOST_LISTED), _MANY_SAMPLES, widest, few)
+    except TooLargeError:
+        list((found := new()).sample(few))
+    return list(found.ways.values()), found.samples
 
 
 class _Explorer:
@@ -132,7 +105,9 @@ class _Explorer:
 
     def position(self, state: State, depth: int, path: tuple[Any, ...]) -> int:
         # A game's own key may leave out something that decides the moves.
-        ahead = (state.outcome.ending, state.outcome.winners) if state.outcome else self._moves(state)
+        ahead = (
+            (state.outcome.ending, state.outcome.winners, state.outcome.scores) if state.outcome else self._moves(state)
+        )
         key = (self.game.position_key(state), ahead)
         if key not in self.known:
             self.known[key] = len(self.graph)
@@ -140,7 +115,7 @@ class _Explorer:
             self.graph.add_node(len(self.graph), kind=kind, depth=depth, seat=state.seat, state=state, path=path)
         return self.known[key]
 
-    def chance(self, ways: list[Branch], sampled: int, depth: int, path: Callable[[Branch], tuple[Any, ...]]) -> int:
+    def chance(self, ways: list[Way], sampled: int, depth: int, path: Callable[[Way], tuple[Any, ...]]) -> int:
         graph, node = self.graph, len(self.graph)
         graph.add_node(node, kind="chance", depth=depth, sampled=bool(sampled))
         for way in ways:
@@ -150,14 +125,13 @@ class _Explorer:
                 graph.add_edge(node, to, probability=0.0, draws=way.draws, label=label)
             graph.edges[node, to]["probability"] += way.probability
         for edge in graph[node].values():
-            chance = edge["probability"]
-            edge["low"], edge["high"] = stats.wilson(chance * sampled, sampled)[1:3] if sampled else (chance, chance)
+            edge.update(chance_and_interval(edge["probability"], sampled))
         return node
 
     def expand(self, node: int, move: Move) -> None:
         facts = self.graph.nodes[node]
         state, depth, path = facts["state"], facts["depth"] + 1, facts["path"]
-        ways, sampled = _ways(partial(_after, self.game, state, move), self.widest, self.blind)
+        ways, sampled = _ways(partial(after, self.game, move), state, self.widest, self.blind)
         to = self.position(ways[0].result, depth, (*path, (move, ()))) if len(ways) == 1 and not sampled else None
         # A second move to the same position goes by way of a certain chance, so that each move has its own edge.
         if to is None or self.graph.has_edge(node, to):
@@ -195,8 +169,8 @@ class _SeatExplorer(_Explorer):
             elif not is_own:
                 for at, edge in enumerate(graph[new].values(), 1):
                     edge.update(draws=(), label=f"Result {at}")
-        if can_play and to >= first_new and (after := graph.nodes[to].get("state")):
-            self.certain |= set() if self.guess.touches_secrets(facts["state"], after) else {to}
+        if can_play and to >= first_new and (result := graph.nodes[to].get("state")):
+            self.certain |= set() if self.guess.touches_secrets(facts["state"], result) else {to}
 
 
 def _require_seat(game: Game, seat: int | None) -> None:
@@ -210,15 +184,16 @@ def explore(
     """Unless `strict`, a graph that outgrows its limit stops short and says so."""
     game = start.game if isinstance(start, Playthrough) else require_game(start)
     _require_seat(game, seat)
-    ways, sampled = (
-        ([Branch(1, start.state, ())], 0) if isinstance(start, Playthrough) else _ways(partial(opening, game), widest)
-    )
+    if isinstance(start, Playthrough):
+        ways, sampled = [Way(1, None, start.state, ())], 0
+    else:
+        ways, sampled = _ways(lambda _, dealer: opening(game, dealer), None, widest)
     explorer = _Explorer(game, widest)
     if seat is not None and has_secrets(game, ways[0].result):
         guess = Guess(game, ways[0].result, seat)
         explorer, viewer = _SeatExplorer(guess, widest), "a bystander" if seat == NOBODY else seat_name(seat)
         if isinstance(start, Playthrough):
-            ways, depth = [Branch(1, guess.state, ())], depth if guess.is_possible else 0
+            ways, depth = [Way(1, None, guess.state, ())], depth if guess.is_possible else 0
             explorer.graph.graph["notes"].append(
                 f"It rests on one guess at what {viewer} cannot see, so the real game may go otherwise."
                 if guess.is_possible

@@ -1,14 +1,14 @@
 """Every step that a game can take under given bots, with its chance."""
 
 import random
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 from heapq import heappop, heappush
 from typing import Any, NoReturn
 
 from designkit import bots as stock
 from designkit.base.errors import SettingError
-from designkit.rules.branching import branches
+from designkit.play.expand import Action, Expansion, Way, after
 from designkit.rules.dealer import Dealer
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.referee import check_outcome, legal_moves, opening
@@ -41,45 +41,9 @@ class _HiddenTurn:
     __getattr__ = _read
 
 
-for _use in [
-    *(
-        "eq",
-        "ne",
-        "lt",
-        "le",
-        "gt",
-        "ge",
-        "hash",
-        "bool",
-        "int",
-        "index",
-        "float",
-        "str",
-        "repr",
-        "format",
-        "neg",
-        "pos",
-    ),
-    *("abs", "round", "trunc", "floor", "ceil", "invert"),
-    *(
-        side + name
-        for side in ("", "r")
-        for name in (
-            "sub",
-            "mul",
-            "mod",
-            "divmod",
-            "floordiv",
-            "truediv",
-            "pow",
-            "and",
-            "or",
-            "xor",
-            "lshift",
-            "rshift",
-        )
-    ),
-]:
+_OPERATORS = "sub mul mod divmod floordiv truediv pow and or xor lshift rshift"
+_OTHER_USES = "eq ne lt le gt ge hash bool int index float str repr format neg pos abs round trunc floor ceil invert"
+for _use in [*_OTHER_USES.split(), *(side + name for side in ("", "r") for name in _OPERATORS.split())]:
     setattr(_HiddenTurn, f"__{_use}__", _HiddenTurn._read)
 
 
@@ -103,6 +67,11 @@ class _ListedRandom(random.Random):
     getrandbits = random
 
 
+def _ways(action: Action, state: State | None) -> Iterable[Way]:
+    """None is merged, since a result may hold a turn that cannot be read."""
+    return Expansion(action, lambda _: state, lambda _: object()).expand(WIDEST).ways.values()
+
+
 class Transitions:
     """Positions found so far, and their steps. The likeliest are followed first."""
 
@@ -115,7 +84,7 @@ class Transitions:
         self.waiting: list[tuple[float, int]] = []
         """A heap of positions whose steps are not yet listed, by minus the chance of one way to them."""
         self._known: dict[Hashable, int] = {}
-        ways = list(branches(partial(opening, game), WIDEST))
+        ways = _ways(lambda _, dealer: opening(game, dealer), None)
         self.starts = [(self._index(way.result, way.probability), way.probability, way.result.turn) for way in ways]
 
     def _index(self, state: State, chance: float) -> int:
@@ -134,17 +103,12 @@ class Transitions:
         if bot is stock.random or len(moves) == 1:
             return [(move, 1 / len(moves)) for move in moves]
         chances = [0.0] * len(moves)
-        for way in branches(
-            lambda dealer: stock.ask(bot, self.game, state.copy(), moves, _ListedRandom(dealer)), WIDEST
+        for way in _ways(
+            lambda seen, dealer: stock.ask(bot, self.game, seen.copy(), moves, _ListedRandom(dealer)), state
         ):
             chances[moves.index(way.result)] += way.probability
             self.work += 1
         return [(move, chance) for move, chance in zip(moves, chances, strict=True) if chance]
-
-    def _after(self, state: State, move: Move, dealer: Dealer) -> State:
-        after = state.copy()
-        self.game.play(after, move, dealer)
-        return after
 
     def set_aside_the_unfinished(self) -> None:
         """After an interrupt, the position that was in hand counts as not yet followed."""
@@ -161,17 +125,17 @@ class Transitions:
         if not self.with_turn:
             state.turn = _HiddenTurn()
         for move, chance in self._policy(state):
-            for probability, after, _ in branches(partial(self._after, state, move), WIDEST):
+            for probability, _, result, _ in _ways(partial(after, self.game, move), state):
                 if not self.with_turn:
-                    if type(after.turn) is not _HiddenTurn:
+                    if type(result.turn) is not _HiddenTurn:
                         raise TurnWasRead
-                    after.turn = turn + after.turn.passed
+                    result.turn = turn + result.turn.passed
                 # A game's length is the turn of its last decision.
-                passed = 0 if after.outcome else after.turn - turn
+                passed = 0 if result.outcome else result.turn - turn
                 if passed < 0:
                     raise SettingError("exact() needs state.turn never to go down.")
-                if self.with_turn and after.outcome is None and after.turn > self.game.max_turns:
-                    after.outcome, passed = Outcome(UNFINISHED), self.game.max_turns - turn
-                target = self._index(after, -unlikelihood * chance * probability)
+                if self.with_turn and result.outcome is None and result.turn > self.game.max_turns:
+                    result.outcome, passed = Outcome(UNFINISHED), self.game.max_turns - turn
+                target = self._index(result, -unlikelihood * chance * probability)
                 self.steps.append((source, target, chance * probability, passed))
                 self.work += 1

@@ -17,6 +17,7 @@ from designkit.lab.graphs.lookahead import Lookahead, Path
 from designkit.lab.graphs.moves import MoveGraph
 from designkit.lab.graphs.tree_scene import BY, TreeScene
 from designkit.lab.runs import Runs
+from designkit.play.expand import chance_and_interval
 from designkit.play.playthrough import Playthrough
 from designkit.play.starts import from_position
 from designkit.results.figures import figure, span
@@ -99,12 +100,13 @@ class Unfolding(TreeScene):
         self.graph.add_edge(node, to, label=self.ahead.label(option), share=times / tries, tries=tries, **moves)
 
     def _add_result(self, node: int, way: Any, label: str) -> None:
-        facts, chance = self.graph.nodes[node], way.probability
+        facts = self.graph.nodes[node]
         to = self._add(way.result, (*facts["path"][:-1], (facts["before"][1], way.draws)), facts["depth"])
         if way.before is not facts["before"][0]:
             self._guesses[to] = (len(facts["path"]) - 1, way.before)
-        low, high = stats.wilson(chance * sampled, sampled)[1:3] if (sampled := facts["sampled"]) else (chance, chance)
-        self.graph.add_edge(node, to, label=label, probability=chance, low=low, high=high, draws=way.draws)
+        self.graph.add_edge(
+            node, to, label=label, draws=way.draws, **chance_and_interval(way.probability, facts["sampled"])
+        )
 
     # Colours.
 
