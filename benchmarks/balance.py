@@ -6,7 +6,6 @@ python balance.py [planted] [twin] [faction] [alarms] [first]; all of them by de
 import os
 import sys
 import tempfile
-import threading
 import time
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from measure import report
 
 import designkit as dk
 from designkit.games import Allotment
-from designkit.lab.diagnosis.report import stream_diagnose
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from markets import Fete  # noqa: E402
@@ -107,11 +105,11 @@ def alarms() -> None:
 
 
 def first() -> None:
-    stop, began = threading.Event(), time.perf_counter()
-    for _, so_far in stream_diagnose(Fete(head_start=2))(stop):
-        if not stop.is_set() and len(so_far().findings):
+    began = time.perf_counter()
+    for _, so_far in dk.diagnose.stream(Fete(head_start=2)):
+        if len(so_far().findings):
             report("Seconds to a first finding", time.perf_counter() - began, 5, "a seat's head start", at_most=True)
-            stop.set()
+            return
 
 
 if __name__ == "__main__":

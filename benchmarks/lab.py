@@ -1,7 +1,6 @@
 """The lab's own targets: how soon a diagnosis speaks and ends, how often it cries wolf, and a million games."""
 
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from measure import peak_megabytes, report
 
 import designkit as dk
 import designkit.games
-from designkit.lab.diagnosis.report import stream_diagnose
 
 TESTS = Path(__file__).parent.parent / "tests"
 sys.path.insert(0, str(TESTS))
@@ -34,7 +32,7 @@ print(million, (before + after) / 2)
 def diagnosis_times(game: dk.Game) -> tuple[float, float, int]:
     """Seconds until some kind of flaw is found or ruled out, seconds in all, and the kinds left undecided."""
     began, first = time.perf_counter(), None
-    for _, so_far in stream_diagnose(game)(threading.Event()):
+    for _, so_far in dk.diagnose.stream(game):
         if first is None and so_far().checks.isin(["found", "clear"]).any():
             first = time.perf_counter() - began
     undecided = len(so_far().undecided)

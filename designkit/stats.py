@@ -23,13 +23,13 @@ class Estimate(NamedTuple):
         return (self.high - self.low) / 2
 
 
-def anytime_z(games: int) -> float:
-    """Standard errors for a 95% interval that holds whenever and why ever a run is stopped.
+def anytime_z(games: int, z: float = Z) -> float:
+    """Standard errors that hold at every look at a run, and whenever it is stopped, as surely as `z` does at one look.
 
     This is Robbins's normal mixture boundary, set to be tightest near a thousand games.
     """
     spread = 1 + max(1, games) / 120
-    return math.sqrt(spread / (spread - 1) * math.log(spread / ALPHA**2))
+    return math.sqrt(spread / (spread - 1) * math.log(spread / (2 * beyond(z)) ** 2))
 
 
 def strict_z(tests: int, alpha: float) -> float:

@@ -1,7 +1,6 @@
 """What the name "learned" stands for: a bot that is trained when it is first needed, and then kept."""
 
 import dataclasses
-import threading
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, ClassVar
@@ -45,9 +44,9 @@ class KeptBot:
     def __name__(self) -> str:
         return self.name
 
-    def for_a_run(self, game: Game, workers: Any, stop: threading.Event) -> tuple[Bot | None, str]:
+    def for_a_run(self, game: Game, session: Any) -> tuple[Bot | None, str]:
         """None if it was stopped; and a sentence on where the bot came from."""
-        return source().for_a_run(self, game, workers, stop)
+        return source().for_a_run(self, game, session)
 
     def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
         if not self._found or self._found[0] is not game:

@@ -1,4 +1,4 @@
-"""The workers of one run: processes from our pool, or a Dask cluster. Both take stretches and give back reports."""
+"""Where stretches are played: in this process, by our pool, or on a Dask cluster."""
 
 import contextlib
 import queue
@@ -7,22 +7,19 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from designkit.engine import pool, worker
-from designkit.engine.packing import PackedMatch, Unfit
+from designkit.engine.packing import PackedMatches, Unfit
+from designkit.engine.watchdog import Watch
+from designkit.engine.worker import Stretch
+from designkit.play.match import Match
 
-_POLL_SECONDS, _GRACE_SECONDS = 0.1, 0.5
+_POLL_SECONDS, _GRACE_SECONDS = 0.1, 0.3
 _MOST_FALSE_STARTS = 4
-
-
-class Stretch(NamedTuple):
-    job: int
-    start: int
-    end: int
 
 
 class Lost(NamedTuple):
@@ -35,13 +32,32 @@ class Lost(NamedTuple):
     """It kills workers again and again, and which of its games does is not known."""
 
 
-Report = tuple[Stretch, bytes | Lost]
+Report = tuple[Stretch, Any]
+"""With what came of it: its result, `Lost`, or None if it was broken into."""
+
+
+class LocalBackend:
+    size = 1
+
+    def __init__(self, is_cut_off: Callable[[], bool], batch_seconds: float = 0.1) -> None:
+        self.is_cut_off, self.batch_seconds = is_cut_off, batch_seconds
+
+    def submit(self, stretch: Stretch, match: Match) -> None:
+        self.report: Report = stretch, None
+        with Watch(match.game, self.is_cut_off):
+            self.report = stretch, stretch.result(match)
+
+    def reports(self) -> Iterator[Report]:
+        yield self.report
+
+    def close(self) -> None:
+        pass
 
 
 @dataclass
 class _Hand:
     worker: pool.Worker
-    futures: deque[tuple[Stretch, Future[bytes]]] = field(default_factory=deque)
+    futures: deque[tuple[Stretch, Match, Future[bytes]]] = field(default_factory=deque)
     pulse: tuple[int, ...] = ()
     silence: float = 0.0
 
@@ -49,45 +65,37 @@ class _Hand:
 class PoolBackend:
     batch_seconds = 0.1
 
-    def __init__(self, packed_matches: Sequence[PackedMatch], size: int, patience: float) -> None:
-        self.packed_matches, self.size, self.run = packed_matches, size, secrets.token_hex(8)
+    def __init__(self, packed: PackedMatches, size: int, patience: float) -> None:
+        self.packed, self.size, self.run = packed, size, 1 + secrets.randbits(62)
         self.patience = patience + 3  # The worker's own watchdog gets the first try, since it can name the line.
         self.surroundings = worker.Surroundings.here()
         self.hands: list[_Hand] = []
         self.false_starts = 0
 
-    @property
-    def has_room(self) -> bool:
-        """Each worker has a second stretch waiting, so that it never waits for us."""
-        return len(self.hands) < self.size or any(len(hand.futures) < 2 for hand in self.hands)
-
-    @property
-    def is_busy(self) -> bool:
-        return any(hand.futures for hand in self.hands)
-
-    def submit(self, stretch: Stretch, task: worker.Task | None = None) -> None:
+    def submit(self, stretch: Stretch, match: Match) -> None:
         if len(self.hands) < self.size and all(hand.futures for hand in self.hands):
             try:
                 self.hands.append(_Hand(pool.borrow()))
             except (OSError, NotImplementedError) as error:
                 raise Unfit(f"no process can be started ({error})") from None
+            self.hands[-1].worker.serve(self.run)
             self.hands[-1].worker.submit(worker.settle_in, self.surroundings)
         hand = min(self.hands, key=lambda hand: len(hand.futures))
-        future = hand.worker.submit(worker.play_in_pool, self.packed_matches[stretch.job], self.run, *stretch[1:], task)
-        hand.futures.append((stretch, future))
+        future = hand.worker.submit(worker.play_in_pool, self.packed[match], self.run, stretch)
+        hand.futures.append((stretch, match, future))
 
     def reports(self) -> Iterator[Report]:
         began = time.perf_counter()
-        wait([hand.futures[0][1] for hand in self.hands if hand.futures], _POLL_SECONDS, FIRST_COMPLETED)
+        wait([hand.futures[0][2] for hand in self.hands if hand.futures], _POLL_SECONDS, FIRST_COMPLETED)
         waited = min(time.perf_counter() - began, 2 * _POLL_SECONDS)  # A laptop may have slept.
         for hand in list(self.hands):
-            while hand.futures and hand.futures[0][1].done():
-                if error := hand.futures[0][1].exception():
+            while hand.futures and hand.futures[0][2].done():
+                if error := hand.futures[0][2].exception():
                     yield from self._dismiss(hand, error)
                 else:
-                    stretch, future = hand.futures.popleft()
+                    stretch, match, future = hand.futures.popleft()
                     self.false_starts = 0
-                    yield stretch, future.result()
+                    yield stretch, self.packed.read(match, future.result())
             pulse = hand.worker.pulse
             hand.silence = hand.silence + waited if pulse == hand.pulse and pulse[worker.GAME] >= 0 else 0
             hand.pulse = pulse
@@ -100,7 +108,7 @@ class PoolBackend:
         """With no error, it is stuck where its own watchdog cannot reach."""
         self.hands.remove(hand)
         hand.worker.kill()
-        game, (first, _) = hand.worker.pulse[worker.GAME], hand.futures.popleft()
+        game, (first, *_) = hand.worker.pulse[worker.GAME], hand.futures.popleft()
         suspect = game if first.start <= game < first.end and not isinstance(error, Unfit) else None
         if suspect is None and not hand.worker.used:  # An old worker may hold old code, or have died while idle.
             self.false_starts += 1
@@ -113,42 +121,32 @@ class PoolBackend:
             yield hand.futures.popleft()[0], Lost()
 
     def close(self) -> None:
-        """Those that finish in a moment stay warm, and the rest are killed."""
+        """Those that leave their game in a moment stay warm, as do those that are still starting. The rest are killed."""
+        for hand in self.hands:
+            hand.worker.serve(0)
+        playing = [hand for hand in self.hands if hand.futures and hand.worker.pulse[worker.GAME] >= 0]
         try:
-            wait([future for hand in self.hands for _, future in hand.futures], _GRACE_SECONDS)
+            wait([hand.futures[-1][2] for hand in playing], _GRACE_SECONDS)
         finally:
-            free = [
-                hand
-                for hand in self.hands
-                if all(future.done() and not future.exception() for _, future in hand.futures)
-            ]
-            for hand in self.hands:
-                if hand not in free:
+            for hand in list(self.hands):
+                is_broken = any(future.done() and future.exception() for *_, future in hand.futures)
+                if is_broken or (hand in playing and not hand.futures[-1][2].done()):
+                    self.hands.remove(hand)
                     hand.worker.kill()
-            pool.give_back([hand.worker for hand in free])
+            pool.give_back([hand.worker for hand in self.hands])
 
 
 class ClusterBackend:
     batch_seconds = 0.5
 
-    def __init__(self, packed_matches: Sequence[PackedMatch], client: Any) -> None:
-        self.packed_matches, self.client, self.run = packed_matches, client, secrets.token_hex(8)
-        self.size = max(2, sum(client.nthreads().values()))
-        self.futures: dict[Any, Stretch] = {}
+    def __init__(self, packed: PackedMatches, size: int, client: Any) -> None:
+        self.packed, self.size, self.client, self.run = packed, size, client, secrets.token_hex(8)
+        self.futures: dict[Any, tuple[Stretch, Match]] = {}
         self.finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
-    @property
-    def has_room(self) -> bool:
-        return len(self.futures) < 2 * self.size
-
-    @property
-    def is_busy(self) -> bool:
-        return bool(self.futures)
-
-    def submit(self, stretch: Stretch, task: worker.Task | None = None) -> None:
-        packed_match = self.packed_matches[stretch.job]
-        future = self.client.submit(worker.play_in_cluster, packed_match, self.run, *stretch[1:], task, pure=False)
-        self.futures[future] = stretch
+    def submit(self, stretch: Stretch, match: Match) -> None:
+        future = self.client.submit(worker.play_in_cluster, self.packed[match], self.run, stretch, pure=False)
+        self.futures[future] = stretch, match
         future.add_done_callback(self.finished.put)
 
     def reports(self) -> Iterator[Report]:
@@ -160,9 +158,9 @@ class ClusterBackend:
             if self.client.status == "closed":
                 raise Unfit("the cluster's client is closed") from None
             return
-        stretch = self.futures.pop(future)
+        stretch, match = self.futures.pop(future)
         try:
-            content = future.result()
+            content = self.packed.read(match, future.result())
         except KilledWorker:  # Dask has already tried it on other workers.
             content = Lost(unseen=True)
         except Unfit:
@@ -179,6 +177,9 @@ class ClusterBackend:
         with contextlib.suppress(Exception):  # The cluster may be gone, and then nothing is running.
             self.client.cancel(list(self.futures))
             self.client.run(worker.stop_in_cluster, self.run)
+
+
+Backend = LocalBackend | PoolBackend | ClusterBackend
 
 
 def cluster_client(workers: Any) -> Any:

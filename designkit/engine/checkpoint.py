@@ -11,11 +11,11 @@ from typing import Any
 
 from filelock import FileLock
 
+from designkit.base.clock import Pace
 from designkit.base.errors import FileError
 from designkit.base.files import PathLike, require_ending, require_writable, user_path
 from designkit.engine.caches import empty_caches
 from designkit.engine.job import Job
-from designkit.engine.pace import Pace
 from designkit.engine.run_file import batch_in, prefixes, read_run, save_jobs, settings_of
 from designkit.engine.watchdog import Watch
 from designkit.play.batch import Batch, joined, play_batch

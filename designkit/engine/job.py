@@ -1,7 +1,7 @@
 """A run in the making."""
 
 import contextlib
-import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -40,6 +40,10 @@ class Job:
     """Where its learned bots came from."""
     panel: int = 1
     """How many of them, trained apart, take its games in turn."""
+    derived: tuple[Match, Callable[[Match], Match]] | None = None
+    """Another match, and how this one is made from it. Many such jobs share one bot in a worker."""
+    is_partial: bool = False
+    """Whether it is being looked at before all the games that were asked for are in."""
 
     @classmethod
     def of(
@@ -67,18 +71,22 @@ class Job:
     def copy(self) -> "Job":
         return replace(self, batches=list(self.batches))
 
-    def seat_learned_bots(self, workers: Any, stop: threading.Event) -> None:
-        """Trains them if need be. After a stop, some may be left unseated."""
+    def seat_learned_bots(self, session: Any) -> bool:
+        """Trains them if need be. False if there was no time for that."""
         for search in [bot for bot in self.match.bots if isinstance(bot, Search) and isinstance(bot.playouts, str)]:
             # Here and once, not in every worker.
             if isinstance(kept := find_bot(self.match.game, search.playouts), KeptBot):  # type: ignore[arg-type]
-                ready = replace(search, playouts=kept.for_a_run(self.match.game, workers, stop)[0])
+                if (playouts := kept.for_a_run(self.match.game, session)[0]) is None:
+                    return False
+                ready = replace(search, playouts=playouts)
                 self.match = replace(self.match, bots=[ready if each is search else each for each in self.match.bots])
         for wanted in dict.fromkeys(bot for bot in self.match.bots if isinstance(bot, KeptBot)):
-            bot, self.training = wanted.for_a_run(self.match.game, workers, stop)
-            if bot is not None:
-                self.match = replace(self.match, bots=[bot if each == wanted else each for each in self.match.bots])
-                self.panel, self.code = self.match.panel, ""
+            bot, self.training = wanted.for_a_run(self.match.game, session)
+            if bot is None:
+                return False
+            self.match = replace(self.match, bots=[bot if each == wanted else each for each in self.match.bots])
+            self.panel, self.code = self.match.panel, ""
+        return True
 
     def note_code(self) -> None:
         with contextlib.suppress(Exception):  # Code that cannot be read counts as changed.

@@ -86,50 +86,73 @@ class _Packer(cloudpickle.Pickler):
         return reduced
 
 
-def pack(matches: list[Match]) -> list[bytes]:
-    """Each match as a plain pickle. Raises if one cannot leave this process."""
-    return [packed_match.content for packed_match, _ in pack_matches(matches)]
-
-
 @dataclass(frozen=True)
 class PackedMatch:
-    name: str
+    session: str
+    name: int
     content: bytes
     """Pickles in a row: the match; each round of modules that it imports; and its classes and installed code."""
     packages: frozenset[str]
     fingerprint: str
 
 
-def pack_matches(matches: Sequence[Match]) -> list[tuple[PackedMatch, list[type]]]:
-    """Each with the classes that it holds by value, for `read_batch`."""
-    for _ in range(_RETRIES):
-        with contextlib.suppress(RuntimeError):  # Another thread changed a dict as it was read, as an import does.
-            return _pack_matches(matches)
-    return _pack_matches(matches)
+class PackedMatches:
+    """A session's matches, each packed once, so that a worker keeps all that its bots have worked out."""
 
+    def __init__(self) -> None:
+        self._session = secrets.token_hex(8)
+        self._known: dict[int, tuple[PackedMatch, list[type], Match]] = {}
+        """By a match's id, with the classes that it holds by value."""
 
-def _pack_matches(matches: Sequence[Match]) -> list[tuple[PackedMatch, list[type]]]:
-    if look_ups := own_code_of(matches)[1]:
-        raise Unfit(f"{look_ups[0]}, and they would not find it; list that code in a dict, and look it up there")
-    packed_matches, run, prints = [], secrets.token_hex(8), dict[tuple[Any, ...], str]()
-    with _own_modules_by_value() as own:
-        for at, match in enumerate(matches):
-            packer, sent = _Packer(own), dict[str, ModuleType]()
-            packer.dump(match)
-            while len(packer.imported) > len(sent):
-                packer.dump(sent := dict(packer.imported))
-            classes, named, packages = list(packer.classes), tuple(packer.named), frozenset(packages_of(match))
-            packer.dump((classes, named))
-            if named not in prints:
-                prints[named] = fingerprint(named, packages)
-            packed_matches.append(
-                (PackedMatch(f"{run} {at}", packer.content.getvalue(), packages, prints[named]), classes)
-            )
-    return packed_matches
+    def __getitem__(self, match: Match) -> PackedMatch:
+        return self._known[id(match)][0]
+
+    def add(self, matches: Sequence[Match]) -> None:
+        for retries in reversed(range(_RETRIES + 1)):
+            try:
+                new = list({id(match): match for match in matches if id(match) not in self._known}.values())
+                if new:
+                    self._pack(new)
+                return
+            except Exception as error:  # Pickling raises whatever it trips over.
+                # A RuntimeError comes when another thread changes a dict as it is read, as an import does.
+                if not retries or not isinstance(error, RuntimeError):
+                    raise Unfit(error) from None
+
+    def _pack(self, matches: Sequence[Match]) -> None:
+        if look_ups := own_code_of(matches)[1]:
+            raise Unfit(f"{look_ups[0]}, and they would not find it; list that code in a dict, and look it up there")
+        prints = dict[tuple[Any, ...], str]()
+        with _own_modules_by_value() as own:
+            for match in matches:
+                packer, sent = _Packer(own), dict[str, ModuleType]()
+                packer.dump(match)
+                while len(packer.imported) > len(sent):
+                    packer.dump(sent := dict(packer.imported))
+                classes, named, packages = list(packer.classes), tuple(packer.named), frozenset(packages_of(match))
+                packer.dump((classes, named))
+                if named not in prints:
+                    prints[named] = fingerprint(named, packages)
+                packed = PackedMatch(self._session, id(match), packer.content.getvalue(), packages, prints[named])
+                self._known[id(match)] = packed, classes, match
+
+    def read(self, match: Match, content: bytes) -> Any:
+        """What a worker made of that match."""
+        classes = self._known[id(match)][1]
+
+        class Reader(pickle.Unpickler):
+            def find_class(self, module: str, name: str) -> Any:
+                ours = (module, name) == (__name__, _senders_class.__name__)
+                return classes.__getitem__ if ours else super().find_class(module, name)
+
+        try:
+            return Reader(io.BytesIO(content)).load()
+        except Exception as error:
+            raise Unfit(f"its metrics or events cannot be read back ({error})") from None
 
 
 def _senders_class(_number: int) -> type:
-    raise LookupError("A batch is read with read_batch.")
+    raise LookupError("A batch is read with PackedMatches.read.")
 
 
 class Opened:
@@ -152,7 +175,7 @@ class Opened:
                 "workers would not see; override it in a subclass, or restart the kernel"
             )
 
-    def write_batch(self, batch: Batch) -> bytes:
+    def write_batch(self, batch: Batch | None) -> bytes:
         """A notebook's classes go home as numbers. Sent by value, they would replace the notebook's own."""
         numbers, content = self._numbers, io.BytesIO()
 
@@ -167,15 +190,3 @@ class Opened:
         except Exception as error:
             raise Unfit(f"its metrics or events cannot be sent back ({error})") from None
         return content.getvalue()
-
-
-def read_batch(content: bytes, classes: list[type]) -> Batch:
-    class Reader(pickle.Unpickler):
-        def find_class(self, module: str, name: str) -> Any:
-            ours = (module, name) == (__name__, _senders_class.__name__)
-            return classes.__getitem__ if ours else super().find_class(module, name)
-
-    try:
-        return Reader(io.BytesIO(content)).load()
-    except Exception as error:
-        raise Unfit(f"its metrics or events cannot be read back ({error})") from None

@@ -24,7 +24,7 @@ exiting = threading.Event()
 class Worker:
     def __init__(self) -> None:
         self._shared: Any = SharedMemory(create=True, size=worker.PULSE.size)
-        worker.PULSE.pack_into(self._shared.buf, 0, -1, 0)  # type: ignore[arg-type]
+        worker.PULSE.pack_into(self._shared.buf, 0, -1, 0, 0)  # type: ignore[arg-type]
         self.used = False
         """Whether it has served an earlier run."""
         self._executor = loky.ProcessPoolExecutor(
@@ -41,6 +41,11 @@ class Worker:
     @property
     def pulse(self) -> tuple[int, ...]:
         return worker.PULSE.unpack_from(self._shared.buf)
+
+    def serve(self, run: int) -> None:
+        """It drops the work of any other run."""
+        with self._shared.buf.cast("q") as pulse:
+            pulse[worker.RUN] = run
 
     def submit(self, task: Callable[..., Any], *arguments: Any) -> Future[Any]:
         try:

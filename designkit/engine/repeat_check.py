@@ -2,8 +2,8 @@
 
 import math
 import os
-import threading
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 from designkit.engine.job import Job
@@ -39,29 +39,32 @@ def _alike(one: Any, other: Any) -> bool:
     return close or digest(one) == digest(other)
 
 
-def _play_again(job: Job, number: int, stop: threading.Event) -> Batch:
-    with Watch(job.match.game, stop):
-        again = play_batch(job.match, number, number + 1)
-    if again.interrupted:
+def play_again(job: Job, number: int, is_over: Callable[[], bool]) -> Batch | None:
+    """In this process. None if it was cut off."""
+    with Watch(job.match.game, is_over):
+        if not (again := play_batch(job.match, number, number + 1)).interrupted:
+            return again
+    if not is_over():
         raise KeyboardInterrupt
-    return again
+    return None
 
 
-def _odd_metric(job: Job, again: Batch, stop: threading.Event) -> str | None:
+def _odd_metric(job: Job, again: Batch, is_over: Callable[[], bool]) -> str | None:
     """A metric that repeats here, and was otherwise in the run. One that reads the clock or the process id is meant to vary."""
     number, players = again.start, job.match.game.players
     kept, now = _metrics(job.batch_of(number), number, players), _metrics(again, number, players)
     odd = [
         key for key in kept | now if not _alike(kept.get(key), now.get(key)) and not _alike(now.get(key), os.getpid())
     ]
-    if not odd:
+    if not odd or not (last := play_again(job, number, is_over)):
         return None
-    third = _metrics(_play_again(job, number, stop), number, players)
+    third = _metrics(last, number, players)
     return next((key[0] for key in odd if _alike(now.get(key), third.get(key))), None)
 
 
-def _doubt(job: Job, number: int, stop: threading.Event) -> str:
-    again = _play_again(job, number, stop)
+def _doubt(job: Job, number: int, is_over: Callable[[], bool]) -> str:
+    if is_over() or (again := play_again(job, number, is_over)) is None:
+        return ""
     if again.failure or again.record(0) != job.record(number):
         cause = (
             "The rules or a bot use the random module. Use the dealer in the rules, and rng in a bot."
@@ -69,7 +72,7 @@ def _doubt(job: Job, number: int, stop: threading.Event) -> str:
             else "The rules or a bot take chance from elsewhere than the dealer and rng, keep something between "
             "games or depend on the order of a set, or the code changed as it ran. dk.check(game) may find which."
         )
-    elif (metric := _odd_metric(job, again, stop)) is not None:
+    elif (metric := _odd_metric(job, again, is_over)) is not None:
         cause = (
             f'The metric "{metric}" comes out otherwise when game {number} is played again. It may depend on the '
             "order of a set, or on something that workers lack; if so, workers=1 gives other figures."
@@ -79,16 +82,10 @@ def _doubt(job: Job, number: int, stop: threading.Event) -> str:
     return f"Games of {job.match.game} do not repeat, so these figures may be wrong, and none of its games can be opened. {cause}"
 
 
-def audit(job: Job, stop: threading.Event) -> None:
+def audit(job: Job, is_over: Callable[[], bool]) -> None:
     if job.audited:
         return
     job.audited = job.timed >= _ONE_GAME_IN
-    try:
-        doubt = next(filter(None, (_doubt(job, number, stop) for number in _chosen(job))), "")
-    except KeyboardInterrupt:
-        if stop.is_set():
-            return
-        raise
-    if doubt:
+    if doubt := next(filter(None, (_doubt(job, number, is_over) for number in _chosen(job))), ""):
         job.audited, job.doubt = True, doubt
         warnings.warn(doubt, stacklevel=2)

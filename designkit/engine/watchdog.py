@@ -1,9 +1,11 @@
-"""Breaks into a thread that is stuck in a designer's code, or that was told to stop and is still in it.
+"""Breaks into a thread that is stuck in a designer's code, or that is still at work after Stop or the end of its time.
 
 It looks at the thread's stack from outside, so the loop that plays pays nothing for being watched.
 """
 
 import ctypes
+import inspect
+import os
 import sys
 import threading
 import time
@@ -17,16 +19,19 @@ from designkit.play.batch import Stopped, Stuck
 from designkit.rules.game import Game
 from designkit.rules.referee import stuck_message
 
-TICK = 0.2
+TICK = 0.1
 _CALLS = frozenset({"setup", "moves", "play", "metrics", "seat_metrics", "standing", "redeal", "label", "ask"})
 _DEBUGGERS = ("bdb.py", "pydevd.py")
+_DELICATE = (*(os.path.join(os.path.dirname(__file__), name) for name in ("session", "watchdog")), "<frozen importlib")
+"""Code that holds locks or workers, and so is left to finish."""
 _watches: dict[int, list["Watch"]] = {}
 _changed = threading.Condition()
 _patrolling = False
 
 
 class Watch:
-    """Within it, a call of the rules or of a bot gets `Stuck` when it has gone on too long, or `Stopped` on `stop`.
+    """Within it, a call of the rules or of a bot gets `Stuck` when it has gone on too long.
+    Once `is_over` is true, the block is broken into and left, and the code after it goes on.
 
     `beat` is called a few times a second, so long as calls keep returning.
     """
@@ -34,11 +39,11 @@ class Watch:
     def __init__(
         self,
         game: Game | None,
-        stop: threading.Event | None = None,
+        is_over: Callable[[], bool] = bool,
         seconds: float | None = None,
         beat: Callable[[], None] = lambda: None,
     ) -> None:
-        self._game, self._stop, self._beat = game, stop, beat
+        self._game, self._is_over, self._beat, self._ticks_over = game, is_over, beat, 0
         self._most_ticks = (seconds or (game or Game).stuck_after) / TICK
         self._ages: dict[FrameType, int] = {}
         """In ticks and not by the clock, which runs on while a laptop sleeps."""
@@ -54,7 +59,7 @@ class Watch:
             _changed.notify()
         return self
 
-    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
         with _changed:
             mine = _watches[threading.get_ident()]
             mine.remove(self)
@@ -63,24 +68,29 @@ class Watch:
         del self._base, self._ages
         if isinstance(error, Stuck):
             raise EndlessTurnError(stuck_message(self._game) + place_of(error)) from error
+        return isinstance(error, Stopped) and self._is_over()
 
     def _look(self, frame: FrameType | None) -> type[BaseException] | None:
-        calls, within_search, busy = list[FrameType](), False, False
-        while frame is not None and frame is not self._base:
+        calls, within_search, is_in_a_call, is_delicate = list[FrameType](), False, False, False
+        while frame is not self._base:
+            if frame is None or frame.f_code.co_filename.endswith(_DEBUGGERS):  # Someone is looking at a breakpoint.
+                self._ages = {}
+                self._beat()
+                return None
             code = frame.f_code
-            if code.co_filename.endswith(_DEBUGGERS):  # Someone is looking at a breakpoint.
-                calls, busy = [], False
-                break
-            busy |= code.co_name in _CALLS
+            is_a_call = code.co_name in _CALLS and not (code.co_name == "play" and code.co_flags & inspect.CO_GENERATOR)
+            is_in_a_call, is_delicate = is_in_a_call or is_a_call, is_delicate or code.co_filename.startswith(_DELICATE)
             within_search |= code is Search.__call__.__code__  # It may be slow, but its iterations run out.
-            if code.co_name in _CALLS and not within_search:
+            if is_a_call and not within_search:
                 calls.append(frame)
             frame = frame.f_back
         self._ages = {call: self._ages.get(call, 0) + 1 for call in calls}
         age = max(self._ages.values(), default=0)
         if age <= 1:
             self._beat()
-        if busy and self._stop and self._stop.is_set():
+        self._ticks_over += self._is_over()
+        # Our own code gets a tick in which to end by itself.
+        if self._ticks_over > (0 if is_in_a_call else 1) and (is_in_a_call or not is_delicate):
             return Stopped
         return Stuck if age > self._most_ticks else None
 

@@ -17,12 +17,13 @@ from designkit.engine.packing import Opened, PackedMatch
 from designkit.engine.watchdog import TICK, Watch
 from designkit.play.batch import play_batch, prepare_worker
 from designkit.play.fingerprint import is_own_module
+from designkit.play.match import Match
 
 Task = Callable[[Any], Any]
 """Other work on a match, done in place of its games."""
-GAME, BEATS = range(2)
-"""Places in the pulse, which a worker shares with its parent: the game in hand or -1, and signs of life."""
-PULSE = Struct("2q")
+GAME, BEATS, RUN = range(3)
+"""Places in the pulse, which a worker shares with its parent: the game in hand or -1, signs of life, and whom it serves."""
+PULSE = Struct("3q")
 _MOST_OPEN = 512
 _shared: Any = None
 _pulse: Any = None
@@ -30,6 +31,21 @@ _at_start: set[str] = set()
 _this_thread = threading.local()
 """A cluster's worker may run several threads, and a designer's bot may keep notes."""
 _stops: dict[str, threading.Event] = {}
+
+
+class Stretch(NamedTuple):
+    """Some games of the match at that place in a list of work, or a task on it."""
+
+    place: int
+    start: int
+    end: int
+    task: Task | None = None
+    derive: Callable[[Match], Match] | None = None
+
+    def result(self, match: Match, pulse: Any = None) -> Any:
+        if self.task:
+            return self.task(match)
+        return play_batch(self.derive(match) if self.derive else match, self.start, self.end, pulse)
 
 
 class Surroundings(NamedTuple):
@@ -79,9 +95,9 @@ def settle_in(surroundings: Surroundings) -> None:
         del sys.modules[name]
 
 
-def _opened(packed_match: PackedMatch, run: str) -> Opened:
-    if getattr(_this_thread, "run", None) != run or len(_this_thread.opened) > _MOST_OPEN:
-        _this_thread.run, _this_thread.opened = run, {}
+def _opened(packed_match: PackedMatch) -> Opened:
+    if getattr(_this_thread, "session", None) != packed_match.session or len(_this_thread.opened) > _MOST_OPEN:
+        _this_thread.session, _this_thread.opened = packed_match.session, {}
     if packed_match.name not in _this_thread.opened:
         _this_thread.opened[packed_match.name] = Opened(packed_match)
     return _this_thread.opened[packed_match.name]
@@ -91,21 +107,21 @@ def _beat() -> None:
     _pulse[BEATS] += 1
 
 
-def play_in_pool(packed_match: PackedMatch, run: str, first: int, end: int, task: Task | None = None) -> bytes:
-    opened = _opened(packed_match, run)
+def play_in_pool(packed_match: PackedMatch, run: int, stretch: Stretch) -> bytes:
+    opened, result = _opened(packed_match), None
     sys.modules.update(opened.modules)
-    with Watch(opened.match.game, beat=_beat):
-        _pulse[GAME] = first
-        batch = task(opened.match) if task else play_batch(opened.match, first, end, _pulse)
+    with Watch(opened.match.game, lambda: _pulse[RUN] != run, beat=_beat):
+        _pulse[GAME] = stretch.start
+        result = stretch.result(opened.match, _pulse) if _pulse[RUN] == run else None
     _pulse[GAME] = -1
-    return opened.write_batch(batch)
+    return opened.write_batch(result)
 
 
-def play_in_cluster(packed_match: PackedMatch, run: str, first: int, end: int, task: Task | None = None) -> bytes:
-    opened = _opened(packed_match, run)
-    with Watch(opened.match.game, _stop_of(run)):
-        batch = task(opened.match) if task else play_batch(opened.match, first, end)
-    return opened.write_batch(batch)
+def play_in_cluster(packed_match: PackedMatch, run: str, stretch: Stretch) -> bytes:
+    opened, result = _opened(packed_match), None
+    with Watch(opened.match.game, _stop_of(run).is_set):
+        result = stretch.result(opened.match)
+    return opened.write_batch(result)
 
 
 def _stop_of(run: str) -> threading.Event:

@@ -4,15 +4,17 @@ import json
 import os
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pandas as pd
 
 from designkit.base.errors import whole_number
 from designkit.base.words import counted, listed
 from designkit.engine.caches import empty_caches
-from designkit.engine.packing import Unfit, pack
+from designkit.engine.packing import PackedMatches, Unfit
+from designkit.engine.session import Session
+from designkit.engine.watchdog import Watch
 from designkit.play.code_check import Rehearsal, Trail, trails
 from designkit.play.leaks import LeakFinder
 from designkit.play.match import Match
@@ -21,7 +23,7 @@ from designkit.results.findings import Finding, Verdict, findings_of
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 
-_HASH_SEEDS, _SECONDS = range(1, 7), 4
+_HASH_SEEDS, _SECONDS, _PLAYING = range(1, 7), 6, 0.55
 
 
 class Check(Verdict):
@@ -60,18 +62,24 @@ def _parting(ours: list[Trail], theirs: list[Trail]) -> tuple[str, int] | None:
     return None
 
 
-def _trails_elsewhere(packed_match: bytes, hash_seed: int) -> list[Trail]:
+def _trails_elsewhere(packed_match: bytes, steps: list[int], hash_seed: int) -> list[Trail]:
     """Each Python process puts a set of text in an order of its own."""
     environment = os.environ | {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(sys.path)}
-    command = [sys.executable, "-m", "designkit.play.code_check"]
+    command = [sys.executable, "-m", "designkit.play.code_check", *map(str, steps)]
     done = subprocess.run(command, input=packed_match, capture_output=True, env=environment, check=True)
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def _look_for_unrepeatable_play(rehearsal: Rehearsal, remarks: list[str]) -> None:
-    game, seed = rehearsal.game, rehearsal.seed
-    ours = trails(game, seed)
-    if parting := _parting(ours, trails(game, seed)):
+def _look_for_unrepeatable_play(session: Session, rehearsal: Rehearsal, remarks: list[str]) -> None:
+    game, seed, again = rehearsal.game, rehearsal.seed, None
+    with Watch(game, session.is_cut_off):
+        ours = trails(game, seed)
+        steps = [len(trail) // 2 for trail in ours]
+        again = trails(game, seed, steps)
+    if again is None:
+        remarks.append("It is so slow that there was no time to test whether its games repeat.")
+        return
+    if parting := _parting(ours, again):
         rehearsal.problems["does not repeat"] = (
             f"The same seed gives another game: {parting[0]}() is the first to differ. It takes chance from somewhere "
             "other than the dealer, or keeps something between games. All that changes belongs in the state.",
@@ -79,9 +87,9 @@ def _look_for_unrepeatable_play(rehearsal: Rehearsal, remarks: list[str]) -> Non
         )
         return
     try:
-        (packed_match,) = pack([Match(game, [], seed, game.max_turns)])
+        (packed := PackedMatches()).add([match := Match(game, [], seed, game.max_turns)])
         with ThreadPoolExecutor(os.cpu_count()) as threads:
-            others = list(threads.map(lambda hash_seed: _trails_elsewhere(packed_match, hash_seed), _HASH_SEEDS))
+            others = list(threads.map(partial(_trails_elsewhere, packed[match].content, steps), _HASH_SEEDS))
     except Exception as error:  # Pickling raises whatever it trips over.
         why = f": {error}" if isinstance(error, Unfit) else ""
         remarks.append(f"It runs on one core, and its sets were not tested, since it cannot go to workers{why}.")
@@ -107,24 +115,33 @@ def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
     `seed` fixes the deals.
     """
     rehearsal, remarks = Rehearsal(require_game(game), fresh_seed(seed)), list[str]()
+    most = whole_number("games", games)
     empty_caches([Match(game, [], rehearsal.seed, game.max_turns)])
     rehearsal.leaks = leaks = LeakFinder(game, rehearsal.note)
-    until = time.perf_counter() + _SECONDS
-    for number in range(whole_number("games", games)):
-        rehearsal.play(number)
-        if "error" in rehearsal.problems or time.perf_counter() > until:
-            break
-    if "error" not in rehearsal.problems:
-        rehearsal.finish_looking_for_leaks()
+    (session := Session(1)).limit(_SECONDS)
+    playing = session.part(_PLAYING)
+    rehearsal.deadline, played, has_looked = playing.deadline, 0, False
+    with Watch(game, playing.is_cut_off):
+        while played < most and playing.left and "error" not in rehearsal.problems:
+            rehearsal.play(played)
+            played += bool(playing.left)
+    with Watch(game, session.part(0.5).is_cut_off):
+        if "error" not in rehearsal.problems:
+            rehearsal.finish_looking_for_leaks()
+        has_looked = True
+    if not has_looked or not played:
+        remarks.append(
+            f"It is so slow that there was no time to {'finish looking for leaks' if played else 'finish a game'}."
+        )
     if leaks.guessed:
         remarks.append(
             f"Bots guess {listed(f'state.{name}' for name in sorted(leaks.guessed))} from what random play puts there. "
             "For better guesses, declare it with dealt_from= or among=, or write a redeal()."
         )
-    if not rehearsal.ended and "error" not in rehearsal.problems:
+    if played and not rehearsal.ended and "error" not in rehearsal.problems:
         rehearsal.note("never ends", "No random game came to an end. Does play() ever set state.outcome?")
     if not {"outside chance", "shared state"} & rehearsal.problems.keys():
-        _look_for_unrepeatable_play(rehearsal, remarks)
+        _look_for_unrepeatable_play(session, rehearsal, remarks)
     if {"outside chance", "shared state", "does not repeat"} & rehearsal.problems.keys():  # These only seem to leak.
         rehearsal.problems = {kind: found for kind, found in rehearsal.problems.items() if not kind.startswith("leak")}
-    return Check(rehearsal, number + 1, remarks)
+    return Check(rehearsal, played, remarks)

@@ -44,7 +44,7 @@ class Runs(Records, Result):
         self.job, self.interrupted = job.copy(), interrupted
         super().__init__(job.match, job.bot_names, self.job.batches, job.played if games is None else games)
         self.remarks: list[str] = []
-        self.z = stats.anytime_z(self._size) if interrupted else stats.Z
+        self.z = stats.anytime_z(self._size) if interrupted or job.is_partial else stats.Z
 
     def _columns(self, group: str, rows_a_game: int = 1) -> dict[str, Any]:
         columns = joined_columns(self.job.batches, group, len(self), rows_a_game)

@@ -1,42 +1,41 @@
 """Long work as a stream of results, so that a cell and a widget can both show it, and stop it without loss."""
 
 import contextlib
+import functools
+import inspect
 import sys
-import threading
-import time
-from collections.abc import Callable, Generator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast
 
 from tqdm.auto import tqdm
 
+from designkit.base import clock
 from designkit.base.errors import SimulationError
 from designkit.engine.job import Job
-from designkit.engine.pace import Pace
-from designkit.engine.scheduler import advance
+from designkit.engine.session import Session
 from designkit.lab.result import Result
+from designkit.lab.withheld import out_of_time
+from designkit.rules.game import Game
 
 R = TypeVar("R", bound=Result)
-Stream = Generator[tuple[float, Callable[[], R]], None, None]
-"""Yields how far the work is, from 0 to 1, and how to get the result so far."""
-Study = Callable[[threading.Event], Stream[R]]
-"""Work that has not begun. Setting the event stops it."""
+P = ParamSpec("P")
+Stream = Iterator[tuple[float, Callable[[], R]]]
+"""Yields how far the work is, from 0 to 1, and how to get the result as it then stands."""
 _QUIET_SECONDS = 2.0
 
 
-def together(jobs: Sequence[Job], result: Callable[[bool], R], workers: Any = None) -> Study[R]:
+def together(session: Session, jobs: Sequence[Job], result: Callable[[bool], R]) -> Stream[R]:
     """Plays jobs side by side. `result` is told whether they were stopped short."""
 
-    def study(stop: threading.Event) -> Stream[R]:
-        def so_far() -> R:
-            return result(stop.is_set() and any(job.played < job.wanted for job in jobs))
+    def so_far() -> R:
+        is_partial = any(job.played < job.wanted for job in jobs)
+        for job in jobs:
+            job.is_partial = is_partial
+        return result(is_partial and session.is_stopped)
 
-        for _ in advance(jobs, workers, stop):
-            if all(job.played for job in jobs):
-                yield sum(job.played for job in jobs) / sum(job.wanted for job in jobs), so_far
+    for _ in session.play(jobs):
         if all(job.played for job in jobs):
-            yield 1.0, so_far
-
-    return study
+            yield sum(job.played for job in jobs) / sum(job.wanted for job in jobs), so_far
 
 
 class _Meter:
@@ -45,12 +44,12 @@ class _Meter:
     def __init__(self, verdicts: bool) -> None:
         self.bar: Any = None
         self.shown: Any = None
-        self.began, self.pace = time.perf_counter(), Pace(_QUIET_SECONDS, 1.5)
+        self.began, self.pace = clock.now(), clock.Pace(_QUIET_SECONDS, 1.5)
         shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
         self.verdicts = verdicts and hasattr(shell, "kernel")
 
     def update(self, done: float, result: Callable[[], Result]) -> None:
-        if self.bar is None and time.perf_counter() - self.began > _QUIET_SECONDS:
+        if self.bar is None and clock.now() - self.began > _QUIET_SECONDS:
             self.bar = tqdm(
                 total=1000,
                 initial=int(1000 * done),
@@ -77,30 +76,66 @@ class _Meter:
             self.shown.update({}, raw=True)
 
 
-def _if_any(so_far: Callable[[], R] | None) -> R | None:
-    """The failure that is being reported may also spoil the result, and is the more useful news."""
-    with contextlib.suppress(Exception):
-        return so_far() if so_far else None
-    return None
+class Study(Generic[R]):
+    """Work with a session of its own, to be looped over once. It ends at Stop, or when its budget does."""
 
+    def __init__(self, work: Callable[[Session], Stream[R]], workers: Any = None, game: Game | None = None) -> None:
+        self.session, self._game = Session(workers), game
+        self._stream = work(self.session)
 
-def complete(study: Study[R], progress: bool = True, verdicts: bool = True) -> R:
-    """Runs a study here and now. An interrupt returns the result so far, and an error holds it as `.result`."""
-    stop, latest = threading.Event(), None
-    try:
-        with contextlib.closing(_Meter(verdicts)) as meter, contextlib.closing(study(stop)) as updates:
-            for done, latest in updates:
-                if progress:
-                    meter.update(done, latest)
-    except KeyboardInterrupt:
-        stop.set()
-        if latest is None:
+    def __iter__(self) -> Any:
+        session, latest = self.session, None
+        for done, latest in session.run(self._stream, self._game):
+            yield done, latest
+        session.is_finished = not session.is_stopped
+        if latest is None and session.is_finished:
+            yield 1.0, out_of_time
+
+    def complete(self, progress: bool = True, verdicts: bool = False) -> R:
+        """Runs it here and now. An interrupt returns the result so far, and an error holds it as `.result`."""
+        latest: Any = None
+        try:
+            with contextlib.closing(_Meter(verdicts)) as meter, contextlib.closing(self.__iter__()) as updates:
+                for done, latest in updates:
+                    if progress:
+                        meter.update(done, latest)
+        except KeyboardInterrupt:
+            self.session.stop()
+            if latest is None:
+                raise
+        except SimulationError as error:
+            self.session.stop()
+            with contextlib.suppress(Exception):  # The failure may also spoil the result, and is the more useful news.
+                error.result = latest()
+                error.args = (f"{error}\nThe error's .result has the games before it: sys.last_value.result",)
             raise
-    except SimulationError as error:
-        stop.set()
-        error.result = _if_any(latest)
-        if error.result is not None:
-            error.args = (f"{error}\nThe error's .result has the games before it: sys.last_value.result",)
-        raise
-    assert latest
-    return latest()
+        return latest()
+
+
+class Call(Protocol[P, R]):
+    def __call__(self, *arguments: P.args, **options: P.kwargs) -> R: ...
+
+    def stream(self, *arguments: P.args, **options: P.kwargs) -> Study[R]: ...
+
+
+def study(work: Callable[Concatenate[Session, P], Stream[R]], verdicts: bool = True) -> Call[P, R]:
+    """Makes a plain call of a function of a session, with `.stream` for widgets. It serves `workers` and `progress`."""
+
+    def stream(*arguments: Any, **options: Any) -> Study[R]:
+        game = next((each for each in (*arguments, *options.values()) if isinstance(each, Game)), None)
+        return Study(lambda session: work(session, *arguments, **options), options.get("workers"), game)
+
+    @functools.wraps(work)
+    def call(*arguments: Any, **options: Any) -> R:
+        return stream(*arguments, **options).complete(options.get("progress", True), verdicts)
+
+    signature: Any = inspect.signature(work)
+    result = signature.return_annotation.__args__[0].__args__[1].__args__[-1]
+    public = signature.replace(parameters=list(signature.parameters.values())[1:], return_annotation=result)
+    vars(call).update(stream=stream, __signature__=public)
+    return cast(Call[P, R], call)
+
+
+def quiet_study(work: Callable[Concatenate[Session, P], Stream[R]]) -> Call[P, R]:
+    """One that shows no verdict until it ends."""
+    return study(work, verdicts=False)

@@ -1,7 +1,7 @@
-"""What a tool gives in place of figures, where games end otherwise than the game declares."""
+"""What a tool gives in place of figures, where time ran out or games end otherwise than the game declares."""
 
 import contextlib
-import threading
+from collections.abc import Generator, Iterator
 from functools import partial
 from typing import Any
 
@@ -9,43 +9,49 @@ import pandas as pd
 
 from designkit.base.errors import EndlessTurnError
 from designkit.draw.plots import Drawing
+from designkit.engine.session import Session
 from designkit.engine.watchdog import Watch
 from designkit.lab.metrics import SECONDS_TO_LOOK
 from designkit.lab.result import Charts, Result
-from designkit.lab.study import Stream, Study
-from designkit.results.findings import Finding
+from designkit.results.findings import Finding, findings_of
 from designkit.rules.contradictions import contradiction
 from designkit.rules.game import Game
 
-_WITHHELD = "No figures are given, since it is not clear who has done well"
-
 
 class Withheld(Result):
-    """Its verdict has the line to write, and so has the error for any figure that is asked of it."""
+    """Its verdict says why, and so does the error for any figure that is asked of it."""
 
-    def __init__(self, line: str) -> None:
-        self._line, self.table = line, pd.DataFrame()
+    def __init__(self, why: Finding) -> None:
+        self._why, self.table = why, pd.DataFrame()
 
     def found(self) -> list[Finding]:
-        return [Finding(self._line, "contradiction"), Finding(f"{_WITHHELD}.")]
+        unclear = "No figures are given, since it is not clear who has done well."
+        return findings_of(self._why, unclear * (self._why.kind == "contradiction"))
 
     def readable(self) -> pd.DataFrame:
         return self.table
 
     def charts(self) -> Charts:
-        return {"withheld": partial(Drawing, _WITHHELD)}
+        return {"withheld": partial(Drawing, "No figures are given")}
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"This result has no {name}. {vars(self).get('_line')}")
+        raise AttributeError(f"This result has no {name}. {vars(self).get('_why')}")
 
 
-def unless_contradicted(game: Game, study: Study[Any]) -> Study[Any]:
-    """That study; or at once a `Withheld`, if random games contradict `judged_by` or `teams`."""
+def out_of_time() -> Any:
+    return Withheld(Finding("The time ran out before there was any answer. This game needs a larger budget."))
 
-    def checked(stop: threading.Event) -> Stream[Any]:
-        line = ""
-        with contextlib.suppress(EndlessTurnError), Watch(game, seconds=SECONDS_TO_LOOK):
-            line = contradiction(game)
-        yield from [(1.0, partial(Withheld, line))] if line else study(stop)
 
-    return checked
+def contradicted(session: Session, game: Game) -> Generator[Any, None, bool]:
+    """Whether random games contradict `judged_by` or `teams`. If they do, it yields the result that says so."""
+    line = ""
+    with contextlib.suppress(EndlessTurnError), Watch(game, session.part(0.05).is_cut_off, SECONDS_TO_LOOK):
+        line = contradiction(game)
+    if line:
+        yield 1.0, partial(Withheld, Finding(line, "contradiction"))
+    return bool(line)
+
+
+def unless_contradicted(session: Session, game: Game, stream: Iterator[Any]) -> Iterator[Any]:
+    if not (yield from contradicted(session, game)):
+        yield from stream

@@ -1,11 +1,11 @@
 """Bots for a variant, each carried on from a bot of the game that it varies."""
 
 import statistics
-import threading
 from collections.abc import Callable
 from typing import Any
 
 from designkit.bots.learned import LearnedBot
+from designkit.engine.session import Session
 from designkit.learning.lesson import Learner, teach
 from designkit.learning.practice import Effort, Practice, task
 from designkit.learning.trainer import Trainer
@@ -35,14 +35,11 @@ def effort_to_adapt(bot: LearnedBot) -> Effort:
     return Effort(min(_MOST_SECONDS, max(_FEWEST_SECONDS, _SHARE * seconds)), True)
 
 
-def adapted(
-    bot: LearnedBot, game: Game, workers: Any, stop: threading.Event, show: Callable[[float], Any]
-) -> list[LearnedBot]:
-    """Empty after a stop. They are trained apart, so that their spread shows the luck of training."""
-    trainer = Trainer(game, 1, bot.guide)
-    with trainer.in_session(workers, stop):
-        tasks = [(trainer.within(bot), trainer.each_of(PANEL, effort_to_adapt(bot)))] * PANEL
-        for _ in trainer.send(adapt, tasks, "adapt"):
-            show(len(trainer.arrived) / PANEL)
+def adapted(session: Session, bot: LearnedBot, game: Game, show: Callable[[float], Any]) -> list[LearnedBot]:
+    """Empty if it was cut off. They are trained apart, so that their spread shows the luck of training."""
+    trainer = Trainer(session, game, 1, bot.guide)
+    tasks = [(trainer.within(bot), trainer.each_of(PANEL, effort_to_adapt(bot)))] * PANEL
+    for _ in trainer.send(adapt, tasks, "adapt"):
+        show(len(trainer.arrived) / PANEL)
     arrived = trainer.arrived if len(trainer.arrived) == PANEL else {}
     return [trainer.finished(arrived[at], seconds=bot.training.seconds) for at in sorted(arrived)]

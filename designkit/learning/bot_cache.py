@@ -21,9 +21,9 @@ from designkit.bots.kept import STRENGTHS, KeptBot, Panel
 from designkit.bots.learned import LearnedBot, bot_from
 from designkit.bots.saved import FORMAT, VERSION, bot_text
 from designkit.engine.data_files import data_digest
+from designkit.engine.session import Session
 from designkit.learning.adapting import PANEL, adapted
 from designkit.learning.league import League
-from designkit.learning.practice import Effort
 from designkit.play.fingerprint import match_fingerprint, own_code_of
 from designkit.play.match import Match
 from designkit.play.variants import rule_data
@@ -112,7 +112,7 @@ def keep(game: Game, bot: LearnedBot, tell: Callable[[str], None] = warnings.war
 def kept_in_passing(game: Game, seconds: float) -> LearnedBot | None:
     """One that a study trained for itself, for about that long or longer."""
     bot = _read(_file(game, "study.0"))
-    return bot if bot and (bot.training.seconds or 0) >= 0.9 * seconds else None
+    return bot if bot and (bot.training.seconds or 0) >= 0.8 * seconds else None
 
 
 def keep_in_passing(game: Game, bot: LearnedBot) -> None:
@@ -140,31 +140,33 @@ def _bar(words: str) -> Iterator[Any]:
         bar.n = bar.total
 
 
-def _trained(game: Game, workers: Any, stop: threading.Event) -> LearnedBot | None:
+def _trained(game: Game, session: Session) -> LearnedBot | None:
     while not _training.acquire(timeout=0.2):  # Another widget may be training the very same bot.
-        if stop.is_set():
+        if not session.left:
             return None
     try:
         if (bot := nearest(game)) is None:
-            league = League(game, 1, Effort(USUAL_SECONDS, True), None, None)
+            has_time = session.left > 2 * USUAL_SECONDS  # A bot that was hurried is not kept.
+            league = League(session.within(min(USUAL_SECONDS, session.left / 2)), game, 1, None)
             with _bar(f"Learning {type(game).__name__}, once") as show:
-                for _ in league.train(workers, stop):
+                for _ in league.train():
                     show(league.progress)
-            if not stop.is_set():
-                keep(game, bot := league.result(USUAL_SECONDS))
+            bot = None if session.is_stopped else league.result()
+            if bot and has_time:
+                keep(game, bot)
         return bot
     finally:
         _training.release()
 
 
-def _panel(source: LearnedBot, game: Game, workers: Any, stop: threading.Event) -> list[LearnedBot] | None:
+def _panel(source: LearnedBot, game: Game, session: Session) -> list[LearnedBot] | None:
     origin = _digest([source.training.games, sum(source.weights.values()) % (2**61 - 1)])
     stem = _file(game, origin)
     files = [stem.with_suffix(f".{at}.json") for at in range(PANEL)]
     members = [bot for file in files if (bot := _read(file))]
     if len(members) < PANEL:
         with _bar(f"Adapting to {str(game):.60}") as show:
-            members = adapted(source, game, workers, stop, show)
+            members = adapted(session, source, game, show)
         for file, member in zip(files, members, strict=False):
             _write(file, member)
     return members or None
@@ -175,19 +177,19 @@ def _at_strength(bot: LearnedBot, name: str) -> LearnedBot:
 
 
 def at_a_table(wanted: KeptBot, game: Game) -> Bot:
-    bot = _trained(game, None, threading.Event())
+    bot = _trained(game, Session())
     assert bot
     return _at_strength(bot, wanted.name)
 
 
-def for_a_run(wanted: KeptBot, game: Game, workers: Any, stop: threading.Event) -> tuple[Bot | None, str]:
+def for_a_run(wanted: KeptBot, game: Game, session: Session) -> tuple[Bot | None, str]:
     if wanted.base is None and (own := kept(game)):
         return _at_strength(own, wanted.name), ""
-    if (source := _trained(wanted.base or game, workers, stop)) is None:
+    if (source := _trained(wanted.base or game, session)) is None:
         return None, ""
     if wanted.base is None and source is kept(game):
         return _at_strength(source, wanted.name), ""
-    if (members := _panel(source, game, workers, stop)) is None:
+    if (members := _panel(source, game, session)) is None:
         return None, ""
     account = (
         f"The bots adapted to {'each variant' if wanted.base else 'these rules'}: {PANEL} were trained apart, each carrying on from "

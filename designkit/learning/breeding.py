@@ -38,10 +38,11 @@ class Breeding:
         pass
 
     def evolve(self, effort: Effort, rivals: Sequence[Bot | None], stage: tuple[float, float]) -> None:
-        for spent in self.practice.meter(effort):
-            self.between_generations(spent, effort, rivals[0])
-            progress = stage[0] + spent * (stage[1] - stage[0])
-            self._generation(effort.times(1 / _GENERATIONS), rivals[0], progress)
+        with self.practice.no_longer_than(effort):
+            for spent in self.practice.meter(effort):
+                self.between_generations(spent, effort, rivals[0])
+                progress = stage[0] + spent * (stage[1] - stage[0])
+                self._generation(effort.times(1 / _GENERATIONS), rivals[0], progress)
         self.write()
 
     def _generation(self, effort: Effort, rival: Bot | None, progress: float) -> None:

@@ -2,8 +2,6 @@
 
 import copy
 import dataclasses
-import threading
-import time
 from collections.abc import Generator, Iterator, Sequence
 from itertools import combinations, permutations
 from statistics import fmean, pstdev, pvariance
@@ -11,6 +9,7 @@ from typing import Any
 
 from designkit.bots import BotChoice, packed_rows
 from designkit.bots.learned import ADVICE, GAIN, SHARE, LearnedBot, Senses, Training
+from designkit.engine.session import Session
 from designkit.learning.lesson import Learner, lesson
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Player, Tally, duel
@@ -31,21 +30,26 @@ def as_advised() -> LearnedBot:
 
 
 class League(Trainer):
-    """`others` are strategies that are no longer trained, and are still played against."""
+    """It trains on so many `games`, or else for all its session's time.
+
+    `others` are strategies that are no longer trained, and are still played against.
+    """
 
     def __init__(
         self,
+        session: Session,
         game: Game,
         seed: int,
-        effort: Effort,
-        against: BotChoice | None,
-        start: BotChoice | None,
+        games: int | None,
+        against: BotChoice | None = None,
+        start: BotChoice | None = None,
         others: Sequence[LearnedBot] = (),
         has_had_heats: bool = True,
     ) -> None:
         own = against if isinstance(against, str) and against in game.bots() else next(iter(game.bots()), None)
-        super().__init__(game, seed, start.guide if isinstance(start, LearnedBot) else start or own, against)
-        self.effort, self.began, self.games = effort, time.perf_counter(), 0
+        super().__init__(session, game, seed, start.guide if isinstance(start, LearnedBot) else start or own, against)
+        self.effort = Effort(session.left, True) if games is None else Effort(games, False)
+        self.games, self._seconds = 0, 0.0
         self.others = [self.within(other) for other in others if other.guide in (None, self.guide)]
         self.benchmark = as_advised() if self.guide else None
         """What the result must not be worse than."""
@@ -82,14 +86,13 @@ class League(Trainer):
 
     @property
     def progress(self) -> float:
-        return (time.perf_counter() - self.began if self.effort.is_timed else self.games) / self.effort.amount
+        return self.session.progress if self.effort.is_timed else min(1, self.games / self.effort.amount)
 
-    def result(self, seconds: float | None) -> LearnedBot:
+    def result(self) -> LearnedBot:
         """The best bot so far, credited with all the training that led to it."""
         before = self.benchmark.training if self.benchmark else Training()
-        return self.finished(
-            self.best, games=before.games + self.games, seconds=seconds and seconds + (before.seconds or 0)
-        )
+        seconds = self._seconds + (before.seconds or 0) if self.effort.is_timed else None
+        return self.finished(self.best, games=before.games + self.games, seconds=seconds)
 
     def is_a_contender(self, bot: LearnedBot) -> bool:
         """A start that never got as good as a bot with no idea of the game has found no strategy."""
@@ -98,23 +101,19 @@ class League(Trainer):
             return bot is not self.best
         return self.aim.is_together or fmean(self.edge(learner.curve[-1][1])) > 0
 
-    def train(self, workers: Any, stop: threading.Event) -> Iterator[None]:
-        with self.in_session(workers, stop):
-            for at, share in enumerate(self._stages):
-                to_come = len(self._stages) - 1 - at
-                if not to_come:
-                    self.earlier = self.learners[0].bot(self.aim.mixes)
-                    self.learners += [_polished(learner) for learner in self.learners if learner.plan]
-                if not (yield from self._stage(at, share)) or not (yield from self._sort_out(at, to_come)):
-                    return
+    def train(self) -> Iterator[None]:
+        for at, share in enumerate(self._stages):
+            to_come = len(self._stages) - 1 - at
+            if not to_come:
+                self.earlier = self.learners[0].bot(self.aim.mixes)
+                self.learners += [_polished(learner) for learner in self.learners if learner.plan]
+            if not (yield from self._stage(at, share)) or not (yield from self._sort_out(at, to_come)):
+                return
 
     def _next(self, share: float) -> Effort:
-        """So much more of the effort. Time that has been overrun is taken off it."""
-        self._done += share
-        if not self.effort.is_timed:
-            return self.effort.times(share)
-        due = self.began + self._done * self.effort.amount - time.perf_counter()
-        return Effort(max(due, share * self.effort.amount / 2), True)
+        """So much more of the effort. Time that has been overrun is taken off all that is to come."""
+        to_come, self._done = max(share, 1 - self._done), self._done + share
+        return Effort(self.session.left * share / to_come, True) if self.effort.is_timed else self.effort.times(share)
 
     def _stage(self, at: int, share: float) -> Generator[None, None, bool]:
         """Whether it was finished."""
@@ -122,7 +121,7 @@ class League(Trainer):
         rounds = 1 if is_heats else 3
         if self.effort.is_timed:
             rounds = max(1, min(rounds, int(seconds / 3)), round(seconds / _ROUND_SECONDS / (3 if is_heats else 1)))
-        hands = self.tasks.hands if self.effort.is_timed else 4 if self.effort.amount >= _MANY_GAMES else 2
+        hands = self.session.hands if self.effort.is_timed else 4 if self.effort.amount >= _MANY_GAMES else 2
         for number in range(rounds):
             head_start = 0.0 if self._stages is _STAGES else 0.4
             stage = tuple(head_start + (1 - head_start) * done for done in (self._done, self._done + share / rounds))
@@ -145,6 +144,7 @@ class League(Trainer):
                     self.games = games + sum(
                         new.games - old.games for new, old in zip(self.learners, before, strict=True)
                     )
+                    self._seconds = self.session.spent
                     self._take_stock(is_ranked=at > 0)
                 yield
             if len(self.arrived) < len(tasks):

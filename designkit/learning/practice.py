@@ -1,7 +1,8 @@
 """Games played for learning, in a worker: who may sit at them, and how much is played."""
 
+import contextlib
+import math
 import threading
-import time
 import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,6 +10,7 @@ from functools import wraps
 from random import Random
 from typing import Any, NamedTuple
 
+from designkit.base import clock
 from designkit.base.errors import SimulationError
 from designkit.bots import ask, never_peeks
 from designkit.bots.learned import LearnedBot, Rows
@@ -56,6 +58,10 @@ class Failure(NamedTuple):
         return SimulationError(self.message, self.number, self.move, play)
 
 
+class _Overdue(Exception):
+    pass
+
+
 class _Failed(Exception):
     pass
 
@@ -98,14 +104,22 @@ class Practice:
     def __init__(self, match: Match, aim: Aim, seed: int, reader: Reader) -> None:
         self.match, self.game, self.aim = replace(match, seed=seed, max_turns=aim.max_turns), match.game, aim
         self.reader, self.guide, self.played = reader, match.bots[0], 0
-        self.rng = Random(seed)
+        self.rng, self._due = Random(seed), math.inf
 
     def meter(self, effort: Effort) -> Iterator[float]:
         """Yields the share that has been spent, at least once and until it is all."""
-        began, first, spent = time.perf_counter(), self.played, 0.0
+        began, first, spent = clock.now(), self.played, 0.0
         while spent < 1:
             yield spent
-            spent = (time.perf_counter() - began if effort.is_timed else self.played - first) / max(effort.amount, 1e-9)
+            spent = (clock.now() - began if effort.is_timed else self.played - first) / max(effort.amount, 1e-9)
+
+    @contextlib.contextmanager
+    def no_longer_than(self, effort: Effort) -> Iterator[None]:
+        """For work that wants a least number of games. Once it has well overrun its time, the rest is dropped."""
+        self._due = clock.now() + 1.2 * effort.amount if effort.is_timed else math.inf
+        with contextlib.suppress(_Overdue):
+            yield
+        self._due = math.inf
 
     def seat(self, player: Player) -> Bot:
         """Learned bots share one reader, so that each code is worked out once."""
@@ -119,6 +133,8 @@ class Practice:
         return never_peeks(bot)
 
     def play(self, bots: list[Bot]) -> State:
+        if clock.now() > self._due:
+            raise _Overdue
         number, self.played = self.played, self.played + 1
         try:
             dealer = SeededDealer(stream(DEALS, self.match.seed, number))

@@ -1,16 +1,14 @@
 """What every kind of training needs: the game's aim, the bots that may be seated, and workers."""
 
-import contextlib
 import dataclasses
-import threading
 import zlib
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from functools import partial
 from typing import Any
 
 from designkit.bots import BotChoice, find_bot, random
 from designkit.bots.learned import LearnedBot
-from designkit.engine.tasks import Tasks
+from designkit.engine.session import Session
 from designkit.learning.aim import Aim, aim_of
 from designkit.learning.practice import Effort, Failure, Tally
 from designkit.play.match import Match
@@ -21,34 +19,30 @@ GUIDE, YARDSTICK = 0, 1
 
 
 class Trainer:
-    def __init__(self, game: Game, seed: int, guide: BotChoice | None, against: BotChoice | None = None) -> None:
+    def __init__(
+        self, session: Session, game: Game, seed: int, guide: BotChoice | None, against: BotChoice | None = None
+    ) -> None:
         self.game, self.seed, self.guide, self.against = game, seed, guide, against
         self.aim: Aim = aim_of(game)
         fallback = "greedy" if overrides(game, "standing") else "random"
         self.yardstick = against or guide or next(iter(game.bots()), fallback)
         bots = [find_bot(game, guide) if guide else random, find_bot(game, self.yardstick)]
         self.match = Match(game, bots, seed, game.max_turns)
-        self.tasks: Tasks
+        self.session = session
         self.arrived: dict[int, Any] = {}
         """The results so far of the tasks last sent, by their places."""
-
-    @contextlib.contextmanager
-    def in_session(self, workers: Any, stop: threading.Event) -> Iterator[None]:
-        self.tasks = Tasks(self.match, workers, stop)
-        with contextlib.closing(self.tasks):
-            yield
 
     def send(
         self, work: Any, tasks: Sequence[tuple[Any, ...]], *label: Any, alike: bool = False
     ) -> Generator[None, None, list[Any] | None]:
-        """Does `work` on each task's arguments, and returns the results, or None after a stop. `alike` gives all one luck."""
+        """Does `work` on each task's arguments, and returns the results, or None if it was cut off. `alike` gives all one luck."""
         seeds = [zlib.crc32(repr((self.seed, label, 0 if alike else at)).encode()) + 2**32 for at in range(len(tasks))]
         self.arrived = {}
         calls = [
             partial(work, self.aim, seed, any(isinstance(part, Effort) and part.is_timed for part in task), task)
             for seed, task in zip(seeds, tasks, strict=True)
         ]
-        for _ in self.tasks.run(calls, self.arrived):
+        for _ in self.session.map(self.match, calls, self.arrived):
             for failure in (result for result in self.arrived.values() if isinstance(result, Failure)):
                 raise failure.as_error(self.game)
             yield
@@ -56,7 +50,7 @@ class Trainer:
 
     def each_of(self, tasks: int, effort: Effort) -> Effort:
         """What each of so many tasks gets, for them all to take that effort."""
-        return effort.times(1 / (-(-tasks // self.tasks.hands) if effort.is_timed else tasks))
+        return effort.times(1 / (-(-tasks // self.session.hands) if effort.is_timed else tasks))
 
     def within(self, bot: LearnedBot) -> LearnedBot:
         """As it goes to a worker, where the guide is among the match's bots."""

@@ -3,13 +3,13 @@
 import random
 import signal
 import sys
-import time
 import traceback
 from collections.abc import MutableSequence, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, Literal
 
+from designkit.base import clock
 from designkit.base.errors import BrokenGameError
 from designkit.play.match import DEALS, Match, play_out
 from designkit.rules.chance import stream
@@ -30,7 +30,7 @@ class Stuck(BaseException):
 
 
 class Stopped(KeyboardInterrupt):
-    """Raised from outside in a call that is still going after Stop."""
+    """Raised from outside in a call that is still going after Stop, or the end of its time."""
 
 
 @dataclass
@@ -131,7 +131,7 @@ def _marking_turns(play: Any) -> Any:
 
 def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] | None = None) -> Batch:
     """`pulse[0]` is kept at the number of the game in hand, for a parent that may outlive this process."""
-    game, batch, began, chance = match.game, Batch(start), time.perf_counter(), outside_chance()
+    game, batch, began, chance = match.game, Batch(start), clock.now(), outside_chance()
     measured = overrides(game, "metrics") or overrides(game, "seat_metrics")
     lineups = [match.thinkers(shift) for shift in range(game.players * match.panel)]
     charted = game.charted_games if game.charted_events else 0
@@ -173,7 +173,7 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
         batch.metrics = _columns([metrics for metrics, _ in measures], None)
         batch.seat_metrics = _columns([figures for _, by_seat in measures for figures in by_seat], None)
     batch.outside_chance = outside_chance() != chance
-    batch.seconds = time.perf_counter() - began
+    batch.seconds = clock.now() - began
     return batch
 
 

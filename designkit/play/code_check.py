@@ -1,16 +1,18 @@
 """Random games played slowly, with every call into the rules watched for the usual mistakes.
 
-Run as a module, it reads a pickled match from its parent and prints the trail of each game.
+Run as a module, it reads a pickled match from its parent, and prints each game's trail for as many steps as it is told.
 """
 
 import json
+import math
 import pickle
 import sys
 import zlib
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from designkit.base import clock
 from designkit.base.errors import BrokenGameError, FileError, explain
 from designkit.base.words import listed
 from designkit.bots.search import require_hashable
@@ -30,7 +32,7 @@ from designkit.rules.state import State
 Trail = list[tuple[str, int]]
 """After each call into the rules: its name, and a digest of what came of it."""
 MOST_STEPS = 3000
-TRAILED_GAMES, TRAILED_STEPS = 3, 300
+TRAILED_GAMES, TRAILED_STEPS, _SECONDS_A_TRAIL = 3, 300, 0.2
 _STEPS_WATCHED_FOR_LEAKS = 12
 
 
@@ -52,8 +54,10 @@ class Rehearsal:
         self.game, self.seed, self.number = game, seed, 0
         self.problems: dict[str, tuple[str, int]] = {}
         self.decisions = self.ended = 0
+        self.deadline = math.inf
+        """No move is made after it, but for a game's first."""
         self.leaks: LeakFinder | None = None
-        """Set it to look for leaks too."""
+        """Set it to look for leaks, in place of leaving a trail."""
 
     def note(self, kind: str, message: str) -> None:
         self.problems.setdefault(kind, (message, self.number))
@@ -124,15 +128,15 @@ class Rehearsal:
                 self.note("unhashable move", str(error))
             if step.bit_count() <= 1 or not moves:
                 self._look_at_the_rest(state, moves)
-            if not moves or state.turn > game.max_turns:
+            if not moves or state.turn > game.max_turns or (step and clock.now() > self.deadline):
                 break
-            if step < TRAILED_STEPS:
+            if not self.leaks:
                 trail.append(("moves", digest(moves)))
             move = moves[pick() * len(moves) >> BITS]
             if self.leaks and (step < _STEPS_WATCHED_FOR_LEAKS or step.bit_count() <= 2) and not self._is_unsound:
                 self.leaks.look(state.copy(), move)
             self._call("play", game.play, state, move, dealer)
-            if step < TRAILED_STEPS:
+            if not self.leaks:
                 trail.append(("play", digest(state)))
             self.decisions += 1
             turn_began = turn_began if turn_began[0] == state.turn else (state.turn, step)
@@ -170,11 +174,15 @@ class Rehearsal:
         return trail
 
 
-def trails(game: Game, seed: int) -> list[Trail]:
-    rehearsal = Rehearsal(game, seed)
-    return [rehearsal.play(number, TRAILED_STEPS) for number in range(TRAILED_GAMES)]
+def trails(game: Game, seed: int, steps: Sequence[int] = ()) -> list[Trail]:
+    """With `steps`, one for each game, they go that far. Otherwise they go as far as they can in a moment."""
+    rehearsal, found = Rehearsal(game, seed), []
+    for number, most in enumerate(steps or [TRAILED_STEPS] * TRAILED_GAMES):
+        rehearsal.deadline = math.inf if steps else clock.now() + _SECONDS_A_TRAIL
+        found.append(rehearsal.play(number, most))
+    return found
 
 
 if __name__ == "__main__":
     match = pickle.load(sys.stdin.buffer)
-    print("\n" + json.dumps(trails(match.game, match.seed)))
+    print("\n" + json.dumps(trails(match.game, match.seed, list(map(int, sys.argv[1:])))))

@@ -59,7 +59,7 @@ class Records:
         self.match, self.game, self.seed, self.bots = match, match.game, match.seed, bots
         self._batches, self._size = batches, games
         self.z = stats.Z
-        """Standard errors in an interval: more if the run was stopped, since that may have been on a whim of chance."""
+        """Standard errors in an interval: more while it runs or after a stop, since it may be looked at again and again."""
 
     def __len__(self) -> int:
         return self._size

@@ -1,6 +1,7 @@
 """Controls over runs that were made beforehand, so that they work with no Python behind them."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from designkit.base.errors import SettingError
@@ -9,7 +10,7 @@ from designkit.bots.kept import adapting
 from designkit.engine.job import Job
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
-from designkit.lab.study import complete, together
+from designkit.lab.study import Study, together
 from designkit.lab.variants.comparison import Comparison
 from designkit.lab.variants.variations import grid_of, is_number, labels_of, rule_named, title_of, value_of, variants_in
 from designkit.play.playthrough import fresh_seed
@@ -51,8 +52,9 @@ class Explorer(Panel):
             for places, variant in variants.items()
             if isinstance(variant, Game) and variant != game
         }
-        baseline = complete(
-            together([base, *jobs.values()], lambda cut: Runs(base, None, cut), workers), progress, False
+        every = [base, *jobs.values()]
+        baseline = Study(lambda session: together(session, every, partial(Runs, base, None)), workers, game).complete(
+            progress
         )
         wanted = list(_USUAL_CHARTS if charts is None else [charts] if isinstance(charts, str) else charts)
         self.results: dict[tuple[Any, ...], Result] = {}

@@ -11,17 +11,18 @@ import ipywidgets as widgets
 from designkit.base.errors import SettingError
 from designkit.base.words import capital, counted, spoken
 from designkit.bots import named_bots
-from designkit.lab.balance.price import stream_price
-from designkit.lab.balance.report import stream_balance
+from designkit.lab.balance.price import price
+from designkit.lab.balance.report import balance
 from designkit.lab.balance.usage import cost_column
-from designkit.lab.diagnosis.report import BUDGET, stream_diagnose
-from designkit.lab.players.learn import stream_learn
-from designkit.lab.players.tournament import stream_tournament
+from designkit.lab.diagnosis.report import BUDGET, diagnose
+from designkit.lab.players.learn import learn
+from designkit.lab.players.learn_report import Learned
+from designkit.lab.players.tournament import tournament
 from designkit.lab.study import Study
-from designkit.lab.variants.sensitivity import stream_sensitivity
-from designkit.lab.variants.sweep import stream_sweep
+from designkit.lab.variants.sensitivity import sensitivity
+from designkit.lab.variants.sweep import sweep
 from designkit.lab.variants.targets import SEAT_GAP
-from designkit.lab.variants.tune import stream_tune
+from designkit.lab.variants.tune import tune
 from designkit.lab.variants.tune_report import Tuning
 from designkit.lab.variants.variations import is_number, other_values, rule_named, shown, value_of
 from designkit.learning import bot_cache
@@ -142,11 +143,12 @@ class StrategiesTab(LabTab):
 
     def study(self, game: Game) -> Study[Any]:
         start, self._start = self._start, None
-        return stream_learn(game, self.budget.value, self.bench.seed, start=start, against=self.against.value)
+        return learn.stream(game, self.budget.value, self.bench.seed, start=start, against=self.against.value)
 
     def carry_on(self) -> None:
         with self.view.showing_errors():
-            self._start = self.view.result or bot_cache.nearest(self.bench.game)
+            self._start = self.view.result if isinstance(self.view.result, Learned) else None
+            self._start = self._start or bot_cache.nearest(self.bench.game)
             if self._start is None:
                 raise SettingError("Nothing has been learnt yet. Press Start first.")
             self.start()
@@ -163,8 +165,12 @@ class DiagnoseTab(LabTab):
     def study(self, game: Game) -> Study[Any]:
         bots = self.bench.bots.value
         # A bot that the designer did not choose has not been vouched for.
-        return stream_diagnose(
-            game, None, None if bots in ("random", self.bench.usual_bot) else bots, self.bench.seed, self.budget.value
+        return diagnose.stream(
+            game,
+            None,
+            None if bots in ("random", self.bench.usual_bot) else bots,
+            self.bench.seed,
+            budget=self.budget.value,
         )
 
 
@@ -188,8 +194,8 @@ class BalanceTab(LabTab):
         _offer(self.question, questions + [(f"A fair value for {title}", name) for title, name in _cells(game)])
 
     def study(self, game: Game) -> Study[Any]:
-        stream = stream_price if is_cell(self.question.value) else stream_balance
-        return stream(game, self.question.value, self.budget.value, self.bench.seed)
+        tool: Any = price if is_cell(self.question.value) else balance
+        return tool.stream(game, self.question.value, self.budget.value, self.bench.seed)
 
 
 def _cells(game: Game) -> list[tuple[str, str]]:
@@ -244,7 +250,7 @@ class SweepTab(LabTab):
             (menu.value, box.value) for menu, box in zip(self.rules, self.values, strict=True) if menu.value != _NONE
         ]
         grid = {name: values_from(rule_named(game, name), text) for name, text in chosen}
-        return stream_sweep(game, grid, self.games.value, self.bench.bots.value, self.bench.seed)
+        return sweep.stream(game, grid, self.games.value, self.bench.bots.value, self.bench.seed)
 
 
 def values_from(rule: Rule, text: str) -> list[Any]:
@@ -275,7 +281,7 @@ class SensitivityTab(LabTab):
 
     def study(self, game: Game) -> Study[Any]:
         rules = list(game.rules) if self.every.value else None
-        return stream_sensitivity(game, self.games.value, self.bench.bots.value, self.bench.seed, rules)
+        return sensitivity.stream(game, self.games.value, self.bench.bots.value, self.bench.seed, rules=rules)
 
 
 def wish_from(text: str) -> Any:
@@ -346,7 +352,9 @@ class TuneTab(LabTab):
                 targets[metric] = ends if isinstance(wish, tuple) else ends[0]
         if not targets or not self.vary.value:
             raise SettingError("Choose a rule to vary, and type a target such as 30, or 25 to 35.")
-        return stream_tune(game, self.vary.value, targets, 24, self.games.value, self.bench.bots.value, self.bench.seed)
+        return tune.stream(
+            game, self.vary.value, targets, self.games.value, self.bench.bots.value, self.bench.seed, trials=24
+        )
 
     def use_best(self) -> None:
         with self.view.showing_errors():
@@ -371,7 +379,7 @@ class TournamentTab(LabTab):
         super().__init__(bench, [self.bots, self.games])
 
     def study(self, game: Game) -> Study[Any]:
-        return stream_tournament(
+        return tournament.stream(
             game, [self._bots[name] for name in self.bots.value], self.games.value, self.bench.seed
         )
 

@@ -1,6 +1,5 @@
 """Charts of the position, and scenes to play with, that open under the table."""
 
-import threading
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -11,9 +10,9 @@ from designkit.charts import figure_data
 from designkit.draw.plots import Chart
 from designkit.draw.scenes import Scene
 from designkit.engine.job import Job
-from designkit.engine.scheduler import advance
+from designkit.engine.session import Session
 from designkit.engine.watchdog import Watch
-from designkit.lab.chance.chances import quick_bot, stream_chances, stream_odds
+from designkit.lab.chance.chances import chances, odds, quick_bot
 from designkit.lab.graphs.unfolding import Unfolding
 from designkit.lab.study import Stream, Study
 from designkit.learning import bot_cache
@@ -28,21 +27,21 @@ MOVES_AHEAD, ODDS, CHANCES = "Moves ahead", "Odds of each move", "Chances over t
 _ROUNDS = (12, 40, 120)
 
 
-def _colouring(jobs: dict[int, Job], stop: threading.Event) -> Stream[Any]:
+def _colouring(jobs: dict[int, Job], session: Session) -> Stream[Any]:
     """In rounds, so that a position that has just been unfolded catches up first."""
     most = max(job.wanted for job in jobs.values())
 
     def so_far() -> dict[int, Job]:
         copies = {node: job.copy() for node, job in jobs.items()}
         for job in copies.values():
-            job.wanted = most
+            job.wanted, job.is_partial = most, job.played < most
         return copies
 
     for games in (*_ROUNDS, most):
         behind = [job for job in jobs.values() if job.played < games]
         for job in behind:
             job.wanted = games
-        for _ in advance(behind, None, stop) if behind and not stop.is_set() else ():
+        for _ in session.play(behind):
             yield sum(job.played for job in jobs.values()) / len(jobs) / most, so_far
 
 
@@ -81,9 +80,9 @@ class Lenses:
         play, bot, last = self.table.play, self.table.own_bot, self.table.play.timeline[-1]
         studies: dict[str, tuple[Any, Callable[[], Study[Any]]]] = {}
         if play.outcome is None and (view.sees(play.here.state.seat) or not has_secrets(play.game)):
-            studies[ODDS] = (play.here, partial(stream_odds, play, 400, bot, play.seed))
+            studies[ODDS] = (play.here, partial(odds.stream, play, 400, bot, play.seed))
         if last.state.outcome is not None:
-            studies[CHANCES] = (last, partial(stream_chances, play, 400, bot, play.seed))
+            studies[CHANCES] = (last, partial(chances.stream, play, 400, bot, play.seed))
         return studies
 
     def frame(self, view: View, paused: bool) -> Frame:
@@ -123,7 +122,7 @@ class Lenses:
             self.work.abandon()
             frame["progress"] = 0.0 if (jobs := self.scene.unplayed()) else None
             if jobs:
-                self.work.start(partial(_colouring, jobs))
+                self.work.start(Study(partial(_colouring, jobs)))
         return frame
 
     def _draw(self, result: Any, progress: float | None) -> Frame:

@@ -17,7 +17,7 @@ from designkit.bots.kept import KeptBot
 from designkit.engine.rules_code import code_digest
 from designkit.lab.graphs.moves import MoveGraph
 from designkit.lab.graphs.unfolding import Unfolding
-from designkit.lab.players.learn import stream_learn
+from designkit.lab.players.learn import learn
 from designkit.learning.bot_cache import at_a_table, is_untrained
 from designkit.play.outgoing import account_of
 from designkit.play.playtest import Sitting, plays_alike, playtest_text
@@ -131,7 +131,7 @@ class Table(Screen, Panel):
             super().on_seat(seat, choice)
             return
         self._trained, self._coming = 0.0, (seat, choice)
-        self._training.start(stream_learn(self.game))
+        self._training.start(learn.stream(self.game))
 
     def _show_training(self, _result: Any, frame: dict[str, Any]) -> None:
         self._trained = frame["progress"]

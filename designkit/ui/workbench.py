@@ -1,7 +1,6 @@
 """Rules, table and live charts in one widget."""
 
 import contextlib
-import threading
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -17,11 +16,12 @@ from designkit.bots import BotChoice, bot_name, named_bots
 from designkit.bots.kept import STRENGTHS, adapting
 from designkit.engine.job import Job
 from designkit.engine.pool import warm_workers
+from designkit.engine.session import Session
 from designkit.files.history import History
 from designkit.lab.players.competence import best_quick_bot
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
-from designkit.lab.study import Stream, together
+from designkit.lab.study import Stream, Study, together
 from designkit.lab.variants.comparison import Comparison
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.play.variants import game_data, game_from
@@ -277,9 +277,11 @@ class Workbench(widgets.VBox):
         waiting = (
             "The bots learn a new game in a minute, and adapt to each new variant in about 20 seconds." * is_learned
         )
-        self.charts.start(partial(self._play, self.baseline, self.game, self.games.value, self.bots.value), waiting)
+        self.charts.start(
+            Study(partial(self._play, self.baseline, self.game, self.games.value, self.bots.value)), waiting
+        )
 
-    def _play(self, baseline: Game, game: Game, games: int, bots: BotChoice, stop: threading.Event) -> Stream[Result]:
+    def _play(self, baseline: Game, game: Game, games: int, bots: BotChoice, session: Session) -> Stream[Result]:
         lineup = bots if game == baseline else adapting(bots, baseline)
         jobs = [Job.of(variant, games, lineup, self.seed) for variant in dict.fromkeys([baseline, game])]
         for job in jobs:
@@ -292,7 +294,7 @@ class Workbench(widgets.VBox):
         def so_far(cut: bool) -> Result:
             return Runs(jobs[0], None, cut) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut)
 
-        for _, result in together(jobs, so_far)(stop):
+        for _, result in together(session, jobs, so_far):
             self._baseline_job = jobs[0].copy()
             yield min(job.played for job in jobs) / games, result
 

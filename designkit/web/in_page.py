@@ -1,10 +1,10 @@
 """A shared page's table, with the comparison that a moved rule starts. Pyodide has no threads, so the page asks for a stretch at a time."""
 
 import json
-import time
 from typing import Any, NamedTuple
 
 from designkit import stats
+from designkit.base import clock
 from designkit.base.errors import explain
 from designkit.base.words import capital, spoken
 from designkit.bots import Lineup, find_bot, one_a_seat, seat_names
@@ -39,7 +39,7 @@ class LiveComparison:
     def __init__(self, trial: Trial, game: Game) -> None:
         self.trial, self.game, self.played, self.is_stopped = trial, game, 0, False
         self._batches: dict[str, list[Batch]] = {"a": [], "b": []}
-        self._size, self._shown_at = 1, time.monotonic() - _BETWEEN_FRAMES / 2
+        self._size, self._shown_at = 1, clock.now() - _BETWEEN_FRAMES / 2
 
     def match(self, side: str) -> Match:
         game = self.trial.baseline if side == "a" else self.game
@@ -61,7 +61,7 @@ class LiveComparison:
             self._batches[side].append(batch)
         seconds = max(0.001, sum(batch.seconds for batch in batches.values()))
         self.played, self._size = stop, max(1, min(4 * self._size, int(self._size * _STRETCH / seconds)))
-        return self.is_over or (self.played > 1 and time.monotonic() > self._shown_at + _BETWEEN_FRAMES)
+        return self.is_over or (self.played > 1 and clock.now() > self._shown_at + _BETWEEN_FRAMES)
 
     def change(self) -> Change[Records]:
         sides = []
@@ -70,7 +70,7 @@ class LiveComparison:
             sides.append(
                 records := Records(match, seat_names(one_a_seat(match.game, self.trial.bots)), batches, self.played)
             )
-            records.z = stats.anytime_z(self.played) if self.is_stopped else stats.Z
+            records.z = stats.anytime_z(self.played) if self.played < self.trial.games else stats.Z
         change = Change(*sides)
         if any(isinstance(bot, KeptBot) for bot in match.bots):
             change.remarks.append(
@@ -97,7 +97,7 @@ class LiveComparison:
             "table": change.in_words(),
             "progress": progress,
         }
-        self._shown_at = time.monotonic()
+        self._shown_at = clock.now()
         return frame
 
 

@@ -19,7 +19,7 @@ from small_games import Wait
 import designkit as dk
 from designkit.engine.checkpoint import Checkpoint
 from designkit.engine.job import Job
-from designkit.engine.scheduler import advance
+from designkit.engine.session import Session
 from designkit.games import Fridge, HotAndFresh
 
 TESTS = Path(__file__).parent.parent
@@ -169,7 +169,7 @@ def test_another_run_of_the_same_file_is_never_cut_back(tmp_path, seed, message)
     path, mine = tmp_path / "run.parquet", Job.of(Wait(), 20, "random", 1)
     checkpoint = Checkpoint(path, [mine])
     dk.simulate(Wait(), 300, seed=seed, save_to=path)
-    list(advance([mine], 1))
+    list(Session(1).play([mine]))
     with warnings.catch_warnings(action="ignore"):
         checkpoint.write()
     assert len(dk.load(path)) == 300 and re.search(message, "".join(checkpoint.cautions))

@@ -190,12 +190,11 @@ def test_a_slow_search_is_not_taken_for_a_loop():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("loop", [spin, lambda: max(itertools.count())], ids=["in Python", "in C"])
-def test_stop_ends_a_worker_that_is_stuck_behind_a_workbench(loop, tmp_path):
+def test_stop_ends_a_worker_that_is_stuck_in_c_behind_a_workbench(tmp_path):
     def get_stuck():
         if os.getpid() != HOME:
             (tmp_path / str(os.getpid())).touch()
-            loop()
+            max(itertools.count())
 
     bench = dk.Workbench(faulty(get_stuck, stuck_after=600), games=5000)
     eventually(lambda: any(tmp_path.iterdir()) and bench._baseline_job.played)

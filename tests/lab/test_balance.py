@@ -1,12 +1,9 @@
-import threading
-
 import pytest
 from markets import EQUAL, GRADED, ByPlace, Combo, Fete, FromHand, Raffle, Stall
 
 import designkit as dk
 from designkit.games import Allotment, OnTheTurn, Pig
 from designkit.lab.balance.mentions import Names, taking_in
-from designkit.lab.balance.report import stream_balance
 
 HERE = {"workers": 1, "progress": False}
 
@@ -138,12 +135,12 @@ def test_another_column_can_be_priced():
 
 @pytest.mark.parametrize("after", [0, 3, 12])
 def test_a_balance_can_be_read_at_every_moment_and_stopped(after):
-    stop = threading.Event()
-    for count, (_, so_far) in enumerate(stream_balance(Fete(), "wares", games=60, workers=1)(stop)):
+    study = dk.balance.stream(Fete(), "wares", games=60, workers=1)
+    for count, (_, so_far) in enumerate(study):
         assert so_far().verdict and so_far().plot() and so_far().readable() is not None
         if count == after:
-            stop.set()
-    assert so_far().interrupted and count < after + 8
+            study.session.stop()
+    assert so_far().interrupted and count == after
 
 
 def test_bad_requests_are_refused():

@@ -1,5 +1,3 @@
-import threading
-
 import flawed
 import pytest
 from markets import EQUAL, Fete, Raffle
@@ -7,7 +5,6 @@ from markets import EQUAL, Fete, Raffle
 import designkit as dk
 from designkit.games import Candyland, Fridge, SnakesAndLadders
 from designkit.lab.diagnosis.flaws import seat_advantage
-from designkit.lab.diagnosis.report import stream_diagnose
 
 AMPLE = {"budget": 3000, "workers": 1}
 PLANTED = {
@@ -86,12 +83,12 @@ def test_too_few_games_are_owned_up_to_and_more_decide_more():
 
 @pytest.mark.slow
 def test_a_diagnosis_can_be_read_at_every_moment_and_stopped():
-    stop = threading.Event()
-    for count, (_, so_far) in enumerate(stream_diagnose(flawed.NeverEnds(), 200, **AMPLE)(stop)):
+    study = dk.diagnose.stream(flawed.NeverEnds(), 200, **AMPLE)
+    for count, (_, so_far) in enumerate(study):
         assert so_far().plot() and len(so_far().readable())
         if count == 12:
-            stop.set()
-    assert count < 15 and so_far().interrupted and "never ends" in set(so_far().findings.kind)
+            study.session.stop()
+    assert count == 12 and so_far().interrupted and "never ends" in set(so_far().findings.kind)
 
 
 def test_a_seat_that_wins_54_in_100_is_never_cleared():

@@ -1,5 +1,4 @@
 import random
-import threading
 from collections import Counter
 from math import comb
 
@@ -9,7 +8,6 @@ from hypothesis import strategies as st
 
 import designkit as dk
 from designkit.games import KuhnPoker, Pig
-from designkit.lab.chance.probability import stream_probability
 from designkit.table.host import Host
 from designkit.table.screen import Screen
 
@@ -84,9 +82,9 @@ def test_a_die_that_explodes():
 def test_other_chance_is_refused_and_a_stop_keeps_a_sample():
     with pytest.raises(dk.BrokenGameError, match="from the dealer"):
         dk.probability(lambda dealer: random.randint(1, 6))
-    stop = threading.Event()
-    for _, so_far in stream_probability(lambda dealer: tuple(dealer.shuffled(DECK))[0])(stop):
-        stop.set()
+    study = dk.probability.stream(lambda dealer: tuple(dealer.shuffled(DECK))[0])
+    for _, so_far in study:
+        study.session.stop()
         assert not so_far().exact and "stopped" in so_far().verdict
 
 

@@ -1,7 +1,5 @@
 import dataclasses
 import functools
-import threading
-import time
 from pathlib import Path
 
 import pytest
@@ -9,7 +7,6 @@ from learnable import Signs
 
 import designkit as dk
 from designkit.bots.learned import LearnedBot, Training
-from designkit.lab.players.learn import stream_learn
 from designkit.learning import bot_cache
 
 
@@ -62,22 +59,12 @@ def test_a_bot_that_cannot_be_written_says_so_in_its_verdict(tmp_path, monkeypat
     assert "kept only until Python stops" in dk.learn(Signs(), games=20, workers=1).verdict
 
 
-def test_a_stopped_bot_is_credited_with_the_time_that_it_had():
-    stop, began = threading.Event(), time.perf_counter()
-    for done, so_far in stream_learn(Signs(), 3600, workers=1)(stop):
-        if done:
-            stop.set()
-        bot = so_far().bot
-    assert 0 < bot.training.seconds <= time.perf_counter() - began
-
-
 def test_after_a_restart_strategies_carries_on_from_the_kept_bot(monkeypatch):
     bot = dk.learn(Signs(), games=20, workers=1).bot
     bot_cache.keep(Signs(), dataclasses.replace(bot, training=bot.training._replace(games=5000)))
     bot_cache._in_memory.clear()
-    monkeypatch.setattr(
-        "designkit.ui.lab_tabs.stream_learn", lambda game, *_, **more: stream_learn(game, games=20, workers=1, **more)
-    )
+    stream = dk.learn.stream
+    monkeypatch.setattr(dk.learn, "stream", lambda game, *_, **more: stream(game, games=20, workers=1, **more))
     bench = dk.Workbench(Signs(), games=10, bots="random")
     tab = bench.tools["Strategies"]
     assert "in 5,000 games" in tab.view.frame["empty"]

@@ -1,4 +1,4 @@
-import threading
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,7 +11,6 @@ from designkit.bots.effects import add_effects
 from designkit.bots.reading import Reader
 from designkit.games import Allotment, KuhnPoker, OnTheTurn, RockPaperScissors
 from designkit.games.on_the_turn.state import Tile
-from designkit.lab.players.learn import stream_learn
 from designkit.learning import bot_cache
 from designkit.learning.rules_of_thumb import Condition, Decision, Pick, Rule, Sample, rules_for
 
@@ -107,10 +106,10 @@ def test_it_is_never_worse_than_the_bot_that_it_starts_from():
 
 @slow
 def test_a_stop_keeps_the_best_so_far_and_more_carries_on_from_it():
-    stop = threading.Event()
-    for _, so_far in stream_learn(Signs(), 20, workers=2)(stop):
-        if so_far().bot.training.games and not stop.is_set():
-            stop.set()
+    study = dk.learn.stream(Signs(), games=2000, workers=2)
+    for _, so_far in study:
+        if so_far().bot.training.games:
+            study.session.stop()
     stopped = so_far()
     assert "stopped" in stopped.verdict and len(stopped.curve) and bot_cache.kept(Signs()) is not None
     more = learn(Signs(), 900, start=stopped)
@@ -194,11 +193,12 @@ def test_the_command_writes_a_bot_that_simulate_can_seat(tmp_path):
 
 
 @slow
-def test_the_workbench_learns_and_the_table_seats_the_result():
+def test_the_workbench_learns_and_the_table_seats_the_result(monkeypatch):
+    monkeypatch.setattr(dk.learn, "stream", partial(dk.learn.stream, games=100, workers=1))
     bench = dk.Workbench(Signs(), games=10)
     tab = bench.tools["Strategies"]
-    tab.budget.options = [("A moment", 3)]
-    tab.budget.value = 3
+    tab.budget.options = [("By games", None)]
+    tab.budget.index = 0
     tab.start()
     tab.view.work.wait()
     assert not tab.view.error and "random" in tab.view.frame["verdict"][0]["text"]
@@ -242,9 +242,7 @@ def test_a_co_op_has_nobody_to_reply_to():
 
 @pytest.mark.slow
 def test_a_learned_bot_that_is_chosen_at_the_table_is_trained_and_then_seated(monkeypatch):
-    from designkit.lab.players.learn import stream_learn
-
-    monkeypatch.setattr("designkit.ui.table.stream_learn", lambda game: stream_learn(game, 2))
+    monkeypatch.setattr(dk.learn, "stream", partial(dk.learn.stream, games=40, workers=1))
     table = dk.Table(dk.games.Pig(goal=10), 1, ["human", "random"])
     table.receive({"do": "seat", "seat": 1, "choice": "learned:easy"})
     assert table.seats[1] == "random" and "learning this game" in table.frame["notice"]

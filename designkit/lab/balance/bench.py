@@ -1,9 +1,6 @@
 """Games in which one seat plays under an order, each beside the same deal played freely."""
 
-import contextlib
 import copy
-import threading
-import time
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -13,17 +10,13 @@ import numpy as np
 from designkit import stats
 from designkit.bots import bot_name
 from designkit.engine.job import Job
-from designkit.engine.tasks import Tasks
+from designkit.engine.session import Session
 from designkit.lab.balance.mentions import Taking
-from designkit.lab.balance.orders import FREE, Order, play_stretches, under
+from designkit.lab.balance.orders import FREE, FreeMatch, Order, under
 from designkit.lab.runs import Runs
 from designkit.learning.aim import Aim
-from designkit.play.batch import Batch
-from designkit.play.match import Match
 from designkit.rules.game import Bot, Game
 from designkit.rules.payoff import Sides, side_means
-
-_ROUND_SECONDS = 1.0
 
 
 class Results(NamedTuple):
@@ -60,64 +53,40 @@ class Bench:
     ) -> None:
         self.game, self.taking, self.bot, self.name, self.aim = game, taking, bot, name, aim
         self.is_share = not aim.by_score
-        self.match = Match(game, [bot] * game.players, seed, max_turns or game.max_turns, not aim.is_together)
+        self.match = FreeMatch(
+            game, [bot] * game.players, seed, max_turns or game.max_turns, not aim.is_together, taking=taking
+        )
         self.jobs: dict[Any, Job] = {}
         """By order; or by the bot that plays in the seat's place."""
         self._results: dict[Any, Results] = {}
-        self._tasks: Tasks
+        self.is_watched = False
+        """Whether it may be looked at again, which its intervals then allow for."""
         self.job(FREE)
 
-    def copy(self) -> "Bench":
+    def copy(self, is_watched: bool) -> "Bench":
         """As it stands, while this one plays on."""
         twin = copy.copy(self)
         twin.jobs, twin._results = {order: job.copy() for order, job in self.jobs.items()}, dict(self._results)
+        twin.is_watched = is_watched
         return twin
 
     def job(self, order: Any) -> Job:
         if order not in self.jobs:
-            match = under(order, self.taking, self.match)
+            match = under(order, self.match)
             name = "under orders" if isinstance(order, Order) else bot_name(order)
-            self.jobs[order] = Job(match, [self.name if bot is self.bot else name for bot in match.bots], 1)
+            self.jobs[order] = Job(
+                match, [self.name if bot is self.bot else name for bot in match.bots], 1, audited=True
+            )
+            if isinstance(order, Order):
+                self.jobs[order].derived = self.match, partial(under, order)
         return self.jobs[order]
 
-    @contextlib.contextmanager
-    def in_session(self, workers: Any, stop: threading.Event) -> Iterator[None]:
-        self._tasks = Tasks(self.match, workers, stop)
-        with contextlib.closing(self._tasks):
-            yield
-
-    def has_time(self, until: float) -> bool:
-        return time.perf_counter() < until and not self._tasks.stop.is_set()
-
-    def play(self, orders: Iterable[Any], games: int, until: float) -> Iterator[None]:
-        """Brings those up to so many games, side by side, until that time."""
-        jobs, hands = {order: self.job(order) for order in orders}, self._tasks.hands
-        while (short := {order: job for order, job in jobs.items() if job.played < games}) and self.has_time(until):
-            timed, seconds = (sum(getattr(job, part) for job in self.jobs.values()) for part in ("timed", "seconds"))
-            room = hands * min(_ROUND_SECONDS, until - time.perf_counter()) * timed / seconds if seconds else hands
-            step = max(1, int(room / len(short)))
-            ends = {
-                order: min(games, job.played + step)
-                for order, job in sorted(short.items(), key=lambda each: each[1].played)
-            }
-            stretches = [
-                (order, int(part[0]), int(part[-1]) + 1)
-                for order, end in list(ends.items())[: max(hands, int(room))]
-                for part in np.array_split(np.arange(jobs[order].played, end), hands)
-                if len(part)
-            ]
-            yield from self._play([stretches[at::hands] for at in range(min(hands, len(stretches)))])
-
-    def _play(self, shares: list[list[tuple[Any, int, int]]]) -> Iterator[None]:
-        results: dict[int, list[Batch]] = {}
-        yield from self._tasks.run([partial(play_stretches, self.taking, share) for share in shares], results)
-        done = [(order, batch) for at in results for (order, _, _), batch in zip(shares[at], results[at], strict=True)]
-        for order, batch in sorted(done, key=lambda each: each[1].start):
-            batch.interrupted &= not self._tasks.stop.is_set()
-            if batch.start == (job := self.jobs[order]).played:
-                job.wanted = max(1, batch.start + len(batch))
-                job.add(batch)
-        yield
+    def play(self, session: Session, orders: Iterable[Any], games: int) -> Iterator[None]:
+        """Brings those up to so many games, side by side."""
+        jobs = [self.job(order) for order in dict.fromkeys(orders)]
+        for job in jobs:
+            job.wanted = games
+        return session.play(jobs)
 
     def played(self, order: Any) -> int:
         """In whole turns round the table."""
@@ -135,11 +104,15 @@ class Bench:
         games = min(self.played(one), self.played(other))
         return self.results(one)[part][:games] - self.results(other)[part][:games] if games else np.zeros(0)
 
+    def z(self, usual: float, games: int) -> float:
+        return stats.anytime_z(games, usual) if self.is_watched else usual
+
     def gain(self, one: Any, other: Any, z: float = stats.Z) -> stats.Estimate:
         """How much better the seat does under the one order than under the other."""
         if one == other:
             return stats.Estimate(0.0, 0.0, 0.0)
-        return (stats.share_difference if self.is_share else stats.mean)(self.differences(one, other), z)
+        differences = self.differences(one, other)
+        return (stats.share_difference if self.is_share else stats.mean)(differences, self.z(z, len(differences)))
 
     def best_gain(self, ones: Iterable[Any], others: Iterable[Any], z: float = stats.Z) -> stats.Estimate:
         """Of the best of the ones over the best of the others."""

@@ -1,10 +1,10 @@
 """Which orders are played for each component, and for how long."""
 
 import copy
-import time
 from collections.abc import Iterator, Sequence
 
 from designkit import stats
+from designkit.engine.session import Session
 from designkit.lab.balance.appraisal import ALPHA, FAIR_FLOOR, STRONG, STRONG_MARK, Appraisal, Market, Plan, appraised
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.dealt import appraised_by_luck
@@ -17,11 +17,6 @@ _SELDOM, _USUAL, _A_REAL_SWAP = 0.02, 0.5, 0.6
 """Times that a seat does it in a game."""
 
 
-def part_way(until: float, share: float) -> float:
-    """The moment that is so far from now to then."""
-    return (now := time.perf_counter()) + share * (until - now)
-
-
 class Experiment:
     def __init__(self, bench: Bench, table: Components, only: Sequence[str] | None = None) -> None:
         self.bench, self.rows, self.usage = bench, Rows(table), Usage(bench)
@@ -30,10 +25,10 @@ class Experiment:
         self.plans: dict[str, Plan] = {}
         self._looked_hard: set[str] = set()
 
-    def copy(self) -> "Experiment":
+    def copy(self, is_watched: bool) -> "Experiment":
         """As it stands, while this one plays on."""
         twin = copy.copy(self)
-        twin.bench, twin.plans = self.bench.copy(), dict(self.plans)
+        twin.bench, twin.plans = self.bench.copy(is_watched), dict(self.plans)
         return twin
 
     def _forbidding(self, name: str, stand_ins: int = _STAND_INS) -> list[Order]:
@@ -57,14 +52,14 @@ class Experiment:
         swaps = [Order((other,), name, is_a_swap=True, uses_first=other in cheaper) for other in displaced]
         return [Order(pressed=(name,)), *swaps]
 
-    def _plan(self, games: int, until: float) -> Iterator[None]:
+    def _plan(self, session: Session, games: int) -> Iterator[None]:
         """Only what a seat would miss is worth displacing, so the forbidding comes first."""
         bench, usual = self.bench, [name for name in self.names if self.usage.copies(name) >= _USUAL]
-        yield from bench.play([self._forbidding(name)[0] for name in usual], games, until)
+        yield from bench.play(session, [self._forbidding(name)[0] for name in usual], games)
         needed = [name for name in usual if bench.gain(FREE, self._forbidding(name)[0]).low > 0]
         waiting = [name for name in self.subjects if self.usage.offered[name] and name not in self.plans]
         peers = {name: group for name in waiting if name not in needed and (group := self._peers(name, needed))}
-        yield from bench.play(dict.fromkeys(map(Order, peers.values())), games, until)
+        yield from bench.play(session, map(Order, peers.values()), games)
         for name in waiting:
             pressing = [] if name in needed else self._pressing(name, needed or usual)
             if name in peers and self._are_missed(peers[name]):
@@ -94,23 +89,21 @@ class Experiment:
         kinds, gain = self.plans.get(name, ()), self.bench.gain
         return [one for kind in kinds for one in kind if not any(gain(one, other).high < 0 for other in kind)]
 
-    def run(self, most: int, until: float, to_the_end: bool = False) -> Iterator[None]:
-        """Doubles the games of all that is undecided, up to `most` an order, until that time.
+    def run(self, session: Session, most: int, to_the_end: bool = False) -> Iterator[None]:
+        """Doubles the games of all that is undecided, up to `most` an order.
 
         `to_the_end` plays on at what is near even, too, to place it closely.
         """
         bench, games, waiting = self.bench, _FIRST_GAMES, self.subjects
-        while bench.has_time(until):
+        while session.left:
             games = min(most, games)
-            yield from bench.play(
-                [FREE], min(most, max(games, 3 * _FIRST_GAMES)), part_way(until, 0.5 if self.usage.games else 0.15)
-            )
+            free = session.part(0.5 if self.usage.games else 0.15)
+            yield from bench.play(free, [FREE], min(most, max(games, 3 * _FIRST_GAMES)))
             self.usage = Usage(bench)
             if not self.usage.is_dealt:
                 if any(self.usage.offered[name] and name not in self.plans for name in self.subjects):
-                    yield from self._plan(min(most, 2 * _FIRST_GAMES), part_way(until, 0.2))
-                yield from bench.play([order for name in waiting for order in self._orders(name)], games, until)
-            yield
+                    yield from self._plan(session.part(0.2), min(most, 2 * _FIRST_GAMES))
+                yield from bench.play(session, [order for name in waiting for order in self._orders(name)], games)
             found, mark = self.appraisals(), STRONG_MARK * bench.spread
             suspects = [name for name in self.plans.keys() - self._looked_hard if found[name].finding == STRONG]
             for name in suspects:
@@ -130,7 +123,7 @@ class Experiment:
     def appraisals(self, for_costs: bool = True) -> dict[str, Appraisal]:
         z = stats.strict_z(len(self.subjects), ALPHA)
         if self.usage.is_dealt:
-            return appraised_by_luck(self.subjects, self.bench, self.usage, z)
+            return appraised_by_luck(self.subjects, self.bench, self.usage, self.bench.z(z, self.usage.games))
         found = {name: appraised(name, self.plans.get(name), self.bench, self.usage, z) for name in self.subjects}
         market = Market(found, self.bench, self.rows, self.usage)
         return {name: market.for_its_cost(name) for name in found} if for_costs else found

@@ -12,7 +12,6 @@ from designkit.base.words import listed
 from designkit.bots import ask
 from designkit.lab.balance.mentions import Taking
 from designkit.lab.balance.observers import tally_for
-from designkit.play.batch import Batch, play_batch
 from designkit.play.match import Match
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.state import State
@@ -99,14 +98,16 @@ class Restricted:
         return None
 
 
-def play_stretches(taking: Taking, stretches: Sequence[tuple[Any, int, int]], match: Match) -> list[Batch]:
-    """In a worker, where all orders share the one bot, and so all that it has worked out."""
-    return [play_batch(under(key, taking, match), start, end) for key, start, end in stretches]
+@dataclass(frozen=True)
+class FreeMatch(Match):
+    """The one that all orders are laid on. In a worker they share its bot and its `taking`, and all that those have worked out."""
+
+    taking: Any = None
 
 
-def under(order: Any, taking: Taking, match: Match) -> Match:
+def under(order: Any, match: Any) -> Match:
     """`order` may also be a bot, to play in the seat's place. Unless the seats rotate, it holds for them all."""
     if order == FREE:
-        return replace(match, observer=partial(tally_for, taking))
-    bot = Restricted(match.bots[0], taking, order) if isinstance(order, Order) else order
+        return replace(match, observer=partial(tally_for, match.taking))
+    bot = Restricted(match.bots[0], match.taking, order) if isinstance(order, Order) else order
     return replace(match, bots=[bot, *match.bots[1:]] if match.rotate else [bot] * len(match.bots))

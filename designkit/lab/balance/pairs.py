@@ -1,11 +1,11 @@
 """Components that are strong only together."""
 
-import time
 from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 from designkit import stats
+from designkit.engine.session import Session
 from designkit.lab.balance.appraisal import FAIR, STRONG_MARK
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.experiment import Experiment
@@ -36,7 +36,7 @@ class PairSearch:
         self.experiment, self.finalists = experiment, list[Pair]()
         self.tried = self.possible = 0
 
-    def run(self, most: int, until: float) -> Iterator[None]:
+    def run(self, session: Session, most: int) -> Iterator[None]:
         experiment, bench = self.experiment, self.experiment.bench
         found = experiment.appraisals()
         names = sorted(
@@ -53,11 +53,9 @@ class PairSearch:
         settled = len(needed) * (len(needed) - 1) // 2
         needed = [name for name in needed if found[name].finding != FAIR]  # Everything needs the staples.
         for rounds_left in (4, 3, 2):
-            if len(pairs) > 1 and bench.has_time(until):
+            if len(pairs) > 1 and session.left:
                 yield from bench.play(
-                    [Order.pair(*pair) for pair in pairs],
-                    min(most, games),
-                    time.perf_counter() + (until - time.perf_counter()) / rounds_left,
+                    session.part(1 / rounds_left), [Order.pair(*pair) for pair in pairs], min(most, games)
                 )
                 pairs = [pair for pair in pairs if bench.played(Order.pair(*pair)) >= min(most, _FIRST_GAMES) // 2]
                 self.tried = self.tried or len(pairs)
@@ -71,7 +69,7 @@ class PairSearch:
             for both, alone, neither in map(_orders, self.finalists)
             for order in (*both, *alone[0], *alone[1], neither)
         ]
-        yield from bench.play(orders, min(most, 400), until)
+        yield from bench.play(session, orders, min(most, 400))
 
     def _promise(self, pair: Pair) -> float:
         bench, order = self.experiment.bench, Order.pair(*pair)

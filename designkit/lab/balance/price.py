@@ -1,11 +1,9 @@
 """The value of one cell at which its component breaks even, found by halving, with the bots adapting at each step."""
 
 import contextlib
-import threading
-import time
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +15,7 @@ from designkit.base.words import capital, counted, number, percent, spoken
 from designkit.bots import BotChoice
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Plot, Series
+from designkit.engine.session import Session
 from designkit.lab.balance.appraisal import (
     FAIR_FLOOR,
     NEVER_OFFERED,
@@ -27,13 +26,12 @@ from designkit.lab.balance.appraisal import (
     Appraisal,
 )
 from designkit.lab.balance.mentions import taking_in
-from designkit.lab.balance.report import ALSO_DEALT, TRAINING_GAMES, Balance, Weighing, limits, try_the_rules
+from designkit.lab.balance.report import ALSO_DEALT, TRAINING_GAMES, Balance, Weighing, most_games, nothing_measured
 from designkit.lab.balance.usage import cost_column
-from designkit.lab.players.best_players import Players
+from designkit.lab.players.best_players import Players, try_the_rules
 from designkit.lab.result import Charts, Result
-from designkit.lab.study import Stream, Study, complete
-from designkit.lab.withheld import unless_contradicted
-from designkit.learning.practice import Effort
+from designkit.lab.study import Stream, study
+from designkit.lab.withheld import contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import gap, gap_span, signed
 from designkit.results.findings import Caption, Finding, findings_of
@@ -82,11 +80,11 @@ class Pricing:
         self.weighings: dict[Any, Weighing] = {}
         self._has_gone_further = False
 
-    def steps(self) -> dict[Any, Step]:
+    def steps(self, is_watched: bool = False) -> dict[Any, Step]:
         """In the order of `values`."""
         steps = {}
         for value in (value for value in self.values if value in self.weighings):
-            experiment = self.weighings[value].experiment
+            experiment = self.weighings[value].experiment.copy(is_watched)
             each, spread = experiment.appraisals(for_costs=False)[self.subject], experiment.bench.spread
             if each.reason in (NEVER_OFFERED, RARELY_OFFERED, OUT_OF_REACH):
                 steps[value] = Step(each, AWAY, self.weighings[value])
@@ -120,22 +118,16 @@ class Pricing:
         between = [value for value in values[above + 1 : below] if value not in self.weighings]
         return between[(len(between) - 1) // 2] if between else None
 
-    def _weigh(
-        self, value: Any, effort: Effort, most: int, until: float, workers: Any, stop: threading.Event
-    ) -> Iterator[None]:
+    def _weigh(self, session: Session, value: Any, most: int, training: int | None = None) -> Iterator[None]:
         if value not in self.weighings:
             game, players = self.game.but(**{self.cell.name: value}), self.players
             if value != self.cell.value and not players.is_given:
                 players = Players(game, None, self.seed)
-                yield from players.train(effort, workers, stop, self._nearest_bot(value))
-            if stop.is_set():
-                return
+                yield from players.train(session.part(_ADAPTING), training, self._nearest_bot(value))
             self.weighings[value] = Weighing(
                 game, self.cell.rule, self._taking, players, self.seed, only=[self.subject]
             )
-        experiment = self.weighings[value].experiment
-        with experiment.bench.in_session(workers, stop):
-            yield from experiment.run(most, until, to_the_end=True)
+        yield from self.weighings[value].experiment.run(session, most, to_the_end=True)
 
     @cached_property
     def _taking(self) -> Any:
@@ -145,21 +137,15 @@ class Pricing:
     def _nearest_bot(self, value: Any) -> Bot | None:
         return self.weighings[min(self.weighings, key=lambda other: abs(other - value))].players.bot
 
-    def run(self, most: int, until: float, workers: Any, stop: threading.Event) -> Iterator[None]:
+    def run(self, session: Session, most: int, by_games: bool) -> Iterator[None]:
         """Time that the search leaves over goes to the values on either side of the turning point."""
-        while not stop.is_set() and (value := self._next()) is not None and time.perf_counter() < until:
-            seconds = (until - time.perf_counter()) / max(
-                2, _STEPS + 1 + 2 * (not self.is_a_cost) - len(self.weighings)
-            )
-            effort = Effort(_ADAPTING * seconds, True) if until < float("inf") else Effort(2 * most, False)
-            yield from self._weigh(value, effort, min(most, 1500), time.perf_counter() + seconds, workers, stop)
+        while session.left and (value := self._next()) is not None:
+            to_come = max(2, _STEPS + 1 + 2 * (not self.is_a_cost) - len(self.weighings))
+            yield from self._weigh(session.part(1 / to_come), value, min(most, 1500), 2 * most if by_games else None)
             if self._next() is None:
-                ends = [
-                    self.values[at] for at in turning_point(self.values, self.steps()) if at in range(len(self.values))
-                ]
-                for left, end in enumerate(ends):
-                    share = (until - time.perf_counter()) / (len(ends) - left + 1)
-                    yield from self._weigh(end, effort, most, time.perf_counter() + share, workers, stop)
+                ends = [at for at in turning_point(self.values, self.steps()) if at in range(len(self.values))]
+                for done, at in enumerate(ends):
+                    yield from self._weigh(session.part(1 / (len(ends) - done + 1)), self.values[at], most)
 
 
 def turning_point(values: list[Any], steps: dict[Any, Step]) -> tuple[int, int]:
@@ -172,9 +158,10 @@ def turning_point(values: list[Any], steps: dict[Any, Step]) -> tuple[int, int]:
 class Price(Result):
     """What `price` returns. `value` is None if no value would do; `low` to `high` are the values that may be fair."""
 
-    def __init__(self, pricing: Pricing, interrupted: bool = False) -> None:
-        self.game, self.cell, self.interrupted, self._pricing = pricing.game, pricing.cell, interrupted, pricing
-        self._steps, values = pricing.steps(), list(pricing.values)
+    def __init__(self, pricing: Pricing, session: Session, is_watched: bool = False) -> None:
+        self.game, self.cell, self.interrupted, self._pricing = pricing.game, pricing.cell, session.is_stopped, pricing
+        self._session = session
+        self._steps, values = pricing.steps(is_watched), list(pricing.values)
         self._is_share = all(step.weighing.bench.is_share for step in self._steps.values())
         above, below = turning_point(values, self._steps)
         self.is_decided = bool(self._steps) and below == above + 1
@@ -234,9 +221,7 @@ class Price(Result):
     def _lead(self) -> str:
         name, column, values = self.cell.row_name, spoken(self.cell.column.name), self._pricing.values
         if not self._steps:
-            return (
-                "It was stopped before anything was measured" if self.interrupted else "The bots are learning the game"
-            )
+            return nothing_measured(self._session)
         if not self.is_decided:
             return f"If {name} can be made fair, it is with {column} from {number(self.low)} to {number(self.high)}"
         if self.value is not None:
@@ -312,7 +297,7 @@ class Price(Result):
 
     def _balance_at(self, value: Any) -> Balance:
         weighing = self._steps[value].weighing
-        return Balance(weighing.bench.game, self.cell.rule, weighing)
+        return Balance(weighing.bench.game, self.cell.rule, weighing, self._session)
 
     def _curve(self) -> Plot:
         table = self.table.dropna(subset="worth")
@@ -335,42 +320,9 @@ class Price(Result):
         return self._balance_at(value).open(game, self._pricing.subject)
 
 
-def stream_price(
-    game: Game,
-    cell: str,
-    budget: float | None = None,
-    seed: int | None = 1,
-    games: int | None = None,
-    bots: BotChoice | None = None,
-    workers: Any = None,
-) -> Study[Price]:
-    (seconds, most), seed = limits(budget, games, BUDGET), fresh_seed(seed)
-    pricing = Pricing(game, cell, Players(require_game(game), bots, seed), seed)
-
-    def study(stop: threading.Event) -> Stream[Price]:
-        began = time.perf_counter()
-        try_the_rules(game, seed, stop)
-
-        def so_far() -> Price:
-            return Price(pricing, stop.is_set())
-
-        def done() -> float:
-            return min(
-                1, (time.perf_counter() - began) / seconds if games is None else len(pricing.weighings) / (_STEPS + 2)
-            )
-
-        effort = Effort(_TRAINING * seconds, True) if games is None else Effort(TRAINING_GAMES * most, False)
-        yield 0.0, so_far
-        for _ in pricing.players.train(effort, workers, stop):
-            yield done(), so_far
-        for _ in pricing.run(most, began + seconds, workers, stop):
-            yield done(), so_far
-        yield 1.0, so_far
-
-    return unless_contradicted(game, study)
-
-
+@study
 def price(
+    session: Session,
     game: Game,
     cell: str,
     budget: float | None = None,
@@ -380,10 +332,23 @@ def price(
     bots: BotChoice | None = None,
     workers: Any = None,
     progress: bool = True,
-) -> Price:
+) -> Stream[Price]:
     """The value of a cell, such as "cards.Witch.cost", at which a seat does as well without that component as with it.
 
     The arguments are those of `balance`, with 90 seconds by default. Learned bots adapt to each value that is tried.
     `cell` is one of the `game`'s. `budget`, `seed`, `games`, `bots`, `workers` and `progress` are as for `balance`.
     """
-    return complete(stream_price(game, cell, budget, seed, games, bots, workers), progress)
+    session.limit_unless(games, budget, BUDGET)
+    most, seed = most_games(games), fresh_seed(seed)
+    pricing = Pricing(game, cell, Players(require_game(game), bots, seed), seed)
+    try_the_rules(session, game, seed)
+    if (yield from contradicted(session, game)):
+        return
+
+    def so_far() -> Price:
+        return Price(pricing, session, not session.is_finished)
+
+    yield 0.0, so_far
+    training = pricing.players.train(session.part(_TRAINING), games and TRAINING_GAMES * games)
+    for _ in chain(training, pricing.run(session, most, games is not None)):
+        yield session.progress, so_far

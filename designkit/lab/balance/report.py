@@ -1,8 +1,6 @@
 """What `balance` found, in words, a table and charts."""
 
 import math
-import threading
-import time
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -16,8 +14,7 @@ from designkit.base.words import capital, counted, listed, number, percent, seat
 from designkit.bots import BotChoice, random
 from designkit.draw.palette import ACCENT, BASELINE, WARNING
 from designkit.draw.plots import Plot, Series
-from designkit.engine.job import Job
-from designkit.engine.scheduler import advance
+from designkit.engine.session import Session
 from designkit.lab.balance.appraisal import (
     FAIR,
     FAIR_FLOOR,
@@ -31,16 +28,15 @@ from designkit.lab.balance.appraisal import (
 )
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.dealt import game_with
-from designkit.lab.balance.experiment import Experiment, part_way
+from designkit.lab.balance.experiment import Experiment
 from designkit.lab.balance.mentions import Taking, taking_in
 from designkit.lab.balance.orders import FREE, Order
 from designkit.lab.balance.pairs import PairSearch
 from designkit.lab.balance.usage import cost_column
-from designkit.lab.players.best_players import Players, seconds_in
+from designkit.lab.players.best_players import Players, try_the_rules
 from designkit.lab.result import Charts, Result
-from designkit.lab.study import Stream, Study, complete
-from designkit.lab.withheld import unless_contradicted
-from designkit.learning.practice import Effort
+from designkit.lab.study import Stream, study
+from designkit.lab.withheld import contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import gap, gap_span, signed
 from designkit.results.findings import Caption, Finding, findings_of
@@ -76,28 +72,28 @@ class Weighing:
         self.experiment = Experiment(self.bench, game.table(rule), only)
         self.pairs = PairSearch(self.experiment)
 
-    def run(
-        self, most: int, until: float, workers: Any, stop: threading.Event, with_pairs: bool = True
-    ) -> Iterator[None]:
-        with self.bench.in_session(workers, stop):
-            yield from self.bench.play([FREE, random], min(most, 96), part_way(until, 0.06))
-            if self.bench.gain(FREE, random).low <= 0:
-                yield from self.bench.play([FREE, random], min(most, 800), part_way(until, 0.1))
-            yield from self.experiment.run(most, part_way(until, 1 - 2 * _PAIRS * with_pairs))
-            if with_pairs and not self.experiment.usage.is_dealt:
-                yield from self.pairs.run(most, part_way(until, 0.8))
-                yield from self.experiment.run(most, until)
+    def run(self, session: Session, most: int, with_pairs: bool = True) -> Iterator[None]:
+        yield from self.bench.play(session.part(0.06), [FREE, random], min(most, 96))
+        if self.bench.gain(FREE, random).low <= 0:
+            yield from self.bench.play(session.part(0.1), [FREE, random], min(most, 800))
+        yield from self.experiment.run(session.part(1 - 2 * _PAIRS * with_pairs), most)
+        if with_pairs and not self.experiment.usage.is_dealt:
+            yield from self.pairs.run(session.part(0.8), most)
+            yield from self.experiment.run(session, most)
 
 
 class Balance(Result):
     """What `balance` returns: `table`, `pairs`, and `replay(name)`."""
 
-    def __init__(self, game: Game, rule: str, weighing: Weighing | None, interrupted: bool = False) -> None:
-        self.game, self.rule, self.interrupted, self._weighing = game, rule, interrupted, weighing
+    def __init__(
+        self, game: Game, rule: str, weighing: Weighing | None, session: Session, is_watched: bool = False
+    ) -> None:
+        self.game, self.rule, self.interrupted, self._weighing = game, rule, session.is_stopped, weighing
+        self._unmeasured = nothing_measured(session)
         self.appraisals: dict[str, Appraisal] = {}
         self.synergies = []
         if weighing:
-            self._experiment = experiment = weighing.experiment.copy()
+            self._experiment = experiment = weighing.experiment.copy(is_watched)
             self._bench, self.is_share = experiment.bench, experiment.bench.is_share
             self.appraisals = {name: self._doubted(each) for name, each in experiment.appraisals().items()}
             self.synergies = weighing.pairs.synergies(self._bench)
@@ -199,8 +195,7 @@ class Balance(Result):
 
     def found(self) -> list[Finding]:
         if not self._weighing:
-            stopped = "It was stopped before the bots had learnt the game, so nothing was measured."
-            return findings_of(stopped if self.interrupted else "The bots are learning the game.")
+            return findings_of(f"{self._unmeasured}.")
         flaws = [(f"Too strong: {self.account_of(name)}.", STRONG, "high", name) for name in self.named(STRONG)[:4]]
         flaws += [(f"{self.pair_in_words(at)}.", "pair", "high", f"pair {at}") for at in range(len(self.synergies))]
         flaws += [(f"Too weak: {self.account_of(name)}.", WEAK, "low", name) for name in self.named(WEAK)[:3]]
@@ -397,61 +392,20 @@ def table_to_weigh(game: Game, table: str | None) -> tuple[str, Taking]:
     return max(takings.items(), key=lambda each: (each[1].gains, bool(each[1].verbs)))
 
 
-def limits(budget: float | None, games: int | None, usual: float) -> tuple[float, int]:
-    """Seconds, and the most games under one order."""
-    if games is not None and budget is not None:
-        raise SettingError("Give budget= in seconds, or games=, and not both.")
-    return (
-        (math.inf, whole_number("games", games, 20))
-        if games is not None
-        else (seconds_in(usual if budget is None else budget), MOST_GAMES)
-    )
+def nothing_measured(session: Session) -> str:
+    if session.is_finished:
+        return "The time ran out before anything was measured. Give it a larger budget"
+    return "It was stopped before anything was measured" if session.is_stopped else "The bots are learning the game"
 
 
-def try_the_rules(game: Game, seed: int, stop: threading.Event) -> None:
-    """A fault in them is best met here, with its position."""
-    for _ in advance([Job.of(game, 2, "random", seed)], 1, stop):
-        pass
+def most_games(games: int | None) -> int:
+    """Under one order."""
+    return MOST_GAMES if games is None else whole_number("games", games, 20)
 
 
-def stream_balance(
-    game: Game,
-    table: str | None = None,
-    budget: float | None = None,
-    seed: int | None = 1,
-    games: int | None = None,
-    bots: BotChoice | None = None,
-    workers: Any = None,
-) -> Study[Balance]:
-    (seconds, most), seed = limits(budget, games, BUDGET), fresh_seed(seed)
-    players = Players(require_game(game), bots, seed)
-
-    def study(stop: threading.Event) -> Stream[Balance]:
-        began, weighing = time.perf_counter(), None
-        try_the_rules(game, seed, stop)
-        rule, taking = table_to_weigh(game, table)
-
-        def so_far() -> Balance:
-            return Balance(game, rule, weighing, stop.is_set())
-
-        def done() -> float:
-            elapsed = time.perf_counter() - began
-            return min(1, elapsed / seconds) if games is None else elapsed / (elapsed + 10)
-
-        effort = Effort(_TRAINING * seconds, True) if games is None else Effort(TRAINING_GAMES * most, False)
-        yield 0.0, so_far
-        for _ in players.train(effort, workers, stop):
-            yield done(), so_far
-        if not stop.is_set():
-            weighing = Weighing(game, rule, taking, players, seed)
-            for _ in weighing.run(most, began + seconds, workers, stop):
-                yield done(), so_far
-        yield 1.0, so_far
-
-    return unless_contradicted(game, study)
-
-
+@study
 def balance(
+    session: Session,
     game: Game,
     table: str | None = None,
     budget: float | None = None,
@@ -461,7 +415,7 @@ def balance(
     bots: BotChoice | None = None,
     workers: Any = None,
     progress: bool = True,
-) -> Balance:
+) -> Stream[Balance]:
     """What each row of a component table is worth, found by forbidding it to one seat, or pressing it on one.
 
     `budget` is in seconds, 60 by default; or `games` is the most for each trial, which repeats exactly. The players are
@@ -469,4 +423,20 @@ def balance(
     `table` is the name of one of the `game`'s tables, if it has several. `seed`, `workers` and `progress` are as for
     `simulate`.
     """
-    return complete(stream_balance(game, table, budget, seed, games, bots, workers), progress)
+    session.limit_unless(games, budget, BUDGET)
+    most, seed, weighing = most_games(games), fresh_seed(seed), None
+    players = Players(require_game(game), bots, seed)
+    try_the_rules(session, game, seed)
+    if (yield from contradicted(session, game)):
+        return
+    rule, taking = table_to_weigh(game, table)
+
+    def so_far() -> Balance:
+        return Balance(game, rule, weighing, session, not session.is_finished)
+
+    yield 0.0, so_far
+    for _ in players.train(session.part(_TRAINING), games and TRAINING_GAMES * games):
+        yield session.progress, so_far
+    weighing = Weighing(game, rule, taking, players, seed)
+    for _ in weighing.run(session, most):
+        yield session.progress, so_far

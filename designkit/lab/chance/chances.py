@@ -13,10 +13,11 @@ from designkit.bots import BotChoice, Lineup, find_bot, one_a_seat
 from designkit.draw.palette import INK, seat_colour
 from designkit.draw.plots import Plot, Series
 from designkit.engine.job import Job
+from designkit.engine.session import Session
 from designkit.lab.chance.likely_deals import Reading, reading_of, rivals_have_moved
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
-from designkit.lab.study import Study, complete, together
+from designkit.lab.study import Stream, study, together
 from designkit.lab.withheld import unless_contradicted
 from designkit.play.observers import random_ends
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
@@ -234,24 +235,6 @@ class Chances(Result):
         return {"chances": self._lines}
 
 
-def stream_odds(
-    play: Playthrough, games: int, bots: Lineup | None, seed: int | None, workers: Any = None
-) -> Study[Odds]:
-    require_playthrough(play)
-    if play.outcome is not None:
-        raise PositionError(f"The game is over. {play.outcome}. Undo to go back.")
-    lineup, seed, moves = bots or quick_bot(play.game), fresh_seed(seed), play.moves
-    reading, remark = _reading(play, bots)
-    starts = [
-        partial(_after_reading, reading, move)
-        if reading
-        else partial(from_position, play.state, play.state.seat, (move,))
-        for move in moves
-    ]
-    jobs = [_job(play, play.game, start, games, lineup, seed) for start in starts]
-    return unless_contradicted(play.game, together(jobs, partial(Odds, play.here, moves, jobs, remark=remark), workers))
-
-
 def _reading(play: Playthrough, bots: Lineup | None) -> tuple[Reading | None, str]:
     """Only bots that were named are taken to have made the rivals' moves."""
     game, state = play.game, play.here.state
@@ -268,19 +251,9 @@ def _reading(play: Playthrough, bots: Lineup | None) -> tuple[Reading | None, st
     return reading, "Unseen cards are dealt to fit the rivals' latest moves, but not what earlier ones gave away."
 
 
-def stream_chances(
-    play: Playthrough, games: int, bots: Lineup | None, seed: int | None, workers: Any = None
-) -> Study[Chances]:
-    require_playthrough(play)
-    timeline, lineup, seed = play.timeline, bots or quick_bot(play.game), fresh_seed(seed)
-    starts = list({position.state.turn: position for position in reversed(timeline)}.values())[::-1]
-    positions = [at for at in starts[:: -(-len(starts) // _MOST_POINTS)] if at.state.outcome is None]
-    positions += [timeline[-1]] * (timeline[-1].state.outcome is not None)
-    jobs = [_job(play, at.game, partial(from_position, at.state, None, ()), games, lineup, seed) for at in positions]
-    return unless_contradicted(play.game, together(jobs, partial(Chances, positions, jobs), workers))
-
-
+@study
 def odds(
+    session: Session,
     play: Playthrough,
     games: int = 400,
     bots: Lineup | None = None,
@@ -288,17 +261,33 @@ def odds(
     *,
     workers: Any = None,
     progress: bool = True,
-) -> Odds:
+) -> Stream[Odds]:
     """Each legal move's chance of winning for the deciding seat, from what that seat can see, if `bots` play on.
 
     In a game with secrets, it takes those bots to have made the rivals' latest moves, and allows for what that gives away.
     `play` is the Playthrough, and `games` are played out for each move. `seed`, `workers` and `progress` are as for
     `simulate`.
     """
-    return complete(stream_odds(play, games, bots, seed, workers), progress)
+    require_playthrough(play)
+    if play.outcome is not None:
+        raise PositionError(f"The game is over. {play.outcome}. Undo to go back.")
+    lineup, seed, moves = bots or quick_bot(play.game), fresh_seed(seed), play.moves
+    reading, remark = _reading(play, bots)
+    starts = [
+        partial(_after_reading, reading, move)
+        if reading
+        else partial(from_position, play.state, play.state.seat, (move,))
+        for move in moves
+    ]
+    jobs = [_job(play, play.game, start, games, lineup, seed) for start in starts]
+    return unless_contradicted(
+        session, play.game, together(session, jobs, partial(Odds, play.here, moves, jobs, remark=remark))
+    )
 
 
+@study
 def chances(
+    session: Session,
     play: Playthrough,
     games: int = 400,
     bots: Lineup | None = None,
@@ -306,10 +295,16 @@ def chances(
     *,
     workers: Any = None,
     progress: bool = True,
-) -> Chances:
+) -> Stream[Chances]:
     """Each seat's chance of winning at up to 40 points of a game, with all hands known, and the turning points.
 
     `play` is the Playthrough, and `games` are played out from each point. `bots`, `seed`, `workers` and `progress` are as
     for `simulate`.
     """
-    return complete(stream_chances(play, games, bots, seed, workers), progress)
+    require_playthrough(play)
+    timeline, lineup, seed = play.timeline, bots or quick_bot(play.game), fresh_seed(seed)
+    starts = list({position.state.turn: position for position in reversed(timeline)}.values())[::-1]
+    positions = [at for at in starts[:: -(-len(starts) // _MOST_POINTS)] if at.state.outcome is None]
+    positions += [timeline[-1]] * (timeline[-1].state.outcome is not None)
+    jobs = [_job(play, at.game, partial(from_position, at.state, None, ()), games, lineup, seed) for at in positions]
+    return unless_contradicted(session, play.game, together(session, jobs, partial(Chances, positions, jobs)))

@@ -1,7 +1,6 @@
 """What one move in a position can lead to."""
 
-import threading
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import pandas as pd
@@ -9,10 +8,11 @@ import pandas as pd
 from designkit import stats
 from designkit.base.errors import PositionError, whole_number
 from designkit.base.words import capital, counted, seat_name, spoken
+from designkit.engine.session import Session
 from designkit.lab.chance.chances import require_playthrough
 from designkit.lab.chance.distribution import Chanced
 from designkit.lab.result import Charts
-from designkit.lab.study import Stream, Study, complete
+from designkit.lab.study import Stream, study
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
 from designkit.play.prospects import Prospects
 from designkit.results.findings import Finding, findings_of
@@ -78,34 +78,30 @@ class Outcomes(Chanced):
         return ({"outcomes": lambda: self._bars(self._lead)} if len(self.table) else {}) | changes
 
 
-def stream_outcomes(play: Playthrough, move: Any, samples: int = SAMPLES, seed: int | None = 1) -> Study[Outcomes]:
-    require_playthrough(play)
-    if play.outcome is not None:
-        raise PositionError(f"The game is over. {play.outcome}. Undo to go back.")
-    position, move, samples = play.here, play.legal(move), whole_number("samples", samples)
-    prospects = Prospects(position, move, fresh_seed(seed))
-
-    def study(stop: threading.Event) -> Stream[Outcomes]:
-        def so_far() -> Outcomes:
-            return Outcomes(position, move, prospects, stop.is_set())
-
-        for step, _ in enumerate(chain(prospects.sample(1), prospects.list_if_few(_WIDEST), prospects.sample(samples))):
-            if not step % 200:
-                yield prospects.samples / samples, so_far
-                if stop.is_set():
-                    return
-        yield 1.0, so_far
-
-    return study
-
-
+@study
 def outcomes(
-    play: Playthrough, move: Any, *, samples: int = SAMPLES, seed: int | None = 1, progress: bool = True
-) -> Outcomes:
+    session: Session,
+    play: Playthrough,
+    move: Any,
+    *,
+    samples: int = SAMPLES,
+    seed: int | None = 1,
+    progress: bool = True,
+) -> Stream[Outcomes]:
     """The chance of each kind of event and each ending that a move, or its label, leads to at once.
 
     It goes by what the deciding seat can see, and is exact if there are at most 50,000 ways to list.
     `move` is made where `play` stands. Beyond that many ways, it takes that many `samples`, from `seed`; `progress` shows
     a bar.
     """
-    return complete(stream_outcomes(play, move, samples, seed), progress)
+    require_playthrough(play)
+    if play.outcome is not None:
+        raise PositionError(f"The game is over. {play.outcome}. Undo to go back.")
+    position, move, samples = play.here, play.legal(move), whole_number("samples", samples)
+    prospects = Prospects(position, move, fresh_seed(seed))
+
+    def so_far() -> Outcomes:
+        return Outcomes(position, move, prospects, not session.is_finished)
+
+    steps = chain(prospects.sample(1), prospects.list_if_few(_WIDEST), prospects.sample(samples))
+    return ((prospects.samples / samples, so_far) for _ in islice(steps, 0, None, 200))

@@ -2,8 +2,6 @@
 
 import contextlib
 import inspect
-import threading
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
@@ -15,8 +13,9 @@ from scipy.stats import binom
 from designkit import stats
 from designkit.base.errors import BrokenGameError, SettingError, TooLargeError, whole_number
 from designkit.base.words import counted
+from designkit.engine.session import Session
 from designkit.lab.chance.distribution import Distribution, as_value
-from designkit.lab.study import Stream, Study, complete
+from designkit.lab.study import Stream, study
 from designkit.play.playthrough import fresh_seed
 from designkit.rules.branching import ExhaustiveDealer
 from designkit.rules.chance import BITS
@@ -77,18 +76,18 @@ class _Pruning(ExhaustiveDealer):
 
 
 class _Reckoner:
-    def __init__(self, action: Action, samples: int, most: int, seed: int) -> None:
+    def __init__(self, session: Session, action: Action, samples: int, most: int, seed: int) -> None:
         self.run, self.samples, self.most, self.rng = partial(_Lender().result, action), samples, most, Random(seed)
         self.seen: Counter[Hashable] = Counter()
         self.listed: Distribution | None = None
-        self.stop = threading.Event()
+        self.session = session
         self.reciter = Reciter()
 
     def result(self) -> Distribution:
         count = self.seen.total()
-        why = "it was stopped" if self.stop.is_set() else "there are too many ways to list"
+        why = "it was stopped" if self.session.is_stopped else "there are too many ways to list"
         source = f"Sampled {counted(count, 'time')}, since {why}; a rarer result may be missing"
-        z = stats.anytime_z(count) if self.stop.is_set() else stats.Z
+        z = stats.Z if self.session.is_finished else stats.anytime_z(count)
         return self.listed or Distribution(
             {value: times / count for value, times in self.seen.items()}, count, source, z
         )
@@ -187,16 +186,12 @@ class _Reckoner:
             yield self._in_order(most), most
         yield self._sample(self.samples), self.samples
 
-    def __call__(self, stop: threading.Event) -> Stream[Distribution]:
-        self.stop, due = stop, 0.0
+    def stream(self) -> Stream[Distribution]:
         for stage, steps in self._stages():
             with contextlib.suppress(OffScript):
                 for step, _ in enumerate(stage):
-                    if not step % 50 and time.perf_counter() > due:
-                        due = time.perf_counter() + 0.1
+                    if not step % 500:
                         yield min(1, step / steps), self.result
-                        if stop.is_set():
-                            return
             if self._takes_outside_chance():
                 raise BrokenGameError(
                     "The same draws gave different results. Take all chance from the dealer, and keep nothing between calls."
@@ -211,22 +206,25 @@ class _Reckoner:
         return twice[0] != twice[1]
 
 
-def stream_probability(
-    action: Action, samples: int = SAMPLES, most: int = MOST_WAYS, seed: int | None = 1
-) -> Study[Distribution]:
-    if not callable(action) or (inspect.isfunction(action) and not inspect.signature(action).parameters):
-        raise SettingError(
-            f"This needs a function of the dealer, as in lambda dealer: dealer.roll(6) + dealer.roll(6), not {action!r:.60}."
-        )
-    return _Reckoner(action, whole_number("samples", samples), whole_number("max_ways", most), fresh_seed(seed))
-
-
+@study
 def probability(
-    action: Action, *, samples: int = SAMPLES, max_ways: int = MOST_WAYS, seed: int | None = 1, progress: bool = True
-) -> Distribution:
+    session: Session,
+    action: Action,
+    *,
+    samples: int = SAMPLES,
+    max_ways: int = MOST_WAYS,
+    seed: int | None = 1,
+    progress: bool = True,
+) -> Stream[Distribution]:
     """The chance of each value that a function of the dealer gives. An interrupt keeps a sample.
 
     It is exact if there are at most `max_ways` ways to list, and otherwise from that many `samples`.
     `action` is the function. `seed` and `progress` are as for `simulate`.
     """
-    return complete(stream_probability(action, samples, max_ways, seed), progress)
+    if not callable(action) or (inspect.isfunction(action) and not inspect.signature(action).parameters):
+        raise SettingError(
+            f"This needs a function of the dealer, as in lambda dealer: dealer.roll(6) + dealer.roll(6), not {action!r:.60}."
+        )
+    return _Reckoner(
+        session, action, whole_number("samples", samples), whole_number("max_ways", max_ways), fresh_seed(seed)
+    ).stream()

@@ -75,6 +75,12 @@ class Evidence:
     is_a_bluffing_game: bool = False
     learned: str = ""
     """Where the learned bot came from."""
+    is_watched: bool = False
+    """Whether the diagnosis is under way or was stopped, so that this is one look of many."""
+
+    def strict_z(self, tests: int, alpha: float, games: int) -> float:
+        z = stats.strict_z(tests, alpha)
+        return stats.anytime_z(games, z) if self.is_watched else z
 
     @property
     def chance(self) -> Runs:

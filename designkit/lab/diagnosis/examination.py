@@ -1,9 +1,7 @@
 """Playing the games behind a diagnosis, in stages that share a budget of time."""
 
-import threading
-import time
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,9 +12,8 @@ from designkit import stats
 from designkit.base.errors import SimulationError
 from designkit.bots import BotChoice, Lineup, Search, bot_name, find_bot
 from designkit.bots.playouts import usual_horizon
-from designkit.engine import pool
 from designkit.engine.job import Job
-from designkit.engine.scheduler import advance
+from designkit.engine.session import Session
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.mentions import Names, Taking, taking_in
 from designkit.lab.balance.observers import is_in_play
@@ -30,7 +27,6 @@ from designkit.lab.diagnosis.remedies import Remedies
 from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import other_values, shown
-from designkit.learning.practice import Effort
 from designkit.play.batch import joined, listed_field
 from designkit.play.observers import Probe, Watcher, tally_field
 from designkit.rules.cell_rules import tables_of
@@ -54,15 +50,15 @@ class Examination:
 
     def __init__(
         self,
+        session: Session,
         game: Game,
         games: int,
         bots: Lineup | None,
         seed: int,
-        workers: Any,
         max_turns: int | None,
-        plays_on: bool = False,
+        plays_on: bool,
     ) -> None:
-        self.game, self.games, self.workers, self.plays_on = game, games, workers, plays_on
+        self.session, self.game, self.games, self.plays_on = session, game, games, plays_on
         self.seed, self.max_turns = seed, max_turns
         self.new = partial(Job.of, seed=seed, max_turns=max_turns)
         self.new(game, games, bots or "random")  # Bad settings are refused before any work.
@@ -73,13 +69,15 @@ class Examination:
         self.duels: dict[str, Job] = {}
         self.others: dict[str, Job] = {}
         self.rungs: dict[Any, Job] = {}
-        self.takings: dict[str, Taking] = {}
+        self.takings: dict[str, Taking | None] = dict.fromkeys(tables_of(game))
+        """None until it is known whether that table is in play."""
         self.weighings: dict[str, Weighing] = {}
         self.found = Evidence(game)
-        self.stop, self.until = threading.Event(), 0.0
+        self.part = session
+        """The time of the stage in hand."""
         self._runs: dict[int, Runs] = {}
 
-    def evidence(self) -> Evidence:
+    def evidence(self, is_watched: bool = False) -> Evidence:
         """As it stands. Runs are cut to whole turns of the rotation."""
 
         def runs(jobs: dict[Any, Job]) -> dict[Any, Runs]:
@@ -89,7 +87,9 @@ class Examination:
                     self._runs[id(job)] = Runs(job, sizes[name])
             return {name: self._runs[id(job)] for name, job in jobs.items() if sizes[name]}
 
-        weighed = {rule: Balance(self.game, rule, each, self.stop.is_set()) for rule, each in self.weighings.items()}
+        weighed = {
+            rule: Balance(self.game, rule, each, self.session, is_watched) for rule, each in self.weighings.items()
+        }
         recipe = self.found.recipe
         others = runs(self.others)
         return replace(
@@ -102,14 +102,18 @@ class Examination:
             remarks=list(self.found.remarks),
             rungs=runs(self.rungs),
             balances=dict.fromkeys(self.takings) | weighed,
-            recipe=recipe and recipe._replace(bench=recipe.bench.copy()),
+            recipe=recipe and recipe._replace(bench=recipe.bench.copy(is_watched)),
+            is_watched=is_watched,
             mends=dict(self.found.mends),
         )
 
-    def run(self, budget: float, stop: threading.Event) -> Iterator[float]:
-        """Yields how far it is. Time that one stage leaves over goes to the later ones."""
-        self.stop, end = stop, time.perf_counter() + budget
-        yield from (0.0 for _ in self._first_game())
+    def run(self) -> Iterator[None]:
+        """Time that one stage leaves over goes to the later ones. One game comes first, to report a broken rule."""
+        deque(self.session.here().play([first := self._watched(RANDOM, "random", 1)]), 0)
+        if not first.played:
+            return
+        yield
+        yield from self._stage(self._read_the_game, 0.1)
         has_tables = bool(self.takings)
         stages = [
             (self._survey, 1.5),
@@ -125,43 +129,41 @@ class Examination:
         ]
         stages += [(self._moves, 2), (self._rungs, 1.5), (self._recipe, 1.5), (self._as_written, 0.5)]
         stages += [(self._search_survey, 1), (self._top_up, 2), (self._remedies, 6), (self._top_up, 0.5)]
-        whole = left = sum(weight for _, weight in stages)
-        for stage, weight in stages:
-            began = time.perf_counter()
-            allowed = max(0.05, (end - began) * weight / left)
-            self.until = began + allowed
-            for _ in () if stop.is_set() else stage():
-                yield 1 - (left - weight * min(1.0, (time.perf_counter() - began) / allowed)) / whole
+        for at, (stage, weight) in enumerate(stages):
+            yield from self._stage(stage, weight / sum(later for _, later in stages[at:]))
             if stage == self._survey and self.evidence().chance.contradiction:
                 return
-            left -= weight
 
-    @property
-    def _seconds(self) -> float:
-        return self.until - time.perf_counter()
+    def _stage(self, stage: Callable[[], Iterator[None]], share: float) -> Iterator[None]:
+        self.part = self.session.part(share)
+        return self.part.run(stage() if self.part.left else (), self.game)
 
     def _play(self, *jobs: Job) -> Iterator[None]:
-        return advance(jobs, self.workers, self.stop, self._seconds)
+        return self.part.play(jobs)
 
     def _watched(self, name: str, bots: Lineup, games: int) -> Job:
         job = self.surveys[name] = self.new(self.game, games, bots, rotate=isinstance(bots, list | tuple))
         job.match = replace(job.match, observer=partial(Watcher, self.found.tally))
         return job
 
-    def _first_game(self) -> Iterator[None]:
-        """One game first, so that a broken rule is reported with its position."""
-        for _ in advance([self._watched(RANDOM, "random", 1)], 1):
-            pass
+    def _read_the_game(self) -> Iterator[None]:
         self.found.tally = tally_field(self.game)
-        takings = {rule: taking_in(self.game, table) for rule, table in tables_of(self.game).items()}
-        self.takings = {rule: taking for rule, taking in takings.items() if is_in_play(self.game, taking)}
+        for rule, table in tables_of(self.game).items():
+            self.takings[rule] = taking = taking_in(self.game, table)
+            if not is_in_play(self.game, taking):
+                del self.takings[rule]
         yield
 
     def _survey(self) -> Iterator[None]:
-        job = self._watched(RANDOM, "random", 1)
-        yield from advance([job], 1)
+        """The first game stays until another has been played, which notes who leads."""
+        job = self.surveys[RANDOM].copy()
+        if self.found.tally:
+            job = self.new(self.game, 1, "random")
+            job.match = replace(job.match, observer=partial(Watcher, self.found.tally))
         job.wanted = self.games
-        yield from self._play(job)
+        for _ in self._play(job):
+            self.surveys[RANDOM] = job if job.played else self.surveys[RANDOM]
+            yield
 
     def _skilled_survey(self) -> Iterator[None]:
         if self.best != "random" and self.evidence().has_choices:
@@ -194,45 +196,30 @@ class Examination:
         is_endless = flaws.stalled(best).all() and best.unfinished and best.job.match.max_turns >= _ENDLESS
         if so_far.has_choices and not is_endless:
             pace = max(job.seconds / max(1, job.timed) for job in self.surveys.values()) * _TRAINING_PACE / 4
-            games, hands = TRAINING_GAMES * self.games, 1 if self.workers == 1 else pool.cores()
-            effort = (
-                Effort(games, False) if games * pace / hands < self._seconds else Effort(max(0.5, self._seconds), True)
-            )
-            yield from self.players.train(effort, self.workers, self.stop)
-            self.found.is_a_bluffing_game = self.players.aim.mixes
-            self.found.learned = self.players.lineup if self.players.bot else ""
+            games = TRAINING_GAMES * self.games
+            yield from self.players.train(self.part, games if games * pace / self.part.hands < self.part.left else None)
 
     def _learned_survey(self) -> Iterator[None]:
         if bot := self.players.bot:
-            yield from advance([self._duel(bot, max(20, self.games // 4))], self.workers, self.stop, self._seconds / 4)
+            self.found.is_a_bluffing_game, self.found.learned = self.players.aim.mixes, self.players.lineup
+            yield from self.part.part(1 / 4).play([self._duel(bot, max(20, self.games // 4))])
             yield from self._survey_of("learned", bot, self.games)
 
     def _components(self) -> Iterator[None]:
-        tables = sorted(
-            self.takings.items(), key=lambda each: (each[1].gains, bool(each[1].verbs))
-        )  # The quickest first.
-        for at, (rule, taking) in enumerate(tables if self.players.bot else ()):
+        tables = [(rule, taking) for rule, taking in self.takings.items() if taking and self.players.bot]
+        tables.sort(key=lambda each: (each[1].gains, bool(each[1].verbs)))  # The quickest first.
+        for at, (rule, taking) in enumerate(tables):
             self.weighings[rule] = weighing = Weighing(self.game, rule, taking, self.players, self.seed, self.max_turns)
-            seconds = self._seconds / (len(self.takings) - at)
-            yield from weighing.run(
-                3 * self.games, time.perf_counter() + seconds, self.workers, self.stop, seconds > _TIME_FOR_PAIRS
-            )
+            part = self.part.part(1 / (len(tables) - at))
+            yield from weighing.run(part, 3 * self.games, part.left > _TIME_FOR_PAIRS)
 
     def _recipe(self) -> Iterator[None]:
         players = self.players
         if players.bot and not players.aim.mixes and self.evidence().is_skilled("learned"):
-            bench = Bench(
-                self.game,
-                Taking(Names(()), (), False, True),
-                players.bot,
-                "learned",
-                players.aim,
-                self.seed,
-                self.max_turns,
-            )
+            nothing = Taking(Names(()), (), False, True)
+            bench = Bench(self.game, nothing, players.bot, "learned", players.aim, self.seed, self.max_turns)
             self.found.recipe = recipe = recipe_of(bench)
-            with bench.in_session(self.workers, self.stop):
-                yield from recipe.play(4 * self.games, self.until, stats.strict_z(1, ALPHA)) if recipe else ()
+            yield from recipe.play(self.part, 4 * self.games, stats.strict_z(1, ALPHA)) if recipe else ()
 
     def _rungs(self) -> Iterator[None]:
         """Beating random players is easy, and tells good bots apart poorly."""
@@ -243,11 +230,10 @@ class Examination:
             games = -(-max(20, self.games // 10) // seats) * seats
             self.rungs[bot, below] = job = Job.between(self.game, games, lineup, self.seed, self.max_turns)
             job.bot_names = [bot, *[below] * (seats - 1)]
-        yield from self._play(*self.rungs.values()) if self.rungs else ()
+        yield from self._play(*self.rungs.values())
 
     def _remedies(self) -> Iterator[None]:
-        remedies = Remedies(self.evidence(), self.players, 4 * self.games, self.workers, self.stop)
-        yield from remedies.run(self.until, self.found.mends)
+        yield from Remedies(self.evidence(), self.players, 4 * self.games, self.found.mends).run(self.part)
 
     def _search(self) -> tuple[Search, float]:
         """As strong as leaves time for enough games, and about how many seconds it then spends a seat a game."""
@@ -274,7 +260,7 @@ class Examination:
     def _skill(self) -> Iterator[None]:
         search, seconds = self._search()
         self.found.search = name = bot_name(search)
-        if not self.evidence().has_choices or seconds > self._seconds:
+        if not self.evidence().has_choices or seconds > self.part.left:
             return
         job = self._duel(search, max(20, self.games // 8))
         yield from self._play(job)
@@ -298,7 +284,7 @@ class Examination:
         for size in dict.fromkeys(min(size, most) for size in (2, 8, 50, most)):
             for name, trial in trials.items():
                 for at, base in enumerate(surveys):
-                    if not trial.alive and base.played and self._seconds > 0 and not self.stop.is_set():
+                    if not trial.alive and base.played and self.part.left:
                         if (name, at) not in jobs:
                             jobs[name, at] = [self._variant(base, name, value) for value in trial.values]
                         yield from self._try_rule(
@@ -341,9 +327,9 @@ class Examination:
         """Gives spare time to the runs that the clock cut short, and then to the best survey, if it leaves anything open."""
         best = list(self.surveys.values())[-1]
         for jobs in ([best], self.others.values(), self.surveys.values(), self.duels.values()):
-            if (short := [job for job in jobs if job.played < job.wanted]) and self._seconds > 0:
+            if (short := [job for job in jobs if job.played < job.wanted]) and self.part.left:
                 yield from self._play(*short)
-        while self.plays_on and self._seconds > 0 and not self.stop.is_set() and best.wanted < _MOST_TIMES * self.games:
+        while self.plays_on and self.part.left and best.wanted < _MOST_TIMES * self.games:
             if TOO_FEW not in flaws.in_surveys(self.evidence()).values():
                 return
             best.wanted *= 2
@@ -356,7 +342,7 @@ class Examination:
             so_far.has_choices
             and so_far.is_a_contest
             and not flaws.has_good_play(so_far)
-            and 20 * seconds * self.game.players < self._seconds
+            and 20 * seconds * self.game.players < self.part.left
         ):
             yield from self._survey_of(bot_name(search), search, max(20, self.games // 4))
 

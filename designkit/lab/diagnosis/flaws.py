@@ -51,8 +51,10 @@ def has_good_play(evidence: Evidence) -> bool:
 
 def in_each_survey(test: SurveyTest, evidence: Evidence) -> Answer:
     """The finding from the best play that shows it. It matters less if still better play is clear of it, or its bots barely play."""
-    z = stats.strict_z(len(evidence.surveys), ALPHA)
-    answers = [test(runs, side, z) for side, runs in reversed(evidence.surveys.items())]
+    answers = [
+        test(runs, side, evidence.strict_z(len(evidence.surveys), ALPHA, len(runs)))
+        for side, runs in reversed(evidence.surveys.items())
+    ]
     for at, answer in enumerate(answers):
         if isinstance(answer, list) and answer:
             matters_less = [] in answers[:at] or (at and barely_play(evidence.surveys[answer[0].side]))
@@ -255,14 +257,15 @@ def no_skill(evidence: Evidence) -> Answer:
         message = f"Skill cannot count: in {counted(len(chance), 'game')} nobody ever had a choice to make."
         found = Flaw("no skill", "high", message, 0, share, len(chance), RANDOM, "Give the players a decision.")
         return [found._replace(note="Step on: no turn has a choice in it.", turn=1)] if len(chance) >= 20 else TOO_FEW
-    z = stats.strict_z(len(evidence.duels), stats.ALPHA)
+    z = evidence.strict_z(len(evidence.duels), stats.ALPHA, min(map(len, evidence.duels.values()), default=0))
     if any(evidence.edge(bot, z).low > 0 and evidence.edge(bot).high > _SKILL_EDGE for bot in evidence.duels):
         return []
     if any(evidence.changes_the_game(bot, z) for bot in evidence.duels) and not stalled(chance).all():
         return []
     if evidence.duels and not any(runs.won.any() for runs in evidence.sides.values()):
         return Undecided("nobody ever wins", False)
-    if search not in evidence.duels or (edge := evidence.edge(search)).high > _SKILL_EDGE:
+    z = evidence.strict_z(1, stats.ALPHA, len(evidence.duels.get(search, ())))
+    if search not in evidence.duels or (edge := evidence.edge(search, z)).high > _SKILL_EDGE:
         return TOO_FEW
     message = (
         f"Skill does not count: a player who looks ahead ({search}) does no better than chance, with an edge of "

@@ -71,7 +71,7 @@ def _answer(evidence: Evidence, findings: list[Flaw], telling: int) -> Answer:
 
 def dominant(evidence: Evidence) -> Answer:
     (all_moves, telling), findings, advised = records(evidence), [], _has_adviser(evidence)
-    z = stats.strict_z(len(all_moves), ALPHA)
+    z = evidence.strict_z(len(all_moves), ALPHA, telling)
     for record in all_moves:
         stands_out = record.offered >= _COMMON * telling and record.by_chance < 0.7 * record.offered
         vetoed = advised and record.advised < _ALWAYS * record.offered
@@ -92,7 +92,7 @@ def dominant(evidence: Evidence) -> Answer:
 
 def dead(evidence: Evidence) -> Answer:
     (all_moves, telling), findings = records(evidence), []
-    z = stats.strict_z(len(all_moves), ALPHA)
+    z = evidence.strict_z(len(all_moves), ALPHA, telling)
     told: set[Hashable] = set()
     for record in all_moves:
         never = max(record.among_best, record.advised) <= _NEVER * record.offered

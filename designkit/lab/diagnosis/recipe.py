@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from designkit import stats
+from designkit.engine.session import Session
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.orders import FREE
 from designkit.lab.diagnosis.probe_bots import ByRote, Shunning
@@ -42,10 +43,10 @@ class Recipe(NamedTuple):
         spread = self.bench.spread
         return self.against_the_best(z).low > -AS_GOOD * spread and self.of_another_way(z).high < -NO_OTHER_WAY * spread
 
-    def play(self, most: int, until: float, z: float) -> Iterator[None]:
+    def play(self, session: Session, most: int, z: float) -> Iterator[None]:
         games = 50
-        while self.bench.has_time(until) and games < 2 * most and not (self.is_ruled_out or self.is_the_only_way(z)):
-            yield from self.bench.play([FREE, self.rote, self.shunning], min(games, most), until)
+        while session.left and games < 2 * most and not (self.is_ruled_out or self.is_the_only_way(z)):
+            yield from self.bench.play(session, [FREE, self.rote, self.shunning], min(games, most))
             games *= 2
 
 

@@ -1,8 +1,6 @@
 """Looking for one rule change that ends a finding: many are tried briefly, and the best again on fresh deals."""
 
 import contextlib
-import threading
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -13,8 +11,7 @@ from designkit import stats
 from designkit.base.errors import DesignkitError, SimulationError
 from designkit.base.words import counted, percent, plain
 from designkit.engine.job import Job
-from designkit.engine.scheduler import advance
-from designkit.lab.balance.experiment import part_way
+from designkit.engine.session import Session
 from designkit.lab.balance.price import Price, Pricing
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.diagnosis import flaws, moves
@@ -30,6 +27,8 @@ from designkit.sheets.components import folded
 
 Change = tuple[str, Any]
 _FIRST_GAMES, _MOST_CHANGES, _MOST_FINDINGS, _SECONDS_TO_PRICE, _SMALL_STEPS = 24, 120, 4, 12, 3
+_AMPLE_SECONDS = 300
+"""With so long, bots adapt by games, since that repeats."""
 
 
 def _faction_gap(runs: Runs) -> float:
@@ -62,39 +61,36 @@ _GAUGES: dict[str, tuple[Callable[[Runs], Any], float, str]] = {
 
 
 class Remedies:
-    def __init__(self, evidence: Evidence, players: Players, most: int, workers: Any, stop: threading.Event) -> None:
+    def __init__(self, evidence: Evidence, players: Players, most: int, mends: dict[tuple[str, str], Mend]) -> None:
         self.evidence, self.game, self.players = evidence, evidence.game, players
-        self.most, self.workers, self.stop = most, workers, stop
+        self.most, self.mends = most, mends
 
-    def run(self, until: float, mends: dict[tuple[str, str], Mend]) -> Iterator[None]:
+    def run(self, session: Session) -> Iterator[None]:
         found = [
             each for answer in flaws.examine(self.evidence).values() if isinstance(answer, list) for each in answer
         ]
         found = [each for each in found if each.kind in _GAUGES or each.kind.endswith(("move", "component"))]
         found = sorted(found, key=lambda each: list(SEVERITIES).index(each.severity))[:_MOST_FINDINGS]
         for at, finding in enumerate(found):
-            if not self.stop.is_set() and (left := until - time.perf_counter()) > 0:
-                due = time.perf_counter() + left * (1 if at == len(found) - 1 else 0.6)
+            if session.left:
                 search = self._price if finding.kind.endswith("component") else self._change_a_rule
-                yield from search(finding, due, mends)
+                yield from search(finding, session.part(1 if at == len(found) - 1 else 0.6))
 
-    def _price(self, finding: Flaw, until: float, mends: dict[tuple[str, str], Mend]) -> Iterator[None]:
+    def _price(self, finding: Flaw, session: Session) -> Iterator[None]:
         rule, name = finding.subject
         cost = cost_column(table := self.game.table(rule))
         if not cost or name not in table.names:
             return
         cell = f"{rule}.{name}.{cost}"
-        mends[finding.key] = Mend({}, f'For a fair {cost}: dk.price(game, "{cell}").')
-        if until - time.perf_counter() >= _SECONDS_TO_PRICE:
+        self.mends[finding.key] = Mend({}, f'For a fair {cost}: dk.price(game, "{cell}").')
+        if session.left >= _SECONDS_TO_PRICE:
             pricing = Pricing(self.game, cell, self.players, self.players.seed)
-            yield from pricing.run(
-                self.most, until if until - time.perf_counter() < 300 else np.inf, self.workers, self.stop
-            )
-            price = Price(pricing)
+            yield from pricing.run(session, self.most, session.left > _AMPLE_SECONDS)
+            price = Price(pricing, session)
             if price.value not in (None, pricing.cell.value):
-                mends[finding.key] = Mend({cell: price.value}, f"With bots that adapted, {price.at(price.value)}.")
+                self.mends[finding.key] = Mend({cell: price.value}, f"With bots that adapted, {price.at(price.value)}.")
             elif price.is_decided and price.value is None:
-                mends[finding.key] = Mend({}, price.found()[0].text)
+                self.mends[finding.key] = Mend({}, price.found()[0].text)
 
     def _changes(self, finding: Flaw) -> list[Change]:
         """The smallest first. A faction's own row in a table is tried too."""
@@ -141,13 +137,13 @@ class Remedies:
         )
         return np.inf if excess != excess or stalls > 0.03 or is_worse else float(excess)
 
-    def _play(self, jobs: dict[Change, Job], games: int, until: float) -> Iterator[None]:
+    def _play(self, jobs: dict[Change, Job], games: int, session: Session) -> Iterator[None]:
         """A change under which the game fails is dropped."""
         for job in jobs.values():
             job.wanted, job.audited = games, True
         while jobs:
             try:
-                yield from advance(list(jobs.values()), self.workers, self.stop, until - time.perf_counter())
+                yield from session.play(list(jobs.values()))
                 break
             except SimulationError as error:
                 failed = [
@@ -158,7 +154,7 @@ class Remedies:
         for change in [change for change, job in jobs.items() if job.played < min(games, _FIRST_GAMES // 3)]:
             del jobs[change]
 
-    def _change_a_rule(self, finding: Flaw, until: float, mends: dict[tuple[str, str], Mend]) -> Iterator[None]:
+    def _change_a_rule(self, finding: Flaw, session: Session) -> Iterator[None]:
         base, changes = self.evidence.sides[finding.side].job, self._changes(finding)
 
         def job(change: Change, seed: int) -> Job:
@@ -167,7 +163,7 @@ class Remedies:
         jobs, games, tried = {change: job(change, base.match.seed) for change in changes}, _FIRST_GAMES, 0
         games *= 1 if finding.kind in ("never ends", "ties", "forced turns") else 6
         for kept, share in ((max(6, len(jobs) // 4), 0.35), (3, 0.35), (1, 0.4)):
-            yield from self._play(jobs, min(self.most, games), part_way(until, share))
+            yield from self._play(jobs, min(self.most, games), session.part(share))
             tried = tried or len(jobs)
             badness = {change: self._badness(finding, Runs(each)) for change, each in jobs.items()}
             # In the last round, any that is good enough is as good as another, and the smallest stays first.
@@ -178,18 +174,18 @@ class Remedies:
             )
             jobs, games = {change: jobs[change] for change in order[:kept]}, 4 * games
         jobs = {change: job(change, base.match.seed + 1) for change in jobs}
-        yield from self._play(jobs, min(self.most, 2 * games), until)
-        if tried and not self.stop.is_set():
+        yield from self._play(jobs, min(self.most, 2 * games), session)
+        if tried:
             none = f"None of {counted(tried, 'single change')} to the rules was seen to mend it."
             is_rushed = tried < len(changes) / 2 or min(
                 (each.played for each in jobs.values()), default=self.most
             ) < min(self.most, 200)
-            mends[finding.key] = Mend(
+            self.mends[finding.key] = Mend(
                 {}, "Time ran out before a change was found; a larger budget tries more." if is_rushed else none
             )
         for change, each in jobs.items():
             if words := self._proof(finding, Runs(each)):
-                mends[finding.key] = Mend(dict([change]), words)
+                self.mends[finding.key] = Mend(dict([change]), words)
 
     def _proof(self, finding: Flaw, runs: Runs) -> str | None:
         """What the fresh games showed, if the flaw is gone from them."""

@@ -1,6 +1,5 @@
 """A diagnosis: findings worst first, a profile, and what could not be decided."""
 
-import threading
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
@@ -14,6 +13,7 @@ from designkit.base.words import counted, listed, percent
 from designkit.bots import Lineup
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Chart, Plot, Series
+from designkit.engine.session import Session
 from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis import components, flaws, moves
 from designkit.lab.diagnosis.evidence import PROBES, Evidence, counted_in
@@ -21,9 +21,8 @@ from designkit.lab.diagnosis.examination import Examination
 from designkit.lab.diagnosis.findings import TOO_WEAK, Flaw, Undecided
 from designkit.lab.diagnosis.remedies import change_in_words
 from designkit.lab.players import factions
-from designkit.lab.players.best_players import seconds_in
 from designkit.lab.result import Charts, Result
-from designkit.lab.study import Stream, Study, complete
+from designkit.lab.study import Stream, study
 from designkit.play.observers import MARKS
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results import charts as run_charts
@@ -320,30 +319,9 @@ def _balance_chart(balance: Balance) -> Chart:
     return chart
 
 
-def stream_diagnose(
-    game: Game,
-    games: int | None = None,
-    bots: Lineup | None = None,
-    seed: int | None = 1,
-    budget: float = BUDGET,
-    workers: Any = None,
-    max_turns: int | None = None,
-) -> Study[Diagnosis]:
-    budget, plays_on = seconds_in(budget), games is None
-    games = int(_GAMES_A_SECOND * max(budget, BUDGET)) if games is None else games
-    examination = Examination(require_game(game), games, bots, fresh_seed(seed), workers, max_turns, plays_on)
-
-    def study(stop: threading.Event) -> Stream[Diagnosis]:
-        def so_far() -> Diagnosis:
-            return Diagnosis(examination.evidence(), stop.is_set())
-
-        for done in examination.run(budget, stop):
-            yield done, so_far
-
-    return study
-
-
+@study
 def diagnose(
+    session: Session,
     game: Game,
     games: int | None = None,
     bots: Lineup | None = None,
@@ -353,11 +331,18 @@ def diagnose(
     workers: Any = None,
     max_turns: int | None = None,
     progress: bool = True,
-) -> Diagnosis:
+) -> Stream[Diagnosis]:
     """Looks for fourteen kinds of flaw, with random play, search, a bot that it trains, and `bots` (by default the game's own best).
 
     It stops after about `budget` seconds. `games` is the most for each test; by default it starts from 2,000, and plays on at
     what is undecided. What there were too few games or too weak bots to decide is said, never guessed.
     `game`, `seed`, `workers`, `max_turns` and `progress` are as for `simulate`.
     """
-    return complete(stream_diagnose(game, games, bots, seed, budget, workers, max_turns), progress)
+    session.limit(budget)
+    most = int(_GAMES_A_SECOND * max(budget, BUDGET)) if games is None else games
+    examination = Examination(session, require_game(game), most, bots, fresh_seed(seed), max_turns, games is None)
+
+    def so_far() -> Diagnosis:
+        return Diagnosis(examination.evidence(not session.is_finished), session.is_stopped)
+
+    return ((session.progress, so_far) for _ in examination.run())

@@ -1,29 +1,27 @@
 """The best players that a study can have in its time: the kept bot, or else one trained there and then."""
 
-import threading
-import time
+from collections import deque
 from collections.abc import Iterator
-from numbers import Real
-from typing import Any
+from functools import cached_property
 
 from designkit.base.errors import SettingError
 from designkit.base.words import counted
 from designkit.bots import BotChoice, bot_name, find_bot
 from designkit.bots.kept import KeptBot
 from designkit.bots.learned import LearnedBot
+from designkit.engine.job import Job
+from designkit.engine.session import Session
 from designkit.learning import bot_cache
-from designkit.learning.aim import aim_of
+from designkit.learning.aim import Aim, aim_of
 from designkit.learning.league import League
-from designkit.learning.practice import Effort
 from designkit.rules.game import Bot, Game
 
-_FEWEST_GAMES, MOST_SECONDS = 400, 86_400
+_FEWEST_GAMES = 400
 
 
-def seconds_in(budget: Any) -> float:
-    if isinstance(budget, bool) or not isinstance(budget, Real) or not 1 <= float(budget) <= MOST_SECONDS:
-        raise SettingError(f"budget is in seconds, from 1 to {MOST_SECONDS:,}, not {budget!r}.")
-    return float(budget)
+def try_the_rules(session: Session, game: Game, seed: int) -> None:
+    """A fault in them is best met here, with its position."""
+    deque(session.here().part(0.05).play([Job.of(game, 4, "random", seed)]), 0)
 
 
 class Players:
@@ -37,28 +35,28 @@ class Players:
         self.bot: Bot | None = None if isinstance(found, KeptBot) else found
         self.is_given = self.bot is not None
         self.name = bot_name(choice) if choice and self.is_given else "learned"
-        self.progress = 0.0
 
-    def train(self, effort: Effort, workers: Any, stop: threading.Event, start: Bot | None = None) -> Iterator[None]:
-        """With `start`, that bot adapts to this game."""
-        seconds = effort.amount if effort.is_timed else None
-        self.bot = self.bot or (
-            None
-            if start
-            else bot_cache.kept(self.game) or (seconds and bot_cache.kept_in_passing(self.game, seconds)) or None
-        )
-        if self.bot is None:
-            began = time.perf_counter()
-            league = League(self.game, self.seed, effort, None, start if isinstance(start, LearnedBot) else None)
-            league.began = began
-            for _ in league.train(workers, stop):
-                self.progress = min(1, league.progress)
-                yield
-            if not stop.is_set():
-                self.bot = league.result(seconds)
-                if seconds and not start:
-                    bot_cache.keep_in_passing(self.game, self.bot)
-        self.aim = aim_of(self.game)
+    def train(self, session: Session, games: int | None, start: Bot | None = None) -> Iterator[None]:
+        """On so many games, or else for all the session's time. With `start`, that bot adapts to this game."""
+        is_for_keeping = games is None and not start
+        if not self.bot and not start:
+            self.bot = bot_cache.kept(self.game) or (
+                bot_cache.kept_in_passing(self.game, session.left) if is_for_keeping else None
+            )
+        if self.bot:
+            return
+        league = League(session, self.game, self.seed, games, None, start if isinstance(start, LearnedBot) else None)
+        self.aim = league.aim
+        try:
+            yield from league.train()
+        finally:  # It may be cut off.
+            self.bot = league.result()
+        if is_for_keeping and league.games:
+            bot_cache.keep_in_passing(self.game, self.bot)
+
+    @cached_property
+    def aim(self) -> Aim:
+        return aim_of(self.game)
 
     @property
     def is_barely_trained(self) -> bool:

@@ -1,7 +1,7 @@
 """What `learn` found, in words, tables and charts."""
 
 import statistics
-import threading
+from collections import deque
 from functools import cached_property
 from itertools import permutations
 from typing import Any
@@ -17,6 +17,7 @@ from designkit.bots import bot_name
 from designkit.bots.learned import LearnedBot
 from designkit.draw.palette import ACCENT, SEATS
 from designkit.draw.plots import Heat, Plot, Series
+from designkit.engine.session import Session
 from designkit.lab.players.strategies import (
     EARLIER,
     Examination,
@@ -29,12 +30,11 @@ from designkit.lab.players.strategies import (
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.learning.league import League
-from designkit.learning.practice import Effort
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, span
 from designkit.results.findings import Finding, findings_of
 
-_AFTER_A_STOP = Effort(6, True)
+_SECONDS_AFTER_A_STOP = 6
 _LOOSE = 0.5
 
 
@@ -42,16 +42,11 @@ class Learned(Result):
     """What `learn` returns. `bot` is the best that was found, and `bots` has each strategy's by name."""
 
     def __init__(
-        self,
-        league: League,
-        bot: LearnedBot,
-        findings: Findings | None,
-        stopped: bool,
-        workers: Any,
-        remarks: list[str],
+        self, league: League, bot: LearnedBot, findings: Findings | None, session: Session, remarks: list[str]
     ) -> None:
-        self.game, self.bot, self.interrupted, self.remarks = league.game, bot, stopped, list(remarks)
-        self._league, self._aim, self._found, self._workers = league, league.aim, findings, workers
+        self.game, self.bot, self.interrupted, self.remarks = league.game, bot, session.is_stopped, remarks
+        self._league, self._aim, self._found = league, league.aim, findings
+        self._workers, self._ran_out = session.client or session.workers, session.is_finished
         self._curves = {learner.name: list(learner.curve) for learner in league.everyone.values() if learner.curve}
         self._games, self.has_had_heats = league.games, league.has_had_heats
         self.dropped = [league.finished(other, other.name) for other in league.others]
@@ -60,15 +55,12 @@ class Learned(Result):
 
     @property
     def _findings(self) -> Findings:
-        """After a stop, they are measured briefly when they are first asked for."""
-        if self._found is None:
-            examining = Examination(self._league, self.bot, _AFTER_A_STOP, self._workers, threading.Event()).run()
-            try:
-                while True:
-                    next(examining)
-            except StopIteration as end:
-                self._found = end.value
-        assert self._found
+        """If they were cut off, they are measured briefly when they are first asked for."""
+        seconds = _SECONDS_AFTER_A_STOP
+        while self._found is None:
+            examination = Examination(Session(self._workers).within(seconds), self._league, self.bot, None)
+            deque(examination.run(), 0)
+            self._found, seconds = examination.findings, 3 * seconds
         self.bot = self._found.bot
         return self._found
 
@@ -269,8 +261,9 @@ class Learned(Result):
 
     def found(self) -> list[Finding]:
         if self._found is None:
-            stopped = "It was stopped before it was measured. Its .bot is the best so far, and .strategies measures it briefly."
-            return findings_of(self._so_far + ".", stopped * self.interrupted, cautions=self.remarks)
+            why = "It was stopped" if self.interrupted else "The time ran out"
+            rest = f"{why} before it was measured. Its .bot is the best so far, and .strategies measures it briefly."
+            return findings_of(self._so_far + ".", rest * (self.interrupted or self._ran_out), cautions=self.remarks)
         lines: list[str | Finding] = [self._lead + ".", *self._cautions()]
         lines += (
             self._departures()

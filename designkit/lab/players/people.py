@@ -13,7 +13,7 @@ from designkit import stats
 from designkit.bots import BotChoice, ask, find_bot
 from designkit.engine.job import Job
 from designkit.lab.runs import Runs
-from designkit.lab.study import complete, together
+from designkit.lab.study import Study, together
 from designkit.play.batch import batch_of
 from designkit.play.playtest import Sitting
 from designkit.play.playthrough import Playthrough, Position
@@ -124,7 +124,7 @@ def costly_moves(choices: Sequence[Choice], bot: BotChoice, games: int, progress
     def so_far(_cut: bool) -> Any:
         return [Runs(job, min(each.size for each in jobs)) for job in jobs]
 
-    runs = complete(together(jobs, so_far), progress, False) if jobs else []
+    runs = Study(lambda session: together(session, jobs, so_far)).complete(progress) if jobs else []
     rows, z = [], stats.strict_z(max(1, len(trials)), stats.ALPHA)
     for (number, before, pair), theirs, advised in zip(trials, runs[::2], runs[1::2], strict=True):
         seat, is_share = before.state.seat, not theirs.is_by_score

@@ -1,7 +1,7 @@
 """Measuring what was learnt, on fresh deals: the bot against others, and each distinct strategy against the rest."""
 
+import copy
 import dataclasses
-import threading
 import zlib
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from designkit.bots import BotChoice, bot_name
 from designkit.bots.learned import LearnedBot
 from designkit.bots.playouts import usual_horizon
 from designkit.engine.job import Job
-from designkit.engine.scheduler import advance
+from designkit.engine.session import Session
 from designkit.lab.players.tournament import Tournament, tournament_jobs
 from designkit.lab.runs import Runs
 from designkit.learning.aim import Aim
@@ -26,10 +26,11 @@ from designkit.learning.trainer import YARDSTICK
 
 EARLIER = "itself, earlier"
 _MOST_STRATEGIES, _ALIKE, _MOST_GAMES, _FEWEST_GAMES = 4, 0.85, 2000, 40
-_FEWEST_TIMED, _STEPS_AN_ITERATION, _DESCRIBED = 16, 10, 0.7
+_STEPS_AN_ITERATION, _DESCRIBED = 10, 0.7
 _SEARCH_STEPS, _LIGHTEST_SEARCH = 40_000, 20
 """The moves that search may imagine in one game. In a long game, that makes it a lighter search than the usual one."""
-_PORTRAITS, _RIVALS, _SEARCH, _LEAGUE = 0.2, 0.35, 0.15, 0.3
+_PORTRAITS, _LEAGUE, _RIVALS = 0.2, 0.375, 0.7
+"""Each one's share of the time that is left. Search has the rest."""
 
 
 @dataclass
@@ -91,24 +92,29 @@ def _names(portraits: list[Portrait]) -> list[str]:
 
 
 class Examination:
-    def __init__(self, league: League, bot: LearnedBot, effort: Effort, workers: Any, stop: threading.Event) -> None:
-        self.league, self.bot, self.effort, self.workers, self.stop = league, bot, effort, workers, stop
-        self.game, self.aim = league.game, league.aim
-        self.seed = zlib.crc32(f"fresh {league.seed}".encode())
-        self.games = (
-            _MOST_GAMES if effort.is_timed else int(min(_MOST_GAMES / 5, max(_FEWEST_GAMES, effort.amount / 15)))
-        )
+    """It goes by the `games` of training, or else takes the session's time. `findings` is None until it has ended."""
 
-    def _play(self, jobs: list[Job], share: float, fewest: int = _FEWEST_TIMED) -> Iterator[None]:
-        """Each gets its `fewest` games, however slow they are, and as many in each seat."""
-        players, seconds = self.game.players, share * self.effort.amount if self.effort.is_timed else float("inf")
+    def __init__(self, session: Session, league: League, bot: LearnedBot, games: int | None) -> None:
+        self.session, self.league, self.bot = session, copy.copy(league), bot
+        self.league.session, self.game, self.aim = session, league.game, league.aim
+        self.effort = Effort(session.left, True) if games is None else Effort(games, False)
+        self.seed = zlib.crc32(f"fresh {league.seed}".encode())
+        self.games = _MOST_GAMES if games is None else int(min(_MOST_GAMES / 5, max(_FEWEST_GAMES, games / 15)))
+        self.findings: Findings | None = None
+
+    def _play(self, jobs: list[Job], share: float) -> Iterator[None]:
+        """As many games in each seat. Later parts give way until each job has been once round the table."""
+        players = max(2, self.game.players)
         for job in jobs:
             job.audited = True  # There is no time to play any twice.
-        yield from advance(jobs, self.workers, self.stop, seconds)
+        yield from self.session.part(share).play(jobs)
         for job in jobs:
-            job.wanted = min(job.wanted, -(-max(job.played, fewest) // players) * players)
-        if any(job.played < job.wanted for job in jobs):
-            yield from advance(jobs, self.workers, self.stop)
+            job.wanted = (
+                min(job.wanted, max(players, job.played - job.played % players))
+                if job.played < job.wanted
+                else job.wanted
+            )
+        yield from self.session.play(jobs)
 
     def _job(self, rival: BotChoice, games: int) -> Job:
         lineup = [rival if self.aim.is_together else self.bot, *[rival] * (self.game.players - 1)]
@@ -129,12 +135,10 @@ class Examination:
         rival = YARDSTICK if league.against else None
         bots = [league.within(self.bot), *filter(league.is_a_contender, league.others)]
         del bots[1 if league.against else _MOST_STRATEGIES :]
-        with league.in_session(self.workers, self.stop):
-            effort = league.each_of(len(bots), self.effort.times(_PORTRAITS))
-            guide = bot_name(league.guide or "")
-            tasks = [(bot, bots[:at], rival, guide, effort) for at, bot in enumerate(bots)]
-            if (portraits := (yield from league.send(portrait, tasks, "portraits"))) is None:
-                return None
+        effort, guide = league.each_of(len(bots), self.effort.times(_PORTRAITS)), bot_name(league.guide or "")
+        tasks = [(bot, bots[:at], rival, guide, effort) for at, bot in enumerate(bots)]
+        if (portraits := (yield from league.send(portrait, tasks, "portraits"))) is None:
+            return None
         distinct: dict[str, tuple[LearnedBot, Portrait]] = {}
         for bot, drawn in zip(bots, portraits, strict=True):
             if not distinct or (max(drawn.agreement) < _ALIKE and drawn.predicts >= _DESCRIBED):
@@ -148,11 +152,10 @@ class Examination:
         is_sure = stats.mean(results[best]).low > stats.mean(results[names[0]]).high
         return best if is_sure or self.league.guide is None else names[0]
 
-    def run(self) -> Generator[None, None, Findings | None]:
-        """None after a stop."""
+    def run(self) -> Iterator[None]:
         league, game = self.league, self.game
         if (distinct := (yield from self._portraits())) is None:
-            return None
+            return
         names = _names([drawn for _, drawn in distinct])
         bots = {name: league.finished(bot, name) for name, (bot, _) in zip(names, distinct, strict=True)}
         entrants: dict[str, BotChoice] = {**bots}
@@ -160,8 +163,8 @@ class Examination:
             entrants[_name_of(league.yardstick)] = _renamed(league.yardstick)
         meetings = tournament_jobs(game, entrants, self.games, self.seed + 1, None, self.aim.sides)
         yield from self._play(list(meetings.values()), _LEAGUE)
-        if self.stop.is_set():
-            return None
+        if any(job.played < job.wanted for job in meetings.values()):
+            return
         tournament = Tournament(list(entrants), meetings, False)
         if (best := self._best(names, tournament)) != names[0]:
             self.bot = dataclasses.replace(
@@ -181,15 +184,16 @@ class Examination:
             rivals[EARLIER] = league.finished(league.earlier, EARLIER)
         jobs = {name: self._job(rival, self.games) for name, rival in rivals.items()}
         yield from self._play(list(jobs.values()), _RIVALS)
+        against = {name: Runs(job, job.size) for name, job in jobs.items() if job.played >= job.wanted}
+        if len(against) < len(jobs):
+            return
+        portraits = {name: drawn for name, (_, drawn) in zip(names, distinct, strict=True)}
+        self.findings = Findings(best, self.bot, bots, portraits, against, tournament)
         search, games = self._search()
         if search not in jobs:
-            jobs[search] = self._job(search, games)
-            yield from self._play([jobs[search]], _SEARCH, 2)
-        if self.stop.is_set():
-            return None
-        portraits = {name: drawn for name, (_, drawn) in zip(names, distinct, strict=True)}
-        against = {name: Runs(job) for name, job in jobs.items()}
-        return Findings(best, self.bot, bots, portraits, against, tournament)
+            yield from self._play([job := self._job(search, games)], 1)
+            if job.played >= job.wanted:
+                self.findings = dataclasses.replace(self.findings, against=against | {search: Runs(job, job.size)})
 
 
 def _name_of(rival: BotChoice) -> str:

@@ -17,9 +17,10 @@ from designkit.bots import BotChoice, named_bots, seat_names
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Heat, Plot, Series
 from designkit.engine.job import Job
+from designkit.engine.session import Session
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
-from designkit.lab.study import Study, complete, together
+from designkit.lab.study import Stream, study, together
 from designkit.lab.withheld import unless_contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import span
@@ -275,27 +276,9 @@ def tournament_jobs(
     return jobs
 
 
-def stream_tournament(
-    game: Game,
-    bots: Sequence[BotChoice] | None,
-    games: int,
-    seed: int | None,
-    workers: Any = None,
-    max_turns: int | None = None,
-    cooperative: bool | None = None,
-) -> Study[Tournament]:
-    choices = list(named_bots(require_game(game))) if bots is None else [bots] if isinstance(bots, str) else list(bots)
-    entrants, seed = dict(zip(seat_names(choices), choices, strict=True)), fresh_seed(seed)
-    require_game(game)
-    if not 2 <= len(entrants) <= 20:
-        raise SettingError(f"A tournament takes 2 to 20 different bots, not {len(entrants)}.")
-    is_overruled = cooperative is not None and not game._has_teams
-    sides = (1 if cooperative else game.players) if is_overruled else len(opening_sides(game))
-    jobs = tournament_jobs(game, entrants, whole_number("games", games), seed, max_turns, sides)
-    return unless_contradicted(game, together(list(jobs.values()), partial(Tournament, list(entrants), jobs), workers))
-
-
+@study
 def tournament(
+    session: Session,
     game: Game,
     bots: Sequence[BotChoice] | None = None,
     games: int = 200,
@@ -305,11 +288,20 @@ def tournament(
     workers: Any = None,
     max_turns: int | None = None,
     progress: bool = True,
-) -> Tournament:
+) -> Stream[Tournament]:
     """Each pair of bots plays `games` games, in alternate seats that rotate. By default, every bot that has a name.
 
     Where there are `teams`, each is played by one bot. In a co-op, each bot fills the table in turn; `cooperative` says
     that a game is one, if it declares no teams and random play does not show it.
     `bots` lists those who take part. `game`, `seed`, `workers`, `max_turns` and `progress` are as for `simulate`.
     """
-    return complete(stream_tournament(game, bots, games, seed, workers, max_turns, cooperative), progress)
+    choices = list(named_bots(require_game(game))) if bots is None else [bots] if isinstance(bots, str) else list(bots)
+    entrants, seed = dict(zip(seat_names(choices), choices, strict=True)), fresh_seed(seed)
+    require_game(game)
+    if not 2 <= len(entrants) <= 20:
+        raise SettingError(f"A tournament takes 2 to 20 different bots, not {len(entrants)}.")
+    is_overruled = cooperative is not None and not game._has_teams
+    sides = (1 if cooperative else game.players) if is_overruled else len(opening_sides(game))
+    jobs = tournament_jobs(game, entrants, whole_number("games", games), seed, max_turns, sides)
+    stream = together(session, list(jobs.values()), partial(Tournament, list(entrants), jobs))
+    return unless_contradicted(session, game, stream)

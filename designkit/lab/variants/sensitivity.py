@@ -15,9 +15,10 @@ from designkit.bots.kept import adapting
 from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.engine.job import Job
+from designkit.engine.session import Session
 from designkit.lab.metrics import require_metric
 from designkit.lab.result import Charts, Result
-from designkit.lab.study import Study, complete, together
+from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.comparison import Comparison
 from designkit.lab.variants.variations import other_values, rule_named, setting, value_of
 from designkit.play.playthrough import Playthrough, fresh_seed
@@ -38,6 +39,8 @@ class Sensitivity(Result):
         self._rules = {setting(job.match.game, rule): rule for rule, job in jobs}
         self.comparisons = {name: Comparison(base, job, cut) for name, (_, job) in zip(self._rules, jobs, strict=True)}
         self.base = min((comparison.a for comparison in self.comparisons.values()), key=len)
+        if not base.is_partial:  # An unknown one is refused here, not when it is shown.
+            self.base.estimate(metric)
 
     def effects(self, metric: str) -> pd.DataFrame:
         """`table`, for any metric."""
@@ -117,16 +120,25 @@ class Sensitivity(Result):
         return look_up("change", side, self.comparisons).b.replay(game)
 
 
-def stream_sensitivity(
+@quiet_study
+def sensitivity(
+    session: Session,
     game: Game,
-    games: int,
-    bots: Lineup,
-    seed: int | None,
+    games: int = 500,
+    bots: Lineup = "random",
+    seed: int | None = 1,
+    *,
     rules: Iterable[str] | None = None,
     metric: str = "turns",
     workers: Any = None,
     max_turns: int | None = None,
-) -> Study[Sensitivity]:
+    progress: bool = True,
+) -> Stream[Sensitivity]:
+    """Turns each assumed, repaired or idea rule to its other values; a number goes a third down and a third up.
+
+    A game with no such marks has all its rules turned. `rules` names others, and `metric` leads the verdict.
+    `game`, `games`, `bots`, `seed`, `workers`, `max_turns` and `progress` are as for `simulate`.
+    """
     doubtful = [name for name, rule in require_game(game).rules.items() if rule.mark != "stated"]
     names = doubtful or list(game.rules) if rules is None else [rules] if isinstance(rules, str) else list(rules)
     values = {name: other_values(game, name) for name in names if rule_named(game, name)}
@@ -143,26 +155,4 @@ def stream_sensitivity(
         for value in others
     ]
     untried = [name for name, others in values.items() if not others]
-    return together([base, *(job for _, job in jobs)], partial(Sensitivity, base, jobs, untried, metric), workers)
-
-
-def sensitivity(
-    game: Game,
-    games: int = 500,
-    bots: Lineup = "random",
-    seed: int | None = 1,
-    *,
-    rules: Iterable[str] | None = None,
-    metric: str = "turns",
-    workers: Any = None,
-    max_turns: int | None = None,
-    progress: bool = True,
-) -> Sensitivity:
-    """Turns each assumed, repaired or idea rule to its other values; a number goes a third down and a third up.
-
-    A game with no such marks has all its rules turned. `rules` names others, and `metric` leads the verdict.
-    `game`, `games`, `bots`, `seed`, `workers`, `max_turns` and `progress` are as for `simulate`.
-    """
-    result = complete(stream_sensitivity(game, games, bots, seed, rules, metric, workers, max_turns), progress, False)
-    result.base.estimate(metric)
-    return result
+    return together(session, [base, *(job for _, job in jobs)], partial(Sensitivity, base, jobs, untried, metric))

@@ -1,6 +1,5 @@
 """Thousands of games of one variant, or of two on the same deals."""
 
-import threading
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -9,8 +8,9 @@ from designkit.bots import Lineup
 from designkit.bots.kept import adapting
 from designkit.engine.checkpoint import Checkpoint
 from designkit.engine.job import Job
+from designkit.engine.session import Session
 from designkit.lab.runs import Runs
-from designkit.lab.study import Stream, complete, together
+from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants import precision as precise
 from designkit.lab.variants.comparison import Comparison
 from designkit.play.playthrough import fresh_seed
@@ -20,7 +20,9 @@ R = TypeVar("R", Runs, Comparison)
 DEFAULT_GAMES = 2000
 
 
+@quiet_study
 def simulate(
+    session: Session,
     game: Game,
     games: int | None = None,
     bots: Lineup = "random",
@@ -32,7 +34,7 @@ def simulate(
     progress: bool = True,
     precision: precise.Precision | None = None,
     save_to: PathLike | None = None,
-) -> Runs:
+) -> Stream[Runs]:
     """Plays many games, 2,000 by default. Game i depends on the seed and i alone. An interrupt keeps those so far.
 
     `bots` is one for all seats or one a seat; `rotate=True` moves them round the seats, to compare them.
@@ -44,10 +46,12 @@ def simulate(
     default its class's own. `progress` shows a bar.
     """
     jobs = [Job.of(game, _most(games, precision), bots, seed, max_turns, rotate)]
-    return _run(jobs, lambda cut: Runs(jobs[0], jobs[0].size, cut), workers, progress, precision, save_to)
+    return _run(session, jobs, lambda cut: Runs(jobs[0], jobs[0].size, cut), precision, save_to)
 
 
+@quiet_study
 def compare(
+    session: Session,
     a: Game,
     b: Game,
     games: int | None = None,
@@ -60,7 +64,7 @@ def compare(
     progress: bool = True,
     precision: precise.Precision | None = None,
     save_to: PathLike | None = None,
-) -> Comparison:
+) -> Stream[Comparison]:
     """Plays both variants on the same deals. The arguments are those of `simulate`; `precision` is of differences.
 
     `a` is the variant before the change, and `b` after it. `games`, `bots`, `seed`, `workers`, `max_turns`, `rotate`,
@@ -68,7 +72,7 @@ def compare(
     """
     seed = fresh_seed(seed)
     jobs = [Job.of(game, _most(games, precision), adapting(bots, a), seed, max_turns, rotate) for game in (a, b)]
-    return _run(jobs, lambda cut: Comparison(jobs[0], jobs[1], cut), workers, progress, precision, save_to)
+    return _run(session, jobs, lambda cut: Comparison(jobs[0], jobs[1], cut), precision, save_to)
 
 
 def _most(games: int | None, precision: precise.Precision | None) -> int:
@@ -76,42 +80,38 @@ def _most(games: int | None, precision: precise.Precision | None) -> int:
 
 
 def _run(
+    session: Session,
     jobs: Sequence[Job],
     result: Callable[[bool], R],
-    workers: Any,
-    progress: bool,
     precision: precise.Precision | None,
     save_to: PathLike | None,
-) -> R:
+) -> Stream[R]:
     goal, most = None if precision is None else precise.Goal(precision), jobs[0].wanted
     for job in jobs:  # First, since a file of games must know which bots played them.
-        job.seat_learned_bots(workers, threading.Event())
-    checkpoint = None if save_to is None else Checkpoint(save_to, jobs)
-    cautions: list[str] = []
-    for job in jobs:
+        job.seat_learned_bots(session)
         job.note_code()
+    checkpoint, cautions = None if save_to is None else Checkpoint(save_to, jobs), list[str]()
 
-    def study(stop: threading.Event) -> Stream[R]:
-        size = min(most, precise.FEWEST_GAMES) if goal else most
-        expected = float(most)
+    def with_remarks(cut: bool) -> R:
+        made = result(cut)
+        made.remarks += cautions + (checkpoint.cautions if checkpoint else [])
+        return made
+
+    size, expected = min(most, precise.FEWEST_GAMES) if goal else most, float(most)
+    try:
         while True:
             for job in jobs:
                 job.wanted = size
-            for done, so_far in together(jobs, result, workers)(stop):
+            for done, so_far in together(session, jobs, with_remarks):
                 if checkpoint:
                     checkpoint.now_and_then()
                 yield done * size / expected, so_far
-            if not goal or not (short := goal.shortfalls(size, (now := result(False)).metrics, now.estimate)):
+            if not goal or not (short := goal.shortfalls(size, (now := so_far()).metrics, now.estimate)):
                 return
             if size == most:
                 cautions.append(goal.caution(size, short))
                 return
             size, expected = min(most, precise.next_size(size, short)), min(most, 1.03 * size * max(short.values()) + 1)
-
-    try:
-        finished = complete(study, progress, verdicts=False)
     finally:
         if checkpoint:
             checkpoint.write()
-    finished.remarks += cautions + (checkpoint.cautions if checkpoint else [])
-    return finished

@@ -15,10 +15,11 @@ from designkit.bots.kept import adapting
 from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Chart, Heat, Plot, Series
 from designkit.engine.job import Job
+from designkit.engine.session import Session
 from designkit.lab.metrics import require_metric
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
-from designkit.lab.study import Study, complete, together
+from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.variations import grid_of, is_number, labels_of, setting, title_of, value_of, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import figure, gap, span
@@ -52,6 +53,8 @@ class Sweep(Result):
         self.runs = {self._name(places): runs for places, runs in self._at.items()}
         self._is_share = {name: share for runs in self._at.values() for name, (_, share) in runs.measures.items()}
         self._is_share |= {Metric(ROUNDS): False} if metric == ROUNDS else {}
+        if not any(job.is_partial for job in jobs.values()):  # An unknown one is refused here, not when it is shown.
+            look_up("metric", metric, self._is_share)
 
     def _name(self, places: Places) -> str:
         return self._names.get(places, "Left out")
@@ -182,32 +185,9 @@ class Sweep(Result):
         return look_up("variant", side, self.runs).replay(game)
 
 
-def stream_sweep(
-    game: Game,
-    values: Mapping[str, Iterable[Any]],
-    games: int,
-    bots: Lineup,
-    seed: int | None,
-    metric: str = "turns",
-    workers: Any = None,
-    max_turns: int | None = None,
-    rotate: bool = False,
-) -> Study[Sweep]:
-    grid, seed = grid_of(game, values), fresh_seed(seed)
-    if len(grid) > 2:
-        raise SettingError(f"A sweep takes one or two rules, not {len(grid)}. For more, use dk.tune or dk.sensitivity.")
-    variants = variants_in(game, grid)
-    left_out = [f"Left out: {reason}" for reason in dict.fromkeys(variants.values()) if isinstance(reason, str)]
-    jobs = {
-        places: Job.of(variant, games, adapting(bots, game), seed, max_turns, rotate)
-        for places, variant in variants.items()
-        if isinstance(variant, Game)
-    }
-    require_metric(metric, list(jobs.values()))
-    return together(list(jobs.values()), partial(Sweep, grid, jobs, left_out, metric, base=game), workers)
-
-
+@quiet_study
 def sweep(
+    session: Session,
     game: Game,
     values: Mapping[str, Iterable[Any]],
     games: int = 1000,
@@ -219,14 +199,21 @@ def sweep(
     max_turns: int | None = None,
     rotate: bool = False,
     progress: bool = True,
-) -> Sweep:
+) -> Stream[Sweep]:
     """Plays `games` games of every combination of the values, on the same deals. `metric` leads the verdict.
 
     `values` has a list for each rule that is to vary. `game`, `bots`, `seed`, `workers`, `max_turns`, `rotate` and
     `progress` are as for `simulate`.
     """
-    result = complete(
-        stream_sweep(game, values, games, bots, seed, metric, workers, max_turns, rotate), progress, False
-    )
-    result.chart()  # An unknown metric is refused here, not when the result is shown.
-    return result
+    grid, seed = grid_of(game, values), fresh_seed(seed)
+    if len(grid) > 2:
+        raise SettingError(f"A sweep takes one or two rules, not {len(grid)}. For more, use dk.tune or dk.sensitivity.")
+    variants = variants_in(game, grid)
+    left_out = [f"Left out: {reason}" for reason in dict.fromkeys(variants.values()) if isinstance(reason, str)]
+    jobs = {
+        places: Job.of(variant, games, adapting(bots, game), seed, max_turns, rotate)
+        for places, variant in variants.items()
+        if isinstance(variant, Game)
+    }
+    require_metric(metric, list(jobs.values()))
+    return together(session, list(jobs.values()), partial(Sweep, grid, jobs, left_out, metric, base=game))

@@ -2,8 +2,8 @@
 
 import contextlib
 import math
-import threading
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any
@@ -16,9 +16,9 @@ from designkit.base.errors import DesignkitError, RuleError, whole_number
 from designkit.bots import Lineup
 from designkit.bots.kept import adapting
 from designkit.engine.job import Job
-from designkit.engine.scheduler import advance
+from designkit.engine.session import Session
 from designkit.lab.runs import Runs
-from designkit.lab.study import Stream, Study, complete
+from designkit.lab.study import Stream, study
 from designkit.lab.variants.targets import Target, targets_from
 from designkit.lab.variants.tune_report import Measured, Tuning
 from designkit.lab.variants.tune_space import Space, Vary
@@ -43,34 +43,29 @@ def _quietly() -> Iterator[None]:
 class _Tuner:
     def __init__(
         self,
+        session: Session,
         space: Space,
         targets: list[Target],
         trials: int,
         model: Job,
         bots: Lineup,
-        workers: Any,
         max_turns: int | None,
     ) -> None:
-        self.space, self.targets, self.trials, self.workers = space, targets, trials, workers
+        self.session, self.space, self.targets, self.trials = session, space, targets, trials
         self.games, self.seed = model.wanted, model.match.seed
         self.job = partial(Job.of, bots=bots, max_turns=max_turns, rotate=model.match.rotate)
         self.rules, self.every = list(space.distributions), space.all_if_at_most(trials)
         self.tried: dict[str, Measured] = {}
         self.finalists: list[Measured] = []
-        self.stop = threading.Event()
         self.first = model
         """The first trial, which is all that there is to show while it plays."""
 
     def result(self) -> Tuning:
         whole = bool(self.every and self.finalists)
-        tried = list(self.tried.values()) or [self._measured(Runs(self.first, None, self.stop.is_set()))]
+        tried = list(self.tried.values()) or [
+            self._measured(Runs(replace(self.first, is_partial=True), None, self.session.is_stopped))
+        ]
         return Tuning(self.rules, self.targets, tried, self.finalists, whole)
-
-    def _play(self, jobs: list[Job], stop: threading.Event) -> list[Runs]:
-        """Nothing, if it was stopped."""
-        for _ in advance(jobs, self.workers, stop):
-            pass
-        return [] if stop.is_set() else [Runs(job) for job in jobs]
 
     def _measured(self, runs: Runs, repeats: Iterable[Runs] = ()) -> Measured:
         estimates, repeats = [target.estimate(runs) for target in self.targets], list(repeats)
@@ -99,7 +94,7 @@ class _Tuner:
                     return params
         return None
 
-    def _search(self, stop: threading.Event) -> Iterator[float]:
+    def _search(self) -> Iterator[float]:
         with _quietly():
             sampler = optuna.samplers.TPESampler(seed=self.seed % 2**32, n_startup_trials=max(4, self.trials // 3))
             study = optuna.create_study(sampler=sampler)
@@ -117,14 +112,13 @@ class _Tuner:
             else:
                 if (name := self._name(variant)) not in self.tried:
                     job = self.job(variant, self.games, seed=self.seed)
-                    for _ in advance([job], self.workers, stop):
-                        if job.played and not self.tried:
-                            self.first = job
-                            yield job.played / job.wanted / wanted
-                    if stop.is_set():
+                    self.first = self.first if self.tried else job
+                    for _ in self.session.play([job]):
+                        if job.played or self.tried:
+                            yield (len(self.tried) + job.played / job.wanted) / wanted
+                    if job.played < job.wanted:
                         return
                     self.tried[name] = self._measured(Runs(job))
-                    yield len(self.tried) / wanted
                 loss = math.log1p(self.tried[name].miss) + _CHANGE_WEIGHT * self.tried[name].change / len(self.rules)
             with _quietly():
                 study.tell(trial, loss)
@@ -133,47 +127,29 @@ class _Tuner:
         if not self.tried:
             raise RuleError(f"None of the variants tried can be played. {refusal}")
 
-    def __call__(self, stop: threading.Event) -> Stream[Tuning]:
-        self.stop = stop
+    def stream(self) -> Stream[Tuning]:
         searching = self.trials / (self.trials + _FINALISTS * _FRESH_TIMES)
-        for done in self._search(stop):
+        for done in self._search():
             yield done * searching, self.result
         # The best of many tries is partly the luckiest, so the finalists are measured again on other deals.
         fresh = Random(f"fresh {self.seed}").sample(range(10**9, 2 * 10**9), 1 + _REPEATS)
         games = _FRESH_TIMES * self.games
-        ranked = sorted(self.tried.values(), key=Measured.rank)
+        if not (ranked := sorted(self.tried.values(), key=Measured.rank)):
+            return
         safest = min(ranked, key=lambda variant: variant.miss)  # The smallest changes may meet a target only by luck.
         finalists = {each.name: each for each in [*ranked[: _FINALISTS - 1], safest, *ranked]}
-        for at, tried in enumerate(list(finalists.values())[:_FINALISTS], 1):
+        for at, tried in enumerate(list(finalists.values())[:_FINALISTS]):
             jobs = [self.job(tried.runs.game, games, seed=fresh[0])]
             if any(np.isnan(estimate.low) for estimate in tried.estimates):
                 jobs += [self.job(tried.runs.game, max(2, games // _REPEATS), seed=seed) for seed in fresh[1:]]
-            if not (played := self._play(jobs, stop)):
-                return
-            self.finalists.append(self._measured(played[0], played[1:]))
-            yield searching + (1 - searching) * at / _FINALISTS, self.result
+            for _ in self.session.play(jobs):
+                yield searching + (1 - searching) * at / _FINALISTS, self.result
+            self.finalists.append(self._measured(Runs(jobs[0]), map(Runs, jobs[1:])))
 
 
-def stream_tune(
-    game: Game,
-    vary: Vary,
-    targets: Mapping[Any, Any],
-    trials: int,
-    games: int,
-    bots: Lineup,
-    seed: int | None,
-    workers: Any = None,
-    max_turns: int | None = None,
-    rotate: bool = False,
-) -> Study[Tuning]:
-    bots = adapting(bots, game)
-    model = Job.of(game, games, bots, fresh_seed(seed), max_turns, rotate)
-    return _Tuner(
-        Space(game, vary), targets_from(targets), whole_number("trials", trials), model, bots, workers, max_turns
-    )
-
-
+@study
 def tune(
+    session: Session,
     game: Game,
     vary: Vary,
     targets: Mapping[Any, Any],
@@ -186,7 +162,7 @@ def tune(
     max_turns: int | None = None,
     rotate: bool = False,
     progress: bool = True,
-) -> Tuning:
+) -> Stream[Tuning]:
     """Tries up to `trials` variants, then measures the best three again on fresh deals. `.best` is a game: of
     those that meet the targets, the one that changes least.
 
@@ -195,4 +171,8 @@ def tune(
     Each variant plays that many `games`. `game`, `bots`, `seed`, `workers`, `max_turns`, `rotate` and `progress` are as
     for `simulate`.
     """
-    return complete(stream_tune(game, vary, targets, trials, games, bots, seed, workers, max_turns, rotate), progress)
+    bots = adapting(bots, game)
+    model = Job.of(game, games, bots, fresh_seed(seed), max_turns, rotate)
+    return _Tuner(
+        session, Space(game, vary), targets_from(targets), whole_number("trials", trials), model, bots, max_turns
+    ).stream()
