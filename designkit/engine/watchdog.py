@@ -70,7 +70,7 @@ class Watch:
             raise EndlessTurnError(stuck_message(self._game) + place_of(error)) from error
         return isinstance(error, Stopped) and self._is_over()
 
-    def _look(self, frame: FrameType | None) -> type[BaseException] | None:
+    def _look(self, frame: FrameType | None, is_over: bool) -> type[BaseException] | None:
         calls, within_search, is_in_a_call, is_delicate = list[FrameType](), False, False, False
         while frame is not self._base:
             if frame is None or frame.f_code.co_filename.endswith(_DEBUGGERS):  # Someone is looking at a breakpoint.
@@ -88,7 +88,7 @@ class Watch:
         age = max(self._ages.values(), default=0)
         if age <= 1:
             self._beat()
-        self._ticks_over += self._is_over()
+        self._ticks_over += is_over
         # Our own code gets a tick in which to end by itself.
         if self._ticks_over > (0 if is_in_a_call else 1) and (is_in_a_call or not is_delicate):
             return Stopped
@@ -98,7 +98,7 @@ class Watch:
 def _look_round() -> None:
     frames = sys._current_frames()
     for thread, watches in _watches.items():
-        if error := watches[-1]._look(frames.get(thread)):
+        if error := watches[-1]._look(frames.get(thread), any(each._is_over() for each in watches)):
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
 
 

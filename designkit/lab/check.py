@@ -73,9 +73,10 @@ def _trails_elsewhere(packed_match: bytes, steps: list[int], hash_seed: int) -> 
 def _look_for_unrepeatable_play(session: Session, rehearsal: Rehearsal, remarks: list[str]) -> None:
     game, seed, again = rehearsal.game, rehearsal.seed, None
     with Watch(game, session.is_cut_off):
-        ours = trails(game, seed)
-        steps = [len(trail) // 2 for trail in ours]
-        again = trails(game, seed, steps)
+        if session.left:
+            ours = trails(game, seed)
+            steps = [len(trail) // 2 for trail in ours]
+            again = trails(game, seed, steps)
     if again is None:
         remarks.append("It is so slow that there was no time to test whether its games repeat.")
         return
@@ -126,9 +127,9 @@ def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
             rehearsal.play(played)
             played += bool(playing.left)
     with Watch(game, session.part(0.5).is_cut_off):
-        if "error" not in rehearsal.problems:
+        if "error" not in rehearsal.problems and session.left:
             rehearsal.finish_looking_for_leaks()
-        has_looked = True
+        has_looked = bool(session.left)
     if not has_looked or not played:
         remarks.append(
             f"It is so slow that there was no time to {'finish looking for leaks' if played else 'finish a game'}."

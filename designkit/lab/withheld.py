@@ -21,8 +21,8 @@ from designkit.rules.game import Game
 class Withheld(Result):
     """Its verdict says why, and so does the error for any figure that is asked of it."""
 
-    def __init__(self, why: Finding) -> None:
-        self._why, self.table = why, pd.DataFrame()
+    def __init__(self, why: str, kind: str = "contradiction") -> None:
+        self._why, self.table = Finding(why, kind), pd.DataFrame()
 
     def found(self) -> list[Finding]:
         unclear = "No figures are given, since it is not clear who has done well."
@@ -39,17 +39,19 @@ class Withheld(Result):
 
 
 def out_of_time() -> Any:
-    return Withheld(Finding("The time ran out before there was any answer. This game needs a larger budget."))
+    return Withheld("The time ran out before there was any answer. This game needs a larger budget.", "out of time")
 
 
 def contradicted(session: Session, game: Game) -> Generator[Any, None, bool]:
-    """Whether random games contradict `judged_by` or `teams`. If they do, it yields the result that says so."""
+    """Whether random games contradict `judged_by` or `teams`. If so, it yields the result that says so. It is
+    also true after the cut-off, when there is no use in going on.
+    """
     line = ""
     with contextlib.suppress(EndlessTurnError), Watch(game, session.part(0.05).is_cut_off, SECONDS_TO_LOOK):
-        line = contradiction(game)
+        line = contradiction(game) if session.left else ""
     if line:
-        yield 1.0, partial(Withheld, Finding(line, "contradiction"))
-    return bool(line)
+        yield 1.0, partial(Withheld, line)
+    return bool(line) or session.is_cut_off()
 
 
 def unless_contradicted(session: Session, game: Game, stream: Iterator[Any]) -> Iterator[Any]:
