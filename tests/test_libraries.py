@@ -30,7 +30,7 @@ def test_nbconvert_renders_prose_and_takes_the_richest_output_without_a_warning(
     notebook = nbformat.v4.new_notebook(cells=[prose, nbformat.v4.new_code_cell("x", outputs=[output])])
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        page = page_of(notebook, Path("a.ipynb"), show_code=False)
+        page, _ = page_of(notebook, Path("a.ipynb"), show_code=False)
     assert not [warning for warning in caught if "HTMLExporter" in str(warning.message)]
     assert all(part in page for part in ("<em>Slanted</em>", "<li>item</li>", "<td>b</td>", "image/png;base64,AAAA"))
     assert "$x$" not in page
