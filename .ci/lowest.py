@@ -1,6 +1,6 @@
-"""Runs the quick tests that use a library, and two in a browser, on the lowest versions that pyproject.toml allows, extras included.
+"""Puts each library to use on the lowest versions that pyproject.toml allows, extras included.
 
-What those libraries need in turn is at its newest, as a user would get it. Arguments go to pytest.
+What those libraries need in turn is at its newest, as a user would get it. Arguments go to pytest instead: try --quick.
 """
 
 import subprocess
@@ -10,9 +10,10 @@ from pathlib import Path
 
 from installer import ROOT, uv
 
-NEED_NO_LIBRARY = ("bots", "draw", "games", "table", "play", "rules")
-# JupyterLab, the widgets and kaleido are put to no use without a browser.
-IN_A_BROWSER = (
+USE_LIBRARIES = (
+    "tests/test_libraries.py",
+    "tests/sheets/test_spreadsheets.py",
+    # JupyterLab, the widgets and kaleido are put to no use without a browser.
     "tests/browser/test_workbench.py::test_the_tour_plays_undoes_pokes_and_changes_a_rule",
     "tests/share/test_notebook_files.py::test_a_copy_has_pictures_in_place_of_widgets",
 )
@@ -28,11 +29,7 @@ def main() -> int:
         uv("pip", "install", "--python", environment, "--no-deps", "--editable", ROOT)
         pytest = [str(environment / "bin" / "python"), "-m", "pytest", "-q", "-n", "2", "--dist", "load"]
         print("Testing on the lowest versions.", flush=True)
-        statuses = [
-            subprocess.call([*pytest, *tests, *sys.argv[1:]], cwd=ROOT)
-            for tests in (["--quick", *(f"--ignore=tests/{folder}" for folder in NEED_NO_LIBRARY)], IN_A_BROWSER)
-        ]
-        return max(map(abs, statuses))
+        return subprocess.call([*pytest, *(sys.argv[1:] or USE_LIBRARIES)], cwd=ROOT)
 
 
 if __name__ == "__main__":

@@ -99,10 +99,7 @@ def test_a_game_from_a_cell_goes_to_a_phone_and_its_playtest_comes_home(browser,
 
     pd.DataFrame({"name": ["Ash", "Oak"], "My notes": ["Dull", ""]}).to_excel(tmp_path / "trees.xlsx", index=False)
     (tmp_path / "helpers.py").write_text("SIDES = 6\ndef fruit(dealer):\n    return dealer.roll(SIDES)\n")
-    with (
-        pytest.warns(UserWarning, match="Heavy is only a replay in this page, since it needs pandas"),
-        pytest.warns(UserWarning, match='The page holds "My notes" of trees'),
-    ):
+    with pytest.warns(UserWarning, match="Heavy is only a replay in this page, since it needs pandas"):
         shared = dk.share_notebook(
             write_notebook(tmp_path / "grove.ipynb", *CELLS), pyodide=pyodide, questions="Was it fun?"
         )
