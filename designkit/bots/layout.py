@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from designkit.bots.facts import TableFacts
+from designkit.rules.declarations import source_of
 from designkit.rules.game import Game, has_secrets, overrides
 from designkit.rules.parts import parts_of
 from designkit.rules.redeal import plan_for
@@ -69,9 +70,7 @@ def layout_of(game: Game) -> Layout:
         secrecy = "open" if each is None or not each.is_secret else "hidden" if each.kind == "hidden" else "private"
         pool = None
         if each and each.is_secret and each.kind != "sealed":
-            source = name
-            for _ in declared:  # What is dealt from a hand is pooled with what that hand was dealt from.
-                source = declared[source].dealt_from or source
+            source = source_of(declared, name) or name
             pool = None if source in guessed or declared[source].among else source
         value = getattr(first, name, ())
         by_seat = name in seated or (secrecy == "hidden" and is_piles(value) and len(value) == game.players)

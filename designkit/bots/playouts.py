@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from designkit.rules.chance import BITS, stream
 from designkit.rules.dealer import SeededDealer
 from designkit.rules.game import Game, Move, has_secrets, overrides
-from designkit.rules.payoff import Sides, is_paid_in_points, require_figures, side_means, teams_in
+from designkit.rules.payoff import Sides, checked_total, is_paid_in_points, side_means, teams_in
 from designkit.rules.referee import legal_moves
 from designkit.rules.state import State
 
@@ -32,13 +32,11 @@ def leads(game: Game, state: State, figures: Sequence[float], source: str = "sta
 
     Rivals weigh a little less than oneself, so that in an undeclared co-op, where all stand alike, progress still counts.
     """
-    require_figures(game, figures, source)
-    if teams := teams_in(game, state):
+    total, rivals = checked_total(game, figures, source), game.players - 1
+    if game._has_teams and (teams := teams_in(game, state)):
         figures = side_means(figures, teams)
         total, rivals = sum(figures[team[0]] for team in teams), len(teams) - 1
-    else:
-        total, rivals = sum(figures), len(figures) - 1
-    weight = 0.99 / max(1, rivals)
+    weight = 0.99 / (rivals or 1)
     return [own - weight * (total - own) for own in figures]
 
 

@@ -12,7 +12,7 @@ Advice = Mapping[str, tuple[Any, str]]
 
 
 def guess(default: Any, sentence: str, why: str, group: str, **more: Any) -> Any:
-    """A reading of ours that older files lack. Unless `before` says otherwise, they were played by the default."""
+    """A reading of ours. A file that lacks it was played by the default, unless `before` says otherwise."""
     return rule(default, sentence, why=why, group=group, **{"mark": "assumed", "before": default} | more)
 
 

@@ -63,6 +63,7 @@ class Change(Verdict, Generic[R]):
     def estimate(self, metric: str) -> stats.Estimate:
         """Of b less a, game by game."""
         if metric not in self._pairs:
+            self.b.require_payoffs(metric)
             raise SettingError(f'There is no metric "{metric}". {suggest(metric, self.metrics)}')
         return self.b.difference(self.differences(metric), self._pairs[metric][2])
 

@@ -16,7 +16,7 @@ from designkit.draw.plots import Chart, Plot, Series
 from designkit.results.figures import gap, gap_span, span
 from designkit.results.metrics import categories
 from designkit.results.records import Records
-from designkit.rules.payoff import side_name
+from designkit.rules.payoff import side_name, side_wins
 
 Sides = Mapping[str, Records]
 """One run under the name "", or two under "a" and "b"."""
@@ -134,10 +134,6 @@ def side_edges(runs: Records, figures: Any) -> dict[tuple[int, ...], Any]:
     return {side: arrays.minus(own, level) for side, own in runs.by_side(figures).items()}
 
 
-def _wins_in_words(side: tuple[int, ...], share: float) -> str:
-    return f"{side_name(side)} {'wins' if len(side) == 1 else 'win'} {percent(share)} of games"
-
-
 def _by_team_size(runs: Records) -> str:
     """Where uneven teams are dealt, the seats may be alike and the teams far from it."""
     players = runs.game.players
@@ -174,7 +170,7 @@ def wins_finding(runs: Records) -> str:
         missed = max(max(-edge.low, edge.high) for edge in edges.values())
         return f"{_by_team_size(runs)}No {_unit(runs)} is clearly favoured; an edge of up to {gap(missed, True)} could be missed"
     side = max(clear, key=lambda side: (round(abs(edges[side].value), 9), edges[side].value))
-    return f"{_by_team_size(runs)}{_wins_in_words(side, won[side])}; a fair share is {percent(fair)}"
+    return f"{_by_team_size(runs)}{side_wins(side)} {percent(won[side])} of games; a fair share is {percent(fair)}"
 
 
 def _unit(runs: Records) -> str:

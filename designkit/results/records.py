@@ -4,7 +4,7 @@ import contextlib
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import chain, cycle, islice
+from itertools import accumulate, chain, cycle, islice
 from typing import Any
 
 from designkit import stats
@@ -28,6 +28,7 @@ from designkit.rules.payoff import (
     paid_by_wins,
     payoff_of,
     score_sign,
+    steady_sides,
     win_shares,
 )
 from designkit.rules.sampling import sample_positions
@@ -37,13 +38,14 @@ _MOST_CATEGORIES, _GAMES_TO_DOUBT = 12, 2000
 
 
 def turns_a_round(game: Game, watch: Any = None) -> int:
-    """One a seat; or just one, in a game whose seats mostly act within the same turn."""
+    """One a seat; or just one, where the seats that are still in mostly act within the same turn."""
     acting: dict[int, set[int]] = {}
     with contextlib.suppress(EndlessTurnError), watch or contextlib.nullcontext():
         for state in sample_positions(game, 1, 120):
             if state.outcome is None:
                 acting.setdefault(state.turn, set()).add(state.seat)
-    shared = sum(len(seats) == game.players for seats in acting.values())
+    still_in = accumulate(reversed(acting.values()), set.union)
+    shared = sum(1 < len(seats) == len(rest) for seats, rest in zip(reversed(acting.values()), still_in, strict=True))
     return 1 if shared > 0.75 * len(acting) else game.players
 
 
@@ -93,9 +95,7 @@ class Records:
 
     @cached_property
     def sides(self) -> Sides:
-        """Those whose results can be set side by side: the teams if they never change, and otherwise the seats."""
-        seen = {tuple(sorted(teams)) for teams in set(self.teams if self.game._has_teams else self.teams[:1])}
-        return seen.pop() if len(seen) == 1 else each_alone(self.game.players)
+        return steady_sides(self.teams if self.game._has_teams else self.teams[:1], self.game.players)
 
     @property
     def is_together(self) -> bool:
@@ -112,8 +112,12 @@ class Records:
         return map(End, self._joined("winners"), self._joined("scores"), teams)
 
     def _by_wins(self, worth: Callable[[Any, Sides], list[float]]) -> Array:
-        ends = list(zip(self._joined("winners"), self.teams, strict=True))
-        rows = {end: worth(*end) for end in set(ends)}
+        ends = self._joined("winners")
+        if self.game._has_teams:
+            ends = list(zip(ends, self.teams, strict=True))
+            rows = {end: worth(*end) for end in set(ends)}
+        else:
+            rows = {winners: worth(winners, self.teams[0]) for winners in set(ends)}
         return arrays.floats(chain.from_iterable(map(rows.__getitem__, ends)))
 
     @cached_property
@@ -130,6 +134,8 @@ class Records:
         """Each seat's `payoff`, game after game. Where score counts, it is NaN for a game that gave none."""
         if not self.is_by_score:
             return self.shares_with_draws
+        if not self.game._has_teams:  # The same as below, for a whole run at once.
+            return arrays.each(lambda score: self.sign * score, self.points)
         unscored = [math.nan] * self.game.players
         return arrays.floats(
             chain.from_iterable(payoff_of(self.game, end) if end.scores else unscored for end in self._ends())
@@ -145,8 +151,8 @@ class Records:
         """The line to write, if these games end otherwise than the game declares."""
         return contradiction(self.game, lambda: islice(self._ends(), _GAMES_TO_DOUBT))
 
-    def require_payoffs(self) -> None:
-        if self.contradiction:
+    def require_payoffs(self, metric: str = "Seat 1 wins") -> None:
+        if str(metric).endswith(" wins") and self.contradiction:
             raise BrokenGameError(self.contradiction)
 
     @property
@@ -251,8 +257,8 @@ class Records:
         return list(self.measures)
 
     def estimate(self, metric: str) -> stats.Estimate:
-        if metric not in self.measures and str(metric).endswith(" wins"):
-            self.require_payoffs()
+        if metric not in self.measures:
+            self.require_payoffs(metric)
         return self.average(*look_up("metric", metric, self.measures))
 
     @cached_property

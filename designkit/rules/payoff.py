@@ -1,7 +1,7 @@
 """What the end of a game is worth to each seat. `Game.payoff` and the records of a run both come here."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from numbers import Integral
@@ -57,6 +57,10 @@ def side_name(side: Sequence[int]) -> str:
     return seat_name(side[0]) if len(side) == 1 else f"Seats {listed(seat + 1 for seat in side)}"
 
 
+def side_wins(side: Sequence[int]) -> str:
+    return f"{side_name(side)} {'wins' if len(side) == 1 else 'win'}"
+
+
 @lru_cache(maxsize=64)
 def each_alone(players: int) -> Sides:
     return tuple((seat,) for seat in range(players))
@@ -96,14 +100,15 @@ def end_of(game: "Game", state: State) -> End:
     outcome: Any = state.outcome
     scores = outcome.scores
     if game._has_own_payoff and outcome.ending != UNFINISHED:
-        scores = tuple(require_figures(game, game.payoff(state), "payoff()"))
+        checked_total(game, paid := game.payoff(state), "payoff()")
+        scores = tuple(paid)
     return End(outcome.winners, scores, teams_in(game, state))
 
 
-def require_figures(game: "Game", figures: Any, source: str) -> Sequence[float]:
+def checked_total(game: "Game", figures: Any, source: str) -> float:
     try:
-        if len(figures) == game.players and math.isfinite(sum(figures)):
-            return figures
+        if len(figures) == game.players and math.isfinite(total := sum(figures)):
+            return total
     except TypeError:
         pass
     raise BrokenGameError(
@@ -123,6 +128,12 @@ def sides_of(game: "Game", end: End) -> Sides:
 def opening_sides(game: "Game") -> Sides:
     """For a tool that must know how many sides there are before it has played."""
     return sides_of(game, End((), None, teams_in(game, game.setup(sample_dealer())) if game._has_teams else None))
+
+
+def steady_sides(seen: Iterable[Sides], players: int) -> Sides:
+    """Those whose results can be compared over many games: the teams if they never change, and otherwise the seats."""
+    distinct = {tuple(sorted(sides)) for sides in set(seen)}
+    return distinct.pop() if len(distinct) == 1 else each_alone(players)
 
 
 def side_means(figures: Sequence[float], sides: Sides) -> list[float]:
@@ -172,9 +183,10 @@ def seems_a_coop(game: "Game") -> bool:
         winners, scores = state.outcome.winners, state.outcome.scores  # type: ignore[union-attr]
         if 0 < len(winners) < game.players:
             return False
-        if scores and len(set(scores)) > 1 and (is_judged_by_score(game) or not winners):
+        if is_judged_by_score(game) or not winners:
             standing = None if is_judged_by_score(game) else game.standing(state)
-            if standing is None or len(set(standing)) > 1:
+            tallies = [each for each in (scores, standing) if each is not None]
+            if tallies and all(len(set(each)) > 1 for each in tallies):
                 return False
         is_seen = True
     return is_seen

@@ -150,6 +150,40 @@ def test_a_diagnosis_finds_skill_and_fair_seats(game):
 
 
 @each_game
+def test_balance_finds_the_card_that_serves_the_payoff(game):
+    class WithCards(type(game)):
+        cards: object = dk.rule([{"name": "Good"}, {"name": "Bad"}], read=dk.Schema(dk.Column("name", unique=True)))
+
+        def moves(self, state):
+            return [("take", row["name"]) for row in self.cards]
+
+        def play(self, state, move, dealer):
+            super().play(state, move[1].lower(), dealer)
+
+    worth = dk.balance(WithCards(), games=400, bots="random", **QUIET).table.worth
+    assert worth["Good"] > 0 >= worth["Bad"]
+
+
+def test_seats_that_drop_out_do_not_shorten_a_round():
+    class Bids(dk.State):
+        picks: dict = dk.sealed()
+        left: list[int] = [0, 1, 2, 3]
+
+    class Chairs(games.OnePickEach):
+        players = 4
+
+        def setup(self, dealer):
+            return Bids()
+
+        def play(self, state, move, dealer):
+            if dk.seal(self, state, move, seats=state.left):
+                state.left.pop()
+                state.outcome = None if state.left[1:] else dk.Outcome("last one in", state.left)
+
+    assert dk.simulate(Chairs(), 3, **QUIET).estimate("rounds").value == 3
+
+
+@each_game
 def test_pettingzoo_pays_in_the_order_of_the_payoff(game):
     env, paid = dk.to_pettingzoo(game), set()
     for seed in range(24):

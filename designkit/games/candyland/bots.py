@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from designkit.bots import never_peeks
 from designkit.games.candyland.land import RANK, Ruler
@@ -100,19 +100,31 @@ def _card_worth(game: "Candyland", state: State, card: str, unmet: list[Ruler]) 
     return end - SPACES_A_TURN * turns
 
 
+def _strike(
+    game: "Candyland",
+    battle: Battle,
+    hand: Sequence[str],
+    moves: Sequence[Move],
+    allies: Any,
+    keeps_doubles: bool = False,
+) -> Move:
+    """The weakest card goes first, on the highest slot that it can beat. None if it has no card to spend."""
+    cards, is_forced = game.land.cards, len(hand) == 1 or battle.standing == ["purple"]
+
+    def cost(move: Move) -> tuple[int, ...]:
+        card = cards[move[1]]
+        return keeps_doubles and card.double, RANK.get(card.colour or "", 9), not card.double, -RANK[move[2]]
+
+    return min(
+        (move for move in moves if move[0] == "beat" and (is_forced or move[1] not in allies)), key=cost, default=None
+    )
+
+
 def _in_battle(game: "Candyland", state: State, battle: Battle, moves: Sequence[Move]) -> Move:
     cards, hand = game.land.cards, state.hands[state.seat]
     allies = {game.ally_card(ruler) for ruler in _ahead(game, state, battle.space) if len(ruler.slots) > 3}
-    strikes = [
-        move
-        for move in moves
-        if move[0] == "beat" and (move[1] not in allies or len(hand) == 1 or battle.standing == ["purple"])
-    ]
-    if strikes:  # The weakest card goes first, on the highest slot that it can beat.
-        return min(
-            strikes,
-            key=lambda move: (RANK.get(cards[move[1]].colour or "", 9), not cards[move[1]].double, -RANK[move[2]]),
-        )
+    if strike := _strike(game, battle, hand, moves, allies):
+        return strike
     room = game.hand_limit(state, state.seat) - len(hand)
     spare = [card for card in hand if card not in allies] or hand[: room == 0]
     if spare and room < game.draw_limit(state, state.seat):

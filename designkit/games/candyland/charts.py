@@ -1,4 +1,4 @@
-"""The path as a graph, the traffic along it, and what happens at each ruler.
+"""The traffic along the path, and what happens at each ruler.
 
 Libraries are imported where they are used, since playing needs none.
 """
@@ -9,9 +9,9 @@ from typing import Any
 
 from designkit import stats
 from designkit.base.errors import SettingError, suggest, whole_number
-from designkit.base.words import capital, counted, listed, number, percent
+from designkit.base.words import capital, listed, number, percent
 from designkit.bots.simple import scratch_dealer
-from designkit.draw.palette import ACCENT, BASELINE, INK, WARNING, mix
+from designkit.draw.palette import ACCENT, BASELINE, INK, WARNING
 from designkit.draw.plots import Flow, Link, Network, Node, Plot, Series
 from designkit.games.candyland import art
 from designkit.games.candyland.bots import planner
@@ -51,49 +51,6 @@ def _spaces(game: Any, sizes: dict[int, float], notes: dict[int, str], games: di
             )
         )
     return nodes
-
-
-def path_map(game: Any, state: Any, view: View) -> Network:
-    """Every single card's jump, with those open to the deciding seat picked out."""
-    graph, here = path_graph(game), state.pawns[state.seat]
-    hand = state.hands[state.seat] if view.sees(state.seat) else []
-    links = [
-        Link(
-            start,
-            end,
-            0.5,
-            mix(art.PAINTS[card], "#ffffff", 0.55),
-            bend=-0.16 if graph.nodes[end]["x"] >= graph.nodes[start]["x"] else 0.16,
-        )
-        for start, end, card in graph.edges(keys=True)
-        if card in art.PAINTS and start != end
-    ]
-    links += [
-        Link(start, end, 4, _GOLD, f"Shortcut from {start} to {end}", "Shortcut", arrow=True)
-        for start, end, key in graph.edges(keys=True)
-        if key == "shortcut"
-    ]
-    jumps = [
-        (end, card, facts)
-        for _, end, card, facts in graph.out_edges(here, keys=True, data=True)
-        if card in (hand or game.land.cards) and end != here
-    ]
-    for end, card, facts in jumps:
-        note = f"{capital(card)}: to {end}" + f", where {facts['gates']} stops it" * bool(facts["gates"])
-        links.append(
-            Link(
-                here,
-                end,
-                2.5 if hand else 1.5,
-                ACCENT,
-                note,
-                "From here",
-                bend=-0.22 if graph.nodes[end]["x"] >= graph.nodes[here]["x"] else 0.22,
-                arrow=True,
-            )
-        )
-    title = f"From space {here}, {'this hand' if hand else 'the deck'} leads to {counted(len({end for end, _, _ in jumps}), 'space')}"
-    return Network(title, "Thin arcs are each single card's jump from each space", _spaces(game, {}, {}, {}), links)
 
 
 def traffic(runs: Any) -> Network:

@@ -50,44 +50,36 @@ class Candyland(Game[State]):
     mode: str = rule(
         "rulers", "The rulers game, its co-op, or the children's game", among=tuple(_SEATS), group="The game"
     )
-    players: int = rule(
+    players: int = guess(
         4,
         "Pawns: 2 to 4 against rulers, up to 8 in co-op, 1 to 4 in classic",
+        "Only co-op's five or more is stated.",
+        "The game",
         between=(1, 8),
-        mark="assumed",
-        why="Only co-op's five or more is stated.",
-        group="The game",
     )
     hand_size: int = rule(3, "Cards in a starting hand", between=(1, 8), group="Cards")
-    shortcuts_skip_rulers: bool = rule(
-        True,
-        "A shortcut passes the rulers that it jumps",
-        mark="assumed",
-        why="The write-up never mentions shortcuts.",
-        group="The path",
+    shortcuts_skip_rulers: bool = guess(
+        True, "A shortcut passes the rulers that it jumps", "The write-up never mentions shortcuts.", "The path"
     )
-    pictures_skip_rulers: bool = rule(
+    pictures_skip_rulers: bool = guess(
         False,
         "A picture card passes the rulers on its way",
-        mark="assumed",
-        why="Whoever passes a ruler must battle, and we count this as passing.",
-        group="The path",
+        "Whoever passes a ruler must battle, and we count this as passing.",
+        "The path",
     )
-    double_second_slot: str = rule(
+    double_second_slot: str = guess(
         "any",
         "A double's second slot: any that its colour beats, or one lower than the first",
+        "The rule says two slots; its example takes a lesser one.",
+        "Rulers",
         among=("any", "lower"),
-        mark="assumed",
-        why="The rule says two slots; its example takes a lesser one.",
-        group="Rulers",
     )
-    licorice_levels: str = rule(
+    licorice_levels: str = guess(
         "encounter",
         "Lord Licorice grows with each meeting, or by which space he is on",
+        "The write-up ties his second level both to the second meeting and to the second space.",
+        "Rulers",
         among=("encounter", "space"),
-        mark="assumed",
-        why="The write-up ties his second level both to the second meeting and to the second space.",
-        group="Rulers",
     )
     own_card_forces_alliance: bool = rule(
         False,
@@ -163,35 +155,31 @@ class Candyland(Game[State]):
         "Co-op",
         between=(1, 8),
     )
-    king_slots: Any = rule(
+    king_slots: Any = guess(
         None,
         "King Candy's slots, such as G B P; with none there is no fight",
-        mark="assumed",
-        why="The write-up has him both defeated and won over without a fight.",
-        group="Rulers",
+        "The write-up has him both defeated and won over without a fight.",
+        "Rulers",
     )
-    usurper_race: bool = rule(
+    usurper_race: bool = guess(
         False,
         "In co-op, Lord Licorice races the team to the castle",
-        mark="assumed",
-        why="The write-up gives the team no way to lose.",
-        group="Co-op",
+        "The write-up gives the team no way to lose.",
+        "Co-op",
     )
-    reshuffle: str = rule(
+    reshuffle: str = guess(
         "when_empty",
         "When used cards go back into the deck",
+        "Putting each straight back makes the classic game exactly solvable.",
+        "Cards",
         among=("when_empty", "always"),
-        mark="assumed",
-        why="Putting each straight back makes the classic game exactly solvable.",
-        group="Cards",
     )
-    edition: str = rule(
+    edition: str = guess(
         "licorice",
         "Which edition's path",
+        "The write-up's rulers fit the edition with three licorice spaces.",
+        "The path",
         among=("licorice", "older"),
-        mark="assumed",
-        why="The write-up's rulers fit the edition with three licorice spaces.",
-        group="The path",
     )
     path: Components | None = rule(
         None,
@@ -778,8 +766,7 @@ class Candyland(Game[State]):
         return {"traffic": charts.traffic, **of_rulers}
 
     def position_charts(self) -> Mapping[str, Callable[..., Any]]:
-        of_rulers = {} if self.mode == "classic" else {"next_battle": charts.next_battle}
-        return {"path_map": charts.path_map, **of_rulers}
+        return {} if self.mode == "classic" else {"next_battle": charts.next_battle}
 
     def path_graph(self) -> "nx.MultiDiGraph":
         """A node a space, with x, y, what it shows and any ruler; an edge for each card's jump and each shortcut.

@@ -88,25 +88,11 @@ def _card_worth(game: "Candyland", state: State, move: Move, unmet: list[Ruler],
 
 
 def _in_battle(game: "Candyland", state: State, battle: Battle, moves: Sequence[Move], weights: Weights) -> Move:
-    cards, hand = game.land.cards, state.hands[state.seat]
-    ahead = bots._ahead(game, state, battle.space)
+    hand, ahead = state.hands[state.seat], bots._ahead(game, state, battle.space)
     allies = {game.ally_card(ruler) for ruler in ahead if len(ruler.slots) > weights.keeps_allies_above}
-    strikes = [
-        move
-        for move in moves
-        if move[0] == "beat" and (move[1] not in allies or len(hand) == 1 or battle.standing == ["purple"])
-    ]
-    if strikes:
-        is_last = len(battle.standing) == 1  # A double is then worth more on the road.
-        return min(
-            strikes,
-            key=lambda move: (
-                is_last and cards[move[1]].double,
-                RANK.get(cards[move[1]].colour or "", 9),
-                not cards[move[1]].double,
-                -RANK[move[2]],
-            ),
-        )
+    # With one slot left, a double is worth more on the road.
+    if strike := bots._strike(game, battle, hand, moves, allies, keeps_doubles=len(battle.standing) == 1):
+        return strike
     spare = [card for card in hand if card not in allies]
     if game.battle_refills_hand and spare:
         return "discard", spare[0]

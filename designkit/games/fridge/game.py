@@ -23,8 +23,6 @@ from designkit.rules.rule import rule
 from designkit.rules.state import Outcome
 from designkit.sheets.components import Column, Components, Schema
 
-FEWEST_FOR_A_SWAP = 3
-"""Under the shipped rules. Play goes by `Fridge.fewest_for_a_swap`, which follows house rules."""
 CANDIES = Schema(
     Column("colour", aliases=("color",), unique=True), Column("paint"), Column("symbol", among=tuple(SYMBOLS))
 )
@@ -75,42 +73,33 @@ class Fridge(Game[FridgeState]):
     )
     capacity: int = rule(10, "Candies that the fridge holds", between=(3, 30), group="The game")
     bags_per_player: int = rule(2, "Bags of candy for each player", between=(1, 6), group="Candy")
-    candies_per_bag: int = rule(
-        55,
-        "Candies in a bag",
-        between=(2, 150),
-        mark="assumed",
-        why="The write-up asks for regular-sized bags.",
-        group="Candy",
+    candies_per_bag: int = guess(
+        55, "Candies in a bag", "The write-up asks for regular-sized bags.", "Candy", between=(2, 150)
     )
-    colours: int = rule(
+    colours: int = guess(
         5,
         "Colours of candy, in equal numbers",
+        "The write-up gives no number. It requires red among them, and then never uses it.",
+        "Candy",
         between=(2, 8),
-        mark="assumed",
-        why="The write-up gives no number. It requires red among them, and then never uses it.",
-        group="Candy",
     )
-    add_without_eating: bool = rule(
+    add_without_eating: bool = guess(
         False,
         "In leftovers, those who found the fridge empty add a candy too",
-        mark="assumed",
-        why="The write-up does not foresee an empty fridge.",
-        group="A turn",
+        "The write-up does not foresee an empty fridge.",
+        "A turn",
     )
-    mixed_swap: bool = rule(
+    mixed_swap: bool = guess(
         False,
         "A swap may put in a mix of colours",
-        mark="assumed",
-        why="The replacements are of a different colour, which can mean one colour or any.",
-        group="A turn",
+        "The replacements are of a different colour, which can mean one colour or any.",
+        "A turn",
     )
-    bite_after_exchange: bool = rule(
+    bite_after_exchange: bool = guess(
         True,
         "A player who could not swap still bites",
-        mark="assumed",
-        why="The bite follows the turn's action, which may or may not take in an exchange or a pass.",
-        group="A turn",
+        "The bite follows the turn's action, which may or may not take in an exchange or a pass.",
+        "A turn",
     )
     candies: Components = rule(
         asset("data", "fridge", "candies.csv"),

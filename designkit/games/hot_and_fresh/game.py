@@ -61,7 +61,7 @@ ADVICE: Advice = {
 
 
 def _delay(default: int, what: str) -> Any:
-    return rule(default, f"Delay at {what}", between=(0, 6), mark="assumed", why=_NO_DELAYS, group="Delays")
+    return guess(default, f"Delay at {what}", _NO_DELAYS, "Delays", between=(0, 6))
 
 
 def _cubes(default: int, what: str, **marking: Any) -> Any:
@@ -87,24 +87,14 @@ def _tile_moves(*hand: str) -> tuple[Move, ...]:
 class HotAndFresh(Game[State]):
     """Pizza drivers race shrinking tips through changing lights, and choose when to break the law."""
 
-    players: int = rule(
-        4, "Drivers", between=(2, 5), mark="assumed", why="The designer asks: four or five?", group="The game"
-    )
-    rounds: int = rule(
-        15,
-        "Rounds until closing time",
-        between=(1, 60),
-        mark="assumed",
-        why="The write-up has no ending.",
-        group="The game",
-    )
+    players: int = guess(4, "Drivers", "The designer asks: four or five?", "The game", between=(2, 5))
+    rounds: int = guess(15, "Rounds until closing time", "The write-up has no ending.", "The game", between=(1, 60))
     movement_points: int = rule(9, "Points to spend in a turn", between=(3, 20), group="The game")
-    demerit_costs: tuple[int, ...] = rule(
+    demerit_costs: tuple[int, ...] = guess(
         (1, 2, 5, 8),
         "Points lost for each demerit in turn; further ones cost as the last",
-        mark="assumed",
-        why="The designer wants the first two to be shrugged off and the next to hurt.",
-        group="The law",
+        "The designer wants the first two to be shrugged off and the next to hurt.",
+        "The law",
     )
     bust_expires_orders: bool = rule(
         False,
@@ -121,64 +111,42 @@ class HotAndFresh(Game[State]):
         why="Floated in an aside.",
         group="Tiles and buildings",
     )
-    traffic_delay: int = rule(
-        2,
-        "Points that a traffic tile costs every driver",
-        between=(1, 5),
-        mark="assumed",
-        why=_NO_DELAYS,
-        group="Tiles and buildings",
+    traffic_delay: int = guess(
+        2, "Points that a traffic tile costs every driver", _NO_DELAYS, "Tiles and buildings", between=(1, 5)
     )
     tile_cost: int = rule(3, "Points to lay a tile", between=(1, 9), group="Tiles and buildings")
     hand_size: int = rule(3, "Route tiles in hand", between=(1, 5), group="Tiles and buildings")
-    tiles_must_connect: bool = rule(
-        True,
-        "A tile must join a road that its owner may use",
-        mark="assumed",
-        why="The write-up sets no condition.",
-        group="Tiles and buildings",
+    tiles_must_connect: bool = guess(
+        True, "A tile must join a road that its owner may use", "The write-up sets no condition.", "Tiles and buildings"
     )
-    carry_limit: int = rule(
-        3,
-        "Orders that a car holds",
-        between=(1, 5),
-        mark="assumed",
-        why="With no limit, one driver takes them all.",
-        group="Orders",
+    carry_limit: int = guess(
+        3, "Orders that a car holds", "With no limit, one driver takes them all.", "Orders", between=(1, 5)
     )
     extra_orders: int = rule(1, "Orders on display, beyond one a player", between=(0, 2), group="Orders")
-    lights_from: str = rule(
+    lights_from: str = guess(
         "revealed",
         "Which card's lights advance at a pick-up",
+        "The write-up could mean either card.",
+        "Orders",
         among=("revealed", "picked"),
-        mark="assumed",
-        why="The write-up could mean either card.",
-        group="Orders",
     )
-    cross_traffic: bool = rule(
+    cross_traffic: bool = guess(
         False,
         "North-south streets see red on green or yellow, and green on red",
-        mark="assumed",
-        why="Light tiles have an orientation, which may be just their colour.",
-        group="Delays",
+        "Light tiles have an orientation, which may be just their colour.",
+        "Delays",
     )
-    danger_clears: str = rule(
+    danger_clears: str = guess(
         "never",
         "When danger cubes leave a bag",
+        "The write-up never takes them out.",
+        "The law",
         among=("never", "after_bust", "when_drawn"),
-        mark="assumed",
-        why="The write-up never takes them out.",
-        group="The law",
     )
     place_buildings: bool = rule(True, "A delivery lets the driver place its building", group="Tiles and buildings")
     safe_cubes: int = rule(10, "Safe cubes in each bag", between=(1, 40), group="The law")
-    danger_supply: int = rule(
-        50,
-        "Danger cubes in the box",
-        between=(0, 200),
-        mark="assumed",
-        why="The write-up says 40 to 50.",
-        group="The law",
+    danger_supply: int = guess(
+        50, "Danger cubes in the box", "The write-up says 40 to 50.", "The law", between=(0, 200)
     )
     supply_limits_danger: bool = rule(
         False,
@@ -238,9 +206,7 @@ class HotAndFresh(Game[State]):
     stop_sign_delay: int = _delay(2, "a stop sign")
     yellow_delay: int = _delay(1, "a yellow light")
     red_delay: int = _delay(3, "a red light")
-    wrong_way_draws: int = rule(
-        2, "Cubes drawn for driving against an arrow", between=(0, 6), mark="assumed", why=_NO_DELAYS, group="The law"
-    )
+    wrong_way_draws: int = guess(2, "Cubes drawn for driving against an arrow", _NO_DELAYS, "The law", between=(0, 6))
     crosswalk_cubes: int = _cubes(1, "rushing a crosswalk")
     stop_sign_cubes: int = _cubes(2, "rolling a stop sign")
     yellow_cubes: int = _cubes(1, "running a yellow light", mark="assumed", why="The write-up prices only red lights.")

@@ -49,34 +49,30 @@ class OnTheTurn(Game[State]):
         0.5, "The chance that a tile taken on the turn is off", between=(0.0, 1.0), group="Cooking"
     )
     shop_reach: int = rule(3, "Tiles to choose from in the shop", between=(1, 6), group="Shopping")
-    shop_wraps: bool = rule(
+    shop_wraps: bool = guess(
         True,
         "The shop row is a loop, so skipped tiles come round again",
-        mark="assumed",
-        why="The write-up does not say what becomes of skipped tiles.",
-        group="Shopping",
+        "The write-up does not say what becomes of skipped tiles.",
+        "Shopping",
     )
-    take_any_colour: bool = rule(
+    take_any_colour: bool = guess(
         True,
         "A cook may take anyone's tiles",
-        mark="assumed",
-        why="The designers speak of ingredients going astray in a shared house.",
-        group="Cooking",
+        "The designers speak of ingredients going astray in a shared house.",
+        "Cooking",
     )
-    rotate: bool = rule(
+    rotate: bool = guess(
         False,
         "The shopper chooses which way a tile is turned",
-        mark="assumed",
-        why="The write-up gives a tile's place, and no choice in it.",
-        group="Shopping",
+        "The write-up gives a tile's place, and no choice in it.",
+        "Shopping",
     )
-    unfinished_score: int = rule(
+    unfinished_score: int = guess(
         0,
         "Points for each recipe begun and not finished",
+        "The write-up does not score them; their off tiles cost nothing.",
+        "The game",
         between=(-10, 10),
-        mark="assumed",
-        why="The write-up does not score them; their off tiles cost nothing.",
-        group="The game",
     )
     sold_out_ends: bool = rule(
         True,

@@ -14,6 +14,7 @@ from designkit.draw.plots import Plot, Series
 from designkit.lab.diagnosis.evidence import PROBES, Evidence
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, Answer, Flaw, Undecided, severity
 from designkit.results.figures import span
+from designkit.rules.secret_moves import verb_of
 
 _ALWAYS, _NEVER, _COMMON, _ENOUGH, _MOST_REPORTED = 0.85, 0.02, 0.25, 150, 3
 
@@ -41,8 +42,8 @@ def records(evidence: Evidence) -> tuple[list[Record], int]:
         groups: dict[Hashable, tuple[str, list[int]]] = {}
         for at, move in enumerate(trial.moves):
             groups["move", move] = (trial.labels[at], [at])
-            if isinstance(move, tuple) and len(move) > 1 and isinstance(move[0], str):
-                groups.setdefault(("kind", move[0]), (f"{capital(move[0])} (any)", []))[1].append(at)
+            if verb := verb_of(move):
+                groups.setdefault(("kind", verb), (f"{capital(verb)} (any)", []))[1].append(at)
         for key, (name, places) in groups.items():
             if len(places) < len(trial.moves):
                 record, hits = found.setdefault(key, Record(name, game)), len(set(places).intersection(trial.best))

@@ -25,13 +25,15 @@ from designkit.rules.contradictions import contradiction
 from designkit.rules.game import Game
 from designkit.rules.payoff import (
     End,
-    each_alone,
+    Sides,
     end_of,
     is_judged_by_score,
     payoff_of,
     score_sign,
     side_name,
+    side_wins,
     sides_of,
+    steady_sides,
     win_shares,
 )
 from designkit.rules.referee import require_game
@@ -137,13 +139,8 @@ class Exact(Result):
         return means * (1 if self._ends and not self.never_ends else np.nan)
 
     @cached_property
-    def _sides(self) -> list[tuple[int, ...]]:
-        """The teams if they never change, and otherwise the seats."""
-        seen = {tuple(sorted(sides_of(self.game, end))) for end, _ in self._ends}
-        return list(seen.pop() if len(seen) == 1 else each_alone(self.game.players))
-
-    def _wins_of(self, side: tuple[int, ...], places: int) -> str:
-        return f"{side_name(side)} {'wins' if len(side) == 1 else 'win'} {self.wins[side[0]]:.{places}%}"
+    def _sides(self) -> Sides:
+        return steady_sides((sides_of(self.game, end) for end, _ in self._ends), self.game.players)
 
     @cached_property
     def _counted_scores(self) -> dict[str, float]:
@@ -189,7 +186,7 @@ class Exact(Result):
         if self._counted_scores:
             lines.insert(0, self._scores_in_words + ".")
         elif self.game.players > 1:
-            lines.append(listed(self._wins_of(side, 2) for side in self._sides) + ".")
+            lines.append(listed(f"{side_wins(side)} {self.wins[side[0]]:.2%}" for side in self._sides) + ".")
         left_out = " Lines with a total chance under one in a billion were not followed." if self.left_out else ""
         return findings_of(*lines, source=f"{self._caption.in_words(', with ')}.{left_out}")
 
@@ -222,7 +219,10 @@ class Exact(Result):
     def _wins(self) -> Plot:
         sides, won = self._sides, [self.wins[side[0]] for side in self._sides]
         series = Series("", list(map(side_name, sides)), won, colour=[seat_colour(side[0]) for side in sides])
-        title, fair = self._wins_of(sides[int(np.argmax(won))], 1) + " of games", (float(np.mean(won)), "fair share")
+        title, fair = (
+            f"{side_wins(sides[int(np.argmax(won))])} {max(won):.1%} of games",
+            (float(np.mean(won)), "fair share"),
+        )
         return Plot(
             title, self._caption, "bars", [series], "", "Chance of winning", True, fair if len(sides) > 1 else None
         )

@@ -6,7 +6,7 @@ from typing import Any
 from designkit.base.words import counted, listed, percent, plain, seat_name
 from designkit.draw.palette import BASELINE, FAINT, INK, seat_colour
 from designkit.draw.plots import Link, Network, Node
-from designkit.rules.payoff import side_name, teams_in
+from designkit.rules.payoff import side_wins, teams_in
 
 _MOST_LABELS = 26
 
@@ -52,58 +52,23 @@ def layered(graph: Any, title: str, subtitle: str) -> Network:
             state, game = facts["state"], getattr(graph, "game", None)
             winners = tuple(sorted(state.outcome.winners))
             is_one_side = len(winners) == 1 or winners in ((game and teams_in(game, state)) or ())
-            kind = f"{side_name(winners)} {'win' if len(winners) > 1 else 'wins'}" if is_one_side else "Game over"
+            kind = side_wins(winners) if is_one_side else "Game over"
             colour, shape = seat_colour(winners[0]) if is_one_side else INK, "star"
         else:
             kind, colour, shape = f"{seat_name(facts['seat'])} decides", seat_colour(facts["seat"]), "circle"
         x, y = places[node]
         label, opens = first_moves.get(node, "") if node else "Start", None if facts["kind"] == "chance" else node
-        nodes.append(
-            Node(
-                node,
-                x,
-                y,
-                size + 3 * (shape == "star" or not node),
-                colour,
-                label,
-                _note(graph, node),
-                kind,
-                shape,
-                side="top left" if node else "top center",
-                opens=opens,
-            )
-        )
+        breadth, side = size + 3 * (shape == "star" or not node), "top left" if node else "top center"
+        nodes.append(Node(node, x, y, breadth, colour, label, _note(graph, node), kind, shape, side=side, opens=opens))
     links, crowded = [], graph.number_of_edges() > 400
     for start, end, edge in graph.edges(data=True):
         back = places[end][0] <= places[start][0]
         colour = "#d9dce2" if back else "#b4bac5" if crowded else BASELINE
         if "move" in edge:
-            links.append(
-                Link(
-                    start,
-                    end,
-                    0.5 if crowded or back else 1.5,
-                    colour,
-                    edge["label"],
-                    "" if back else "Move",
-                    bend=0.02 * back,
-                )
-            )
+            kind, width, note = "Move", 0.5 if crowded or back else 1.5, edge["label"]
         else:
             doubt = f" ({percent(edge['low'])} to {percent(edge['high'])})" * (edge["low"] < edge["high"])
-            note = f"{percent(edge['probability'])}{doubt}: {listed(map(plain, edge['draws']), most=4)}".removesuffix(
-                ": "
-            )
-            links.append(
-                Link(
-                    start,
-                    end,
-                    0.5 + 2 * edge["probability"],
-                    colour,
-                    note,
-                    "" if back else "Draw",
-                    dashed=True,
-                    bend=0.02 * back,
-                )
-            )
+            note = f"{percent(edge['probability'])}{doubt}: {listed(map(plain, edge['draws']), most=4)}"
+            kind, width, note = "Draw", 0.5 + 2 * edge["probability"], note.removesuffix(": ")
+        links.append(Link(start, end, width, colour, note, kind * (not back), dashed=kind == "Draw", bend=0.02 * back))
     return Network(title, subtitle, nodes, links, to_scale=False, height=380 if len(graph) < 60 else 600)
