@@ -32,7 +32,7 @@ class Withheld(Result):
         return self.table
 
     def charts(self) -> Charts:
-        return {"withheld": partial(Drawing, "No figures are given")}
+        return {"withheld": partial(Drawing, "No figures are given", self._why.text)}
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"This result has no {name}. {vars(self).get('_why')}")

@@ -188,8 +188,10 @@ def score_finding(runs: Records) -> str:
     top, other = order[0], order[1 if is_by_bot else -1]
     lead = runs.difference(arrays.minus(own[top], own[other]), False)
     best, worse = (number(runs.sign * arrays.mean(own[name])) for name in (top, other))
-    is_one = is_by_bot or top in map(seat_name, range(runs.game.players))
-    figures = f"{top} {'scores' if is_one else 'each score'} {best} a game, and {other} {worse}"
+    if is_by_bot or _unit(runs) == "seat":
+        figures = f"{top} scores {best} a game, and {other} {worse}"
+    else:
+        figures = f"A seat scores {best} a game in the team of {top}, and {worse} in that of {other}"
     figures += ", where lower is better" * (runs.sign < 0)
     if lead.p * math.comb(len(own), 2) <= stats.ALPHA:
         return f"{figures}: a gap of {number(lead.value)} ({gap_span(lead, False)})"

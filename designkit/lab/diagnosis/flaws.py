@@ -309,7 +309,7 @@ def in_surveys(evidence: Evidence) -> dict[str, Answer]:
 
 def _without_payoffs(evidence: Evidence, line: str) -> dict[str, Answer]:
     """Only the tests that do not ask who has done well."""
-    games, why = len(evidence.chance), "Until then, it is not clear who has done well."
+    games, why = len(evidence.chance), "(Until that is settled, it is not clear who has done well.)"
     found = Flaw(
         "contradiction", "high", why, 0, stats.wilson(games, games), games, RANDOM, line, "See who wins this game."
     )
