@@ -11,9 +11,14 @@ Advice = Mapping[str, tuple[Any, str]]
 """By rule: the value that we recommend, and why."""
 
 
+def assumed(default: Any, sentence: str, why: str, group: str, **more: Any) -> Any:
+    """A reading of ours, where the write-up is silent or can be read two ways."""
+    return rule(default, sentence, why=why, group=group, **{"mark": "assumed"} | more)
+
+
 def guess(default: Any, sentence: str, why: str, group: str, **more: Any) -> Any:
-    """A reading of ours. A file that lacks it was played by the default, unless `before` says otherwise."""
-    return rule(default, sentence, why=why, group=group, **{"mark": "assumed", "before": default} | more)
+    """One that older files lack. Unless `before` says otherwise, they were played by the default."""
+    return assumed(default, sentence, why, group, **{"before": default} | more)
 
 
 def advised(kind: type[G], advice: Advice, values: Mapping[str, Any]) -> G:

@@ -16,7 +16,7 @@ from designkit.games.candyland.land import COLOURS, RANK, STICKY, Land, Ruler
 from designkit.games.candyland.path_scene import PathScene
 from designkit.games.candyland.state import Battle, OpenHandsState
 from designkit.games.candyland.state import CandylandState as State
-from designkit.games.marks import Advice, advised, guess
+from designkit.games.marks import Advice, advised, assumed, guess
 from designkit.rules.dealer import Dealer, Event
 from designkit.rules.game import Bot, Game, Move, View
 from designkit.rules.piles import deal, draw_from
@@ -50,7 +50,7 @@ class Candyland(Game[State]):
     mode: str = rule(
         "rulers", "The rulers game, its co-op, or the children's game", among=tuple(_SEATS), group="The game"
     )
-    players: int = guess(
+    players: int = assumed(
         4,
         "Pawns: 2 to 4 against rulers, up to 8 in co-op, 1 to 4 in classic",
         "Only co-op's five or more is stated.",
@@ -58,23 +58,23 @@ class Candyland(Game[State]):
         between=(1, 8),
     )
     hand_size: int = rule(3, "Cards in a starting hand", between=(1, 8), group="Cards")
-    shortcuts_skip_rulers: bool = guess(
+    shortcuts_skip_rulers: bool = assumed(
         True, "A shortcut passes the rulers that it jumps", "The write-up never mentions shortcuts.", "The path"
     )
-    pictures_skip_rulers: bool = guess(
+    pictures_skip_rulers: bool = assumed(
         False,
         "A picture card passes the rulers on its way",
         "Whoever passes a ruler must battle, and we count this as passing.",
         "The path",
     )
-    double_second_slot: str = guess(
+    double_second_slot: str = assumed(
         "any",
         "A double's second slot: any that its colour beats, or one lower than the first",
         "The rule says two slots; its example takes a lesser one.",
         "Rulers",
         among=("any", "lower"),
     )
-    licorice_levels: str = guess(
+    licorice_levels: str = assumed(
         "encounter",
         "Lord Licorice grows with each meeting, or by which space he is on",
         "The write-up ties his second level both to the second meeting and to the second space.",
@@ -155,26 +155,26 @@ class Candyland(Game[State]):
         "Co-op",
         between=(1, 8),
     )
-    king_slots: Any = guess(
+    king_slots: Any = assumed(
         None,
         "King Candy's slots, such as G B P; with none there is no fight",
         "The write-up has him both defeated and won over without a fight.",
         "Rulers",
     )
-    usurper_race: bool = guess(
+    usurper_race: bool = assumed(
         False,
         "In co-op, Lord Licorice races the team to the castle",
         "The write-up gives the team no way to lose.",
         "Co-op",
     )
-    reshuffle: str = guess(
+    reshuffle: str = assumed(
         "when_empty",
         "When used cards go back into the deck",
         "Putting each straight back makes the classic game exactly solvable.",
         "Cards",
         among=("when_empty", "always"),
     )
-    edition: str = guess(
+    edition: str = assumed(
         "licorice",
         "Which edition's path",
         "The write-up's rulers fit the edition with three licorice spaces.",

@@ -15,7 +15,7 @@ from designkit.base.words import counted, listed, seat_name
 from designkit.draw.pieces import SYMBOLS
 from designkit.games.fridge import board, bots, outlook, printed, schemer
 from designkit.games.fridge.state import Candies, ClosedBowlsState, FridgeState
-from designkit.games.marks import Advice, advised, guess
+from designkit.games.marks import Advice, advised, assumed, guess
 from designkit.rules.dealer import Dealer, Event
 from designkit.rules.game import Bot, Game, Move, View
 from designkit.rules.piles import deal_round
@@ -73,29 +73,29 @@ class Fridge(Game[FridgeState]):
     )
     capacity: int = rule(10, "Candies that the fridge holds", between=(3, 30), group="The game")
     bags_per_player: int = rule(2, "Bags of candy for each player", between=(1, 6), group="Candy")
-    candies_per_bag: int = guess(
+    candies_per_bag: int = assumed(
         55, "Candies in a bag", "The write-up asks for regular-sized bags.", "Candy", between=(2, 150)
     )
-    colours: int = guess(
+    colours: int = assumed(
         5,
         "Colours of candy, in equal numbers",
         "The write-up gives no number. It requires red among them, and then never uses it.",
         "Candy",
         between=(2, 8),
     )
-    add_without_eating: bool = guess(
+    add_without_eating: bool = assumed(
         False,
         "In leftovers, those who found the fridge empty add a candy too",
         "The write-up does not foresee an empty fridge.",
         "A turn",
     )
-    mixed_swap: bool = guess(
+    mixed_swap: bool = assumed(
         False,
         "A swap may put in a mix of colours",
         "The replacements are of a different colour, which can mean one colour or any.",
         "A turn",
     )
-    bite_after_exchange: bool = guess(
+    bite_after_exchange: bool = assumed(
         True,
         "A player who could not swap still bites",
         "The bite follows the turn's action, which may or may not take in an exchange or a pass.",

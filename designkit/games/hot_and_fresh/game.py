@@ -36,7 +36,7 @@ from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.street_scene import StreetScene
 from designkit.games.hot_and_fresh.survey import Survey
 from designkit.games.hot_and_fresh.town import Space, Town, read_town
-from designkit.games.marks import Advice, advised, guess
+from designkit.games.marks import Advice, advised, assumed, guess
 from designkit.rules.dealer import Dealer, Event
 from designkit.rules.game import Bot, Game, Move, View
 from designkit.rules.grids import HEADINGS, OPPOSITE, around
@@ -87,10 +87,10 @@ def _tile_moves(*hand: str) -> tuple[Move, ...]:
 class HotAndFresh(Game[State]):
     """Pizza drivers race shrinking tips through changing lights, and choose when to break the law."""
 
-    players: int = guess(4, "Drivers", "The designer asks: four or five?", "The game", between=(2, 5))
-    rounds: int = guess(15, "Rounds until closing time", "The write-up has no ending.", "The game", between=(1, 60))
+    players: int = assumed(4, "Drivers", "The designer asks: four or five?", "The game", between=(2, 5))
+    rounds: int = assumed(15, "Rounds until closing time", "The write-up has no ending.", "The game", between=(1, 60))
     movement_points: int = rule(9, "Points to spend in a turn", between=(3, 20), group="The game")
-    demerit_costs: tuple[int, ...] = guess(
+    demerit_costs: tuple[int, ...] = assumed(
         (1, 2, 5, 8),
         "Points lost for each demerit in turn; further ones cost as the last",
         "The designer wants the first two to be shrugged off and the next to hurt.",
@@ -111,32 +111,32 @@ class HotAndFresh(Game[State]):
         why="Floated in an aside.",
         group="Tiles and buildings",
     )
-    traffic_delay: int = guess(
+    traffic_delay: int = assumed(
         2, "Points that a traffic tile costs every driver", _NO_DELAYS, "Tiles and buildings", between=(1, 5)
     )
     tile_cost: int = rule(3, "Points to lay a tile", between=(1, 9), group="Tiles and buildings")
     hand_size: int = rule(3, "Route tiles in hand", between=(1, 5), group="Tiles and buildings")
-    tiles_must_connect: bool = guess(
+    tiles_must_connect: bool = assumed(
         True, "A tile must join a road that its owner may use", "The write-up sets no condition.", "Tiles and buildings"
     )
-    carry_limit: int = guess(
+    carry_limit: int = assumed(
         3, "Orders that a car holds", "With no limit, one driver takes them all.", "Orders", between=(1, 5)
     )
     extra_orders: int = rule(1, "Orders on display, beyond one a player", between=(0, 2), group="Orders")
-    lights_from: str = guess(
+    lights_from: str = assumed(
         "revealed",
         "Which card's lights advance at a pick-up",
         "The write-up could mean either card.",
         "Orders",
         among=("revealed", "picked"),
     )
-    cross_traffic: bool = guess(
+    cross_traffic: bool = assumed(
         False,
         "North-south streets see red on green or yellow, and green on red",
         "Light tiles have an orientation, which may be just their colour.",
         "Delays",
     )
-    danger_clears: str = guess(
+    danger_clears: str = assumed(
         "never",
         "When danger cubes leave a bag",
         "The write-up never takes them out.",
@@ -145,7 +145,7 @@ class HotAndFresh(Game[State]):
     )
     place_buildings: bool = rule(True, "A delivery lets the driver place its building", group="Tiles and buildings")
     safe_cubes: int = rule(10, "Safe cubes in each bag", between=(1, 40), group="The law")
-    danger_supply: int = guess(
+    danger_supply: int = assumed(
         50, "Danger cubes in the box", "The write-up says 40 to 50.", "The law", between=(0, 200)
     )
     supply_limits_danger: bool = rule(
@@ -206,7 +206,7 @@ class HotAndFresh(Game[State]):
     stop_sign_delay: int = _delay(2, "a stop sign")
     yellow_delay: int = _delay(1, "a yellow light")
     red_delay: int = _delay(3, "a red light")
-    wrong_way_draws: int = guess(2, "Cubes drawn for driving against an arrow", _NO_DELAYS, "The law", between=(0, 6))
+    wrong_way_draws: int = assumed(2, "Cubes drawn for driving against an arrow", _NO_DELAYS, "The law", between=(0, 6))
     crosswalk_cubes: int = _cubes(1, "rushing a crosswalk")
     stop_sign_cubes: int = _cubes(2, "rolling a stop sign")
     yellow_cubes: int = _cubes(1, "running a yellow light", mark="assumed", why="The write-up prices only red lights.")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from designkit.base.assets import asset
 from designkit.base.cache import Answers, remembered
 from designkit.base.errors import RuleError
-from designkit.games.marks import Advice, advised, guess
+from designkit.games.marks import Advice, advised, assumed, guess
 from designkit.games.on_the_turn import board, bots, charts, checks, pantry, printed, wording
 from designkit.games.on_the_turn.state import OnTheTurnState as State
 from designkit.games.on_the_turn.state import Tile
@@ -49,25 +49,25 @@ class OnTheTurn(Game[State]):
         0.5, "The chance that a tile taken on the turn is off", between=(0.0, 1.0), group="Cooking"
     )
     shop_reach: int = rule(3, "Tiles to choose from in the shop", between=(1, 6), group="Shopping")
-    shop_wraps: bool = guess(
+    shop_wraps: bool = assumed(
         True,
         "The shop row is a loop, so skipped tiles come round again",
         "The write-up does not say what becomes of skipped tiles.",
         "Shopping",
     )
-    take_any_colour: bool = guess(
+    take_any_colour: bool = assumed(
         True,
         "A cook may take anyone's tiles",
         "The designers speak of ingredients going astray in a shared house.",
         "Cooking",
     )
-    rotate: bool = guess(
+    rotate: bool = assumed(
         False,
         "The shopper chooses which way a tile is turned",
         "The write-up gives a tile's place, and no choice in it.",
         "Shopping",
     )
-    unfinished_score: int = guess(
+    unfinished_score: int = assumed(
         0,
         "Points for each recipe begun and not finished",
         "The write-up does not score them; their off tiles cost nothing.",
