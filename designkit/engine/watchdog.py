@@ -20,7 +20,7 @@ from designkit.rules.game import Game
 from designkit.rules.referee import stuck_message
 
 TICK = 0.1
-_CALLS = frozenset({"setup", "moves", "play", "metrics", "seat_metrics", "standing", "redeal", "label", "ask"})
+_CALLS = frozenset({"setup", "moves", "play", "metrics", "seat_metrics", "standing", "teams", "redeal", "label", "ask"})
 _DEBUGGERS = ("bdb.py", "pydevd.py")
 _DELICATE = (*(os.path.join(os.path.dirname(__file__), name) for name in ("session", "watchdog")), "<frozen importlib")
 """Code that holds locks or workers, and so is left to finish."""

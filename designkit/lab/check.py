@@ -1,15 +1,17 @@
 """A first look at a new game's code."""
 
+import contextlib
 import json
 import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 
 import pandas as pd
 
-from designkit.base.errors import whole_number
+from designkit.base.errors import EndlessTurnError, whole_number
 from designkit.base.words import counted, listed
 from designkit.engine.caches import empty_caches
 from designkit.engine.packing import PackedMatches, Unfit
@@ -20,7 +22,9 @@ from designkit.play.leaks import LeakFinder
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
 from designkit.results.findings import Finding, Verdict, findings_of
+from designkit.rules.contradictions import contradiction
 from designkit.rules.game import Game
+from designkit.rules.payoff import end_of, trial_ends
 from designkit.rules.referee import require_game
 
 _HASH_SEEDS, _SECONDS, _PLAYING = range(1, 7), 6, 0.55
@@ -110,6 +114,17 @@ def _look_for_unrepeatable_play(session: Session, rehearsal: Rehearsal, remarks:
         )
 
 
+def _look_at_the_payoff(session: Session, rehearsal: Rehearsal) -> None:
+    try:
+        with contextlib.suppress(EndlessTurnError), Watch(rehearsal.game, session.part(0.25).is_cut_off):
+            for state in islice(trial_ends(rehearsal.game), 1):
+                end_of(rehearsal.game, state)
+            if line := contradiction(rehearsal.game):
+                rehearsal.note("contradiction", line)
+    except Exception as error:
+        rehearsal.note("error", f"What a finished game is worth cannot be worked out. {error}")
+
+
 def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
     """Plays up to that many random `games` of a `game`, for a few seconds, and explains the usual mistakes in its code.
 
@@ -130,6 +145,8 @@ def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
         if "error" not in rehearsal.problems and session.left:
             rehearsal.finish_looking_for_leaks()
         has_looked = bool(session.left)
+    if rehearsal.ended and "error" not in rehearsal.problems and session.left:
+        _look_at_the_payoff(session, rehearsal)
     if not has_looked or not played:
         remarks.append(
             f"It is so slow that there was no time to {'finish looking for leaks' if played else 'finish a game'}."

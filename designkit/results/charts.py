@@ -10,7 +10,7 @@ from typing import Any
 
 from designkit import stats
 from designkit.base import arrays
-from designkit.base.words import capital, counted, listed, number, percent, seat_name, spoken
+from designkit.base.words import capital, counted, listed, number, percent, spoken
 from designkit.draw.palette import ACCENT, BASELINE, mix, seat_colour
 from designkit.draw.plots import Chart, Plot, Series
 from designkit.results.figures import gap, gap_span, span

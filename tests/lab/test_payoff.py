@@ -240,6 +240,7 @@ def test_where_play_contradicts_the_declaration_the_line_is_given_and_no_figure(
         and "Seat 1 wins" not in runs.metrics
         and line in Unfolding(play, 0, "good").chart().subtitle
     )
+    assert line in dk.check(game, 5).verdict
     found = dk.diagnose(game, 50, **QUIET)
     assert (
         list(found.findings.kind) == ["contradiction"]
@@ -259,6 +260,18 @@ def test_scores_that_run_against_the_wins_mislead_no_bot():
 
     result = dk.tournament(ByWins(), ["search:50", "bad"], 20, **QUIET)
     assert result.table.won["search:50"] == 1 and 'judged_by = "lowest score"' in result.verdict
+
+
+def test_a_contest_that_chance_always_draws_is_not_ranked_as_a_coop():
+    class Needle(games.OnePickEach):
+        def moves(self, state):
+            return range(10**5)
+
+        def play(self, state, move, dealer):
+            state.outcome = dk.Outcome("found", [0]) if move == 7 else dk.Outcome("missed")
+
+    result = dk.tournament(Needle(), ["random", lambda *_: 7], 4, **QUIET)
+    assert "def teams(self, state): return [[0], [1]]" in result.verdict and result.table.empty
 
 
 def test_bots_that_always_tie_are_not_taken_for_a_team():
@@ -293,3 +306,7 @@ def test_bots_that_always_tie_are_not_taken_for_a_team():
 def test_a_bad_declaration_is_named(body, message, bot):
     with pytest.raises(dk.DesignkitError, match=message):
         dk.simulate(type("Bad", (games.Pairs,), body)(), 2, bot, **QUIET)
+
+
+def test_check_names_a_bad_team():
+    assert "no seat 4" in dk.check(type("Bad", (games.Pairs,), {"teams": lambda *_: [[1, 2], [3, 4]]})(), 2).verdict

@@ -61,7 +61,7 @@ ADVICE: Advice = {
 
 
 def _delay(default: int, what: str) -> Any:
-    return guess(default, f"Delay at {what}", _NO_DELAYS, "Delays", between=(0, 6))
+    return assumed(default, f"Delay at {what}", _NO_DELAYS, "Delays", between=(0, 6))
 
 
 def _cubes(default: int, what: str, **marking: Any) -> Any:

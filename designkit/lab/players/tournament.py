@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import combinations, permutations
 from typing import Any
 
@@ -21,7 +21,7 @@ from designkit.engine.session import Session
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, study, together
-from designkit.lab.withheld import unless_contradicted
+from designkit.lab.withheld import Withheld, unless_contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import span
 from designkit.results.findings import Caption, Finding, findings_of
@@ -303,5 +303,18 @@ def tournament(
     is_overruled = cooperative is not None and not game._has_teams
     sides = (1 if cooperative else game.players) if is_overruled else len(opening_sides(game))
     jobs = tournament_jobs(game, entrants, whole_number("games", games), seed, max_turns, sides)
-    stream = together(session, list(jobs.values()), partial(Tournament, list(entrants), jobs))
-    return unless_contradicted(session, game, stream)
+
+    def so_far(cut: bool) -> Any:
+        result = Tournament(list(entrants), jobs, cut)
+        if (
+            sides == 1
+            and not cooperative
+            and any((np.ptp(runs.payoff, axis=1) > 0).any() for runs in result.runs.values())
+        ):
+            return Withheld(
+                "In random play all seats win or lose together, as in a co-op, but with these bots they do not. If each "
+                f"plays alone, add to the game's class: def teams(self, state): return {[[seat] for seat in range(game.players)]}"
+            )
+        return result
+
+    return unless_contradicted(session, game, together(session, list(jobs.values()), so_far))
