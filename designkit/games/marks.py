@@ -11,9 +11,9 @@ Advice = Mapping[str, tuple[Any, str]]
 """By rule: the value that we recommend, and why."""
 
 
-def assumed(default: Any, sentence: str, why: str, group: str, **more: Any) -> Any:
+def assumed(default: Any, sentence: str, why: str, group: str, mark: str = "assumed", **more: Any) -> Any:
     """A reading of ours, where the write-up is silent or can be read two ways."""
-    return rule(default, sentence, why=why, group=group, **{"mark": "assumed"} | more)
+    return rule(default, sentence, why=why, group=group, mark=mark, **more)
 
 
 def guess(default: Any, sentence: str, why: str, group: str, **more: Any) -> Any:

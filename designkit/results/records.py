@@ -44,7 +44,7 @@ def turns_a_round(game: Game, watch: Any = None) -> int:
         for state in sample_positions(game, 1, 120):
             if state.outcome is None:
                 acting.setdefault(state.turn, set()).add(state.seat)
-    still_in = accumulate(reversed(acting.values()), set.union)
+    still_in = accumulate(reversed(acting.values()), lambda later, seats: later | seats)
     shared = sum(1 < len(seats) == len(rest) for seats, rest in zip(reversed(acting.values()), still_in, strict=True))
     return 1 if shared > 0.75 * len(acting) else game.players
 
