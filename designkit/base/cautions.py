@@ -32,7 +32,8 @@ def told_of(file: Path, account: Iterable[str]) -> Path:
     if (gathered := _gathering.get()) is not None:
         gathered += lines
     elif SHARING not in os.environ:
-        print("\n".join(lines))
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # A console may lack a letter of a card's name.
+        print("\n".join(lines).encode(encoding, "replace").decode(encoding))
     return file
 
 
