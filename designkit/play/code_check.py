@@ -57,7 +57,7 @@ class Rehearsal:
         self.deadline = math.inf
         """No move is made after it, but for a game's first."""
         self.leaks: LeakFinder | None = None
-        """Set it to look for leaks, in place of leaving a trail."""
+        """Set it to look for every mistake, in place of leaving a trail."""
 
     def note(self, kind: str, message: str) -> None:
         self.problems.setdefault(kind, (message, self.number))
@@ -126,7 +126,7 @@ class Rehearsal:
                 require_hashable(moves)
             except BrokenGameError as error:
                 self.note("unhashable move", str(error))
-            if step.bit_count() <= 1 or not moves:
+            if self.leaks and (step.bit_count() <= 1 or not moves):
                 self._look_at_the_rest(state, moves)
             if not moves or state.turn > game.max_turns or (step and clock.now() > self.deadline):
                 break

@@ -76,6 +76,7 @@ class Examination:
         self.part = session
         """The time of the stage in hand."""
         self._runs: dict[int, Runs] = {}
+        self._knows_factions = False
 
     def evidence(self, is_watched: bool = False) -> Evidence:
         """As it stands. Runs are cut to whole turns of the rotation."""
@@ -85,6 +86,7 @@ class Examination:
             for name, job in jobs.items():
                 if sizes[name] and len(self._runs.get(id(job), ())) != sizes[name]:
                     self._runs[id(job)] = Runs(job, sizes[name])
+                    vars(self._runs[id(job)]).update({} if self._knows_factions else {"factions": []})
             return {name: self._runs[id(job)] for name, job in jobs.items() if sizes[name]}
 
         weighed = {
@@ -117,6 +119,7 @@ class Examination:
         has_tables = bool(self.takings)
         stages = [
             (self._survey, 1.5),
+            (self._factions, 0.1),
             (self._skilled_survey, 2),
             (self._ladder, 1.5),
             (self._skill, 3),
@@ -164,6 +167,12 @@ class Examination:
         for _ in self._play(job):
             self.surveys[RANDOM] = job if job.played else self.surveys[RANDOM]
             yield
+
+    def _factions(self) -> Iterator[None]:
+        """Finding them takes play, which a result that is made when the time is up must not begin."""
+        if Runs(self.surveys[RANDOM]).factions:
+            self._knows_factions, self._runs = True, {}
+        yield
 
     def _skilled_survey(self) -> Iterator[None]:
         if self.best != "random" and self.evidence().has_choices:
