@@ -11,6 +11,7 @@ plugins:
         python:
           paths: [.]
           options:
+            extensions: [.ci/study_signatures.py]
             show_source: false
             show_root_heading: true
             show_bases: false

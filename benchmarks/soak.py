@@ -1,15 +1,23 @@
-"""Seeded sequences of redefining, running, killing and interrupting, each compared with a run in one process."""
+"""Seeded sequences of redefining, running, killing and interrupting, each compared with a run in one process.
+
+python soak.py [how many seeds]
+"""
 
 import _thread
 import contextlib
 import os
+import sys
+from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import psutil
-import pytest
 
 import designkit as dk
-from designkit.engine import pool, scheduler
+from designkit.engine import pool
+from designkit.engine.job import Job
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 DEFINITION = """
 import os
@@ -53,15 +61,14 @@ class Notebook:
 
     def run(self, meanwhile=int):
         """`meanwhile` happens as the run's third batch is kept."""
-        game, keep, batches = self.rng.choice(self.classes)(goal=20), scheduler._keep, iter(range(10**6))
+        game, keep, batches = self.rng.choice(self.classes)(goal=20), Job.add, iter(range(10**6))
 
         def keep_and_meddle(job, batch):
-            yield from keep(job, batch)
+            keep(job, batch)
             if job.match.game is game and next(batches) == 2:
                 meanwhile()
 
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(scheduler, "_keep", keep_and_meddle)
+        with patch.object(Job, "add", keep_and_meddle):
             runs = dk.simulate(game, GAMES, self.names["bot"], workers=self.rng.choice([2, 3]))
         self.check(runs)
         return runs
@@ -83,9 +90,7 @@ class Notebook:
         bench.close()
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(int(os.environ.get("DESIGNKIT_SOAK", 3))))
-def test_whatever_went_before_a_run_is_the_run_of_one_process(seed):
+def soak(seed):
     book = Notebook(Random(seed))
     edits = [book.set_constants, book.redefine, book.kill_a_worker]
     runs = [book.run_whole, book.run_and_kill, book.run_and_interrupt, book.run_beside_a_workbench]
@@ -93,3 +98,9 @@ def test_whatever_went_before_a_run_is_the_run_of_one_process(seed):
         book.rng.choice(edits)()
         book.rng.choice(runs)()
     assert len(pool._idle) <= max(3, pool.cores())
+
+
+if __name__ == "__main__":
+    for seed in range(int(sys.argv[1]) if sys.argv[1:] else 3):
+        soak(seed)
+        print(f"Seed {seed}: every run was the run of one process.")

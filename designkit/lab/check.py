@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import os
 import subprocess
 import sys
@@ -27,7 +28,7 @@ from designkit.rules.game import Game
 from designkit.rules.payoff import end_of, trial_ends
 from designkit.rules.referee import require_game
 
-_HASH_SEEDS, _SECONDS, _PLAYING = range(1, 7), 6, 0.55
+_HASH_SEEDS, _SECONDS, _PLAYING = range(1, 7), 10, 0.3
 
 
 class Check(Verdict):
@@ -76,13 +77,13 @@ def _trails_elsewhere(packed_match: bytes, steps: list[int], hash_seed: int) -> 
 
 def _look_for_unrepeatable_play(session: Session, rehearsal: Rehearsal, remarks: list[str]) -> None:
     game, seed, again = rehearsal.game, rehearsal.seed, None
-    with Watch(game, session.is_cut_off):
+    with Watch(game, session.is_cut_off, math.inf):
         if session.left:
             ours = trails(game, seed)
             steps = [len(trail) // 2 for trail in ours]
             again = trails(game, seed, steps)
     if again is None:
-        remarks.append("It is so slow that there was no time to test whether its games repeat.")
+        remarks.append("There was no time to test whether its games repeat.")
         return
     if parting := _parting(ours, again):
         rehearsal.problems["does not repeat"] = (
@@ -116,7 +117,7 @@ def _look_for_unrepeatable_play(session: Session, rehearsal: Rehearsal, remarks:
 
 def _look_at_the_payoff(session: Session, rehearsal: Rehearsal) -> None:
     try:
-        with contextlib.suppress(EndlessTurnError), Watch(rehearsal.game, session.part(0.25).is_cut_off):
+        with contextlib.suppress(EndlessTurnError), Watch(rehearsal.game, session.part(0.25).is_cut_off, math.inf):
             for state in islice(trial_ends(rehearsal.game), 1):
                 end_of(rehearsal.game, state)
             if line := contradiction(rehearsal.game):
@@ -137,20 +138,20 @@ def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
     (session := Session(1)).limit(_SECONDS)
     playing = session.part(_PLAYING)
     rehearsal.deadline, played, has_looked = playing.deadline, 0, False
-    with Watch(game, playing.is_cut_off):
+    with Watch(game, playing.is_cut_off, math.inf):
         while played < most and playing.left and "error" not in rehearsal.problems:
             rehearsal.play(played)
-            played += bool(playing.left)
-    with Watch(game, session.part(0.5).is_cut_off):
+            played += bool(playing.left) or rehearsal.ended > played
+    with Watch(game, session.part(0.7).is_cut_off, math.inf):
         if "error" not in rehearsal.problems and session.left:
             rehearsal.finish_looking_for_leaks()
         has_looked = bool(session.left)
     if rehearsal.ended and "error" not in rehearsal.problems and session.left:
         _look_at_the_payoff(session, rehearsal)
-    if not has_looked or not played:
-        remarks.append(
-            f"It is so slow that there was no time to {'finish looking for leaks' if played else 'finish a game'}."
-        )
+    if not played and "error" not in rehearsal.problems:
+        remarks.append("There was no time to finish a game. It is very slow, or is stuck in a loop.")
+    if not has_looked:
+        remarks.append("There was no time to finish looking for leaks.")
     if leaks.guessed:
         remarks.append(
             f"Bots guess {listed(f'state.{name}' for name in sorted(leaks.guessed))} from what random play puts there. "

@@ -48,8 +48,13 @@ def _code(game: Game) -> str:
     return match_fingerprint(Match(game, [], 0, 1))
 
 
-def _file(game: Game, ending: str = "own") -> Path:
-    code = _code(game) + data_digest(game, own_code_of([Match(game, [], 0, 1)])[0])
+def files_digest(game: Game) -> str:
+    """Finding the files that a game reads takes play."""
+    return data_digest(game, own_code_of([Match(game, [], 0, 1)])[0])
+
+
+def _file(game: Game, ending: str = "own", files: str | None = None) -> Path:
+    code = _code(game) + (files_digest(game) if files is None else files)
     try:
         rules = _digest({name: rule_data(name, value) for name, value in game.rule_values().items()})
     except DesignkitError:  # A rule holds a function, which the code's fingerprint covers.
@@ -93,13 +98,13 @@ def _own_files(code: str) -> list[Path]:
 
 
 def kept(game: Game) -> LearnedBot | None:
-    """Finding the files that a game reads takes play, so that waits until there is a bot for its code."""
+    """`files_digest` waits until there is a bot for its code."""
     return _read(_file(game)) if _own_files(f"{_code(game)}*") else None
 
 
-def keep(game: Game, bot: LearnedBot, tell: Callable[[str], None] = warnings.warn) -> None:
+def keep(game: Game, bot: LearnedBot, tell: Callable[[str], None] = warnings.warn, files: str | None = None) -> None:
     """Unless the one that is kept has had more training. Another kernel may have put it there."""
-    file = _file(game)
+    file = _file(game, files=files)
     rivals = filter(None, [_in_memory.get(file), _on_disk(file), bot])
     _in_memory[file] = best = max(reversed(list(rivals)), key=lambda each: each.training.games)
     if best is bot:

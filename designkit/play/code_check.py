@@ -32,7 +32,7 @@ from designkit.rules.state import State
 Trail = list[tuple[str, int]]
 """After each call into the rules: its name, and a digest of what came of it."""
 MOST_STEPS = 3000
-TRAILED_GAMES, TRAILED_STEPS, _SECONDS_A_TRAIL = 3, 300, 0.2
+TRAILED_GAMES, TRAILED_STEPS, _SECONDS_A_TRAIL = 3, 300, 0.3
 _STEPS_WATCHED_FOR_LEAKS = 12
 
 
@@ -78,6 +78,8 @@ class Rehearsal:
         return result
 
     def _look(self, name: str, state: State, call: Callable[..., Any], *arguments: Any) -> Any:
+        if not self.leaks:
+            return call(*arguments)
         before, result = state.copy(), self._call(name, call, *arguments)
         fields = [] if repr(vars(state)) == repr(vars(before)) else list(vars(state))
         if changed := [f for f in fields if digest(getattr(state, f)) != digest(getattr(before, f, NotImplemented))]:

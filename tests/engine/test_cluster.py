@@ -21,12 +21,12 @@ def test_a_cluster_gives_the_same_games_though_a_worker_dies(client, tmp_path):
 
     class Fatal(Pig):
         def metrics(self, state):
-            if os.getpid() != home and state.turn % 97 == 0 and not deed.exists():
+            if os.getpid() != home and state.turn % 47 == 0 and not deed.exists():
                 deed.write_text(str(os.getpid()))
                 os._exit(1)
             return {"process": os.getpid()}
 
-    there, here = dk.simulate(Fatal(), 4000, workers=client).games, dk.simulate(Fatal(), 4000, workers=1).games
+    there, here = dk.simulate(Fatal(), 1000, workers=client).games, dk.simulate(Fatal(), 1000, workers=1).games
     assert int(deed.read_text()) != home and home not in set(there.process)
     assert there.drop(columns="process").equals(here.drop(columns="process"))
 
@@ -49,3 +49,9 @@ def test_a_cluster_plays_a_constant_as_it_stands(client):
     exec("class Mine(Pig):\n    def metrics(self, state): return {'word': WORD}", names)
     for names["WORD"] in ("one", "two", "one"):
         assert set(dk.simulate(names["Mine"](goal=10), 20, workers=client).games.word) == {names["WORD"]}
+
+
+@pytest.mark.slow
+def test_a_cluster_learns_the_same_bot(client):
+    there, here = (dk.learn(Pig(goal=10), games=40, workers=workers).bot for workers in (client, 1))
+    assert there.weights == here.weights

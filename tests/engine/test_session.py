@@ -15,12 +15,7 @@ from designkit.base import clock
 from designkit.engine.job import Job
 from designkit.engine.session import Session
 
-STUDIES = {
-    "diagnose": lambda game, **more: dk.diagnose(game, **more),
-    "learn": lambda game, **more: dk.learn(game, **more),
-    "balance": lambda game, **more: dk.balance(game, "wares", **more),
-    "price": lambda game, **more: dk.price(game, "wares.Egg.cost", **more),
-}
+STUDIES = {"diagnose": (), "learn": (), "balance": ("wares",), "price": ("wares.Egg.cost",)}
 
 
 class Clock:
@@ -70,7 +65,7 @@ def test_a_part_is_a_share_of_what_is_left_and_ends_within_the_whole(budget, gon
 @pytest.mark.parametrize("study", STUDIES)
 def test_a_budget_holds_however_slow_the_game(study, a_move, watch):
     watch.allowed = 1.1 * 20 + 1
-    result = STUDIES[study](taking(a_move, watch), budget=20, workers=1)
+    result = getattr(dk, study)(taking(a_move, watch), *STUDIES[study], budget=20, workers=1)
     assert watch.held <= 1 and result.verdict and result.plot() and result.readable() is not None
     assert a_move < 100 or "time ran out" in result.verdict
 
@@ -138,7 +133,7 @@ def test_a_stopped_bot_is_credited_with_the_time_that_it_had(watch):
 
 
 def test_check_gives_a_slow_game_seconds_and_does_not_call_it_endless(watch):
-    watch.allowed = 7
+    watch.allowed = 12
     result = dk.check(taking(1, watch))
     assert result and "no time to finish a game" in result.verdict and watch.held <= 1
 

@@ -18,6 +18,7 @@ import pytest
 from pig import Pig
 
 import designkit as dk
+from designkit.engine.job import Job
 from designkit.games import SnakesAndLadders
 from designkit.games.classics import snakes_and_ladders
 
@@ -156,6 +157,20 @@ def test_a_dead_workers_games_are_played_again(tmp_path):
     assert (tmp_path / "died").exists() and runs.seats.equals(dk.simulate(faulty(int), 500, workers=1).seats)
 
 
+def test_an_interrupt_keeps_what_workers_have_played(monkeypatch):
+    add = Job.add
+
+    def add_and_interrupt(job, batch):
+        add(job, batch)
+        if job.played > 5:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Job, "add", add_and_interrupt)
+        runs = dk.simulate(Pig(goal=10), 10**6, workers=2)
+    assert runs.interrupted and runs.seats.equals(dk.simulate(Pig(goal=10), len(runs), workers=1).seats)
+
+
 def spin():
     while True:
         pass
@@ -228,7 +243,7 @@ def test_runs_and_other_users_of_joblib_go_side_by_side_and_each_stops_alone(tmp
 
     kept, stopped = (dk.Workbench(Pig(goal=10), games=40, bots=held_up) for _ in range(2))
     assert joblib.Parallel(2)(joblib.delayed(abs)(-n) for n in range(3)) == [0, 1, 2]
-    assert len(dk.simulate(Pig(goal=10), 30, workers=3)) == 30
+    assert len(dk.simulate(Pig(goal=10), 30, workers=2)) == 30
     stopped.charts.receive({"do": "stop"})
     stopped.wait(20)
     (tmp_path / "go").touch()

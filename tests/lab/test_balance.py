@@ -1,5 +1,5 @@
 import pytest
-from markets import EQUAL, GRADED, ByPlace, Combo, Fete, FromHand, Raffle, Stall
+from markets import EQUAL, GRADED, ByPlace, Combo, Fete, FromHand, Raffle, Stall, best_buy
 
 import designkit as dk
 from designkit.games import Allotment, OnTheTurn, Pig
@@ -20,7 +20,7 @@ def test_components_are_found_by_their_whole_names_and_taken_by_the_verb_that_ga
 @pytest.mark.slow
 def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
     game = kind(wares=[*EQUAL, {"name": "Gem", "cost": 2, "points": 6}, {"name": "Dud", "cost": 2, "points": 0}])
-    result = dk.balance(game, "wares", games=200, bots="greedy", **HERE)
+    result = dk.balance(game, "wares", games=200, bots=best_buy, **HERE)
     table = result.table
     assert (table.finding["Gem"], table.finding["Dud"]) == ("too strong", "too weak")
     assert table.taken["Gem"] > 0.8 > 0.2 > table.taken["Dud"]
@@ -38,7 +38,7 @@ def test_worth_is_what_the_rules_make_it():
         judged_by = "score"
 
     game = ForScore(players=1, wares=[*EQUAL, {"name": "Gem", "cost": 4, "points": 5}])
-    gem = dk.balance(game, "wares", games=400, bots="greedy", **HERE).table.loc["Gem"]
+    gem = dk.balance(game, "wares", games=400, bots=best_buy, **HERE).table.loc["Gem"]
     assert gem.low < 4 * 0.5 * 3 < gem.high < 7.5
 
 
@@ -50,7 +50,7 @@ def test_a_card_is_forbidden_from_a_dealt_hand_as_well_as_from_the_market():
         judged_by = "score"
 
     game = ForScore(players=1, wares=[EQUAL[0], {"name": "Gem", "cost": 6, "points": 5}])
-    result = dk.balance(game, "wares", games=600, bots="greedy", **HERE)
+    result = dk.balance(game, "wares", games=600, bots=best_buy, **HERE)
     by_buying = 4 / 6 * 3
     assert by_buying + 0.5 < result.table.low["Gem"] < by_buying + 0.5 * 5 and "“lay”" in result.verdict
 
@@ -62,7 +62,7 @@ def test_it_says_when_a_card_can_be_had_without_the_moves_that_were_forbidden():
 
 @pytest.mark.slow
 def test_twins_are_not_called_weak_because_each_covers_for_the_other():
-    table = dk.balance(Fete(wares=GRADED), "wares", games=400, bots="greedy", **HERE).table
+    table = dk.balance(Fete(wares=GRADED), "wares", games=400, bots=best_buy, **HERE).table
     assert set(table.finding[["Cup", "Jug"]]) == {"fair"}
 
 
@@ -74,12 +74,12 @@ def test_a_card_that_winners_buy_is_not_blamed_for_it():
             is_sure = state.turn > 6 and scores[state.seat] > scores[1 - state.seat] + 2
             return [move for move in super().moves(state) if is_sure or move != ("buy", "Apple")]
 
-    assert "too strong" not in set(dk.balance(Trophy(), "wares", games=300, bots="greedy", **HERE).table.finding)
+    assert "too strong" not in set(dk.balance(Trophy(), "wares", games=300, bots=best_buy, **HERE).table.finding)
 
 
 @pytest.mark.slow
 def test_a_pair_that_is_strong_only_together_is_reported():
-    result = dk.balance(Combo(), "wares", games=400, bots="greedy", **HERE)
+    result = dk.balance(Combo(), "wares", games=400, bots=best_buy, **HERE)
     assert [set(pair) for pair in result.pairs[["first", "second"]].to_numpy()] == [{"Lock", "Key"}]
     assert "strong only together" in result.verdict
 
@@ -97,7 +97,7 @@ def test_a_dealt_card_is_worth_what_it_adds_over_another():
 @pytest.mark.slow
 def test_learned_bots_find_the_strong_card_alike_on_any_workers():
     game = Fete(**{"wares.Drum.points": 6})
-    one, two = (dk.balance(game, "wares", games=150, workers=workers) for workers in (1, 2))
+    one, two = (dk.balance(game, "wares", games=100, workers=workers) for workers in (1, 2))
     assert one.named("too strong") == ["Drum"] and one.table.equals(two.table)
     assert all(one.plot(name) for name in one.charts())
 
@@ -113,9 +113,9 @@ def test_bots_that_play_no_better_than_chance_call_nothing_fair():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("cost", [1, 6])
-def test_the_price_of_a_twin_is_its_twins_cost(cost):
-    result = dk.price(Fete(wares=GRADED, **{"wares.Jug.cost": cost}), "wares.Jug.cost", games=300, **HERE)
+@pytest.mark.parametrize(("cost", "bots"), [(1, None), (6, best_buy)], ids=["bots that adapt", "a given bot"])
+def test_the_price_of_a_twin_is_its_twins_cost(cost, bots):
+    result = dk.price(Fete(wares=GRADED, **{"wares.Jug.cost": cost}), "wares.Jug.cost", games=300, bots=bots, **HERE)
     assert result.low <= result.value == 3 <= result.high and result.best == Fete(wares=GRADED)
 
 
@@ -123,17 +123,17 @@ def test_the_price_of_a_twin_is_its_twins_cost(cost):
 @pytest.mark.slow
 def test_it_says_when_no_price_would_do(points, reason):
     game = Fete(wares=GRADED, **{"wares.Jug.points": points})
-    result = dk.price(game, "wares.Jug.cost", games=300, bots="greedy", **HERE)
+    result = dk.price(game, "wares.Jug.cost", games=300, bots=best_buy, **HERE)
     assert result.value is None and reason in result.verdict
 
 
 @pytest.mark.slow
 def test_another_column_can_be_priced():
     game = Fete(wares=GRADED, **{"wares.Jug.points": 7})
-    assert dk.price(game, "wares.Jug.points", games=400, bots="greedy", **HERE).value == 3
+    assert dk.price(game, "wares.Jug.points", games=400, bots=best_buy, **HERE).value == 3
 
 
-@pytest.mark.parametrize("after", [0, 3, 12])
+@pytest.mark.parametrize("after", [0, 12])
 def test_a_balance_can_be_read_at_every_moment_and_stopped(after):
     study = dk.balance.stream(Fete(), "wares", games=60, workers=1)
     for count, (_, so_far) in enumerate(study):

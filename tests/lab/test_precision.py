@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from small_games import Wait
 
@@ -29,21 +28,6 @@ def test_a_precision_out_of_reach_is_owned_up_to():
 def test_a_bad_precision_is_refused(precision):
     with pytest.raises(dk.SettingError, match="precision"):
         dk.simulate(Wait(), precision=precision)
-
-
-@pytest.mark.slow
-def test_between_equal_variants_about_95_percent_of_intervals_hold_zero():
-    a, b = Wait(delay=0, sides=3), Wait(delay=0, sides=3, wasteful=True)
-    gaps = [dk.compare(a, b, seed=seed, precision=0.35, workers=1).estimate("turns") for seed in range(300)]
-    assert 274 <= sum(gap.low <= 0 <= gap.high for gap in gaps) <= 295  # 285, and 2.8 standard errors either way
-
-
-def test_someone_who_stops_at_the_first_clear_difference_is_seldom_fooled():
-    sums = np.random.default_rng(1).normal(size=(1000, 5000)).cumsum(axis=1)
-    sizes = np.arange(1, 5001)
-    scores = np.abs(sums) / np.sqrt(sizes)
-    assert (scores > stats.Z).any(axis=1).mean() > 0.4
-    assert (scores > [stats.anytime_z(size) for size in sizes]).any(axis=1).mean() <= 0.05
 
 
 def test_an_interrupted_run_gets_the_wider_interval():

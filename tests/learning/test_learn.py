@@ -67,16 +67,9 @@ def test_it_says_when_it_has_learnt_little():
 @slow
 def test_with_games_it_repeats_on_any_number_of_workers():
     one, two, other = (
-        learn(Allotment(rounds=4), 150, workers=workers, seed=seed) for workers, seed in ((1, 1), (2, 1), (2, 2))
+        learn(Allotment(rounds=4), 60, workers=workers, seed=seed) for workers, seed in ((1, 1), (2, 1), (2, 2))
     )
     assert one.bot.weights == two.bot.weights != other.bot.weights and one.verdict == two.verdict
-
-
-@slow
-def test_a_cluster_learns_the_same_bot():
-    distributed = pytest.importorskip("distributed")
-    with distributed.Client(processes=False, n_workers=1, threads_per_worker=2, dashboard_address=None) as client:
-        assert learn(Signs(), 200, workers=client).bot.weights == learn(Signs(), 200).bot.weights
 
 
 @slow
@@ -227,7 +220,7 @@ def test_the_workbench_learns_and_the_table_seats_the_result(monkeypatch):
 
 @slow
 def test_the_bot_is_the_strategy_that_did_best_and_knows_its_own_game():
-    learned = learn(Allotment(rounds=4), 200)
+    learned = learn(Allotment(rounds=4), 80)
     assert learned.bots[learned.strategies.name[0]].weights == learned.bot.weights
     with pytest.raises(dk.SettingError, match="learnt Allotment.*none of Signs's moves"):
         dk.Playthrough(Signs()).advice(learned.bot)

@@ -59,6 +59,7 @@ def learn(
     if (yield from contradicted(session, game)):
         return
     require_hashable(Playthrough(game, seed).moves)
+    files = bot_cache.files_digest(game)  # Now, since the bot is kept when there is no time left to play.
     league = League(training, game, seed, games, rival, first, others, has_had_heats)
     if rival and league.aim.is_together:
         raise SettingError(f"In {game} all seats win or lose together, so there is nobody to play against. Use start=.")
@@ -68,7 +69,7 @@ def learn(
         findings, remarks = examination.findings if examination else None, list[str]()
         bot = findings.bot if findings else league.result()
         if (session.is_finished or session.is_stopped) and not rival and league.games:
-            bot_cache.keep(game, bot, remarks.append)
+            bot_cache.keep(game, bot, remarks.append, files)
         return Learned(league, bot, findings, session, remarks)
 
     yield 0.0, so_far
