@@ -12,10 +12,25 @@ import time
 import urllib.request
 
 import nbformat
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 expect.set_options(timeout=40_000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+
+
+def at_a_persons_pace(press, seconds):
+    """A table takes two presses in quick succession for a double click, which does one thing."""
+    last = [0.0]
+
+    def paced(*arguments, **options):
+        time.sleep(max(0, last[0] + seconds - time.monotonic()))
+        press(*arguments, **options)
+        last[0] = time.monotonic()
+
+    return paced
+
+
+Locator.click, Locator.tap = at_a_persons_pace(Locator.click, 0.32), at_a_persons_pace(Locator.tap, 0.52)
 
 
 @contextlib.contextmanager
@@ -45,6 +60,7 @@ def offline_page(browser, path, width=1200, dark=False, touch=False):
     viewport, scheme = {"width": width, "height": 900}, "dark" if dark else "light"
     with browser.new_context(offline=True, viewport=viewport, color_scheme=scheme, has_touch=touch) as context:
         page, trouble = context.new_page(), []
+        page.set_default_timeout(90_000)  # Python starts in the page, beside another test.
         page.route(lambda url: url != path.as_uri(), lambda route: (trouble.append(route.request.url), route.abort()))
         page.on("pageerror", trouble.append)
         page.on("console", lambda message: message.type == "error" and trouble.append(message.text))

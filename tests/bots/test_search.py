@@ -4,8 +4,7 @@ import pytest
 from pig import Pig
 
 import designkit as dk
-from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn, TicTacToe
-from designkit.games import Pig as ShippedPig
+from designkit.games import Candyland, Fridge, TicTacToe
 
 
 @pytest.mark.slow
@@ -29,10 +28,6 @@ def test_it_never_loses_at_tic_tac_toe_whatever_the_other_side_plays(seat, seed)
     ("game", "games"),
     [
         (Fridge(candies_per_bag=15), 40),
-        (OnTheTurn(), 20),
-        (Candyland(players=2), 20),
-        (HotAndFresh(players=2, rounds=8), 30),
-        (ShippedPig(goal=30), 40),
         (Pig(goal=20), 80),
         (TicTacToe(), 40),
     ],

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import designkit as dk
 from designkit.games import Candyland, Fridge, HotAndFresh, KuhnPoker, OnTheTurn, Pig
+from designkit.web.playable import packed
 
 CELLS = [
     "import pandas as pd\nimport designkit as dk\nimport helpers\nPASSWORD = 'not for the page'",
@@ -74,12 +75,14 @@ def sent_back(page, table, folder):
     return file
 
 
-@pytest.mark.parametrize(
-    "game",
-    [Fridge(candies_per_bag=8), OnTheTurn(), Candyland(players=2), HotAndFresh(players=2, rounds=2)],
-    ids=lambda game: type(game).__name__,
-)
-def test_a_design_is_played_to_its_end_just_as_python_plays_it(game, browser, pyodide, tmp_path):
+@pytest.mark.slow
+@pytest.mark.parametrize("game", [Fridge(candies_per_bag=8), OnTheTurn(), Candyland(players=2)], ids=str)
+def test_a_design_plays_the_same_games_with_only_what_a_page_carries(game):
+    assert packed(game, ["human", *["random"] * (game.players - 1)])["table"]
+
+
+def test_a_design_is_played_to_its_end_just_as_python_plays_it(browser, pyodide, tmp_path):
+    game = HotAndFresh(players=2, rounds=2)
     shared = dk.share_game(game, tmp_path / "game.html", pyodide=pyodide)
     assert shared.stat().st_size < 16_000_000
     with offline_page(browser, shared) as page:

@@ -91,12 +91,15 @@ def test_what_ordinary_notebooks_hold_reaches_the_page(browser, tmp_path):
         "go.Figure(go.Bar(y=[1]), frames=[go.Frame(data=go.Bar(y=[2]), name='later')])",
         "HotAndFresh().ledger()",
     )
-    with pytest.warns(UserWarning, match="Cell 2: The control sides 6 has the value that the code gives it"):
+    with (
+        pytest.warns(UserWarning, match="Cell 2: The control sides 6 has the value that the code gives it"),
+        pytest.warns(UserWarning, match="Cell 6: Mind this"),
+    ):
         shared = dk.share_notebook(source)
     assert (tmp_path / "kept.toml").read_text() == "mine"
     with offline_page(browser, shared, width=375) as page:
-        expect(page.locator(".output pre")).to_contain_text(["as typed", "Mean 3.5", "Inside", "Mind this"])
-        assert "Warning" not in page.inner_text("main") and page.locator("img").bounding_box()["width"] == 77
+        expect(page.locator(".output pre")).to_contain_text(["as typed", "Mean 3.5", "Inside"])
+        assert "Mind this" not in page.inner_text("main") and page.locator("img").bounding_box()["width"] == 77
         assert [page.locator(part).count() for part in ("math", "mfrac", "msqrt")] == [3, 1, 1]
         page.wait_for_function("document.querySelector('.js-plotly-plot')?._transitionData?._frames.length === 1")
         assert page.locator(".output:has(table)").evaluate("part => part.scrollWidth <= part.clientWidth")
