@@ -28,7 +28,7 @@ def main(budget: float, wanted: set[str]) -> None:
                     lead = call().found()[0].text
                     taken = time.perf_counter() - began
                 if name == "check":
-                    report(f"check of {game}, seconds", taken, 10, lead, at_most=True)
+                    report(f"check of {game}, seconds", taken, 8, lead, at_most=True)
                 else:
                     report(f"{name} of {game}, time to budget", taken / budget, 1.1 + 1 / budget, lead, at_most=True)
 

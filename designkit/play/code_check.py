@@ -10,6 +10,7 @@ import sys
 import zlib
 from collections import deque
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 from designkit.base import clock
@@ -32,12 +33,16 @@ from designkit.rules.state import State
 Trail = list[tuple[str, int]]
 """After each call into the rules: its name, and a digest of what came of it."""
 MOST_STEPS = 3000
-TRAILED_GAMES, TRAILED_STEPS, _SECONDS_A_TRAIL = 3, 300, 0.3
+TRAILED_GAMES, TRAILED_STEPS, _SECONDS_A_TRAIL = 3, 300, 0.2
 _STEPS_WATCHED_FOR_LEAKS = 12
 
 
 def digest(value: Any) -> int:
     """Equal for equal data in any process, whatever order its sets and dicts are in."""
+    if type(value) in (list, tuple):  # Long lists of moves, and wide boards, are taken in one go.
+        cells = chain.from_iterable(value) if set(map(type, value)) <= {list, tuple} else value
+        if set(map(type, cells)) <= {int, float, bool, str, type(None)}:
+            return zlib.crc32(repr(list(value)).encode(errors="replace"))
     split = parts_of(value)
     parts = split if split is None or isinstance(value, dict) else [part for _, part in split]
     if parts is None:
