@@ -68,18 +68,19 @@ class PoolBackend:
     def __init__(self, packed: PackedMatches, size: int, patience: float) -> None:
         self.packed, self.size, self.run = packed, size, 1 + secrets.randbits(62)
         self.patience = patience + 3  # The worker's own watchdog gets the first try, since it can name the line.
-        self.surroundings = worker.Surroundings.here()
         self.hands: list[_Hand] = []
         self.false_starts = 0
 
     def submit(self, stretch: Stretch, match: Match) -> None:
         if len(self.hands) < self.size and all(hand.futures for hand in self.hands):
             try:
-                self.hands.append(_Hand(pool.borrow()))
+                self.hands.append(_Hand(new := pool.borrow()))
             except (OSError, NotImplementedError) as error:
                 raise Unfit(f"no process can be started ({error})") from None
-            self.hands[-1].worker.serve(self.run)
-            self.hands[-1].worker.submit(worker.settle_in, self.surroundings)
+            new.serve(self.run)
+            if new.session != self.packed.session:
+                new.session = self.packed.session
+                new.submit(worker.settle_in, worker.Surroundings.here())
         hand = min(self.hands, key=lambda hand: len(hand.futures))
         future = hand.worker.submit(worker.play_in_pool, self.packed[match], self.run, stretch)
         hand.futures.append((stretch, match, future))

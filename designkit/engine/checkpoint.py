@@ -16,9 +16,9 @@ from designkit.base.errors import FileError
 from designkit.base.files import PathLike, require_ending, require_writable, user_path
 from designkit.engine.caches import empty_caches
 from designkit.engine.job import Job
+from designkit.engine.repeat_check import metrics_of, play_again
 from designkit.engine.run_file import batch_in, prefixes, read_run, save_jobs, settings_of
-from designkit.engine.watchdog import Watch
-from designkit.play.batch import Batch, joined, play_batch
+from designkit.play.batch import Batch, joined
 from designkit.play.codec import encode
 from designkit.play.saved import opening_file
 from designkit.play.variants import is_data_of
@@ -27,31 +27,16 @@ _SPOT_CHECKS = 5
 _ADVICE = "It is left as it is. Choose another name, or delete it to start again."
 
 
-def _story(batch: Batch, at: int, players: int) -> Any:
+def _story(batch: Batch, number: int, players: int) -> Any:
     """All that a file holds of one game, in a form in which equal figures are equal."""
-
-    def plain(value: Any) -> Any:
-        return value if isinstance(value, int | float) and value == value else json.dumps(encode(value))
-
-    own = {name: plain(column[at]) for name, column in batch.metrics.items() if column[at] is not None}
-    seats = {
-        (name, seat): plain(value)
-        for name, column in batch.seat_metrics.items()
-        for seat, value in enumerate(column[at * players : (at + 1) * players])
+    turns, decisions, ending, winners, scores = batch.record(at := number - batch.start)
+    metrics = {
+        key: value if isinstance(value, int | float) and value == value else json.dumps(encode(value))
+        for key, value in metrics_of(batch, number, players).items()
         if value is not None
     }
-    turns, decisions, ending, winners, scores = batch.record(at)
     counts = {name: column[at] for name, column in batch.counts.items() if column[at]}
-    return (
-        turns,
-        decisions,
-        str(ending),
-        winners,
-        [score and float(score) for score in scores or ()],
-        own,
-        seats,
-        counts,
-    )
+    return turns, decisions, str(ending), winners, [score and float(score) for score in scores or ()], metrics, counts
 
 
 class Checkpoint:
@@ -106,11 +91,8 @@ class Checkpoint:
         for job, batch in zip(self.jobs, batches, strict=True):
             players = job.match.game.players
             for number in range(len(batch) - 1, -1, -max(1, len(batch) // _SPOT_CHECKS)):
-                with Watch(job.match.game):
-                    again = play_batch(job.match, number, number + 1)
-                if again.interrupted:
-                    raise KeyboardInterrupt
-                if again.failure or _story(again, 0, players) != _story(batch, number, players):
+                again = play_again(job, number)
+                if not again or _story(again, number, players) != _story(batch, number, players):
                     raise self._changed(number)
         self.kept = len(batches[0])
         if same_code:

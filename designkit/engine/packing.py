@@ -100,7 +100,7 @@ class PackedMatches:
     """A session's matches, each packed once, so that a worker keeps all that its bots have worked out."""
 
     def __init__(self) -> None:
-        self._session = secrets.token_hex(8)
+        self.session = secrets.token_hex(8)
         self._known: dict[int, tuple[PackedMatch, list[type], Match]] = {}
         """By a match's id, with the classes that it holds by value."""
 
@@ -133,7 +133,7 @@ class PackedMatches:
                 packer.dump((classes, named))
                 if named not in prints:
                     prints[named] = fingerprint(named, packages)
-                packed = PackedMatch(self._session, id(match), packer.content.getvalue(), packages, prints[named])
+                packed = PackedMatch(self.session, id(match), packer.content.getvalue(), packages, prints[named])
                 self._known[id(match)] = packed, classes, match
 
     def read(self, match: Match, content: bytes) -> Any:

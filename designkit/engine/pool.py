@@ -25,6 +25,8 @@ class Worker:
     def __init__(self) -> None:
         self._shared: Any = SharedMemory(create=True, size=worker.PULSE.size)
         worker.PULSE.pack_into(self._shared.buf, 0, -1, 0, 0)  # type: ignore[arg-type]
+        self.session = ""
+        """The last that it settled in for."""
         self.used = False
         """Whether it has served an earlier run."""
         self._executor = loky.ProcessPoolExecutor(

@@ -23,7 +23,7 @@ def _chosen(job: Job) -> list[int]:
     return [*(batch.start + at for batch in suspect for at in range(len(batch))), *spread]
 
 
-def _metrics(batch: Batch, number: int, players: int) -> dict[tuple[str, int], Any]:
+def metrics_of(batch: Batch, number: int, players: int) -> dict[tuple[str, int], Any]:
     at = number - batch.start
     own = {(name, -1): column[at] for name, column in batch.metrics.items()}
     return own | {
@@ -39,7 +39,7 @@ def _alike(one: Any, other: Any) -> bool:
     return close or digest(one) == digest(other)
 
 
-def play_again(job: Job, number: int, is_over: Callable[[], bool]) -> Batch | None:
+def play_again(job: Job, number: int, is_over: Callable[[], bool] = bool) -> Batch | None:
     """In this process. None if it was cut off."""
     with Watch(job.match.game, is_over):
         if not (again := play_batch(job.match, number, number + 1)).interrupted:
@@ -52,13 +52,13 @@ def play_again(job: Job, number: int, is_over: Callable[[], bool]) -> Batch | No
 def _odd_metric(job: Job, again: Batch, is_over: Callable[[], bool]) -> str | None:
     """A metric that repeats here, and was otherwise in the run. One that reads the clock or the process id is meant to vary."""
     number, players = again.start, job.match.game.players
-    kept, now = _metrics(job.batch_of(number), number, players), _metrics(again, number, players)
+    kept, now = metrics_of(job.batch_of(number), number, players), metrics_of(again, number, players)
     odd = [
         key for key in kept | now if not _alike(kept.get(key), now.get(key)) and not _alike(now.get(key), os.getpid())
     ]
     if not odd or not (last := play_again(job, number, is_over)):
         return None
-    third = _metrics(last, number, players)
+    third = metrics_of(last, number, players)
     return next((key[0] for key in odd if _alike(now.get(key), third.get(key))), None)
 
 

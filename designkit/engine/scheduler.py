@@ -30,10 +30,12 @@ class Games:
     def stretches(self, backend: Backend) -> Iterator[Stretch]:
         """The job that is furthest behind goes next."""
         behind = sorted((job.played / job.wanted, at, job.played) for at, job in enumerate(self.jobs))
+        left = sum(max(0, job.wanted - job.played) for job in self.jobs)
         while behind and behind[0][0] < 1 and not self.is_failing and not self.is_over():
             job = self.jobs[at := behind[0][1]]
             start = behind[0][2]
-            end = start + min(job.batch_size(backend.batch_seconds), -(-(job.wanted - start) // backend.size))
+            end = start + min(job.batch_size(backend.batch_seconds), job.wanted - start, -(-left // backend.size))
+            left -= end - start
             heapq.heapreplace(behind, (end / job.wanted, at, end))
             yield Stretch(at, start, end, derive=job.derived and job.derived[1])
 

@@ -78,7 +78,8 @@ class Bench:
                 match, [self.name if bot is self.bot else name for bot in match.bots], 1, audited=True
             )
             if isinstance(order, Order):
-                self.jobs[order].derived = self.match, partial(under, order)
+                job, free = self.jobs[order], self.jobs[FREE]  # Its first batch is sized by the pace of free play.
+                job.derived, job.timed, job.seconds = (self.match, partial(under, order)), free.timed, free.seconds
         return self.jobs[order]
 
     def play(self, session: Session, orders: Iterable[Any], games: int) -> Iterator[None]:

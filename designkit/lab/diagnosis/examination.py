@@ -141,9 +141,6 @@ class Examination:
         self.part = self.session.part(share)
         return self.part.run(stage() if self.part.left else (), self.game)
 
-    def _play(self, *jobs: Job) -> Iterator[None]:
-        return self.part.play(jobs)
-
     def _watched(self, name: str, bots: Lineup, games: int) -> Job:
         job = self.surveys[name] = self.new(self.game, games, bots, rotate=isinstance(bots, list | tuple))
         job.match = replace(job.match, observer=partial(Watcher, self.found.tally))
@@ -164,7 +161,7 @@ class Examination:
             job = self.new(self.game, 1, "random")
             job.match = replace(job.match, observer=partial(Watcher, self.found.tally))
         job.wanted = self.games
-        for _ in self._play(job):
+        for _ in self.part.play([job]):
             self.surveys[RANDOM] = job if job.played else self.surveys[RANDOM]
             yield
 
@@ -183,7 +180,7 @@ class Examination:
     def _survey_of(self, name: str, bots: Any, games: int) -> Iterator[None]:
         """A bot that plays itself the same way every time is one game, not thousands, so it is made to slip."""
         job = self._watched(f"{name} play", bots, min(games, 24))
-        yield from self._play(job)
+        yield from self.part.play([job])
         so_far = self.evidence()
         runs = so_far.surveys.get(f"{name} play")
         if runs and len(runs) >= 12 and _sameness(runs) > max(0.4, 2 * _sameness(so_far.chance)):
@@ -196,7 +193,7 @@ class Examination:
                 f"Against itself, {name} plays one game over and over, so it was given a random move in five."
             )
         job.wanted = games
-        yield from self._play(job)
+        yield from self.part.play([job])
 
     def _learn(self) -> Iterator[None]:
         """By games if there is time for them, since that repeats."""
@@ -239,7 +236,7 @@ class Examination:
             games = -(-max(20, self.games // 10) // seats) * seats
             self.rungs[bot, below] = job = Job.between(self.game, games, lineup, self.seed, self.max_turns)
             job.bot_names = [bot, *[below] * (seats - 1)]
-        yield from self._play(*self.rungs.values())
+        yield from self.part.play(list(self.rungs.values()))
 
     def _remedies(self) -> Iterator[None]:
         yield from Remedies(self.evidence(), self.players, 4 * self.games, self.found.mends).run(self.part)
@@ -272,17 +269,17 @@ class Examination:
         if not self.evidence().has_choices or seconds > self.part.left:
             return
         job = self._duel(search, max(20, self.games // 8))
-        yield from self._play(job)
+        yield from self.part.play([job])
         if name in (so_far := self.evidence()).duels and so_far.edge(name, stats.anytime_z(job.played)).low <= 0:
             job.wanted = max(job.wanted, self.games)
-            yield from self._play(job)
+            yield from self.part.play([job])
 
     def _ladder(self) -> Iterator[None]:
         mine = [] if isinstance(self.best, list | tuple) else [self.best]
         bots: dict[str, Any] = {bot_name(bot): bot for bot in [*mine, *self.game.bots(), "greedy"]}  # type: ignore[arg-type]
         rungs = [bot for name, bot in bots.items() if name not in ("random", *self.duels)]
         if self.evidence().has_choices:
-            yield from self._play(*(self._duel(bot, max(20, self.games // 4)) for bot in rungs))
+            yield from self.part.play([self._duel(bot, max(20, self.games // 4)) for bot in rungs])
 
     def _rules(self) -> Iterator[None]:
         """A rule that matters usually shows it in the first few games, so only the others are played on."""
@@ -313,7 +310,7 @@ class Examination:
         for job, value in zip(jobs, trial.values, strict=True):
             job.wanted = games
             try:
-                yield from self._play(job)
+                yield from self.part.play([job])
             except SimulationError as error:
                 self.found.remarks.append(f"With {name}={shown(value)} the game fails. {str(error).splitlines()[0]}")
                 trial.alive = True
@@ -330,19 +327,19 @@ class Examination:
         if self.evidence().has_choices:
             job = self.others[PROBES] = self.new(self.game, max(20, self.games // 2), self._adviser)
             job.match = replace(job.match, observer=Probe)
-            yield from self._play(job)
+            yield from self.part.play([job])
 
     def _top_up(self) -> Iterator[None]:
         """Gives spare time to the runs that the clock cut short, and then to the best survey, if it leaves anything open."""
         best = list(self.surveys.values())[-1]
         for jobs in ([best], self.others.values(), self.surveys.values(), self.duels.values()):
             if (short := [job for job in jobs if job.played < job.wanted]) and self.part.left:
-                yield from self._play(*short)
+                yield from self.part.play(short)
         while self.plays_on and self.part.left and best.wanted < _MOST_TIMES * self.games:
             if TOO_FEW not in flaws.in_surveys(self.evidence()).values():
                 return
             best.wanted *= 2
-            yield from self._play(best)
+            yield from self.part.play([best])
 
     def _search_survey(self) -> Iterator[None]:
         search, seconds = self._search()
@@ -359,7 +356,7 @@ class Examination:
         undone = {name: rule.written for name, rule in self.game.rules.items() if rule.mark == "repaired"}
         if undone and (written := self.game.but(**undone)) != self.game:
             job = self.others[AS_WRITTEN] = self.new(written, 100, "random")
-            yield from self._play(job)
+            yield from self.part.play([job])
 
 
 def _story(job: Job, games: int) -> tuple[Any, ...]:
