@@ -3,6 +3,7 @@
 That makes a small network quick with the standard library alone, and gives the same sums on every machine.
 """
 
+import struct
 from collections.abc import Iterable, Sequence
 
 WIDTH = 32
@@ -20,8 +21,8 @@ def packed(lanes: Sequence[int]) -> int:
 
 
 def unpacked(row: int) -> list[int]:
-    row += OFFSET
-    return [(row >> (BITS * lane) & (1 << BITS) - 1) - (1 << (BITS - 1)) for lane in range(WIDTH)]
+    in_twos_complement = (row + OFFSET) ^ OFFSET
+    return list(struct.unpack(f"<{WIDTH}i", in_twos_complement.to_bytes(WIDTH * BITS // 8, "little")))
 
 
 def scores(position: int, moves: Iterable[int]) -> list[int]:

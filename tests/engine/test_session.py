@@ -123,6 +123,12 @@ def test_a_worker_that_is_cut_off_leaves_its_game_and_serves_the_next_run(watch,
     assert job.played == 0 and len(dk.simulate(Signs(), 20, workers=2)) == 20
 
 
+def test_a_slow_game_is_still_measured_within_the_budget(watch):
+    watch.allowed = 1.1 * 60 + 1
+    learned = dk.learn(taking(0.02, watch, Signs), 60, workers=1)
+    assert "of games against random" in learned.verdict and watch.held <= 1
+
+
 def test_a_stopped_bot_is_credited_with_the_time_that_it_had(watch):
     study = dk.learn.stream(taking(0.2, watch, Signs), 600, workers=1)
     for _, so_far in study:

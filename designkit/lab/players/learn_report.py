@@ -216,9 +216,10 @@ class Learned(Result):
 
     def _balance(self, proviso: str = "") -> str:
         top, *rest = names = list(self.strategies.name)
+        is_hurried = self._findings.is_hurried
         if not rest:
-            return "Only one strategy was found"
-        found = f"{len(names)} strategies were found"
+            return "There was time to look at only one strategy" if is_hurried else "Only one strategy was found"
+        found = f"{len(names)} strategies were found{' in the time' * is_hurried}"
         if self._aim.is_together:
             return f"{found}, and {top} does best"
         if cycle := stats.cycle_in(pair for pair in permutations(names, 2) if self._beats(*pair)):

@@ -44,6 +44,8 @@ class Findings:
     against: dict[str, Runs]
     """By rival. In a co-op, by the bot that fills the table."""
     league: Tournament
+    is_hurried: bool
+    """Whether there were other starts, which there was no time to look at."""
 
 
 def lead_of(runs: Runs, bot: str) -> Any:
@@ -96,7 +98,7 @@ class Examination:
 
     def __init__(self, session: Session, league: League, bot: LearnedBot, games: int | None) -> None:
         self.session, self.league, self.bot = session, copy.copy(league), bot
-        self.league.session, self.game, self.aim = session, league.game, league.aim
+        self.game, self.aim = league.game, league.aim
         self.effort = Effort(session.left, True) if games is None else Effort(games, False)
         self.seed = zlib.crc32(f"fresh {league.seed}".encode())
         self.games = _MOST_GAMES if games is None else int(min(_MOST_GAMES / 5, max(_FEWEST_GAMES, games / 15)))
@@ -109,11 +111,8 @@ class Examination:
             job.audited = True  # There is no time to play any twice.
         yield from self.session.part(share).play(jobs)
         for job in jobs:
-            job.wanted = (
-                min(job.wanted, max(players, job.played - job.played % players))
-                if job.played < job.wanted
-                else job.wanted
-            )
+            if job.played < job.wanted:
+                job.wanted = min(job.wanted, max(players, job.played - job.played % players))
         yield from self.session.play(jobs)
 
     def _job(self, rival: BotChoice, games: int) -> Job:
@@ -132,17 +131,25 @@ class Examination:
 
     def _portraits(self) -> Generator[None, None, list[tuple[LearnedBot, Portrait]] | None]:
         league = self.league
+        league.session = self.session
         rival = YARDSTICK if league.against else None
         bots = [league.within(self.bot), *filter(league.is_a_contender, league.others)]
         del bots[1 if league.against else _MOST_STRATEGIES :]
         effort, guide = league.each_of(len(bots), self.effort.times(_PORTRAITS)), bot_name(league.guide or "")
         tasks = [(bot, bots[:at], rival, guide, effort) for at, bot in enumerate(bots)]
-        if (portraits := (yield from league.send(portrait, tasks, "portraits"))) is None:
+        # The best bot's comes first. The others are left out if they would take the time that measuring it needs.
+        for session, wanted in ((self.session.part(_PORTRAITS), tasks), (self.session, tasks[:1])):
+            league.session = session
+            yield from league.send(portrait, wanted, "portraits")
+            if 0 in league.arrived:
+                break
+        else:
             return None
+        self._is_hurried = len(league.arrived) < len(bots)
         distinct: dict[str, tuple[LearnedBot, Portrait]] = {}
-        for bot, drawn in zip(bots, portraits, strict=True):
+        for at, drawn in sorted(league.arrived.items()):
             if not distinct or (max(drawn.agreement) < _ALIKE and drawn.predicts >= _DESCRIBED):
-                distinct.setdefault(drawn.description, (bot, drawn))
+                distinct.setdefault(drawn.description, (bots[at], drawn))
         return list(distinct.values())
 
     def _best(self, names: list[str], league: Tournament) -> str:
@@ -188,7 +195,7 @@ class Examination:
         if len(against) < len(jobs):
             return
         portraits = {name: drawn for name, (_, drawn) in zip(names, distinct, strict=True)}
-        self.findings = Findings(best, self.bot, bots, portraits, against, tournament)
+        self.findings = Findings(best, self.bot, bots, portraits, against, tournament, self._is_hurried)
         search, games = self._search()
         if search not in jobs:
             yield from self._play([job := self._job(search, games)], 1)
