@@ -39,6 +39,8 @@ class Session:
         self.began, self.deadline, self.cut_off = clock.now(), math.inf, math.inf
         self.is_finished = False
         """Until it is, a result may be looked at again, and needs a test that allows for that."""
+        self.questions: list[str] = []
+        """About the game's declarations, for the end of the verdict."""
         self._stop, self._packed = threading.Event(), PackedMatches()
 
     def limit(self, budget: Any) -> None:

@@ -23,7 +23,7 @@ from designkit.play.leaks import LeakFinder
 from designkit.play.match import Match
 from designkit.play.playthrough import fresh_seed
 from designkit.results.findings import Finding, Verdict, findings_of
-from designkit.rules.contradictions import contradiction
+from designkit.rules.contradictions import contradiction, questions
 from designkit.rules.game import Game
 from designkit.rules.payoff import end_of, trial_ends
 from designkit.rules.referee import require_game
@@ -115,13 +115,15 @@ def _look_for_unrepeatable_play(session: Session, rehearsal: Rehearsal, remarks:
         )
 
 
-def _look_at_the_payoff(session: Session, rehearsal: Rehearsal) -> None:
+def _look_at_the_payoff(session: Session, rehearsal: Rehearsal, remarks: list[str]) -> None:
     try:
         with contextlib.suppress(EndlessTurnError), Watch(rehearsal.game, session.part(0.25).is_cut_off, math.inf):
             for state in islice(trial_ends(rehearsal.game), 1):
                 end_of(rehearsal.game, state)
             if line := contradiction(rehearsal.game):
                 rehearsal.note("contradiction", line)
+            else:
+                remarks += questions(rehearsal.game)
     except Exception as error:
         rehearsal.note("error", f"What a finished game is worth cannot be worked out. {error}")
 
@@ -147,7 +149,7 @@ def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
             rehearsal.finish_looking_for_leaks()
         has_looked = bool(session.left)
     if rehearsal.ended and "error" not in rehearsal.problems and session.left:
-        _look_at_the_payoff(session, rehearsal)
+        _look_at_the_payoff(session, rehearsal, remarks)
     if not played and "error" not in rehearsal.problems:
         remarks.append("There was no time to finish a game. It is very slow, or is stuck in a loop.")
     if not has_looked:

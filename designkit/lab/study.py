@@ -86,10 +86,15 @@ class Study(Generic[R]):
     def __iter__(self) -> Any:
         session, latest = self.session, None
         for done, latest in session.run(self._stream, self._game):
-            yield done, latest
+            yield done, functools.partial(self._with_questions, latest)
         session.is_finished = not session.is_stopped
         if latest is None and session.is_finished:
             yield 1.0, out_of_time
+
+    def _with_questions(self, result_so_far: Callable[[], R]) -> R:
+        result = result_so_far()
+        result.questions = tuple(self.session.questions)
+        return result
 
     def complete(self, progress: bool = True, verdicts: bool = False) -> R:
         """Runs it here and now. An interrupt returns the result so far, and an error holds it as `.result`."""

@@ -14,7 +14,7 @@ from designkit.engine.watchdog import Watch
 from designkit.lab.metrics import SECONDS_TO_LOOK
 from designkit.lab.result import Charts, Result
 from designkit.results.findings import Finding, findings_of
-from designkit.rules.contradictions import contradiction
+from designkit.rules.contradictions import contradiction, questions
 from designkit.rules.game import Game
 
 
@@ -42,6 +42,12 @@ def out_of_time() -> Any:
     return Withheld("The time ran out before there was any answer. This game needs a larger budget.", "out of time")
 
 
+def ask_questions(session: Session, game: Game) -> None:
+    """A fault in the rules is left for the study's own games to meet, since they can show where it is."""
+    with contextlib.suppress(Exception), Watch(game, session.part(0.02).is_cut_off, SECONDS_TO_LOOK):
+        session.questions += questions(game) if session.left else []
+
+
 def contradicted(session: Session, game: Game) -> Generator[Any, None, bool]:
     """Whether random games contradict `judged_by` or `teams`. If so, it yields the result that says so. It is
     also true after the cut-off, when there is no use in going on.
@@ -51,6 +57,8 @@ def contradicted(session: Session, game: Game) -> Generator[Any, None, bool]:
         line = contradiction(game) if session.left else ""
     if line:
         yield 1.0, partial(Withheld, line)
+    else:
+        ask_questions(session, game)
     return bool(line) or session.is_cut_off()
 
 

@@ -12,6 +12,7 @@ from designkit.play.playthrough import Playthrough
 from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, SeededDealer
 from designkit.rules.game import Move
+from designkit.rules.payoff import end_of
 from designkit.rules.referee import opening, stuck_message
 
 _LOOP_SHOWN = 200
@@ -33,6 +34,7 @@ class _Recorder:
         dealer = SeededDealer(stream(DEALS, self.match.seed, self.number))
         state, turns, decisions = play_out(self.match, self.number, dealer, self.match.thinkers(self.number), self.play)
         measure(self.match.game, state)
+        end_of(self.match.game, state)
         return turns, decisions
 
     def playthrough(self) -> Playthrough:

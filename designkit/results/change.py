@@ -150,7 +150,8 @@ class Change(Verdict, Generic[R]):
 
     def found(self) -> list[Finding]:
         top, rest = self.headline, self._ranked[1:]
-        lines = [self._headline(top)]
+        withheld = self.b.contradiction or self.a.contradiction  # Who wins may be all that has changed.
+        lines = [withheld, self._headline(top) * (top is not None)] if withheld else [self._headline(top)]
         if top != "turns" and (length := self._length):
             lines.append(capital(length) + ".")
         if clear := [metric for metric in rest if metric != "turns"]:
@@ -165,7 +166,8 @@ class Change(Verdict, Generic[R]):
             )
         lines += self._factions
         if (before := self.a.fair_share) != (now := self.b.fair_share):
-            lines.append(f"A seat's fair share of the wins goes from {percent(before)} to {percent(now)} too.")
+            who = "side" if self.a.game._has_teams or self.b.game._has_teams else "seat"
+            lines.append(f"A {who}'s fair share of the wins goes from {percent(before)} to {percent(now)} too.")
         source = f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}."
         return findings_of(
             *lines, source=source, cautions=[*self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]

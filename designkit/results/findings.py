@@ -49,17 +49,24 @@ class Caption(str):
 
 
 class Verdict:
+    questions: tuple[str, ...] = ()
+    """What the game seems to leave undeclared."""
+
     def found(self) -> list[Finding]:
-        """The findings that make its verdict, the answer first."""
+        """What the study itself found, the answer first."""
         raise NotImplementedError
+
+    def said(self) -> list[Finding]:
+        """All the findings of its verdict."""
+        return findings_of(*self.found(), cautions=(Finding(text, "question") for text in self.questions))
 
     @property
     def verdict(self) -> str:
         """One finding a line."""
-        return "\n".join(map(str, self.found()))
+        return "\n".join(map(str, self.said()))
 
     def verdict_html(self) -> str:
-        answer, *rest = self.found()
+        answer, *rest = self.said()
         lines = [f'<p style="margin:.4em 0;font-size:1.15em;font-weight:600">{escape(str(answer))}</p>']
         for each in rest:
             bar = f"padding:2px 10px;border-left:4px solid {SEVERITIES[each.severity]}" if each.severity else ""

@@ -23,6 +23,7 @@ from designkit.rules.payoff import (
     End,
     Sides,
     each_alone,
+    has_changing_teams,
     is_judged_by_score,
     opening_sides,
     paid_by_wins,
@@ -149,6 +150,10 @@ class Records:
     @cached_property
     def contradiction(self) -> str:
         """The line to write, if these games end otherwise than the game declares."""
+        if self.game._has_teams and len(self._joined("teams")) < len(self) and has_changing_teams(self.game):
+            return (
+                "This run was saved before the game declared its teams, which change from game to game. Play it again."
+            )
         return contradiction(self.game, lambda: islice(self._ends(), _GAMES_TO_DOUBT))
 
     def require_payoffs(self, metric: str = "Seat 1 wins") -> None:

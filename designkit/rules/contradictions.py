@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from designkit.rules.payoff import End, end_of, is_judged_by_score, score_sign, side_means, side_name, trial_ends
+from designkit.rules.state import State
 
 if TYPE_CHECKING:
     from designkit.rules.game import Game
@@ -80,6 +81,44 @@ def _confirmed(check: Check, game: "Game", ends: Iterable[End] | None) -> str:
 def scores_contradiction(game: "Game", ends: Iterable[End] | None = None) -> str:
     """Of those games; or with none, of random ones. In a game that is judged by wins, it leaves the payoffs sound."""
     return _confirmed(_wrong_way, game, ends) if game.players > 1 else ""
+
+
+def _unexplained_sharing(game: "Game", ends: list[End]) -> str:
+    shared = [end for end in ends if 1 < len(end.winners) < game.players]
+    untied = [end for end in shared if not end.scores or len({end.scores[seat] for seat in end.winners}) > 1]
+    return (
+        "Some games are won by several seats, and each is credited with a part of the win. "
+        "If they win as a team, even one that changes from game to game, give the game a method teams(self, state)."
+    ) * (bool(untied) and not game._has_teams)
+
+
+def _scores_without_winners(game: "Game", ends: list[End]) -> str:
+    is_unranked = not any(end.winners for end in ends) and any(len(set(end.scores or ())) > 1 for end in ends)
+    return (
+        "These games have scores and no winners, so a higher score is taken to be better. "
+        'Say what counts, with judged_by = "score" or judged_by = "lowest score" in the game\'s class.'
+    ) * (is_unranked and not game._has_teams)
+
+
+def _backward_standing(game: "Game", states: list[State]) -> str:
+    standings = [(state.outcome.winners, game.standing(state)) for state in states if state.outcome]
+    told = [(won, each) for won, each in standings if won and each is not None and min(each) < max(each)]
+    against = sum(all(each[seat] == min(each) for seat in won) for won, each in told)
+    return (
+        "The winners have the lowest standing(), but bots take a higher one to be better, and so play to lose. "
+        "If fewer points are better, return them negated."
+    ) * (len(told) >= _FEWEST_GAMES and against >= _NEARLY_ALWAYS * len(told))
+
+
+def questions(game: "Game") -> list[str]:
+    """What random games suggest that the designer has left unsaid. The figures follow the game as it is written."""
+    states = list(trial_ends(game)) if game.players > 1 else []
+    ends, asked = [end_of(game, state) for state in states], [_backward_standing(game, states)]
+    if states and not is_judged_by_score(game):
+        decided = _decided(game, ends)
+        asked += [_wrong_way(game, decided) if decided.total() >= _FEWEST_GAMES else ""]
+        asked += [_unexplained_sharing(game, ends), _scores_without_winners(game, ends)]
+    return list(filter(None, asked))
 
 
 def contradiction(game: "Game", ends: Callable[[], Iterable[End]] | None = None) -> str:

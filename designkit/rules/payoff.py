@@ -176,6 +176,10 @@ def trial_ends(game: "Game") -> Iterator[State]:
     return (state for _, state in zip(range(_TRIAL_DECISIONS), positions, strict=False) if state.outcome is not None)
 
 
+def has_changing_teams(game: "Game") -> bool:
+    return len({frozenset(teams_in(game, state) or ()) for state in trial_ends(game)}) > 1
+
+
 def seems_a_coop(game: "Game") -> bool:
     """Whether random games finish, and none sets one seat above another."""
     is_seen = game.players == 1

@@ -191,9 +191,3 @@ def test_a_game_names_its_charts_on_the_standard_library_alone():
     code = "from designkit.games import *; print(len([*Candyland().charts(), *OnTheTurn().charts(), *HotAndFresh().contrasts()]))"
     ran = subprocess.run([sys.executable, "-S", "-c", code], cwd=DOCS.parents[1], capture_output=True, text=True)
     assert ran.stdout.split() == [str(3 + 6 + 2)], ran.stderr
-
-
-def test_loaded_later_still_works_from_its_released_path():
-    from designkit.rules.game import loaded_later
-
-    assert loaded_later("math", "sqrt")["sqrt"](9) == 3

@@ -310,3 +310,45 @@ def test_a_bad_declaration_is_named(body, message, bot):
 
 def test_check_names_a_bad_team():
     assert "no seat 4" in dk.check(type("Bad", (games.Pairs,), {"teams": lambda *_: [[1, 2], [3, 4]]})(), 2).verdict
+
+
+def test_a_comparison_whose_winners_are_withheld_does_not_say_that_nothing_changed():
+    class Sides(games.Sides):
+        bonus = dk.rule(0)
+
+    verdict = dk.compare(Sides(), Sides(bonus=1), 30, "random", **QUIET).verdict
+    assert "def teams" in verdict.splitlines()[0] and "just as before" not in verdict
+
+
+class Unsaid(games.Traitor):
+    teams = dk.Game.teams
+
+
+class NoWinners(games.OnePickEach):
+    def result(self, state, dealer):
+        return dk.Outcome("counted", scores=state.good)
+
+
+class Backwards(games.Highest):
+    def standing(self, state):
+        return [-score for score in state.outcome.scores] if state.outcome else [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("game", "question"),
+    [(Unsaid(), "If they win as a team"), (NoWinners(), "scores and no winners"), (Backwards(), "lowest standing()")],
+    ids=str,
+)
+def test_what_seems_left_unsaid_is_asked_about(game, question):
+    results = dk.odds(dk.Playthrough(game, 1), 10, "random", **QUIET), dk.exact(game), dk.check(game, 2)
+    assert all(question in result.verdict for result in results) and question not in dk.exact(games.Traitor()).verdict
+
+
+def test_a_run_from_before_hidden_roles_were_declared_gives_no_wins(tmp_path):
+    runs = dk.load(dk.simulate(Unsaid(), 30, **QUIET).save(tmp_path / "run.parquet"), games.Traitor)
+    assert "Play it again" in runs.verdict and "Seat 1 wins" not in runs.metrics
+
+
+def test_teams_that_are_numbered_from_one_are_blamed_and_not_chance():
+    with pytest.raises(dk.SimulationError, match=r"(?s)\AGame 0 of Bad\(\) failed at .* no seat 4"):
+        dk.simulate(type("Bad", (games.Pairs,), {"teams": lambda *_: [[1, 3], [2, 4]]})(), 2, **QUIET)

@@ -86,5 +86,5 @@ def test_slips_are_named():
     assert game.but({"wares.Egg.cost": 1}) == game.but(**{"wares.Egg.cost": 1}) != game
     with pytest.raises(dk.RuleError, match='rows called "A"'):
         HotAndFresh(**{"orders.A.tips": 1})
-    with pytest.warns(UserWarning, match="judged by wins"):
+    with pytest.raises(dk.BrokenGameError, match="Did you mean judged_by"):
         type("Slip", (Fete,), {"judge_by": "score"})

@@ -151,7 +151,7 @@ def test_kuhn_poker_is_worth_minus_an_eighteenth_to_the_first_player(bluff):
             return state.outcome.scores[0]
         total, bold = 0, stakes[history][("Jack", "Queen", "King").index(state.cards[state.seat])]
         for move in game.moves(state):
-            game.play(after := state.copy(), move, dk.bots.scratch_dealer(Random(1)))
+            game.play(after := state.copy(), move, dk.bots.simple.scratch_dealer(Random(1)))
             total += (bold if move in ("bet", "call") else 1 - bold) * value(after, (*history, move))
         return total
 

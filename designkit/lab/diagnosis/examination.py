@@ -27,6 +27,7 @@ from designkit.lab.diagnosis.remedies import Remedies
 from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import other_values, shown
+from designkit.lab.withheld import ask_questions
 from designkit.play.batch import joined, listed_field
 from designkit.play.observers import Probe, Watcher, tally_field
 from designkit.rules.cell_rules import tables_of
@@ -132,6 +133,7 @@ class Examination:
         ]
         stages += [(self._moves, 2), (self._rungs, 1.5), (self._recipe, 1.5), (self._as_written, 0.5)]
         stages += [(self._search_survey, 1), (self._top_up, 2), (self._remedies, 6), (self._top_up, 0.5)]
+        ask_questions(self.session, self.game)
         for at, (stage, weight) in enumerate(stages):
             yield from self._stage(stage, weight / sum(later for _, later in stages[at:]))
             if stage == self._survey and self.evidence().chance.contradiction:

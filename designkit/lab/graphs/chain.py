@@ -21,7 +21,7 @@ from designkit.lab.result import Charts, Result
 from designkit.lab.withheld import Withheld
 from designkit.results.figures import figure
 from designkit.results.findings import Caption, Finding, findings_of
-from designkit.rules.contradictions import contradiction
+from designkit.rules.contradictions import contradiction, questions
 from designkit.rules.game import Game
 from designkit.rules.payoff import (
     End,
@@ -326,4 +326,5 @@ def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 40_000) -
             "The rules or a bot used Python's own `random`, which exact() cannot follow. Use the dealer and rng."
         )
     line = isinstance(result, Exact) and contradiction(game, lambda: (end for end, _ in result._ends))
+    result.questions = tuple(questions(game))
     return Withheld(line) if line else result
