@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import signal
+import sys
 
 import pytest
 from hypothesis import settings
@@ -96,3 +97,16 @@ def a_bot_cache_of_its_own(tmp_path_factory, monkeypatch, request):
     monkeypatch.setenv(
         "DESIGNKIT_CACHE", str(tmp_path_factory.getbasetemp() / f"cache-{abs(hash(request.node.nodeid))}")
     )
+
+
+@pytest.fixture(autouse=True)
+def no_work_left_running(monkeypatch, request):
+    """A widget that a test leaves open would play on beside every later test.
+
+    Two tests already run at once, so only those that are about workers, or that ask for some, start any.
+    """
+    if request.path.parent.name != "engine" and "browser" not in request.fixturenames:
+        monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    yield
+    if widgets := sys.modules.get("ipywidgets"):
+        widgets.Widget.close_all()
