@@ -56,17 +56,17 @@ class Verdict:
         """What the study itself found, the answer first."""
         raise NotImplementedError
 
-    def said(self) -> list[Finding]:
+    def all_findings(self) -> list[Finding]:
         """All the findings of its verdict."""
         return findings_of(*self.found(), cautions=(Finding(text, "question") for text in self.questions))
 
     @property
     def verdict(self) -> str:
         """One finding a line."""
-        return "\n".join(map(str, self.said()))
+        return "\n".join(map(str, self.all_findings()))
 
     def verdict_html(self) -> str:
-        answer, *rest = self.said()
+        answer, *rest = self.all_findings()
         lines = [f'<p style="margin:.4em 0;font-size:1.15em;font-weight:600">{escape(str(answer))}</p>']
         for each in rest:
             bar = f"padding:2px 10px;border-left:4px solid {SEVERITIES[each.severity]}" if each.severity else ""

@@ -23,7 +23,7 @@ def frame_of(result: Result, drawn: Iterable[str], is_live: bool = False, can_ch
     phases = [name for name in charts if name.endswith((BEFORE, DIFFERENCE)) and name.rpartition(" ")[0] in charts]
     names = [name for name in charts if all(charts[name] is not charts[phase] for phase in phases)]
     return {
-        "verdict": verdict_frame(result.said(), is_live, can_change),
+        "verdict": verdict_frame(result.all_findings(), is_live, can_change),
         "charts": [[name, capital(spoken(name))] for name in names],
         "phases": phases,
         "minor": minor_charts(names, getattr(result, "metrics", ())),
@@ -120,7 +120,7 @@ class ResultView(Panel):
             self._show_game(play, f"This is game {game} of {play.game}. Drag the timeline to go through it.")
 
     def on_use(self, line: int) -> None:
-        if self._use and self._in_view is not None and (change := self._in_view.said()[line].change):
+        if self._use and self._in_view is not None and (change := self._in_view.all_findings()[line].change):
             self._use(change)
 
     def on_failure(self) -> None:
