@@ -11,6 +11,7 @@ from playwright.sync_api import Browser, expect
 sys.path.insert(0, str(ROOT / "tests"))
 from jupyter_lab import Lab, chromium, offline_page, open_tab, write_notebook  # noqa: E402
 
+BENCH = "import designkit as dk\nfrom designkit.games import Fridge\ndk.Workbench(Fridge(), games=20)"
 CELL = """
 import designkit as dk
 from designkit.games import HotAndFresh
@@ -34,7 +35,8 @@ def install_and_use(source: str, folder: Path, browser: Browser) -> None:
         assert {path.name for path in lab.folder.glob("*.ipynb")} == {
             path.name for path in ROOT.glob("notebooks/*.ipynb")
         }
-        with lab.notebook(name="tour.ipynb") as page:
+        with lab.notebook(BENCH) as page:
+            open_tab(page, "Table")
             page.locator(".dk-moves button").first.click()
             expect(page.locator(".dk-prompt")).to_contain_text("Bite")
             open_tab(page, "Charts")

@@ -111,4 +111,4 @@ def account_of(notebook: Any) -> str:
         ],
     }
     left = [f"{part}cell{'s' * (len(numbers) > 1)} {listed(numbers)}" for part, numbers in parts.items() if numbers]
-    return f"It holds {counted(len(kept), 'cell')}, with their code." + f" Left out: {'; '.join(left)}." * bool(left)
+    return f"It holds {counted(len(kept), 'cell')}, code included." + f" Left out: {'; '.join(left)}." * bool(left)
