@@ -86,7 +86,7 @@ class Study(Generic[R]):
     def __iter__(self) -> Any:
         session, latest = self.session, None
         for done, latest in session.run(self._stream, self._game):
-            yield done, functools.partial(self._with_questions, latest)
+            yield done, functools.partial(self._with_questions, latest) if session.questions else latest
         session.is_finished = not session.is_stopped
         if latest is None and session.is_finished:
             yield 1.0, out_of_time
