@@ -15,17 +15,18 @@ from designkit.base.cautions import gathered_cautions
 from designkit.base.errors import DesignkitError
 from designkit.base.folders import as_file_name, without_folders
 from designkit.base.words import counted, listed
-from designkit.draw.decks import decks_of
+from designkit.draw.decks import Deck, decks_of
 from designkit.draw.photos import from_sheets, is_a_picture
 from designkit.draw.position import picture_of
 from designkit.play.code_words import words_in_code
 from designkit.play.codec import Decoder, encode
 from designkit.rules.cell_rules import tables_of
-from designkit.rules.chance import BITS, stream
+from designkit.rules.chance import BITS
 from designkit.rules.dealer import ScriptedDealer
 from designkit.rules.game import Game, overrides
 from designkit.rules.naming import change_in, changes_in, usual_table
 from designkit.rules.referee import legal_moves
+from designkit.rules.sampling import sample_dealer
 from designkit.rules.state import State
 from designkit.sheets.components import Components, folded
 
@@ -99,7 +100,7 @@ def _unnamed(data: Any, columns: frozenset[str]) -> Any:
 
 def _course(game: Game, seed: int, ignored: frozenset[str]) -> Any:
     """All that can be seen of one game of random play, its failure included."""
-    dealer, seen = ScriptedDealer(stream(b"sample", 0, seed)), list[Any]()
+    dealer, seen = ScriptedDealer(sample_dealer(seed).numbers), list[Any]()
     try:
         state = game.setup(dealer)
         for step in range(_STEPS + 1):
@@ -120,16 +121,20 @@ def _course(game: Game, seed: int, ignored: frozenset[str]) -> Any:
         return type(error)
 
 
-def _count_column(game: Game, name: str) -> str:
-    return next((deck.columns["count"] for deck in decks_of(game) if deck.rule == name), "")
+def _deck_of(game: Game, name: str) -> Deck | None:
+    return next((deck for deck in decks_of(game) if deck.rule == name), None)
+
+
+def _count_column(deck: Deck | None) -> str:
+    return deck.columns["count"] if deck else ""
 
 
 def _candidates(game: Game, name: str, words: set[str]) -> list[Withheld]:
     """The columns that no card shows and no code names, and the rows of which there are no copies."""
-    table, deck = game.table(name), next((deck for deck in decks_of(game) if deck.rule == name), None)
+    table, deck = game.table(name), _deck_of(game, name)
     shown = {table.name_column, *(deck.shown_columns if deck else ())}
     unseen = [column for column in table.header if column not in shown and folded(column) not in words]
-    count = _count_column(game, name)
+    count = _count_column(deck)
     spare = {at: row for at, row in enumerate(table) if count and row[count] == 0 and row.text(count)}
     texts = " ".join(
         folded(cell)
@@ -283,7 +288,7 @@ def rejoined(rows: Any, usual: Game | None, name: str) -> Any:
     from_sheets.update(cell for row in table.cells for cell in row if isinstance(cell, str) and is_a_picture(cell))
     if rows in (outgoing_rows(usual, name), cut(table, kept).as_written(), table.as_data(), table.as_written()):
         return table
-    title, count = table.name_column, _count_column(usual, name)
+    title, count = table.name_column, _count_column(_deck_of(usual, name))
     own: dict[str, list[tuple[int, dict[str, Any], dict[str, Any]]]] = {}
     every = cut(table, kept._replace(rows=frozenset())).as_written()
     for number, whole, sent in zip(table.row_numbers, table.as_written(), every, strict=True):
