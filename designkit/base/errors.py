@@ -43,6 +43,10 @@ class FileError(DesignkitError, ValueError):
     """A file or component table that cannot be read or written."""
 
 
+class MissingRowError(DesignkitError, LookupError):
+    """A name that no row of a component table has."""
+
+
 class NotebookError(DesignkitError, RuntimeError):
     """A notebook that cannot be shared, because one of its cells fails."""
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from designkit.base.errors import BrokenGameError, suggest
 
 NO_DEFAULT: Any = ...
-LOOKS = ("cards", "pile", "market", "dice", "track", "grid", "hexes", "words", "nothing")
+LOOKS = ("cards", "pile", "market", "dice", "track", "grid", "hexes", "map", "words", "nothing")
 """How the default board may be told to draw a field."""
 
 
@@ -20,30 +20,44 @@ class Declaration:
     ordered: bool | None = None
     reveal: bool | None = None
     looks: str | None = None
+    of: str | None = None
+    ends: tuple[str, ...] | None = None
+    seen_by: str = "owner"
 
     def __post_init__(self) -> None:
+        call = f"dk.{self.kind}()"
         if self.looks is not None and self.looks not in LOOKS:
             raise BrokenGameError(f"A field cannot look like {self.looks!r}. {suggest(self.looks, LOOKS)}")
+        if self.of is not None and not (isinstance(self.of, str) and self.of):
+            raise BrokenGameError(
+                f'In {call}, of= is the name of a kind of piece, as in of="cards": not {self.of!r:.40}.'
+            )
+        if self.dealt_from is not None and self.among is not None:
+            raise BrokenGameError(f"{call} takes dealt_from= or among=, not both.")
+        if self.among == ():
+            raise BrokenGameError(f"dk.{self.kind}(among=...) needs at least one value.")
+        if self.seen_by not in ("owner", "others"):
+            raise BrokenGameError(f'In {call}, seen_by= is "owner" or "others", not {self.seen_by!r:.40}.')
+        is_a_map = self.looks == "map"
+        if is_a_map != (self.ends is not None) or (is_a_map and (not self.of or len(self.ends or ()) != 2)):
+            raise BrokenGameError(
+                "A map names its table of routes, and the two columns that hold their ends: "
+                'dk.shown("map", of="routes", ends=("a", "b")).'
+            )
 
     @property
     def is_secret(self) -> bool:
-        return self.kind != "per_seat"
+        return self.kind not in ("per_seat", "shown")
+
+    def shows(self, owner: Any, viewer: int) -> bool:
+        """Whether a seat's entry in this field is in sight of a viewer. One with no seat could tell any player."""
+        if self.seen_by == "others":
+            return viewer >= 0 and owner != viewer
+        return not self.is_secret or owner == viewer
 
 
-def _secret(
-    kind: Any,
-    default: Any,
-    dealt_from: str | None,
-    among: Iterable[Any] | None,
-    looks: str | None,
-    ordered: bool | None = None,
-) -> Any:
-    if dealt_from is not None and among is not None:
-        raise BrokenGameError(f"dk.{kind}() takes dealt_from= or among=, not both.")
-    values = None if among is None else tuple(sorted(among, key=repr) if isinstance(among, set) else among)
-    if values == ():
-        raise BrokenGameError(f"dk.{kind}(among=...) needs at least one value.")
-    return Declaration(kind, default, dealt_from, values, ordered, looks=looks)
+def _values(among: Iterable[Any] | None) -> tuple[Any, ...] | None:
+    return None if among is None else tuple(sorted(among, key=repr) if isinstance(among, set) else among)
 
 
 def hidden(
@@ -53,14 +67,15 @@ def hidden(
     among: Iterable[Any] | None = None,
     ordered: bool | None = None,
     looks: str | None = None,
+    of: str | None = None,
 ) -> Any:
     """Nobody sees what is in this field, and all see its size: a deck, several piles, a card set aside, a code.
 
     `dealt_from` names the hidden pile that it came out of; `among` lists what it, or each thing in it, can be.
     `ordered` says whether the order of a pile matters. By default it does, unless the rules draw from it at random.
-    `default` and `looks` are as for `shown`.
+    `default`, `looks` and `of` are as for `shown`.
     """
-    return _secret("hidden", default, dealt_from, among, looks, ordered)
+    return Declaration("hidden", default, dealt_from, _values(among), ordered, looks=looks, of=of)
 
 
 def private(
@@ -69,26 +84,33 @@ def private(
     dealt_from: str | None = None,
     among: Iterable[Any] | None = None,
     looks: str | None = None,
+    of: str | None = None,
+    seen_by: Literal["owner", "others"] = "owner",
 ) -> Any:
     """One entry a seat, as a list or a dict by seat. Each sees its own, and the size of the others'.
 
     `dealt_from` names the secret field that they came out of: a deck, a deck a seat, or the hands; `among` lists what
-    an entry, or each thing in it, can be, as for dice. `default` and `looks` are as for `shown`.
+    an entry, or each thing in it, can be, as for dice. With `seen_by="others"` a seat sees every entry but its own.
+    `default`, `looks` and `of` are as for `shown`.
     """
-    return _secret("private", default, dealt_from, among, looks)
+    return Declaration("private", default, dealt_from, _values(among), looks=looks, of=of, seen_by=seen_by)
 
 
-def per_seat(*, default: Any = NO_DEFAULT, looks: str | None = None) -> Any:
-    """One entry a seat, as a list or a dict by seat, open to all. `default` and `looks` are as for `shown`."""
-    return Declaration("per_seat", default, looks=looks)
+def per_seat(*, default: Any = NO_DEFAULT, looks: str | None = None, of: str | None = None) -> Any:
+    """One entry a seat, as a list or a dict by seat, open to all. `default`, `looks` and `of` are as for `shown`."""
+    return Declaration("per_seat", default, looks=looks, of=of)
 
 
-def shown(looks: str, *, default: Any = NO_DEFAULT) -> Any:
-    """A field that is open to all, with a hint for the default board. `default` is its value if `setup` gives none.
+def shown(
+    looks: str | None = None, *, default: Any = NO_DEFAULT, of: str | None = None, ends: Iterable[str] | None = None
+) -> Any:
+    """A field that is open to all. `default` is its value if `setup` gives none.
 
-    `looks` is "cards", "pile", "market", "dice", "track", "grid", "hexes", "words" or "nothing".
+    `looks` tells the default board how to draw it: "cards", "pile", "market", "dice", "track", "grid", "hexes", "map",
+    "words" or "nothing". `of` names the kind of piece that it holds, which is the name of their table if they have one.
+    A map is a dict from route to seat, and `ends` are the two columns of its table that say where a route runs.
     """
-    return Declaration("shown", default, looks=looks)
+    return Declaration("shown", default, looks=looks, of=of, ends=None if ends is None else tuple(ends))
 
 
 def sealed(*, reveal: bool | None = None) -> Any:

@@ -2,10 +2,11 @@
 
 import contextlib
 from collections import Counter, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from designkit.base.errors import BrokenGameError
+from designkit.base.words import plain
 from designkit.rules.chance import stream
 from designkit.rules.dealer import SeededDealer
 from designkit.rules.declarations import source_of
@@ -25,11 +26,14 @@ Unseen = set[tuple[str, Any]]
 
 @dataclass(frozen=True)
 class Hidden:
-    """Stands for what a seat may not see. `size` is None for a single thing."""
+    """Stands for what a seat may not see. `size` is None for a single thing. `known` are things sure to be among them."""
 
     size: int | None = None
+    known: tuple[Any, ...] = field(default=(), repr=False)
 
     def __str__(self) -> str:
+        if self.known and self.size:
+            return f"{', '.join(map(plain, self.known))} and {self.size - len(self.known)} hidden"
         return "hidden" if self.size is None else f"{self.size} hidden" if self.size else "empty"
 
 
@@ -111,7 +115,7 @@ def declared_unseen(state: State, seat: int) -> Unseen:
         if each.kind == "hidden":
             parts = (parts_of(value) or []) if is_piles(value) else [(None, value)]
         else:
-            parts = [(key, part) for key, part in entries(state, name) if key != seat and each.is_secret]
+            parts = [(key, part) for key, part in entries(state, name) if not each.shows(key, seat)]
         # That a place is empty is there for all to see, unless None is one of the things that it can hold.
         shows_none = each.kind != "sealed" and None not in (each.among or ())
         unseen |= {(name, key) for key, part in parts if part is not None or not shows_none}

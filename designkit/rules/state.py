@@ -94,14 +94,14 @@ def _declare(cls: Any) -> None:
     """Takes the declarations off the fields, and leaves their defaults."""
     declared: dict[str, Declaration] = {}
     for base in reversed(cls.__mro__[1:]):
-        declared |= base.__dict__.get("_declared", {})
+        declared |= base.__dict__.get("_fields", {})
     for name, value in list(cls.__dict__.items()):
         if isinstance(value, Declaration):
             if name not in inspect.get_annotations(cls):
                 raise BrokenGameError(f"{cls.__name__}.{name} needs a type, as in {name}: list = dk.{value.kind}().")
             declared[name] = value
             delattr(cls, name) if value.default is NO_DEFAULT else setattr(cls, name, value.default)
-    cls._looks = getattr(cls, "_looks", {}) | {name: each.looks for name, each in declared.items() if each.looks}
+    cls._fields, cls._looks = declared, {name: each.looks for name, each in declared.items() if each.looks}
     declared = {name: each for name, each in declared.items() if each.kind != "shown"}
     check_declarations(cls.__name__, declared)
     cls._declared, cls._keeps_secrets = declared, any(each.is_secret for each in declared.values())
@@ -123,7 +123,9 @@ def _as_dataclass(cls: type) -> None:
 @dataclass_transform(kw_only_default=True)
 class _Fields:
     # Under names that no designer's field has.
+    _fields: ClassVar[dict[str, Declaration]]
     _declared: ClassVar[dict[str, Declaration]]
+    """Those of `_fields` that say who has them, or who sees them."""
     _looks: ClassVar[dict[str, str]] = {}
     _keeps_secrets: ClassVar[bool]
     _sealed_field: ClassVar[str | None]

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from hashlib import sha256
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from designkit.base.cautions import caution, gathered_cautions
-from designkit.base.errors import DesignkitError, FileError, SettingError, suggest
+from designkit.base.errors import DesignkitError, FileError, MissingRowError, SettingError, suggest
 from designkit.base.files import PathLike, read_bytes
 from designkit.base.words import counted, listed
 from designkit.sheets.cells import Cell, Grid, cell_of, folded
@@ -113,6 +114,37 @@ class Components:
             row = Row(zip(self.header, cells, strict=True))
             row.place, row.texts = f"{self.source}, row {number}", texts
             yield row
+
+    @cached_property
+    def _by_name(self) -> dict[Any, Row]:
+        """Namesakes are here only under the names that tell them apart."""
+        rows, column = list(self), self.name_column if self.cells else ""
+        namesakes = Counter(row[column] for row in rows)
+        own = {row[column]: row for row in rows if namesakes[row[column]] == 1}
+        return dict(zip(self.names if rows else (), rows, strict=True)) | own
+
+    def __getitem__(self, name: Any) -> Row:
+        """The row of that name, as in `cards["Spark"]["cost"]`. Changing it does not change the table."""
+        try:
+            found = self._by_name[name]
+        except (KeyError, TypeError):
+            raise MissingRowError(self._not_found(name)) from None
+        row = Row(found)
+        row.place, row.texts = found.place, found.texts
+        return row
+
+    def _not_found(self, name: Any) -> str:
+        if not isinstance(name, str):
+            return (
+                f"A row of {self.source} is found by its name, not by {name!r:.40}. For rows in order, use list(table)."
+            )
+        if twins := [each for each in self._by_name if str(each).startswith(f"{name} (row ")]:
+            return f'Several rows of {self.source} are called "{name}". Rename one, or ask for {listed(map(repr, twins), "or")}.'
+        return f'No row of {self.source} is called "{name}". {suggest(name, self._by_name)}'
+
+    def __contains__(self, name: Any) -> bool:
+        """Of a row's name, or of a row."""
+        return name in list(self) if isinstance(name, dict) else name in self._by_name
 
     def __len__(self) -> int:
         return len(self.cells)

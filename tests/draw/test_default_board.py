@@ -70,7 +70,7 @@ values = st.recursive(
 )
 
 
-@given(st.lists(values, min_size=8, max_size=8), st.sampled_from(dk.rules.declarations.LOOKS))
+@given(st.lists(values, min_size=8, max_size=8), st.sampled_from(sorted(set(dk.rules.declarations.LOOKS) - {"map"})))
 def test_any_state_has_a_picture_whatever_its_fields_are_called(drawn, hint):
     class AnyState(dk.State):
         dice: object
