@@ -28,9 +28,11 @@ from designkit.play.playthrough import Playthrough
 from designkit.rules import grids, piles, tracks
 from designkit.rules.dealer import Dealer, Event
 from designkit.rules.declarations import hidden, per_seat, private, sealed, shown
+from designkit.rules.flow import Phase, PhasedGame, PhasedState
 from designkit.rules.game import Bot, Game, View
+from designkit.rules.knowledge import reveal
 from designkit.rules.rule import rule
-from designkit.rules.secret_moves import seal
+from designkit.rules.sealing import seal
 from designkit.rules.secrets import Hidden, seen_by
 from designkit.rules.state import Outcome, State
 from designkit.sheets.components import Column, Schema
@@ -86,6 +88,9 @@ __all__ = [
     "NoMovesError",
     "NotebookError",
     "Outcome",
+    "Phase",
+    "PhasedGame",
+    "PhasedState",
     "Playthrough",
     "PositionError",
     "RuleError",
@@ -122,6 +127,7 @@ __all__ = [
     "print_and_play",
     "private",
     "probability",
+    "reveal",
     "rule",
     "save",
     "say",

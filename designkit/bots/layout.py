@@ -12,6 +12,7 @@ from designkit.rules.parts import parts_of
 from designkit.rules.redeal import plan_for
 from designkit.rules.sampling import sample_positions
 from designkit.rules.secrets import is_counts, is_piles, seat_fields
+from designkit.rules.state import fields_in
 
 _GAMES, _STEPS, _MOST_SQUARES = 3, 80, 400
 
@@ -22,7 +23,7 @@ class Field(NamedTuple):
     is_board: bool
     """It always has the same places, so which place a thing is in matters."""
     secrecy: str
-    """ "open"; "hidden" from all; or "private" to each seat."""
+    """ "open"; "hidden" from all; "private" to each seat; or "outward", for all but that seat."""
     pool: str | None
     """The field whose contents, with the unseen parts of this one, can be worked out by counting; if any."""
     is_own_pile: bool
@@ -56,7 +57,7 @@ def layout_of(game: Game) -> Layout:
     for at, state in enumerate(sample_positions(game, _GAMES, _STEPS)):
         if not at:
             first, seated = state.copy(), seat_fields(game, state)
-        for name, value in vars(state).items():
+        for name, value in fields_in(state).items():
             parts = [part for _, part in parts_of(value) or ()] if name in seated else [value]
             shapes[name].update(map(_shape, parts))
             if (each := state._declared.get(name)) and each.kind in ("hidden", "private"):
@@ -68,6 +69,7 @@ def layout_of(game: Game) -> Layout:
     for name in [name for name in shapes if name not in ("seat", "turn", "outcome")]:
         each = declared.get(name)
         secrecy = "open" if each is None or not each.is_secret else "hidden" if each.kind == "hidden" else "private"
+        secrecy = "outward" if each and each.seen_by == "others" else secrecy
         pool = None
         if each and each.is_secret and each.kind != "sealed":
             source = source_of(declared, name) or name
@@ -75,7 +77,7 @@ def layout_of(game: Game) -> Layout:
         value = getattr(first, name, ())
         by_seat = name in seated or (secrecy == "hidden" and is_piles(value) and len(value) == game.players)
         is_board = secrecy == "open" and len(shapes[name]) == 1 and None not in shapes[name]
-        is_known = secrecy != "hidden" or pool is not None
+        is_known = secrecy != "outward" and (secrecy != "hidden" or pool is not None)
         is_own_pile = by_seat and is_known and is_piles(value) and len(value) == game.players
         fields.append(Field(name, by_seat, is_board, secrecy, pool, is_own_pile))
     return Layout(

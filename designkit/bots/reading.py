@@ -238,7 +238,7 @@ class Reader:
                 parts = value.items() if isinstance(value, dict) else enumerate(value)
             for holder, part in parts:
                 place, pool = (own, own_pool) if holder == seat else (rival, rival_pool)
-                if field.secrecy == "open" or (holder == seat and field.secrecy == "private"):
+                if field.secrecy in ("open", "private" if holder == seat else "outward"):
                     if bag := place.read(part, codes):
                         bags.append((place, bag))
                 else:

@@ -18,7 +18,7 @@ from designkit.bots.playouts import LOSS, WIN, Numbers, Player, Playouts, Worth
 from designkit.rules.dealer import Dealer, pick_with
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.referee import legal_moves
-from designkit.rules.secret_moves import pick_again, picks_in, sealed_field
+from designkit.rules.sealing import pick_again, picks_in, sealed_field
 from designkit.rules.state import State, frozen
 
 _CURIOSITY = 0.7

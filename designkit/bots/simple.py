@@ -10,7 +10,7 @@ from designkit.rules.dealer import Dealer, SeededDealer
 from designkit.rules.game import Game, Move
 from designkit.rules.payoff import is_paid_in_points
 from designkit.rules.referee import legal_moves
-from designkit.rules.secret_moves import picks_in, sealed_field
+from designkit.rules.sealing import picks_in, sealed_field
 from designkit.rules.state import State
 
 _DECISIVE = 1e9

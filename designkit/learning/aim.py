@@ -14,7 +14,7 @@ from designkit.rules.payoff import (
     score_sign,
     sides_of,
 )
-from designkit.rules.secret_moves import sealed_field
+from designkit.rules.sealing import sealed_field
 from designkit.rules.state import UNFINISHED, State
 
 _TRIALS, _BLUFFING_GAME = 16, 12

@@ -30,7 +30,7 @@ from designkit.rules.referee import (
     opening,
     require_game,
 )
-from designkit.rules.secret_moves import picks_in, revealed
+from designkit.rules.sealing import picks_in, revealed
 from designkit.rules.state import UNFINISHED, Outcome, State, frozen
 
 HUMAN = "human"

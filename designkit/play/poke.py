@@ -12,10 +12,11 @@ from designkit.draw.position import picture_of
 from designkit.rules.chance import stream
 from designkit.rules.dealer import SeededDealer
 from designkit.rules.game import Game
+from designkit.rules.memory import keep_only
 from designkit.rules.naming import change_in
 from designkit.rules.referee import check_outcome, legal_moves, opening
 from designkit.rules.secrets import seat_fields
-from designkit.rules.state import State, copied
+from designkit.rules.state import State, copied, fields_in
 
 _NAMES = {int: "a whole number", float: "a number", str: "text", bool: "True or False", type(None): "None"}
 
@@ -29,11 +30,12 @@ def field_types(state: Any) -> dict[str, Any]:
 
 def poked(game: Game, state: State, changes: Mapping[str, Any]) -> State:
     if not changes:
-        raise PositionError(f"Say what to poke, as poke(field=value). The fields are {listed(vars(state))}.")
-    result = state.copy()
+        raise PositionError(f"Say what to poke, as poke(field=value). The fields are {listed(fields_in(state))}.")
+    result, fields = state.copy(), fields_in(state)
+    keep_only(result, lambda memory: memory.field not in changes)
     for name, value in changes.items():
-        if name not in vars(state):
-            raise PositionError(f'The position has no field "{name}". {suggest(name, vars(state))}')
+        if name not in fields:
+            raise PositionError(f'The position has no field "{name}". {suggest(name, fields)}')
         setattr(result, name, copied(value))
     # Games are often looser than their annotations; only a field that kept to its type is held to it.
     hints = field_types(state)
@@ -86,7 +88,11 @@ def check_position(game: Game, state: State, earlier: Game | None = None) -> Non
     lead = "This position does not fit the new rules. " if earlier else ""
     if earlier and earlier.players != game.players:
         raise PositionError(f"{lead}It has {earlier.players} seats, and they have {game.players}. Start a new game.")
-    if earlier and type(earlier) is not type(game) and (lacking := vars(_sample(game)).keys() - vars(state).keys()):
+    if (
+        earlier
+        and type(earlier) is not type(game)
+        and (lacking := fields_in(_sample(game)).keys() - vars(state).keys())
+    ):
         raise PositionError(f"{lead}It has no {listed(sorted(lacking))}. Start a new game.")
     if state.seat not in range(game.players):
         raise PositionError(f"seat must be from 0 to {game.players - 1}, not {state.seat!r}.")

@@ -1,6 +1,7 @@
 """All chance, and all news of what happened, goes through the dealer."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from designkit.base.errors import DrawError, suggest
@@ -162,6 +163,28 @@ class ScriptedDealer(Dealer):
 
     def announce(self, kind: str, /, seat: int | None = None, **details: Any) -> None:
         self.events.append(Event(kind, seat, details))
+
+
+class AvoidingDealer(SeededDealer):
+    """For trying a move out. It gives the values of `script` again, but draws no card that `avoids` if it can help it."""
+
+    def __init__(self, numbers: Callable[[], int], avoids: Callable[[Any], bool], script: Iterable[Any] = ()) -> None:
+        super().__init__(numbers)
+        self.avoids, self.script = avoids, iter(script)
+        self.given: list[Any] = []
+
+    roll, draw = Dealer.roll, Dealer.draw
+
+    def pick(self, verb: str, options: Sequence[Any], weights: Sequence[float] | None = None) -> int:
+        index = super().pick(verb, options, weights)
+        possible = (at for at in range(len(options)) if weights is None or weights[at] > 0)
+        for wanted in islice(self.script, 1):
+            index = next((at for at in possible if options[at] == wanted), index)
+        if verb == "drew" and self.avoids(options[index]):
+            others = (at for at, each in enumerate(options) if (not weights or weights[at]) and not self.avoids(each))
+            index = next(others, index)
+        self.given.append(options[index])
+        return index
 
 
 def pick_with(number: int, options: int, weights: Sequence[float] | None) -> int:

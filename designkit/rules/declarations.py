@@ -51,6 +51,8 @@ class Declaration:
 
     def shows(self, owner: Any, viewer: int) -> bool:
         """Whether a seat's entry in this field is in sight of a viewer. One with no seat could tell any player."""
+        if self.kind == "hidden":
+            return False
         if self.seen_by == "others":
             return viewer >= 0 and owner != viewer
         return not self.is_secret or owner == viewer

@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from random import Random
+from types import MethodType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from designkit.base.errors import BrokenGameError, PositionError, RuleError, suggest
@@ -12,6 +13,7 @@ from designkit.base.words import capital, plain, seat_name, spoken
 from designkit.rules.cell_rules import is_cell, tables_with
 from designkit.rules.contradictions import scores_contradiction
 from designkit.rules.dealer import Dealer, Event
+from designkit.rules.knowledge import play_and_remember
 from designkit.rules.naming import changes_in, code_of
 from designkit.rules.payoff import End, each_alone, payoff_of, seems_a_coop, sign_of, teams_in
 from designkit.rules.redeal import Plan, plan_for
@@ -105,6 +107,11 @@ class Game(Generic[S]):
     _story_events: ClassVar[tuple[str, ...]] = ()
     """Further kinds that it keeps for `runs.stories()`, which then also marks where each turn begins."""
 
+    makes: ClassVar[Sequence[Any]] = ()
+    """Pieces, or whole kinds, that come into being in play. `check` lets their number grow."""
+    destroys: ClassVar[Sequence[Any]] = ()
+    """Pieces, or whole kinds, that leave the game altogether. `check` lets their number fall."""
+
     charted_games: ClassVar[int] = 1000
     """Of how many games it keeps them, which bounds its memory."""
 
@@ -155,7 +162,12 @@ class Game(Generic[S]):
         for name, declaration in self.rules.items():
             value = declaration.accept(f"{title}'s {name}", values.get(name, declaration.default))
             object.__setattr__(self, name, value)
+        self._watch_play()
         self.check_rules()
+
+    def _watch_play(self) -> None:
+        """What seats remember must follow every move, whoever calls `play`."""
+        object.__setattr__(self, "play", MethodType(play_and_remember, self))
 
     # The three methods that make a game.
 
@@ -257,8 +269,7 @@ class Game(Generic[S]):
     def redeal(self, state: S, seat: int, dealer: Dealer) -> None:
         """Deals again, in place, whatever `seat` cannot see. By default that follows from the state's declarations."""
         if state._keeps_secrets:
-            for step in (self._redeal_plans.get(type(state)) or plan_for(self, state)).steps:
-                step(state, seat, dealer)
+            (self._redeal_plans.get(type(state)) or plan_for(self, state)).deal_again(state, seat, dealer)
 
     def position_key(self, state: S) -> Hashable:
         """What makes two positions one node of a move graph: by default, every field but the turn."""
@@ -346,11 +357,12 @@ class Game(Generic[S]):
         cached = {
             name for base in type(self).__mro__ for name, member in vars(base).items() if hasattr(member, "attrname")
         }
-        return {name: value for name, value in vars(self).items() if name not in cached}
+        return {name: value for name, value in vars(self).items() if name not in cached and name != "play"}
 
     def __setstate__(self, values: dict[str, Any]) -> None:
         for name, value in values.items():
             object.__setattr__(self, name, value)
+        self._watch_play()
 
     def __setattr__(self, name: str, value: Any) -> None:
         advice = (

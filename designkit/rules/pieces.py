@@ -65,6 +65,14 @@ def _held(value: Any, counted: str, has_counts: bool, key: Any = None) -> Iterat
         yield key, name_of(value), 1
 
 
+def names_within(value: Any) -> Counter[Hashable]:
+    """How many of each thing a value holds, whether or not it is declared to hold pieces."""
+    found: Counter[Hashable] = Counter()
+    for _, name, count in _held(value, "", True):
+        found[name] += count
+    return found
+
+
 def pieces_in(state: State, field: str, known: Container[Hashable] = ()) -> Counter[Hashable]:
     """How many of each piece a field holds, every seat's together. Of a map, it is the routes that are taken.
 

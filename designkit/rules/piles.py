@@ -2,7 +2,10 @@
 
 from typing import TypeVar
 
+from designkit.base.errors import BrokenGameError
 from designkit.rules.dealer import Dealer
+from designkit.rules.knowledge import reveal
+from designkit.rules.state import State
 
 T = TypeVar("T")
 
@@ -19,6 +22,15 @@ def draw_from(dealer: Dealer, deck: list[T], *refills: list[T]) -> T | None:
     return dealer.draw(deck) if deck else None
 
 
+def move(source: list[T], target: list[T], *cards: T) -> None:
+    """Takes those `cards` out of `source`, and puts them on `target`."""
+    for card in cards:
+        if card not in source:
+            raise BrokenGameError(f"{card!r} cannot be moved from a pile that does not hold it: {source!r:.80}.")
+        source.remove(card)
+        target.append(card)
+
+
 def deal(dealer: Dealer, deck: list[T], count: int) -> list[T]:
     """`count` cards that the `dealer` takes out of `deck`, or as many as there are."""
     return [dealer.draw(deck) for _ in range(min(count, len(deck)))]
@@ -29,6 +41,17 @@ def deal_round(dealer: Dealer, deck: list[T], seats: int, keep: int = 0) -> list
     draw = dealer.draw
     dealt = [draw(deck) for _ in range(len(deck) - keep)]
     return [dealt[seat::seats] for seat in range(seats)]
+
+
+def pass_on(state: State, field: str, step: int = 1) -> None:
+    """Each seat hands its entry in that `field` of the `state` to the seat `step` places on, and remembers what was in it."""
+    hands = getattr(state, field)
+    passed = [hands[seat] for seat in range(len(hands))]
+    for seat, hand in enumerate(passed):
+        hands[(seat + step) % len(passed)] = hand
+    if (each := state._declared.get(field)) and each.kind == "private" and each.seen_by == "owner":
+        for seat in range(len(passed)):
+            reveal(state, field, (seat + step) % len(passed), to=seat)
 
 
 def deal_again(dealer: Dealer, deck: list[T], *hands: list[T]) -> None:

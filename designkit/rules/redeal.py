@@ -1,7 +1,7 @@
 """The redeal that follows from a state's declarations. It leaves no trace of what the seat may not know."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -9,10 +9,12 @@ from designkit.base.errors import BrokenGameError
 from designkit.base.words import listed
 from designkit.rules.dealer import Dealer, SeededDealer
 from designkit.rules.declarations import source_of
+from designkit.rules.memory import Place, keep_only, memories_of, sure_of
 from designkit.rules.parts import with_parts
-from designkit.rules.secret_moves import pick_again
+from designkit.rules.pieces import name_of
+from designkit.rules.sealing import pick_again
 from designkit.rules.secret_usage import SecretUsage, secret_parts
-from designkit.rules.secrets import is_counts, is_piles, size_of, things_in
+from designkit.rules.secrets import NOBODY, is_counts, is_piles, knows_whole, size_of, things_in
 from designkit.rules.state import State, copied
 
 if TYPE_CHECKING:
@@ -29,10 +31,12 @@ class Field:
     def __init__(self, name: str, usage: SecretUsage) -> None:
         declared = usage.kind._declared
         self.name, self.is_private, self.among = name, declared[name].kind == "private", declared[name].among
+        self.faces_out = declared[name].seen_by == "others"
+        self.pool = source_of(declared, name) or name
         self.kinds = usage.kinds_listed(name)
         self.has_tuples = usage.has_tuples_for_hands(name, source_of(declared, name), self.among)
         in_own_order = usage.keeps_sorted(name)
-        self.is_sorted = in_own_order or (self.is_private and not self.among)
+        self.is_sorted = in_own_order or (self.is_private and not self.among and not self.faces_out)
         self.is_lists = usage.keeps_lists(name)
         self.key = None if usage.holds_text(name) else str
         self.order = None if in_own_order else self.key
@@ -40,6 +44,8 @@ class Field:
     def slots(self, state: State, seat: int) -> list[Slot]:
         """The parts that the seat cannot see."""
         value = getattr(state, self.name)
+        if self.faces_out:
+            return [(value, key, self) for key, _ in secret_parts(state, self.name) if key == seat]
         if self.is_private and type(value) is list:
             return [(value, key, self) for key in range(len(value)) if key != seat]
         if self.is_private:
@@ -159,6 +165,47 @@ def _sealed_picks(game: "Game", state: State, seat: int, dealer: Dealer) -> None
     pick_again(game, state, seat, dealer.choose)
 
 
+def _set_aside(plan: "Plan", state: State, seat: int, dealer: Dealer) -> list[tuple[Slot, Any, list[Any], bool]]:
+    """Takes out of each unseen place what the seat remembers to be there, so that only the rest is dealt again.
+
+    For each such place it gives what was there, the things taken, and whether the seat knows it exactly.
+    """
+    slots = {
+        (field.name, None if holder is vars(state) else key): (holder, key, field)
+        for each in plan.fields.values()
+        for holder, key, field in each.slots(state, seat)
+    }
+    forms = {place: holder[key] for place, (holder, key, _) in slots.items()}
+    rest = {place: list(slots[place][2].things(part)) for place, part in forms.items()}
+    taken = {place: list[Any]() for place in slots if memories_of(state, seat, place)}
+
+    def take(name: Hashable, place: Place, source: Place) -> bool:
+        at = next((at for at, thing in enumerate(rest[source]) if name_of(thing) == name), None)
+        if at is None or not rest[place]:
+            return False
+        taken[place].append(rest[source].pop(at))
+        if source != place:
+            rest[source].append(rest[place].pop())
+        return True
+
+    for place in taken:
+        for name in sure_of(state, seat, place).elements():
+            take(name, place, place)
+    for place in taken:  # Where some have gone unseen, which ones is dealt again too.
+        vague = max(memories_of(state, seat, place), key=lambda each: len(each.names) - each.gone)
+        names = sorted((Counter(vague.names) - Counter(map(name_of, taken[place]))).elements(), key=repr)
+        pool = [place, *(other for other in slots if slots[other][2].pool == slots[place][2].pool)]
+        spare = vague.gone
+        while len(names) > spare:
+            name = dealer.draw(names)
+            spare -= not any(take(name, place, source) for source in pool) and spare > 0
+    kept = [(slots[at], forms[at], things, knows_whole(state, seat, at, forms[at])) for at, things in taken.items()]
+    for place, (holder, key, field) in slots.items() if taken else ():
+        holder[key] = field.holding(key, forms[place], rest[place])
+    keep_only(state, lambda each: each.viewer in (seat, NOBODY) or each.place not in slots)
+    return kept
+
+
 class Plan:
     """How one game's declared secrets are dealt again."""
 
@@ -167,17 +214,36 @@ class Plan:
         """Fields that say nothing of where they come from, and are not a fixed set of things."""
         usage, declared = SecretUsage(game, kind), kind._declared
         fields = {name: Field(name, usage) for name, each in declared.items() if each.kind in ("hidden", "private")}
+        self.fields = fields
         self.steps: list[Step] = []
         for name, field in fields.items():
             if not declared[name].dealt_from:
                 self._add(field, [fields[other] for other in fields if source_of(declared, other) == name], usage)
+        self.last_steps: list[Step] = []
         if any(each.kind == "sealed" for each in declared.values()):
             if not game._has_own_redeal and (early := usage.changed_by_a_sealed_pick()):
                 raise BrokenGameError(
                     f"A sealed pick changes {listed(f'state.{name}' for name in early)} before all have chosen, which "
                     "gives it away. Call dk.seal first in play(), and act on the picks once it returns them."
                 )
-            self.steps.append(partial(_sealed_picks, game))  # Last, since a pick depends on the hand that was dealt.
+            self.last_steps.append(partial(_sealed_picks, game))  # A pick depends on the hand that was dealt.
+
+    def deal_again(self, state: State, seat: int, dealer: Dealer) -> None:
+        kept = _set_aside(self, state, seat, dealer) if state._memory else ()
+        for step in self.steps:
+            step(state, seat, dealer)
+        for (holder, key, field), form, things, is_whole in kept:
+            if is_whole:
+                holder[key] = form
+                continue
+            things += field.things(holder[key])
+            if not field.is_sorted:
+                things.sort(key=str)
+                _shuffle(things, dealer)
+            holder[key] = form
+            field.put(holder, key, things)
+        for step in self.last_steps:
+            step(state, seat, dealer)
 
     def _add(self, field: Field, takers: list[Field], usage: SecretUsage) -> None:
         name, ordered = field.name, usage.kind._declared[field.name].ordered
@@ -187,7 +253,7 @@ class Plan:
         elif is_pile and (takers or usage.is_a_fixed_set(name)):
             ordered = not (field.is_private or usage.draws_at_random(name)) if ordered is None else ordered
             is_plain = [(each.is_lists, each.is_private) for each in (field, *takers)] == [(True, False), (True, True)]
-            quick = is_plain and not ordered
+            quick = is_plain and not ordered and not takers[0].faces_out
             self.steps.append(
                 partial(_from_lists, field, takers[0]) if quick else partial(_from_pile, field, takers, ordered)
             )

@@ -1,127 +1,117 @@
-"""Choices made at once, and other moves that the rest of the table may not learn of."""
+"""Whether a move is secret, which follows from what it does to the fields that are declared so."""
 
-import contextlib
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-from designkit.base.errors import BrokenGameError
-from designkit.base.words import capital, listed, seat_name, spoken
-from designkit.rules.dealer import ScriptedDealer, in_order
-from designkit.rules.parts import walk
+from designkit.base.words import capital, spoken
+from designkit.rules.dealer import AvoidingDealer
+from designkit.rules.memory import store
+from designkit.rules.parts import parts_of, walk
+from designkit.rules.pieces import name_of, names_within
 from designkit.rules.sampling import sample_dealer
-from designkit.rules.secrets import NOBODY, seen_by
+from designkit.rules.sealing import picks_in
+from designkit.rules.secrets import is_same, open_fields, secret_places, size_of
 from designkit.rules.state import State, frozen
 
 if TYPE_CHECKING:
     from designkit.rules.game import Game
 
-_MOST_ALTERNATIVES = 8
-
-
-def sealed_field(state: State) -> str | None:
-    return state._sealed_field
-
-
-def seal(game: "Game", state: Any, move: Any, seats: Iterable[int] | None = None) -> dict[int, Any] | None:
-    """Keeps the deciding seat's move secret, and asks the next of `seats`, which is all of them by default.
-
-    It returns None until the last has chosen, and then every pick by seat. `state.seat` is then back at the seat
-    that chose first, and a turn has been counted.
-    Give it the `game`, and the `state` and `move` that `play` was given.
-    """
-    if (name := sealed_field(state)) is None:
-        raise BrokenGameError(
-            f"dk.seal needs somewhere to keep the choices. Give {type(state).__name__} a field: picks: dict = dk.sealed()"
-        )
-    picks, choosing = getattr(state, name), list(range(game.players)) if seats is None else in_order(seats)
-    if state.seat not in choosing or not set(choosing) <= set(range(game.players)):
-        raise BrokenGameError(
-            f"dk.seal was given seats={choosing} while state.seat is {state.seat}. They must be seats from 0 to "
-            f"{game.players - 1}, and state.seat must be one of them before they are asked."
-        )
-    picks[state.seat] = move
-    at = choosing.index(state.seat)
-    for seat in choosing[at + 1 :] + choosing[:at]:
-        if seat not in picks:
-            state.seat = seat
-            return None
-    state.seat, state.turn = next(iter(picks)), state.turn + 1
-    setattr(state, name, {})
-    return dict(sorted(picks.items()))
-
-
-def picks_in(state: State) -> dict[int, Any]:
-    return getattr(state, name) if (name := sealed_field(state)) else {}
-
-
-def pick_again(game: "Game", state: State, seat: int, choose: Callable[[list[Any]], Any]) -> None:
-    """Each rival's sealed pick becomes one of those open to it. While `choose` is asked, `state.seat` is that rival."""
-    if not (picks := picks_in(state)):
-        return
-    deciding, made = state.seat, picks.copy()
-    picks.clear()
-    for chooser, move in made.items():
-        state.seat = chooser
-        picks[chooser] = move if chooser == seat else choose(in_order(game.moves(state)))
-    state.seat = deciding
-
-
-def revealed(before: State, after: State, labels: dict[int, str]) -> str | None:
-    """The log's line for a round of sealed choices that this step has completed, if they are to be shown."""
-    if not picks_in(before) or picks_in(after):
-        return None
-    reveal = before._declared[sealed_field(before) or ""].reveal
-    if reveal is None:
-        reveal = not any(each.kind == "private" for each in before._declared.values())
-    choosers = sorted({*picks_in(before), before.seat} & labels.keys())
-    return f"Revealed: {listed(f'{labels[seat]} by {seat_name(seat)}' for seat in choosers)}." if reveal else None
-
-
-def tried(game: "Game", state: State, move: Any) -> tuple[State, ScriptedDealer]:
-    """What would come of a move, under fixed luck."""
-    after, dealer = state.copy(), ScriptedDealer(sample_dealer().numbers)
-    game.play(after, move, dealer)
-    return after, dealer
-
-
-def _in_public(game: "Game", after: State, dealer: ScriptedDealer, with_events: bool) -> Hashable:
-    return frozen([seen_by(game, after, NOBODY), [event.seen_by(NOBODY) for event in dealer.events if with_events]])
+Tally = Counter[Hashable]
 
 
 def verb_of(move: Any) -> str | None:
     return move[0] if isinstance(move, tuple) and len(move) > 1 and isinstance(move[0], str) else None
 
 
-def lookalike(game: "Game", state: State, move: Any, with_events: bool = True) -> Any:
-    """Another move that does something else, and yet leaves the rest of the table seeing the same; or None."""
-    after, dealer = tried(game, state, move)
-    shown, offered = _in_public(game, after, dealer, with_events), in_order(game.moves(state))
-    guess = state.copy()  # The last card of a hand has no alternative, but the others do not know which it is.
-    game.redeal(guess, (state.seat + 1) % game.players, sample_dealer(1))
-    unoffered = [other for other in in_order(game.moves(guess)) if other not in offered]
-    for position, moves in ((state, offered), (guess, unoffered)):
-        alike = [other for other in moves if other != move and verb_of(other) == verb_of(move)]
-        for other in alike[:_MOST_ALTERNATIVES]:
-            result, other_dealer = tried(game, position, other)
-            if _in_public(game, result, other_dealer, with_events) == shown and frozen(vars(result)) != frozen(
-                vars(after)
-            ):
-                return other
-    return None
+def named_by(move: Any) -> set[Hashable]:
+    """The move itself, its parts, and all that follows its verb: ("place", 3, 4) names the square (3, 4)."""
+    return {name_of(part) for part in walk(move)} | ({frozen(move[1:])} if verb_of(move) else set())
+
+
+def _changes(old: Any, new: Any) -> Iterator[Hashable]:
+    """What anyone can see to have changed: the things, the keys that they lie under, and by how much numbers moved."""
+    if is_same(old, new):
+        return
+    if isinstance(old, Real) and isinstance(new, Real):
+        yield abs(new - old)
+    were, are = dict(parts_of(old) or ()), dict(parts_of(new) or ())
+    if type(old) is type(new) and (isinstance(new, dict) or (were and were.keys() == are.keys())):
+        for key in were.keys() | are.keys():
+            if within := list(_changes(were.get(key), are.get(key))):
+                yield from (*within, *named_by(key))
+    was, now = names_within(old), names_within(new)
+    yield from (part for name in (was - now) + (now - was) for part in named_by(name))
+
+
+def _noting(entries: Any, written: list[Any]) -> Any:
+    """A seat may write the very bid that it made last time, which changes nothing."""
+
+    class Noting(type(entries)):  # type: ignore[misc]
+        def __setitem__(self, key: Any, value: Any) -> None:
+            written.extend([value] * (value is not None and size_of(value) is None))
+            super().__setitem__(key, value)
+
+    return Noting(entries) if type(entries) in (list, dict) else entries
+
+
+class _Trial:
+    """A move made on a copy, in which chance gives nothing that the move names."""
+
+    def __init__(self, game: "Game", state: State, move: Any) -> None:
+        self.named, self.after = named_by(move), (after := state.copy())
+        store(after, ())
+        self.written: list[Any] = []
+        for (name, _), pile in secret_places(after).items():
+            if type(pile) is list and state._declared[name].kind == "hidden":  # It may be drawn from either end.
+                rest = [card for card in pile if name_of(card) not in self.named]
+                half = len(rest) // 2
+                pile[:] = rest[:half] + [card for card in pile if name_of(card) in self.named] + rest[half:]
+        for name, each in state._declared.items():
+            if each.kind == "private":
+                setattr(after, name, _noting(getattr(after, name), self.written))
+        dealer = AvoidingDealer(sample_dealer().numbers, lambda card: name_of(card) in self.named)
+        game.play(after, move, dealer)
+        self.by_chance = Counter(map(name_of, dealer.given))
+
+
+def _is_secret(game: "Game", state: State, move: Any) -> bool:
+    trial = _Trial(game, state, move)
+    named, after = trial.named, trial.after
+    if picks_in(after) != picks_in(state):
+        return True
+    old, new = secret_places(state), secret_places(after)
+    gained, given_up, from_rivals = Tally(), Tally(), Tally()
+    for name, key in old.keys() | new.keys():
+        was, now = names_within(old.get((name, key))), names_within(new.get((name, key)))
+        gained += now - was
+        (from_rivals if state._declared[name].kind == "private" and key != state.seat else given_up).update(was - now)
+    before, since = open_fields(state), open_fields(after)
+    shown = set(_changes(before, since))
+    was, now = names_within(list(before.values())), names_within(list(since.values()))
+    chosen = (gained | names_within(trial.written)) - trial.by_chance - from_rivals
+    if gained & (was - now) and not (chosen - (was - now) - given_up).keys() & named:
+        return False  # It takes from the table, or is gathered up with what lay there, as the last card of a trick is.
+    if chosen.keys() & named:
+        return True
+    if not (chosen - given_up or given_up.keys() & named):
+        return False
+    details = {frozen(part) for part in move[bool(verb_of(move)) :]} if isinstance(move, tuple) and move[1:] else set()
+    return not shown or bool(chosen - given_up and details - shown)
 
 
 def public_wording(game: "Game", state: State, move: Any) -> str | None:
     """What the others are told of a secret move; None for a move that is made in the open."""
     if not state._keeps_secrets or game.players == 1:
         return None
-    with contextlib.suppress(Exception):  # A fault in the rules is reported when the move is really made.
-        if sealed_field(state) and picks_in(tried(game, state, move)[0]) != picks_in(state):
-            return "Chooses in secret"
-        if any(each.kind in ("private", "hidden") for each in state._declared.values()):
-            if lookalike(game, state, move) is None:
-                return None
-            verb = verb_of(move)
-            # In a move such as ("hearts", 7), the first word is part of the secret.
-            is_card = any(frozen(move) == frozen(part) for part in walk(vars(state)))
-            return f"{capital(spoken(verb))}, in secret" if verb and not is_card else "Chooses in secret"
-    return None
+    try:
+        if not _is_secret(game, state, move):
+            return None
+    except Exception:  # The fault is reported when the move is really made. Until then, nothing is given away.
+        return "Chooses in secret"
+    verb = verb_of(move)
+    # In a move such as ("hearts", 7), the first word is part of the secret.
+    is_card = any(frozen(move) == frozen(part) for part in walk(vars(state)))
+    is_sealed = bool(state._sealed_field) and picks_in(_Trial(game, state, move).after) != picks_in(state)
+    return f"{capital(spoken(verb))}, in secret" if verb and not is_card and not is_sealed else "Chooses in secret"

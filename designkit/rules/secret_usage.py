@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from designkit.rules.dealer import SeededDealer, in_order
 from designkit.rules.parts import parts_of, walk
 from designkit.rules.sampling import sample_dealer, sample_positions
-from designkit.rules.secret_moves import picks_in, sealed_field
+from designkit.rules.sealing import picks_in, sealed_field
 from designkit.rules.secrets import differing, entries, is_counts, is_piles, size_of, things_in
-from designkit.rules.state import State, copied, frozen
+from designkit.rules.state import State, copied, fields_in, frozen
 
 if TYPE_CHECKING:
     from designkit.rules.game import Game
@@ -126,7 +126,7 @@ class SecretUsage:
         kinds = {frozen(thing) for things in dealt for thing in things}
 
         def everywhere(state: State) -> Hashable:
-            parts = walk([value for field, value in vars(state).items() if field not in ("seat", "turn")])
+            parts = walk([value for field, value in fields_in(state).items() if field not in ("seat", "turn")])
             return _tally([part for part in parts if frozen(part) in kinds])
 
         return is_counts(getattr(self.deals[0], name)) or len(set(map(everywhere, self.deals))) == 1

@@ -10,9 +10,11 @@ from designkit.base.words import plain
 from designkit.rules.chance import stream
 from designkit.rules.dealer import SeededDealer
 from designkit.rules.declarations import source_of
+from designkit.rules.memory import memories_of, sure_of
 from designkit.rules.parts import parts_of
+from designkit.rules.pieces import name_of
 from designkit.rules.sampling import sample_dealer, sample_positions
-from designkit.rules.state import State, frozen
+from designkit.rules.state import State, copied, fields_in, frozen
 
 if TYPE_CHECKING:
     from designkit.rules.game import Game
@@ -29,11 +31,12 @@ class Hidden:
     """Stands for what a seat may not see. `size` is None for a single thing. `known` are things sure to be among them."""
 
     size: int | None = None
-    known: tuple[Any, ...] = field(default=(), repr=False)
+    known: tuple[Any, ...] = field(default=(), repr=False, hash=False)
 
     def __str__(self) -> str:
         if self.known and self.size:
-            return f"{', '.join(map(plain, self.known))} and {self.size - len(self.known)} hidden"
+            rest = self.size - len(self.known)
+            return ", ".join(map(plain, self.known)) + (f" and {rest} hidden" if rest else ", in a hidden order")
         return "hidden" if self.size is None else f"{self.size} hidden" if self.size else "empty"
 
 
@@ -108,18 +111,52 @@ def seat_fields(game: "Game", state: State) -> set[str]:
     return names
 
 
+def places_in(state: State, name: str) -> dict[Any, Any]:
+    """A declared field's entries or piles by key; or else the whole of it, under None."""
+    value = getattr(state, name)
+    if state._declared[name].kind != "hidden":
+        return dict(entries(state, name))
+    return dict(parts_of(value) or ()) if is_piles(value) else {None: value}
+
+
+def secret_places(state: State) -> dict[tuple[str, Any], Any]:
+    """Each part of the hidden and private fields, by field and key."""
+    names = (name for name, each in state._declared.items() if each.kind in ("hidden", "private"))
+    return {(name, key): part for name in names for key, part in places_in(state, name).items()}
+
+
+def open_fields(state: State) -> dict[str, Any]:
+    """Those of the designer's own that all can see."""
+    skipped = {"seat", "turn", "outcome", *getattr(state, "_FLOW", ())}
+    skipped.update(name for name, each in state._declared.items() if each.is_secret)
+    return {name: value for name, value in fields_in(state).items() if name not in skipped}
+
+
 def declared_unseen(state: State, seat: int) -> Unseen:
     unseen: Unseen = set()
     for name, each in state._declared.items():
-        value = getattr(state, name)
-        if each.kind == "hidden":
-            parts = (parts_of(value) or []) if is_piles(value) else [(None, value)]
-        else:
-            parts = [(key, part) for key, part in entries(state, name) if not each.shows(key, seat)]
+        parts = [(key, part) for key, part in places_in(state, name).items() if not each.shows(key, seat)]
         # That a place is empty is there for all to see, unless None is one of the things that it can hold.
         shows_none = each.kind != "sealed" and None not in (each.among or ())
         unseen |= {(name, key) for key, part in parts if part is not None or not shows_none}
+    if state._memory:
+        unseen -= {place for place, part in secret_places(state).items() if knows_whole(state, seat, place, part)}
     return unseen
+
+
+def knows_whole(state: State, seat: int, place: tuple[str, Any], part: Any) -> bool:
+    """Whether the seat remembers all that is there: and of a hidden pile, its order too."""
+    names, is_pile = [name_of(thing) for thing in things_in(part)], state._declared[place[0]].kind == "hidden"
+    return any(
+        not each.gone and (list(each.names) == names if is_pile else Counter(each.names) == Counter(names))
+        for each in memories_of(state, seat, place)
+    )
+
+
+def _known(state: State, seat: int, place: tuple[str, Any], part: Any) -> tuple[Any, ...]:
+    sure, things = sure_of(state, seat, place), {name_of(thing): thing for thing in things_in(part)}
+    there = Counter(map(name_of, things_in(part)))
+    return tuple(sorted((copied(things[name]) for name in (sure & there).elements()), key=str))
 
 
 def is_same(one: Any, other: Any) -> bool:
@@ -130,7 +167,7 @@ def is_same(one: Any, other: Any) -> bool:
 
 
 def differing(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
-    return [name for name, value in one.items() if not is_same(value, other.get(name))]
+    return [name for name, value in one.items() if name != "_memory" and not is_same(value, other.get(name))]
 
 
 def redeals_undeclared_fields(game: "Game") -> bool:
@@ -144,7 +181,7 @@ def redeals_undeclared_fields(game: "Game") -> bool:
 def _probed_unseen(game: "Game", state: State, seat: int, probes: int) -> Unseen:
     """For fields that declare nothing: the parts that the game's own `redeal` is seen to change."""
     unseen: Unseen = set()
-    fields = {name: value for name, value in vars(state).items() if name not in state._declared}
+    fields = {name: value for name, value in fields_in(state).items() if name not in state._declared}
     for attempt in range(probes):
         guess = state.copy()
         game.redeal(guess, seat, SeededDealer(stream(b"secrets", attempt, 0)))
@@ -180,14 +217,16 @@ def unseen_by(game: "Game", state: State, seat: int | None) -> Unseen:
     return unseen
 
 
-def masked(state: State, unseen: Unseen) -> dict[str, Any]:
-    fields = vars(state.copy())
+def masked(state: State, unseen: Unseen, seat: int = NOBODY) -> dict[str, Any]:
+    fields = fields_in(state.copy())
     for name, key in unseen:
         value, is_pick = getattr(state, name), name in state._declared and state._declared[name].kind == "sealed"
+        part = value if (name, None) in unseen else value[key]
+        known = _known(state, seat, (name, key), part) if state._memory else ()
         if (name, None) in unseen:
-            fields[name] = Hidden(size_of(value))
+            fields[name] = Hidden(size_of(part), known)
         else:
-            fields[name][key] = Hidden(None if is_pick else size_of(value[key]))
+            fields[name][key] = Hidden(None if is_pick else size_of(part), known)
     return fields
 
 
@@ -196,4 +235,4 @@ def seen_by(game: "Game", state: State, seat: int | None) -> dict[str, Any]:
 
     `state` is a position of the `game`, and `seat` counts from 0.
     """
-    return masked(state, unseen_by(game, state, seat))
+    return masked(state, unseen_by(game, state, seat), NOBODY if seat is None else seat)

@@ -129,6 +129,8 @@ class _Fields:
     _looks: ClassVar[dict[str, str]] = {}
     _keeps_secrets: ClassVar[bool]
     _sealed_field: ClassVar[str | None]
+    _memory: ClassVar[frozenset[Any]] = frozenset()
+    """What seats remember of secret places. A state has its own only while there is something: see `knowledge`."""
 
     def __init_subclass__(cls) -> None:
         _as_dataclass(cls)
@@ -149,6 +151,11 @@ class State(_Fields):
                 fields[name] = copied(value)
         twin.__dict__ = fields
         return twin
+
+
+def fields_in(state: State) -> dict[str, Any]:
+    """Without what seats remember, which would tell of their secrets."""
+    return {name: value for name, value in vars(state).items() if name != "_memory"}
 
 
 def whole_position(state: State) -> Hashable:

@@ -14,7 +14,7 @@ from designkit.bots.kept import STRENGTHS
 from designkit.draw.palette import seat_colour
 from designkit.draw.svg import picture, text
 from designkit.play.playthrough import Playthrough, Position, Viewer
-from designkit.rules.secret_moves import picks_in
+from designkit.rules.sealing import picks_in
 from designkit.rules.secrets import NOBODY
 from designkit.rules.state import State
 from designkit.table import history, poke_form

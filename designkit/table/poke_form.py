@@ -11,7 +11,7 @@ from designkit.play.poke_log import title_of
 from designkit.rules.game import Game
 from designkit.rules.parts import is_record, with_parts
 from designkit.rules.secrets import Hidden, seat_fields, seen_by
-from designkit.rules.state import State
+from designkit.rules.state import State, fields_in
 from designkit.table.poke_parts import COLLECTIONS, MOST_PARTS, Part, is_coordinates
 from designkit.table.vocabulary import Vocabulary, name_of
 
@@ -24,7 +24,7 @@ Edit = tuple[Path, Any]
 
 def _fields(state: State, words: Vocabulary, players: int) -> list[tuple[str, Part]]:
     hints = field_types(state)
-    return [(name, Part(value, hints.get(name), (name,), words, players)) for name, value in vars(state).items()]
+    return [(name, Part(value, hints.get(name), (name,), words, players)) for name, value in fields_in(state).items()]
 
 
 def _text(value: Any) -> str:

@@ -10,7 +10,7 @@ from designkit.base.words import plain
 from designkit.rules.game import Game
 from designkit.rules.parts import is_record, parts_of
 from designkit.rules.sampling import sample_positions
-from designkit.rules.state import copied
+from designkit.rules.state import copied, fields_in
 from designkit.sheets.components import Components
 
 Place = tuple[str, ...]
@@ -49,7 +49,7 @@ class Vocabulary:
         declared = {}
         for state in itertools.chain(in_play, sample_positions(game, _DEALS, 0)):
             declared = state._declared
-            for name, value in vars(state).items():
+            for name, value in fields_in(state).items():
                 self._learn((name,), value)
         self._complete(list(_columns(game)), {name: each.dealt_from for name, each in declared.items()})
 

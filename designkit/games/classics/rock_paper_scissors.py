@@ -8,7 +8,7 @@ from designkit.rules.dealer import Dealer
 from designkit.rules.declarations import per_seat, sealed
 from designkit.rules.game import Game, View
 from designkit.rules.rule import rule
-from designkit.rules.secret_moves import seal
+from designkit.rules.sealing import seal
 from designkit.rules.state import Outcome, State
 
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}

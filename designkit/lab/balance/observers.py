@@ -12,6 +12,7 @@ from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, SeededDealer
 from designkit.rules.game import Game, Move
 from designkit.rules.referee import legal_moves, opening
+from designkit.rules.state import fields_in
 
 _TALLIED = 400
 """Games enough to know how often each is chosen."""
@@ -86,7 +87,7 @@ class Tally:
                 self.found.luck[seat, other] = surprise + (other == name) - chance, spread + chance * (1 - chance)
 
     def _on_show(self, state: Any) -> list[str]:
-        return self.names.within([value for value in vars(state).values() if not isinstance(value, list | dict)])
+        return self.names.within([value for value in fields_in(state).values() if not isinstance(value, list | dict)])
 
     def play(self, state: Any, move: Move, dealer: Dealer) -> None:
         game, taken_by = self.game, self.taking.taken_by

@@ -37,6 +37,7 @@ from designkit.rules.payoff import (
     win_shares,
 )
 from designkit.rules.referee import require_game
+from designkit.rules.state import fields_in
 
 NEGLIGIBLE = 1e-9
 _LONGEST_LISTED = 100_000
@@ -159,7 +160,7 @@ class Exact(Result):
     @cached_property
     def visits(self) -> pd.DataFrame:
         """A row a position: its fields, and how often a game is there on average."""
-        fields = pd.DataFrame([vars(state) for state in self.states]).drop(columns="turn")
+        fields = pd.DataFrame([fields_in(state) for state in self.states]).drop(columns="turn")
         return fields.assign(visits=np.where(self._trapped, np.inf, self._visits))
 
     @cached_property

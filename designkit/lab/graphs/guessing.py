@@ -29,7 +29,7 @@ class Guess:
         }
 
     def seen(self, state: State) -> dict[str, Any]:
-        return masked(state, self._unseen(state))
+        return masked(state, self._unseen(state), self.seat)
 
     def label(self, state: State, move: Move) -> str:
         return (self.game.label if state.seat == self.seat else self.game.public_label)(state, move)

@@ -19,7 +19,7 @@ from designkit.rules.dealer import ScriptedDealer
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.referee import legal_moves
 from designkit.rules.secrets import declared_unseen, masked
-from designkit.rules.state import State, frozen
+from designkit.rules.state import State, fields_in, frozen
 
 Path = tuple[tuple[Move, tuple[Any, ...]], ...]
 """Moves, each with what chance then gave."""
@@ -50,7 +50,7 @@ class Lookahead:
         if self.guess:
             return self.guess.seen(state)
         unseen = set.intersection(*(declared_unseen(state, seat) for seat in range(self.game.players)))
-        return masked(state, unseen) if unseen else vars(state)
+        return masked(state, unseen) if unseen else fields_in(state)
 
     def _look(self, state: State) -> Hashable:
         return frozen(self.seen(state))

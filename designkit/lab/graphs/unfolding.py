@@ -25,7 +25,7 @@ from designkit.rules.contradictions import contradiction
 from designkit.rules.game import View, has_secrets
 from designkit.rules.payoff import is_judged_by_score, is_paid_in_points, opening_sides, score_sign
 from designkit.rules.secrets import NOBODY
-from designkit.rules.state import State, frozen
+from designkit.rules.state import State, fields_in, frozen
 
 GAMES, _FEWEST, _WIDEST_TO_COLOUR = 300, 10, 0.3
 
@@ -171,7 +171,7 @@ class Unfolding(TreeScene):
         guesses = dict([(0, self.start), *(self._guesses[each] for each in way if each in self._guesses)])
         play = self.play.copy().go_to(self.here.id)
         for at, (move, draws) in enumerate(self.graph.nodes[node]["path"]):
-            fields, real = vars(guesses[at]) if at in guesses else {}, vars(play.here.state)
+            fields, real = fields_in(guesses[at]) if at in guesses else {}, vars(play.here.state)
             if guessed := {name: value for name, value in fields.items() if frozen(value) != frozen(real[name])}:
                 play.poke(**guessed)
             (play.force(*draws) if draws else play).step(move)

@@ -1,20 +1,25 @@
 """Leaks of a secret move: by the log, by an event, or by what it leaves in the position."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from designkit.play.leaks.findings import DECLARE, Leak, field_names, things_named
+from designkit.play.leaks.lookalikes import lookalike, tried
 from designkit.rules.dealer import ScriptedDealer
 from designkit.rules.game import Game, Move, has_secrets
 from designkit.rules.referee import legal_moves
-from designkit.rules.secret_moves import lookalike, picks_in, tried, verb_of
+from designkit.rules.sealing import picks_in
+from designkit.rules.secret_moves import verb_of
 from designkit.rules.secrets import differing, seen_by
 from designkit.rules.state import State
 
 _MOST_ALTERNATIVES = 4
 
 
-def _said(game: Game, dealer: ScriptedDealer, seat: int) -> list[str | None]:
-    return [game.describe(event.seen_by(seat)) for event in dealer.events]
+def _said(game: Game, dealer: ScriptedDealer, seat: int) -> Counter[tuple[str, str]]:
+    """The kind and the words of each event that the seat reads."""
+    told = ((event.kind.partition(" ")[0], game.describe(event.seen_by(seat))) for event in dealer.events)
+    return Counter((kind, words) for kind, words in told if words)
 
 
 def leaks_in_a_move(game: Game, state: State, move: Move, is_first: bool) -> Iterator[Leak]:
@@ -41,9 +46,10 @@ def leaks_in_a_move(game: Game, state: State, move: Move, is_first: bool) -> Ite
             continue
         result, other_dealer = tried(game, state, other)
         shown = differing(seen_by(game, after, rival), seen_by(game, result, rival))
-        if not shown and _said(game, dealer, rival) != _said(game, other_dealer, rival):
+        said, otherwise = _said(game, dealer, rival), _said(game, other_dealer, rival)
+        for kind, _ in (said - otherwise) + (otherwise - said) if not shown else ():
             advice = "Put what is secret under secret={...} in dealer.announce()."
-            yield "leak in an event", f'An event tells the other seats of the secret move "{label}". {advice}'
+            yield "leak in an event", f'The event "{kind}" tells the other seats of the secret move "{label}". {advice}'
         telling = things_named(move) - things_named(other)
         if holders := [name for name in shown if telling & things_named(getattr(after, name))]:
             told = f'"{label}" is a secret move, and yet {field_names(holders)} shows it to every seat and bot.'

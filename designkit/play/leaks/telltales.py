@@ -8,10 +8,10 @@ from typing import Any
 from designkit.base.words import plain
 from designkit.play.leaks.events import sample_steps
 from designkit.play.leaks.findings import Leak
+from designkit.play.leaks.lookalikes import lookalike
 from designkit.rules.dealer import Event
 from designkit.rules.game import Game, Move, overrides
 from designkit.rules.parts import parts_of, walk
-from designkit.rules.secret_moves import lookalike
 from designkit.rules.secrets import NOBODY, differing, seen_by, things_in, unseen_by
 from designkit.rules.state import State, frozen
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from designkit.draw.position import picture_of
 from designkit.play.leaks.findings import DECLARE, Leak, things_named
+from designkit.play.leaks.lookalikes import tried
 from designkit.rules.game import Game, Move, View, overrides
 from designkit.rules.referee import legal_moves
 from designkit.rules.sampling import sample_positions
-from designkit.rules.secret_moves import tried
 from designkit.rules.secrets import differing, is_same
 from designkit.rules.state import State
 
