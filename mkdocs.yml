@@ -20,6 +20,8 @@ plugins:
 nav:
   - index.md
   - writing-a-game.md
+  - secrets.md
+  - checking.md
   - examples.md
   - cards.md
   - boards.md

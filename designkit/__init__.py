@@ -51,7 +51,9 @@ if TYPE_CHECKING:
     from designkit.lab.chance.chances import chances, odds
     from designkit.lab.chance.outcomes import outcomes
     from designkit.lab.chance.probability import probability
-    from designkit.lab.check import check
+    from designkit.lab.check.coverage import coverage
+    from designkit.lab.check.examples import check_examples
+    from designkit.lab.check.mistakes import check
     from designkit.lab.diagnosis.report import diagnose
     from designkit.lab.graphs.chain import exact
     from designkit.lab.graphs.moves import move_graph
@@ -106,7 +108,9 @@ __all__ = [
     "balance",
     "chances",
     "check",
+    "check_examples",
     "compare",
+    "coverage",
     "diagnose",
     "differences",
     "draw",
@@ -153,7 +157,9 @@ _HOMES = {
     "Workbench": "ui.workbench",
     "balance": "lab.balance.report",
     "chances": "lab.chance.chances",
-    "check": "lab.check",
+    "check": "lab.check.mistakes",
+    "check_examples": "lab.check.examples",
+    "coverage": "lab.check.coverage",
     "compare": "lab.variants.simulate",
     "diagnose": "lab.diagnosis.report",
     "differences": "files.differences",

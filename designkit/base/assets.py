@@ -7,5 +7,5 @@ INSTALLED = (_PACKAGE / "_assets").is_dir()
 
 
 def asset(*parts: str) -> Path:
-    """A path under widgets/, data/ or notebooks/."""
+    """A path under widgets/, data/ or notebooks/, or the guide in docs/."""
     return (_PACKAGE / "_assets" if INSTALLED else _PACKAGE.parent).joinpath(*parts)

@@ -80,23 +80,27 @@ class SimulationError(DesignkitError, RuntimeError):
 def explain(error: BaseException) -> str:
     """An error in a line or two: ours as they are, others with the line that raised them."""
     if isinstance(error, DesignkitError):
-        return str(error).split("\nThe error's .")[0]
+        is_from_the_rules = isinstance(error, DrawError | MissingRowError | BrokenGameError)
+        return str(error).split("\nThe error's .")[0] + place_of(error, or_ours=False) * is_from_the_rules
     return f"{type(error).__name__}: {error}{place_of(error)}"
 
 
-def place_of(error: BaseException) -> str:
+def place_of(error: BaseException, or_ours: bool = True) -> str:
     """On a line of its own, where it was raised: in the designer's own code, if it went through any."""
     frames = traceback.extract_tb(error.__traceback__)
-    if not frames:
-        return ""
     libraries = (
         *(sysconfig.get_path(name) for name in ("stdlib", "purelib")),
         str(Path(__file__).parents[1]),
         "<frozen",
     )
-    frame = next((each for each in reversed(frames) if not each.filename.startswith(libraries)), frames[-1])
-    file = "a cell" if "ipykernel" in frame.filename else Path(frame.filename).name
-    return f"\nIn {frame.name}(), line {frame.lineno} of {file}: {frame.line}"
+    theirs = [each for each in frames if not each.filename.startswith(libraries)]
+    if not (frames := theirs or frames * or_ours):
+        return ""
+    return f"\nIn {frames[-1].name}(), line {frames[-1].lineno} of {file_name(frames[-1].filename)}: {frames[-1].line}"
+
+
+def file_name(path: str) -> str:
+    return "a cell" if "ipykernel" in path else Path(path).name
 
 
 def suggest(wrong: object, known: Iterable[object]) -> str:

@@ -8,6 +8,7 @@ import typer
 
 from designkit.base.errors import DesignkitError
 from designkit.cli import notebooks, playing, sending
+from designkit.cli.guide import guide
 
 app = typer.Typer(
     add_completion=False,
@@ -20,6 +21,7 @@ app = typer.Typer(
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(notebooks.lab)
 for command in (notebooks.new, playing.simulate, playing.learn, sending.share, sending.cards):
     app.command()(command)
+app.command()(guide)
 app.command("print")(sending.print_and_play)
 
 

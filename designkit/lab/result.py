@@ -18,6 +18,14 @@ if TYPE_CHECKING:
 Charts = Mapping[str, Callable[[], Chart]]
 
 
+def html_of(frame: pd.DataFrame) -> str:
+    with pd.option_context("display.max_colwidth", None):
+        table = frame.to_html(index=False, border=0, justify="left", max_rows=60)
+    # These classes keep MathJax off a designer's dollar signs.
+    aligned = table.replace("<td>", '<td style="text-align:left">').replace("<th>", '<th style="text-align:left">')
+    return f'<div class="tex2jax_ignore mathjax_ignore">{aligned}</div>'
+
+
 class Result(Verdict):
     def charts(self) -> Charts:
         """The charts that `plot` can draw, by name; the first is the default."""
@@ -40,11 +48,7 @@ class Result(Verdict):
         return plot(self.chart(name))
 
     def table_html(self) -> str:
-        with pd.option_context("display.max_colwidth", None):
-            table = self.readable().to_html(index=False, border=0, justify="left", max_rows=60)
-        # These classes keep MathJax off a designer's dollar signs.
-        aligned = table.replace("<td>", '<td style="text-align:left">').replace("<th>", '<th style="text-align:left">')
-        return f'<div class="tex2jax_ignore mathjax_ignore">{aligned}</div>'
+        return html_of(self.readable())
 
     def _repr_html_(self) -> str:
         return self.verdict_html() + self.table_html()

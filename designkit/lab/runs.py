@@ -24,14 +24,14 @@ from designkit.lab.players.competence import barely_play
 from designkit.lab.players.factions import Factions, factions_in
 from designkit.lab.players.matchups import Matchups
 from designkit.lab.result import Charts, Result
-from designkit.play.batch import joined_columns
 from designkit.play.playthrough import Playthrough
 from designkit.play.replay import replay
+from designkit.play.rounds import turns_a_round
 from designkit.results import charts as run_charts
 from designkit.results.figures import figure, span
 from designkit.results.findings import Finding, findings_of
 from designkit.results.metrics import ROUNDS
-from designkit.results.records import Records, turns_a_round
+from designkit.results.records import Records
 from designkit.rules.game import Game
 from designkit.rules.state import UNFINISHED, Outcome
 from designkit.sheets.formats import write_sheet
@@ -46,9 +46,8 @@ class Runs(Records, Result):
         self.remarks: list[str] = []
         self.z = stats.anytime_z(self._size) if interrupted or job.is_partial else stats.Z
 
-    def _columns(self, group: str, rows_a_game: int = 1) -> dict[str, Any]:
-        columns = joined_columns(self.job.batches, group, len(self), rows_a_game)
-        return {str(name): pd.Series(values) for name, values in columns.items()}
+    def _columns(self, group: str) -> dict[str, Any]:
+        return {name: pd.Series(values) for name, values in self._own(group).items()}
 
     @cached_property
     def reports(self) -> list[Any]:
@@ -80,7 +79,7 @@ class Runs(Records, Result):
         game, seat = np.repeat(np.arange(len(self)), players), np.tile(np.arange(players), len(self))
         bot = np.fromiter(self.seated(), object)
         basics = {"game": game, "seat": seat, "bot": bot, "score": self.points, "won": self.shares}
-        return pd.DataFrame(basics | self._columns("seat_metrics", players))
+        return pd.DataFrame(basics | self._columns("seat_metrics"))
 
     @cached_property
     def counts(self) -> pd.DataFrame:
@@ -113,7 +112,7 @@ class Runs(Records, Result):
         return pd.DataFrame(rows, columns=list(dict.fromkeys(["game", "seat", *details, *chain.from_iterable(rows)])))
 
     @staticmethod
-    def _count_turns_a_round(game: Game) -> int:
+    def _count_turns_a_round(game: Game) -> int | None:
         return turns_a_round(game, Watch(game, seconds=SECONDS_TO_LOOK))
 
     @cached_property
@@ -179,7 +178,7 @@ class Runs(Records, Result):
         turns = self.estimate("turns")
         usually = "every time" if turns.low == turns.high else f"on average ({span(turns, False)})"
         games = f"{counted(len(self), 'game')} with {self.lineup}"
-        rounds = f" That is {counted(round(turns.value / self.turns_a_round, 1), 'round')}." * (self.turns_a_round > 1)
+        rounds = f" That is {counted(round(self.estimate(ROUNDS).value, 1), 'round')}." if self.has_rounds else ""
         lines = [f"{self.game} takes {counted(turns.value, 'turn')} {usually}, over {games}.{rounds}"]
         if self.contradiction:
             lines.append(self.contradiction)
@@ -196,7 +195,7 @@ class Runs(Records, Result):
             for metric, (_, is_share) in self.measures.items()
             for estimate in [self.estimate(metric)]
         ]
-        if self.turns_a_round > 1 and ROUNDS not in self.metrics:
+        if self.has_rounds and ROUNDS not in self.metrics:
             rows.insert(1, ("Rounds", number((rounds := self.estimate(ROUNDS)).value), span(rounds, False)))
         return pd.DataFrame(rows, columns=["Metric", "Average", "95% interval"])
 

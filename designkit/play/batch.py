@@ -12,6 +12,7 @@ from typing import Any, Literal
 from designkit.base import clock
 from designkit.base.errors import BrokenGameError
 from designkit.play.match import DEALS, Match, play_out
+from designkit.play.rounds import counting_rounds
 from designkit.rules.chance import stream
 from designkit.rules.dealer import NEW_TURN, ListeningDealer, SeededDealer
 from designkit.rules.game import Game, overrides
@@ -149,6 +150,7 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
             observer = observe(match, number) if observe else None
             step = observer.play if observer else play
             step = _marking_turns(step) if number < charted and game._story_events else step
+            step = counting_rounds(step) if game._numbers_its_rounds else step
             thinkers = match.thinkers(number) if by_side else lineups[number % cycle]
             state, turns, decisions = play_out(match, number, dealer, thinkers, step)
             if observer:

@@ -22,10 +22,12 @@ from designkit.play.batch import outside_chance
 from designkit.play.codec import encode
 from designkit.play.leaks import LeakFinder
 from designkit.play.match import DEALS, PICKS
+from designkit.play.piece_check import PieceCount
 from designkit.rules.chance import BITS, stream
 from designkit.rules.dealer import SeededDealer
 from designkit.rules.game import Game, has_secrets
 from designkit.rules.parts import parts_of, walk
+from designkit.rules.pieces import kinds_in
 from designkit.rules.referee import check_outcome, endless_turn, legal_moves, opening
 from designkit.rules.sampling import sample_dealer
 from designkit.rules.state import State
@@ -59,6 +61,7 @@ class Rehearsal:
         self.game, self.seed, self.number = game, seed, 0
         self.problems: dict[str, tuple[str, int]] = {}
         self.decisions = self.ended = 0
+        self.seats_asked: set[int] = set()
         self.deadline = math.inf
         """No move is made after it, but for a game's first."""
         self.leaks: LeakFinder | None = None
@@ -127,6 +130,7 @@ class Rehearsal:
 
     def _steps(self, state: State, dealer: SeededDealer, trail: Trail, steps: int) -> None:
         game, pick, turn_began = self.game, stream(PICKS, self.seed, self.number), (state.turn, 0)
+        pieces = PieceCount(game, state) if self.leaks and kinds_in(state) else None
         for step in range(steps):
             moves = self._look("moves", state, legal_moves, game, state)
             try:
@@ -142,7 +146,11 @@ class Rehearsal:
             move = moves[pick() * len(moves) >> BITS]
             if self.leaks and (step < _STEPS_WATCHED_FOR_LEAKS or step.bit_count() <= 2) and not self._is_unsound:
                 self.leaks.look(state.copy(), move)
+            before = state.copy() if pieces else state
+            self.seats_asked.add(state.seat)
             self._call("play", game.play, state, move, dealer)
+            for slip in pieces.slips(before, move, state) if pieces else ():
+                self.note(*slip)
             if not self.leaks:
                 trail.append(("play", digest(state)))
             self.decisions += 1

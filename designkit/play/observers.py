@@ -102,11 +102,11 @@ class Watcher:
 
     def play(self, state: Any, move: Move, dealer: Dealer) -> None:
         game = self.game
-        if (reached := (state.turn - 1) // game.players) > self.round:
+        if (reached := state.round if game._numbers_its_rounds else (state.turn - 1) // game.players) != self.round:
             self.round = reached
             standing = getattr(state, self.tally) if self.tally else game.standing(state)
             if standing is not None:
-                self.leaders.append(_leader(standing, teams_in(game, state)) if reached else None)
+                self.leaders.append(_leader(standing, teams_in(game, state)) if self.leaders else None)
         offered = len(moves := legal_moves(game, state))
         self.turns[state.turn] = self.turns.get(state.turn) or is_a_choice(game, state, moves)
         self.path = zlib.crc32(repr(move).encode(errors="replace"), self.path)

@@ -20,6 +20,7 @@ from designkit.play.poke_log import poke_line
 from designkit.play.saving import save
 from designkit.rules.chance import stream
 from designkit.rules.dealer import ScriptedDealer
+from designkit.rules.flow import PhasedState
 from designkit.rules.game import Game, Move, View
 from designkit.rules.referee import (
     MOST_DECISIONS_A_TURN,
@@ -232,6 +233,8 @@ class Playthrough:
             moves_made = (step.label for step in self.history if step.kind == "move")
             labels = {line.seat or 0: line.text for line in (*moves_made, label)}
             lines[:0] = [Line(words)] if (words := revealed(here.state, state, labels)) else []
+        if isinstance(state, PhasedState) and state.outcome is None and state.round != self.state.round:
+            lines.append(Line(f"Round {state.round} begins."))
         if state.outcome is not None:
             check_outcome(state.outcome, game.players)
             lines.append(Line(f"{state.outcome}."))

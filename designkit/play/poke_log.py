@@ -55,6 +55,14 @@ def _changes(place: str, old: Any, new: Any, by_seat: bool = False) -> Iterator[
         yield from _changes(f"{seat_name(key)}'s {place}" if by_seat else f"{place} {name}", were[key], are[key])
 
 
+def changes_between(old: dict[str, Any], new: dict[str, Any], names: list[str], by_seat: set[str]) -> str:
+    """As in "Seat 2's hands loses rum; pot to 4", for the fields with those `names`."""
+    changes = [words for name in names for words in _changes(spoken(name), old[name], new[name], name in by_seat)]
+    if len(changes) > _MOST_CHANGES:
+        changes[_MOST_CHANGES:] = [f"and {len(changes) - _MOST_CHANGES:,} more"]
+    return "; ".join(changes) or listed(map(spoken, names))
+
+
 def _sentence(names: list[str], old: dict[str, Any], new: dict[str, Any], by_seat: set[str]) -> str:
     whole = "; ".join(f"{spoken(name)} to {plain(new[name])}" for name in names)
     within = [part for name in names for _, part in parts_of(new[name]) or ()]
@@ -63,10 +71,7 @@ def _sentence(names: list[str], old: dict[str, Any], new: dict[str, Any], by_sea
     )
     if len(whole) < _SHORT and is_flat and not by_seat & set(names):
         return f"Poked {whole}"
-    changes = [words for name in names for words in _changes(spoken(name), old[name], new[name], name in by_seat)]
-    if len(changes) > _MOST_CHANGES:
-        changes[_MOST_CHANGES:] = [f"and {len(changes) - _MOST_CHANGES:,} more"]
-    return f"Poked {'; '.join(changes) or listed(map(spoken, names))}"
+    return f"Poked {changes_between(old, new, names, by_seat)}"
 
 
 def poke_line(game: Game, old: State, new: State, names: list[str]) -> Line:

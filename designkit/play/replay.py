@@ -3,7 +3,7 @@
 import traceback
 from typing import Any
 
-from designkit.base.errors import DesignkitError, EndlessTurnError, SimulationError, place_of
+from designkit.base.errors import EndlessTurnError, SimulationError, explain, place_of
 from designkit.base.words import seat_name
 from designkit.bots import bot_name
 from designkit.play.batch import Fate, Stuck, measure
@@ -84,7 +84,7 @@ def _explained(recorder: _Recorder, error: BaseException) -> SimulationError:
     match, number = recorder.match, recorder.number
     if isinstance(error, EndlessTurnError) and not recorder.in_hand:
         del recorder.moves[_LOOP_SHOWN:]
-    reason = str(error) if isinstance(error, DesignkitError) else f"{type(error).__name__}: {error}{place_of(error)}"
+    reason = explain(error)
     if isinstance(error, Stuck):
         reason = stuck_message(match.game) + place_of(error)
     elif isinstance(error, SystemExit):

@@ -175,8 +175,10 @@ class Change(Verdict, Generic[R]):
 
     @property
     def _in_rounds(self) -> str:
+        if not (self.a.has_rounds and self.b.has_rounds):
+            return ""
         after, before = (number(round(runs.estimate(ROUNDS).value, 1)) for runs in (self.b, self.a))
-        return f", or {after} rounds against {before}" * (max(self.a.turns_a_round, self.b.turns_a_round) > 1)
+        return f", or {after} rounds against {before}"
 
     @property
     def _factions(self) -> list[str]:

@@ -1,20 +1,20 @@
 """The records of many games, and the estimates that follow from them."""
 
-import contextlib
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import accumulate, chain, cycle, islice
+from itertools import chain, cycle, islice
 from typing import Any
 
 from designkit import stats
 from designkit.base import arrays
 from designkit.base.arrays import Array
-from designkit.base.errors import BrokenGameError, EndlessTurnError, look_up
+from designkit.base.errors import BrokenGameError, SettingError, look_up
 from designkit.base.words import counted, listed, percent, seat_name
 from designkit.draw.plots import Chart
 from designkit.play.batch import Batch, Columns, joined_columns, listed_field
 from designkit.play.match import Match, bot_number
+from designkit.play.rounds import ROUNDS_PLAYED, turns_a_round
 from designkit.results.findings import Caption
 from designkit.results.metrics import Measures, Metric, measures_of, mixes_kinds
 from designkit.rules.contradictions import contradiction, scores_contradiction
@@ -32,26 +32,19 @@ from designkit.rules.payoff import (
     steady_sides,
     win_shares,
 )
-from designkit.rules.sampling import sample_positions
 from designkit.rules.state import UNFINISHED
 
 _MOST_CATEGORIES, _GAMES_TO_DOUBT = 12, 2000
 
 
-def turns_a_round(game: Game, watch: Any = None) -> int:
-    """One a seat; or just one, where the seats that are still in mostly act within the same turn."""
-    acting: dict[int, set[int]] = {}
-    with contextlib.suppress(EndlessTurnError), watch or contextlib.nullcontext():
-        for state in sample_positions(game, 1, 120):
-            if state.outcome is None:
-                acting.setdefault(state.turn, set()).add(state.seat)
-    still_in = accumulate(reversed(acting.values()), lambda later, seats: later | seats)
-    shared = sum(1 < len(seats) == len(rest) for seats, rest in zip(reversed(acting.values()), still_in, strict=True))
-    return 1 if shared > 0.75 * len(acting) else game.players
-
-
-def _in_rounds(turns_a_round: Callable[[], int], turns: Array) -> tuple[Array, bool]:
-    a_round = turns_a_round()
+def _in_rounds(counts: Array | None, turns_a_round: Callable[[], int | None], turns: Array) -> tuple[Array, bool]:
+    if counts is not None:
+        return counts, False
+    if (a_round := turns_a_round()) is None:
+        raise SettingError(
+            "These games have no count of rounds, and their seats do not simply take turns in rotation. Give the state "
+            "a field called round, or write the game as a dk.PhasedGame, and play them again."
+        )
     return arrays.each(lambda turn: turn / a_round, turns), False
 
 
@@ -72,9 +65,8 @@ class Records:
 
     def _own(self, group: str) -> Columns:
         rows_a_game = self.game.players if group == "seat_metrics" else 1
-        return {
-            str(name): values for name, values in joined_columns(self._batches, group, len(self), rows_a_game).items()
-        }
+        columns = joined_columns(self._batches, group, len(self), rows_a_game)
+        return {str(name): values for name, values in columns.items() if name != ROUNDS_PLAYED}
 
     @cached_property
     def own_metrics(self) -> list[str]:
@@ -241,16 +233,30 @@ class Records:
         if not self.own_metrics:
             counts = sorted(self._own("counts").items())
             add({Metric(f"{kind} events", "events", kind): (arrays.floats(column), False) for kind, column in counts})
-        measures.rounds = partial(_in_rounds, partial(self._count_turns_a_round, self.game), turns)
+        measures.rounds = partial(
+            _in_rounds, self._counted_rounds, partial(self._count_turns_a_round, self.game), turns
+        )
         return measures
 
     @staticmethod
-    def _count_turns_a_round(game: Game) -> int:
+    def _count_turns_a_round(game: Game) -> int | None:
         return turns_a_round(game)
 
     @cached_property
-    def turns_a_round(self) -> int:
+    def turns_a_round(self) -> int | None:
         return self._count_turns_a_round(self.game)
+
+    @cached_property
+    def _counted_rounds(self) -> Array | None:
+        """By the game's own `round`. A run that was stored before it had one has no count."""
+        counts = joined_columns(self._batches, "counts", len(self)).get(ROUNDS_PLAYED)
+        is_whole = all(ROUNDS_PLAYED in batch.counts for batch in self._batches if any(batch.decisions))
+        return arrays.floats(counts) if counts and is_whole else None
+
+    @property
+    def has_rounds(self) -> bool:
+        """Whether its rounds are known, and are something other than its turns."""
+        return self._counted_rounds is not None or (self.turns_a_round or 1) > 1
 
     @cached_property
     def is_by_score(self) -> bool:

@@ -12,6 +12,7 @@ from designkit.rules.dealer import Dealer, in_order
 from designkit.rules.declarations import shown
 from designkit.rules.game import Game, Move
 from designkit.rules.sealing import seal
+from designkit.rules.signatures import require_arguments
 from designkit.rules.state import State
 
 _REPEATING = ("until all pass", "until all pass in a row", "until one is left")
@@ -52,6 +53,10 @@ class PhasedState(State):
     """Each one's name, seat and arguments. The last is the one in hand."""
     next_phase: str | None = shown("nothing", default=None)
     """Set once this phase has been cut short: the phase to go to, or "" for the one that follows."""
+
+    @property
+    def _is_setting_up(self) -> bool:
+        return not self.round
 
     def ask(self, step: str, seat: int | None = None, *arguments: Any) -> None:
         """Has that `step` taken before play goes on, by a `seat` or else this one. Its methods also get the `arguments`.
@@ -130,7 +135,13 @@ class PhasedGame(Game[P]):
 
     def _take(self, state: P, name: str, *arguments: Any) -> None:
         earlier = state.steps[:]
-        self._methods(name).play(state, *arguments)
+        play = self._methods(name).play
+        try:
+            play(state, *arguments)
+        except TypeError:
+            given = ["move", "dealer"] if self._methods(name).moves else ["dealer"]
+            require_arguments(play, "state", *given, *["argument"] * (len(arguments) - len(given)))
+            raise
         asked = sum(not any(step is each for each in earlier) for step in state.steps)
         if asked > 1:
             state.steps[-asked:] = state.steps[-asked:][::-1]
@@ -166,7 +177,12 @@ class PhasedGame(Game[P]):
 
     @staticmethod
     def _offers(moves: Callable[..., Any], state: P, arguments: tuple[Any, ...]) -> bool:
-        if (offered := moves(state, *arguments)) is None:
+        try:
+            offered = moves(state, *arguments)
+        except TypeError:
+            require_arguments(moves, "state", *["argument"] * len(arguments))
+            raise
+        if offered is None:
             raise BrokenGameError(f"{moves.__name__}() returned None. Return a list of moves, or [] to skip that seat.")
         return any(True for _ in offered)
 

@@ -389,6 +389,10 @@ class Game(Generic[S]):
         return seems_a_coop(self)
 
     @cached_property
+    def _numbers_its_rounds(self) -> bool:
+        return type(getattr(next(sample_positions(self, 1, 0), None), "round", None)) is int
+
+    @cached_property
     def _scores_mislead(self) -> bool:
         return bool(scores_contradiction(self))
 

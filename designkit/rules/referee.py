@@ -8,6 +8,7 @@ from designkit.base.errors import BrokenGameError, EndlessTurnError, IllegalMove
 from designkit.base.words import listed, seat_name
 from designkit.rules.dealer import Dealer, in_order
 from designkit.rules.game import Game, Move
+from designkit.rules.signatures import require_fitting_methods
 from designkit.rules.state import Outcome, State
 
 MOST_DECISIONS_A_TURN = 10_000
@@ -18,6 +19,7 @@ def require_game(game: Any) -> Game:
         raise SettingError(f"{game.__name__} is the class; the game is {game.__name__}(), with brackets.")
     if not isinstance(game, Game):
         raise SettingError(f"A game is needed here, made from a subclass of dk.Game, not a {type(game).__name__}.")
+    require_fitting_methods(type(game), Game)
     return game
 
 

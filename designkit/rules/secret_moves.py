@@ -88,7 +88,11 @@ def _is_secret(game: "Game", state: State, move: Any) -> bool:
         gained += now - was
         (from_rivals if state._declared[name].kind == "private" and key != state.seat else given_up).update(was - now)
     before, since = open_fields(state), open_fields(after)
-    shown = set(_changes(before, since))
+    asked = (
+        [arguments for *_, arguments in each.steps if arguments] if hasattr(each, "_FLOW") else []
+        for each in (state, after)
+    )
+    shown = {*_changes(before, since), *_changes(*asked)}
     was, now = names_within(list(before.values())), names_within(list(since.values()))
     chosen = (gained | names_within(trial.written)) - trial.by_chance - from_rivals
     if gained & (was - now) and not (chosen - (was - now) - given_up).keys() & named:

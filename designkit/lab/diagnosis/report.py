@@ -215,7 +215,7 @@ class Diagnosis(Result):
             (_MEASURES[measure], stats.Estimate(*ends), measure in ("forced turns", "winner known"))
             for measure, ends in self.profile.iterrows()
         ]
-        if self._runs.turns_a_round > 1 and len(self._runs) > 1:
+        if self._runs.has_rounds and len(self._runs) > 1:
             rows.insert(1, ("Rounds a game", self._runs.estimate("rounds"), False))
         rows += [(f"{self._rung}: {row.Index}", stats.Estimate(*row[1:4]), True) for row in self.ladder.itertuples()]
         words = [(name, figure(each.value, is_share), span(each, is_share)) for name, each, is_share in rows]

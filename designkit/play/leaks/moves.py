@@ -51,6 +51,8 @@ def leaks_in_a_move(game: Game, state: State, move: Move, is_first: bool) -> Ite
             advice = "Put what is secret under secret={...} in dealer.announce()."
             yield "leak in an event", f'The event "{kind}" tells the other seats of the secret move "{label}". {advice}'
         telling = things_named(move) - things_named(other)
-        if holders := [name for name in shown if telling & things_named(getattr(after, name))]:
+        if holders := [
+            name for name in shown if name not in ("seat", "turn") and telling & things_named(getattr(after, name))
+        ]:
             told = f'"{label}" is a secret move, and yet {field_names(holders)} shows it to every seat and bot.'
             yield "leak in the position", f"{told} {DECLARE}"

@@ -13,7 +13,7 @@ from itertools import islice
 import pandas as pd
 
 from designkit.base.errors import EndlessTurnError, whole_number
-from designkit.base.words import counted, listed
+from designkit.base.words import counted, listed, seat_name
 from designkit.engine.caches import empty_caches
 from designkit.engine.packing import PackedMatches, Unfit
 from designkit.engine.session import Session
@@ -29,6 +29,8 @@ from designkit.rules.payoff import end_of, trial_ends
 from designkit.rules.referee import require_game
 
 _HASH_SEEDS, _SECONDS, _PLAYING = range(1, 7), 10, 0.3
+_DECISIONS_A_SEAT = 10
+"""After this many, it is no longer luck that a seat has had none."""
 
 
 class Check(Verdict):
@@ -161,6 +163,9 @@ def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
         )
     if played and not rehearsal.ended and "error" not in rehearsal.problems:
         rehearsal.note("never ends", "No random game came to an end. Does play() ever set state.outcome?")
+    idle = [seat_name(seat) for seat in range(game.players) if seat not in rehearsal.seats_asked]
+    if idle and rehearsal.ended and rehearsal.decisions >= _DECISIONS_A_SEAT * game.players:
+        rehearsal.note("seat skipped", f"No move ever falls to {listed(idle)}. Look at how the next seat is chosen.")
     if not {"outside chance", "shared state"} & rehearsal.problems.keys():
         _look_for_unrepeatable_play(session, rehearsal, remarks)
     if {"outside chance", "shared state", "does not repeat"} & rehearsal.problems.keys():  # These only seem to leak.

@@ -1,0 +1,1 @@
+"""Whether a game's code does what its rules say."""

@@ -1,0 +1,187 @@
+"""Slips planted in a sound game, and what `check`, `coverage` and kept examples make of them."""
+
+import importlib.util
+import sys
+from pathlib import Path
+
+import pytest
+import quay
+from quay import Quay
+from typer.testing import CliRunner
+
+import designkit as dk
+from designkit.cli import app
+from designkit.play.code_check import Rehearsal
+from designkit.play.leaks import LeakFinder
+
+SOURCE = Path(quay.__file__).read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def edited(tmp_path, monkeypatch):
+    def make(old, new):
+        assert old in SOURCE
+        (file := tmp_path / "slipped.py").write_text(SOURCE.replace(old, new), encoding="utf-8")
+        module = importlib.util.module_from_spec(spec := importlib.util.spec_from_file_location("slipped", file))
+        monkeypatch.setitem(sys.modules, "slipped", module)
+        spec.loader.exec_module(module)
+        return module.Quay
+
+    return make
+
+
+def rehearsed(game):
+    rehearsal = Rehearsal(game, 1)
+    rehearsal.leaks = LeakFinder(game, rehearsal.note)
+    for number in range(4):
+        rehearsal.play(number)
+    return {kind: message for kind, (message, _) in rehearsal.problems.items()}
+
+
+def line_of(code):
+    return next(at for at, line in enumerate(SOURCE.splitlines(), 1) if code in line)
+
+
+def test_the_sound_game_raises_no_alarm_and_has_five_rounds():
+    assert dk.check(Quay(), games=4)
+    runs = dk.simulate(Quay(), 5, workers=1)
+    assert "That is 5 rounds." in runs.verdict and "(rounds)" not in runs.counts
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "said"),
+    [
+        (
+            'self.discard(state, "watchdog")',
+            'state.discards.append("watchdog")',
+            "piece made",
+            '"Watchdog" makes 1 × watchdog. 36 cards become 37',
+        ),
+        ("self.discard(state, move[0])", "state.hands[state.seat].remove(move[0])", "piece lost", "36 cards become 35"),
+        (
+            'dk.shown("pile", of="cards",',
+            'dk.shown("pile",',
+            "piece lost",
+            'If state.discards holds cards too, declare it with of="cards"',
+        ),
+        (
+            'self.discard(state, "watchdog")',
+            'self.discard(state, "dog")',
+            "error",
+            f"In discard(), line {line_of('*cards)  # b')} of slipped.py",
+        ),
+        (
+            "def play_dusk(self, state, move, dealer)",
+            "def play_dusk(self, state, move)",
+            "error",
+            f"line {line_of('def play_dusk')} of slipped.py",
+        ),
+    ],
+)
+def test_check_names_the_move_or_the_line_that_slips(edited, old, new, kind, said):
+    assert said in rehearsed(edited(old, new)())[kind]
+
+
+def test_a_game_may_say_that_it_makes_or_destroys_a_piece(edited):
+    kind = edited("self.discard(state, move[0])", "state.hands[state.seat].remove(move[0])")
+    assert not rehearsed(type("Burns", (kind,), {"destroys": ["spyglass", "pickpocket"]})())
+    assert (
+        "spyglass"
+        in rehearsed(type("Burns", (kind,), {"destroys": ["pickpocket"], "makes": ["cards"]})())["piece lost"]
+    )
+
+
+class Laps(dk.State):
+    pass
+
+
+class Leapfrog(dk.Game):
+    players = 4
+
+    def setup(self, dealer):
+        return Laps()
+
+    def moves(self, state):
+        return ["go"]
+
+    def play(self, state, move, dealer):
+        state.seat, state.turn = (state.seat + 2) % 4, state.turn + 1
+        state.outcome = dk.Outcome("home", [0]) if state.turn > 20 else None
+
+
+def test_a_seat_that_never_moves_is_found_and_such_turns_make_no_rounds():
+    assert "No move ever falls to Seat 2 and Seat 4" in dk.check(Leapfrog(), games=2).verdict
+    runs = dk.simulate(Leapfrog(), 2, workers=1)
+    assert "round" not in runs.verdict
+    with pytest.raises(dk.SettingError, match="no count of rounds"):
+        runs.estimate("rounds")
+
+
+def test_a_method_that_lacks_an_argument_is_blamed_at_its_own_line():
+    class Short(Leapfrog):
+        def play(self, state, move):
+            pass
+
+    line = Short.play.__code__.co_firstlineno
+    with pytest.raises(
+        dk.BrokenGameError,
+        match=rf"line {line} of {Path(__file__).name}, must be written def play\(self, state, move, dealer\)",
+    ):
+        dk.simulate(Short(), 1)
+
+
+def test_coverage_finds_the_ending_that_cannot_happen():
+    # There are eight of each good, so nine cannot be sold. With two seats, a hand of 13 needs 7 cards of a rival's 6.
+    found = dk.coverage(Quay(players=2), games=40, bots="random")
+    assert list(found.never_ran.line) == [line_of("-= self.duty"), line_of('"corner"')]
+    assert list(found.never_ran.columns) == ["file", "line", "code"] and set(found.never_ran.file) == {"quay.py"}
+    assert found.endings.to_numpy().tolist() == [["last tide", 40], ["corner", 0]]
+    assert found.unused.empty and 'No game ended in "corner"' in found.verdict
+
+
+def test_coverage_finds_a_card_that_can_never_be_played_and_a_rule_that_is_never_called(edited):
+    kind = edited('"watchdog"] * 4\n', '"watchdog"] * 4 + ["lantern"]\n')
+
+    class Hoards(kind):
+        def dusk_moves(self, state):
+            return [move for move in super().dusk_moves(state) if move[1] != "lantern"]
+
+        def pay_the_harbour(self, state):
+            state.score[0] -= 1
+
+        def prompt(self, state):
+            return self.wording()
+
+        def wording(self):
+            return "Choose."
+
+    found = dk.coverage(Hoards(), games=40, bots="random")
+    assert found.unused.to_numpy().tolist() == [["cards", "lantern", "could never be chosen"]]
+    assert list(found.never_ran.code[found.never_ran.file != "slipped.py"]) == ["state.score[0] -= 1"]
+
+
+def test_examples_show_the_first_position_that_an_edit_changes(tmp_path, edited):
+    play = dk.Playthrough(Quay(players=2), seed=1).poke(hands=[["rum", "rum"], ["tea"]]).step("pass").step("pass")
+    play.step("pass").undo().step(("sell", "rum")).save(tmp_path / "two rum.json")
+    dk.Playthrough(Quay(), seed=2).play_on(steps=2).save(tmp_path / "opening.json")
+    assert dk.check_examples(tmp_path, Quay)
+    assert dk.check_examples(tmp_path, edited("    score: list", "    tides: int = 0\n    score: list"))
+    found = dk.check_examples(tmp_path, edited("count * (count + 1) // 2", "count * count"))
+    assert not found and [each.file for each in found.differing] == ["two rum.json"]
+    assert "at \"Seat 1: Sell rum\" on turn 3: today's rules change Seat 1's score to 4." in found.verdict
+    assert (found.differing[0].then.state.score, found.differing[0].now.state.score) == ([3, 0], [4, 0])
+
+
+def test_one_damaged_example_does_not_stop_the_rest(tmp_path):
+    dk.Playthrough(Quay(), seed=2).save(tmp_path / "sound.json")
+    (tmp_path / "cut.json").write_text('{"format": "designkit playthrough", ')
+    assert (
+        "1 of 2 examples" in (verdict := dk.check_examples(tmp_path, Quay).verdict)
+        and "cut.json is cut short" in verdict
+    )
+
+
+def test_the_guide_is_the_manuals_page_in_under_300_lines():
+    printed = CliRunner().invoke(app, ["guide"]).output
+    assert printed.startswith("# Writing a game") and "dk.PhasedGame" in printed and ".md)" not in printed
+    assert len(printed.splitlines()) < 300
