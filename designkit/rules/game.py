@@ -16,6 +16,7 @@ from designkit.rules.dealer import Dealer, Event
 from designkit.rules.knowledge import play_and_remember
 from designkit.rules.naming import changes_in, code_of
 from designkit.rules.payoff import End, each_alone, payoff_of, seems_a_coop, sign_of, teams_in
+from designkit.rules.piece_names import Slot, id_slots, move_in_words
 from designkit.rules.redeal import Plan, plan_for
 from designkit.rules.rule import MARKS, Rule
 from designkit.rules.sampling import sample_positions
@@ -36,7 +37,7 @@ class View(NamedTuple):
     """How a board is being looked at.
 
     `seat` is whose eyes, `focus` what the last click picked up, `overlay` one of the game's, and `before` the last
-    position. `is_still` says that it is only a picture.
+    position, from which `move` led here. `is_still` says that it is only a picture.
     """
 
     seat: int | None = None
@@ -48,6 +49,8 @@ class View(NamedTuple):
     """The position one step earlier, for showing what changed."""
     is_still: bool = False
     """Whether it is only a picture, which should not ask to be clicked."""
+    move: Any = None
+    """The move that led here from `before`. It may be a secret of the seat that made it."""
 
     def sees(self, seat: int) -> bool:
         return self.seat is None or self.seat == seat
@@ -239,7 +242,7 @@ class Game(Generic[S]):
 
     def label(self, state: S, move: Move) -> str:
         """A move as a button shows it."""
-        return capital(plain(move))
+        return capital(move_in_words(self, state, move))
 
     def public_label(self, state: S, move: Move) -> str:
         """A move as the other seats see it. One that the state's declarations keep secret is not named."""
@@ -383,6 +386,15 @@ class Game(Generic[S]):
     def _decks(self) -> list[Any]:
         """For `draw.decks` to fill in."""
         return [None]
+
+    @cached_property
+    def _surveys(self) -> list[Any]:
+        """For `draw.survey` to fill in."""
+        return []
+
+    @cached_property
+    def _id_slots(self) -> frozenset[Slot]:
+        return id_slots(self)
 
     @cached_property
     def _seems_a_coop(self) -> bool:
