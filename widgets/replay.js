@@ -29,11 +29,11 @@ export function replayModel({ positions, pieces, branches, here, notice }) {
     const timeline = [...past];
     while (positions[timeline.at(-1)].ahead != null) timeline.push(positions[timeline.at(-1)].ahead);
     running &&= timeline.length > past.length;
-    const { note, turn, who, colour, steps } = positions[here];
+    const { note, turn, who, where, colour, steps, narrow } = positions[here];
     const side = tab === "Log" ? log() : branches.map((row) => ({ ...row, taken: past.includes(row.id), here: row.ids.includes(here) }));
     const marks = timeline.map((id, at) => ({ at, id, note: positions[id].note })).filter((mark) => mark.note);
     const prompt = colour ? "A replay: press Play, or drag the timeline." : "The game is over. Drag the timeline to go back.";
-    return { drawn: ++drawn, turn, who, colour, prompt, notice, note, marks, timeline, at: past.length - 1, running, tab, side, board: board(steps) };
+    return { drawn: ++drawn, turn, who, where, colour, prompt, notice, note, marks, timeline, at: past.length - 1, running, tab, side, board: board(steps), narrow: board(narrow) };
   }
 
   const jump = (id) => {

@@ -6,6 +6,7 @@ import { TABS } from "./side.js";
 import { viewer } from "./viewer.js";
 
 const SPEEDS = [[1200, "Slow"], [550, "Normal"], [150, "Fast"], [0, "Flat out"]];
+const NARROW = 600;
 
 function boardView(send, sendOnce) {
   const node = h("div.dk-board");
@@ -26,7 +27,7 @@ function boardView(send, sendOnce) {
     else send("focus", { focus });
   });
   // The markup is drawn by the game's own code, which escapes its text.
-  return [node, (svg) => svg !== shown && (node.innerHTML = (shown = svg) ?? "")];
+  return [node, (svg) => svg !== shown && ((node.innerHTML = (shown = svg) ?? ""), true)];
 }
 
 // A line that says what the move under the pointer, or with the keyboard's focus, can lead to.
@@ -62,8 +63,10 @@ export function renderTable({ model, el }) {
 
   const parts = ["head", "moves", "tabs", "pane", "chips", "chart", "marks", "curtain", "banner", "banner"];
   const [head, moves, tabs, side, lenses, plot, marks, curtain, offer, pinned] = parts.map((name) => h(`div.dk-${name}`));
-  const [board, showBoard] = boardView(send, sendOnce);
-  const [viewport, zoom] = viewer(board, table);
+  const [board, showMarkup] = boardView(send, sendOnce);
+  const [viewport, zoom, fit] = viewer(board, table);
+  const showBoard = () => showMarkup((table.clientWidth && table.clientWidth < NARROW && frame.narrow) || frame.board) && fit();
+  new ResizeObserver(() => requestAnimationFrame(showBoard)).observe(table);
   const glance = glanceView(model, () => frame.drawn);
   for (const name of ["pointerover", "focusin"]) table.addEventListener(name, glance.point);
   table.addEventListener("pointerdown", glance.clear);
@@ -102,7 +105,7 @@ export function renderTable({ model, el }) {
 
   const showHead = region(head, (data) => [
     h("span.dk-seat", { style: data.colour && `--seat: ${data.colour}` }, data.who),
-    h("span.dk-prompt", { "aria-live": "polite" }, h("b", {}, `Turn ${data.turn}. `), data.prompt),
+    h("span.dk-prompt", { "aria-live": "polite" }, h("b", {}, `Turn ${data.turn}. `), data.where && h("b.dk-where", {}, `${data.where} `), data.prompt),
     data.overlays?.length > 0 && select("Overlay", [["", "No overlay"], ...data.overlays], data.overlay, (overlay) => send("overlay", { overlay })),
     data.earlier && button("Previous game", "Back to the game that was here before", () => send("back")),
     !model.offline && button("New game", "Deal again", () => send("new")),
@@ -169,15 +172,15 @@ export function renderTable({ model, el }) {
   const unwatch = watch(model, ["frame"], () => {
     const fresh = frame?.drawn !== model.get("frame").drawn;
     frame = model.get("frame");
-    const { who, colour, turn, prompt, overlays, overlay, earlier } = frame;
-    showHead({ who, colour, turn, prompt, overlays, overlay, earlier });
+    const { who, where, colour, turn, prompt, overlays, overlay, earlier } = frame;
+    showHead({ who, where, colour, turn, prompt, overlays, overlay, earlier });
     // While bots play or the curtain is down, what is below must not jump about.
     const holds = frame.running || frame.curtain;
     moves.style.minHeight = holds ? `${Math.max(30, moves.offsetHeight)}px` : "";
     curtain.style.minHeight = frame.curtain && viewport.offsetHeight ? `${viewport.offsetHeight}px` : curtain.style.minHeight;
     [curtain.hidden, viewport.hidden] = [!frame.curtain, Boolean(frame.curtain)];
     showCurtain({ seat: frame.curtain, colour });
-    showBoard(frame.board);
+    showBoard();
     showMoves(frame.moves ?? []);
     moves.hidden = Boolean(model.offline);
     showTabs(frame.tab);
@@ -206,7 +209,8 @@ export function renderTable({ model, el }) {
     scrubbing = false;
     scrub();
     clearTimeout(timer);
-    if (frame.running) timer = setTimeout(() => sendOnce("tick"), frame.board?.includes("<animate") ? 2 * delay : delay);
+    const beats = board.querySelector("[data-lingers]") ? 3 : frame.board?.includes("<animate") ? 2 : 1;
+    if (frame.running) timer = setTimeout(() => sendOnce("tick"), beats * delay);
   });
   return () => {
     clearTimeout(timer);

@@ -3,13 +3,41 @@ import { h } from "./dom.js";
 
 const MOST_ZOOM = 8;
 const SLOP = 6; // Pixels that a pointer may wander and still be a click.
+const [LEAST_TEXT, LEAST_SCALE, PHONE] = [9, 0.8, 600];
+
+// Pixels to a unit of the picture, at which its usual text is just large enough to read.
+function readableScale(svg) {
+  const texts = [...svg.querySelectorAll("text")];
+  const whole = svg.getScreenCTM()?.a;
+  const sizeOf = (text) => (parseFloat(getComputedStyle(text).fontSize) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b)) / whole;
+  const sizes = whole ? texts.filter((_, at) => at % Math.ceil(texts.length / 60) === 0).map(sizeOf).sort((a, b) => a - b) : [];
+  return sizes.length ? Math.min(1, LEAST_TEXT / sizes[sizes.length >> 1]) : 0;
+}
 
 export function viewer(board, screen) {
   let [scale, x, y, dragged] = [1, 0, 0, false];
   const pointers = new Map();
   const tool = (sign, name, onclick) => h("button", { title: name, "aria-label": name, onclick }, sign);
   const node = h("div.dk-viewer", {}, board);
+  const hint = h("div.dk-hint", { hidden: true }, "The board scrolls sideways. − shows it whole.");
+  let [isWhole, measured] = [false, {}];
   const isFull = () => screen.classList.contains("dk-full");
+
+  // A board scrolls sooner than shrink until it cannot be read, unless it is asked for whole.
+  function fit() {
+    const svg = board.querySelector("svg");
+    const { width, height } = svg?.viewBox.baseVal ?? {};
+    if (!width || !node.clientWidth) return;
+    const [isLaidOut, isOnAPhone] = [svg.querySelector("[data-laid-out]"), screen.clientWidth < PHONE];
+    if (!isLaidOut && isOnAPhone && measured.width !== width) measured = { width, scale: readableScale(svg) };
+    const least = isWhole || isFull() && !isOnAPhone ? 0 : isLaidOut ? LEAST_SCALE : isOnAPhone ? measured.scale : 0;
+    const scrolls = least * width > node.clientWidth * 1.1;
+    board.style.minWidth = scrolls ? `${least * width}px` : "";
+    svg.style.minHeight = `${Math.min(least, scrolls ? least : node.clientWidth / width) * height}px`;
+    node.classList.toggle("dk-scrolls", scrolls);
+    hint.hidden = !scrolls;
+    place();
+  }
 
   function place() {
     const [width, height] = [node.clientWidth, node.clientHeight];
@@ -23,11 +51,17 @@ export function viewer(board, screen) {
     if (width && height) [x, y] = [within(x, width, Math.min(width, height * aspect)), within(y, height, Math.min(height, width / aspect))];
     board.style.transform = scale > 1 ? `translate(${x}px, ${y}px) scale(${scale})` : "";
     node.classList.toggle("dk-zoomed", scale > 1);
-    smaller.disabled = scale === 1;
+    smaller.disabled = scale === 1 && hint.hidden;
     larger.disabled = scale === MOST_ZOOM;
   }
 
   function zoom(factor, about) {
+    if (!hint.hidden) {
+      // From here on it is enlarged and dragged, in place of being scrolled.
+      [scale, x, isWhole] = [factor < 0.9 ? 1 : board.clientWidth / node.clientWidth, -node.scrollLeft, true];
+      node.scrollLeft = 0;
+      fit();
+    }
     const box = node.getBoundingClientRect();
     const [left, top] = about ? [about.x - box.left, about.y - box.top] : [box.width / 2, box.height / 2];
     const next = scale * factor < 1.02 && factor < 1 ? 1 : Math.min(MOST_ZOOM, scale * factor);
@@ -80,6 +114,6 @@ export function viewer(board, screen) {
     zoom(Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 150), { x: event.clientX, y: event.clientY });
   };
   node.addEventListener("wheel", onwheel, { passive: false });
-  new ResizeObserver(place).observe(node);
-  return [node, h("span.dk-zoom", {}, smaller, larger, full)];
+  new ResizeObserver(() => requestAnimationFrame(() => (fit(), place()))).observe(node);
+  return [h("div", {}, node, hint), h("span.dk-zoom", {}, smaller, larger, full), fit];
 }

@@ -3,10 +3,11 @@
 from designkit.draw.default_board import field
 from designkit.draw.flow import board, column, label, panel, row, wrap
 from designkit.draw.layouts import grid, hand, pawns_on, track, winding
+from designkit.draw.maps import network
 from designkit.draw.palette import ACCENT, CARD, FAINT, INK, LINE, PAPER, ink_on, mix, seat_colour
 from designkit.draw.pieces import badge, button, card, die, pawn, seat_panel, symbol
 from designkit.draw.sheets import Piece, Sheet
-from designkit.draw.spaces import hexes, network, squares
+from designkit.draw.spaces import hexes, squares
 from designkit.draw.svg import (
     Box,
     Svg,

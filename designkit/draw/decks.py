@@ -11,6 +11,7 @@ from designkit.base.words import capital, plain, spoken, title_of
 from designkit.draw.palette import SEATS
 from designkit.rules.cell_rules import tables_of
 from designkit.rules.game import Game
+from designkit.rules.piece_names import own_fields
 from designkit.sheets.components import Components, Row, folded
 from designkit.sheets.face import SIZES, Face, paint_of
 from designkit.sheets.headings import heading_key, heads
@@ -51,6 +52,8 @@ class Card(NamedTuple):
     numbers: tuple[tuple[str, str], ...]
     picture: str
     paint: str
+    changed: tuple[str, ...] = ()
+    """The numbers that are no longer as printed."""
 
 
 def _words(row: Row, column: str) -> str:
@@ -199,3 +202,10 @@ def decks_of(game: Game) -> list[Deck]:
             if face is not False
         ]
     return kept
+
+
+def deck_with(game: Game, piece: Any, kind: str | None = None) -> tuple[Deck, str] | None:
+    """The deck that has a piece's card, and the card's name. If its `kind` has a deck, no other will do."""
+    name, decks = own_fields(piece).get("name", piece), decks_of(game)
+    decks = [deck for deck in decks if deck.rule == kind] or decks
+    return next(((deck, name) for deck in decks if isinstance(name, str) and name in deck.by_name), None)

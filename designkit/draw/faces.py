@@ -90,8 +90,9 @@ def _figures(card: Card, width: float, bottom: float) -> tuple[list[Svg], float]
         cell = min(110.0, (width - 2 * _EDGE - 8) / across)
         x = width / 2 + cell * (at % across + 0.5 - min(across, len(card.numbers) - at // across * across) / 2)
         y = bottom - (rows - at // across) * height
+        ground = _GOLD if name in card.changed else mix(card.paint, CARD, 0.86)
         parts += [
-            rect(x - cell / 2 + 2, y, cell - 4, height - 5, rx=9, fill=mix(card.paint, CARD, 0.86)),
+            rect(x - cell / 2 + 2, y, cell - 4, height - 5, rx=9, fill=ground),
             fitted(value, cell - 10, height * 0.6, 27, True).drawn(x, y + height * 0.31),
             fitted(name, cell - 8, height * 0.38, 17).drawn(x, y + height * 0.71),
         ]
@@ -140,9 +141,14 @@ def _front(deck: Deck, card: Card, pixels: int, bleed: float | None) -> Drawn:
     return Drawn(group(parts, figures), min(title.size, body.size))
 
 
-def front(deck: Deck, row: Row, pixels: int = photos.ON_A_BOARD, bleed: float | None = None) -> Drawn:
-    """From the origin to `extent(deck)`, and `bleed` beyond. On a board, a card whose picture cannot be had goes without."""
-    card = deck.card(row)
+def front(
+    deck: Deck, row: Row, pixels: int = photos.ON_A_BOARD, bleed: float | None = None, card: Card | None = None
+) -> Drawn:
+    """From the origin to `extent(deck)`, and `bleed` beyond. On a board, a card whose picture cannot be had goes without.
+
+    `card` is what it shows now, if play has changed that.
+    """
+    card = card or deck.card(row)
     try:
         return _front(deck, card, pixels, bleed)
     except FileError as error:

@@ -25,6 +25,15 @@ def label(words: object, size: float = 14, bold: bool = False, colour: str = INK
     )
 
 
+def note(words: str) -> Box:
+    return label(words, 13, colour=FAINT)
+
+
+def left_out(count: int, most: int, noun: str = "") -> Box | None:
+    """Says how many of a `count` were not drawn."""
+    return note(f"and {count - most:,} more {noun}".strip()) if count > most else None
+
+
 def _boxes(parts: Iterable[Any]) -> Iterator[Box]:
     for part in parts:
         if isinstance(part, Box):

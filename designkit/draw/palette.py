@@ -6,6 +6,7 @@ LINE = "#d9d2c3"
 PAPER = "#f6f1e7"
 CARD = "#fffdf8"
 ACCENT = "#0f8b8d"
+PICKED = "#e0a11f"
 BASELINE = "#98a0ae"
 WARNING = "#d1495b"
 SEATS = ("#2f74d0", "#e0701f", "#1c9366", "#8e5bc7", "#d14d8b", "#9c8412", "#8c5a3c", "#55708a")

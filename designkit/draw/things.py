@@ -1,33 +1,21 @@
-"""Cards, piles, dice, tokens and tracks, each as a `Box`."""
+"""Cards from a table, piles, dice, tokens and tracks, each as a `Box`."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from designkit.base.words import labelled, plain
-from designkit.draw import faces
+from designkit.base.words import plain, spoken
+from designkit.draw import faces, flow, photos
 from designkit.draw.decks import Card, Deck
 from designkit.draw.lettering import breadth, fitted
-from designkit.draw.palette import ACCENT, CARD, FAINT, INK, LINE, PAPER, ink_on, mix
+from designkit.draw.palette import ACCENT, CARD, FAINT, INK, LINE, PAPER, PICKED, ink_on, mix
 from designkit.draw.pieces import badge, die, pawn
+from designkit.draw.plain_cards import RANKED, words_for
 from designkit.draw.spaces import paint_for
-from designkit.draw.svg import Box, Svg, element, group, rect, text
-from designkit.rules.parts import fields_of, is_record
-from designkit.rules.secrets import Hidden
+from designkit.draw.svg import Box, Svg, circle, element, group, rect, text
+from designkit.sheets.headings import heading_key
 
-CARD_WIDTH, SMALL = 116, (58, 82)
-_SUITS = {"♥": "#c8433b", "♦": "#c8433b", "hearts": "#c8433b", "diamonds": "#c8433b"}
-
-
-def words_for(value: Any) -> str:
-    """A named tuple has its fields named, as a dataclass does, unless it has wording of its own."""
-    if isinstance(value, tuple) and hasattr(value, "_fields") and type(value).__str__ is tuple.__str__:
-        return labelled(fields_of(value))
-    return (
-        ", ".join(map(words_for, value))
-        if isinstance(value, list) and value and is_record(type(value[0]))
-        else plain(value)
-    )
+CARD_WIDTH = 118
 
 
 def _titled(drawing: Any, words: object, width: float, height: float) -> Box:
@@ -35,44 +23,62 @@ def _titled(drawing: Any, words: object, width: float, height: float) -> Box:
 
 
 @lru_cache(maxsize=512)
-def _face(deck: Deck, name: str, _card: Card) -> Svg:
-    return faces.front(deck, deck.by_name[name]).svg
+def _face(deck: Deck, name: str, card: Card) -> Svg:
+    return faces.front(deck, deck.by_name[name], card=card).svg
 
 
-def card_of(deck: Deck, name: str) -> Box:
-    (width, height), card = faces.extent(deck), deck.card(row := deck.by_name[name])
-    face = (
-        faces.front(deck, row).svg if card.picture or deck.face.icons else _face(deck, name, card)
-    )  # A picture's file may be saved again.
-    about = "\n".join(
-        filter(None, [card.name, card.type, card.text, *(f"{what} {figure}" for what, figure in card.numbers)])
-    )
-    return _titled(group(face, scale=CARD_WIDTH / width), about, CARD_WIDTH, height * CARD_WIDTH / width)
-
-
-def plain_card(thing: Any) -> Box:
-    """For one that is in no table."""
-    words = words_for(thing)
-    width, height = SMALL if max(map(len, words.split()), default=0) < 8 and len(words) < 16 else (86, 120)
-    is_a_rank = len(words) < 4 or isinstance(thing, int)
-    paint = next(
-        (paint for suit, paint in _SUITS.items() if suit in words.lower()), INK if is_a_rank else paint_for(words)
-    )
-    drawn = [
-        rect(0, 0, width, height, rx=7, fill=mix(paint, CARD, 0.35)),
-        rect(3, 3, width - 6, height - 6, rx=5, fill=mix(paint, CARD, 0.94)),
-        fitted(words, width - 12, height - 14, 28 if is_a_rank else 17, True).drawn(
-            width / 2, height / 2, fill=mix(paint, INK, 0.35)
-        ),
-    ]
-    return Box(drawn, width, height)
-
-
-def card_back(deck: Deck | None) -> Box:
-    if deck is None:
-        return Box(group(faces.plain_back(SMALL[0] * 2, SMALL[1] * 2), scale=0.5), *SMALL)
+def card_size(deck: Deck) -> tuple[float, float]:
     width, height = faces.extent(deck)
-    return Box(group(faces.back(deck), scale=SMALL[0] / width), SMALL[0], height * SMALL[0] / width)
+    return CARD_WIDTH, height * CARD_WIDTH / width
+
+
+def card_of(deck: Deck, name: str, own: dict[str, Any]) -> tuple[Box, dict[str, Any]]:
+    """With a piece's `own` figures in place of the printed ones. Also gives what of its own the card does not show."""
+    printed = deck.card(row := deck.by_name[name])
+    columns = {heading_key(column): column for column in row}
+    rest = {key: value for key, value in own.items() if row.get(columns.get(heading_key(key), ""), ...) != value}
+    keys = {heading_key(key): key for key in rest}
+    now = {what: plain(rest.pop(keys[heading_key(what)])) for what, _ in printed.numbers if heading_key(what) in keys}
+    cost = keys.get(heading_key(deck.columns["cost"]))
+    card = printed._replace(
+        cost=plain(rest.pop(cost)) if cost in rest else printed.cost,
+        numbers=tuple((dict(printed.numbers) | now).items()),
+        changed=tuple(now),
+    )
+    may_be_saved_again = card.picture or deck.face.icons
+    face = faces.front(deck, row, card=card).svg if may_be_saved_again else _face(deck, name, card)
+    figures = [
+        f"{what} {now[what]}, printed {was}" if what in now else f"{what} {was}" for what, was in printed.numbers
+    ]
+    about = "\n".join(filter(None, [card.name, card.type, card.text, *figures]))
+    return _titled(group(face, scale=CARD_WIDTH / faces.extent(deck)[0]), about, *card_size(deck)), rest
+
+
+def with_state(card: Box, state: dict[str, Any], mark: str = "") -> Box:
+    """Under a card, a tag for each thing that is so of it, such as "ready" or "damage 2"."""
+    tags = [mark] * bool(mark) + [
+        spoken(name) + f" {words_for(value)}" * (value is not True)
+        for name, value in state.items()
+        if value is not False and value not in (None, "", [], (), {}, set())
+    ]
+    if not tags:
+        return card
+    labels = [flow.label(tag, 11, True, CARD, card.width - 8) for tag in tags]
+    pills = [
+        Box(
+            [rect(0, 0, each.width + 8, each.height + 3, rx=6, fill=INK), group(each, at=(5, 1.5))],
+            each.width + 8,
+            each.height + 3,
+        )
+        for each in labels
+    ]
+    return flow.column(card, flow.wrap(pills, width=card.width, gap=3), gap=5)
+
+
+def card_back(deck: Deck | None, size: tuple[float, float] = RANKED) -> Box:
+    if deck is None or not photos.is_a_picture(deck.back):
+        return Box(group(faces.plain_back(size[0] * 2, size[1] * 2), scale=0.5), *size)
+    return resized(Box(faces.back(deck), *faces.extent(deck)), size[0])
 
 
 def resized(thing: Box, width: float) -> Box:
@@ -80,17 +86,16 @@ def resized(thing: Box, width: float) -> Box:
 
 
 def lit(thing: Box, is_picked_up: bool = False) -> Box:
+    paint = PICKED if is_picked_up else ACCENT
     ring = rect(
-        -3,
-        -3,
-        thing.width + 6,
-        thing.height + 6,
-        rx=9,
-        fill="#d2f1ec",
-        stroke="#e0a11f" if is_picked_up else ACCENT,
-        stroke_width=3,
+        -3, -3, thing.width + 6, thing.height + 6, rx=9, fill=mix(paint, CARD, 0.8), stroke=paint, stroke_width=2.5
     )
     return Box([ring, thing], thing.width, thing.height)
+
+
+def picked_ring(side: float) -> Svg:
+    """For a space whose centre is the origin."""
+    return circle(0, 0, side * 0.42, fill="none", stroke=PICKED, stroke_width=4)
 
 
 def with_count(thing: Box, words: object, is_gone: bool = False) -> Box:
@@ -101,30 +106,39 @@ def with_count(thing: Box, words: object, is_gone: bool = False) -> Box:
     )
 
 
-def stack(top: Box | None, count: int, tip: str) -> Box:
-    if top is None:
-        return Box(
-            [
-                rect(1, 1, SMALL[0], SMALL[1], rx=7, fill="none", stroke=FAINT, stroke_dasharray="4 3"),
-                text(30, 42, "empty", 12, fill=FAINT),
-            ],
-            64,
-            102,
-        )
+def vacancy(size: tuple[float, float], words: str = "", paint: str | None = None) -> Box:
+    """Where a card or a tile would lie."""
+    (width, height), fill = size, mix(paint, CARD, 0.85) if paint else CARD
+    outline = rect(0.5, 0.5, width - 1, height - 1, rx=6, fill=fill, stroke=paint or FAINT, stroke_dasharray="4 3")
+    return Box([outline, fitted(words, width - 4, height, 12).drawn(width / 2, height / 2, fill=FAINT)], width, height)
+
+
+def tray(held: Box, least_width: float, least_height: float) -> Box:
+    width, height = max(least_width, held.width) + 14, max(least_height, held.height) + 14
+    return Box([rect(0, 0, width, height, rx=12, fill=PAPER, stroke=LINE), group(held, at=(7, 7))], width, height)
+
+
+def stack(top: Box, count: int, tip: str) -> Box:
     under = [
-        rect(at * 2, at * 2, top.width, top.height, rx=6, fill=PAPER, stroke=FAINT, stroke_width=0.6)
+        rect(at * 1.5, at * 1.5, top.width, top.height, rx=6, fill=PAPER, stroke=FAINT, stroke_width=0.6)
         for at in range(min(count - 1, 3), 0, -1)
     ]
-    return with_count(_titled([under, top], tip, top.width + 6, top.height + 4), count)
+    return with_count(_titled([under, top], tip, top.width + 4, top.height + 3), f"{count:,}")
 
 
-def fan(back: Box, count: int | None) -> Box:
+def fan(back: Box, count: int | None, tip: object) -> Box:
     """With no count, it is a single thing."""
-    shown = min(count or 1, 10)
+    shown = min(count or 1, 5)
     edge = rect(0, 0, back.width, back.height, rx=5, fill="none", stroke=CARD)
-    drawn = [group(back, edge, at=(16 * at, 0)) for at in range(shown)]
-    whole = _titled(drawn, Hidden(count), back.width + 16 * (shown - 1), back.height)
+    drawn = [group(back, edge, at=(8 * at, 0)) for at in range(shown)]
+    whole = _titled(drawn, tip, back.width + 8 * (shown - 1), back.height)
     return with_count(whole, count) if count else whole
+
+
+def cascade(cards: Sequence[Box]) -> Box:
+    """One on another, with the rank of each showing."""
+    drawn = [group(card, at=(0, 26 * at)) for at, card in enumerate(cards)]
+    return Box(drawn, max(card.width for card in cards), 26 * (len(cards) - 1) + cards[-1].height)
 
 
 def a_die(value: Any) -> Box:
@@ -140,8 +154,8 @@ def a_die(value: Any) -> Box:
     )
 
 
-def token(name: Any, count: Any) -> Box:
-    words, paint = words_for(name), paint_for(name)
+def token(name: Any, count: Any, paints: dict[str, str]) -> Box:
+    paint = paints.get(words := words_for(name)) or paint_for(name)
     width = min(200.0, 13 * breadth(words) + 48)
     drawn = [rect(0, 0, width, 32, rx=16, fill=mix(paint, CARD, 0.85)), rect(2, 2, 30, 28, rx=14, fill=paint)]
     drawn += [
@@ -151,12 +165,15 @@ def token(name: Any, count: Any) -> Box:
     return Box(group(drawn, opacity=None if count else 0.45), width, 32)
 
 
-def score_track(scores: Sequence[float], goal: float | None, width: float) -> Box:
-    """A lane a seat. With no goal, it grows in round steps as the scores do."""
+def score_track(scores: Sequence[float], goal: float | None, width: float, seats: Sequence[int] = ()) -> Box:
+    """A lane a score, with the pawn of its seat or else a counter. With no goal, it grows in round steps as they do."""
     reach = max(map(abs, scores), default=0)
     end = next(step * 10**power for power in range(1, 400) for step in (1, 2, 5) if step * 10**power >= reach)
     low, high = min(0, *scores), max(goal or end, *scores)
-    pitch = next(step * 10**power for power in range(400) for step in (1, 2, 5) if 12 * step * 10**power >= high - low)
+    marks = max(3, min(12, int(width // 44)))
+    pitch = next(
+        step * 10**power for power in range(400) for step in (1, 2, 5) if marks * step * 10**power >= high - low
+    )
     parts, height = [], 28 * len(scores)
 
     def across(score: float) -> float:
@@ -170,7 +187,9 @@ def score_track(scores: Sequence[float], goal: float | None, width: float) -> Bo
         ]
     for seat, score in enumerate(scores):
         parts += [
-            pawn(across(score), 28 * seat + 13, seat, 25),
+            pawn(across(score), 28 * seat + 13, seats[seat], 25)
+            if seats
+            else badge(across(score), 28 * seat + 15, "", ACCENT),
             text(across(score) + 15, 28 * seat + 15, f"{score:g}", 13, anchor="start", bold=True),
         ]
     return Box(parts, width, height + 20)

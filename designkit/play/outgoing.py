@@ -16,6 +16,7 @@ from designkit.base.errors import DesignkitError
 from designkit.base.folders import as_file_name, without_folders
 from designkit.base.words import counted, listed
 from designkit.draw.decks import Deck, decks_of
+from designkit.draw.maps import columns_on_maps
 from designkit.draw.photos import from_sheets, is_a_picture
 from designkit.draw.position import picture_of
 from designkit.play.code_words import words_in_code
@@ -132,7 +133,7 @@ def _count_column(deck: Deck | None) -> str:
 def _candidates(game: Game, name: str, words: set[str]) -> list[Withheld]:
     """The columns that no card shows and no code names, and the rows of which there are no copies."""
     table, deck = game.table(name), _deck_of(game, name)
-    shown = {table.name_column, *(deck.shown_columns if deck else ())}
+    shown = {table.name_column, *(deck.shown_columns if deck else ()), *columns_on_maps(game, name)}
     unseen = [column for column in table.header if column not in shown and folded(column) not in words]
     count = _count_column(deck)
     spare = {at: row for at, row in enumerate(table) if count and row[count] == 0 and row.text(count)}

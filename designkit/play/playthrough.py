@@ -90,6 +90,10 @@ class Position:
     def note_for(self, viewer: int | None) -> str:
         return "\n".join(note for seat, note in self.notes.items() if viewer is None or seat in (None, viewer))
 
+    def view(self, seat: int | None, overlay: str | None = None, focus: Any = None) -> View:
+        before = self.parent.state.copy() if self.parent and self.kind == "move" else None
+        return View(seat, focus, overlay, before, move=self.move)
+
     def pin(self, note: str, seat: int | None) -> None:
         self.notes = {owner: words for owner, words in (self.notes | {seat: note}).items() if words}
 
@@ -201,8 +205,7 @@ class Playthrough:
         return [words for line in lines if (words := line.told_to(seat))]
 
     def picture(self, seat: int | None = None, overlay: str | None = None, focus: Any = None) -> Svg:
-        before = self.here.parent.state.copy() if self.here.parent and self.here.kind == "move" else None
-        return picture_of(self.game, self.state, View(seat, focus, overlay, before))
+        return picture_of(self.game, self.state, self.here.view(seat, overlay, focus))
 
     def legal(self, move: Move) -> Move:
         """The move on offer that this is, or is the label of."""

@@ -12,7 +12,9 @@ from designkit.base.words import listed, plain, seat_name
 from designkit.bots import bot_name, named_bots
 from designkit.bots.kept import STRENGTHS
 from designkit.draw.palette import seat_colour
+from designkit.draw.position import pictures_of
 from designkit.draw.svg import picture, text
+from designkit.draw.whereabouts import whereabouts_of
 from designkit.play.playthrough import Playthrough, Position, Viewer
 from designkit.rules.sealing import picks_in
 from designkit.rules.secrets import NOBODY
@@ -65,6 +67,7 @@ class Frame(TypedDict):
     title: str
     turn: int
     who: str
+    where: str
     colour: str | None
     timeline: list[int]
     at: int
@@ -78,6 +81,8 @@ class Frame(TypedDict):
     curtain: str | None
     # Each of these is drawn on its own: a board that fails must leave the way back open.
     board: NotRequired[str]
+    narrow: NotRequired[str]
+    """The board as it is laid out for a phone, if it can be."""
     prompt: NotRequired[str]
     moves: NotRequired[list[str]]
     side: NotRequired[Any]
@@ -93,7 +98,8 @@ def heading(position: Position) -> dict[str, Any]:
     state, parent = position.state, position.parent
     turn = parent.state.turn if state.outcome and parent and position.kind == "move" else state.turn
     colour = None if state.outcome else seat_colour(state.seat)
-    return {"turn": turn, "who": str(state.outcome or seat_name(state.seat)), "colour": colour}
+    who, where = str(state.outcome or seat_name(state.seat)), whereabouts_of(position.game, state)
+    return {"turn": turn, "who": who, "where": where, "colour": colour}
 
 
 def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Frame:
@@ -105,6 +111,7 @@ def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Fra
         "title": type(host.game).__name__,
         "turn": head["turn"],
         "who": head["who"],
+        "where": head["where"],
         "colour": head["colour"],
         "timeline": [position.id for position in timeline],
         "at": timeline.index(play.here),
@@ -122,7 +129,7 @@ def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Fra
         "curtain": seat_name(viewer or 0) if sight.curtain else None,
     }
     parts: list[Callable[[], Any]] = [
-        lambda: {"board": _board(play, viewer, sight)},
+        partial(_boards, play, viewer, sight),
         partial(_decision, host, viewer, sight),
         lambda: {"side": _TABS[sight.tab](host, reader, sight)},
     ]
@@ -134,12 +141,12 @@ def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Fra
     return frame
 
 
-def _board(play: Playthrough, viewer: int | None, sight: Sight) -> str:
+def _boards(play: Playthrough, viewer: int | None, sight: Sight) -> dict[str, str]:
     if sight.curtain:
-        return str(
-            picture(640, 240, text(320, 120, f"Waiting for {seat_name(viewer or 0)}", 24, bold=True), title="Curtain")
-        )
-    return str(play.picture(viewer, sight.overlay, sight.focus))
+        words = text(320, 120, f"Waiting for {seat_name(viewer or 0)}", 24, bold=True)
+        return {"board": str(picture(640, 240, words, title="Curtain"))}
+    wide, narrow = pictures_of(play.game, play.state, play.here.view(viewer, sight.overlay, sight.focus))
+    return {"board": wide, "narrow": narrow}
 
 
 def _decision(host: Host, viewer: int | None, sight: Sight) -> Decision:

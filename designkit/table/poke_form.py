@@ -8,6 +8,7 @@ from designkit.base.errors import PositionError, suggest
 from designkit.base.words import capital, plain, seat_name, spoken
 from designkit.play.poke import field_types
 from designkit.play.poke_log import title_of
+from designkit.rules.flow import PhasedState
 from designkit.rules.game import Game
 from designkit.rules.parts import is_record, with_parts
 from designkit.rules.secrets import Hidden, seat_fields, seen_by
@@ -94,10 +95,14 @@ def _unless_hidden(label: str, part: Part, seen: Any, path: Path) -> Box:
 
 def form(game: Game, state: State, viewer: int | None, words: Vocabulary | None = None) -> list[Box]:
     seen, by_seat, boxes = seen_by(game, state, viewer), seat_fields(game, state), []
+    # A phase, its steps and its queue of seats only make sense together, so play alone changes them.
+    is_phased = isinstance(state, PhasedState)
+    left_out = {"outcome", *["seat", "phase", "passed", "waiting", "steps", "next_phase"] * is_phased}
+    last = ("To decide", "Turn", *["Round", "First", "Out"] * is_phased)
     for at, (name, part) in enumerate(_fields(state, words or Vocabulary(game), game.players)):
         label, parts = "To decide" if name == "seat" else capital(spoken(name)), part.parts() or []
         is_split = isinstance(seen[name], list | dict) and any(isinstance(seen[name][key], Hidden) for key, _ in parts)
-        if name == "outcome" or (name in by_seat and not parts):
+        if name in left_out or (name in by_seat and not parts):
             continue
         if is_split or (name in by_seat and not isinstance(seen[name], Hidden)):
             names = [
@@ -108,7 +113,7 @@ def form(game: Game, state: State, viewer: int | None, words: Vocabulary | None 
         else:
             boxes.append(_unless_hidden(label, part, seen[name], [at]))
     # The game's own fields first; whose turn it is matters less often.
-    return sorted(boxes, key=lambda box: box["label"] in ("To decide", "Turn"))
+    return sorted(boxes, key=lambda box: box["label"] in last)
 
 
 def _literal(text: str) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 from designkit.base.errors import TooLargeError
 from designkit.base.words import listed
 from designkit.bots import bot_name
-from designkit.draw.position import picture_of
+from designkit.draw.position import pictures_of
 from designkit.lab.chance.chances import quick_bot
 from designkit.play.outgoing import changes_told, state_that_goes
 from designkit.play.playthrough import Playthrough
@@ -30,6 +30,11 @@ def _with_a_game_in_it(table: Screen) -> tuple[Playthrough, str]:
     return sample, f"A sample game, played by bots: {listed(dict.fromkeys(map(bot_name, bots)))}."
 
 
+def _steps(board: str, pieces: dict[str, int]) -> list[int]:
+    places = [pieces.setdefault(piece, len(pieces)) for piece in board.split("><")] if board else []
+    return [place - last for last, place in zip([0, *places], places, strict=False)]
+
+
 def replay_of(table: Screen) -> dict[str, Any]:
     """Only what the table's viewer may see goes into the file."""
     (play, notice), viewer = _with_a_game_in_it(table), table.viewer
@@ -40,8 +45,7 @@ def replay_of(table: Screen) -> dict[str, Any]:
     for position in play.positions:
         state, parent = state_that_goes(position.game, position.state), position.parent
         before = state_that_goes(parent.game, parent.state) if parent and position.kind == "move" else None
-        board = picture_of(position.game, state, View(viewer, None, table.overlay, before, True))
-        places = [pieces.setdefault(piece, len(pieces)) for piece in board.split("><")]
+        wide, narrow = pictures_of(position.game, state, View(viewer, None, table.overlay, before, True, position.move))
         positions.append(
             {
                 "parent": parent and parent.id,
@@ -49,7 +53,8 @@ def replay_of(table: Screen) -> dict[str, Any]:
                 "note": position.note_for(viewer),
                 "entry": history.action_entry(position, viewer),
                 **heading(position),
-                "steps": [place - last for last, place in zip([0, *places], places, strict=False)],
+                "steps": _steps(wide, pieces),
+                "narrow": _steps(narrow, pieces),
             }
         )
     tree = history.branches(play, viewer)

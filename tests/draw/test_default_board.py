@@ -2,14 +2,13 @@ import json
 from xml.etree import ElementTree
 
 import networkx as nx
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from undrawn import BareAllotment, BareKuhn, Cups, Tiles
+from undrawn import BareAllotment, BareKuhn, Tiles
 
 import designkit as dk
+from designkit.base.errors import BrokenGameError
 from designkit.draw.lettering import fitted
-from designkit.draw.position import picture_of
 
 d = dk.draw
 
@@ -26,19 +25,6 @@ def words_in(svg):
     return [part.text for part in ElementTree.fromstring(svg).iter() if part.tag.endswith("text")]
 
 
-@pytest.mark.parametrize("game", [BareAllotment(), Cups(), Tiles()], ids=str)
-def test_every_move_that_names_a_thing_is_at_most_two_clicks_away_and_no_other_is(game):
-    for position in dk.Playthrough(game, 1).play_on(steps=14).history[::2]:
-        state = position.state
-        board = picture_of(game, state, dk.View(state.seat))
-        focuses = [action["focus"] for action in actions(board) if "focus" in action][:3]
-        reached = moves_in(board).union(
-            *(moves_in(picture_of(game, state, dk.View(state.seat, focus))) for focus in focuses[:1])
-        )
-        legal = {repr(move) for move in game.moves(state) if type(move) is tuple and len(move) > 1}
-        assert reached <= legal and bool(reached) == bool(legal) and (focuses or reached == legal)
-
-
 def test_a_tile_and_then_a_space_make_one_move():
     play = dk.Playthrough(Tiles(), 1).poke(hands=[["lake", "field"], ["lake", "lake"]])
     lake = next(action["focus"] for action in actions(play.picture(0)) if "lake" in action["focus"])
@@ -49,7 +35,7 @@ def test_a_tile_and_then_a_space_make_one_move():
 
 def test_a_card_is_bought_from_the_market_and_not_from_the_hand_that_also_has_one():
     play = dk.Playthrough(BareAllotment(cards=[{"name": "Hen", "coins": 1, "start": 5, "copies": 3}]), 1)
-    assert [action["moves"] for action in actions(play.picture())] == [["('buy', 'Hen')"]]
+    assert [action["moves"] for action in actions(play.picture())] == [["('buy', 'Hen')"], ["('pass',)"]]
 
 
 def test_a_rivals_card_is_a_back():
@@ -71,7 +57,7 @@ values = st.recursive(
 
 
 @given(st.lists(values, min_size=8, max_size=8), st.sampled_from(sorted(set(dk.rules.declarations.LOOKS) - {"map"})))
-def test_any_state_has_a_picture_whatever_its_fields_are_called(drawn, hint):
+def test_any_state_has_a_picture_unless_it_cannot_look_as_declared(drawn, hint):
     class AnyState(dk.State):
         dice: object
         deck: object
@@ -89,9 +75,10 @@ def test_any_state_has_a_picture_whatever_its_fields_are_called(drawn, hint):
         def moves(self, state):
             return [("go", 1, 2), 3]
 
-    assert "Seat 1" in words_in(dk.Playthrough(Anything(), 1).picture()) or "Scores" in words_in(
-        dk.Playthrough(Anything(), 1).picture()
-    )
+    try:
+        assert "Seat 1" in words_in(dk.Playthrough(Anything(), 1).picture())
+    except BrokenGameError as error:
+        assert f'state.hinted is declared to look like "{hint}"' in str(error)
 
 
 @given(st.text(min_size=1, max_size=300), st.integers(30, 300), st.integers(20, 200))

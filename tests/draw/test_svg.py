@@ -17,4 +17,4 @@ def test_text_stays_text_in_content_and_attributes(words):
 def test_a_game_with_no_board_has_its_scores_on_a_track():
     picture = dk.Playthrough(Pig(), 1).poke(pot=17, banked=[23, 42]).picture()
     words = list(ElementTree.fromstring(picture).itertext())
-    assert words == ["Pot", "17", "Banked", *map(str, range(0, 101, 10)), "1", "23", "2", "42"]
+    assert words[: words.index("Seat 1")] == ["Pot", "17", "Banked", *map(str, range(0, 101, 10)), "1", "23", "2", "42"]
