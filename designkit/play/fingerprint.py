@@ -23,17 +23,17 @@ Cached: Any = type(cache(int))
 SCALARS = (type(None), bool, int, float, str, bytes, range, enum.Enum)
 _NOT_A_DESIGNERS = re.compile(r"In|Out|_+|_i+|_i?\d+|_[iod]h|__\w+__")
 """What IPython and Python keep in a namespace."""
+_LIBRARIES = (Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parent.parent)
 ANY_MEMBER = frozenset({"getattr", "hasattr", "vars", "dir", "__dict__", "getmembers", "attrgetter", "methodcaller"})
 
 
 def is_installed(file: Path) -> bool:
     """Whether it is part of Python, of designkit or of any other library."""
     path = file.resolve()
-    libraries = [Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parent.parent]
-    return bool({"site-packages", "dist-packages"} & set(path.parts)) or any(map(path.is_relative_to, libraries))
+    return bool({"site-packages", "dist-packages"} & set(path.parts)) or any(map(path.is_relative_to, _LIBRARIES))
 
 
-@lru_cache(maxsize=4096)
+@cache  # It is asked of every loaded module in turn, so a bound that they exceed would leave it with no hits.
 def is_own_file(file: str) -> bool:
     return Path(file).suffix == ".py" and not is_installed(Path(file))
 
@@ -162,7 +162,7 @@ class Reader:
         for name in names if is_own_module(function.__module__) else ():  # It may import another of theirs as it runs.
             if name in sys.modules and name != "__main__" and is_own_module(name):
                 yield from self._module(sys.modules[name], names)
-        for way in look_ups_in(function.__code__):
+        for way in look_ups_in(function.__code__) if is_own_module(function.__module__) else ():
             yield from self._looked_up(function, way)
 
     def _looked_up(self, function: FunctionType, way: str) -> Iterator[Any]:
