@@ -278,8 +278,10 @@ class HotAndFresh(Game[State]):
         _ = self.cards, self.tile_set  # Reading them checks them.
 
     def table(self, name: str) -> Any:
-        if name != "orders" or self.orders:
-            return super().table(name)
+        return self._usual_orders if name == "orders" and not self.orders else super().table(name)
+
+    @cached_property
+    def _usual_orders(self) -> Any:
         as_shipped = self.map == read_town("standard") and self.buildings == parts.BUILDINGS(_DATA / "buildings.csv")
         return parts.ORDERS(_DATA / "orders.csv") if as_shipped else parts.fitting_deck(self.map, self.buildings)
 
