@@ -20,8 +20,7 @@ from designkit.ui.graph_view import GraphView
 from designkit.ui.page_parts import bench_parts, result_parts, table_parts
 from designkit.ui.table import Table
 from designkit.ui.workbench import Workbench
-from designkit.web.document import Part
-from designkit.web.notebook_run import PARTS, TOLD, WIDGET
+from designkit.web.document import PARTS, TOLD, WIDGET, Part
 
 _displayed: list[Any] = []
 

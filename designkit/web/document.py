@@ -26,6 +26,9 @@ from designkit.web.sources import module_text, plotly_source, stylesheet
 
 Part = tuple[str, Any]
 """One of "html", "svg", "figure", "replay" and "explorer", and its data."""
+WIDGET, PARTS = "application/vnd.designkit.widget+json", "application/vnd.designkit.parts+json"
+PLOTLY, TOLD = "application/vnd.plotly.v1+json", "application/vnd.designkit.told+json"
+"""The kinds of output by which a kernel hands over its parts."""
 QUESTIONS = ("How much did you enjoy it, from 1 to 5?", "What was unclear?", "What would you change?")
 # The browser itself then refuses any request, whatever a cell has put in the page.
 _POLICY = (

@@ -16,7 +16,7 @@ import nbformat
 from PIL import Image
 
 from designkit.export.typesetting import picture_png
-from designkit.web.notebook_run import PARTS, PLOTLY
+from designkit.web.document import PARTS, PLOTLY
 
 _CHART_WIDTH, _SHARPNESS = 820, 1.5
 

@@ -18,9 +18,9 @@ from designkit.base.assets import asset
 from designkit.base.cautions import caution
 from designkit.base.files import read_bytes
 from designkit.base.folders import without_folders
-from designkit.web.document import Playing, markup, runtime_for, take_account, whole_page
+from designkit.web.document import PARTS, Playing, markup, runtime_for, take_account, whole_page
 from designkit.web.formulas import Prose, formula
-from designkit.web.notebook_run import PARTS, parts_in
+from designkit.web.notebook_run import parts_in
 
 _ORDER = ["text/html", "text/markdown", "image/svg+xml", "image/png", "image/jpeg", "text/latex", "text/plain"]
 _LOCAL_LINK = re.compile(r'<a href="(?![a-z]+:|#)[^"]*">(.*?)</a>', re.DOTALL)

@@ -15,10 +15,8 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from designkit.base.cautions import caution
 from designkit.base.errors import FileError, NotebookError
 from designkit.base.files import MOST_MEGABYTES, SHARING, decode, read_bytes
+from designkit.web.document import PARTS, PLOTLY, TOLD, WIDGET
 from designkit.web.notebook_cells import is_removed
-
-WIDGET, PARTS = "application/vnd.designkit.widget+json", "application/vnd.designkit.parts+json"
-PLOTLY, TOLD = "application/vnd.plotly.v1+json", "application/vnd.designkit.told+json"
 
 
 def read_notebook(path: Path) -> Any:
