@@ -7,6 +7,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, in every kernel and worker that starts.
 # A run in the background inherits an ignored SIGINT, and then no test could interrupt anything.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)

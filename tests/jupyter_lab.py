@@ -16,6 +16,38 @@ from playwright.sync_api import Locator, expect, sync_playwright
 
 expect.set_options(timeout=40_000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+IS_IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+SHOW = """async ([path, theme]) => {
+  await jupyterapp.restored;
+  jupyterapp.shell.collapseLeft();
+  await jupyterapp.commands.execute("apputils:change-theme", { theme });
+  const panel = await jupyterapp.commands.execute("docmanager:open", { path });
+  await panel.context.ready;
+  await panel.sessionContext.ready;
+  while (
+    document.body.dataset.jpThemeName !== theme ||
+    document.querySelector("#jupyterlab-splash") ||
+    jupyterapp.shell.currentWidget !== panel
+  )
+    await new Promise((resolve) => setTimeout(resolve, 50));
+}"""
+FILL = """(sources) => {
+  const notebook = jupyterapp.shell.currentWidget.model.sharedModel, before = notebook.cells.length;
+  notebook.insertCells(0, sources.map((source) => ({ cell_type: "code", source, metadata: { trusted: true } })));
+  notebook.deleteCellRange(sources.length, sources.length + before);
+}"""
+CLEAR = """async () => {
+  const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+  const code = "__import__('ipywidgets').Widget.close_all(); get_ipython().reset(new_session=False)";
+  const reply = await kernel.requestExecute({ code, silent: true }).done;
+  await jupyterapp.commands.execute("notebook:clear-all-cell-outputs");
+  if (reply.content.status !== "ok") throw new Error(JSON.stringify(reply.content));
+}"""
+CLOSE = """async () => {
+  const panel = jupyterapp.shell.currentWidget;
+  await panel.sessionContext.shutdown();
+  panel.dispose();
+}"""
 
 
 def at_a_persons_pace(press, seconds):
@@ -75,9 +107,10 @@ class Lab:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.address = f"http://127.0.0.1:{probe.getsockname()[1]}"
-        self.settings = folder / "settings"
+        self.settings, self._pages = folder / "settings", {}
         self._set("apputils-extension/notification", {"fetchNews": "false", "checkForUpdates": False})
         self._set("notebook-extension/tracker", {"windowingMode": "none"})
+        self._set("docmanager-extension/plugin", {"autosave": False})
         homes = {
             name: str(folder / name) for name in ("JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
         }
@@ -117,31 +150,49 @@ class Lab:
             return json.loads(response.read() or "null")
 
     @contextlib.contextmanager
-    def notebook(self, *cells, name=None, dark=False, size=(1400, 1300), run=True, wait=True, app=None):
-        """A page on a new notebook of these cells, or on a shipped one, with every cell run."""
-        if name is None:
-            name = f"scratch-{secrets.token_hex(4)}.ipynb"
-            write_notebook(self.folder / name, *cells)
-        self._set("apputils-extension/themes", {"theme": "JupyterLab Dark" if dark else "JupyterLab Light"})
-        page = self.browser.new_page(viewport={"width": size[0], "height": size[1]})
-        page.set_default_timeout(60_000)
+    def notebook(self, *cells, name=None, dark=False, size=(1400, 1300), run=True, wait=True, app="lab"):
+        """A page on a notebook of these cells, or on a named one, with every cell run.
+
+        Loading JupyterLab and importing designkit take longer than most tests, so the page and the kernel are kept.
+        A named notebook gets a kernel of its own, and after a failure everything starts afresh.
+        """
+        is_sound = False
+        if app not in self._pages:
+            self._pages[app] = self._loaded(app)
+        page, scratch = self._pages[app]
         try:
-            app = app or f"lab/workspaces/{secrets.token_hex(4)}/tree"
-            page.goto(f"{self.address}/{app}/{name}?token={self.token}")
-            page.wait_for_function(
-                "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-            )
-            page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+            page.set_viewport_size({"width": size[0], "height": size[1]})
+            if app == "lab":
+                page.evaluate(SHOW, [name or scratch, "JupyterLab Dark" if dark else "JupyterLab Light"])
+            page.wait_for_function(IS_IDLE)
+            if name is None:
+                page.evaluate(FILL, cells)
             if run:
                 started = "jupyterapp.commands.execute('notebook:run-all-cells')"
                 page.evaluate(f"{started}.then(() => null)" if wait else f"void {started}")
             yield page
+            page.evaluate(CLOSE if name else CLEAR)
+            is_sound = True
         finally:
-            page.close()
-            for session in self.request("/api/sessions"):
-                self.request(f"/api/sessions/{session['id']}", "DELETE")
+            if app != "lab" or not is_sound:
+                del self._pages[app]
+                page.close()
+                for session in self.request("/api/sessions"):
+                    if session["path"] in (scratch, name):
+                        self.request(f"/api/sessions/{session['id']}", "DELETE")
+
+    def _loaded(self, app):
+        scratch = write_notebook(self.folder / f"scratch-{secrets.token_hex(4)}.ipynb", "").name
+        route = f"lab/workspaces/{secrets.token_hex(4)}/tree" if app == "lab" else app
+        page = self.browser.new_page()
+        page.set_default_timeout(60_000)
+        page.goto(f"{self.address}/{route}/{scratch}?token={self.token}")
+        page.wait_for_function(IS_IDLE)
+        return page, scratch
 
     def close(self):
+        for page, _ in self._pages.values():
+            page.close()
         with contextlib.suppress(OSError):
             self.request("/api/shutdown", "POST")
         try:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from small_sizes import hasten
 
 import designkit as dk
 from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn
@@ -41,6 +42,7 @@ def documented_calls():
 @pytest.mark.parametrize("blocks", documented_calls())
 def test_a_pages_samples_run_in_order(blocks, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    hasten(monkeypatch.setattr)
     names = {"__name__": "__main__"}
     for sample in blocks:
         exec(sample, names)

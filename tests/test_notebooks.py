@@ -1,11 +1,11 @@
 import re
-import shutil
 
 import nbclient
 import nbformat
 import pytest
 from jupyter_lab import offline_page
 from playwright.sync_api import expect
+from small_sizes import small_copy
 
 import designkit as dk
 from designkit.base.assets import asset
@@ -21,7 +21,7 @@ SHIPPED = pytest.mark.parametrize("path", sorted(asset("notebooks").glob("*.ipyn
 
 @SHIPPED
 def test_a_notebook_runs_from_top_to_bottom_and_shares_as_a_page_for_a_phone(path, browser, tmp_path):
-    shared = dk.share_notebook(shutil.copy(path, tmp_path), play=False)
+    shared = dk.share_notebook(small_copy(path, tmp_path / path.name), play=False)
     assert shared.stat().st_size < 15_000_000
     with offline_page(browser, shared, width=375) as page:
         expect(page.get_by_text("needs a browser that runs scripts")).to_have_count(0)

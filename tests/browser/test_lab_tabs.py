@@ -56,4 +56,4 @@ def test_widgets_work_in_notebook_7(lab):
 def test_a_shipped_notebook_shows_its_pictures_before_it_is_run(lab):
     with lab.notebook(name="on-the-turn.ipynb", run=False) as page:
         expect(page.locator(".jp-OutputArea img").first).to_be_visible()
-        assert not re.search("model not found|untrusted", page.locator(".jp-Notebook").inner_text())
+        assert not re.search("model not found|untrusted", page.locator(".jp-Notebook:visible").inner_text())

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from jupyter_lab import open_tab
 from playwright.sync_api import expect
+from small_sizes import small_copy
 
 PIG = (Path(__file__).parent.parent / "pig.py").read_text()
 
@@ -16,7 +17,7 @@ def test_lab_asks_for_its_token(lab):
 
 
 def test_the_tour_plays_undoes_pokes_and_changes_a_rule(lab):
-    with lab.notebook(name="tour.ipynb") as page:
+    with lab.notebook(name=small_copy(lab.folder / "tour.ipynb", lab.folder / "short-tour.ipynb").name) as page:
         expect(page.locator(".widget-hprogress:visible")).to_have_count(0)
         bench = page.locator(".dk-workbench")
         bench.locator(".dk-board [aria-label^='Eat the']").first.click()
@@ -43,8 +44,8 @@ def test_the_tour_plays_undoes_pokes_and_changes_a_rule(lab):
         expect(chart).to_contain_text("nine in ten")
         bench.get_by_label("leftovers").click()
         expect(bench.locator(".dk-code")).to_contain_text("Fridge(leftovers=False, ")
-        expect(bench.locator(".dk-verdict").first).to_contain_text(re.compile("turns longer.*From 400 games"))
-        expect(chart).to_contain_text(re.compile("against.*400 games"))
+        expect(bench.locator(".dk-verdict").first).to_contain_text(re.compile("turns longer.*From 40 games"))
+        expect(chart).to_contain_text(re.compile("against.*40 games"))
         bars = chart.locator(".barlayer .trace").last.locator("path").all()
         max(bars, key=lambda bar: bar.bounding_box()["height"]).click(force=True)
         expect(bench.locator(".dk-table .dk-notice").first).to_contain_text("This is game")
@@ -143,6 +144,8 @@ def test_a_chart_shows_while_a_later_cell_runs_and_a_plot_follows_the_theme(lab)
         expect(page.locator(".jp-Cell").nth(1).locator(".main-svg").first).to_have_css(
             "background-color", "rgb(31, 35, 43)"
         )
+        page.evaluate("jupyterapp.commands.execute('notebook:interrupt-kernel')")
+        expect(page.locator(".jp-Cell").nth(2)).to_contain_text("KeyboardInterrupt")
 
 
 def test_a_map_is_painted_a_light_is_clicked_and_a_position_unfolds(lab):

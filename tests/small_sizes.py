@@ -1,0 +1,52 @@
+"""The manual and the notebooks play enough games to be believed. A test runs the same code on less."""
+
+import functools
+import inspect
+import os
+import time
+from pathlib import Path
+
+import nbformat
+
+import designkit as dk
+from designkit.base import clock
+
+HASTE, FEWER, FEWEST_GAMES = 3, 10, 20
+_FIRST_CELL = f"""
+import runpy
+runpy.run_path({__file__!r})["shrink"]();
+"""
+
+
+def hasten(patch=setattr):
+    """Budgets pass quickly, and by the work of this process, so that a busy machine gets as much done in one."""
+    patch(clock, "now", lambda: HASTE * time.process_time())
+
+
+def _with_fewer_games(call):
+    if not callable(call) or "games" not in (signature := inspect.signature(call)).parameters:
+        return call
+
+    @functools.wraps(call, updated=())
+    def smaller(*arguments, **options):
+        bound = signature.bind(*arguments, **options)
+        if games := bound.arguments.get("games", signature.parameters["games"].default):
+            bound.arguments["games"] = min(games, max(FEWEST_GAMES, games // FEWER))
+        return call(*bound.args, **bound.kwargs)
+
+    return smaller
+
+
+def shrink():
+    """For the rest of this kernel's life."""
+    os.environ["LOKY_MAX_CPU_COUNT"] = "1"
+    hasten()
+    look_up = dk.__getattr__
+    dk.__getattr__ = lambda name: _with_fewer_games(look_up(name))
+
+
+def small_copy(path, target):
+    notebook = nbformat.read(path, 4)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(_FIRST_CELL))
+    nbformat.write(notebook, target)
+    return Path(target)
