@@ -94,9 +94,10 @@ def place_of(error: BaseException, or_ours: bool = True) -> str:
         "<frozen",
     )
     theirs = [each for each in frames if not each.filename.startswith(libraries)]
-    if not (frames := theirs or frames * or_ours):
+    if not (theirs or (frames and or_ours)):
         return ""
-    return f"\nIn {frames[-1].name}(), line {frames[-1].lineno} of {file_name(frames[-1].filename)}: {frames[-1].line}"
+    frame = (theirs or frames)[-1]
+    return f"\nIn {frame.name}(), line {frame.lineno} of {file_name(frame.filename)}: {frame.line}"
 
 
 def file_name(path: str) -> str:

@@ -61,6 +61,7 @@ class Rehearsal:
         self.game, self.seed, self.number = game, seed, 0
         self.problems: dict[str, tuple[str, int]] = {}
         self.decisions = self.ended = 0
+        self.has_pieces = False
         self.seats_asked: set[int] = set()
         self.deadline = math.inf
         """No move is made after it, but for a game's first."""
@@ -130,7 +131,8 @@ class Rehearsal:
 
     def _steps(self, state: State, dealer: SeededDealer, trail: Trail, steps: int) -> None:
         game, pick, turn_began = self.game, stream(PICKS, self.seed, self.number), (state.turn, 0)
-        pieces = PieceCount(game, state) if self.leaks and kinds_in(state) else None
+        self.has_pieces = bool(kinds_in(state))
+        pieces = PieceCount(game, state) if self.leaks and self.has_pieces else None
         for step in range(steps):
             moves = self._look("moves", state, legal_moves, game, state)
             try:
@@ -161,6 +163,22 @@ class Rehearsal:
             check_outcome(state.outcome, game.players)
             self._look("metrics", state, game.metrics, state)
             self.ended += 1
+
+    def count_pieces(self, number: int) -> None:
+        """A game that is watched for nothing else, since a slip may lie in a card that seldom comes up."""
+        self.number, game, pick = number, self.game, stream(PICKS, self.seed, number)
+        try:
+            state, dealer = self._deal()
+            pieces = PieceCount(game, state)
+            for _ in range(MOST_STEPS):
+                if not (moves := legal_moves(game, state)) or state.turn > game.max_turns:
+                    break
+                before, move = state.copy(), moves[pick() * len(moves) >> BITS]
+                game.play(state, move, dealer)
+                for slip in pieces.slips(before, move, state):
+                    self.note(*slip)
+        except (Exception, SystemExit) as error:
+            self.note("error", explain(error))
 
     def finish_looking_for_leaks(self) -> None:
         try:

@@ -19,7 +19,8 @@ def require_game(game: Any) -> Game:
         raise SettingError(f"{game.__name__} is the class; the game is {game.__name__}(), with brackets.")
     if not isinstance(game, Game):
         raise SettingError(f"A game is needed here, made from a subclass of dk.Game, not a {type(game).__name__}.")
-    require_fitting_methods(type(game), Game)
+    kind: type = type(game)
+    require_fitting_methods(kind, Game)
     return game
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from designkit.base.words import capital, spoken
@@ -34,7 +33,7 @@ def _changes(old: Any, new: Any) -> Iterator[Hashable]:
     """What anyone can see to have changed: the things, the keys that they lie under, and by how much numbers moved."""
     if is_same(old, new):
         return
-    if isinstance(old, Real) and isinstance(new, Real):
+    if isinstance(old, int | float) and isinstance(new, int | float):
         yield abs(new - old)
     were, are = dict(parts_of(old) or ()), dict(parts_of(new) or ())
     if type(old) is type(new) and (isinstance(new, dict) or (were and were.keys() == are.keys())):
@@ -89,7 +88,7 @@ def _is_secret(game: "Game", state: State, move: Any) -> bool:
         (from_rivals if state._declared[name].kind == "private" and key != state.seat else given_up).update(was - now)
     before, since = open_fields(state), open_fields(after)
     asked = (
-        [arguments for *_, arguments in each.steps if arguments] if hasattr(each, "_FLOW") else []
+        [step[2] for step in vars(each)["steps"] if step[2]] if hasattr(each, "_FLOW") else []
         for each in (state, after)
     )
     shown = {*_changes(before, since), *_changes(*asked)}

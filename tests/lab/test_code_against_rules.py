@@ -13,6 +13,7 @@ import designkit as dk
 from designkit.cli import app
 from designkit.play.code_check import Rehearsal
 from designkit.play.leaks import LeakFinder
+from designkit.play.leaks.events import leaks_in_events
 
 SOURCE = Path(quay.__file__).read_text(encoding="utf-8")
 
@@ -115,6 +116,22 @@ def test_a_seat_that_never_moves_is_found_and_such_turns_make_no_rounds():
     assert "round" not in runs.verdict
     with pytest.raises(dk.SettingError, match="no count of rounds"):
         runs.estimate("rounds")
+
+
+def test_coverage_tells_of_a_turn_that_is_ended_twice():
+    class Twice(Leapfrog):
+        def play(self, state, move, dealer):
+            super().play(state, move, dealer)
+            self.end_turn(state)
+
+    assert 'turn is skipped after "go"' in dk.coverage(Twice(), games=2).verdict
+    assert "skipped" not in dk.coverage(Leapfrog(), games=2).verdict
+
+
+def test_an_event_that_tells_a_rivals_whole_hand_is_a_leak(edited):
+    look = 'dk.reveal(state, "hands", state.seat, to=schemer)'
+    game = edited(look, 'dealer.announce("look", seat=schemer, hand=sorted(hand))')()
+    assert [kind for kind, _ in leaks_in_events(game)] == ["leak in an event"]
 
 
 def test_a_method_that_lacks_an_argument_is_blamed_at_its_own_line():

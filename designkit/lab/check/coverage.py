@@ -4,6 +4,7 @@ import traceback
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -27,7 +28,7 @@ from designkit.rules.dealer import Dealer, SeededDealer
 from designkit.rules.game import Game, Move
 from designkit.rules.pieces import is_counted, kinds_in, names_within, pieces_in, table_of
 from designkit.rules.referee import legal_moves, opening, require_game
-from designkit.rules.secret_moves import named_by
+from designkit.rules.secret_moves import named_by, verb_of
 from designkit.rules.state import State, fields_in
 
 _MOST_LISTED = 8
@@ -39,6 +40,9 @@ class _Sightings:
     def __init__(self, game: Game) -> None:
         self.game, self.code = game, RulesCode(game)
         self.endings, self.decisions, self.bots = Counter[str](), Counter[int](), Counter[str]()
+        self.lost_turns = Counter[str]()
+        """By the kind of move after which the turn went on by more than one."""
+        self._awaited: set[Hashable] = set()
         self.offered: set[Move] = set()
         self.in_play: set[Hashable] = set()
         self.at_the_start: dict[str, dict[Hashable, None]] = {name: {} for name in game.rules if table_of(game, name)}
@@ -49,28 +53,41 @@ class _Sightings:
             if table_of(game, kind) or not is_counted(state, kind):
                 pieces = (name for field in fields for name in pieces_in(state, field))
                 self.at_the_start.setdefault(kind, {}).update(dict.fromkeys(pieces))
+        self._awaited = {piece for kind in self.at_the_start for piece in self._pieces(kind)} - self.in_play
         self._look(state)
         return state
 
     def play(self, state: State, move: Move, dealer: Dealer) -> None:
-        self.offered.update(self.code.traced(legal_moves, self.game, state))
-        self.decisions[state.seat] += 1
+        seat, turn = state.seat, state.turn
+        self.decisions[seat] += 1
         self.code.traced(self.game.play, state, move, dealer)
+        if state.turn > turn + 1 and state.outcome is None:
+            self.lost_turns[verb_of(move) or plain(move)] += 1
         self._look(state)
 
     def _look(self, state: State) -> None:
-        hidden = {name for name, each in state._declared.items() if each.kind == "hidden"}
-        if self.at_the_start:
-            self.in_play.update(
-                +names_within([value for name, value in fields_in(state).items() if name not in hidden])
-            )
+        self.offered.update(self.code.traced(legal_moves, self.game, state))
+        if self._awaited:
+            hidden = {name for name, each in state._declared.items() if each.kind == "hidden"}
+            self.in_play.update(+names_within([part for name, part in fields_in(state).items() if name not in hidden]))
+            self._awaited -= self.in_play
+
+    def _pieces(self, kind: str) -> list[Any]:
+        table = table_of(self.game, kind)
+        column = table.name_column if table else ""
+        return list(dict.fromkeys(row[column] for row in table) if table else self.at_the_start[kind])
+
+    def run_what_is_kept(self) -> None:
+        """A cached property runs only once, and that may have been for a bot."""
+        for name in list(vars(self.game)):
+            if isinstance(member := getattr(type(self.game), name, None), cached_property) and not hasattr(Game, name):
+                self.code.traced(member.func, self.game)
 
     def unused(self) -> Iterator[tuple[str, Any, str]]:
         """Each kind, piece and reason. A table that the state never names, such as one of prices, is left out."""
         named = {name for move in self.offered for name in named_by(move)}
         for kind, present in self.at_the_start.items():
-            table = table_of(self.game, kind)
-            pieces = list(dict.fromkeys(row[table.name_column] for row in table)) if table else list(present)
+            pieces = self._pieces(kind)
             for piece in pieces if (named | self.in_play).intersection(pieces) else ():
                 if piece not in named and piece not in self.in_play:
                     yield kind, piece, "never came into play"
@@ -88,6 +105,7 @@ class Coverage(Verdict):
 
     def __init__(self, seen: _Sightings) -> None:
         self._game, self._bots, self._statements = seen.game, seen.bots, seen.code.statements()
+        self._lost_turns = seen.lost_turns
         self.games = seen.endings.total()
         missed = [(file_name(each.file), each.lines[0], each.code) for each, ran in self._statements.items() if not ran]
         self.never_ran = pd.DataFrame(missed, columns=["file", "line", "code"])
@@ -111,6 +129,9 @@ class Coverage(Verdict):
         ]
         for each in stretches[:_MOST_LISTED]:
             lines.append(f"No game reached line {each.lines[0]} of {file_name(each.file)}: {each.code}")
+        if self._lost_turns:
+            moves = listed((f'"{name}"' for name, _ in self._lost_turns.most_common()), "or", most=4)
+            lines.append(f"A seat's turn is skipped after {moves}. If that is no rule, the turn is being ended twice.")
         if len(self.seats) > 1:
             shares = listed(f"{seat_name(seat)} {percent(share)}" for seat, share in enumerate(self.seats.share))
             lines.append(f"The decisions fell to {shares}.")
@@ -152,6 +173,7 @@ def coverage(
                 seen.bots[listed(dict.fromkeys(map(bot_name, seats)))] += 1
     if not seen.endings:
         raise SettingError(f"There was no time to finish a game in {budget:g} seconds. Give it a larger budget.")
+    seen.run_what_is_kept()
     return Coverage(seen)
 
 

@@ -28,7 +28,7 @@ from designkit.rules.game import Game
 from designkit.rules.payoff import end_of, trial_ends
 from designkit.rules.referee import require_game
 
-_HASH_SEEDS, _SECONDS, _PLAYING = range(1, 7), 10, 0.3
+_HASH_SEEDS, _SECONDS, _PLAYING, _COUNTING = range(1, 7), 10, 0.3, 0.25
 _DECISIONS_A_SEAT = 10
 """After this many, it is no longer luck that a seat has had none."""
 
@@ -146,6 +146,11 @@ def check(game: Game, games: int = 30, seed: int | None = 1) -> Check:
         while played < most and playing.left and "error" not in rehearsal.problems:
             rehearsal.play(played)
             played += bool(playing.left) or rehearsal.ended > played
+    counting = session.part(_COUNTING)
+    with Watch(game, counting.is_cut_off, math.inf):
+        while rehearsal.has_pieces and played < most and counting.left and "error" not in rehearsal.problems:
+            rehearsal.count_pieces(played)
+            played += 1
     with Watch(game, session.part(0.7).is_cut_off, math.inf):
         if "error" not in rehearsal.problems and session.left:
             rehearsal.finish_looking_for_leaks()

@@ -115,7 +115,7 @@ def _does_something(node: ast.stmt) -> bool:
 def _heading(node: ast.stmt) -> range:
     has_a_body = hasattr(node, "body") or isinstance(node, ast.Match)
     parts = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)] if has_a_body else []
-    return range(node.lineno, max(each.end_lineno or 0 for each in parts or [node]) + 1)
+    return range(node.lineno, max([each.end_lineno or 0 for each in parts] or [node.end_lineno or 0]) + 1)
 
 
 class RulesCode:
@@ -165,7 +165,11 @@ class RulesCode:
         for file in sorted({file for file, _ in starts}):
             tree = ast.parse("".join(line if line[0] not in "%!" else "\n" for line in linecache.getlines(file)))
             defined = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
-            found += [(file, node) for node in defined if (file, [*node.decorator_list, node][0].lineno) in starts]
+            found += [
+                (file, node)
+                for node in defined
+                if (file, (node.decorator_list[0] if node.decorator_list else node).lineno) in starts
+            ]
         return found
 
     def statements(self) -> dict[Statement, bool]:

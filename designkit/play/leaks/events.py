@@ -12,7 +12,7 @@ from designkit.rules.game import Game, Move
 from designkit.rules.parts import walk
 from designkit.rules.referee import legal_moves
 from designkit.rules.sampling import sample_dealer
-from designkit.rules.secrets import NOBODY, is_counts, masked, things_in, unseen_by
+from designkit.rules.secrets import NOBODY, is_counts, masked, size_of, things_in, unseen_by
 from designkit.rules.state import State, frozen
 
 _GAMES, _LONG_GAMES, _STEPS = 30, 10, 60
@@ -59,7 +59,8 @@ def _places(game: Game, state: State, value: Any, event: Event) -> set[tuple[str
             places.add((name, key))
             if key is not None and key == event.seat:
                 places.add((name, "its own"))
-            if isinstance(value, str | tuple):  # Unlike a number, it is not there by coincidence.
+            # Unlike one number, a name or a whole hand is not there by coincidence.
+            if isinstance(value, str | tuple) or (size_of(value) or 0) == size_of(part) != 1:
                 places.add((name, "any"))
         if frozen(getattr(state, name)) == frozen(value):
             places.add((name, None))
