@@ -11,13 +11,14 @@ from designkit.draw.holdings import (
     is_a_space,
     is_many,
 )
+from designkit.draw.palette import FAINT
 from designkit.draw.pieces import pawn
 from designkit.draw.plain_cards import TILE, words_for
 from designkit.draw.sight import OF_PIECES, Sight
 from designkit.draw.svg import Box, Svg, group
 from designkit.rules.parts import is_record
 from designkit.rules.piece_names import own_fields
-from designkit.rules.secrets import Hidden
+from designkit.rules.secrets import Hidden, is_counts
 
 MOST_SPACES, MOST_LETTERS = 10_000, 600
 
@@ -95,7 +96,11 @@ def field_drawn(sight: Sight, place: Place, width: float) -> Box:
         seats = [] if place[1] is None else [place[1]] * len(scores)
         is_one_each = place[1] is None and isinstance(value, list) and len(scores) == sight.game.players
         return things.score_track(scores, sight.goal, min(width, 400), range(len(scores)) if is_one_each else seats)
-    return _words(value, width)
+    drawn = _words(value, width)
+    if place[0] not in sight.state._fields and is_counts(value) and any(deck_with(sight.game, name) for name in value):
+        advice = 'If these are owners, declare the field as dk.shown("map"); if they are counts, as dk.shown("market").'
+        return flow.column(drawn, flow.label(advice, 12, colour=FAINT, width=width), gap=2)
+    return drawn
 
 
 def shared_track(sight: Sight, name: str, width: float) -> Box:

@@ -160,6 +160,10 @@ class Heaps:
             numbers = [Box(group(each, at=(0, 9)), 12, each.height) for each in captions]
             return flow.column((flow.row(*pair, gap=6) for pair in zip(numbers, drawn, strict=True)), rest, gap=8)
         if are_trays:
-            drawn = [things.tray(each, *((room, room) if is_small else (0, 0))) for each in drawn]
+            is_bare = [each == [] and not self.clicks.target(self.place, key) for key, each in shown.items()]
+            held = [
+                Box(None, each.width, each.height) if bare else each for each, bare in zip(drawn, is_bare, strict=True)
+            ]
+            drawn = [things.tray(each, room * is_small) for each in held]
         columns = [flow.column(*pair, gap=4) for pair in zip(captions, drawn, strict=True)]
         return flow.wrap(columns, rest, width=width, gap=10)

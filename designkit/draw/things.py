@@ -113,8 +113,8 @@ def vacancy(size: tuple[float, float], words: str = "", paint: str | None = None
     return Box([outline, fitted(words, width - 4, height, 12).drawn(width / 2, height / 2, fill=FAINT)], width, height)
 
 
-def tray(held: Box, least_width: float, least_height: float) -> Box:
-    width, height = max(least_width, held.width) + 14, max(least_height, held.height) + 14
+def tray(held: Box, least: float) -> Box:
+    width, height = max(least, held.width) + 14, max(least, held.height) + 14
     return Box([rect(0, 0, width, height, rx=12, fill=PAPER, stroke=LINE), group(held, at=(7, 7))], width, height)
 
 

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -64,3 +65,17 @@ def test_a_tile_is_poked_in_and_the_game_is_recovered_after_a_restart(lab):
         expect(page.locator(".dk-banner .dk-pinned")).to_have_text("An egg to start")
         expect(page.locator(".dk-pane")).to_contain_text("Egg")
         expect(page.locator(".dk-link")).to_be_hidden()
+
+
+def test_on_a_phone_a_map_is_laid_out_to_fit_and_clicked_and_a_wide_board_scrolls(lab):
+    games = f"import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})\nfrom declared_games import *\n"
+    wide = "dk.Table(showing([list('abcdefghij' * 3)] * 3, dk.shown('grid')), seats='human')"
+    with lab.notebook(games + "dk.Table(Roads(), 1, 'human')", wide, size=(390, 1500)) as page:
+        roads, grid = page.locator(".dk-table").first, page.locator(".dk-table").nth(1)
+        roads.get_by_label("Build Ferry").click()
+        expect(roads.locator(".dk-pane")).to_contain_text("Seat 1: Build Ferry")
+        expect(roads.get_by_text("scrolls sideways")).to_be_hidden()
+        assert roads.locator("text", has_text="Bute").bounding_box()["height"] > 10
+        expect(grid.get_by_text("scrolls sideways")).to_be_visible()
+        button(grid, "Shrink the board").click()
+        expect(grid.get_by_text("scrolls sideways")).to_be_hidden()

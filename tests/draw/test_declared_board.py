@@ -29,7 +29,7 @@ def parts(svg, tag=""):
 
 
 def words(svg):
-    return [part.text for part in parts(svg, "text")]
+    return [part.text or "" for part in parts(svg, "text")]
 
 
 def titled(svg, title):
@@ -209,6 +209,21 @@ def test_a_map_shows_lengths_owners_and_both_halves_of_a_double_route():
     ferry = titled(board, "Bute – Coll, length 2, green, owned by Seat 2")[0]
     assert seat_colour(1) in {part.get("fill") for part in parts(ferry, "rect")}
     assert {"Ayr", "Bute", "Coll", "14"} <= set(words(board))
+
+
+def test_names_with_numbers_that_may_be_seats_are_not_taken_for_a_market():
+    class BareState(dk.State):
+        built: dict
+
+    class Bare(Brawl):
+        def setup(self, dealer):
+            return BareState(built={"Boar": 0, "Wolf": 1})
+
+        def moves(self, state):
+            return ["wait"]
+
+    shown = words(dk.Playthrough(Bare(), 1).picture())
+    assert "Boar: 0, Wolf: 1" in shown and 'dk.shown("map")' in " ".join(shown)
 
 
 def test_a_map_says_what_is_wrong_with_it():
