@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 
 from designkit import stats
-from designkit.base.errors import BrokenGameError, SettingError, suggest
+from designkit.base.errors import BrokenGameError, SettingError, suggest, whole_number
 from designkit.base.files import PathLike, require_ending
 from designkit.base.words import capital, counted, number, spoken
 from designkit.engine.job import Job
 from designkit.engine.run_file import save_jobs
 from designkit.engine.watchdog import Watch
+from designkit.lab.box import box
 from designkit.lab.graphs import openings
 from designkit.lab.graphs.openings import Openings
 from designkit.lab.metrics import SECONDS_TO_LOOK
@@ -213,6 +214,13 @@ class Runs(Records, Result):
     def openings(self, depth: int = 6, by: str = "decision", games: int = 2000) -> Openings:
         """A networkx tree of how the first `games` began, `depth` decisions or whole turns deep, with their shares of wins."""
         return openings.openings(self, depth, by, games)
+
+    def box(self, games: int | None = None) -> pd.DataFrame:
+        """By kind and piece: the `most` in use at once in any game, and the number that is enough `in_99_of_100` games.
+
+        It plays the run again, or only its first `games`.
+        """
+        return box(self.job, len(self) if games is None else min(len(self), whole_number("games", games)))
 
     def replay(self, game: int) -> Playthrough:
         """That game, move for move, standing at its last position."""

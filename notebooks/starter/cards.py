@@ -1,5 +1,3 @@
-from functools import cached_property
-
 import designkit as dk
 
 CARDS = [
@@ -19,9 +17,9 @@ FACE = dk.Face(name=TITLE, cost=COST, count=COPIES or "")
 
 
 class MyGameState(dk.State):
-    deck: list[str] = dk.hidden()
-    discards: list[str] = []
-    hands: list[list[str]] = dk.private(dealt_from="deck")
+    deck: list[str] = dk.hidden(of="cards")
+    discards: list[str] = dk.shown("pile", of="cards", default=[])
+    hands: list[list[str]] = dk.private(dealt_from="deck", of="cards")
     coins: list[int] = dk.per_seat()
     scores: list[int] = dk.per_seat()
 
@@ -36,22 +34,18 @@ class MyGame(dk.Game):
     savings: int = dk.rule(1, "Further coins for playing no card", between=(0, 20))
     cards: object = dk.rule(CARDS, "The cards", read=COLUMNS, face=FACE)
 
-    @cached_property
-    def card(self):
-        return dict(zip(self.cards.names, self.cards, strict=True))
-
     def cost(self, name):
-        return self.card[name][COST] if COST else 0
+        return self.cards[name][COST] if COST else 0
 
     def points(self, name):
-        return self.card[name][POINTS] if POINTS else 1
+        return self.cards[name][POINTS] if POINTS else 1
 
     def copies(self, name):
-        card = self.card[name]
+        card = self.cards[name]
         return card[COPIES] if COPIES and card.text(COPIES) else 1
 
     def setup(self, dealer):
-        deck = [name for name in self.card for _ in range(self.copies(name))]
+        deck = [name for name in self.cards.names for _ in range(self.copies(name))]
         hands = [dk.piles.deal(dealer, deck, self.hand_size) for _ in range(self.players)]
         return MyGameState(deck=deck, hands=hands, coins=[self.income] * self.players, scores=[0] * self.players)
 
@@ -65,8 +59,7 @@ class MyGame(dk.Game):
             state.coins[seat] += self.savings
         else:
             name = move[1]
-            state.hands[seat].remove(name)
-            state.discards.append(name)
+            dk.piles.move(state.hands[seat], state.discards, name)
             state.coins[seat] -= self.cost(name)
             state.scores[seat] += self.points(name)  # What a card does goes here. Its text does nothing yet.
             state.hands[seat].append(dk.piles.draw_from(dealer, state.deck, state.discards))

@@ -74,3 +74,33 @@ def test_a_number_in_a_pile_is_a_card_and_not_a_count():
 def test_a_map_needs_its_table_and_two_ends(given):
     with pytest.raises(dk.BrokenGameError, match="A map names its table"):
         dk.shown("map", **given)
+
+
+class Purses(dk.State):
+    coins: list[int] = dk.per_seat(of="coins", default=[0, 0])
+    cards: list = dk.shown(of="cards", default=[("red", 1), ("red", 1), ("blue", 2)])
+
+
+class Windfall(dk.Game):
+    """Seat 1 gains a die of coins, or once in 200 games 50; Seat 2 gains 3; then all are spent."""
+
+    makes = destroys = ("coins",)
+
+    def setup(self, dealer):
+        return Purses()
+
+    def moves(self, state):
+        return ["go"]
+
+    def play(self, state, move, dealer):
+        if state.turn == 3:
+            state.coins, state.outcome = [0, 0], dk.Outcome("spent")
+        else:
+            state.coins[state.seat] = 3 if state.seat else 50 if dealer.roll(200) == 1 else dealer.roll(6)
+            self.end_turn(state)
+
+
+def test_the_box_holds_the_most_in_use_at_once():
+    box = dk.simulate(Windfall(), 3000, workers=1).box()
+    assert list(box.index) == [("cards", "blue 2"), ("cards", "red 1"), ("coins", "coins")]
+    assert box.to_numpy().tolist() == [[1, 1], [2, 2], [53, 9]]

@@ -306,7 +306,7 @@ def test_a_starter_plays_the_deck_that_it_prints_and_can_pay_for_it(rows, game, 
     played = Counter(state.deck + state.hands[0] + state.hands[1])
     assert played == {card.name: card.copies for card in wanted_from(decks_of(mine)[0])}
     assert sorted(played.values()) == ([1, 1, 1] if "Jab" in rows else [1, 3, 5])
-    assert mine.income * mine.rounds >= max(map(mine.cost, mine.card))
+    assert mine.income * mine.rounds >= max(map(mine.cost, mine.cards.names))
 
 
 def test_a_starter_says_which_column_it_took_for_what(game, tmp_path):

@@ -10,7 +10,7 @@ from designkit.base.words import counted, seat_name
 from designkit.games.classics import allotment_board
 from designkit.rules import piles
 from designkit.rules.dealer import Dealer, Event
-from designkit.rules.declarations import per_seat
+from designkit.rules.declarations import per_seat, shown
 from designkit.rules.game import Game, Move, View
 from designkit.rules.rule import rule
 from designkit.rules.state import Outcome, State
@@ -36,10 +36,10 @@ FACE = Face(numbers=("coins", "draws", "weeds", "compost", "points"), count=_in_
 
 
 class AllotmentState(State):
-    stall: dict[str, int]
-    decks: list[list[str]] = per_seat()
-    discards: list[list[str]] = per_seat()
-    beds: list[list[str]] = per_seat()
+    stall: dict[str, int] = shown(of="cards")
+    decks: list[list[str]] = per_seat(of="cards")
+    discards: list[list[str]] = per_seat(of="cards")
+    beds: list[list[str]] = per_seat(of="cards")
     """The cards turned up this turn."""
     coins: int = 0
     may_compost: int = 0
@@ -54,6 +54,8 @@ class Allotment(Game[AllotmentState]):
     cards: Components = rule(
         asset("data", "allotment", "cards.csv"), "The cards, and how many of each", read=CARDS, face=FACE
     )
+
+    makes = destroys = ("cards",)  # Weeds come from a pile that never runs out, and compost is gone for good.
 
     def check_rules(self) -> None:
         if not any(row["start"] for row in self.cards):

@@ -14,8 +14,8 @@ CARDS = ("Jack", "Queen", "King")
 
 
 class KuhnState(State):
-    cards: list[str] = private(dealt_from="deck")
-    deck: list[str] = hidden()
+    cards: list[str] = private(dealt_from="deck", of="cards")
+    deck: list[str] = hidden(of="cards")
     stakes: list[int] = per_seat()
 
 

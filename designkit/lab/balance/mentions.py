@@ -12,6 +12,7 @@ from designkit.base.words import spoken
 from designkit.bots.facts import fields_in, verb_and_parts
 from designkit.rules.game import Game, Move, overrides
 from designkit.rules.parts import parts_of
+from designkit.rules.pieces import kinds_in, table_of
 from designkit.rules.referee import legal_moves
 from designkit.rules.sampling import sample_dealer, sample_positions
 from designkit.rules.secrets import is_counts, seat_fields
@@ -24,20 +25,25 @@ _GAMES, _STEPS, _TRIED_A_VERB, _DEEPEST = 6, 150, 40, 6
 class Names:
     """The rows of one table. Namesakes are one component."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = tuple(dict.fromkeys(names))
+    def __init__(self, names: Sequence[str], kind: str | None = None) -> None:
+        self.names, self.kind = tuple(dict.fromkeys(names)), kind
         self.spellings = {folded(spoken(name)): name for name in self.names if name.strip()}
         longest_first = sorted(self.spellings, key=len, reverse=True)
         self._pattern = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, longest_first))})(?!\w)")
         self.in_text = remembered(self._in_text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Names, (self.names,)
+        return Names, (self.names, self.kind)
 
     @classmethod
-    def of(cls, table: Components) -> "Names":
+    def of(cls, table: Components, kind: str | None = None) -> "Names":
         column = table.name_column
-        return cls([str(row[column]) for row in table])
+        return cls([str(row[column]) for row in table], kind)
+
+    def own_fields(self, game: Game, state: State) -> set[str]:
+        """Where a seat has them: the fields that are declared to hold their kind, or else any of its own."""
+        own = seat_fields(game, state)
+        return own.intersection(kinds_in(state).get(self.kind or "", own))
 
     def _in_text(self, text: str) -> tuple[str, ...]:
         return tuple(self.spellings[found] for found in self._pattern.findall(folded(spoken(text))) if found)
@@ -101,7 +107,7 @@ class Taking:
 def holdings(game: Game, state: State, names: Names) -> list[Counter[str]]:
     """What each seat has of them, in all its own fields."""
     held = [Counter[str]() for _ in range(game.players)]
-    for field in seat_fields(game, state):
+    for field in names.own_fields(game, state):
         for seat, part in parts_of(getattr(state, field)) or ():
             if seat in range(game.players):
                 held[seat].update(names.within(part))
@@ -120,7 +126,7 @@ class _Verb:
 
     def note(self, game: Game, names: Names, name: str, state: State, after: State) -> None:
         def piles(of: State) -> list[int]:
-            own = (dict(parts_of(getattr(of, field)) or ()).get(state.seat) for field in seat_fields(game, state))
+            own = (dict(parts_of(getattr(of, field)) or ()).get(state.seat) for field in names.own_fields(game, state))
             return [names.within(pile).count(name) for pile in own]
 
         was, now = piles(state), piles(after)
@@ -172,7 +178,7 @@ def _by_gaining(game: Game, reading: Taking, verbs: dict[str, _Verb], gaining: l
 
 def taking_in(game: Game, table: Components) -> Taking:
     """The moves that add one to a seat's own things, as buying does; or else the commonest kind that names one."""
-    names = Names.of(table)
+    names = Names.of(table, next((name for name in game.rules if table_of(game, name) == table), None))
     fallback = Taking(names, (), False, False)
     for by_label in (False, True)[: 1 + overrides(game, "label")]:
         verbs = _survey(game, reading := Taking(names, (), by_label, False))

@@ -74,8 +74,13 @@ class _Sightings:
 
     def _pieces(self, kind: str) -> list[Any]:
         table = table_of(self.game, kind)
-        column = table.name_column if table else ""
-        return list(dict.fromkeys(row[column] for row in table) if table else self.at_the_start[kind])
+        if not table:
+            return list(self.at_the_start[kind])
+        column, met = table.name_column, self.at_the_start[kind].keys() | self.in_play
+        # A row may go by its cell or, like one of two namesakes, by the name that the table gives it.
+        return list(
+            dict.fromkeys(name if name in met else row[column] for name, row in zip(table.names, table, strict=True))
+        )
 
     def run_what_is_kept(self) -> None:
         """A cached property runs only once, and that may have been for a bot."""
