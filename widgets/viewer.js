@@ -26,14 +26,16 @@ export function viewer(board, screen) {
   // A board scrolls sooner than shrink until it cannot be read, unless it is asked for whole.
   function fit() {
     const svg = board.querySelector("svg");
-    const { width, height } = svg?.viewBox.baseVal ?? {};
+    const width = svg?.viewBox.baseVal?.width;
     if (!width || !node.clientWidth) return;
     const [isLaidOut, isOnAPhone] = [svg.querySelector("[data-laid-out]"), screen.clientWidth < PHONE];
     if (!isLaidOut && isOnAPhone && measured.width !== width) measured = { width, scale: readableScale(svg) };
-    const least = isWhole || isFull() && !isOnAPhone ? 0 : isLaidOut ? LEAST_SCALE : isOnAPhone ? measured.scale : 0;
+    const least = isWhole || (isFull() && !isOnAPhone) ? 0 : isLaidOut ? LEAST_SCALE : isOnAPhone ? measured.scale : 0;
     const scrolls = least * width > node.clientWidth * 1.1;
     board.style.minWidth = scrolls ? `${least * width}px` : "";
-    svg.style.minHeight = `${Math.min(least, scrolls ? least : node.clientWidth / width) * height}px`;
+    // One that lays itself out keeps its scale as it grows taller, so that nothing moves under the pointer.
+    const isFree = least && (isLaidOut || scrolls);
+    Object.assign(svg.style, { height: isFree ? "auto" : "", maxHeight: isFree ? "none" : "", maxWidth: isFree ? `${1.2 * width}px` : "" });
     node.classList.toggle("dk-scrolls", scrolls);
     hint.hidden = !scrolls;
     place();
@@ -71,6 +73,7 @@ export function viewer(board, screen) {
 
   function fill(on) {
     screen.classList.toggle("dk-full", on);
+    fit();
     full.textContent = on ? "Leave full screen" : "Full screen";
     // Where the browser refuses, as on an iPhone, the class alone fills the window.
     if (on) screen.requestFullscreen?.().catch(() => {});

@@ -45,6 +45,8 @@ def _grid(sight: Sight, place: Place, width: float) -> Box:
             return Heaps(sight, place, width).piece(cell)
         if are_tiles and cell:
             return group(plain_cards.tile(cell, sight.paints), at=(-TILE[0] / 2, -TILE[1] / 2))
+        if isinstance(cell, str) and cell in sight.paints:
+            (cell := spaces.Painted(cell)).paint = sight.paints[cell]
         return words_for(cell) if is_record(type(cell)) else cell or None
 
     def click(space: Any, drawn: Svg) -> Svg | None:

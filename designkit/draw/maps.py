@@ -10,7 +10,7 @@ from designkit.base.errors import BrokenGameError, suggest
 from designkit.base.words import plain, seat_name
 from designkit.draw.lettering import breadth
 from designkit.draw.map_layout import Point, gap, laid_out
-from designkit.draw.palette import ACCENT, CARD, INK, PICKED, mix, seat_colour
+from designkit.draw.palette import ACCENT, CARD, FAINT, INK, PICKED, ink_on, mix, seat_colour
 from designkit.draw.pieces import badge, pawn
 from designkit.draw.spaces import Click, by_moves, paint_for, space
 from designkit.draw.svg import Box, Svg, circle, element, group, rect, text
@@ -117,7 +117,11 @@ def _route(route: Route, start: Point, end: Point, lane: float, radius: float, g
     parts = [rect(first - 2, lane - 9, span + 4, 18, rx=7, **ground)]
     if route.owner is None:
         thick = 9 if route.length is not None or route.colour else 5
-        edge = {"fill": mix(paint, CARD, 0.4), "stroke": mix(paint, INK, 0.1), "stroke_width": 1.3}
+        edge = {
+            "fill": mix(paint, CARD, 0.4),
+            "stroke": mix(paint, INK, 0.4 if ink_on(paint) == INK else 0.1),
+            "stroke_width": 1.3,
+        }
         parts += [
             rect(first + span * at / steps + 1.5, lane - thick / 2, span / steps - 3, thick, rx=2, **edge)
             for at in range(steps)
@@ -186,6 +190,7 @@ def route_map(
         if radius > 8:
             can_go = click_town and click_town(town, Svg("")) is not None
             drawn = space(lambda **style: circle(0, 0, radius, **style), (cells or {}).get(town), 2 * radius, can_go)
+            parts.append(circle(*centre, radius + 1.5, fill=FAINT))
             parts.append(group(click_town(town, drawn) if click_town and can_go else drawn, at=centre))
         else:
             parts.append(circle(*centre, radius - 1, fill=CARD, stroke=INK, stroke_width=3))

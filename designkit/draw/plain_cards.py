@@ -7,7 +7,7 @@ from typing import Any
 from designkit.base.words import labelled, plain
 from designkit.draw.lettering import breadth, fitted
 from designkit.draw.palette import CARD, INK, SEATS, ink_on, mix
-from designkit.draw.spaces import named_paint, paint_for
+from designkit.draw.spaces import named_paint, paint_for, usual_paint
 from designkit.draw.svg import Box, element, group, path, rect, text
 from designkit.rules.parts import fields_of, is_record, parts_of
 from designkit.rules.piece_names import own_fields
@@ -74,7 +74,7 @@ def family_of(piece: Any) -> str:
 def paints_for(pieces: Iterable[Any]) -> dict[str, str]:
     """A colour for each suit, or each name: its own if it has one, and otherwise one that no other has, while they last."""
     families = sorted({family_of(piece) for piece in pieces if not isinstance(piece, int | float)})
-    paints = {name: _SUITS[suit][0] if (suit := _french(name)) else named_paint(name) for name in families}
+    paints = {name: _SUITS[suit][0] if (suit := _french(name)) else usual_paint(name) for name in families}
     free = [paint for paint in _PAINTS if paint not in paints.values()] or list(_PAINTS)
     others = [name for name in families if not paints[name]]
     return {name: paint for name, paint in paints.items() if paint} | {

@@ -22,10 +22,23 @@ def named_paint(words: str) -> str | None:
     return next(filter(None, map(paint_of, words.split())), None)
 
 
+class Painted(str):
+    """Words whose colour has been chosen elsewhere."""
+
+    paint: str
+
+
+def usual_paint(words: str) -> str | None:
+    """The colour that they name, or that of what they name, as blue for a lake."""
+    return named_paint(words) or _USUAL.get(words.lower())
+
+
 def paint_for(thing: object) -> str:
     """Its own colour, if it names one; otherwise one that is always the same for that name."""
     words = plain(thing)
-    return named_paint(words) or _USUAL.get(words.lower()) or SEATS[zlib.crc32(words.encode()) % len(SEATS)]
+    if isinstance(thing, Painted):
+        return thing.paint
+    return usual_paint(words) or SEATS[zlib.crc32(words.encode()) % len(SEATS)]
 
 
 _USUAL = {"x": SEATS[0], "o": SEATS[1]} | {
