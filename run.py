@@ -146,7 +146,7 @@ def test(arguments: "list[str]") -> int:
     if "--quick" not in arguments:
         find_browser()
     # Tests are handed out one at a time, the slow ones first, so that neither process is left with a long tail.
-    return python("-m", "pytest", "-n", "2", "--dist", "load", "--maxschedchunk", "1", *arguments)
+    return python("-m", "pytest", "-n", "2", "--dist", "loadgroup", *arguments)
 
 
 def main(arguments: "list[str]") -> int:

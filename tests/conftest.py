@@ -33,8 +33,12 @@ def is_slow(test):
     return bool({"browser", "firefox"} & set(test.fixturenames)) or test.get_closest_marker("slow") is not None
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """The slow tests go first, or with --quick are left out."""
+    """The slow tests go first, or with --quick are left out. Those that share a costly fixture go to one process."""
+    for test in items:
+        for fixture in {"lab", "shared"}.intersection(test.fixturenames):
+            test.add_marker(pytest.mark.xdist_group(fixture))
     slow, quick = [test for test in items if is_slow(test)], [test for test in items if not is_slow(test)]
     if config.getoption("quick"):
         config.hook.pytest_deselected(items=slow)
@@ -111,3 +115,10 @@ def no_work_left_running(monkeypatch, request):
     yield
     if widgets := sys.modules.get("ipywidgets"):
         widgets.Widget.close_all()
+
+
+@pytest.fixture(autouse=True)
+def one_other_order_of_sets(monkeypatch, request):
+    """`check` starts a Python for each order that it tries, which is most of its time."""
+    if not request.node.get_closest_marker("set_orders"):
+        monkeypatch.setattr("designkit.lab.check.mistakes._HASH_SEEDS", (1,))

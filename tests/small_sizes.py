@@ -2,11 +2,10 @@
 
 import functools
 import inspect
+import json
 import os
 import time
-from pathlib import Path
-
-import nbformat
+from unittest import mock
 
 import designkit as dk
 from designkit.base import clock
@@ -41,12 +40,15 @@ def shrink():
     """For the rest of this kernel's life."""
     os.environ["LOKY_MAX_CPU_COUNT"] = "1"
     hasten()
+    mock.patch("designkit.web.replay._SAMPLE_STEPS", 30).start()
+    mock.patch("designkit.lab.check.mistakes._HASH_SEEDS", (1,)).start()
     look_up = dk.__getattr__
     dk.__getattr__ = lambda name: _with_fewer_games(look_up(name))
 
 
 def small_copy(path, target):
-    notebook = nbformat.read(path, 4)
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(_FIRST_CELL))
-    nbformat.write(notebook, target)
-    return Path(target)
+    notebook = json.loads(path.read_text(encoding="utf-8"))
+    cell = {"cell_type": "code", "id": "shrink", "source": _FIRST_CELL}
+    notebook["cells"].insert(0, cell | {"metadata": {}, "outputs": [], "execution_count": None})
+    target.write_text(json.dumps(notebook), encoding="utf-8")
+    return target

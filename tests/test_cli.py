@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pypdf
 import pytest
+from small_sizes import small_copy
 
 import designkit as dk
 from designkit.cli import main
@@ -14,37 +15,30 @@ from designkit.cli.notebooks import copy_notebooks
 from designkit.games import Fridge
 
 
-def designkit(*arguments, folder=None):
-    return subprocess.run(
-        [sys.executable, "-m", "designkit", *map(str, arguments)], capture_output=True, text=True, cwd=folder
-    )
+@pytest.fixture
+def designkit(tmp_path, monkeypatch, capsys):
+    """Runs the command in this process, in an empty folder, for its exit code and what it says."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["designkit", *map(str, arguments)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        return end.value.code, "".join(capsys.readouterr())
+
+    return run
 
 
-@pytest.mark.slow
-def test_simulate_writes_csv_and_overwrites_nothing(tmp_path):
-    command = (
-        "simulate",
-        "fridge",
-        "--games",
-        20,
-        "--set",
-        "restock=None",
-        "--set",
-        "leftovers=no",
-        "--out",
-        tmp_path / "a.csv",
-    )
-    assert designkit(*command).returncode == 0
-    assert list(pd.read_csv(tmp_path / "a.csv").ending) == ["stalemate"] * 20
-    assert "--force" in designkit(*command).stderr
+def test_simulate_writes_csv_and_overwrites_nothing(simulate):
+    command = "fridge --games 20 --set restock=None --set leftovers=no --out a.csv"
+    assert simulate(command)[0] == 0 and list(pd.read_csv("a.csv").ending) == ["stalemate"] * 20
+    assert "--force" in simulate(command)[1]
 
 
 @pytest.mark.slow
 def test_simulate_plays_a_game_from_a_file():
-    assert (
-        "Pig(goal=10) takes"
-        in designkit("simulate", f"{Path(__file__).parent / 'pig.py'}:Pig", "--set", "goal=10", "--workers", 2).stdout
-    )
+    arguments = ["simulate", f"{Path(__file__).parent / 'pig.py'}:Pig", "--set", "goal=10", "--workers", "2"]
+    assert "Pig(goal=10) takes" in subprocess.check_output([sys.executable, "-m", "designkit", *arguments], text=True)
 
 
 @pytest.mark.parametrize(
@@ -61,8 +55,7 @@ def test_copying_the_notebooks_overwrites_nothing(tmp_path):
     assert (tmp_path / "tour.ipynb").read_text() == "mine" and (tmp_path / "fridge.ipynb").exists()
 
 
-@pytest.mark.slow
-def test_a_variant_file_is_simulated_to_parquet_and_printed(tmp_path):
+def test_a_variant_file_is_simulated_to_parquet_and_printed(designkit, tmp_path):
     variant = dk.save(Fridge(capacity=5), tmp_path / "v.toml")
     designkit("simulate", variant, "--games", 3, "--set", "players=3", "-o", tmp_path / "run.parquet")
     assert dk.load(tmp_path / "run.parquet").game == Fridge(capacity=5, players=3)
@@ -71,13 +64,10 @@ def test_a_variant_file_is_simulated_to_parquet_and_printed(tmp_path):
 
 
 @pytest.mark.slow
-def test_new_writes_a_notebook_that_runs_and_shares_and_overwrites_nothing(tmp_path):
-    assert designkit("new", '2 "Kings" & Me', folder=tmp_path).returncode == 0
-    assert "--force" in designkit("new", '2 "Kings" & Me', folder=tmp_path).stderr
-    assert (
-        designkit("share", "2-kings-me.ipynb", "-o", "out.html", "--show-code", "--no-play", folder=tmp_path).returncode
-        == 0
-    )
+def test_new_writes_a_notebook_that_runs_and_shares_and_overwrites_nothing(designkit, tmp_path):
+    assert designkit("new", '2 "Kings" & Me')[0] == 0 and "--force" in designkit("new", '2 "Kings" & Me')[1]
+    notebook = small_copy(Path("2-kings-me.ipynb"), Path("small.ipynb"))
+    assert designkit("share", notebook, "-o", "out.html", "--show-code", "--no-play")[0] == 0
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert "Game2KingsAndMe() shows none of the usual mistakes" in page and '<details class="code" open' in page
 
@@ -97,18 +87,9 @@ class Count(dk.Game):
 
 
 @pytest.fixture
-def simulate(tmp_path, monkeypatch, capsys):
-    """Runs the command in this process, in a folder with own.py, for its exit code and what it says."""
-    monkeypatch.chdir(tmp_path)
+def simulate(designkit):
     Path("own.py").write_text(OWN)
-
-    def run(arguments):
-        monkeypatch.setattr(sys, "argv", ["designkit", "simulate", "--workers", "1", *arguments.split()])
-        with pytest.raises(SystemExit) as end:
-            main()
-        return end.value.code, "".join(capsys.readouterr())
-
-    return run
+    return lambda arguments: designkit("simulate", "--workers", 1, *arguments.split())
 
 
 def test_a_variant_of_ones_own_game_is_given_its_class(simulate):

@@ -189,7 +189,8 @@ def spin():
     ],
     ids=["fatal", "exit here", "exit there", "loop here", "loop there", "loop in C"],
 )
-def test_a_game_that_cannot_end_is_named_and_those_before_it_are_kept(deed, workers, message):
+def test_a_game_that_cannot_end_is_named_and_those_before_it_are_kept(deed, workers, message, monkeypatch):
+    monkeypatch.setattr("designkit.engine.job._SECONDS_TO_FIND_A_LOOP_AGAIN", 0.5)
     number = first_faulty_game()
     with pytest.raises(dk.SimulationError, match=f"Game {number} of Faulty.*{message}") as error:
         dk.simulate(faulty(deed, stuck_after=0.5), 500, workers=workers)

@@ -205,12 +205,6 @@ def test_every_bot_is_handed_a_redealt_position():
     assert all(hands[0] == ["blue"] and hands[1] != ["red"] * 3 for hands in seen)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("better", "worse"), [("planner", "greedy"), ("greedy", "random")])
-def test_the_ladder_of_skill(better, worse):
-    assert dk.simulate(Candyland(players=2), 150, [better, worse], rotate=True).estimate(f"{better} wins").low > 0.5
-
-
 def test_a_designers_own_ruler_and_mistakes():
     rulers = Candyland().rulers.as_data()
     game = Candyland(rulers=[*rulers, {"ruler": "Toffee", "space": 120, "slots": "blue, P"}])

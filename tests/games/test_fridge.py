@@ -104,10 +104,3 @@ def test_candies_are_conserved_and_the_fridge_never_overflows(rules, seed, bot):
         )
         assert size(state.fridge) <= rules["capacity"]
         assert min(count for heap in (state.fridge, *state.bowls) for count in heap.values()) >= 0
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("better", "worse"), [("tactician", "greedy"), ("greedy", "random")])
-def test_the_ladder_of_skill(better, worse):
-    runs = dk.simulate(Fridge(), games=400, bots=[better, worse], rotate=True)
-    assert runs.estimate(f"{better} wins").low > 0.5

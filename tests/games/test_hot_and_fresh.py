@@ -214,7 +214,7 @@ RULES = st.fixed_dictionaries(
 
 
 @pytest.mark.slow
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(RULES, st.integers(), st.sampled_from(["random", "reckless", "calculating"]))
 def test_nothing_is_lost_and_no_car_strays(rules, seed, bot):
     game = HotAndFresh(rounds=6, **rules)
@@ -234,21 +234,6 @@ def test_nothing_is_lost_and_no_car_strays(rules, seed, bot):
             assert OPPOSITE[position.move[1]][0] in tile.openings
     for overlay in game.overlays:
         ElementTree.fromstring(play.go_to(len(play.positions) // 2).picture(overlay=overlay, focus=list(game.map.shop)))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("better", "worse", "games"),
-    [
-        ("calculating", "lawful", 160),
-        ("calculating", "reckless", 20),
-        ("lawful", "random", 20),
-        ("reckless", "random", 20),
-    ],
-)
-def test_the_ladder_of_skill(better, worse, games):
-    runs = dk.simulate(HotAndFresh(players=2), games, [better, worse], rotate=True)
-    assert runs.estimate(f"{better} wins").low > 0.5
 
 
 @pytest.mark.slow

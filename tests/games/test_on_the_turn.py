@@ -193,12 +193,6 @@ def test_an_ingredients_name_stays_text(name, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("better", "worse"), [("chef", "greedy"), ("greedy", "random")])
-def test_the_ladder_of_skill(better, worse):
-    assert dk.simulate(OnTheTurn(), 100, [better, worse], rotate=True).estimate(f"{better} wins").low > 0.5
-
-
-@pytest.mark.slow
 def test_no_recipe_is_dead_and_cooking_parts_the_players_about_as_much_as_the_bin():
     runs = dk.simulate(OnTheTurn(players=3), 200, "chef")
     assert all(min(series.y) > 0.3 and len(series.y) == 32 for series in runs.chart("recipes").series)

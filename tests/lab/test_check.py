@@ -66,7 +66,7 @@ class Endless(Pig):
         (SharesItsBank, "shared state", "state.banked"),
         (HasTwins, "one list twice", "state.hands"),
         (ListsAsMoves, "unhashable move", "['hold']"),
-        (LoopsOverASet, "set order", "moves() depends on the order of a set"),
+        pytest.param(LoopsOverASet, "set order", "moves() depends on the order of a set", marks=pytest.mark.set_orders),
         (Fails, "error", "In end_turn()"),
         (Endless, "never ends", "state.outcome"),
     ],

@@ -9,6 +9,7 @@ from designkit.games import Candyland, Fridge, SnakesAndLadders
 from designkit.lab.diagnosis.examination import Examination
 from designkit.lab.diagnosis.flaws import seat_advantage
 
+pytestmark = pytest.mark.xdist_group("planted")  # They share diagnoses.
 AMPLE = {"budget": 3000, "workers": 1}
 PLANTED = {
     "never ends": flawed.NeverEnds,

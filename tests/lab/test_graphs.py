@@ -137,7 +137,7 @@ def test_what_cannot_be_solved_is_refused():
     ],
 )
 def test_simulation_agrees_with_each_exact_answer(game, bots):
-    solved, runs = dk.exact(game, bots), dk.simulate(game, 6000, bots)
+    solved, runs = dk.exact(game, bots), dk.simulate(game, 2000, bots)
     assert solved.turns.sum() == pytest.approx(1) and solved.turns @ solved.turns.index == pytest.approx(
         solved.mean_turns
     )

@@ -65,11 +65,19 @@ def test_it_says_when_it_has_learnt_little():
 
 
 @slow
-def test_with_games_it_repeats_on_any_number_of_workers():
-    one, two, other = (
-        learn(Allotment(rounds=4), 60, workers=workers, seed=seed) for workers, seed in ((1, 1), (2, 1), (2, 2))
-    )
-    assert one.bot.weights == two.bot.weights != other.bot.weights and one.verdict == two.verdict
+def test_with_games_it_repeats_on_any_workers_and_the_bot_is_the_best_strategy_for_that_game():
+    one, two = (learn(Allotment(rounds=4), 60, workers=workers) for workers in (1, 2))
+    assert one.bot.weights == two.bot.weights and one.verdict == two.verdict
+    assert one.bots[one.strategies.name[0]].weights == one.bot.weights
+    with pytest.raises(dk.SettingError, match="learnt Allotment.*none of Signs's moves"):
+        dk.Playthrough(Signs()).advice(one.bot)
+
+
+def test_another_seed_learns_another_bot_and_a_result_is_not_taken_for_its_bot():
+    one, other = (learn(Signs(), 200, seed=seed) for seed in (1, 2))
+    assert one.bot.weights != other.bot.weights
+    with pytest.raises(dk.SettingError, match=r"Its bot is \.bot"):
+        dk.simulate(Signs(), 2, one)
 
 
 @slow
@@ -216,16 +224,6 @@ def test_the_workbench_learns_and_the_table_seats_the_result(monkeypatch):
     ):
         bench.table.receive(message)
     assert not bench.table.error and bench.table.state.turn == 3
-
-
-@slow
-def test_the_bot_is_the_strategy_that_did_best_and_knows_its_own_game():
-    learned = learn(Allotment(rounds=4), 80)
-    assert learned.bots[learned.strategies.name[0]].weights == learned.bot.weights
-    with pytest.raises(dk.SettingError, match="learnt Allotment.*none of Signs's moves"):
-        dk.Playthrough(Signs()).advice(learned.bot)
-    with pytest.raises(dk.SettingError, match=r"Its bot is \.bot"):
-        dk.simulate(Signs(), 2, learned)
 
 
 def test_a_co_op_has_nobody_to_reply_to():

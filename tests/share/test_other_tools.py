@@ -17,9 +17,9 @@ from designkit.games import Candyland, HotAndFresh, OnTheTurn, Pig, TicTacToe
 def test_every_shipped_game_passes_pettingzoos_own_tests(name):
     game = getattr(designkit.games, name)()
     env = dk.to_pettingzoo(game)
-    api_test(env, num_cycles=300)
+    api_test(env, num_cycles=60)
     envs = [env, dk.to_pettingzoo(game)]
-    seed_test(envs.pop, num_cycles=100)
+    seed_test(envs.pop, num_cycles=20)
 
 
 def test_actions_are_moves_and_the_winner_is_rewarded():

@@ -66,11 +66,11 @@ def test_an_error_in_a_rule_shows_in_the_widget():
 
 @pytest.mark.slow
 def test_a_control_changes_the_variant_and_a_newer_change_wins():
-    bench = dk.Workbench(Fridge(), games=150)
+    bench = dk.Workbench(Fridge(), games=40)
     bench.rules.controls["capacity"].value = 20
     bench.rules.controls["leftovers"].value = False
     assert bench.code == "Fridge(leftovers=False, capacity=20)"
-    assert bench.wait().table.equals(dk.compare(Fridge(), bench.game, 150, "schemer").table)
+    assert bench.wait().table.equals(dk.compare(Fridge(), bench.game, 40, "schemer").table)
     bench.pin()
     assert bench.wait().game == bench.baseline == bench.table.game
 

@@ -1,11 +1,14 @@
-"""What the four notebooks tell their designers in prose that is not computed. Margins allow for the few games played."""
+"""What the four notebooks tell their designers in prose that is not computed, and the order of each design's bots.
+
+Run it with `python run.py test benchmarks`. Margins allow for the few games played.
+"""
+
+from itertools import pairwise
 
 import pytest
 
 import designkit as dk
 from designkit.games import Candyland, Fridge, HotAndFresh, OnTheTurn
-
-pytestmark = pytest.mark.slow
 
 
 def played(game, games, bots=None):
@@ -93,3 +96,20 @@ def test_the_stronger_bot_beats_the_released_one(kind):
     game = kind.recommended(players=2)
     stronger, released, *_ = game.bots()
     assert played(game, 60 if kind is HotAndFresh else 200, [stronger, released]).won_by(stronger).mean() > 0.52
+
+
+@pytest.mark.parametrize(
+    ("game", "games", "ladder"),
+    [
+        (Fridge(), 400, ["tactician", "greedy", "random"]),
+        (Candyland(players=2), 150, ["planner", "greedy", "random"]),
+        (OnTheTurn(), 100, ["chef", "greedy", "random"]),
+        (HotAndFresh(players=2), 160, ["calculating", "lawful"]),
+        (HotAndFresh(players=2), 20, ["calculating", "reckless", "random"]),
+        (HotAndFresh(players=2), 20, ["lawful", "random"]),
+    ],
+    ids=str,
+)
+def test_the_ladder_of_skill(game, games, ladder):
+    for better, worse in pairwise(ladder):
+        assert played(game, games, [better, worse]).estimate(f"{better} wins").low > 0.5
