@@ -16,7 +16,7 @@ from designkit.rules.dealer import Dealer, Event
 from designkit.rules.knowledge import play_and_remember
 from designkit.rules.naming import changes_in, code_of
 from designkit.rules.payoff import End, each_alone, payoff_of, seems_a_coop, sign_of, teams_in
-from designkit.rules.piece_names import Slot, id_slots, move_in_words
+from designkit.rules.piece_names import Slot, id_slots, move_in_words, without_secret_names
 from designkit.rules.redeal import Plan, plan_for
 from designkit.rules.rule import MARKS, Rule
 from designkit.rules.sampling import sample_positions
@@ -246,7 +246,7 @@ class Game(Generic[S]):
 
     def public_label(self, state: S, move: Move) -> str:
         """A move as the other seats see it. One that the state's declarations keep secret is not named."""
-        return public_wording(self, state, move) or self.label(state, move)
+        return public_wording(self, state, move) or without_secret_names(self, state, move) or self.label(state, move)
 
     def one_action(self, before: S, moves: Sequence[Move], after: S) -> str | None:
         """The log's one line for several moves in a row by one seat, or None if they are not one action.

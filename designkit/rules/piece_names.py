@@ -5,10 +5,10 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from designkit.base.words import plain
+from designkit.base.words import capital, plain
 from designkit.rules.dealer import in_order
 from designkit.rules.parts import fields_of, is_record, parts_of, with_parts
-from designkit.rules.sampling import sample_positions
+from designkit.rules.sampling import sample_dealer, sample_positions
 from designkit.rules.secrets import NOBODY, seen_by
 from designkit.rules.state import State, fields_in
 
@@ -103,11 +103,36 @@ def id_slots(game: "Game") -> frozenset[Slot]:
     return frozenset(held - refuted)
 
 
-def move_in_words(game: "Game", state: State, move: Any) -> str:
-    """With a name for each id of a piece that the mover sees. All read the log, so only open copies are told apart."""
+def _slots_with_ids(game: "Game", state: State, move: Any) -> list[int]:
     ids = set(map(id_of, _with_ids(list(fields_in(state).values()))))
     slots = [at for at, part in enumerate(_parts(move)) if ids and type(part) in (int, str) and part in ids]
-    if not (slots := [at for at in slots if (kind_of(move), at) in game._id_slots]):
+    return [at for at in slots if (kind_of(move), at) in game._id_slots]
+
+
+def _secret_ids(game: "Game", state: State) -> set[Any]:
+    return names_by_id(fields_in(state)).keys() - names_by_id(seen_by(game, state, NOBODY)).keys()
+
+
+def without_secret_names(game: "Game", state: State, move: Any) -> str | None:
+    """What the others are told, if the move holds the id of a piece that is out of sight both before and after it."""
+    if not state._keeps_secrets or not (slots := _slots_with_ids(game, state, move)):
+        return None
+    if secret := {_parts(move)[at] for at in slots} & _secret_ids(game, state):
+        with contextlib.suppress(Exception):  # Until the fault is reported, nothing is given away.
+            game.play(after := state.copy(), move, sample_dealer())
+            secret &= _secret_ids(game, after)
+    if not secret:
+        return None
+    return capital(
+        " ".join(
+            "a hidden piece" if at in slots and part in secret else plain(part) for at, part in enumerate(_parts(move))
+        )
+    )
+
+
+def move_in_words(game: "Game", state: State, move: Any) -> str:
+    """With a name for each id of a piece that the mover sees. All read the log, so only open copies are told apart."""
+    if not (slots := _slots_with_ids(game, state, move)):
         return plain(move)
     names = names_by_id(seen_by(game, state, state.seat)) | names_by_id(seen_by(game, state, NOBODY))
     words = [names.get(part, plain(part)) if at in slots else plain(part) for at, part in enumerate(_parts(move))]

@@ -175,7 +175,7 @@ def test_an_id_is_worded_as_its_card_and_a_payment_is_not():
     assert "Seat 1: Bite Boar → Wolf #3" in play.step(("bite", 1, 3)).log()
 
 
-def test_the_id_of_a_piece_that_the_mover_cannot_see_stays_a_number():
+def test_the_id_of_a_piece_is_named_only_to_those_who_see_it():
     class CagesState(dk.State):
         cages: list = dk.private(of="beasts")
 
@@ -191,6 +191,8 @@ def test_the_id_of_a_piece_that_the_mover_cannot_see_stays_a_number():
 
     play = dk.Playthrough(Cages(), 1)
     assert [play.game.label(play.state, move) for move in play.moves] == ["Prod Boar", "Prod 2"]
+    play.step(("prod", 1))
+    assert [play.log(seat)[-1] for seat in (0, 1)] == ["Seat 1: Prod Boar", "Seat 1: Prod a hidden piece"]
 
 
 def test_a_tile_in_a_tray_and_then_a_row_make_one_move():
