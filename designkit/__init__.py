@@ -59,6 +59,8 @@ if TYPE_CHECKING:
     from designkit.lab.graphs.moves import move_graph
     from designkit.lab.players.learn import learn
     from designkit.lab.players.tournament import tournament
+    from designkit.lab.solve.best_play import solve
+    from designkit.lab.solve.exploitability import exploitability
     from designkit.lab.variants.sensitivity import sensitivity
     from designkit.lab.variants.simulate import compare, simulate
     from designkit.lab.variants.sweep import sweep
@@ -115,6 +117,7 @@ __all__ = [
     "differences",
     "draw",
     "exact",
+    "exploitability",
     "export_cards",
     "grids",
     "hidden",
@@ -143,6 +146,7 @@ __all__ = [
     "share_notebook",
     "shown",
     "simulate",
+    "solve",
     "sweep",
     "to_pettingzoo",
     "tournament",
@@ -164,6 +168,7 @@ _HOMES = {
     "diagnose": "lab.diagnosis.report",
     "differences": "files.differences",
     "exact": "lab.graphs.chain",
+    "exploitability": "lab.solve.exploitability",
     "export_cards": "export.cards",
     "learn": "lab.players.learn",
     "load": "files.load",
@@ -181,6 +186,7 @@ _HOMES = {
     "share_game": "ui.sharing",
     "share_notebook": "ui.sharing",
     "simulate": "lab.variants.simulate",
+    "solve": "lab.solve.best_play",
     "sweep": "lab.variants.sweep",
     "to_pettingzoo": "export.zoo",
     "tournament": "lab.players.tournament",

@@ -97,3 +97,12 @@ def odds_in_words(chance: float) -> str:
     if 0 < chance < 0.001:
         return f"1 in {1 / chance:,.0f}"
     return "over 99.99%" if 0.9999 < chance < 1 - 1e-12 else f"{round(100 * chance, 2):g}%"
+
+
+def roughly(count: float) -> str:
+    """A large number to two figures, as in "37,000" and "4.2 million"."""
+    rounded = float(f"{count:.2g}")
+    for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if rounded >= size:
+            return f"{rounded / size:,g} {word}"
+    return f"{rounded:,.0f}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from designkit.base.errors import SettingError
-from designkit.bots.asking import BotChoice, Lineup, as_seen, ask, bot_name, never_peeks, plain_bot
+from designkit.bots.asking import BotChoice, Lineup, as_seen, ask, bot_name, never_peeks, plain_bot, recalls
 from designkit.bots.search import Search
 from designkit.bots.simple import greedy, random
 from designkit.rules.game import Bot, Game
@@ -20,6 +20,7 @@ __all__ = [
     "named_bots",
     "never_peeks",
     "one_a_seat",
+    "recalls",
     "seat_names",
 ]
 
@@ -37,8 +38,10 @@ def find_bot(game: Game, choice: BotChoice) -> Bot:
     if isinstance(choice, str) and re.fullmatch(r"search(:\d{1,9}){1,2}", choice):
         iterations, *horizon = map(int, choice.split(":")[1:])
         return Search(iterations, horizon[0] if horizon else None)
-    if hasattr(type(choice), "strategies"):
-        raise SettingError("That is what dk.learn returned. Its bot is .bot.")
+    if hasattr(type(choice), "strategies") or hasattr(type(choice), "exploitability"):
+        raise SettingError(
+            f"That is what dk.{'learn' if hasattr(type(choice), 'strategies') else 'solve'} returned. Its bot is .bot."
+        )
     if isinstance(choice, str) and choice.lower().endswith(".json"):
         raise SettingError(f"{choice} names a file. Open it first, with dk.load({choice!r}).")
     return named_bots(game)["search"] if choice == "search" else plain_bot(game, choice)

@@ -6,7 +6,9 @@ from typing import Any
 
 from designkit.base.errors import SettingError, suggest
 from designkit.bots.kept import STRENGTHS, KeptBot
+from designkit.bots.recall import Step
 from designkit.bots.simple import greedy, random, scratch_dealer
+from designkit.bots.solved import SOLVED, SolvedBot, solved
 from designkit.rules.game import Bot, Game, Move, has_secrets
 from designkit.rules.referee import illegal
 from designkit.rules.state import State
@@ -39,9 +41,16 @@ def as_seen(game: Game, state: State, seat: int, rng: Random) -> State:
     return guess
 
 
-def ask(bot: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+def recalls(bot: Any) -> bool:
+    """Whether it wants the game so far, as a bot of a solved game may."""
+    return isinstance(bot, SolvedBot) and bot.recalls
+
+
+def ask(bot: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random, history: Sequence[Step] = ()) -> Move:
     """A bot's choice, made from what its seat can see, and checked."""
-    if not hasattr(bot, "never_peeks") and has_secrets(game, state):
+    if history and isinstance(bot, SolvedBot):
+        move = bot(game, state, moves, rng, history)
+    elif not hasattr(bot, "never_peeks") and has_secrets(game, state):
         move = bot(game, as_seen(game, state, state.seat, rng), moves, rng)
     else:
         move = bot(game, state, moves, rng)
@@ -56,10 +65,11 @@ def plain_bot(game: Game, name: Any) -> Bot:
     known: dict[str, Bot] = {
         "greedy": greedy,
         "random": random,
+        SOLVED: solved,
         **{each: KeptBot(each) for each in STRENGTHS},
         **game.bots(),
     }
     if not isinstance(name, str) or name not in known:
-        choices = [*dict.fromkeys([*game.bots(), "search", "greedy", "random"]), "learned"]
+        choices = [*dict.fromkeys([*game.bots(), "search", "greedy", "random"]), "learned", SOLVED]
         raise SettingError(f"{type(game).__name__} has no bot {name!r}. {suggest(name, choices)}")
     return known[name]

@@ -8,6 +8,7 @@ from typing import Any
 from designkit.base.errors import SettingError, whole_number
 from designkit.bots import Lineup, Search, find_bot, one_a_seat, seat_names
 from designkit.bots.kept import KeptBot
+from designkit.bots.solved import solved
 from designkit.engine.watchdog import Watch
 from designkit.play.batch import Batch
 from designkit.play.fingerprint import match_fingerprint
@@ -72,7 +73,7 @@ class Job:
         return replace(self, batches=list(self.batches))
 
     def seat_learned_bots(self, session: Any) -> bool:
-        """Trains them if need be. False if there was no time for that."""
+        """Trains them, or solves the game, if need be. False if there was no time for that."""
         for search in [bot for bot in self.match.bots if isinstance(bot, Search) and isinstance(bot.playouts, str)]:
             # Here and once, not in every worker.
             if isinstance(kept := find_bot(self.match.game, search.playouts), KeptBot):  # type: ignore[arg-type]
@@ -80,12 +81,23 @@ class Job:
                     return False
                 ready = replace(search, playouts=playouts)
                 self.match = replace(self.match, bots=[ready if each is search else each for each in self.match.bots])
+        if any(bot is solved for bot in self.match.bots) and not self._seat_the_solved_bot(session):
+            return False
         for wanted in dict.fromkeys(bot for bot in self.match.bots if isinstance(bot, KeptBot)):
             bot, self.training = wanted.for_a_run(self.match.game, session)
             if bot is None:
                 return False
             self.match = replace(self.match, bots=[bot if each == wanted else each for each in self.match.bots])
             self.panel, self.code = self.match.panel, ""
+        return True
+
+    def _seat_the_solved_bot(self, session: Any) -> bool:
+        from designkit.solving import kept, summary  # They bring scipy, which a worker should not wait for.
+
+        if (solution := kept.solution_for(self.match.game, session)) is None:
+            return False
+        self.match = replace(self.match, bots=[solution.bot if bot is solved else bot for bot in self.match.bots])
+        self.training, self.code = summary.account_of(solution), ""
         return True
 
     def note_code(self) -> None:

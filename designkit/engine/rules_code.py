@@ -15,6 +15,7 @@ from typing import Any
 
 from designkit.engine.data_files import data_digest
 from designkit.play.fingerprint import ANY_MEMBER, SCALARS, Reader, is_memo, is_own_module, read_code
+from designkit.rules.flow import PhasedGame, is_of_a_step
 from designkit.rules.game import Game
 
 _ROOTS = frozenset({"setup", "moves", "play", "max_turns", "__post_init__", "__call__"})
@@ -100,6 +101,8 @@ class _RulesReader(Reader):
 
 def code_digest(game: Game) -> str:
     reader, known = _RulesReader(), 0
+    if isinstance(game, PhasedGame):  # Its `play` finds each step's methods by their names.
+        reader.names |= {"phases", "first_moves_round", *filter(is_of_a_step, dir(type(game)))}
     reader.packages = {kind.__module__ for kind in type(game).__mro__[: type(game).__mro__.index(Game)]}
     while known < len(reader.names):  # A member that is read may name others.
         known = len(reader.names)

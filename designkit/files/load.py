@@ -7,7 +7,7 @@ from typing import Any
 import designkit.games  # noqa: F401 - defines the shipped games, so that their files open anywhere
 from designkit.base.errors import FileError, SettingError
 from designkit.base.files import MOST_MEGABYTES, PathLike, read_bytes, user_path
-from designkit.bots import Lineup
+from designkit.bots import Lineup, solved
 from designkit.bots import saved as saved_bot
 from designkit.bots.learned import bot_from
 from designkit.play.saved import check_version, load_playthrough, opening_file, read_json
@@ -39,6 +39,10 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
         check_version(path, data, saved_bot.FORMAT, saved_bot.VERSION)
         with opening_file(path):
             return bot_from(data, bots if callable(bots) else None)
+    if form == ".json" and re.search(rb'"format"\s*:\s*"designkit solved bot"', content.replace(b"\0", b"")):
+        check_version(path, data := read_json(path, content), solved.FORMAT, solved.VERSION)
+        with opening_file(path):
+            return solved.solved_bot_from(data)
     if form == ".json" and re.search(rb'"format"\s*:\s*"designkit playtest"', content[:200]):
         raise FileError(f"{path} is a playtest. Read it, or a folder of them, with dk.playtests.")
     if form == ".parquet":

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar, Protocol
 
-from designkit.bots import ask, random
+from designkit.bots import ask, random, recalls
 from designkit.bots.kept import Panel
+from designkit.bots.recall import Step
 from designkit.rules.chance import BITS, stream
-from designkit.rules.dealer import Dealer
+from designkit.rules.dealer import Dealer, Event
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.payoff import teams_in
 from designkit.rules.referee import MOST_DECISIONS_A_TURN, check_outcome, endless_turn, legal_moves, opening
@@ -82,6 +83,29 @@ class Match:
         return bots if any(bots) else None
 
 
+def _recorded(
+    match: Match, dealer: Dealer, play: Callable[..., Any], history: list[Step]
+) -> tuple[State, Callable[..., Any]]:
+    """The opening, and a `play` that keeps each step in the `history`."""
+    events, announce = list[Event](), dealer.announce
+
+    def listen(kind: str, /, seat: int | None = None, **details: Any) -> None:
+        events.append(Event(kind, seat, details))
+        announce(kind, seat, **details)
+
+    def note(before: State | None, move: Move, state: State) -> None:
+        history.append(Step(before, move, state.copy(), events[:]))
+        events.clear()
+
+    def recording(state: State, move: Move, dealer: Dealer) -> None:
+        play(state, move, dealer)
+        note(history[-1].after, move, state)
+
+    dealer.announce = listen  # type: ignore[method-assign]
+    note(None, None, state := match.start(match.game, dealer))
+    return state, recording
+
+
 def play_out(
     match: Match,
     number: int,
@@ -93,7 +117,11 @@ def play_out(
     game, max_turns = match.game, match.max_turns
     offered, pick = game.moves, stream(PICKS, match.seed, number)
     rng = Random(f"{match.seed} {number}") if thinkers else None
-    state = match.start(game, dealer)
+    history: list[Step] = []
+    if thinkers and any(map(recalls, thinkers)):
+        state, play = _recorded(match, dealer, play, history)
+    else:
+        state = match.start(game, dealer)
     turn = decisions = 0
     while True:
         checked_at = state.turn
@@ -109,7 +137,7 @@ def play_out(
             if (type(moves) is not tuple and type(moves) is not list) or not moves:
                 moves = legal_moves(game, state)
             if rng and thinkers and (bot := thinkers[state.seat]):
-                play(state, ask(bot, game, state, moves, rng), dealer)
+                play(state, ask(bot, game, state, moves, rng, history), dealer)
             else:
                 play(state, moves[pick() * len(moves) >> BITS], dealer)
         if state.turn == checked_at and state.outcome is None:

@@ -10,7 +10,8 @@ from typing import Any, Literal, NamedTuple, Self
 from designkit.base.errors import PositionError, SettingError, whole_number
 from designkit.base.files import PathLike
 from designkit.base.words import counted, plain
-from designkit.bots import BotChoice, Lineup, ask, find_bot, one_a_seat
+from designkit.bots import BotChoice, Lineup, ask, find_bot, one_a_seat, recalls
+from designkit.bots.recall import Step
 from designkit.draw.position import picture_of
 from designkit.draw.svg import Svg
 from designkit.play.log import Line, narrate
@@ -261,7 +262,22 @@ class Playthrough:
         if self.outcome is not None:
             raise PositionError(f"The game is over. {self.outcome}. Undo to go back.")
         rng = Random(f"{self.seed} {self.number} {self.here.id}")
-        return ask(find_bot(self.game, bot), self.game, self.state, self.moves, rng)
+        found = find_bot(self.game, bot)
+        return ask(found, self.game, self.state, self.moves, rng, self.steps() if recalls(found) else ())
+
+    def steps(self) -> list[Step]:
+        """From set-up to here, each with its events. A position keeps only their words, so they are made again."""
+        steps = []
+        for position in (each for each in self.history if each.kind in ("start", "move")):
+            parent = position.parent
+            numbers = stream(DEALS, self.seed, self.number, parent.drawn if parent else 0)
+            if parent:
+                dealer = ScriptedDealer(numbers, parent.forced, parent.patient)
+                position.game.play(parent.state.copy(), position.move, dealer)
+            else:
+                position.game.setup(dealer := ScriptedDealer(numbers))
+            steps.append(Step(parent and parent.state, position.move, position.state, dealer.events))
+        return steps
 
     def play_on(self, bots: Lineup = "random", steps: int | None = None) -> Self:
         """Lets bots make that many decisions, or finish the game."""

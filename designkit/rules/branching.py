@@ -1,10 +1,10 @@
 """The exhaustive dealer: runs an action again for each way that its chance can fall."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from designkit.base.errors import TooLargeError
-from designkit.rules.dealer import Dealer
+from designkit.rules.dealer import Dealer, Event
 from designkit.rules.state import frozen
 
 _Fork = list[tuple[int, float]]
@@ -25,6 +25,9 @@ class ExhaustiveDealer(Dealer):
         self.forks: list[_Fork] = []
         self.taken: list[int] = []
         self.draws: list[Any] = []
+        self.events: list[Event] = []
+        self.chance = 1.0
+        """Of the draws so far."""
 
     def pick(self, verb: str, options: Sequence[Any], weights: Sequence[float] | None = None) -> int:
         depth = len(self.draws)
@@ -38,23 +41,32 @@ class ExhaustiveDealer(Dealer):
                 raise _too_wide(self.widest)
             self.forks.append(_fork(options, weights))
             self.taken.append(0)
-        index = self.forks[depth][self.taken[depth]][0]
+        index, chance = self.forks[depth][self.taken[depth]]
+        self.chance *= chance
         self.draws.append(options[index])
         return index
 
-    def advance(self) -> bool:
-        """Sets up the next branch; False when there is none."""
-        self.draws = []
-        while self.taken and self.taken[-1] + 1 == len(self.forks[-1]):
-            self.taken.pop()
-            self.forks.pop()
-        if self.taken:
-            self.taken[-1] += 1
-        return bool(self.taken)
+    def announce(self, kind: str, /, seat: int | None = None, **details: Any) -> None:
+        self.events.append(Event(kind, seat, details))
+
+    def each_way(self) -> Iterator[Self]:
+        """Itself, set up for each branch in turn. The same action is to be run with it every time."""
+        taken, forks = self.taken, self.forks
+        for _ in range(self.widest):
+            yield self
+            while taken and taken[-1] + 1 == len(forks[-1]):
+                del taken[-1], forks[-1]
+            if not taken:
+                return
+            taken[-1] += 1
+            self.draws, self.events, self.chance = [], [], 1.0
+        raise _too_wide(self.widest)
 
 
 def _fork(options: Sequence[Any], weights: Sequence[float] | None) -> _Fork:
     """Equal options are one result, since a pile has no order."""
+    if type(options) is range and weights is None:
+        return [(index, 1 / len(options)) for index in range(len(options))]
     merged: dict[Hashable, list[Any]] = {}
     for index, option in enumerate(options):
         if weight := 1 if weights is None else weights[index]:
@@ -68,12 +80,6 @@ def _too_wide(widest: int) -> TooLargeError:
 
 
 def branches(action: Callable[[Dealer], Any], widest: int) -> Iterator[Branch]:
-    dealer = ExhaustiveDealer(widest)
-    for _ in range(widest):
-        result, probability = action(dealer), 1.0
-        for fork, taken in zip(dealer.forks, dealer.taken, strict=True):
-            probability *= fork[taken][1]
-        yield Branch(probability, result, tuple(dealer.draws))
-        if not dealer.advance():
-            return
-    raise _too_wide(widest)
+    for dealer in ExhaustiveDealer(widest).each_way():
+        result = action(dealer)
+        yield Branch(dealer.chance, result, tuple(dealer.draws))

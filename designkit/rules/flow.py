@@ -283,6 +283,10 @@ def _spelt(name: str) -> str:
     return str(name).replace(" ", "_").replace("-", "_")
 
 
+def is_of_a_step(method: str) -> bool:
+    return method.startswith("play_") or method.endswith(("_moves", "_order"))
+
+
 def whereabouts(state: State) -> str:
     """As in "Round 2, market", with any step that has broken in. It is empty for a game that has no phases."""
     if not isinstance(state, PhasedState) or state.outcome is not None:

@@ -8,11 +8,12 @@ from designkit.base.words import capital, spoken
 from designkit.rules.dealer import AvoidingDealer
 from designkit.rules.memory import store
 from designkit.rules.parts import parts_of, walk
+from designkit.rules.piece_names import kind_of, names_by_id
 from designkit.rules.pieces import name_of, names_within
 from designkit.rules.sampling import sample_dealer
 from designkit.rules.sealing import picks_in
-from designkit.rules.secrets import is_same, open_fields, secret_places, size_of
-from designkit.rules.state import State, frozen
+from designkit.rules.secrets import entries, is_same, open_fields, secret_places, size_of
+from designkit.rules.state import State, fields_in, frozen
 
 if TYPE_CHECKING:
     from designkit.rules.game import Game
@@ -60,6 +61,9 @@ class _Trial:
 
     def __init__(self, game: "Game", state: State, move: Any) -> None:
         self.named, self.after = named_by(move), (after := state.copy())
+        names, parts = names_by_id(fields_in(state)), move if isinstance(move, tuple) else (move,)
+        ids = [part for at, part in enumerate(parts) if names and (kind_of(move), at) in game._id_slots]
+        self.named |= {names[each].removesuffix(f" #{each}") for each in ids if each in names}
         store(after, ())
         self.written: list[Any] = []
         for (name, _), pile in secret_places(after).items():
@@ -102,6 +106,20 @@ def _is_secret(game: "Game", state: State, move: Any) -> bool:
         return False
     details = {frozen(part) for part in move[bool(verb_of(move)) :]} if isinstance(move, tuple) and move[1:] else set()
     return not shown or bool(chosen - given_up and details - shown)
+
+
+def may_be_secret(game: "Game", before: State, move: Any, after: State) -> bool:
+    """A quick look at a move that has been made. If it is false, the move is surely open."""
+    if not before._keeps_secrets or game.players == 1:
+        return False
+    for name, each in before._declared.items():
+        value = getattr(after, name)
+        if each.is_secret and not is_same(getattr(before, name), value):
+            return True
+        own = dict(entries(after, name)).get(before.seat) if each.kind == "private" else None
+        if own is not None and size_of(own) is None:  # It may have been written again, the same.
+            return True
+    return False
 
 
 def public_wording(game: "Game", state: State, move: Any) -> str | None:

@@ -14,9 +14,11 @@ from designkit.engine.session import Session
 from designkit.engine.watchdog import Watch
 from designkit.lab.chance.chances import chances, odds, quick_bot
 from designkit.lab.graphs.unfolding import Unfolding
+from designkit.lab.solve import move_worth
 from designkit.lab.study import Stream, Study
 from designkit.learning import bot_cache
 from designkit.rules.game import View, has_secrets
+from designkit.solving import kept as solved_games
 from designkit.table.host import DESIGNER
 from designkit.ui.background import Background, Frame
 
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from designkit.ui.table import Table
 
 MOVES_AHEAD, ODDS, CHANCES = "Moves ahead", "Odds of each move", "Chances over time"
+BEST_PLAY = "Best play"
 _ROUNDS = (12, 40, 120)
 
 
@@ -49,7 +52,7 @@ class Lenses:
     """Some are drawn at once. Those that play games out sharpen in the background."""
 
     def __init__(self, table: "Table") -> None:
-        self.table, self.chosen = table, ""
+        self.table, self.chosen = table, BEST_PLAY if solved_games.kept(table.game) else ""
         self.work = Background(table.lock, self._draw, self._show, self._fail)
         self._studied: Any = None
         self._latest: Frame = {}
@@ -59,7 +62,9 @@ class Lenses:
     def _charts(self, view: View) -> dict[str, Callable[[], Chart]]:
         play = self.table.play
         own = play.game.position_charts().items()
-        return {capital(spoken(name)): partial(chart, play.game, play.state, view) for name, chart in own}
+        charts = {capital(spoken(name)): partial(chart, play.game, play.state, view) for name, chart in own}
+        solution = solved_games.kept(play.game)
+        return {BEST_PLAY: partial(move_worth.chart, solution, play, view), **charts} if solution else {**charts}
 
     def _scenes(self, view: View) -> dict[str, Callable[[], Scene]]:
         play = self.table.play
@@ -158,7 +163,7 @@ class Lenses:
 
     def follow(self, picked: Any) -> None:
         """Goes to the position that a clicked point stands for."""
-        if self.chosen == ODDS:
+        if self.chosen in (ODDS, BEST_PLAY):
             self.table.host.choose(self.table.asker, int(picked))
         else:
             self.table.host.go(DESIGNER, int(picked))

@@ -14,10 +14,12 @@ from designkit.base.files import PathLike, require_ending, write_atomically
 from designkit.base.words import counted
 from designkit.bots import BotChoice
 from designkit.bots.kept import KeptBot
+from designkit.bots.solved import SOLVED
 from designkit.engine.rules_code import code_digest
 from designkit.lab.graphs.moves import MoveGraph
 from designkit.lab.graphs.unfolding import Unfolding
 from designkit.lab.players.learn import learn
+from designkit.lab.solve.best_play import solve
 from designkit.learning.bot_cache import at_a_table, is_untrained
 from designkit.play.outgoing import account_of
 from designkit.play.playtest import Sitting, plays_alike, playtest_text
@@ -25,6 +27,8 @@ from designkit.play.playthrough import Playthrough, Viewer
 from designkit.play.saved import playthrough_in
 from designkit.play.saving import file_content
 from designkit.rules.game import Game, View
+from designkit.rules.referee import require_game
+from designkit.solving import kept as solved_games
 from designkit.table.host import DESIGNER, HUMAN, Host
 from designkit.table.screen import Screen
 from designkit.ui.background import Background
@@ -46,6 +50,15 @@ def _without_menus(boxes: list[dict[str, Any]], menus: list[list[str]]) -> list[
             box["menu"] = menus.index(choices)
         _without_menus([*box.get("parts", ()), *[box.get("add", {})] * bool(box.get("add"))], menus)
     return menus
+
+
+def _with_best_play(game: Game | Playthrough, seats: Any) -> Any:
+    """The name "solved" becomes the real bot here, where a cell can show how far the solving is."""
+    rules, is_a_list = game.game if isinstance(game, Playthrough) else game, isinstance(seats, list | tuple)
+    if SOLVED not in (seats if is_a_list else [seats]) or SOLVED in require_game(rules).bots():
+        return seats
+    bot = (solved_games.kept(rules) or solve(rules)).bot
+    return [bot if each == SOLVED else each for each in seats] if is_a_list else bot
 
 
 class Table(Screen, Panel):
@@ -70,7 +83,7 @@ class Table(Screen, Panel):
         *,
         view: Viewer = "auto",
     ) -> None:
-        host = Host(game, seed, seats)
+        host = Host(game, seed, _with_best_play(game, seats))
         self.on_screen = OnScreen(self)
         for choice in host.seats:  # Here, where a cell can show how far the training is.
             if is_untrained(host.game, choice):

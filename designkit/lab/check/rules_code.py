@@ -10,7 +10,7 @@ from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from designkit.play.fingerprint import Reader, is_own_module, read_code
-from designkit.rules.flow import PhasedGame
+from designkit.rules.flow import PhasedGame, is_of_a_step
 from designkit.rules.game import Game
 
 _THE_RULES = ("setup", "moves", "play", "end_turn")
@@ -196,5 +196,4 @@ class RulesCode:
 def _is_a_rule(game: Game, member: Any) -> bool:
     """A rule is one still if a bot or a label calls it too."""
     name = getattr(member, "__name__", "")
-    is_a_step = isinstance(game, PhasedGame) and (name.startswith("play_") or name.endswith(("_moves", "_order")))
-    return name in _THE_RULES or is_a_step
+    return name in _THE_RULES or (isinstance(game, PhasedGame) and is_of_a_step(name))

@@ -16,7 +16,7 @@ from designkit.base.words import capital, counted, listed, number, percent, seat
 from designkit.bots import Lineup, find_bot, one_a_seat, seat_names
 from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Plot, Series
-from designkit.lab.graphs.transitions import Transitions, TurnWasRead
+from designkit.lab.graphs.under_bots import UnderBots
 from designkit.lab.result import Charts, Result
 from designkit.lab.withheld import Withheld
 from designkit.results.figures import figure
@@ -38,6 +38,7 @@ from designkit.rules.payoff import (
 )
 from designkit.rules.referee import require_game
 from designkit.rules.state import fields_in
+from designkit.solving.hidden_turn import TurnWasRead
 
 NEGLIGIBLE = 1e-9
 _LONGEST_LISTED = 100_000
@@ -47,18 +48,20 @@ _STEPS_A_POSITION = 8
 class Exact(Result):
     """What `exact` returns: `mean_turns`, `turns`, `payoff`, `wins`, `scores`, `endings`, `visits` and `never_ends`."""
 
-    def __init__(self, found: Transitions, bots: list[str]) -> None:
+    def __init__(self, found: UnderBots, bots: list[str]) -> None:
         self.game, self.bots, self.states = found.game, bots, found.states
         size = len(self.states)
-        steps = np.array(found.steps or [(0, 0, 0, 0)], dtype=float)
-        self._from, self._to, self._passed = (steps[:, column].astype(int) for column in (0, 1, 3))
-        self._chance, self._starts = steps[:, 2], found.starts
+        choice, self._to, self._passed = (
+            np.array(each, int) for each in (found.step_choice, found.step_to, found.step_passed)
+        )
+        self._from, self._starts = np.array(found.choice_from, int)[choice], found.starts
+        self._chance = np.array(found.choice_chance)[choice] * np.array(found.step_chance)
         self._over = np.array([state.outcome is not None for state in self.states])
         unexplored = np.isin(np.arange(size), [at for _, at in found.waiting])
         self._trapped = ~self._reaching(self._over | unexplored)
         self._chance = self._chance * ~self._trapped[self._from]
         start = np.bincount([at for at, _, _ in found.starts], [chance for _, chance, _ in found.starts], size)
-        self._visits = self._solver(np.ones(len(steps), bool)).solve(start)
+        self._visits = self._solver(np.ones(len(choice), bool)).solve(start)
         self.left_out = float(self._visits[unexplored].sum())
         """The total chance of lines that were too unlikely to follow to their end."""
         self.never_ends = float(self._visits[self._trapped].sum())
@@ -274,7 +277,7 @@ class Bounds(Result):
         return {"wins": self._wins}
 
 
-def _solve(found: Transitions, names: list[str], most: int) -> Exact | Bounds:
+def _solve(found: UnderBots, names: list[str], most: int) -> Exact | Bounds:
     try:
         return _follow(found, names, most)
     except KeyboardInterrupt:
@@ -282,7 +285,7 @@ def _solve(found: Transitions, names: list[str], most: int) -> Exact | Bounds:
         return Bounds(Exact(found, names))
 
 
-def _follow(found: Transitions, names: list[str], most: int) -> Exact:
+def _follow(found: UnderBots, names: list[str], most: int) -> Exact:
     """A game without bound, such as Pig, is settled once the lines not yet followed hardly ever happen."""
     checkpoint = 2000
     while found.waiting:
@@ -315,9 +318,9 @@ def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 40_000) -
     before = random.getstate()
     try:
         try:
-            result = _solve(Transitions(game, playing, with_turn=False), names, most)
+            result = _solve(UnderBots(game, playing, with_turn=False), names, most)
         except TurnWasRead:
-            result = _solve(Transitions(game, playing, with_turn=True), names, most)
+            result = _solve(UnderBots(game, playing, with_turn=True), names, most)
     except TooLargeError as error:
         raise TooLargeError(
             f"{game} is too large to solve exactly: {error}. Use dk.simulate, or a smaller variant."

@@ -1,0 +1,1 @@
+"""What best play is, and how far a bot is from it."""

@@ -1,0 +1,172 @@
+"""A solved game's situations, as the deciding seat sees them."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from designkit.base.words import capital, listed, percent, plain, spoken
+from designkit.bots.recall import Step, told_of
+from designkit.rules.parts import walk
+from designkit.rules.secrets import Hidden, seen_by
+from designkit.solving.secret_play import SecretPlay
+from designkit.solving.solution import Solution
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+class Option(NamedTuple):
+    move: Any
+    label: str
+    chance: float
+    worth: float
+    cost: float
+    is_a_bluff: bool
+
+
+class Situation(NamedTuple):
+    seat: int
+    comes_up: float
+    """Times a game, with best play."""
+    words: str
+    """As in "with Jack, after Check"."""
+    options: list[Option]
+
+    @property
+    def made(self) -> list[Option]:
+        """The commonest first."""
+        return sorted((each for each in self.options if each.chance >= 0.005), key=lambda each: -each.chance)
+
+    @property
+    def is_a_toss_up(self) -> bool:
+        return len(self.made) > 1 and len({round(each.chance, 9) for each in self.made}) == 1
+
+
+def how_often(chance: float) -> str:
+    simple = Fraction(chance).limit_denominator(10)
+    if chance >= 0.995:
+        return "always"
+    if not 0 < simple < 1 or abs(simple - chance) > 0.02:
+        return f"{percent(chance)} of the time"
+    about = "about " * (abs(simple - chance) > 1e-4)
+    if simple.denominator == 2:
+        return f"{about}half of the time"
+    return f"{about}{_NUMBERS[simple.numerator]} time{'s' * (simple.numerator > 1)} in {_NUMBERS[simple.denominator]}"
+
+
+def steps_to(solution: Solution, situation: int) -> tuple[list[Step], int]:
+    """A way to it from set-up, and how many of those steps came before anything that is still secret."""
+    model, listing = solution.model, solution.graph.listing
+    if not isinstance(model, SecretPlay):
+        return (steps := listing.way_to(int(model.position[situation]))), len(steps)
+    (_, root), *rest = model.stages.path_to(situation)
+    return listing.along(steps := listing.way_to(root), rest), len(steps)
+
+
+def options_of(solution: Solution, situation: int, state: Any) -> list[Option]:
+    """In the order in which the game offers them."""
+    model, game, numbers = solution.model, solution.game, solution.graph.listing.moves
+    places = {model.move[at]: at for at in range(*model.first_option[situation : situation + 2])}
+    figures = solution.policy, solution.worths, solution.costs, solution.bluffs
+    offered = ((move, places.get(numbers.get(move, -1))) for move in game.moves(state))
+    return [
+        Option(move, str(game.label(state, move)), *(each[at].item() for each in figures))
+        for move, at in offered
+        if at is not None
+    ]
+
+
+def _seen(solution: Solution, steps: list[Step], since: int) -> tuple[str, dict[str, str]]:
+    """What the seat holds and has heard; and the other fields that it sees."""
+    game, state = solution.game, steps[-1].after
+    moves = [
+        (before.seat != state.seat and told_of(game, before, move, after)) or str(game.label(before, move))
+        for before, move, after, _ in steps[since:]
+        if before
+    ]
+    holding, heard = (
+        solution.graph.listing.holding_in(state),
+        ", ".join(each for each in moves if each != "Chooses in secret"),
+    )
+    fields = seen_by(game, state, state.seat)
+    skipped = {"seat", "outcome", *["turn"] * (not solution.graph.listing.with_turn)}
+    skipped |= {
+        name for name, each in state._declared.items() if each.kind in ("private", "sealed") and each.seen_by == "owner"
+    }
+    rest = {
+        name: plain(value) for name, value in fields.items() if name not in skipped and not isinstance(value, Hidden)
+    }
+    known = [part for name in skipped for part in walk(fields[name]) if isinstance(part, Hidden) and part.known]
+    rest |= {"seen": plain([part.known for part in known])} if known else {}
+    return ", ".join(filter(None, [holding and f"with {holding}", heard and f"after {heard}"])), rest
+
+
+def _telling(rows: list[tuple[Any, dict[str, str]]]) -> list[str]:
+    """The fewest fields that tell apart the situations which would otherwise read alike."""
+    names: list[str] = []
+
+    def distinct(more: list[str]) -> int:
+        return len({(lead, *(fields.get(name) for name in more)) for lead, fields in rows})
+
+    every = list(dict.fromkeys(name for _, fields in rows for name in fields))
+    while distinct(names) < distinct(every):
+        names.append(
+            max(every, key=lambda name: (distinct([*names, name]), -sum(len(each.get(name, "")) for _, each in rows)))
+        )
+    return [name for name in every if name in names]
+
+
+def commonest(solution: Solution, most: int) -> list[Situation]:
+    """Of those that have a choice in them, and that best play comes to."""
+    model, visits = solution.model, solution.visits[0]
+    candidates = np.flatnonzero((model.sizes > 1) & (visits > 1e-9))
+    chosen = candidates[np.argsort(-visits[candidates].round(9), kind="stable")[:most]].tolist()
+    ways = [steps_to(solution, situation) for situation in chosen]
+    seen = [_seen(solution, *way) for way in ways]
+    seats = [steps[-1].after.seat for steps, _ in ways]
+    names, found = _telling([((seat, lead), fields) for seat, (lead, fields) in zip(seats, seen, strict=True)]), []
+    for situation, (steps, _), seat, (lead, fields) in zip(chosen, ways, seats, seen, strict=True):
+        shown = listed(
+            f"{spoken(name)} {fields[name]}" for name in names if fields.get(name, plain(None)) != plain(None)
+        )
+        is_the_start = len(steps) == 1 and len(solution.graph.listing.starts) == 1
+        words = (
+            "at the start" if is_the_start else ", ".join(filter(None, [lead, shown and f"at {shown}"])) or "at first"
+        )
+        found.append(Situation(seat, float(visits[situation]), words, options_of(solution, situation, steps[-1].after)))
+    return found
+
+
+def never_right(solution: Solution, most: int) -> list[str]:
+    """Sentences on the moves that lose something wherever they are offered: with any holding, or with a certain one."""
+    model, listing = solution.model, solution.graph.listing
+    has_a_choice, situation = model.for_options(model.sizes > 1), model.for_options(np.arange(len(model.position)))
+    weight = model.for_options(solution.visits[0]) * solution.costs
+    holding = model.for_options(
+        np.array(listing.holding_at)[model.position] if listing.has_secrets else 0 * model.position
+    )
+
+    def always_wrong(kind: Any) -> list[int]:
+        """An option of each such kind, the dearest first."""
+        _, first, which = np.unique(kind, return_index=True, return_inverse=True)
+        lost, is_ever_right = np.bincount(which, weight), np.bincount(which, has_a_choice & (solution.costs == 0)) > 0
+        return [int(first[at]) for at in np.argsort(-lost, kind="stable") if lost[at] > 0 and not is_ever_right[at]]
+
+    def label(option: int) -> str:
+        state = steps_to(solution, int(situation[option]))[0][-1].after
+        return str(solution.game.label(state, list(listing.moves)[model.move[option]]))
+
+    anywhere, holdings = always_wrong(model.move), list(listing.holdings)
+    lines = (
+        [f"{listed(map(label, anywhere), most=6)} {'is' if len(anywhere) == 1 else 'are'} never right."]
+        if anywhere
+        else []
+    )
+    others = (
+        at
+        for at in always_wrong(holding.astype(np.int64) * len(listing.moves) + model.move)
+        if model.move[at] not in model.move[anywhere]
+    )
+    for option in (at for _, at in zip(range(most), others, strict=False) if holdings and holdings[holding[at]]):
+        lines.append(capital(f"with {holdings[holding[option]]}, {label(option)} is never right."))
+    return lines

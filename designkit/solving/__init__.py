@@ -1,0 +1,1 @@
+"""Best play in a game that is small enough to list."""
