@@ -1,4 +1,4 @@
-"""A bluff is a move that a seat makes when it is behind, and that would be a mistake if every secret were then shown."""
+"""A bluff is a move that a seat makes when it is probably behind, and that would be a mistake if every secret were then shown."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,10 +19,11 @@ def would_be_bluffs(model: Model, policy: Array) -> Array:
         return np.zeros(len(policy), bool)
     shown, margin = OpenPlay(model.graph), _CLEARLY * model.graph.spread
     *_, open_policy = shown.best_play(None)
-    worth = model.averaged(policy, shown.worths(open_policy))
+    by_choice = shown.worths(open_policy)
+    worth = model.averaged(policy, by_choice)
     best = model.for_options(np.maximum.reduceat(worth, model.first_option[:-1]))
-    is_behind = best < model.for_options(shown.values(open_policy)[model.seat]) - margin
-    return is_behind & (worth < best - margin)
+    is_behind = np.maximum.reduceat(by_choice, shown.first_option[:-1]) < shown.values(open_policy)[shown.seat] - margin
+    return (model.averaged(policy, shown.for_options(is_behind)) > 0.5 + _CLEARLY) & (worth < best - margin)
 
 
 def worth_of_bluffing(model: Model, bluffs: Callable[[], Array], values: Array, time: Any) -> list[float] | None:

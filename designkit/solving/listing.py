@@ -48,6 +48,8 @@ class Listing(Transitions):
         self.starts: list[tuple[int, float, int]] = []
         """Each opening's position, chance and news."""
         self.expanded, self.keys = 0, array("Q")
+        self.unfollowed: set[Move] = set()
+        """The moves that were somewhere left out, since another won at once."""
         self._waiting: deque[tuple[int, State, float]] = deque()
         self._declined: list[tuple[int, State, list[Move]]] = []
 
@@ -160,7 +162,9 @@ class Listing(Transitions):
                 most = 0
             if len(self.seats) > most:
                 self._cut_back_to(*sizes)
+                self.unfollowed.update(move for *_, moves in declined for move in moves)
         self.keys = array("Q", self.known)[: len(self.seats)]
+        self.unfollowed.update(move for *_, moves in self._declined for move in moves)
         self.known, self._declined = {}, []
 
     def _cut_back_to(self, positions: int, choices: int, steps: int) -> None:

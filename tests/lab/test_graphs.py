@@ -121,7 +121,7 @@ def test_what_cannot_be_solved_is_refused():
     with pytest.raises(dk.BrokenGameError, match="random"):
         dk.exact(Sly())
     with pytest.raises(dk.SettingError, match="rng.choice"):
-        dk.exact(Pig(goal=10), lambda game, state, moves, rng: moves[rng.random() < 0.5])
+        dk.exact(Pig(goal=10), lambda game, state, moves, rng: moves[int(2 * rng.random())])
 
 
 @pytest.mark.slow

@@ -112,14 +112,15 @@ class BotPolicy:
         replies = [[model.reply(self._policy(half), seats)[0] for seats in model.repliers] for half in self._counts]
 
         def judged(halves: Array) -> Array:
-            gains = np.zeros(len(owners))
-            for fitted, policy in zip(replies, map(self._policy, halves[::-1]), strict=True):
+            gains = np.zeros((2, len(owners)))
+            for half, (fitted, policy) in enumerate(zip(replies, map(self._policy, halves[::-1]), strict=True)):
                 values = model.values(policy)
                 for at, (seats, is_own, reply) in enumerate(zip(model.repliers, owners, fitted, strict=True)):
-                    gains[at] += (model.values(np.where(is_own, reply, policy)) - values)[seats[0]] / 2
+                    gains[half, at] = (model.values(np.where(is_own, reply, policy)) - values)[seats[0]]
             return gains
 
         is_sampled = model.for_options(np.isin(np.arange(len(model.position)), self.to_sample))
         unmet = is_sampled / model.for_options(model.sizes)  # A move that the sample lacks may still be made.
-        means = [judged(draw.gamma(self._counts + unmet)).mean() for _ in range(_RESAMPLES)]
-        return judged(self._counts), stats.Z * float(np.std(means, ddof=1))
+        means = [judged(draw.gamma(self._counts + unmet)).mean(axis=1) for _ in range(_RESAMPLES)]
+        # The two judgements share their luck, so their mean is taken to be no surer than either.
+        return judged(self._counts).mean(axis=0), stats.Z * float(np.std(means, axis=0, ddof=1).mean())

@@ -7,11 +7,12 @@ import numpy as np
 
 from designkit.base.words import capital, listed, percent, plain, spoken
 from designkit.bots.recall import Step, told_of
-from designkit.rules.parts import walk
+from designkit.rules.parts import parts_of, walk
 from designkit.rules.secrets import Hidden, seen_by
 from designkit.solving.secret_play import SecretPlay
 from designkit.solving.solution import Solution
 
+_MOST_MOVES_TOLD = 8
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
@@ -35,7 +36,7 @@ class Situation(NamedTuple):
     @property
     def made(self) -> list[Option]:
         """The commonest first."""
-        return sorted((each for each in self.options if each.chance >= 0.005), key=lambda each: -each.chance)
+        return sorted((each for each in self.options if each.chance >= 0.005), key=lambda each: -round(each.chance, 6))
 
     @property
     def is_a_toss_up(self) -> bool:
@@ -76,29 +77,41 @@ def options_of(solution: Solution, situation: int, state: Any) -> list[Option]:
     ]
 
 
-def _seen(solution: Solution, steps: list[Step], since: int) -> tuple[str, dict[str, str]]:
-    """What the seat holds and has heard; and the other fields that it sees."""
-    game, state = solution.game, steps[-1].after
-    moves = [
-        (before.seat != state.seat and told_of(game, before, move, after)) or str(game.label(before, move))
-        for before, move, after, _ in steps[since:]
-        if before
-    ]
-    holding, heard = (
-        solution.graph.listing.holding_in(state),
-        ", ".join(each for each in moves if each != "Chooses in secret"),
-    )
-    fields = seen_by(game, state, state.seat)
-    skipped = {"seat", "outcome", *["turn"] * (not solution.graph.listing.with_turn)}
-    skipped |= {
+def _seen(solution: Solution, steps: list[Step], since: int) -> tuple[str, dict[str, str], bool]:
+    """What the seat holds and has heard; the other fields that it sees; and whether the moves go back to set-up."""
+    game, listing, state = solution.game, solution.graph.listing, steps[-1].after
+    is_short = len(steps) <= _MOST_MOVES_TOLD + 1 and len(listing.starts) == 1
+    if (
+        is_short
+        and not listing.has_secrets
+        and all(len(listing.ways(before, move)) == 1 for before, move, *_ in steps if before)
+    ):
+        since = 1  # The moves tell all.
+    moves = []
+    for at, (before, move, after, _) in enumerate(steps):
+        if before and at >= since:
+            secret = before.seat != state.seat and told_of(game, before, move, after)
+            moves += [] if secret == "Chooses in secret" else [secret or str(game.label(before, move))]
+    holding, heard = listing.holding_in(state), ", ".join(moves)
+    fields, first = (seen_by(game, each, state.seat) for each in (state, steps[0].after))
+    own = {
         name for name, each in state._declared.items() if each.kind in ("private", "sealed") and each.seen_by == "owner"
     }
+    skipped = {"seat", "outcome", "turn", *own, *getattr(state, "_FLOW", ())} - {"round", "phase"}
     rest = {
         name: plain(value) for name, value in fields.items() if name not in skipped and not isinstance(value, Hidden)
     }
-    known = [part for name in skipped for part in walk(fields[name]) if isinstance(part, Hidden) and part.known]
-    rest |= {"seen": plain([part.known for part in known])} if known else {}
-    return ", ".join(filter(None, [holding and f"with {holding}", heard and f"after {heard}"])), rest
+    rest = {name: words for name, words in rest.items() if len(listing.starts) > 1 or words != plain(first.get(name))}
+    known = [part.known for name in own for part in walk(fields[name]) if isinstance(part, Hidden) and part.known]
+    known += [
+        part
+        for name in own
+        for seat, part in parts_of(fields[name]) or ()
+        if seat != state.seat and part and not isinstance(part, Hidden)
+    ]
+    rest |= {"having seen": plain(known)} if known else {}
+    lead = ", ".join(filter(None, [holding and f"with {holding}", heard and f"after {heard}"]))
+    return lead, rest, since == 1
 
 
 def _telling(rows: list[tuple[Any, dict[str, str]]]) -> list[str]:
@@ -123,16 +136,14 @@ def commonest(solution: Solution, most: int) -> list[Situation]:
     chosen = candidates[np.argsort(-visits[candidates].round(9), kind="stable")[:most]].tolist()
     ways = [steps_to(solution, situation) for situation in chosen]
     seen = [_seen(solution, *way) for way in ways]
-    seats = [steps[-1].after.seat for steps, _ in ways]
-    names, found = _telling([((seat, lead), fields) for seat, (lead, fields) in zip(seats, seen, strict=True)]), []
-    for situation, (steps, _), seat, (lead, fields) in zip(chosen, ways, seats, seen, strict=True):
-        shown = listed(
-            f"{spoken(name)} {fields[name]}" for name in names if fields.get(name, plain(None)) != plain(None)
-        )
-        is_the_start = len(steps) == 1 and len(solution.graph.listing.starts) == 1
-        words = (
-            "at the start" if is_the_start else ", ".join(filter(None, [lead, shown and f"at {shown}"])) or "at first"
-        )
+    seats, found = [steps[-1].after.seat for steps, _ in ways], []
+    telling = _telling(
+        [((seat, lead), fields) for seat, (lead, fields, is_told) in zip(seats, seen, strict=True) if is_told]
+    )
+    for situation, (steps, _), seat, (lead, fields, is_told) in zip(chosen, ways, seats, seen, strict=True):
+        names = [name for name in fields if not is_told or (name in telling and fields[name] != plain(None))]
+        shown = "; ".join(f"{spoken(name)} {fields[name]}" for name in names)
+        words = ", ".join(filter(None, [lead, shown and f"at {shown}"])) or "at the start"
         found.append(Situation(seat, float(visits[situation]), words, options_of(solution, situation, steps[-1].after)))
     return found
 
@@ -140,7 +151,10 @@ def commonest(solution: Solution, most: int) -> list[Situation]:
 def never_right(solution: Solution, most: int) -> list[str]:
     """Sentences on the moves that lose something wherever they are offered: with any holding, or with a certain one."""
     model, listing = solution.model, solution.graph.listing
-    has_a_choice, situation = model.for_options(model.sizes > 1), model.for_options(np.arange(len(model.position)))
+    situation = model.for_options(np.arange(len(model.position)))
+    may_be_right = (solution.costs == 0) | np.isin(
+        model.move, [listing.moves.get(move, -1) for move in listing.unfollowed]
+    )
     weight = model.for_options(solution.visits[0]) * solution.costs
     holding = model.for_options(
         np.array(listing.holding_at)[model.position] if listing.has_secrets else 0 * model.position
@@ -149,7 +163,7 @@ def never_right(solution: Solution, most: int) -> list[str]:
     def always_wrong(kind: Any) -> list[int]:
         """An option of each such kind, the dearest first."""
         _, first, which = np.unique(kind, return_index=True, return_inverse=True)
-        lost, is_ever_right = np.bincount(which, weight), np.bincount(which, has_a_choice & (solution.costs == 0)) > 0
+        lost, is_ever_right = np.bincount(which, weight), np.bincount(which, may_be_right) > 0
         return [int(first[at]) for at in np.argsort(-lost, kind="stable") if lost[at] > 0 and not is_ever_right[at]]
 
     def label(option: int) -> str:
