@@ -27,14 +27,15 @@ class Leduc(dk.Game):
 
     def play(self, state, move, dealer):
         if move == "fold":
-            return self.pay(state, 1 - state.seat)
+            self.pay(state, 1 - state.seat)
+            return
         state.staked[state.seat] = max(state.staked) + (move == "raise") * (4 if state.flop else 2)
         state.said.append(move)
         self.end_turn(state)
         if move == "call" and len(state.said) > 1:
             if not state.flop:  # The first round's bids are not kept, so a seat must recall them.
                 state.flop, state.said, state.seat = dealer.draw(state.deck), [], 0
-                return None
+                return
             hands = [(card == state.flop, card) for card in state.cards]
             self.pay(state, None if hands[0] == hands[1] else hands.index(max(hands)))
 
@@ -65,7 +66,8 @@ class LiarsDice(dk.Game):
     def play(self, state, move, dealer):
         if move != "liar":
             state.bid = move
-            return self.end_turn(state)
+            self.end_turn(state)
+            return
         count, face = state.bid
         is_true = sum(die == face or (self.wild and die == self.sides) for die in state.dice) >= count
         state.outcome = dk.Outcome.highest("called", [1 if (seat == state.seat) != is_true else -1 for seat in (0, 1)])
@@ -92,7 +94,8 @@ class ShutTheBox(dk.Game):
         if state.total:
             state.up, state.total = tuple(tile for tile in state.up if tile not in move), 0
             state.outcome = None if state.up else dk.Outcome("shut", [0])
-            return self.end_turn(state)
+            self.end_turn(state)
+            return
         state.total = sum(dealer.roll(6) for _ in range(move))
         if not self.moves(state):
             state.outcome = dk.Outcome("stuck")

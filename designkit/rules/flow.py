@@ -38,7 +38,11 @@ class Phase:
 
 
 class PhasedState(State):
-    """The state of a `PhasedGame`. `round` counts from 1, `first` is the start player, and `out` has the seats that are out."""
+    """The state of a `PhasedGame`. `round` counts from 1, `first` is the start player, and `out` has the seats that are out.
+
+    The game keeps the rest: `seat`, `turn` and `outcome` as in any state; the `phase`, who has `passed` in it and who is
+    `waiting`; the `steps` to be taken; and the `next_phase`.
+    """
 
     _FLOW: ClassVar[tuple[str, ...]] = ("round", "phase", "first", "passed", "waiting", "steps", "next_phase")
 

@@ -8,12 +8,11 @@ from designkit.base.words import capital, spoken
 from designkit.rules.dealer import AvoidingDealer
 from designkit.rules.memory import store
 from designkit.rules.parts import parts_of, walk
-from designkit.rules.piece_names import kind_of, names_by_id
 from designkit.rules.pieces import name_of, names_within
 from designkit.rules.sampling import sample_dealer
 from designkit.rules.sealing import picks_in
 from designkit.rules.secrets import entries, is_same, open_fields, secret_places, size_of
-from designkit.rules.state import State, fields_in, frozen
+from designkit.rules.state import State, frozen
 
 if TYPE_CHECKING:
     from designkit.rules.game import Game
@@ -61,9 +60,6 @@ class _Trial:
 
     def __init__(self, game: "Game", state: State, move: Any) -> None:
         self.named, self.after = named_by(move), (after := state.copy())
-        names, parts = names_by_id(fields_in(state)), move if isinstance(move, tuple) else (move,)
-        ids = [part for at, part in enumerate(parts) if names and (kind_of(move), at) in game._id_slots]
-        self.named |= {names[each].removesuffix(f" #{each}") for each in ids if each in names}
         store(after, ())
         self.written: list[Any] = []
         for (name, _), pile in secret_places(after).items():

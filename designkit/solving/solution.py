@@ -95,7 +95,7 @@ class Solution:
 
     @property
     def is_settled(self) -> bool:
-        return not self.is_guaranteed or self.exploitability <= 1e-3 * self.graph.spread
+        return self.exploitability <= 1e-3 * self.graph.spread
 
     @cached_property
     def bluffs(self) -> Array:

@@ -53,6 +53,16 @@ def _by_wins(solution: Solution) -> str:
     return listed([f"{parts[0]} of games", *parts[1:], *[f"{exactly(drawn)} are drawn"] * bool(drawn > _SURE)])
 
 
+def kind_of_play(solution: Solution) -> str:
+    return (
+        "the best play that was found"
+        if not solution.is_settled
+        else "best play"
+        if solution.is_guaranteed
+        else "stable play"
+    )
+
+
 def outcome_of(solution: Solution) -> str:
     """To follow "With best play,"."""
     return _by_score(solution) if is_judged_by_score(solution.game) else _by_wins(solution)
@@ -100,12 +110,12 @@ def guarantee(solution: Solution) -> str:
         else f"gains {amount(solution, solution.exploitability)}, on average,"
     )
     return (
-        f"{why} This is one stable way: a seat {gain} by changing its play alone. There may be others with other results, "
+        f"{why} In the way that was found, a seat {gain} by changing its play alone. There may be stable ways with other results, "
         f"and a seat is not sure of its figure if the rest {risk}."
     )
 
 
 def account_of(solution: Solution) -> str:
     """For a study that seats the solved bot."""
-    lead = f"With {'best' if solution.is_guaranteed else 'stable'} play at {solution.game}, {outcome_of(solution)}."
+    lead = f"With {kind_of_play(solution)} at {solution.game}, {outcome_of(solution)}."
     return " ".join(filter(None, [lead, on_bluffing(solution), guarantee(solution)]))

@@ -16,7 +16,7 @@ from small_games import ConnectFour, Leduc, LiarsDice, ShutTheBox
 import designkit as dk
 from designkit.games import Allotment, KuhnPoker, Pig, RockPaperScissors, TicTacToe
 from designkit.lab.solve import move_worth
-from designkit.solving import kept, secret_play
+from designkit.solving import secret_play
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "solved-bot-1.json"
 
@@ -96,7 +96,7 @@ def graph_game(graph, seats):
             state.node = 6 if state.node == 5 and move else dealer.choose(graph[state.node][1][move])
             state.turn += 1
             if state.node >= 6:
-                state.outcome = dk.Outcome("out", [[0], [1] * (seats - 1), []][state.node - 6])
+                state.outcome = dk.Outcome("out", [[0], [1][: seats - 1], [2] * (seats > 2)][state.node - 6])
             else:
                 state.seat = graph[state.node][0]
 
@@ -105,21 +105,20 @@ def graph_game(graph, seats):
 
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.integers(0, 10**6), st.integers(1, 2), st.booleans())
-def test_an_open_game_has_the_value_that_looking_far_ahead_gives(seed, players, loops):
+def test_an_open_game_has_the_value_that_trying_every_pair_of_strategies_gives(seed, players, loops):
     graph, draw = random_graph(seed, players, loops), 0.5 * (players - 1)
     graph[0][1][0].append(5)  # So that it can end.
-    values = [draw] * 6 + [1, 0, draw]
-    for _ in range(3000):
-        worths = [[np.mean([values[to] for to in way]) for way in ways] for _, ways in graph]
-        worths[5][1] = values[6]
-        earlier, values = (
-            values,
-            [(min if seat else max)(each) for (seat, _), each in zip(graph, worths, strict=True)] + values[6:],
-        )
-        if np.allclose(earlier, values, atol=1e-12, rtol=0):
-            break
+    worst = {}
+    for moves in itertools.product((0, 1), repeat=6):
+        onward = np.diag([0.0] * 6 + [1] * 3)
+        for node, move in enumerate(moves):
+            way = [6] if (node, move) == (5, 1) else graph[node][1][move]
+            np.add.at(onward[node], way, 1 / len(way))
+        value = np.linalg.matrix_power(onward, 2**16)[0] @ ([draw] * 6 + [1, 0, draw])
+        own = tuple(move for move, (seat, _) in zip(moves, graph, strict=True) if seat == 0)
+        worst[own] = min(value, worst.get(own, 1))
     best = dk.solve(game := graph_game(graph, players), progress=False)
-    assert best.value[0] == pytest.approx(values[0], abs=1e-6)
+    assert best.value[0] == pytest.approx(max(worst.values()), abs=1e-6)
     assert dk.exploitability(game, best.bot, progress=False) < 1e-6
 
 
@@ -184,13 +183,10 @@ def test_a_bot_recalls_what_the_state_has_forgotten():
             return super().mix_for(view, recall)
 
     runs = dk.simulate(game, 30, [Watched(**vars(bot)), "random"], workers=1)
-    in_the_run, asked[:] = asked[:], []
     for play in map(runs.replay, range(30)):
-        asked.clear()
-        play.go_to(0).advice(Watched(**vars(bot)))
-        assert asked[0] in in_the_run
-    model = kept.kept(game).model if kept.kept(game) else solved(game)._solution.model
-    assert {recall for _, recall in in_the_run} <= set(model.recall.tolist())
+        play.undo().advice(Watched(**vars(bot)))
+    recalled = {recall for _, recall in asked}
+    assert len(recalled) > 10 and recalled <= set(solved(game)._solution.model.recall.tolist())
 
 
 def test_three_sides_are_told_what_is_not_guaranteed():

@@ -104,7 +104,7 @@ class BestPlay(Result):
 
     @property
     def _lead(self) -> str:
-        return f"With {'best' if self.is_guaranteed else 'stable'} play, {summary.outcome_of(self._solution)}"
+        return f"With {summary.kind_of_play(self._solution)}, {summary.outcome_of(self._solution)}"
 
     @property
     def _caption(self) -> Caption:
@@ -121,7 +121,8 @@ class BestPlay(Result):
         )
         has_other_secrets = game._has_own_redeal and listing.way_to(0)[0].after._keeps_secrets
         return [
-            "It was still improving when it stopped. A larger budget would sharpen it." * (not solution.is_settled),
+            "This play can still be beaten, so take its figures as rough. A larger budget may sharpen them."
+            * (not solution.is_settled),
             f"{percent(endless)} of games never end with this play, since no side gains by ending them. That counts as {worth}."
             * bool(endless > 1e-6),
             f"It takes no account of the limit of {counted(game.max_turns, 'turn')}." * is_cut,
