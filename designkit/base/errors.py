@@ -70,6 +70,9 @@ class EndlessTurnError(BrokenGameError):
 class SimulationError(DesignkitError, RuntimeError):
     """A rule or bot failed in one game of a run. `playthrough` stops just before the failure."""
 
+    game: Any = None
+    """The variant that failed."""
+
     def __init__(self, message: str, game_number: int = 0, move: Any = None, playthrough: Any = None) -> None:
         super().__init__(message)
         self.game_number = game_number

@@ -115,6 +115,7 @@ class Job:
         if batch.failure:
             with Watch(self.match.game, seconds=_SECONDS_TO_FIND_A_LOOP_AGAIN if batch.fate else None):
                 failure = explain_failure(self.match, self.played, batch.failure, batch.fate)
+            failure.game = self.match.game
             raise failure
 
     def batch_size(self, seconds: float) -> int:

@@ -30,6 +30,10 @@ class Metric(str):
         return cls(f"{seat_name(seat)} wins", "seat wins", seat)
 
     @classmethod
+    def bot_wins(cls, bot: str) -> Self:
+        return cls(f"{bot} wins", "bot wins", bot)
+
+    @classmethod
     def category_of(cls, column: str, category: str) -> Self:
         return cls(f"{column}: {category}", "category", column, category)
 

@@ -148,8 +148,10 @@ class Records:
             )
         return contradiction(self.game, lambda: islice(self._ends(), _GAMES_TO_DOUBT))
 
-    def require_payoffs(self, metric: str = "Seat 1 wins") -> None:
-        if str(metric).endswith(" wins") and self.contradiction:
+    def require_payoffs(self, metric: str | None = None) -> None:
+        """For any figure, or only if that metric is one of the wins."""
+        wins = [*map(Metric.seat_wins, range(self.game.players)), *map(Metric.bot_wins, self.bots)]
+        if metric in (None, *wins) and self.contradiction:
             raise BrokenGameError(self.contradiction)
 
     @property
@@ -217,7 +219,7 @@ class Records:
         if players > 1 and not self.contradiction:
             add({Metric.seat_wins(seat): (won, True) for seat, won in enumerate(self.by_seat(self.shares))})
         if is_mixed and not self.contradiction:
-            add({Metric(f"{bot} wins", "bot wins", bot): (self.won_by(bot), True) for bot in dict.fromkeys(self.bots)})
+            add({Metric.bot_wins(bot): (self.won_by(bot), True) for bot in dict.fromkeys(self.bots)})
         if self.is_by_score and players > 1:
             scores = {seat_name(seat): points for seat, points in enumerate(self.by_seat(self.points))}
             scores |= {bot: self.scored_by(bot) for bot in self.bots} if is_mixed else {}

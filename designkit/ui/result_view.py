@@ -20,7 +20,7 @@ from designkit.ui.panel import Panel, module_text, stylesheet
 def frame_of(result: Result, drawn: Iterable[str], is_live: bool = False, can_change: bool = False) -> Frame:
     """What the browser shows of a result, with the figures of the charts named."""
     table, charts = result.readable(), result.charts()
-    phases = [name for name in charts if name.endswith((BEFORE, DIFFERENCE)) and name.rpartition(" ")[0] in charts]
+    phases = [name + phase for name in charts for phase in (BEFORE, DIFFERENCE) if name + phase in charts]
     names = [name for name in charts if all(charts[name] is not charts[phase] for phase in phases)]
     return {
         "verdict": verdict_frame(result.all_findings(), is_live, can_change),

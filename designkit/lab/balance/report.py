@@ -91,12 +91,14 @@ class Balance(Result):
         self.game, self.rule, self.interrupted, self._weighing = game, rule, session.is_stopped, weighing
         self._unmeasured = nothing_measured(session)
         self.appraisals: dict[str, Appraisal] = {}
-        self.synergies = []
+        self.synergies: dict[str, Any] = {}
         if weighing:
             self._experiment = experiment = weighing.experiment.copy(is_watched)
             self._bench, self.is_share = experiment.bench, experiment.bench.is_share
             self.appraisals = {name: self._doubted(each) for name, each in experiment.appraisals().items()}
-            self.synergies = weighing.pairs.synergies(self._bench)
+            self.synergies = {
+                f"{each.first} with {each.second}": each for each in weighing.pairs.synergies(self._bench)
+            }
             self.spread = self._bench.spread
             self._pairs_tried = weighing.pairs.tried, weighing.pairs.possible
 
@@ -134,7 +136,7 @@ class Balance(Result):
     @cached_property
     def pairs(self) -> pd.DataFrame:
         """Those that are strong only together: first, second, their `worth` with `low` and `high`, and each one's alone."""
-        rows = [(each.first, each.second, *each.together[:3], *each.alone) for each in self.synergies]
+        rows = [(each.first, each.second, *each.together[:3], *each.alone) for each in self.synergies.values()]
         return pd.DataFrame(rows, columns=["first", "second", "worth", "low", "high", "first_alone", "second_alone"])
 
     def named(self, finding: str) -> list[str]:
@@ -169,8 +171,8 @@ class Balance(Result):
         taken = f"players take it at {percent(self.table.taken[name])} of their chances"
         return f"{name} is worth {self._amount(each.worth)}: {taken}, and {who} that {order} {result}{missed}"
 
-    def pair_in_words(self, at: int) -> str:
-        each = self.synergies[at]
+    def pair_in_words(self, name: str) -> str:
+        each = self.synergies[name]
         alone = listed(signed(value, self.is_share) for value in each.alone)
         return (
             f"{each.first} and {each.second} are strong only together: {self._amount(each.together)}, and alone {alone}"
@@ -197,7 +199,7 @@ class Balance(Result):
         if not self._weighing:
             return findings_of(f"{self._unmeasured}.")
         flaws = [(f"Too strong: {self.account_of(name)}.", STRONG, "high", name) for name in self.named(STRONG)[:4]]
-        flaws += [(f"{self.pair_in_words(at)}.", "pair", "high", f"pair {at}") for at in range(len(self.synergies))]
+        flaws += [(f"{self.pair_in_words(name)}.", "pair", "high", name) for name in self.synergies]
         flaws += [(f"Too weak: {self.account_of(name)}.", WEAK, "low", name) for name in self.named(WEAK)[:3]]
         lines: list[str | Finding] = [self._lead + "."]
         lines += [Finding(text, kind, level, (self.example(side)[1], side)) for text, kind, level, side in flaws]
@@ -332,8 +334,7 @@ class Balance(Result):
     def example(self, side: str) -> tuple[Order, int]:
         """An order, and a game under it in which having the component made the most difference."""
         bench = self._bench
-        if side.startswith("pair ") and side not in self.appraisals:
-            pair = self.synergies[int(side.removeprefix("pair "))]
+        if side not in self.appraisals and (pair := self.synergies.get(side)):
             having, lacking, way = pair.order, Order((pair.first, pair.second)), 1
         else:
             each = look_up("component", side, self.appraisals)
@@ -344,9 +345,7 @@ class Balance(Result):
         return having, int(np.argmax(way * (bench.differences(having, lacking) + 1e-4 * margins)))
 
     def open(self, game: int, side: str = "") -> Playthrough:
-        order, names = self.example(side)[0], [side]
-        if side not in self.appraisals:
-            names = list(self.synergies[int(side.removeprefix("pair "))][:2])
+        order, names = self.example(side)[0], [side] if side in self.appraisals else self.synergies[side][:2]
         play, taking, bench = self._bench.runs(order).replay(game), self._bench.taking, self._bench
         ending = f"In the end: {play.outcome}."
         for step in () if self._experiment.usage.is_dealt else play.history[1:]:

@@ -162,7 +162,7 @@ class Chances(Result):
         return self._runs[at].by_seat(self._runs[at].shares_with_draws)[seat]
 
     def _name(self, seat: int) -> str:
-        return "The table" if self._together and self._positions[0].game.players > 1 else side_name(self._seats[seat])
+        return "the table" if self._together and self._positions[0].game.players > 1 else side_name(self._seats[seat])
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -193,7 +193,7 @@ class Chances(Result):
     def _swings(self) -> list[str]:
         return [
             f"{f'turn {row.turn}' if row.until <= row.turn else f'turns {row.turn} to {row.until}'} took "
-            f"{self._name(row.seat).replace('The', 'the')} from {percent(row.before)} to {percent(row.after)}"
+            f"{self._name(row.seat)} from {percent(row.before)} to {percent(row.after)}"
             for row in self.turning_points.itertuples()
         ]
 
@@ -208,7 +208,7 @@ class Chances(Result):
     def readable(self) -> pd.DataFrame:
         table = self.table
         words = [f"{percent(row.chance)} ({span(stats.Estimate(*row[4:]), True)})" for row in table.itertuples()]
-        by_seat = {self._name(seat): words[at :: len(self._seats)] for at, seat in enumerate(self._seats)}
+        by_seat = {capital(self._name(seat)): words[at :: len(self._seats)] for at, seat in enumerate(self._seats)}
         return pd.DataFrame({"Before turn": self._turns} | by_seat)
 
     def _lines(self) -> Plot:
@@ -217,7 +217,15 @@ class Chances(Result):
             ends, ids = [list(rows[column]) for column in ("chance", "low", "high")], list(map(str, rows.position))
             series.append(
                 Series(
-                    self._name(seat), self._turns, ends[0], ends[1], ends[2], None, seat_colour(seat), notes, sides=ids
+                    capital(self._name(seat)),
+                    self._turns,
+                    ends[0],
+                    ends[1],
+                    ends[2],
+                    None,
+                    seat_colour(seat),
+                    notes,
+                    sides=ids,
                 )
             )
         if len(points := self.turning_points):

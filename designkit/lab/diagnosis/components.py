@@ -75,10 +75,13 @@ def overpowered(evidence: Evidence) -> Answer:
             advice = f"Raise the {spoken(cost)} of {name}, or weaken it." if cost else f"Weaken {name}."
             message = f"{name} is too strong. {balance.account_of(name)}."
             findings.append(_finding(kind, "high", message, balance, name, balance.appraisals[name].worth, advice))
-        for at, pair in enumerate(balance.synergies if balance else ()):
+        for name, pair in balance.synergies.items() if balance else ():
             assert balance
-            advice, message = f"Limit what {pair.first} and {pair.second} do together.", balance.pair_in_words(at) + "."
-            findings.append(_finding(kind, "high", message, balance, f"pair {at}", pair.together, advice))
+            advice, message = (
+                f"Limit what {pair.first} and {pair.second} do together.",
+                balance.pair_in_words(name) + ".",
+            )
+            findings.append(_finding(kind, "high", message, balance, name, pair.together, advice))
     return _unless_open(evidence, findings, 1)
 
 

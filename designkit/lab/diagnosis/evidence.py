@@ -55,6 +55,8 @@ class Evidence:
     game: Game
     surveys: dict[str, Runs] = field(default_factory=dict)
     """Equal bots in every seat, the weakest first."""
+    surveyed_by: dict[str, str] = field(default_factory=lambda: {RANDOM: "random"})
+    """The bot of each survey."""
     duels: dict[str, Runs] = field(default_factory=dict)
     """By bot: one seat against random ones, or in a co-op, the whole table."""
     probes: Runs | None = None
@@ -71,7 +73,7 @@ class Evidence:
     mends: dict[tuple[str, str], "Mend"] = field(default_factory=dict)
     """By a finding's key."""
     trusted: str | None = None
-    """The survey of bots that the designer named."""
+    """The bot that the designer named."""
     is_a_bluffing_game: bool = False
     learned: str = ""
     """Where the learned bot came from."""

@@ -176,21 +176,23 @@ class Examination:
     def _skilled_survey(self) -> Iterator[None]:
         if self.best != "random" and self.evidence().has_choices:
             name = "your bots'" if isinstance(self.best, list | tuple) else bot_name(self.best)  # type: ignore[arg-type]
-            self.found.trusted = f"{name} play" if self.is_named else None
+            self.found.trusted = name if self.is_named else None
             yield from self._survey_of(name, self.best, self.games)
 
     def _survey_of(self, name: str, bots: Any, games: int) -> Iterator[None]:
         """A bot that plays itself the same way every time is one game, not thousands, so it is made to slip."""
-        job = self._watched(f"{name} play", bots, min(games, 24))
+        steady, unsteady = f"{name} play", f"{UNSTEADY}{name} play"
+        self.found.surveyed_by |= {steady: name, unsteady: name}
+        job = self._watched(steady, bots, min(games, 24))
         yield from self.part.play([job])
         so_far = self.evidence()
-        runs = so_far.surveys.get(f"{name} play")
+        runs = so_far.surveys.get(steady)
         if runs and len(runs) >= 12 and _sameness(runs) > max(0.4, 2 * _sameness(so_far.chance)):
-            del self.surveys[f"{name} play"]
+            del self.surveys[steady]
             slipping = [
                 Unsteady(find_bot(self.game, bot)) for bot in (bots if isinstance(bots, list | tuple) else [bots])
             ]
-            job = self._watched(f"{UNSTEADY}{name} play", slipping if len(slipping) > 1 else slipping[0], games)
+            job = self._watched(unsteady, slipping if len(slipping) > 1 else slipping[0], games)
             self.found.remarks.append(
                 f"Against itself, {name} plays one game over and over, so it was given a random move in five."
             )

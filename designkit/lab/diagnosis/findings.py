@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from designkit import stats
 
+OF_COMPONENTS, OF_MOVES = ("overpowered component", "useless component"), ("dominant move", "dead move")
 ALPHA = 0.01
 """The chance of a false alarm that each kind of flaw is allowed, for a game at the very edge of having it."""
 

@@ -11,7 +11,7 @@ from designkit.base.words import capital, counted, listed, number, percent, plai
 from designkit.lab.diagnosis import components, moves
 from designkit.lab.diagnosis.evidence import RANDOM, Evidence, counted_in, difference_in
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Flaw, Undecided, severity
-from designkit.lab.diagnosis.probe_bots import UNSTEADY
+from designkit.lab.diagnosis.probe_bots import Unsteady
 from designkit.lab.players.competence import barely_play
 from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import shown
@@ -39,10 +39,9 @@ def _under(strict: stats.Estimate, usual: stats.Estimate, mark: float) -> Answer
 
 def has_good_play(evidence: Evidence) -> bool:
     """Whether any survey's bots play well enough to show a flaw. Those that the designer named are taken to."""
-    bots = (side.removeprefix(UNSTEADY).removesuffix(" play") for side in evidence.surveys)
-    trusted = evidence.trusted in [side.removeprefix(UNSTEADY) for side in evidence.surveys]
+    bots = [evidence.surveyed_by[side] for side in evidence.surveys]
     return (
-        trusted
+        evidence.trusted in bots
         or not evidence.has_choices
         or any(map(evidence.is_skilled, bots))
         or no_skill(evidence) not in ([], TOO_FEW)
@@ -211,7 +210,8 @@ def ties(is_contest: bool, runs: Runs, side: str, z: float) -> Answer:
     if runs.is_by_score:
         return Undecided("score is what counts", False)
     is_drawn = runs.games.ending.astype(str).str.fullmatch("(?i)tie|draw").any()
-    if runs.game.players == 1 or not (is_contest or is_drawn) or side.startswith(UNSTEADY):  # A mirror ties by itself.
+    is_a_mirror = isinstance(runs.match.bots[0], Unsteady)  # It ties by itself.
+    if runs.game.players == 1 or not (is_contest or is_drawn) or is_a_mirror:
         return _NOT_A_CONTEST
     share = stats.share(tied(runs))
     if (answer := _under(stats.share(tied(runs), z), share, _TIES)) is not None:

@@ -16,7 +16,7 @@ from designkit.lab.balance.price import Price, Pricing
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.diagnosis import flaws, moves
 from designkit.lab.diagnosis.evidence import Evidence, Mend, counted_in
-from designkit.lab.diagnosis.findings import Flaw
+from designkit.lab.diagnosis.findings import OF_COMPONENTS, OF_MOVES, Flaw
 from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import is_number, other_values, setting, value_of
@@ -69,11 +69,11 @@ class Remedies:
         found = [
             each for answer in flaws.examine(self.evidence).values() if isinstance(answer, list) for each in answer
         ]
-        found = [each for each in found if each.kind in _GAUGES or each.kind.endswith(("move", "component"))]
+        found = [each for each in found if each.kind in (*_GAUGES, *OF_MOVES, *OF_COMPONENTS)]
         found = sorted(found, key=lambda each: list(SEVERITIES).index(each.severity))[:_MOST_FINDINGS]
         for at, finding in enumerate(found):
             if session.left:
-                search = self._price if finding.kind.endswith("component") else self._change_a_rule
+                search = self._price if finding.kind in OF_COMPONENTS else self._change_a_rule
                 yield from search(finding, session.part(1 if at == len(found) - 1 else 0.6))
 
     def _price(self, finding: Flaw, session: Session) -> Iterator[None]:
@@ -146,9 +146,7 @@ class Remedies:
                 yield from session.play(list(jobs.values()))
                 break
             except SimulationError as error:
-                failed = [
-                    change for change, job in jobs.items() if str(job.match.game) in str(error).partition("\n")[0]
-                ]
+                failed = [change for change, job in jobs.items() if job.match.game is error.game]
                 for change in failed or list(jobs):
                     del jobs[change]
         for change in [change for change, job in jobs.items() if job.played < min(games, _FIRST_GAMES // 3)]:

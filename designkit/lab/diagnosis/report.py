@@ -18,7 +18,7 @@ from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis import components, flaws, moves
 from designkit.lab.diagnosis.evidence import PROBES, Evidence, counted_in
 from designkit.lab.diagnosis.examination import Examination
-from designkit.lab.diagnosis.findings import TOO_WEAK, Flaw, Undecided
+from designkit.lab.diagnosis.findings import OF_COMPONENTS, TOO_WEAK, Flaw, Undecided
 from designkit.lab.diagnosis.remedies import change_in_words
 from designkit.lab.players import factions
 from designkit.lab.result import Charts, Result
@@ -282,7 +282,7 @@ class Diagnosis(Result):
         ]
         for metric in runs.factions:
             charts[f"wins_by_{metric}"] = partial(factions.chart, {side: runs.by(metric)}, {side: ""})
-        if self._found and self._found[0].kind.endswith(("component", "faction")):
+        if self._found and self._found[0].kind in (*OF_COMPONENTS, "unfair faction"):
             first = (
                 f"{'wins_by' if self._found[0].kind == 'unfair faction' else 'worth_of'}_{self._found[0].subject[0]}"
             )
@@ -295,9 +295,10 @@ class Diagnosis(Result):
             (each for each in self._found if each.game == game and side in ("", each.side)), None
         )
         side = finding.side if finding else side or self._side
-        for rule, balance in self.evidence.balances.items():
-            if balance and side.startswith(prefix := components.side_of(rule, "")):
-                return balance.open(game, side.removeprefix(prefix))
+        for balance in filter(None, self.evidence.balances.values()):
+            for name in (*balance.appraisals, *balance.synergies):
+                if side == components.side_of(balance.rule, name):
+                    return balance.open(game, name)
         runs = recipe.bench.runs(recipe.rote) if recipe and side == components.RECIPE else look_up("run", side, sides)
         play = runs.replay(game)
         if side == PROBES and (trial := runs.reports[game]):

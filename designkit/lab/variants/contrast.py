@@ -30,21 +30,20 @@ def own_charts(a: Runs, b: Runs, change: str) -> dict[str, Callable[[], Chart]]:
     for name, chart in b.game.charts().items():
         charts[name] = partial(_headed, chart, b, f"With {change}")
         if name in earlier:
-            charts[name + BEFORE] = partial(_headed, earlier[name], a, "Before the change")
+            charts[name + BEFORE] = partial(_headed, earlier[name], a, "Before the change", True)
             charts[name + DIFFERENCE] = contrasts.pop(
                 name, partial(_between, partial(earlier[name], a), partial(chart, b))
             )
     return charts | contrasts
 
 
-def _headed(draw: Callable[[Runs], Chart], runs: Runs, side: str) -> Chart:
-    chart = draw(runs)
-    if side.startswith("Before"):  # Its marks lead to games of the other run.
-        chart = _of_the_baseline(chart)
+def _headed(draw: Callable[[Runs], Chart], runs: Runs, side: str, is_baseline: bool = False) -> Chart:
+    chart = _of_the_baseline(draw(runs)) if is_baseline else draw(runs)
     return replace(chart, subtitle=f"{side} · {chart.subtitle}")
 
 
 def _of_the_baseline(chart: Chart) -> Chart:
+    """Its marks lead to games of the other run."""
     if isinstance(chart, Plot):
         return replace(chart, series=[replace(each, side="a", sides=None) for each in chart.series])
     if isinstance(chart, Heat):
