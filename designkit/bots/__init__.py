@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from designkit.base.errors import SettingError
 from designkit.bots.asking import BotChoice, Lineup, as_seen, ask, bot_name, never_peeks, plain_bot, recalls
+from designkit.bots.kept import STRENGTHS, seated
 from designkit.bots.search import Search
 from designkit.bots.simple import greedy, random
 from designkit.rules.game import Bot, Game
@@ -20,6 +22,7 @@ __all__ = [
     "named_bots",
     "never_peeks",
     "one_a_seat",
+    "ready_bot",
     "recalls",
     "seat_names",
 ]
@@ -45,6 +48,14 @@ def find_bot(game: Game, choice: BotChoice) -> Bot:
     if isinstance(choice, str) and choice.lower().endswith(".json"):
         raise SettingError(f"{choice} names a file. Open it first, with dk.load({choice!r}).")
     return named_bots(game)["search"] if choice == "search" else plain_bot(game, choice)
+
+
+def ready_bot(game: Game, choice: BotChoice) -> Bot:
+    """To be asked for a move outside a run. `find_bot` only checks the name "learned", and leaves training to the run."""
+    bot = find_bot(game, choice)
+    if isinstance(bot, Search) and isinstance(bot.playouts, str) and bot.playouts in STRENGTHS:
+        return replace(bot, playouts=ready_bot(game, bot.playouts))
+    return seated(bot, game)
 
 
 def one_a_seat(game: Game, lineup: Lineup) -> list[BotChoice]:

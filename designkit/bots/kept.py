@@ -32,13 +32,11 @@ class Panel:
 
 @dataclasses.dataclass(frozen=True)
 class KeptBot:
-    """A run puts the real bot in its place before it plays. Asked for a move itself, it finds the nearest that is kept."""
+    """Stands for it until a run or `ready_bot` puts the real bot in its place, before any move is asked for."""
 
     name: str = "learned"
     base: Game | None = None
     """The variant that others are being compared with, from whose bot they all adapt."""
-    _found: list[Any] = dataclasses.field(default_factory=list, compare=False, repr=False)
-    never_peeks: ClassVar[bool] = True
 
     @property
     def __name__(self) -> str:
@@ -49,9 +47,12 @@ class KeptBot:
         return source().for_a_run(self, game, session)
 
     def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-        if not self._found or self._found[0] is not game:
-            self._found[:] = game, source().at_a_table(self, game)
-        return self._found[1](game, state, moves, rng)
+        raise TypeError(f'"{self.name}" has not been seated. Find it with ready_bot().')
+
+
+def seated(bot: Bot, game: Game) -> Bot:
+    """For "learned", the nearest bot that is kept, which is trained now if there is none."""
+    return source().at_a_table(bot, game) if isinstance(bot, KeptBot) else bot
 
 
 def adapting(bots: Any, base: Game) -> Any:

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from designkit.base.errors import BrokenGameError, FileError, SettingError
 from designkit.base.files import PathLike, require_ending, write_atomically
-from designkit.bots import find_bot, packed_rows
+from designkit.bots import packed_rows, ready_bot
 from designkit.bots.effects import add_effects, lead_of
 from designkit.bots.facts import is_number
 from designkit.bots.reading import Reader, identity, rounded
@@ -180,7 +180,7 @@ class LearnedBot:
                 f"The bot {self.name} learnt {self.training.game}, and knows none of {type(game).__name__}'s moves."
             )
         reader = Reader(game)
-        return reader, Rows.of(reader, self.weights), find_bot(game, self.guide) if self.guide else None
+        return reader, Rows.of(reader, self.weights), ready_bot(game, self.guide) if self.guide else None
 
 
 def bot_from(data: Mapping[str, Any], guide: Bot | None = None) -> LearnedBot:

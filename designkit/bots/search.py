@@ -14,6 +14,7 @@ from typing import Any, ClassVar
 
 from designkit.base.errors import BrokenGameError, whole_number
 from designkit.bots.asking import ask, bot_name, plain_bot
+from designkit.bots.kept import seated
 from designkit.bots.playouts import LOSS, WIN, Numbers, Player, Playouts, Worth
 from designkit.rules.dealer import Dealer, pick_with
 from designkit.rules.game import Bot, Game, Move
@@ -194,7 +195,7 @@ class Search:
         if self.playouts is None:
             return None
         if isinstance(self.playouts, str) and (not self._found or self._found[0] is not game):
-            self._found[:] = game, plain_bot(game, self.playouts)
+            self._found[:] = game, seated(plain_bot(game, self.playouts), game)
         return partial(ask, self._found[1] if isinstance(self.playouts, str) else self.playouts, game)
 
     def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from designkit.base.errors import FileError, SettingError, whole_number
 from designkit.base.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes, write_atomically
-from designkit.bots import Lineup, find_bot, one_a_seat
+from designkit.bots import Lineup, find_bot, one_a_seat, ready_bot
 from designkit.bots.kept import KeptBot
 from designkit.engine.job import MOST_GAMES, Job
 from designkit.play.batch import Batch, Columns, joined
@@ -203,7 +203,7 @@ def load_jobs(path: PathLike, kind: type[Game] | None = None, bots: Lineup | Non
             game, names = game_from(saved["rules"], kind), [str(name) for name in saved["bots"]]
             playing = [_saved_bot(game, name) for name in names]
             if bots is not None:
-                playing = [find_bot(game, choice) for choice in one_a_seat(game, bots)]
+                playing = [ready_bot(game, choice) for choice in one_a_seat(game, bots)]
             limit = whole_number("max_turns", saved["max_turns"])
             match = Match(
                 game, playing, fresh_seed(saved["seed"]), limit, bool(saved["rotate"]), by_side="by_side" in saved

@@ -6,7 +6,7 @@ from collections.abc import Generator, Sequence
 from functools import partial
 from typing import Any
 
-from designkit.bots import BotChoice, find_bot, random
+from designkit.bots import BotChoice, random, ready_bot
 from designkit.bots.learned import LearnedBot
 from designkit.engine.session import Session
 from designkit.learning.aim import Aim, aim_of
@@ -26,7 +26,7 @@ class Trainer:
         self.aim: Aim = aim_of(game)
         fallback = "greedy" if overrides(game, "standing") else "random"
         self.yardstick = against or guide or next(iter(game.bots()), fallback)
-        bots = [find_bot(game, guide) if guide else random, find_bot(game, self.yardstick)]
+        bots = [ready_bot(game, guide) if guide else random, ready_bot(game, self.yardstick)]
         self.match = Match(game, bots, seed, game.max_turns)
         self.session = session
         self.arrived: dict[int, Any] = {}

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, Self
 from designkit.base.errors import PositionError, SettingError, whole_number
 from designkit.base.files import PathLike
 from designkit.base.words import counted, plain
-from designkit.bots import BotChoice, Lineup, ask, find_bot, one_a_seat, recalls
+from designkit.bots import BotChoice, Lineup, ask, one_a_seat, ready_bot, recalls
 from designkit.bots.recall import Step
 from designkit.draw.position import picture_of
 from designkit.draw.svg import Svg
@@ -262,7 +262,7 @@ class Playthrough:
         if self.outcome is not None:
             raise PositionError(f"The game is over. {self.outcome}. Undo to go back.")
         rng = Random(f"{self.seed} {self.number} {self.here.id}")
-        found = find_bot(self.game, bot)
+        found = ready_bot(self.game, bot)
         return ask(found, self.game, self.state, self.moves, rng, self.steps() if recalls(found) else ())
 
     def steps(self) -> list[Step]:

@@ -7,7 +7,7 @@ from designkit import stats
 from designkit.base import clock
 from designkit.base.errors import explain
 from designkit.base.words import capital, spoken
-from designkit.bots import Lineup, find_bot, one_a_seat, seat_names
+from designkit.bots import Lineup, find_bot, one_a_seat, ready_bot, seat_names
 from designkit.bots.kept import KeptBot
 from designkit.charts import figure_data
 from designkit.draw import photos
@@ -44,7 +44,7 @@ class LiveComparison:
     def match(self, side: str) -> Match:
         game = self.trial.baseline if side == "a" else self.game
         return Match(
-            game, [find_bot(game, bot) for bot in one_a_seat(game, self.trial.bots)], self.trial.seed, game.max_turns
+            game, [ready_bot(game, bot) for bot in one_a_seat(game, self.trial.bots)], self.trial.seed, game.max_turns
         )
 
     @property
@@ -72,7 +72,7 @@ class LiveComparison:
             )
             records.z = stats.anytime_z(self.played) if self.played < self.trial.games else stats.Z
         change = Change(*sides)
-        if any(isinstance(bot, KeptBot) for bot in match.bots):
+        if any(isinstance(find_bot(self.game, bot), KeptBot) for bot in one_a_seat(self.game, self.trial.bots)):
             change.remarks.append(
                 "The learned bots have not adapted to this change. They play as they did under the rules that were sent."
             )

@@ -9,7 +9,7 @@ import pandas as pd
 from designkit import stats
 from designkit.base.errors import PositionError, SettingError
 from designkit.base.words import a_percent, capital, counted, listed, number, percent, seat_name
-from designkit.bots import BotChoice, Lineup, find_bot, one_a_seat
+from designkit.bots import BotChoice, Lineup, one_a_seat, ready_bot
 from designkit.draw.palette import INK, seat_colour
 from designkit.draw.plots import Plot, Series
 from designkit.engine.job import Job
@@ -251,7 +251,7 @@ def _reading(play: Playthrough, bots: Lineup | None) -> tuple[Reading | None, st
     blind = "Every deal of the unseen cards counts alike, whatever the rivals' moves gave away."
     if not bots:
         return None, f"{blind} Name their bots to allow for that."
-    reading, is_whole = reading_of(play.history, [find_bot(game, choice) for choice in one_a_seat(game, bots)])
+    reading, is_whole = reading_of(play.history, [ready_bot(game, choice) for choice in one_a_seat(game, bots)])
     if reading is None:
         return None, blind
     if is_whole:

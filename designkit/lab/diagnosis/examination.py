@@ -10,7 +10,7 @@ import numpy as np
 
 from designkit import stats
 from designkit.base.errors import SimulationError
-from designkit.bots import BotChoice, Lineup, Search, bot_name, find_bot
+from designkit.bots import BotChoice, Lineup, Search, bot_name, ready_bot
 from designkit.bots.playouts import usual_horizon
 from designkit.engine.job import Job
 from designkit.engine.session import Session
@@ -190,7 +190,7 @@ class Examination:
         if runs and len(runs) >= 12 and _sameness(runs) > max(0.4, 2 * _sameness(so_far.chance)):
             del self.surveys[steady]
             slipping = [
-                Unsteady(find_bot(self.game, bot)) for bot in (bots if isinstance(bots, list | tuple) else [bots])
+                Unsteady(ready_bot(self.game, bot)) for bot in (bots if isinstance(bots, list | tuple) else [bots])
             ]
             job = self._watched(unsteady, slipping if len(slipping) > 1 else slipping[0], games)
             self.found.remarks.append(

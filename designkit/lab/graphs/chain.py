@@ -13,7 +13,7 @@ from scipy.sparse.linalg import splu
 
 from designkit.base.errors import BrokenGameError, TooLargeError, whole_number
 from designkit.base.words import capital, counted, listed, number, percent, seat_name
-from designkit.bots import Lineup, find_bot, one_a_seat, seat_names
+from designkit.bots import Lineup, one_a_seat, ready_bot, seat_names
 from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Plot, Series
 from designkit.lab.graphs.under_bots import UnderBots
@@ -311,7 +311,7 @@ def exact(game: Game, bots: Lineup = "random", *, max_positions: int = 40_000) -
     """
     choices = one_a_seat(require_game(game), bots)
     playing, names, most = (
-        [find_bot(game, choice) for choice in choices],
+        [ready_bot(game, choice) for choice in choices],
         seat_names(choices),
         whole_number("max_positions", max_positions),
     )

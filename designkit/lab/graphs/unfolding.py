@@ -8,7 +8,7 @@ import networkx as nx
 
 from designkit import stats
 from designkit.base.words import counted, seat_name
-from designkit.bots import BotChoice, bot_name, find_bot
+from designkit.bots import BotChoice, bot_name, ready_bot
 from designkit.draw.plots import Control, Drawing
 from designkit.draw.position import picture_of
 from designkit.engine.job import Job
@@ -43,7 +43,7 @@ class Unfolding(TreeScene):
         self.start = self.guess.state if self.guess else state
         self.seat = seat if self.guess and seat not in (None, NOBODY) else state.seat
         """Whose chances are shown."""
-        self.ahead = Lookahead(self.game, self.guess, find_bot(self.game, bot))
+        self.ahead = Lookahead(self.game, self.guess, ready_bot(self.game, bot))
         self.is_share, self.sign = not is_judged_by_score(self.game), score_sign(self.game)
         self._sides, self._contradiction, self._draws = len(opening_sides(self.game)), contradiction(self.game), ""
         self._plant()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from designkit.base.errors import SettingError, whole_number
-from designkit.bots import BotChoice, find_bot
+from designkit.bots import BotChoice, find_bot, ready_bot
 from designkit.bots.kept import KeptBot
 from designkit.bots.search import require_hashable
 from designkit.engine.session import Session
@@ -23,9 +23,7 @@ _MEASURING, _FEWEST_SECONDS_MEASURING, _MOST_SECONDS_MEASURING = 0.15, 2, 30
 
 def _a_bot(game: Game, choice: BotChoice | Learned | None) -> BotChoice | None:
     choice = choice.bot if isinstance(choice, Learned) else choice
-    if choice is not None and isinstance(bot := find_bot(game, choice), KeptBot):
-        return bot_cache.at_a_table(bot, game)
-    return choice
+    return ready_bot(game, choice) if choice is not None and isinstance(find_bot(game, choice), KeptBot) else choice
 
 
 @study

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from designkit import stats
-from designkit.bots import BotChoice, ask, find_bot
+from designkit.bots import BotChoice, ask, ready_bot
 from designkit.engine.job import Job
 from designkit.lab.runs import Runs
 from designkit.lab.study import Study, together
@@ -96,7 +96,7 @@ def likeness(choices: Sequence[Choice], bots: Sequence[str], people: Sequence[st
     asked = _spread(choices, _MOST_ASKED)
     same = {
         bot: [
-            ask(find_bot(step.game, bot), step.game, before.state.copy(), moves, Random(at)) == step.move
+            ask(ready_bot(step.game, bot), step.game, before.state.copy(), moves, Random(at)) == step.move
             for at, (_, step, before, moves) in enumerate(asked)
         ]
         for bot in bots
@@ -112,7 +112,7 @@ def costly_moves(choices: Sequence[Choice], bot: BotChoice, games: int, progress
     trials = []
     for number, step, before, moves in _spread(choices, _MOST_ASKED):
         if (
-            advice := ask(find_bot(step.game, bot), step.game, before.state.copy(), moves, Random(step.id))
+            advice := ask(ready_bot(step.game, bot), step.game, before.state.copy(), moves, Random(step.id))
         ) != step.move:
             trials.append((number, before, (step.move, advice)))
     trials, jobs = trials[:: 1 + len(trials) // _MOST_PLAYED_OUT], []
