@@ -7,11 +7,10 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast
 
-from tqdm.auto import tqdm
-
 from designkit.base import clock
 from designkit.base.errors import SimulationError
 from designkit.engine.job import Job
+from designkit.engine.progress import QUIET_SECONDS, progress_bar
 from designkit.engine.session import Session
 from designkit.lab.result import Result
 from designkit.lab.withheld import out_of_time
@@ -21,7 +20,6 @@ R = TypeVar("R", bound=Result)
 P = ParamSpec("P")
 Stream = Iterator[tuple[float, Callable[[], R]]]
 """Yields how far the work is, from 0 to 1, and how to get the result as it then stands."""
-_QUIET_SECONDS = 2.0
 
 
 def together(session: Session, jobs: Sequence[Job], result: Callable[[bool], R]) -> Stream[R]:
@@ -38,42 +36,27 @@ def together(session: Session, jobs: Sequence[Job], result: Callable[[bool], R])
             yield sum(job.played for job in jobs) / sum(job.wanted for job in jobs), so_far
 
 
-class _Meter:
-    """A progress bar and, in a notebook, the verdict so far. Neither is left behind."""
+@contextlib.contextmanager
+def _verdict_so_far(is_wanted: bool) -> Iterator[Callable[[Callable[[], Result]], None]]:
+    """Gives a function that shows it now and then, in a notebook. It is not left behind."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    pace, shown = clock.Pace(QUIET_SECONDS, 1.5), list[Any]()
 
-    def __init__(self, verdicts: bool) -> None:
-        self.bar: Any = None
-        self.shown: Any = None
-        self.began, self.pace = clock.now(), clock.Pace(_QUIET_SECONDS, 1.5)
-        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-        self.verdicts = verdicts and hasattr(shell, "kernel")
-
-    def update(self, done: float, result: Callable[[], Result]) -> None:
-        if self.bar is None and clock.now() - self.began > _QUIET_SECONDS:
-            self.bar = tqdm(
-                total=1000,
-                initial=int(1000 * done),
-                leave=False,
-                bar_format="{l_bar}{bar}| {remaining} left",
-                disable=None,  # Only a terminal or a notebook can redraw it; a log would fill with copies.
-            )
-        if self.bar is not None:
-            self.bar.update(int(1000 * done) - self.bar.n)
-        for _ in self.pace.now() if self.verdicts else ():
+    def show(result: Callable[[], Result]) -> None:
+        for _ in pace.now() if is_wanted and hasattr(shell, "kernel") else ():
             from IPython.display import display
 
             words = {"text/html": f'<div style="opacity:.6">So far:{result().verdict_html()}</div>'}
-            if self.shown:
-                self.shown.update(words, raw=True)
+            if shown:
+                shown[0].update(words, raw=True)
             else:
-                self.shown = display(words, raw=True, display_id=True)
+                shown.append(display(words, raw=True, display_id=True))
 
-    def close(self) -> None:
-        if self.bar is not None:
-            self.bar.n = self.bar.total  # In a notebook, tqdm leaves an unfinished bar behind, in red.
-            self.bar.close()
-        if self.shown:
-            self.shown.update({}, raw=True)
+    try:
+        yield show
+    finally:
+        for each in shown:
+            each.update({}, raw=True)
 
 
 class Study(Generic[R]):
@@ -100,10 +83,15 @@ class Study(Generic[R]):
         """Runs it here and now. An interrupt returns the result so far, and an error holds it as `.result`."""
         latest: Any = None
         try:
-            with contextlib.closing(_Meter(verdicts)) as meter, contextlib.closing(self.__iter__()) as updates:
+            with (
+                progress_bar() as bar,
+                _verdict_so_far(verdicts) as tell,
+                contextlib.closing(self.__iter__()) as updates,
+            ):
                 for done, latest in updates:
                     if progress:
-                        meter.update(done, latest)
+                        bar(done)
+                        tell(latest)
         except KeyboardInterrupt:
             self.session.stop()
             if latest is None:

@@ -6,13 +6,12 @@ import json
 import os
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
-from tqdm.auto import tqdm
 
 from designkit.base.errors import DesignkitError
 from designkit.base.files import write_atomically
@@ -21,6 +20,7 @@ from designkit.bots.kept import STRENGTHS, KeptBot, Panel
 from designkit.bots.learned import LearnedBot, bot_from
 from designkit.bots.saved import FORMAT, VERSION, bot_text
 from designkit.engine.data_files import data_digest
+from designkit.engine.progress import progress_bar
 from designkit.engine.session import Session
 from designkit.learning.adapting import PANEL, adapted
 from designkit.learning.league import League
@@ -136,15 +136,6 @@ def is_untrained(game: Game, choice: Any) -> bool:
     return isinstance(choice, str) and choice in STRENGTHS and choice not in game.bots() and nearest(game) is None
 
 
-@contextlib.contextmanager
-def _bar(words: str) -> Iterator[Any]:
-    """A widget shows its own progress."""
-    is_quiet = True if threading.current_thread().daemon else None
-    with tqdm(desc=words, total=100, leave=False, bar_format="{l_bar}{bar}|", disable=is_quiet) as bar:
-        yield lambda done: bar.update(int(100 * min(1, done)) - bar.n)
-        bar.n = bar.total
-
-
 def _trained(game: Game, session: Session) -> LearnedBot | None:
     while not _training.acquire(timeout=0.2):  # Another widget may be training the very same bot.
         if not session.left:
@@ -153,7 +144,7 @@ def _trained(game: Game, session: Session) -> LearnedBot | None:
         if (bot := nearest(game)) is None:
             has_time = session.left > 2 * USUAL_SECONDS  # A bot that was hurried is not kept.
             league = League(session.within(min(USUAL_SECONDS, session.left / 2)), game, 1, None)
-            with _bar(f"Learning {type(game).__name__}, once") as show:
+            with progress_bar(f"Learning {type(game).__name__}, once") as show:
                 for _ in league.train():
                     show(league.progress)
             bot = None if session.is_stopped else league.result()
@@ -170,7 +161,7 @@ def _panel(source: LearnedBot, game: Game, session: Session) -> list[LearnedBot]
     files = [stem.with_suffix(f".{at}.json") for at in range(PANEL)]
     members = [bot for file in files if (bot := _read(file))]
     if len(members) < PANEL:
-        with _bar(f"Adapting to {str(game):.60}") as show:
+        with progress_bar(f"Adapting to {str(game):.60}") as show:
             members = adapted(session, source, game, show)
         for file, member in zip(files, members, strict=False):
             _write(file, member)

@@ -283,7 +283,7 @@ def test_python_exits_quietly_while_a_workbench_is_running():
 
 @pytest.mark.slow
 def test_no_progress_bar_goes_into_a_log():
-    code = "import designkit.lab.study as study\nstudy._QUIET_SECONDS = 0\ndk.simulate(pig.Pig(), 500, workers=1)"
+    code = "import designkit.engine.progress as progress\nprogress.QUIET_SECONDS = 0\ndk.simulate(pig.Pig(), 500, workers=1)"
     with python(code) as process:
         assert process.communicate(timeout=60) == (b"", b"") and process.returncode == 0
 
