@@ -3,7 +3,6 @@
 import statistics
 from collections import deque
 from functools import cached_property
-from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -18,15 +17,7 @@ from designkit.bots.learned import LearnedBot
 from designkit.draw.palette import ACCENT, SEATS
 from designkit.draw.plots import Heat, Plot, Series
 from designkit.engine.session import Session
-from designkit.lab.players.strategies import (
-    EARLIER,
-    Examination,
-    Findings,
-    lead_of,
-    meeting,
-    results_in,
-    what_counts,
-)
+from designkit.lab.players.strategies import EARLIER, Examination, Findings, lead_of, results_in, what_counts
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.learning.league import League
@@ -105,9 +96,6 @@ class Learned(Result):
     def bots(self) -> dict[str, LearnedBot]:
         return self._findings.bots
 
-    def _meeting(self, name: str, other: str) -> Any:
-        return meeting(self._findings.league, self._aim, name, other)
-
     @cached_property
     def strategies(self) -> pd.DataFrame:
         """Best first: name, description, the share `won` against the others with `low` and `high`, and how often it `predicts`."""
@@ -129,10 +117,7 @@ class Learned(Result):
     def matrix(self) -> pd.DataFrame:
         """Each row's share of the wins against each column; or its lead, in a game judged by score."""
         names = list(dict.fromkeys([*self.strategies.name, *self._findings.league.bots]))
-        cells = [
-            [np.nan if a == b or self._aim.is_together else self._meeting(a, b).mean() for b in names] for a in names
-        ]
-        return pd.DataFrame(cells, names, names)
+        return self._findings.league.pairs.loc[names, names]
 
     @property
     def departures(self) -> pd.DataFrame:
@@ -208,24 +193,18 @@ class Learned(Result):
             )
         return cautions
 
-    def _beats(self, name: str, other: str) -> bool:
-        names = self._findings.league.bots
-        results = self._meeting(name, other)
-        edge = stats.mean(results) if self._aim.by_score else stats.share_difference(2 * results - 1)
-        return edge.value > 0 and edge.p * len(names) * (len(names) - 1) / 2 <= stats.ALPHA
-
     def _balance(self, proviso: str = "") -> str:
         top, *rest = names = list(self.strategies.name)
-        is_hurried = self._findings.is_hurried
+        league, is_hurried = self._findings.league, self._findings.is_hurried
         if not rest:
             return "There was time to look at only one strategy" if is_hurried else "Only one strategy was found"
         found = f"{len(names)} strategies were found{' in the time' * is_hurried}"
         if self._aim.is_together:
             return f"{found}, and {top} does best"
-        if cycle := stats.cycle_in(pair for pair in permutations(names, 2) if self._beats(*pair)):
+        if cycle := league.cycle_among(names):
             return "{3}, and they form a cycle: {0} beats {1}, which beats {2}, which beats {0}".format(*cycle, found)
         if best := next(
-            (name for name in names if all(self._beats(name, other) for other in names if other != name)), None
+            (name for name in names if all(league.beats(name, other) for other in names if other != name)), None
         ):
             return f"{found}, and {best} dominates{proviso}"
         return f"{found}, and none clearly beats all the others"

@@ -7,8 +7,6 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from designkit import stats
 from designkit.base.words import listed
 from designkit.bots import BotChoice, bot_name
@@ -16,7 +14,7 @@ from designkit.bots.learned import LearnedBot
 from designkit.bots.playouts import usual_horizon
 from designkit.engine.job import Job
 from designkit.engine.session import Session
-from designkit.lab.players.tournament import Tournament, tournament_jobs
+from designkit.lab.players.tournament import Tournament, evenly, tournament_jobs
 from designkit.lab.runs import Runs
 from designkit.learning.aim import Aim
 from designkit.learning.league import League
@@ -59,18 +57,11 @@ def what_counts(runs: Runs, aim: Aim, bot: str) -> Any:
     return runs.paid_to(bot) if not aim.is_together else runs.won_by(bot)
 
 
-def meeting(league: Tournament, aim: Aim, name: str, other: str) -> Any:
-    if not aim.by_score:
-        return league.shares(name, other)
-    return np.concatenate([what_counts(league.runs[side], aim, name) for side in league.meetings(name, other)])
-
-
 def results_in(league: Tournament, aim: Aim, name: str) -> Any:
     """As many against each of the others."""
     if aim.is_together:
         return next(what_counts(runs, aim, name) for runs in league.runs.values() if runs.bots[0] == name)
-    each = [meeting(league, aim, name, other) for other in league.bots if other != name]
-    return np.concatenate([results[: min(map(len, each))] for results in each])
+    return evenly([league.results(name, other) for other in league.bots if other != name])
 
 
 def _names(portraits: list[Portrait]) -> list[str]:
@@ -172,7 +163,7 @@ class Examination:
         yield from self._play(list(meetings.values()), _LEAGUE)
         if any(job.played < job.wanted for job in meetings.values()):
             return
-        tournament = Tournament(list(entrants), meetings, False)
+        tournament = Tournament(list(entrants), meetings, False, self.aim.by_score)
         if (best := self._best(names, tournament)) != names[0]:
             self.bot = dataclasses.replace(
                 bots[best],

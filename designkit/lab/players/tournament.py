@@ -26,7 +26,7 @@ from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.game import Game
-from designkit.rules.payoff import opening_sides
+from designkit.rules.payoff import opening_sides, score_sign
 from designkit.rules.referee import require_game
 
 _ELO = 400 / math.log(10)
@@ -45,7 +45,7 @@ def _quasi_variances(covariance: Any) -> Any:
     return np.exp(optimize.least_squares(lambda logs: np.logaddexp(logs[a], logs[b]) - gaps, start).x)
 
 
-def _evenly(results: list[Any]) -> Any:
+def evenly(results: list[Any]) -> Any:
     return np.concatenate([each[: min(map(len, results))] for each in results])
 
 
@@ -63,45 +63,50 @@ def _share_of(runs: Runs, bot: str) -> Any:
 class Tournament(Result):
     """What `tournament` returns. `runs` has each line-up's games, and `pairs` each bot's share against each other."""
 
-    def __init__(self, bots: list[str], jobs: dict[str, Job], cut: bool) -> None:
+    def __init__(self, bots: list[str], jobs: dict[str, Job], cut: bool, by_score: bool = False) -> None:
+        """With `by_score`, score counts even in a game that is judged by wins."""
         self.bots = bots
         self.runs = {
             name: Runs(job, job.size - job.size % job.match.game.players or job.size, cut) for name, job in jobs.items()
         }
         self._any = next(iter(self.runs.values()))
         self._alone = len(set(self._any.bots)) == 1
-        self._by_score = all(runs.is_by_score for runs in self.runs.values())
+        self._by_score = by_score or all(runs.is_by_score for runs in self.runs.values())
 
     def meetings(self, bot: str, other: str) -> list[str]:
         return [name for name, runs in self.runs.items() if set(runs.bots) == {bot, other}]
 
     def shares(self, bot: str, other: str) -> Any:
         """Game by game, the part of the win that went to this bot's sides. A game that nobody won is shared."""
-        return _evenly([_share_of(self.runs[name], bot) for name in self.meetings(bot, other)])
+        return evenly([_share_of(self.runs[name], bot) for name in self.meetings(bot, other)])
 
     def leads(self, bot: str, other: str) -> Any:
         """Game by game, how far this bot's seats did better in score than the other's."""
         meetings = [self.runs[name] for name in self.meetings(bot, other)]
-        return _evenly([runs.paid_to(bot) - runs.paid_to(other) for runs in meetings])
+        return evenly([score_sign(runs.game) * (runs.scored_by(bot) - runs.scored_by(other)) for runs in meetings])
 
-    def _results(self, bot: str, other: str) -> Any:
+    def results(self, bot: str, other: str) -> Any:
+        """Its `leads` or its `shares`, whichever counts."""
         return self.leads(bot, other) if self._by_score else self.shares(bot, other)
 
-    def _beats(self, bot: str, other: str) -> bool:
-        results, z = self._results(bot, other), self._any.z
+    def beats(self, bot: str, other: str) -> bool:
+        """Clearly, allowing for the number of pairs."""
+        results, z = self.results(bot, other), self._any.z
         edge = stats.mean(results, z) if self._by_score else stats.share_difference(2 * results - 1, z)
         return edge.value > 0 and edge.p * math.comb(len(self.bots), 2) <= stats.ALPHA
 
     @cached_property
     def cycle(self) -> tuple[str, str, str] | None:
         """Three bots of which each clearly beats the next, if there are such."""
-        pairs = () if self._alone else permutations(self.table.index, 2)
-        return stats.cycle_in(pair for pair in pairs if self._beats(*pair))
+        return None if self._alone else self.cycle_among(self.table.index)
+
+    def cycle_among(self, bots: Sequence[str]) -> tuple[str, str, str] | None:
+        return stats.cycle_in(pair for pair in permutations(bots, 2) if self.beats(*pair))
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
         order = list(self.table.index)
-        shares = [[np.nan if a == b or self._alone else np.nanmean(self._results(a, b)) for b in order] for a in order]
+        shares = [[np.nan if a == b or self._alone else np.nanmean(self.results(a, b)) for b in order] for a in order]
         return pd.DataFrame(shares, index=order, columns=order)
 
     def _ratings(self) -> tuple[Any, Any]:
@@ -175,14 +180,14 @@ class Tournament(Result):
             )
         if self.cycle and first in self.cycle:
             return f"No bot is best. {self._cycle_in_words}"
-        estimate = (stats.mean if self._by_score else stats.share)(self._results(first, second), self._any.z)
+        estimate = (stats.mean if self._by_score else stats.share)(self.results(first, second), self._any.z)
         if self._by_score:
             result = f"a lead of {number(estimate.value)} a game ({span(estimate, False)}) over {second}"
         else:
             result = f"{percent(estimate.value)} of the wins ({span(estimate, True)}) against {second}"
-        if upset := next((other for other in self.table.index[1:] if self._beats(other, first)), None):
+        if upset := next((other for other in self.table.index[1:] if self.beats(other, first)), None):
             return f"No bot is best against all: {first} does best on average, but clearly loses to {upset}"
-        if self._beats(first, second):
+        if self.beats(first, second):
             return f"The best bot is {first}, with {result}"
         is_near = estimate.low > (0 if self._by_score else 0.5)
         return f"No bot is clearly best: {first} has {result}" + ", which among so many pairs could be chance" * is_near
