@@ -65,14 +65,10 @@ class _Negligible(BaseException):
 class _Pruning(ExhaustiveDealer):
     """Gives up a line that is too unlikely to matter, so that dice which explode can be listed."""
 
-    chance = 1.0
-
     def pick(self, verb: str, options: Sequence[Any], weights: Sequence[float] | None = None) -> int:
         if self.chance < _NEGLIGIBLE:
             raise _Negligible
-        index = super().pick(verb, options, weights)
-        self.chance *= self.forks[len(self.draws) - 1][self.taken[len(self.draws) - 1]][1]
-        return index
+        return super().pick(verb, options, weights)
 
 
 class _Reckoner:
@@ -111,26 +107,19 @@ class _Reckoner:
 
     def _in_order(self, most: int) -> Iterator[None]:
         """Every way that the draws can fall, which assumes nothing."""
-        dealer, chances, left_out = _Pruning(most), defaultdict[Hashable, float](float), 0.0
+        chances = defaultdict[Hashable, float](float)
         with contextlib.suppress(TooLargeError):
-            for ways in range(1, most + 1):
-                dealer.chance = 1.0
-                try:
+            for ways, dealer in enumerate(_Pruning(most).each_way(), 1):
+                value: Hashable = _Negligible
+                with contextlib.suppress(_Negligible):
                     value = self.run(dealer)
-                    chances[value] += dealer.chance
-                except _Negligible:
-                    left_out += dealer.chance
-                if left_out > _LEFT_OUT:
-                    return
-                if not dealer.advance():
-                    rest = ", but for lines with a total chance under one in a billion" * bool(left_out)
-                    self.listed = Distribution(
-                        chances, None, f"Exact, from {counted(ways, 'way')} that it can fall{rest}"
-                    )
+                chances[value] += dealer.chance
+                is_hopeless = ways % 1000 == 0 and ways > 20 * most * sum(chances.values())
+                if is_hopeless or chances.get(_Negligible, 0) > _LEFT_OUT:
                     return
                 yield
-                if ways % 1000 == 0 and ways > 20 * most * (sum(chances.values()) + left_out):
-                    return
+            rest = ", but for lines with a total chance under one in a billion" * bool(chances.pop(_Negligible, 0))
+            self.listed = Distribution(chances, None, f"Exact, from {counted(ways, 'way')} that it can fall{rest}")
 
     def _swaps_freely(self, witnesses: Sequence[tuple[Script, Hashable]], at: int) -> bool:
         return all(
