@@ -1,4 +1,4 @@
-"""The town as a graph: one position's network, and the traffic of many games.
+"""The town as a graph: the traffic of many games.
 
 Libraries are imported where they are used, since playing needs none.
 """
@@ -7,15 +7,12 @@ from collections import Counter
 from typing import Any
 
 from designkit import stats
-from designkit.base.words import a_percent, capital, number, percent, seat_name
-from designkit.draw.palette import ACCENT, BASELINE, FAINT, INK, WARNING, seat_colour
+from designkit.base.words import capital, number, percent
+from designkit.draw.palette import ACCENT, BASELINE, FAINT, INK, WARNING
 from designkit.draw.plots import Link, Network, Node, Plot, Series
-from designkit.games.hot_and_fresh.scenery import LAMPS
 from designkit.games.hot_and_fresh.town import Space, Town
-from designkit.rules.game import View
 
 _FAINT_STREET, _SIDE, _AMBER = "#cfd3da", "#8e5bc7", "#f0a020"
-_LAMP_SHAPES = {"red": "square", "yellow": "diamond", "green": "circle"}
 _WIDEST = 13
 
 
@@ -58,79 +55,6 @@ def _plain_streets(town: Town) -> list[Link]:
         (space, to) for space in town.streets for _, to in town.neighbours[space] if to in town.streets and space < to
     )
     return [Link(start, end, 1, _FAINT_STREET) for start, end in pairs]
-
-
-def street_network(game: Any, state: Any, view: View) -> Network:
-    """One seat's roads with the lights as they stand, and the routes to `view.focus` or its first order."""
-    seat = view.seat if view.seat is not None and 0 <= view.seat < game.players else state.seat
-    graph, town = game.streets(state, seat), game.map
-    links = []
-    for start, end in graph.edges:
-        side = "side street" in (graph.nodes[start]["kind"], graph.nodes[end]["kind"])
-        if graph.edges[end, start]["wrong_way"]:
-            links.append(Link(start, end, 3, FAINT, "One way", "One way", arrow=True))
-        elif start < end:
-            links.append(Link(start, end, 3, seat_colour(seat) if side else _FAINT_STREET, kind="Side street" * side))
-    title = f"{seat_name(seat)} can use {graph.number_of_nodes()} spaces"
-    goal = view.focus or next((game.cards[order].space for order in state.carried[seat]), None)
-    if goal and (routes := game.routes(state, seat, goal)) and routes[0].points:
-        quickest, safest = routes[0], routes[-1]
-        for route, colour, name in ((safest, ACCENT, "Safest route"), (quickest, WARNING, "Quickest route"))[
-            : len(routes)
-        ]:
-            steps = zip(route.spaces, route.spaces[1:], strict=False)
-            links += [Link(*step, 7 if route is safest else 3, colour, kind=name) for step in steps]
-        title = f"To {town.name_of(safest.spaces[-1])}, the safest route takes {safest.points} points"
-        title += f"; the quickest takes {quickest.points}, with {a_percent(quickest.bust_chance)} chance of a bust" * (
-            len(routes) > 1
-        )
-    nodes = _points(links) + _landmarks(town)
-    for space, facts in graph.nodes(data=True):
-        delay = max((edge["delay"] for _, _, edge in graph.in_edges(space, data=True)), default=0)
-        note = f"{capital(facts['name'])}: delay {delay}"
-        if light := facts.get("light"):
-            nodes.append(
-                Node(
-                    ("light", space),
-                    space[0],
-                    space[1],
-                    14,
-                    LAMPS[light],
-                    str(town.lights[space] + 1),
-                    note,
-                    f"{capital(light)} light",
-                    _LAMP_SHAPES[light],
-                    side="bottom left",
-                )
-            )
-        elif facts["obstacle"] or facts["kind"] == "building":
-            kind = capital(facts["obstacle"] or "building")
-            nodes.append(
-                Node(
-                    ("thing", space),
-                    space[0],
-                    space[1],
-                    12,
-                    {"Crosswalk": FAINT, "Stop sign": "#d33a35"}.get(kind, "#c9705a"),
-                    "",
-                    note,
-                    kind,
-                    {"Crosswalk": "x", "Stop sign": "octagon"}.get(kind, "pentagon"),
-                )
-            )
-    nodes.append(
-        Node(
-            "car",
-            state.cars[seat][0],
-            state.cars[seat][1],
-            13,
-            seat_colour(seat),
-            kind="Car",
-            note=seat_name(seat),
-            shape="hexagon",
-        )
-    )
-    return Network(title, f"Turn {state.turn}, with the lights as they stand", nodes, links, height=500)
 
 
 def _flows(runs: Any) -> tuple[dict[tuple[Space, Space], float], dict[tuple[Space, Space], int]]:

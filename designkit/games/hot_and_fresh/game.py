@@ -790,7 +790,7 @@ class HotAndFresh(Game[State]):
         return {"flow": charts.flow, "traffic": charts.flow}
 
     def position_charts(self) -> Mapping[str, Callable[..., Any]]:
-        return {"street_network": charts.street_network}
+        return {"street_network": lambda game, state, view: StreetScene(game, state, view).chart()}
 
     def scenes(self) -> Mapping[str, Callable[..., Any]]:
         return {"street_network": StreetScene, "round_by_round": rounds.OneGame}

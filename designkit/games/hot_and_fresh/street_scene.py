@@ -1,5 +1,6 @@
 """The street network as a sandbox: two places, their routes, and what lights, side streets and buildings do to them."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from math import inf
 from typing import TYPE_CHECKING, Any
@@ -34,7 +35,7 @@ def _points(value: float) -> str:
 
 
 class StreetScene(Scene):
-    """It works on a copy of the position."""
+    """It works on a copy of the position. The routes lead at first to `view.focus`, or else to the seat's first order."""
 
     def __init__(self, game: "HotAndFresh", state: State, view: View, _timeline: Sequence[State] = ()) -> None:
         self.game, self.real, self.state = game, state, state.copy()
@@ -42,6 +43,8 @@ class StreetScene(Scene):
         town = game.map
         self.start, near = town.shop, town.distances(town.shop)
         orders = [game.cards[order].space for order in state.carried[self.seat]]
+        with contextlib.suppress(SettingError):  # The focus may be on something that is no road of this seat's.
+            orders.insert(0, routing.destination(game, state, self.seat, view.focus))
         self.goal = (
             orders[0] if orders else max(town.addresses.values(), key=lambda space: (near[space] <= 18, near[space]))
         )
