@@ -8,7 +8,7 @@ from designkit.base.errors import SettingError, suggest
 from designkit.engine.job import Job
 from designkit.engine.watchdog import Watch
 from designkit.play.batch import measure
-from designkit.play.observers import random_ends
+from designkit.play.observers import trial_games
 from designkit.results.metrics import ROUNDS, Metric
 from designkit.rules.game import Game, overrides
 
@@ -23,7 +23,7 @@ def _own_metrics(game: Game) -> list[set[str]]:
         return [set()]
     try:
         with Watch(game):
-            figures = [measure(game, end) for end, _, _ in random_ends(game, _TRIALS)]
+            figures = [measure(game, end) for end, _, _ in trial_games(game, _TRIALS)]
     except Exception:
         return []
     return [{str(name) for each in (metrics, *by_seat) for name in each} for metrics, by_seat in figures]

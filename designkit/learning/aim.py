@@ -4,7 +4,7 @@ import statistics
 from typing import Any, NamedTuple
 
 from designkit.bots.playouts import final_scores, leads
-from designkit.play.observers import random_ends
+from designkit.play.observers import trial_games
 from designkit.rules.game import Game, has_secrets
 from designkit.rules.payoff import (
     end_of,
@@ -54,7 +54,7 @@ class Aim(NamedTuple):
 
 
 def aim_of(game: Game) -> Aim:
-    ends, turns, decisions = zip(*random_ends(game, _TRIALS), strict=True)
+    ends, turns, decisions = zip(*trial_games(game, _TRIALS), strict=True)
     outcomes = [end.outcome for end in ends if end.outcome.ending != UNFINISHED]
     is_together = (sides := len(opening_sides(game))) == 1
     are_wins_alike = {bool(outcome.winners) for outcome in outcomes} == {is_together}

@@ -12,7 +12,7 @@ from designkit.bots.search import require_hashable
 from designkit.play.match import DEALS, Match, play_out
 from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, ScriptedDealer, SeededDealer
-from designkit.rules.game import Game, Move, overrides
+from designkit.rules.game import Bot, Game, Move, overrides
 from designkit.rules.payoff import Sides, each_alone, side_means, teams_in
 from designkit.rules.referee import legal_moves
 from designkit.rules.state import State, frozen
@@ -22,17 +22,17 @@ MARKS = tuple(tenth / 10 for tenth in range(1, 10))
 _PLAYOUTS_A_PROBE, _LUCKS = 120, 12
 
 
-def random_ends(game: Game, games: int) -> list[tuple[State, int, int]]:
-    """The last position, turns and decisions of a few random games, for a first idea of a game."""
-    match = Match(game, [random] * game.players, 0, game.max_turns)
-    return [play_out(match, at, SeededDealer(stream(DEALS, 0, at)), None, game.play) for at in range(games)]
+def trial_games(game: Game, games: int, bot: Bot = random, play: Any = None) -> list[tuple[State, int, int]]:
+    """The last position, turns and decisions of a few games, for a first idea of one. `play` stands in for its own."""
+    match, play = Match(game, [bot] * game.players, 0, game.max_turns), play or game.play
+    return [play_out(match, at, SeededDealer(stream(DEALS, 0, at)), match.thinkers(at), play) for at in range(games)]
 
 
 def tally_field(game: Game) -> str | None:
     """For a game with no `standing`: a field with a number a seat, in which winners always end ahead of the rest."""
     if overrides(game, "standing"):
         return None
-    ends = [state for state, _, _ in random_ends(game, 24)]
+    ends = [state for state, _, _ in trial_games(game, 24)]
     decided = [(vars(end), end.outcome.winners) for end in ends if end.outcome and len(end.outcome.winners) == 1]
 
     def tells(value: Any, winner: int) -> bool:

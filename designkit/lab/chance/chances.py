@@ -19,7 +19,7 @@ from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, study, together
 from designkit.lab.withheld import unless_contradicted
-from designkit.play.observers import random_ends
+from designkit.play.observers import trial_games
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
 from designkit.play.starts import from_position
 from designkit.results.figures import figure, span
@@ -37,7 +37,7 @@ def quick_bot(game: Game) -> BotChoice:
     """The best player that can finish thousands of games in seconds."""
     if own := next(iter(game.bots()), None):
         return own
-    return "search:40" if max(decisions for _, _, decisions in random_ends(game, 5)) <= _SHORT_GAME else "greedy"
+    return "search:40" if max(decisions for _, _, decisions in trial_games(game, 5)) <= _SHORT_GAME else "greedy"
 
 
 def _after_reading(reading: Reading, move: Move, game: Game, dealer: Dealer) -> State:

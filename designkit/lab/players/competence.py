@@ -11,9 +11,8 @@ import numpy as np
 from designkit.base.words import listed, number, percent
 from designkit.bots import find_bot
 from designkit.engine.watchdog import Stuck, Watch
-from designkit.play.match import DEALS, Match, play_out
-from designkit.rules.chance import stream
-from designkit.rules.dealer import Dealer, SeededDealer
+from designkit.play.observers import trial_games
+from designkit.rules.dealer import Dealer
 from designkit.rules.game import Game, Move, overrides
 from designkit.rules.referee import opening
 from designkit.rules.state import UNFINISHED, State
@@ -32,10 +31,7 @@ class _TooSlow(Exception):
 
 def _trial(game: Game, bot: str, seconds: float) -> Sequence[State]:
     """The ends of a few games; or none, if they take over so many seconds each, or fail."""
-    match, until = (
-        Match(game, [find_bot(game, bot)] * game.players, 0, game.max_turns),
-        time.thread_time() + _TRIALS * seconds,
-    )
+    player, until = find_bot(game, bot), time.thread_time() + _TRIALS * seconds
 
     def play(state: Any, move: Move, dealer: Dealer) -> None:
         if time.thread_time() > until:
@@ -43,10 +39,7 @@ def _trial(game: Game, bot: str, seconds: float) -> Sequence[State]:
         game.play(state, move, dealer)
 
     with contextlib.suppress(Exception, SystemExit, Stuck), Watch(game, seconds=2):
-        return [
-            play_out(match, at, SeededDealer(stream(DEALS, 0, at)), match.thinkers(at), play)[0]
-            for at in range(_TRIALS)
-        ]
+        return [end for end, _, _ in trial_games(game, _TRIALS, player, play)]
     return []
 
 
