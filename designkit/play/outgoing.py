@@ -1,4 +1,4 @@
-"""The part of a game's component tables that may leave the designer's computer, and the way back to the whole.
+"""The part of a game's component tables that may leave the designer's computer.
 
 A column goes if the cards show it or the rules read it, and a row if it is in play. The rules read what their code
 names, and whatever else seeded games go differently without.
@@ -8,7 +8,6 @@ import contextlib
 import dataclasses
 from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from designkit.base.cautions import gathered_cautions
@@ -17,7 +16,7 @@ from designkit.base.folders import as_file_name, without_folders
 from designkit.base.words import counted, listed
 from designkit.draw.decks import Deck, decks_of
 from designkit.draw.maps import columns_on_maps
-from designkit.draw.photos import from_sheets, is_a_picture
+from designkit.draw.photos import is_a_picture
 from designkit.draw.position import picture_of
 from designkit.play.code_words import words_in_code
 from designkit.play.codec import Decoder, encode
@@ -32,8 +31,7 @@ from designkit.rules.state import State
 from designkit.sheets.components import Components, folded
 
 _SEEDS, _STEPS, _LOOK_EVERY, _FEW_VALUES = 4, 300, 50, 8
-_SPARE = "(no copies)"
-_STAND_INS = {str: "-", int: 0, float: 0.0, bool: False}
+STAND_INS = {str: "-", int: 0, float: 0.0, bool: False}
 
 
 class Withheld(NamedTuple):
@@ -56,7 +54,7 @@ def cut(table: Components, withheld: Withheld) -> Components:
     """A new table, which knows nothing of the sheet."""
     cells = tuple(
         tuple(
-            _STAND_INS.get(type(cell)) if column in withheld.blanked else _sent(cell)
+            STAND_INS.get(type(cell)) if column in withheld.blanked else _sent(cell)
             for column, cell in zip(table.header, row, strict=True)
         )
         for row in table.cells
@@ -86,8 +84,8 @@ def blanked_in(data: Any, cells: Mapping[str, set[Any]]) -> Any:
     if not isinstance(data, dict):
         return data
     return {
-        key: _STAND_INS[type(item)]
-        if type(item) in _STAND_INS and item in cells.get(key, ())
+        key: STAND_INS[type(item)]
+        if type(item) in STAND_INS and item in cells.get(key, ())
         else blanked_in(item, cells)
         for key, item in data.items()
     }
@@ -126,8 +124,8 @@ def _deck_of(game: Game, name: str) -> Deck | None:
     return next((deck for deck in decks_of(game) if deck.rule == name), None)
 
 
-def _count_column(deck: Deck | None) -> str:
-    return deck.columns["count"] if deck else ""
+def count_column(game: Game, name: str) -> str:
+    return deck.columns["count"] if (deck := _deck_of(game, name)) else ""
 
 
 def _candidates(game: Game, name: str, words: set[str]) -> list[Withheld]:
@@ -135,7 +133,7 @@ def _candidates(game: Game, name: str, words: set[str]) -> list[Withheld]:
     table, deck = game.table(name), _deck_of(game, name)
     shown = {table.name_column, *(deck.shown_columns if deck else ()), *columns_on_maps(game, name)}
     unseen = [column for column in table.header if column not in shown and folded(column) not in words]
-    count = _count_column(deck)
+    count = count_column(game, name)
     spare = {at: row for at, row in enumerate(table) if count and row[count] == 0 and row.text(count)}
     texts = " ".join(
         folded(cell)
@@ -240,7 +238,10 @@ def changes_told(game: Game) -> dict[str, str]:
 
 
 def name_in_play(game: Game) -> str:
-    """Like `str`, but a table that came home without its notes and spare rows is not called changed for that."""
+    """Like `str`, but a table that came home without its notes and spare rows is not called changed for that.
+
+    It is for the designer, so unlike `changes_told` it names the rows that a variant lacks.
+    """
     changes = changes_in(game)
     for name, table in outgoing_tables(game).items():
         if name in changes and isinstance(usual := usual_table(game, name), Components):
@@ -266,62 +267,3 @@ def account_of(game: Game, names: Container[str] | None = None) -> list[str]:
                 + f" The rules or the cards use {listed(used)}, so a reader can find what is there." * bool(used)
             )
     return lines
-
-
-def _spare(title: Any) -> dict[str, str]:
-    """Marks the place of a row with no copies, so that the designer's own table can fill it again."""
-    return {_SPARE: sha256(str(title).encode(errors="replace")).hexdigest()[:8]}
-
-
-def outgoing_rows(game: Game, name: str) -> list[dict[str, Any]]:
-    table, kept = getattr(game, name), withheld(game)[name]
-    rows = iter(cut(table, kept).as_written())
-    return [_spare(row[table.name_column]) if at in kept.rows else next(rows) for at, row in enumerate(table)]
-
-
-def rejoined(rows: Any, usual: Game | None, name: str) -> Any:
-    """Rows from a file, with what the designer's own table, in `usual`, would have kept back of them."""
-    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
-        return rows
-    if usual is None or (kept := withheld(usual).get(name)) is None:
-        return [row for row in rows if _SPARE not in row]
-    table = getattr(usual, name)
-    from_sheets.update(cell for row in table.cells for cell in row if isinstance(cell, str) and is_a_picture(cell))
-    if rows in (outgoing_rows(usual, name), cut(table, kept).as_written(), table.as_data(), table.as_written()):
-        return table
-    title, count = table.name_column, _count_column(_deck_of(usual, name))
-    own: dict[str, list[tuple[int, dict[str, Any], dict[str, Any]]]] = {}
-    every = cut(table, kept._replace(rows=frozenset())).as_written()
-    for number, whole, sent in zip(table.row_numbers, table.as_written(), every, strict=True):
-        own.setdefault(_spare(_value(whole[title]))[_SPARE], []).append((number, whole, sent))
-    joined, numbers = [], []
-    for row in rows:
-        namesakes = own.get(str(row.get(_SPARE)) if _SPARE in row else _spare(_value(row.get(title)))[_SPARE])
-        number, whole, sent = namesakes.pop(0) if namesakes else (0, {}, {})
-        if _SPARE in row and not (whole and count):
-            continue
-        restored = {
-            key: cell
-            for key, cell in whole.items()
-            if (row[key] in (_value(cell), _value(sent.get(key)), sent.get(key)) if key in row else key in kept.columns)
-        }
-        joined.append(whole | {count: 0} if _SPARE in row else row | restored)
-        numbers.append(number)
-    read = usual.rules[name].accept(name, _with_every_column(joined, table, kept.columns))
-    # Namesakes go by their numbers in the sheet, in saved positions too.
-    return dataclasses.replace(read, row_numbers=tuple(numbers)) if all(numbers) and len(numbers) == len(read) else read
-
-
-def _with_every_column(rows: list[dict[str, Any]], table: Components, private: frozenset[str]) -> list[dict[str, Any]]:
-    """A card that the sheet no longer has gets blanks. Where a column takes none, every row goes without it."""
-    for column in table.schema.columns if table.schema else ():
-        if column.name in private and not all(column.name in row for row in rows):
-            is_fussy = column.default is None and (column.unique or column.between or column.among)
-            blank = _STAND_INS[column.kind] if column.default is None else column.default
-            rows = [{column.name: blank} | row for row in rows]
-            rows = [{key: cell for key, cell in row.items() if key != column.name or not is_fussy} for row in rows]
-    return [{key: row[key] for key in table.header if key in row} | row for row in rows]
-
-
-def _value(cell: Any) -> Any:
-    return cell.get("value") if isinstance(cell, dict) else cell

@@ -9,7 +9,8 @@ from designkit.base.cautions import gathered_cautions
 from designkit.base.errors import DesignkitError, FileError, suggest
 from designkit.base.folders import without_folders
 from designkit.play.codec import Decoder, encode, subclasses
-from designkit.play.outgoing import outgoing_rows, outgoing_tables, rejoined
+from designkit.play.outgoing import outgoing_tables
+from designkit.play.rejoining import outgoing_rows, rejoined
 from designkit.rules.game import Game
 from designkit.sheets.components import Components
 
