@@ -64,6 +64,10 @@ class Job:
         job.match = replace(job.match, by_side=game._has_teams)
         return job
 
+    def starting(self, start: Callable[..., Any]) -> "Job":
+        """From a position, which that function of a game and a dealer gives, in place of set-up."""
+        return replace(self, match=replace(self.match, start=start))
+
     @property
     def size(self) -> int:
         """The games that count. A resumed file may hold more than are wanted."""

@@ -26,7 +26,7 @@ from designkit.play.playtest import FINISHED, Sitting, load_playtest, plays_alik
 from designkit.play.playthrough import HUMAN, Playthrough
 from designkit.play.variants import same_rules
 from designkit.results import charts as run_charts
-from designkit.results.figures import span
+from designkit.results.figures import span, with_span
 from designkit.results.findings import Finding, findings_of
 from designkit.rules.game import Game
 
@@ -197,9 +197,7 @@ class Playtests(Result):
             fair = f"a fair share is {percent(runs.fair_share)}"
             if runs.is_together:
                 fair = "all seats win or lose together"
-            lines.append(
-                f"Against bots, a person won {percent(won.value)} ({span(won, True)}) of {counted(len(mixed), 'game')}; {fair}."
-            )
+            lines.append(f"Against bots, a person won {with_span(won, True)} of {counted(len(mixed), 'game')}; {fair}.")
         return lines
 
     def _most_like(self) -> list[str]:

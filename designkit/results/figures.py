@@ -1,5 +1,6 @@
 """Estimates in words."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from designkit.base.words import number, percent
@@ -12,6 +13,19 @@ def figure(value: Any, is_share: bool) -> str:
 
 def span(estimate: Estimate, is_share: bool) -> str:
     return f"{figure(estimate.low, is_share)} to {figure(estimate.high, is_share)}"
+
+
+def with_span(estimate: Sequence[float], is_share: bool) -> str:
+    """As in "12% (10% to 14%)", from a value and the ends of its interval."""
+    return f"{figure(estimate[0], is_share)} ({span(Estimate(*estimate[:3]), is_share)})"
+
+
+def result_in_words(estimate: Sequence[float], is_share: bool) -> str:
+    return f"{'wins' if is_share else 'scores'} {with_span(estimate, is_share)}"
+
+
+def cycle_in_words(cycle: Sequence[str]) -> str:
+    return "form a cycle: {0} beats {1}, which beats {2}, which beats {0}".format(*cycle)
 
 
 def gap(value: float, is_share: bool, sign: bool = False) -> str:

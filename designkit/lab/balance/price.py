@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from designkit import stats
 from designkit.base.errors import DesignkitError, SettingError, look_up
-from designkit.base.words import capital, counted, number, percent, spoken
+from designkit.base.words import capital, counted, number, spoken
 from designkit.bots import BotChoice
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Plot, Series
@@ -26,14 +25,22 @@ from designkit.lab.balance.appraisal import (
     Appraisal,
 )
 from designkit.lab.balance.mentions import taking_in
-from designkit.lab.balance.report import ALSO_DEALT, TRAINING_GAMES, Balance, Weighing, most_games, nothing_measured
+from designkit.lab.balance.report import (
+    ALSO_DEALT,
+    TRAINING_GAMES,
+    Balance,
+    Weighing,
+    most_games,
+    nothing_measured,
+    worth_table,
+)
 from designkit.lab.balance.usage import cost_column
 from designkit.lab.players.best_players import Players, try_the_rules
 from designkit.lab.result import Charts, Result
 from designkit.lab.study import Stream, study
 from designkit.lab.withheld import contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import gap, gap_span, signed
+from designkit.results.figures import gap, gap_span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.cell_rules import CellRule, cell_named
 from designkit.rules.game import Bot, Game
@@ -277,23 +284,7 @@ class Price(Result):
         return findings_of(*lines)
 
     def readable(self) -> pd.DataFrame:
-        rows = [
-            (
-                number(row.Index),
-                percent(row.taken),
-                signed(row.worth, self._is_share),
-                gap_span(stats.Estimate(*row[2:5]), self._is_share),
-                capital(row.finding),
-            )
-            if row.worth == row.worth
-            else (number(row.Index), "", "", "", capital(row.finding))
-            for row in self.table.itertuples()
-        ]
-        worth = "Worth, in percentage points" if self._is_share else "Worth, in score"
-        return pd.DataFrame(
-            rows,
-            columns=[capital(spoken(self.cell.column.name)), "Taken when on offer", worth, "95% interval", "Finding"],
-        )
+        return worth_table(self.table.rename(index=number), capital(spoken(self.cell.column.name)), self._is_share)
 
     def _balance_at(self, value: Any) -> Balance:
         weighing = self._steps[value].weighing

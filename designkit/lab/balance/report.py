@@ -245,21 +245,7 @@ class Balance(Result):
         return f"From {self._caption.in_words(' of ')}. {how}."
 
     def readable(self) -> pd.DataFrame:
-        rows = [
-            (
-                row.Index,
-                percent(row.taken) if row.taken == row.taken else "",
-                *(
-                    (signed(row.worth, self.is_share), gap_span(stats.Estimate(*row[2:5]), self.is_share))
-                    if row.worth == row.worth
-                    else ("", "")
-                ),
-                capital(row.finding) + f": {row.note}" * bool(row.note),
-            )
-            for row in self.table.itertuples()
-        ]
-        worth = "Worth, in percentage points" if not self._weighing or self.is_share else "Worth, in score"
-        return pd.DataFrame(rows, columns=["Name", "Taken when on offer", worth, "95% interval", "Finding"])
+        return worth_table(self.table, "Name", not self._weighing or self.is_share)
 
     def _series(self, finding: str, names: list[str], places: list[Any], is_named: bool) -> Series:
         rows, games = self.table.loc[names], [self.example(name)[1] for name in names]
@@ -375,6 +361,22 @@ class Balance(Result):
         """A game that shows what that component does, at the moment when it is taken."""
         look_up("component", name, self.appraisals)
         return self.open(self.example(name)[1], name)
+
+
+def worth_table(table: pd.DataFrame, heading: str, is_share: bool) -> pd.DataFrame:
+    """A balance's or a price's, in words."""
+    rows = [
+        (
+            row.Index,
+            percent(row.taken) if row.taken == row.taken else "",
+            signed(row.worth, is_share) if row.worth == row.worth else "",
+            gap_span(stats.Estimate(*row[2:5]), is_share) if row.worth == row.worth else "",
+            capital(row.finding) + (f": {row.note}" if getattr(row, "note", "") else ""),
+        )
+        for row in table.itertuples()
+    ]
+    worth = "Worth, in percentage points" if is_share else "Worth, in score"
+    return pd.DataFrame(rows, columns=[heading, "Taken when on offer", worth, "95% interval", "Finding"])
 
 
 def table_to_weigh(game: Game, table: str | None) -> tuple[str, Taking]:

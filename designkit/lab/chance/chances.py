@@ -22,7 +22,7 @@ from designkit.lab.withheld import unless_contradicted
 from designkit.play.observers import trial_games
 from designkit.play.playthrough import Playthrough, Position, fresh_seed
 from designkit.play.starts import from_position
-from designkit.results.figures import figure, span
+from designkit.results.figures import figure, span, with_span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.dealer import Dealer
 from designkit.rules.game import Game, Move, has_secrets
@@ -43,12 +43,6 @@ def quick_bot(game: Game) -> BotChoice:
 def _after_reading(reading: Reading, move: Move, game: Game, dealer: Dealer) -> State:
     game.play(guess := reading.deal(game, dealer), move, dealer)
     return guess
-
-
-def _job(play: Playthrough, game: Game, start: Any, games: int, bots: Lineup, seed: int) -> Job:
-    job = Job.of(game, games, bots, seed, play.max_turns)
-    job.match = replace(job.match, start=start)
-    return job
 
 
 def _caption(runs: list[Runs], each: str) -> Caption:
@@ -206,8 +200,7 @@ class Chances(Result):
         return findings_of(self._lead + ".", *rest, source=_caption(self._runs, "each point").in_words() + ".")
 
     def readable(self) -> pd.DataFrame:
-        table = self.table
-        words = [f"{percent(row.chance)} ({span(stats.Estimate(*row[4:]), True)})" for row in table.itertuples()]
+        words = [with_span(row[4:], True) for row in self.table.itertuples()]
         by_seat = {capital(self._name(seat)): words[at :: len(self._seats)] for at, seat in enumerate(self._seats)}
         return pd.DataFrame({"Before turn": self._turns} | by_seat)
 
@@ -287,7 +280,7 @@ def odds(
         else partial(from_position, play.state, play.state.seat, (move,))
         for move in moves
     ]
-    jobs = [_job(play, play.game, start, games, lineup, seed) for start in starts]
+    jobs = [Job.of(play.game, games, lineup, seed, play.max_turns).starting(start) for start in starts]
     return unless_contradicted(
         session, play.game, together(session, jobs, partial(Odds, play.here, moves, jobs, remark=remark))
     )
@@ -314,5 +307,8 @@ def chances(
     starts = list({position.state.turn: position for position in reversed(timeline)}.values())[::-1]
     positions = [at for at in starts[:: -(-len(starts) // _MOST_POINTS)] if at.state.outcome is None]
     positions += [timeline[-1]] * (timeline[-1].state.outcome is not None)
-    jobs = [_job(play, at.game, partial(from_position, at.state, None, ()), games, lineup, seed) for at in positions]
+    jobs = [
+        Job.of(at.game, games, lineup, seed, play.max_turns).starting(partial(from_position, at.state, None, ()))
+        for at in positions
+    ]
     return unless_contradicted(session, play.game, together(session, jobs, partial(Chances, positions, jobs)))

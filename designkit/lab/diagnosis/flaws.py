@@ -17,7 +17,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import shown
 from designkit.play.observers import MARKS
 from designkit.results.charts import side_edges
-from designkit.results.figures import figure, gap, gap_span, span
+from designkit.results.figures import figure, gap, gap_span, with_span
 from designkit.rules.payoff import side_name
 from designkit.rules.state import UNFINISHED
 
@@ -26,10 +26,6 @@ SEAT_EDGE, FACTION_EDGE, _SKILL_EDGE, _FORCED, _TIES, _TAIL, _RUNAWAY = 0.03, 0.
 _NOT_A_CONTEST = Undecided("no seat ever wins ahead of another", False)
 _UNCLEAR = Undecided("it is not clear who has done well", False)
 SurveyTest = Callable[[Runs, str, float], Answer]
-
-
-def _share(estimate: stats.Estimate) -> str:
-    return f"{percent(estimate.value)} ({span(estimate, True)})"
 
 
 def _under(strict: stats.Estimate, usual: stats.Estimate, mark: float) -> Answer | None:
@@ -75,7 +71,7 @@ def never_ends(runs: Runs, side: str, _z: float) -> Answer:
     ways = [f"is still going after {runs.job.match.max_turns:,} turns"] * bool(runs.unfinished)
     ways += ["grinds to a stalemate"] * int(stuck.sum() > runs.unfinished)
     lead = "The game never ends" if stuck.all() else "Some games never end"
-    message = f"{lead}: with {runs.lineup}, play {' or '.join(ways)} in {_share(share)} of games."
+    message = f"{lead}: with {runs.lineup}, play {' or '.join(ways)} in {with_span(share, True)} of games."
     found = Flaw("never ends", severity(share.value, 0.2, 0.02), message, int(stuck.argmax()), share, len(runs), side)
     advice, note = (
         "Add a second way to end, or make something run out.",
@@ -101,11 +97,9 @@ def seat_advantage(runs: Runs, side: str, z: float) -> Answer:
     if abs(edge.value) < SEAT_EDGE or edge.low <= 0 <= edge.high:
         return [] if all(max(-each.low, each.high) < SEAT_EDGE for each in seat_edges(runs)) else TOO_FEW
     own, level = runs.average(runs.sign * results[:, at], not runs.is_by_score), runs.sign * results.mean()
-    result = f"wins {_share(own)} of games, where a fair share is {percent(level)}"
+    result = f"wins {with_span(own, True)} of games, where a fair share is {percent(level)}"
     if runs.is_by_score:
-        result = (
-            f"scores {number(own.value)} ({span(own, False)}) a game, where the average is {number(round(level, 9))}"
-        )
+        result = f"scores {with_span(own, False)} a game, where the average is {number(round(level, 9))}"
     message = f"{name} is {'favoured' if edge.value > 0 else 'at a disadvantage'}: with {runs.lineup} it {result}."
     example = int(((results[:, at] - results.mean(axis=1)) * edge.value).argmax())
     surely = min(abs(edge.low), abs(edge.high))  # A run of luck in a few games is what most often crosses the mark.
@@ -173,7 +167,7 @@ def runaway_leader(runs: Runs, side: str, z: float) -> Answer:
         return answer
     message = (
         f"The leader runs away: with {runs.lineup}, whoever is ahead {MARKS[EARLY]:.0%} of the way in wins "
-        f"{_share(share)} of games."
+        f"{with_span(share, True)} of games."
     )
     game = int(np.nanargmax(held))
     found = Flaw("runaway leader", severity(share.value, 0.93, 0), message, game, share, len(runs), side)
@@ -190,7 +184,7 @@ def forced_turns(runs: Runs, side: str, z: float) -> Answer:
     if (answer := _under(stats.share(forced, z), share, _FORCED)) is not None:
         return answer
     message, game = (
-        f"Many turns play themselves: with {runs.lineup}, {_share(share)} of them offer no choice.",
+        f"Many turns play themselves: with {runs.lineup}, {with_span(share, True)} of them offer no choice.",
         int(forced.argmax()),
     )
     found = Flaw("forced turns", severity(share.value, 0.9, 0.65), message, game, share, len(runs), side)
@@ -216,7 +210,7 @@ def ties(is_contest: bool, runs: Runs, side: str, z: float) -> Answer:
     share = stats.share(tied(runs))
     if (answer := _under(stats.share(tied(runs), z), share, _TIES)) is not None:
         return answer
-    message = f"Ties are common: with {runs.lineup}, {_share(share)} of games have no lone winner."
+    message = f"Ties are common: with {runs.lineup}, {with_span(share, True)} of games have no lone winner."
     found = Flaw("ties", severity(share.value, 0.5, 0.25), message, int(tied(runs).argmax()), share, len(runs), side)
     may_be_teams = runs.game.players > 2 and not runs.game._has_teams and runs.won.any(axis=1)[tied(runs)].any()
     advice = "Try a tie-break." + " If those who win together are a team, declare teams(self, state)." * bool(
@@ -242,7 +236,7 @@ def long_tail(runs: Runs, side: str, z: float) -> Answer:
     if (answer := _under(stats.share(late(runs), z), share, _TAIL)) is not None:
         return answer
     message = (
-        f"Some games drag: with {runs.lineup} a usual game takes {number(usual)} turns, but {_share(share)} take over "
+        f"Some games drag: with {runs.lineup} a usual game takes {number(usual)} turns, but {with_span(share, True)} take over "
         f"three times that, and the longest {number(turns.max())}."
     )
     found = Flaw("long tail", severity(share.value, 0.2, 0.06), message, int(turns.idxmax()), share, len(runs), side)

@@ -19,7 +19,7 @@ from designkit.lab.result import Charts, Result
 from designkit.play import turns
 from designkit.play.match import DEALS, Match, play_out
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import figure, span
+from designkit.results.figures import result_in_words
 from designkit.results.findings import Finding, findings_of
 from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, SeededDealer
@@ -82,8 +82,7 @@ class Openings(Result, nx.DiGraph):
             yield self.edges[0, node]["label"], self.nodes[node]
 
     def worth_in_words(self, facts: dict[str, Any]) -> str:
-        is_share, estimate = not self.runs.is_by_score, stats.Estimate(facts["worth"], facts["low"], facts["high"])
-        return f"{'wins' if is_share else 'scores'} {figure(estimate.value, is_share)} ({span(estimate, is_share)})"
+        return result_in_words([facts[end] for end in ("worth", "low", "high")], not self.runs.is_by_score)
 
     def found(self) -> list[Finding]:
         games, lead = len(self.nodes[0]["games"]), "The games end before any move."

@@ -1,12 +1,10 @@
 """The move graph from a position at the table, grown as it is unfolded, and coloured by playing each position out."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import networkx as nx
 
-from designkit import stats
 from designkit.base.words import counted, seat_name
 from designkit.bots import BotChoice, bot_name, ready_bot
 from designkit.draw.plots import Control, Drawing
@@ -20,7 +18,7 @@ from designkit.lab.runs import Runs
 from designkit.play.expand import chance_and_interval
 from designkit.play.playthrough import Playthrough
 from designkit.play.starts import from_position
-from designkit.results.figures import figure, span
+from designkit.results.figures import figure, result_in_words
 from designkit.rules.contradictions import contradiction
 from designkit.rules.game import View, has_secrets
 from designkit.rules.payoff import is_judged_by_score, is_paid_in_points, opening_sides, score_sign
@@ -120,8 +118,10 @@ class Unfolding(TreeScene):
                     not moves or state.seat == self.seat
                 )  # A rival's move needs its guessed hand.
                 start = partial(from_position, state, self.seat if is_blind else None, tuple(moves))
-                self.jobs[node] = job = Job.of(self.game, GAMES, self.bot, self.play.seed, self.play.max_turns)
-                job.match, job.audited = replace(job.match, start=start), True
+                self.jobs[node] = job = Job.of(
+                    self.game, GAMES, self.bot, self.play.seed, self.play.max_turns
+                ).starting(start)
+                job.audited = True
         jobs = {node: self.jobs[node] for node in self.on_show() if node in self.jobs}
         return {node: job.copy() for node, job in jobs.items() if job.played < job.wanted}
 
@@ -178,9 +178,7 @@ class Unfolding(TreeScene):
         return play
 
     def _worth(self, facts: dict[str, Any]) -> str:
-        worth = stats.Estimate(facts["worth"], facts["low"], facts["high"])
-        verb = "wins" if self.is_share else "scores"
-        return f"{seat_name(self.seat)} {verb} {figure(worth.value, self.is_share)} ({span(worth, self.is_share)})"
+        return f"{seat_name(self.seat)} {result_in_words((facts['worth'], facts['low'], facts['high']), self.is_share)}"
 
     def peek(self, value: Any) -> tuple[str, str]:
         facts, edge = self.graph.nodes[value[-1]], self.graph.edges[tuple(value[-2:])] if len(value) > 1 else {}

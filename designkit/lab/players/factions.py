@@ -19,7 +19,7 @@ from designkit.engine.watchdog import Watch
 from designkit.lab.metrics import SECONDS_TO_LOOK
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import figure, gap, span
+from designkit.results.figures import figure, gap, result_in_words, span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.sampling import sample_positions
@@ -194,9 +194,8 @@ class Factions(Result):
         return sorted(clear, key=lambda value: -round(abs(strict[value].value - self.fair), 9))
 
     def result_of(self, value: Any) -> str:
-        each, verb = self._usual[value], "wins" if self.is_share else "scores"
         name = f"{spoken(self.metric)} " * (type(value) in (int, float, bool)) + plain(value)
-        return f"{name} {verb} {figure(each.value, self.is_share)} ({span(each, self.is_share)})"
+        return f"{name} {result_in_words(self._usual[value], self.is_share)}"
 
     @property
     def extremes(self) -> str:

@@ -22,7 +22,7 @@ from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.learning.league import League
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import figure, span
+from designkit.results.figures import cycle_in_words, figure, result_in_words, span, with_span
 from designkit.results.findings import Finding, findings_of
 
 _SECONDS_AFTER_A_STOP = 6
@@ -138,8 +138,7 @@ class Learned(Result):
     # In words.
 
     def _figure(self, rival: str) -> str:
-        row, is_share = self.table.loc[rival], not self._aim.by_score
-        return f"{figure(row.won, is_share)} ({span(stats.Estimate(*row.iloc[:3]), is_share)})"
+        return with_span(list(self.table.loc[rival]), not self._aim.by_score)
 
     @property
     def _lead(self) -> str:
@@ -202,7 +201,7 @@ class Learned(Result):
         if self._aim.is_together:
             return f"{found}, and {top} does best"
         if cycle := league.cycle_among(names):
-            return "{3}, and they form a cycle: {0} beats {1}, which beats {2}, which beats {0}".format(*cycle, found)
+            return f"{found}, and they {cycle_in_words(cycle)}"
         if best := next(
             (name for name in names if all(league.beats(name, other) for other in names if other != name)), None
         ):
@@ -236,8 +235,7 @@ class Learned(Result):
         )
         latest, is_share = self._estimate(tally.leads if self._aim.by_score else tally.wins), not self._aim.by_score
         against = "" if self._aim.is_together else f" against {bot_name(self._league.yardstick)}"
-        result = f"{'wins' if is_share else 'scores'} {figure(latest.value, is_share)} ({span(latest, is_share)})"
-        return f"After {counted(self._games, 'game')}, the best start {result}{against}"
+        return f"After {counted(self._games, 'game')}, the best start {result_in_words(latest, is_share)}{against}"
 
     def found(self) -> list[Finding]:
         if self._found is None:

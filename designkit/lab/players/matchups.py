@@ -14,7 +14,7 @@ from designkit.draw.plots import Heat
 from designkit.lab.players.factions import Factions, from_influence, values_of
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import figure, span
+from designkit.results.figures import cycle_in_words, with_span
 from designkit.results.findings import Finding, findings_of
 
 if TYPE_CHECKING:
@@ -83,8 +83,7 @@ class Matchups(Result):
         return pd.DataFrame(cells, pd.Index(self.values, name=self.metric), pd.Index(self.values, name="against"))
 
     def _figure(self, pair: tuple[Any, Any]) -> str:
-        estimate = stats.Estimate(*self._cells[pair][:3])
-        return f"{figure(estimate.value, self.is_share)} ({span(estimate, self.is_share)})"
+        return with_span(self._cells[pair][:3], self.is_share)
 
     @cached_property
     def _lopsided(self) -> list[tuple[Any, Any]]:
@@ -109,9 +108,7 @@ class Matchups(Result):
     def found(self) -> list[Finding]:
         lines = [self._lead + ".", *(capital(self._worded(pair)) + "." for pair in self._lopsided[1:4])]
         if cycle := stats.cycle_in(self._lopsided):
-            lines.append(
-                "They form a cycle: {0} beats {1}, which beats {2}, which beats {0}.".format(*map(plain, cycle))
-            )
+            lines.append(f"They {cycle_in_words(list(map(plain, cycle)))}.")
         seats = (
             "Some never changed seats, so their seats' advantage is still in."
             if self._unadjusted

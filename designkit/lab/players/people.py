@@ -1,7 +1,6 @@
 """Games that people played, as a run; and their choices beside the bots'."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from random import Random
 from typing import Any
@@ -118,8 +117,8 @@ def costly_moves(choices: Sequence[Choice], bot: BotChoice, games: int, progress
     trials, jobs = trials[:: 1 + len(trials) // _MOST_PLAYED_OUT], []
     for _, before, pair in trials:
         for move in pair:
-            jobs.append(job := Job.of(before.game, games, bot, 1))
-            job.match = replace(job.match, start=partial(from_position, before.state, before.state.seat, (move,)))
+            start = partial(from_position, before.state, before.state.seat, (move,))
+            jobs.append(Job.of(before.game, games, bot, 1).starting(start))
 
     def so_far(_cut: bool) -> Any:
         return [Runs(job, min(each.size for each in jobs)) for job in jobs]

@@ -23,7 +23,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, study, together
 from designkit.lab.withheld import Withheld, unless_contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import span
+from designkit.results.figures import cycle_in_words, span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.payoff import opening_sides, score_sign
@@ -179,7 +179,7 @@ class Tournament(Result):
                 f"of {second} bots, {percent(under.won)} in {number(under.turns)}"
             )
         if self.cycle and first in self.cycle:
-            return f"No bot is best. {self._cycle_in_words}"
+            return f"No bot is best. They {cycle_in_words(self.cycle)}"
         estimate = (stats.mean if self._by_score else stats.share)(self.results(first, second), self._any.z)
         if self._by_score:
             result = f"a lead of {number(estimate.value)} a game ({span(estimate, False)}) over {second}"
@@ -191,10 +191,6 @@ class Tournament(Result):
             return f"The best bot is {first}, with {result}"
         is_near = estimate.low > (0 if self._by_score else 0.5)
         return f"No bot is clearly best: {first} has {result}" + ", which among so many pairs could be chance" * is_near
-
-    @property
-    def _cycle_in_words(self) -> str:
-        return "They form a cycle: {0} beats {1}, which beats {2}, which beats {0}".format(*self.cycle or ())
 
     @property
     def _caption(self) -> Caption:
@@ -210,7 +206,7 @@ class Tournament(Result):
         scale = " Score is what counts." if self._by_score else " A rating 200 higher takes about three wins in four."
         scale = ("" if self._alone else scale) + " The lowest score is best." * (self._any.sign < 0)
         is_told = not self.cycle or (not self._alone and self.table.index[0] in self.cycle)
-        cycle = [] if is_told else [f"{self._cycle_in_words}. Ratings hide that."]
+        cycle = [] if is_told else [f"They {cycle_in_words(self.cycle or ())}. Ratings hide that."]
         doubts = dict.fromkeys(doubt for runs in self.runs.values() for doubt in runs.doubts)
         # A weak bot is here to be ranked, and each pair's own count of games would only muddle the total.
         cautions = [each for each in doubts if each.kind not in ("interrupted", "weak bots")]
