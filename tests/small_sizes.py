@@ -10,7 +10,7 @@ from unittest import mock
 import designkit as dk
 from designkit.base import clock
 
-HASTE, FEWER, FEWEST_GAMES = 3, 10, 20
+HASTE, BUDGET, FEWER, FEWEST_GAMES = 3, 6, 10, 20
 _FIRST_CELL = f"""
 import runpy
 runpy.run_path({__file__!r})["shrink"]();
@@ -29,7 +29,9 @@ def _with_fewer_games(call):
     @functools.wraps(call, updated=())
     def smaller(*arguments, **options):
         bound = signature.bind(*arguments, **options)
-        if games := bound.arguments.get("games", signature.parameters["games"].default):
+        if "budget" in signature.parameters:  # Its games are those of one trial among many.
+            bound.arguments |= {"games": None, "budget": BUDGET}
+        elif games := bound.arguments.get("games", signature.parameters["games"].default):
             bound.arguments["games"] = min(games, max(FEWEST_GAMES, games // FEWER))
         return call(*bound.args, **bound.kwargs)
 

@@ -1,3 +1,4 @@
+import copy
 from random import Random
 
 import networkx as nx
@@ -15,11 +16,10 @@ from designkit.games import Candyland, HotAndFresh, OnTheTurn, Pig, TicTacToe
 @pytest.mark.filterwarnings("ignore::UserWarning")  # Advice on observations that are dicts, as masks need.
 @pytest.mark.parametrize("name", designkit.games.__all__)
 def test_every_shipped_game_passes_pettingzoos_own_tests(name):
-    game = getattr(designkit.games, name)()
-    env = dk.to_pettingzoo(game)
+    env = dk.to_pettingzoo(getattr(designkit.games, name)())
+    twin = copy.deepcopy(env)
     api_test(env, num_cycles=60)
-    envs = [env, dk.to_pettingzoo(game)]
-    seed_test(envs.pop, num_cycles=20)
+    seed_test([env, twin].pop, num_cycles=20)
 
 
 def test_actions_are_moves_and_the_winner_is_rewarded():
