@@ -12,7 +12,7 @@ import pandas as pd
 
 from designkit.base.errors import SettingError, file_name, whole_number
 from designkit.base.words import capital, counted, listed, percent, plain, seat_name
-from designkit.bots import Lineup, bot_name, find_bot, one_a_seat
+from designkit.bots import Lineup, bot_name, one_a_seat, ready_bot
 from designkit.engine.caches import empty_caches
 from designkit.engine.session import Session
 from designkit.engine.watchdog import Watch
@@ -167,7 +167,7 @@ def coverage(
     session.limit(budget)
     for at, lineup in enumerate(lineups):
         seats, part = one_a_seat(game, lineup), session.part(1 / (len(lineups) - at))
-        match = Match(game, [find_bot(game, each) for each in seats], seed, game.max_turns, rotate=True)
+        match = Match(game, [ready_bot(game, each) for each in seats], seed, game.max_turns, rotate=True)
         empty_caches([match])
         first = seen.endings.total()
         with Watch(game, part.is_cut_off):
