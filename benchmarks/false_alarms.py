@@ -11,7 +11,7 @@ import designkit as dk
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 import flawed  # noqa: E402
-from small_games import Wait  # noqa: E402
+from tiny_games import Wait  # noqa: E402
 
 ALIKE = Wait(delay=0, sides=3), Wait(delay=0, sides=3, wasteful=True)
 

@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from pig import Pig, hold_at_20
-from small_games import Wait
+from tiny_games import Wait
 
 import designkit as dk
 from designkit.engine.checkpoint import Checkpoint

@@ -1,5 +1,5 @@
 import pytest
-from small_games import Wait
+from tiny_games import Wait
 
 import designkit as dk
 from designkit import stats
@@ -36,11 +36,13 @@ def test_an_interrupted_run_gets_the_wider_interval():
 
         def setup(self, dealer):
             self.dealt.append(1)
-            if len(self.dealt) > 500:
+            if len(self.dealt) == 500:
                 raise KeyboardInterrupt
             return super().setup(dealer)
 
-    stopped, whole = (dk.simulate(game, games, workers=1) for game, games in ((Stopped(), 9000), (Wait(), 500)))
+    stopped = dk.simulate(Stopped(), 9000, workers=1)
+    whole = dk.simulate(Wait(), len(stopped), workers=1)
+    assert stopped.interrupted
     assert stopped.estimate("turns").margin / whole.estimate("turns").margin == pytest.approx(
-        stats.anytime_z(500) / stats.Z
+        stats.anytime_z(len(stopped)) / stats.Z
     )

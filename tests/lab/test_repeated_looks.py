@@ -4,7 +4,7 @@ import flawed
 import numpy as np
 import pytest
 from markets import Fete, best_buy
-from small_games import Wait
+from tiny_games import Wait
 
 import designkit as dk
 from designkit import stats

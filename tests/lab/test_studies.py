@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from small_games import Bet, HighScore, Wait
+from tiny_games import Bet, HighScore, Wait
 
 import designkit as dk
 from designkit.games import Candyland, TicTacToe

@@ -6,7 +6,7 @@ import ipywidgets
 import numpy as np
 import pytest
 from pig import Pig
-from small_games import Bet, Wait
+from tiny_games import Bet, Wait
 
 import designkit as dk
 from designkit.charts import figure_data

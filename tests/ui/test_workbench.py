@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markets import Fete
-from small_games import Wait
+from tiny_games import Wait
 
 import designkit as dk
 from designkit.files.history import History
