@@ -31,6 +31,7 @@ nav:
   - lab.md
   - balance.md
   - graphs.md
+  - solving.md
   - statistics.md
   - sharing.md
   - playtests.md

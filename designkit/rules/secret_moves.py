@@ -44,15 +44,17 @@ def _changes(old: Any, new: Any) -> Iterator[Hashable]:
     yield from (part for name in (was - now) + (now - was) for part in named_by(name))
 
 
-def _noting(entries: Any, written: list[Any]) -> Any:
-    """A seat may write the very bid that it made last time, which changes nothing."""
+class _Noting:
+    """A seat may write the very bid that it made last time, which changes nothing. So a trial notes what is written."""
 
-    class Noting(type(entries)):  # type: ignore[misc]
-        def __setitem__(self, key: Any, value: Any) -> None:
-            written.extend([value] * (value is not None and size_of(value) is None))
-            super().__setitem__(key, value)
+    written: list[Any]
 
-    return Noting(entries) if type(entries) in (list, dict) else entries
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self.written.extend([value] * (value is not None and size_of(value) is None))
+        super().__setitem__(key, value)  # type: ignore[misc]
+
+
+_NOTING = {kind: type(kind.__name__, (_Noting, kind), {}) for kind in (list, dict)}
 
 
 class _Trial:
@@ -68,8 +70,9 @@ class _Trial:
                 half = len(rest) // 2
                 pile[:] = rest[:half] + [card for card in pile if name_of(card) in self.named] + rest[half:]
         for name, each in state._declared.items():
-            if each.kind == "private":
-                setattr(after, name, _noting(getattr(after, name), self.written))
+            if each.kind == "private" and type(value := getattr(after, name)) in _NOTING:
+                setattr(after, name, noting := _NOTING[type(value)](value))
+                noting.written = self.written
         dealer = AvoidingDealer(sample_dealer().numbers, lambda card: name_of(card) in self.named)
         game.play(after, move, dealer)
         self.by_chance = Counter(map(name_of, dealer.given))
@@ -86,6 +89,8 @@ def _is_secret(game: "Game", state: State, move: Any) -> bool:
         was, now = names_within(old.get((name, key))), names_within(new.get((name, key)))
         gained += now - was
         (from_rivals if state._declared[name].kind == "private" and key != state.seat else given_up).update(was - now)
+    if not (gained or given_up or trial.written):
+        return False
     before, since = open_fields(state), open_fields(after)
     asked = (
         [step[2] for step in vars(each)["steps"] if step[2]] if hasattr(each, "_FLOW") else []
@@ -113,7 +118,9 @@ def may_be_secret(game: "Game", before: State, move: Any, after: State) -> bool:
         if each.is_secret and not is_same(getattr(before, name), value):
             return True
         own = dict(entries(after, name)).get(before.seat) if each.kind == "private" else None
-        if own is not None and size_of(own) is None:  # It may have been written again, the same.
+        if (
+            own is not None and size_of(own) is None and name_of(own) in named_by(move)
+        ):  # It may have been written again, the same.
             return True
     return False
 

@@ -1,7 +1,8 @@
 """How likely a bot is to make each move, found by listing every way that its own chance can fall."""
 
+import contextlib
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from designkit import bots as stock
@@ -9,7 +10,9 @@ from designkit.base.errors import SettingError
 from designkit.rules.branching import branches
 from designkit.rules.dealer import Dealer
 from designkit.rules.game import Bot, Game, Move
+from designkit.rules.secrets import declared_unseen
 from designkit.rules.state import State
+from designkit.solving.tripwires import SecretWasRead, Tripwire
 
 
 class UnlistableError(SettingError):
@@ -60,12 +63,26 @@ class _ListedRandom(random.Random):
     getrandbits = _refuse
 
 
+def _wired(state: State) -> State:
+    twin = state.copy()
+    for name, key in declared_unseen(state, state.seat):
+        (vars(twin) if key is None else getattr(twin, name))[name if key is None else key] = Tripwire()
+    return twin
+
+
 def bot_chances(bot: Bot, game: Game, state: State, moves: Sequence[Move], widest: int) -> tuple[list[float], int]:
     """The chance of each move, and how many ways there were. It raises TooLargeError beyond `widest` of them."""
     if bot is stock.random or len(moves) == 1:
         return [1 / len(moves)] * len(moves), 0
-    chances, ways = [0.0] * len(moves), 0
-    for way in branches(lambda dealer: stock.ask(bot, game, state.copy(), moves, _ListedRandom(dealer)), widest):
-        chances[moves.index(way.result)] += way.probability
-        ways += 1
-    return chances, ways
+
+    def listed(choose: Callable[[Dealer], Move]) -> tuple[list[float], int]:
+        chances, ways = [0.0] * len(moves), list(branches(choose, widest))
+        for way in ways:
+            chances[moves.index(way.result)] += way.probability
+        return chances, len(ways)
+
+    if not hasattr(bot, "never_peeks") and state._keeps_secrets and not game._has_own_redeal:
+        # If it never looks at a secret, there is no need to list the ways of dealing them again.
+        with contextlib.suppress(SecretWasRead, Exception):
+            return listed(lambda dealer: bot(game, _wired(state), moves, _ListedRandom(dealer)))
+    return listed(lambda dealer: stock.ask(bot, game, state.copy(), moves, _ListedRandom(dealer)))

@@ -145,7 +145,9 @@ class Listing(Transitions):
         for way in self.openings():
             news = self._news_of(None, None, way) if self.has_secrets else 0
             self.starts.append((self.number_of(way.result, 1.0), way.chance, news))
-        self._waiting = deque((number, state, 1.0) for number, state, _ in self._waiting)
+            if len(self.starts) % 1000 == 0:
+                self._require_room(time, 0)
+                yield
         yield from self._follow(time, float("inf"))
         most, spare_time = len(self.seats) + max(_FEWEST_SPARE, len(self.seats) // 20), time.part(0.25)
         while self._declined and not self._also and self.states is None:
@@ -165,7 +167,7 @@ class Listing(Transitions):
                 self.unfollowed.update(move for *_, moves in declined for move in moves)
         self.keys = array("Q", self.known)[: len(self.seats)]
         self.unfollowed.update(move for *_, moves in self._declined for move in moves)
-        self.known, self._declined = {}, []
+        self.known, self._recent, self._declined = {}, {}, []
 
     def _cut_back_to(self, positions: int, choices: int, steps: int) -> None:
         self.forget_choices_from(choices, steps)

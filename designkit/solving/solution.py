@@ -14,13 +14,13 @@ from designkit.bots.solved import Lookup, Mix, SolvedBot
 from designkit.rules.game import Game
 from designkit.solving.bluffs import worth_of_bluffing, would_be_bluffs
 from designkit.solving.graph import Array, Graph, spans
-from designkit.solving.hidden_turn import TurnWasRead
 from designkit.solving.listing import Listing
 from designkit.solving.model import Model
 from designkit.solving.open_play import OpenPlay
 from designkit.solving.secret_play import SecretPlay
 from designkit.solving.size import in_words, size_of, ways_to_shrink
 from designkit.solving.stages import Stages, known_to
+from designkit.solving.tripwires import TurnWasRead
 
 MOST_POSITIONS = 5_000_000
 _MOST_WITH_TURNS = 500_000

@@ -1,5 +1,6 @@
 """A game's positions, and every step between them with its chance. `exact` and `solve` both list a game with this."""
 
+import marshal
 from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -11,9 +12,10 @@ from designkit.rules.dealer import Event
 from designkit.rules.game import Game, Move
 from designkit.rules.referee import check_outcome, opening
 from designkit.rules.state import UNFINISHED, Outcome, State
-from designkit.solving.hidden_turn import HiddenTurn, TurnWasRead
+from designkit.solving.tripwires import HiddenTurn, TurnWasRead
 
 _NO_TURN_YET = HiddenTurn()
+_MOST_RECENT_BYTES = 150_000_000
 
 
 class Way(NamedTuple):
@@ -31,6 +33,7 @@ class Transitions:
         self.game, self.with_turn, self.widest = game, with_turn, widest
         self.known: dict[int, int] = {}
         """Each position's number, by its key."""
+        self._recent, self._recent_bytes = dict[bytes, int](), 0
         self.moves: dict[Move, int] = {}
         self.choice_from, self.choice_move = array("i"), array("i")
         self.step_choice, self.step_to, self.step_passed, self.step_chance = (
@@ -47,11 +50,26 @@ class Transitions:
         """A new position, which is the last in `known`. `chance` is that of the way to it."""
 
     def number_of(self, state: State, chance: float) -> int:
+        """Most steps lead to a position that is known, and its bytes find it several times as fast as its key does."""
+        fields, turn = vars(state), state.turn
+        fields["turn"] = turn * self.with_turn
+        try:
+            quick = marshal.dumps([*fields.values()], 2)
+        except ValueError:  # It holds something other than the built-in types.
+            quick = b""
+        fields["turn"] = turn
+        if (number := self._recent.get(quick)) is not None:
+            return number
         known, size = self.known, len(self.known)
         if (number := known.setdefault(self.key_of(state), size)) == size:
             if state.outcome is not None:
                 check_outcome(state.outcome, self.game.players)
             self.found(state, chance)
+        if quick:
+            self._recent_bytes += len(quick) + 100
+            if self._recent_bytes > _MOST_RECENT_BYTES:
+                self._recent, self._recent_bytes = {}, 0
+            self._recent[quick] = number
         return number
 
     def openings(self) -> Iterator[Way]:
@@ -84,16 +102,16 @@ class Transitions:
                 raise SettingError("A game can be listed only if state.turn never goes down.")
             if with_turn and result.outcome is None and result.turn > self.game.max_turns:
                 result.outcome, passed = Outcome(UNFINISHED), self.game.max_turns - turn
-            found.append(Way(dealer.chance, result, passed, dealer.events))
+            found.append(tuple.__new__(Way, (dealer.chance, result, passed, dealer.events)))
         return found
 
     def add_choice(self, source: int, move: Move, ways: list[Way], chance: float = 1.0) -> None:
         choice = len(self.choice_from)
-        for way in ways:
-            self.step_to.append(self.number_of(way.result, chance * way.chance))
+        for odds, result, passed, _ in ways:
+            self.step_to.append(self.number_of(result, chance * odds))
             self.step_choice.append(choice)
-            self.step_passed.append(way.passed)
-            self.step_chance.append(way.chance)
+            self.step_passed.append(passed)
+            self.step_chance.append(odds)
         self.choice_from.append(source)
         self.choice_move.append(self.moves.setdefault(move, len(self.moves)))
 

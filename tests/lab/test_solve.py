@@ -241,6 +241,18 @@ def test_random_play_is_exploitable_by_the_published_amounts():
     assert (found.method, found.value) == ("exact", pytest.approx(11 / 24)) and "This is exact." in found.verdict
 
 
+def test_a_bot_that_reads_no_secret_is_listed_however_many_deals_there_are():
+    class Wide(KuhnPoker):
+        def setup(self, dealer):
+            state = super().setup(dealer)
+            state.deck += list("abcdefghij")
+            return state
+
+    # Against one who always bets or calls, a reply wins 2 with the King, 0 with the Queen, and folds the Jack for 1.
+    found = dk.exploitability(Wide(), lambda game, state, moves, rng: moves[1], progress=False)
+    assert found.is_exact and found == pytest.approx(1 / 3)
+
+
 @pytest.mark.parametrize(("bot", "truth"), [("equilibrium", 0), ("random", 11 / 24)])
 def test_the_luck_of_a_sample_does_not_pass_for_a_weakness(bot, truth):
     def unlistable(game, state, moves, rng):

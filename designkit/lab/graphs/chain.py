@@ -38,7 +38,7 @@ from designkit.rules.payoff import (
 )
 from designkit.rules.referee import require_game
 from designkit.rules.state import fields_in
-from designkit.solving.hidden_turn import TurnWasRead
+from designkit.solving.tripwires import TurnWasRead
 
 NEGLIGIBLE = 1e-9
 _LONGEST_LISTED = 100_000

@@ -10,7 +10,7 @@ from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Heat, Plot, Series
 from designkit.engine.session import Session
 from designkit.lab.result import Charts, Result
-from designkit.lab.solve.situations import Situation, commonest, how_often, never_right
+from designkit.lab.solve.situations import Situation, commonest, how_often, never_right, quoted
 from designkit.lab.study import Stream, study
 from designkit.lab.withheld import Withheld, contradicted
 from designkit.results.figures import figure
@@ -79,11 +79,11 @@ class BestPlay(Result):
             return (
                 "Any move"
                 if len(made) == len(situation.options) > 1
-                else listed((each.label for each in made), "or", most=6)
+                else listed((quoted(each.label) for each in made), "or", most=6)
             )
         if situation.is_a_toss_up:
-            return f"{listed((each.label for each in made), 'or', most=6)}, at random"
-        return listed((f"{each.label} {how_often(each.chance)}" for each in made), most=5)
+            return f"{listed((quoted(each.label) for each in made), 'or', most=6)}, at random"
+        return listed((f"{quoted(each.label)} {how_often(each.chance)}" for each in made), most=5)
 
     def _advice(self) -> list[str]:
         """The bluffs that come up most; or where there are none, the commonest choices that matter."""
@@ -91,14 +91,16 @@ class BestPlay(Result):
         bluffs.sort(key=lambda pair: -round(pair[0].comes_up * pair[1].chance, 9))
         if bluffs and self._solution.worth_of_bluffing != [0.0] * self.game.players:
             return [
-                capital(f"{each.words}, {seat_name(each.seat)} bluffs with {option.label} {how_often(option.chance)}.")
+                capital(
+                    f"{each.words}, {seat_name(each.seat)} bluffs with {quoted(option.label)} {how_often(option.chance)}."
+                )
                 for each, option in bluffs[:_MOST_SAID]
             ]
         telling = [
             each for each in self._situations if not self._is_open or any(option.cost for option in each.options)
         ]
         return [
-            capital(f"{each.words}, the best for {seat_name(each.seat)} is {self._play_in(each)}.")
+            capital(f"{each.words}, best play for {seat_name(each.seat)} is {self._play_in(each)}.")
             for each in telling[:2]
         ]
 
@@ -109,7 +111,8 @@ class BestPlay(Result):
     @property
     def _caption(self) -> Caption:
         solution, exact = self._solution, self.exploitability <= 1e-7 * self._solution.graph.spread
-        gain = f"a perfect reply would gain at most {summary.amount(solution, self.exploitability)} on it"
+        most = max(self.exploitability, 0.001 if self._is_by_score else 1e-5)
+        gain = f"so closely that a perfect reply would gain at most {summary.amount(solution, most)}"
         return Caption(f"{self.game} solved over {counted(self.positions, 'position')}", "exactly" if exact else gain)
 
     def _cautions(self) -> list[str]:

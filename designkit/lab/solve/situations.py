@@ -55,6 +55,11 @@ def how_often(chance: float) -> str:
     return f"{about}{_NUMBERS[simple.numerator]} time{'s' * (simple.numerator > 1)} in {_NUMBERS[simple.denominator]}"
 
 
+def quoted(label: str) -> str:
+    """A label such as 2 5 would be lost in a sentence."""
+    return label if label[:1].isalpha() else f'"{label}"'
+
+
 def steps_to(solution: Solution, situation: int) -> tuple[list[Step], int]:
     """A way to it from set-up, and how many of those steps came before anything that is still secret."""
     model, listing = solution.model, solution.graph.listing
@@ -91,8 +96,8 @@ def _seen(solution: Solution, steps: list[Step], since: int) -> tuple[str, dict[
     for at, (before, move, after, _) in enumerate(steps):
         if before and at >= since:
             secret = before.seat != state.seat and told_of(game, before, move, after)
-            moves += [] if secret == "Chooses in secret" else [secret or str(game.label(before, move))]
-    holding, heard = listing.holding_in(state), ", ".join(moves)
+            moves += [] if secret == "Chooses in secret" else [quoted(secret or str(game.label(before, move)))]
+    holding, heard = listing.holding_in(state), ", then ".join(moves)
     fields, first = (seen_by(game, each, state.seat) for each in (state, steps[0].after))
     own = {
         name for name, each in state._declared.items() if each.kind in ("private", "sealed") and each.seen_by == "owner"
@@ -143,7 +148,9 @@ def commonest(solution: Solution, most: int) -> list[Situation]:
     for situation, (steps, _), seat, (lead, fields, is_told) in zip(chosen, ways, seats, seen, strict=True):
         names = [name for name in fields if not is_told or (name in telling and fields[name] != plain(None))]
         shown = "; ".join(f"{spoken(name)} {fields[name]}" for name in names)
-        words = ", ".join(filter(None, [lead, shown and f"at {shown}"])) or "at the start"
+        words = ", ".join(filter(None, [lead, shown and f"at {shown}"])) or (
+            "at the start" if len(steps) == 1 else "as at the start"
+        )
         found.append(Situation(seat, float(visits[situation]), words, options_of(solution, situation, steps[-1].after)))
     return found
 
@@ -168,7 +175,7 @@ def never_right(solution: Solution, most: int) -> list[str]:
 
     def label(option: int) -> str:
         state = steps_to(solution, int(situation[option]))[0][-1].after
-        return str(solution.game.label(state, list(listing.moves)[model.move[option]]))
+        return quoted(str(solution.game.label(state, list(listing.moves)[model.move[option]])))
 
     anywhere, holdings = always_wrong(model.move), list(listing.holdings)
     lines = (
