@@ -276,7 +276,7 @@ class Playthrough:
                 position.game.play(parent.state.copy(), position.move, dealer)
             else:
                 position.game.setup(dealer := ScriptedDealer(numbers))
-            steps.append(Step(parent and parent.state, position.move, position.state, dealer.events))
+            steps.append(Step(parent.state if parent else None, position.move, position.state, dealer.events))
         return steps
 
     def play_on(self, bots: Lineup = "random", steps: int | None = None) -> Self:

@@ -83,7 +83,7 @@ class Transitions:
         """A copy to give to the rules or a bot, which shows whether they read its turn."""
         twin: Any = state.copy()
         twin.turn = state.turn if self.with_turn else _NO_TURN_YET
-        return twin  # type: ignore[no-any-return]
+        return twin
 
     def ways(self, state: State, move: Move) -> list[Way]:
         """This is the solver's innermost loop, so it drives the dealer itself."""
