@@ -33,7 +33,7 @@ from designkit.games.hot_and_fresh.junctions import Junctions
 from designkit.games.hot_and_fresh.parts import HOUSE, ROTATIONS, Order
 from designkit.games.hot_and_fresh.state import NEXT_LIGHT, Exit, OpenHandsState, SideStreet
 from designkit.games.hot_and_fresh.state import HotAndFreshState as State
-from designkit.games.hot_and_fresh.street_scene import StreetScene
+from designkit.games.hot_and_fresh.street_scene import StreetScene, street_network
 from designkit.games.hot_and_fresh.survey import Survey
 from designkit.games.hot_and_fresh.town import Space, Town, read_town
 from designkit.games.marks import Advice, advised, assumed, guess
@@ -790,7 +790,7 @@ class HotAndFresh(Game[State]):
         return {"flow": charts.flow, "traffic": charts.flow}
 
     def position_charts(self) -> Mapping[str, Callable[..., Any]]:
-        return {"street_network": lambda game, state, view: StreetScene(game, state, view).chart()}
+        return {"street_network": street_network}
 
     def scenes(self) -> Mapping[str, Callable[..., Any]]:
         return {"street_network": StreetScene, "round_by_round": rounds.OneGame}

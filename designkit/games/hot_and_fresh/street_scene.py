@@ -221,3 +221,11 @@ class StreetScene(Scene):
             Control("reset", "Undo my changes"),
         ]
         return Drawing(self._finding(prices), self._source(prices), svg, controls=controls, scene=self)
+
+
+def street_network(game: "HotAndFresh", state: State, view: View) -> Drawing:
+    """The scene as a still picture, with the routes from the seat's car."""
+    scene = StreetScene(game, state, view)
+    scene.start = state.cars[scene.seat]
+    chart = scene.chart()
+    return Drawing(chart.title, f"{seat_name(scene.seat)}'s roads in turn {state.turn}", chart.svg)
