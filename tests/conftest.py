@@ -7,6 +7,8 @@ import sys
 import pytest
 from hypothesis import settings
 
+from designkit.bots import kept
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, in every kernel and worker that starts.
 # A run in the background inherits an ignored SIGINT, and then no test could interrupt anything.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -122,3 +124,9 @@ def one_other_order_of_sets(monkeypatch, request):
     """`check` starts a Python for each order that it tries, which is most of its time."""
     if not request.node.get_closest_marker("set_orders"):
         monkeypatch.setattr("designkit.lab.check.mistakes._HASH_SEEDS", (1,))
+
+
+@pytest.fixture(autouse=True)
+def learned_bots_from_the_cache(monkeypatch):
+    """A page's table has them come from the page, for as long as its Python lasts."""
+    monkeypatch.setattr(kept, "source", kept.source)

@@ -81,14 +81,25 @@ def test_a_design_plays_the_same_games_with_only_what_a_page_carries(game):
     assert packed(game, ["human", *["random"] * (game.players - 1)])["table"]
 
 
-def test_a_design_is_played_to_its_end_just_as_python_plays_it(browser, pyodide, tmp_path):
-    game = HotAndFresh(players=2, rounds=2)
-    shared = dk.share_game(game, tmp_path / "game.html", pyodide=pyodide)
+def test_a_design_is_played_and_a_moved_rule_is_compared_just_as_in_python(browser, pyodide, tmp_path, monkeypatch):
+    monkeypatch.setenv("DESIGNKIT_PYODIDE", str(pyodide))
+    bench = dk.Workbench(game := HotAndFresh(players=2, rounds=2), games=20, bots="lawful")
+    bench.share.page_file.value = str(shared := tmp_path / "bench.html")
+    bench.share.children[2].children[1].click()
+    bench.close()
     assert shared.stat().st_size < 16_000_000
     with offline_page(browser, shared) as page:
         table = begin(page)
         play_to_the_end(table)
         found = dk.playtests(sent_back(page, table, tmp_path), game)
+        table.get_by_label("Rounds", exact=True).fill("3")
+        table.get_by_label("Rounds", exact=True).press("Enter")
+        verdict = dk.compare(game, game.but(rounds=3), 20, "lawful", 1, workers=1).verdict
+        expect(table.locator(".dk-verdict p")).to_have_text(verdict.split("\n"))
+        table.locator(".barlayer path").last.click(force=True)
+        expect(table.locator(".dk-table")).to_contain_text("played by bots")
+        table.get_by_role("button", name="Put the rules back").click()
+        expect(table.locator(".dk-compared")).to_be_hidden()
     assert len(found.games) == 1 and found.sittings[0].code
     there = found.replay(0)
     here = dk.Playthrough(game, there.seed)
@@ -140,23 +151,6 @@ def test_a_game_from_a_cell_goes_to_a_phone_and_its_playtest_comes_home(browser,
     assert (found.rules.rounds, list(found.games.turns), list(found.seats.bot)) == (3, [6], ["human", "thrifty"])
     assert list(found.answers.answer) == ["=Yes"]
     assert found.replay(*found.notes.loc[0, ["game", "position"]]).state.turn == 3
-
-
-def test_a_moved_rule_is_compared_in_the_page_just_as_in_the_notebook(browser, pyodide, tmp_path, monkeypatch):
-    monkeypatch.setenv("DESIGNKIT_PYODIDE", str(pyodide))
-    bench = dk.Workbench(game := Fridge(candies_per_bag=8), games=60, bots="random")
-    bench.share.page_file.value = str(shared := tmp_path / "bench.html")
-    bench.share.children[2].children[1].click()
-    bench.close()
-    with offline_page(browser, shared) as page:
-        table = begin(page)
-        table.get_by_label("Leftovers").select_option("off")
-        verdict = dk.compare(game, game.but(leftovers=False), 60, "random", 1, workers=1).verdict
-        expect(table.locator(".dk-verdict p")).to_have_text(verdict.split("\n"))
-        table.locator(".barlayer path").last.click(force=True)
-        expect(table.locator(".dk-table")).to_contain_text("played by bots")
-        table.get_by_role("button", name="Put the rules back").click()
-        expect(table.locator(".dk-compared")).to_be_hidden()
 
 
 def test_a_readers_games_outlast_a_second_tab_a_reload_and_a_new_version_of_the_page(browser, pyodide, tmp_path):

@@ -102,10 +102,10 @@ def test_an_interrupt_keeps_the_finished_games():
     calls = iter(range(10**6))
 
     class Interrupted(Coin):
-        def setup(self, dealer):
+        def metrics(self, state):
             if next(calls) == 123:
                 raise KeyboardInterrupt
-            return super().setup(dealer)
+            return {}
 
     runs = dk.simulate(Interrupted(), 1000, workers=1)
     assert len(runs.games) == 123 and "Interrupted after 123 of 1,000" in runs.verdict
