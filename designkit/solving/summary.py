@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from designkit.base.words import capital, counted, listed, number, seat_name
+from designkit.base.words import counted, listed, number, seat_name
 from designkit.rules.payoff import is_judged_by_score, score_sign, side_name, side_wins
 from designkit.solving.solution import Solution
 
@@ -78,10 +78,11 @@ def on_bluffing(solution: Solution) -> str:
         return ""
     if not any(losses):
         return "There is no reason to bluff: a seat that never bluffs does just as well."
-    costs = [
-        f"cost {seat_name(seat)} {amount(solution, lost) if lost else 'nothing'}" for seat, lost in enumerate(losses)
-    ]
-    return capital(f"bluffing pays. Never to bluff would {listed(costs)}.")
+    costs = (
+        f"{seat_name(seat)} would lose {amount(solution, lost) if lost else 'nothing'}"
+        for seat, lost in enumerate(losses)
+    )
+    return f"Bluffing pays. By never bluffing, {listed(costs)}."
 
 
 def guarantee(solution: Solution) -> str:

@@ -154,7 +154,7 @@ class BestPlay(Result):
 
         rows = [
             (
-                seat_name(each.seat),
+                seat_name(each.seat).replace(" ", "\N{NO-BREAK SPACE}"),
                 capital(each.words),
                 number(100 * each.comes_up),
                 self._play_in(each),

@@ -58,7 +58,7 @@ def chart(solution: Solution, play: Playthrough, view: View) -> Chart:
     state, game, mistake = play.state, solution.game, last_mistake(solution, play, view)
     if state.outcome is not None or not (view.sees(state.seat) or not solution.bot.has_secrets):
         waiting = "The game is over" if state.outcome else f"It is for {seat_name(state.seat)} to choose"
-        return Drawing(mistake or waiting, "" if mistake else "Your last move was no mistake.")
+        return Drawing(mistake or waiting, "" if mistake else "No mistake was found in your last move.")
     steps = play.steps()
     if not (options := _options(solution, [*steps[:-1], steps[-1]._replace(after=state)])):
         return Drawing(
@@ -85,7 +85,7 @@ def chart(solution: Solution, play: Playthrough, view: View) -> Chart:
         sides=[str(offered.index(each.move)) for each in options],
     )
     about = Caption(
-        f"Now: {best}" * bool(mistake), f"what each move is worth to {seat_name(state.seat)}, with best play afterwards"
+        f"Now: {best}" * bool(mistake), f"What each move is worth to {seat_name(state.seat)}, with best play afterwards"
     )
     axis = "Average score" if by_score else "Chance of winning, a draw being a shared win"
     return Plot(mistake or best, about, "rows", [series], "", axis, not by_score)
