@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from designkit.rules.chance import BITS, stream
 from designkit.rules.dealer import SeededDealer
 from designkit.rules.game import Game, Move, has_secrets, overrides
+from designkit.rules.knowledge import play_in_imagination
 from designkit.rules.payoff import Sides, checked_total, is_paid_in_points, side_means, teams_in
 from designkit.rules.referee import legal_moves
 from designkit.rules.state import State
@@ -101,7 +102,7 @@ class Playouts:
         """Plays on at random, or by the `player`, to the end or the horizon."""
         game, last_turn = self.game, self.last_turn
         if state.outcome is None:
-            offered, play = game.moves, game.play
+            offered, play = game.moves, play_in_imagination(game)
             dealer, pick = SeededDealer(self.luck(b"deal", number)), self.luck(b"pick", number)
             player, rng = self.player, Random(pick()) if self.player else None
             for _ in range(self.horizon):

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from designkit.base.words import seat_name, spoken
 from designkit.draw.holdings import Place, handles_of, heaps_in, piece_at, pieces_of
-from designkit.draw.survey import read, survey_of, whose
+from designkit.draw.survey import WHOLE, read, survey_of, whose
 from designkit.draw.svg import clickable
 from designkit.rules.game import Game, Move, View, has_secrets, overrides
+from designkit.rules.piece_names import kind_of
 from designkit.rules.referee import legal_moves
 from designkit.rules.state import State
 
@@ -33,6 +34,17 @@ def offered(game: Game, state: State, view: View) -> list[Move]:
         with contextlib.suppress(Exception):  # A position with no moves still has a picture.
             return legal_moves(game, state.copy())
     return []
+
+
+def rivals_named(game: Game, state: State, move: Move) -> str:
+    """A default label has a rival's number as code counts it, so at a table the seat's name follows: " (Seat 2)"."""
+    parts = enumerate(move) if isinstance(move, tuple) and not overrides(game, "label") else ()
+    seats = [
+        (at, part) for at, part in parts if at and type(part) is int and 0 <= part < game.players and part != state.seat
+    ]
+    return "".join(
+        f" ({seat_name(seat)})" for at, seat in seats if survey_of(game).trials.names_a_rival(kind_of(move), at)
+    )
 
 
 class Clicks:
@@ -89,7 +101,7 @@ class Clicks:
         def is_named(place: Place) -> bool:
             if all(isinstance(each, tuple) and each[:1] == ("id",) for each in self._held[place] & set(named)):
                 return True
-            if not trials.tried[kind]:
+            if not trials.tried[kind] or (slot == WHOLE and whose(place, self.state.seat) == "own"):
                 return self._held[place].issuperset(named)
             return share(place, "lost") > 0.5 or (share(place, "held") == 1 and self._held[place].issuperset(named))
 
@@ -161,11 +173,7 @@ class Clicks:
         return target in self.picked or target in (self._next if self.picked else self._first)
 
     def label(self, move: Move) -> str:
-        """A default label has a rival's number as code counts it, so the seat's name follows."""
-        words = str(self.game.label(self.state, move))
-        named = next(targets for each, targets in self._ways if each is move)
-        seats = [place[1] or 0 for place, *_ in named if not place[0] and not overrides(self.game, "label")]
-        return words + "".join(f" ({seat_name(seat)})" for seat in seats)
+        return f"{self.game.label(self.state, move)}{rivals_named(self.game, self.state, move)}"
 
     def on(self, target: Target | None, drawn: Any) -> Any:
         """The drawing, clickable if a move names it. Where several do, the click picks it up."""

@@ -179,7 +179,7 @@ class Runs(Records, Result):
         turns = self.estimate("turns")
         usually = "every time" if turns.low == turns.high else f"on average ({span(turns, False)})"
         games = f"{counted(len(self), 'game')} with {self.lineup}"
-        rounds = f" That is {counted(round(self.estimate(ROUNDS).value, 1), 'round')}." if self.has_rounds else ""
+        rounds = f" That is {counted(self.estimate(ROUNDS).value, 'round')}." if self.has_rounds else ""
         lines = [f"{self.game} takes {counted(turns.value, 'turn')} {usually}, over {games}.{rounds}"]
         if self.contradiction:
             lines.append(self.contradiction)

@@ -10,6 +10,7 @@ import sys
 import zlib
 from collections import deque
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from itertools import chain
 from typing import Any
 
@@ -25,18 +26,19 @@ from designkit.play.match import DEALS, PICKS
 from designkit.play.piece_check import PieceCount
 from designkit.rules.chance import BITS, stream
 from designkit.rules.dealer import SeededDealer
+from designkit.rules.flow import PhasedState
 from designkit.rules.game import Game, has_secrets
 from designkit.rules.parts import parts_of, walk
 from designkit.rules.pieces import kinds_in
 from designkit.rules.referee import check_outcome, endless_turn, legal_moves, opening
 from designkit.rules.sampling import sample_dealer
-from designkit.rules.state import State
+from designkit.rules.state import State, fields_in
 
 Trail = list[tuple[str, int]]
 """After each call into the rules: its name, and a digest of what came of it."""
 MOST_STEPS = 3000
 TRAILED_GAMES, TRAILED_STEPS, _SECONDS_A_TRAIL = 3, 300, 0.2
-_STEPS_WATCHED_FOR_LEAKS = 12
+_STEPS_WATCHED_FOR_LEAKS, _STUCK_AFTER = 12, 900
 
 
 def digest(value: Any) -> int:
@@ -116,6 +118,14 @@ class Rehearsal:
                     )
                 seen[id(container)] = field
 
+    def _look_for_misspelt_fields(self, state: State) -> None:
+        declared = list(state.__dataclass_fields__)
+        for name in fields_in(state).keys() - declared:
+            for meant in get_close_matches(name, declared, n=1, cutoff=0.8):
+                self.note(
+                    "misspelt field", f"The rules set state.{name}, which is no field. Did you mean state.{meant}?"
+                )
+
     def _look_at_the_rest(self, state: State, moves: list[Any]) -> None:
         game = self.game
         self._look_for_twins(state)
@@ -131,6 +141,7 @@ class Rehearsal:
 
     def _steps(self, state: State, dealer: SeededDealer, trail: Trail, steps: int) -> None:
         game, pick, turn_began = self.game, stream(PICKS, self.seed, self.number), (state.turn, 0)
+        phases: list[Any] = []
         self.has_pieces = bool(kinds_in(state))
         pieces = PieceCount(game, state) if self.leaks and self.has_pieces else None
         for step in range(steps):
@@ -150,6 +161,7 @@ class Rehearsal:
                 self.leaks.look(state.copy(), move)
             before = state.copy() if pieces else state
             self.seats_asked.add(state.seat)
+            phases.append((state.round, state.phase) if isinstance(state, PhasedState) else None)
             self._call("play", game.play, state, move, dealer)
             for slip in pieces.slips(before, move, state) if pieces else ():
                 self.note(*slip)
@@ -159,6 +171,17 @@ class Rehearsal:
             turn_began = turn_began if turn_began[0] == state.turn else (state.turn, step)
             if step - turn_began[1] >= MOST_STEPS - 1:
                 raise endless_turn(game, state, MOST_STEPS)
+        self._look_for_misspelt_fields(state)
+        if (
+            state.outcome is None
+            and isinstance(state, PhasedState)
+            and phases[-_STUCK_AFTER:] == phases[-1:] * _STUCK_AFTER
+        ):
+            self.note(
+                "never ends",
+                f'The phase "{state.phase}" goes on and on. If it lasts until seats pass, the move must be "pass" exactly, or be '
+                "named with passing=.",
+            )
         if state.outcome is not None:
             check_outcome(state.outcome, game.players)
             self._look("metrics", state, game.metrics, state)

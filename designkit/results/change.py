@@ -177,7 +177,7 @@ class Change(Verdict, Generic[R]):
     def _in_rounds(self) -> str:
         if not (self.a.has_rounds and self.b.has_rounds):
             return ""
-        after, before = (number(round(runs.estimate(ROUNDS).value, 1)) for runs in (self.b, self.a))
+        after, before = (number(runs.estimate(ROUNDS).value) for runs in (self.b, self.a))
         return f", or {after} rounds against {before}"
 
     @property

@@ -152,7 +152,7 @@ def _by_team_size(runs: Records) -> str:
 def wins_finding(runs: Records) -> str:
     won = {side: arrays.mean(shares) for side, shares in runs.by_side(runs.shares).items()}
     if not (fair := sum(won.values()) / len(won)):
-        return "Nobody ever wins"
+        return "Nobody won any of these games"
     if runs.is_together:
         return f"All win or lose together, and win {percent(round(fair, 9))} of games"
     if len(set(runs.bots)) > 1:

@@ -1,7 +1,7 @@
 """Rounds, phases and reactions, kept in the state as plain data: a stack of steps, with `moves` and `play` going by its top."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -41,14 +41,24 @@ class PhasedState(State):
     """The state of a `PhasedGame`. `round` counts from 1, `first` is the start player, and `out` has the seats that are out.
 
     The game keeps the rest: `seat`, `turn` and `outcome` as in any state; the `phase`, who has `passed` in it and who is
-    `waiting`; the `steps` to be taken; and the `next_phase`.
+    `waiting`; the seat that `began_round`; the `steps` to be taken; and the `next_phase`.
     """
 
-    _FLOW: ClassVar[tuple[str, ...]] = ("round", "phase", "first", "passed", "waiting", "steps", "next_phase")
+    _FLOW: ClassVar[tuple[str, ...]] = (
+        "round",
+        "phase",
+        "first",
+        "began_round",
+        "passed",
+        "waiting",
+        "steps",
+        "next_phase",
+    )
 
     round: int = shown("nothing", default=0)
     phase: str = shown("nothing", default="")
     first: int = shown("nothing", default=0)
+    began_round: int = shown("nothing", default=0)
     out: list[int] = shown("nothing", default=[])
     passed: tuple[int, ...] = shown("nothing", default=())
     waiting: tuple[int, ...] = shown("nothing", default=())
@@ -138,7 +148,7 @@ class PhasedGame(Game[P]):
         raise BrokenGameError("A PhasedGame ends each turn itself, so leave out end_turn(). For more, use state.ask().")
 
     def _take(self, state: P, name: str, *arguments: Any) -> None:
-        earlier = state.steps[:]
+        earlier, number = state.steps[:], state.round
         play = self._methods(name).play
         try:
             play(state, *arguments)
@@ -146,8 +156,14 @@ class PhasedGame(Game[P]):
             given = ["move", "dealer"] if self._methods(name).moves else ["dealer"]
             require_arguments(play, "state", *given, *["argument"] * (len(arguments) - len(given)))
             raise
-        asked = sum(not any(step is each for each in earlier) for step in state.steps)
-        if asked > 1:
+        if state.round != number:
+            raise BrokenGameError(
+                f"{play.__name__}() changes state.round. A PhasedGame counts its own rounds, so leave that out."
+            )
+        if (
+            len(state.steps) > 1
+            and (asked := sum(not any(step is each for each in earlier) for step in state.steps)) > 1
+        ):
             state.steps[-asked:] = state.steps[-asked:][::-1]
 
     def _go_on(self, state: P, dealer: Dealer, is_in_a_turn: bool) -> None:
@@ -188,7 +204,7 @@ class PhasedGame(Game[P]):
             raise
         if offered is None:
             raise BrokenGameError(f"{moves.__name__}() returned None. Return a list of moves, or [] to skip that seat.")
-        return any(True for _ in offered)
+        return bool(offered) if isinstance(offered, Sized) else any(True for _ in offered)
 
     def _phase_of_turn(self, state: P, name: str) -> Phase | None:
         """If the step that was just taken off the stack was a seat's own turn."""
@@ -223,9 +239,9 @@ class PhasedGame(Game[P]):
                 raise BrokenGameError(f'{type(self).__name__} has no phase "{name}". {suggest(name, names)}')
         if state.phase in ("", names[-1]) and not (wanted and state.round):
             if state.round and self.first_moves_round:
-                state.first = (state.first + 1) % self.players
+                state.first = (state.began_round + 1) % self.players
                 state.first = next(iter(self._from_first(state)), state.first)
-            state.round += 1
+            state.round, state.began_round = state.round + 1, state.first
         name = wanted or names[(names.index(state.phase) + 1) % len(names) if state.phase else 0]
         state.phase, state.next_phase, state.waiting = name, None, ()
         if not (moves := self._methods(name).moves):
@@ -274,8 +290,10 @@ class PhasedGame(Game[P]):
             word = _spelt(name)
             moves, play = getattr(self, f"{word}_moves", None), getattr(self, f"play_{word}", None)
             if not callable(play):
-                raise self._missing(
-                    f"play_{word}(self, state, {'move, ' * bool(moves)}dealer)", f'takes the step "{name}"'
+                known = [each.removeprefix("play_") for each in dir(self) if each.startswith("play_")]
+                raise BrokenGameError(
+                    f'{type(self).__name__} has no step "{name}". It needs play_{word}(self, state, move, dealer) and '
+                    f"{word}_moves(self, state); or if nobody chooses, play_{word}(self, state, dealer). {suggest(word, known)}"
                 )
             if not moves and list(inspect.signature(play).parameters)[1:2] == ["move"]:
                 raise self._missing(f"{word}_moves(self, state)", f"returns the moves for play_{word}")

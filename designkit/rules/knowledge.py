@@ -2,8 +2,9 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from types import MethodType
 from typing import TYPE_CHECKING, Any
 
 from designkit.base.errors import BrokenGameError, suggest
@@ -13,7 +14,7 @@ from designkit.rules.memory import EVERYONE, Memory, Place, memories, store
 from designkit.rules.pieces import name_of, names_within
 from designkit.rules.sampling import sample_dealer
 from designkit.rules.secret_moves import named_by
-from designkit.rules.secrets import open_fields, places_in, secret_places, things_in
+from designkit.rules.secrets import is_same, open_fields, places_in, secret_places, things_in
 from designkit.rules.state import State
 
 if TYPE_CHECKING:
@@ -74,15 +75,23 @@ class _NotingDealer(Dealer):
         return card
 
 
-def _in_sight(state: State, viewer: int, kind: str | None) -> Tally:
-    """With a `kind`, only in the fields that hold such pieces."""
-    fields = [(name, value) for name, value in open_fields(state).items() if kind or not isinstance(value, int)]
-    fields += [
-        (name, part) for (name, key), part in secret_places(state).items() if state._declared[name].shows(key, viewer)
-    ]
-    return names_within(
-        [value for name, value in fields if not kind or getattr(state._fields.get(name), "of", None) == kind]
-    )
+def _open_gains(before: State | None, after: State, kind: str | None) -> Tally:
+    """How many more of each thing lie in the open, or fewer. With a `kind`, only the fields that hold such pieces count."""
+    more: Tally = Counter()
+    for name, now in open_fields(after).items():
+        counts = getattr(after._fields.get(name), "of", None) == kind if kind else not isinstance(now, int)
+        if counts and not is_same(was := getattr(before, name, None), now):
+            more.update(names_within(now))
+            more.subtract(names_within(was))
+    return more
+
+
+def _part(state: State, place: Place) -> Any:
+    value, key = getattr(state, place[0]), place[1]
+    try:
+        return value if key is None else value[key]
+    except (LookupError, TypeError):
+        return None
 
 
 class _Step:
@@ -90,44 +99,61 @@ class _Step:
 
     def __init__(self, game: "Game", state: State, move: Any, dealer: Dealer) -> None:
         self.game, self.before, self.after, self.move = game, state.copy(), state, move
-        piles, noting = secret_places(state), _NotingDealer(dealer)
+        self._piles, noting = secret_places(state), _NotingDealer(dealer)
         type(game).play(game, state, move, noting)
-        self.old, self.new, self.drawn = secret_places(self.before), secret_places(state), noting.given
-        homes = {id(part): place for place, part in self.new.items() if isinstance(part, list | dict | set)}
-        self.moved = {place: homes.get(id(part), place) for place, part in piles.items()}
-        """Where each pile now is, since a hand may be passed on whole."""
+        self.drawn = noting.given
+
+    def leaves_alone(self, place: Place) -> bool:
+        now = _part(self.after, place)
+        return now is self._piles.get(place) and not self.drawn and is_same(now, _part(self.before, place))
+
+    def _home_of(self, place: Place) -> Place:
+        """A hand may be passed on whole."""
+        if (pile := self._piles.get(place)) is _part(self.after, place) or not isinstance(pile, list | dict | set):
+            return place
+        return next((other for other, part in secret_places(self.after).items() if part is pile), place)
 
     @cached_property
-    def _with_other_luck(self) -> tuple[set[Hashable], dict[Place, Any]]:
+    def _with_other_luck(self) -> State | None:
         """A card may be given up and its like drawn. Making the move again with other cards drawn shows that."""
-        known = {name for each in memories(self.before) for name in each.names} & set(map(name_of, self.drawn))
+        known = {name for each in self.before._memory for name in each[3]}
+        self._redrawn = known.intersection(map(name_of, self.drawn))
         with contextlib.suppress(Exception):  # The rules may not get by with other cards. Then we go by what happened.
-            if known:
-                twin, every = self.before.copy(), {name for each in memories(self.before) for name in each.names}
-                dealer = AvoidingDealer(sample_dealer().numbers, lambda card: name_of(card) in every, self.drawn)
-                type(self.game).play(self.game, twin, self.move, dealer)
-                return known, secret_places(twin)
-        return set(), {}
+            if self._redrawn:
+                dealer = AvoidingDealer(sample_dealer().numbers, lambda card: name_of(card) in known, self.drawn)
+                type(self.game).play(self.game, twin := self.before.copy(), self.move, dealer)
+                return twin
+        return None
 
     @cached_property
     def _named_aloud(self) -> Tally:
         is_open = self.game.public_label(self.before, self.move) == self.game.label(self.before, self.move)
         return Counter(named_by(self.move) if is_open else ())
 
-    def _left(self, place: Place) -> Tally:
-        home, (redrawn, otherwise) = self.moved.get(place, place), self._with_other_luck
-        was = Counter(_names(self.old.get(place)))
-        left, left_otherwise = was - Counter(_names(self.new.get(home))), was - Counter(_names(otherwise.get(home)))
-        return left | Counter({name: left_otherwise[name] for name in redrawn})
+    def _come_into_sight(self, memory: Memory) -> Tally:
+        """What the viewer sees more of. A hand that is passed to it or from it brings nothing new but what it gained."""
+        fields = self.after._fields
+        more = _open_gains(self.before, self.after, fields[memory.field].of)
+        for place in self._piles.keys() - {memory.place}:
+            home = self._home_of(place)
+            if any(fields[name].shows(key, memory.viewer) for name, key in (place, home)):
+                more.update(_names(_part(self.after, home)))
+                more.subtract(_names(_part(self.before, place)))
+        return +more
 
     def carried_on(self, memory: Memory) -> Memory:
-        field, key = home = self.moved.get(memory.place, memory.place)
-        if not (left := self._left(memory.place)):
+        if self.leaves_alone(memory.place):
+            return memory
+        field, key = home = self._home_of(memory.place)
+        was, now = _names(_part(self.before, memory.place)), _names(_part(self.after, home))
+        left = Counter(_without(was, Counter(now)))
+        if self.drawn and (twin := self._with_other_luck):
+            left |= Counter(name for name in _without(was, Counter(_names(_part(twin, home)))) if name in self._redrawn)
+        if not left:
             return memory._replace(field=field, key=key)
-        kind = self.after._fields[field].of
-        unseen = left - (_in_sight(self.after, memory.viewer, kind) - _in_sight(self.before, memory.viewer, kind))
+        unseen = left - self._come_into_sight(memory)
         unseen = unseen and unseen - self._named_aloud
-        has_gained = len(_names(self.new.get(home))) > len(_names(self.old.get(memory.place))) - left.total()
+        has_gained = len(now) > len(was) - left.total()
         names = () if unseen and has_gained else tuple(_without(memory.names, left - unseen))
         return Memory(memory.viewer, field, key, names, memory.gone + unseen.total())
 
@@ -139,10 +165,10 @@ def _without(names: Iterable[Hashable], leaving: Tally) -> Iterator[Hashable]:
             yield name
 
 
-def _since_it_was_shown(memory: Memory, state: State, part: Any) -> Memory:
+def _since_it_was_shown(memory: Memory, state: State) -> Memory:
     """The move that showed a place may have gone on to take from it."""
-    left = Counter(memory.names) - Counter(_names(part))
-    unseen = left and left - _in_sight(state, memory.viewer, state._fields[memory.field].of)
+    left = Counter(memory.names) - Counter(_names(_part(state, memory.place)))
+    unseen = left and left - +_open_gains(None, state, state._fields[memory.field].of)
     return memory._replace(names=tuple(_without(memory.names, left - unseen)), gone=unseen.total())
 
 
@@ -156,13 +182,17 @@ def play_and_remember(game: "Game", state: State, move: Any, dealer: Dealer) -> 
             if not state._keeps_secrets:  # Such a game never needs it, and so pays nothing.
                 vars(game).pop("play", None)
             return
-    places = secret_places(state)
-    now = [
-        step.carried_on(each) if each in earlier else _since_it_was_shown(each, state, places.get(each.place))
-        for each in memories(state)
-    ]
+    remembered = list(map(Memory._make, state._memory))
+    if state._memory is earlier and all(step.leaves_alone(each.place) for each in remembered):
+        return
+    now = [step.carried_on(each) if each in earlier else _since_it_was_shown(each, state) for each in remembered]
     kept: list[Memory] = []
-    for each in sorted(now, key=lambda each: (each.gone - len(each.names), each.viewer)):
+    for each in sorted(now, key=lambda each: (each.gone - len(each.names), each.viewer, repr(each))):
         if not any(map(each.follows_from, kept)):
             kept.append(each)
     store(state, kept)
+
+
+def play_in_imagination(game: "Game") -> Callable[[Any, Any, Dealer], None]:
+    """The game's own `play`, for a bot that plays a guess out. Nobody asks what is remembered there, so it is not kept true."""
+    return MethodType(type(game).play, game)

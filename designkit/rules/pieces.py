@@ -31,6 +31,8 @@ def table_of(game: "Game", kind: str | None) -> Components | None:
 
 def name_of(piece: Any) -> Hashable:
     """A piece that carries a state of its own, such as damage, goes by its `name`."""
+    if type(piece) is str or type(piece) is int:
+        return piece
     fields = fields_of(piece) if is_record(type(piece)) else piece if isinstance(piece, dict) else {}
     return frozen(fields.get("name", piece))
 
@@ -67,6 +69,8 @@ def _held(value: Any, counted: str, has_counts: bool, key: Any = None) -> Iterat
 
 def names_within(value: Any) -> Counter[Hashable]:
     """How many of each thing a value holds, whether or not it is declared to hold pieces."""
+    if type(value) is list and all(type(item) is str and item for item in value):
+        return Counter(value)
     found: Counter[Hashable] = Counter()
     for _, name, count in _held(value, "", True):
         found[name] += count
@@ -76,7 +80,7 @@ def names_within(value: Any) -> Counter[Hashable]:
 def pieces_in(state: State, field: str, known: Container[Hashable] = ()) -> Counter[Hashable]:
     """How many of each piece a field holds, every seat's together. Of a map, it is the routes that are taken.
 
-    A 5 that lies under the key "red" is the piece ("red", 5), if that is among those `known`.
+    It goes by the pieces that are `known`: a 5 under the key "red" is ("red", 5), and a card paired with a seat is that card.
     """
     each, value = state._fields[field], getattr(state, field)
     if each.looks == "map":
@@ -85,7 +89,9 @@ def pieces_in(state: State, field: str, known: Container[Hashable] = ()) -> Coun
     has_counts = each.kind in ("hidden", "shown") and each.looks not in ("grid", "hexes")
     found: Counter[Hashable] = Counter()
     for key, name, count in _held(value, counted, has_counts):
-        found[next((whole for whole in ((key, name), (name, key)) if whole in known), name)] += count
+        is_by_a_seat = type(name) is tuple and len(name) == 2 and int in map(type, name) and name not in known
+        readings = ((key, name), (name, key), *(name[::-1] if is_by_a_seat else ()))  # type: ignore[index]
+        found[next((each for each in readings if each in known), name)] += count
     return found
 
 

@@ -99,6 +99,9 @@ def _is_secret(game: "Game", state: State, move: Any) -> bool:
     shown = {*_changes(before, since), *_changes(*asked)}
     was, now = names_within(list(before.values())), names_within(list(since.values()))
     chosen = (gained | names_within(trial.written)) - trial.by_chance - from_rivals
+    was.update(
+        part for name in was - now if type(name) is tuple for part in name[1:] if part in gained
+    )  # A seat's card.
     if gained & (was - now) and not (chosen - (was - now) - given_up).keys() & named:
         return False  # It takes from the table, or is gathered up with what lay there, as the last card of a trick is.
     if chosen.keys() & named:

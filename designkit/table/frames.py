@@ -11,6 +11,7 @@ from designkit.base.errors import explain
 from designkit.base.words import listed, plain, seat_name
 from designkit.bots import bot_name, named_bots
 from designkit.bots.kept import STRENGTHS
+from designkit.draw.clicks import rivals_named
 from designkit.draw.palette import seat_colour
 from designkit.draw.position import pictures_of
 from designkit.draw.svg import picture, text
@@ -164,7 +165,10 @@ def _decision(host: Host, viewer: int | None, sight: Sight) -> Decision:
     if viewer != state.seat and not host.sees_everything(viewer):
         return {"prompt": f"{paused}." if bot else "Their choices are hidden from this view.", "moves": []}
     prompt = f"{paused}, or move for it." if bot else f"{chosen}{game.prompt(state)}"
-    return {"prompt": prompt, "moves": [str(game.label(state, move)) for move in host.play.moves]}
+    return {
+        "prompt": prompt,
+        "moves": [f"{game.label(state, move)}{rivals_named(game, state, move)}" for move in host.play.moves],
+    }
 
 
 def drafted(host: Host, sight: Sight) -> State:

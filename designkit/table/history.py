@@ -4,6 +4,7 @@ from typing import Any, NotRequired, TypedDict
 from weakref import WeakKeyDictionary
 
 from designkit.base.words import counted, seat_name
+from designkit.draw.clicks import rivals_named
 from designkit.draw.palette import seat_colour
 from designkit.play.playthrough import Playthrough, Position
 
@@ -25,10 +26,12 @@ class Entry(TypedDict):
 
 def log_entry(position: Position, viewer: int | None) -> Entry:
     seat = position.label.seat if position.label.is_move else None
+    is_told = position.kind == "move" and position.label.seen_by(viewer) == position.label.text
+    rivals = rivals_named(position.game, position.parent.state, position.move) if is_told and position.parent else ""
     return {
         "id": position.id,
         "turn": (position.parent or position).state.turn,
-        "text": position.label.told_to(viewer),
+        "text": position.label.told_to(viewer) + rivals,
         "colour": None if seat is None else seat_colour(seat),
         "lines": [words for line in position.lines if (words := line.told_to(viewer))],
         "note": position.note_for(viewer),

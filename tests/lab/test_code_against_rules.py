@@ -11,9 +11,13 @@ from typer.testing import CliRunner
 
 import designkit as dk
 from designkit.cli import app
+from designkit.engine.rules_code import code_digest
 from designkit.play.code_check import Rehearsal
 from designkit.play.leaks import LeakFinder
 from designkit.play.leaks.events import leaks_in_events
+from designkit.table.frames import frame_for
+from designkit.table.history import log_entry
+from designkit.table.host import Host
 
 SOURCE = Path(quay.__file__).read_text(encoding="utf-8")
 
@@ -202,3 +206,15 @@ def test_the_guide_is_the_manuals_page_in_under_300_lines():
     printed = CliRunner().invoke(app, ["guide"]).output
     assert printed.startswith("# Writing a game") and "dk.PhasedGame" in printed and ".md)" not in printed
     assert len(printed.splitlines()) < 300
+
+
+def test_a_table_names_the_seat_that_a_move_gives_by_number():
+    play = dk.Playthrough(Quay(), seed=1).poke(hands=[["spyglass"], [], []])
+    host = Host(play, None, ["human"] * 3)
+    assert frame_for(host, 0)["moves"] == ["Pass", "Spyglass 1 (Seat 2)", "Spyglass 2 (Seat 3)"]
+    assert log_entry(play.step(("spyglass", 1)).here, 2)["text"] == "Seat 1: Spyglass 1 (Seat 2)"
+
+
+def test_an_edit_to_a_phase_is_other_code_to_a_playtest(edited):
+    same = code_digest(edited("Seats", "Chairs")())
+    assert same == code_digest(Quay()) != code_digest(edited("count >= 9", "count >= 8")())

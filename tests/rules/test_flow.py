@@ -129,6 +129,27 @@ def test_a_phase_can_be_played_again_within_the_round_in_an_order_of_its_own():
     assert seats == [0, 2, 2, 1] and play.state.round == 1
 
 
+def test_the_start_player_moves_round_from_whoever_began_the_round():
+    class Led(Talk):
+        def play_tally(self, state, dealer):
+            state.first = 2
+            super().play_tally(state, dealer)
+
+    assert seats_of(Led(first_moves_round=True), "speak " * 6)[0] == [0, 1, 2, 1, 2, 0]
+
+
+def test_check_names_a_phase_that_never_ends_and_a_misspelt_field():
+    class Endless(Talk):
+        def talk_moves(self, state):
+            return ["Pass"]
+
+        def play_talk(self, state, move, dealer):
+            state.saidd = move
+
+    verdict = dk.check(Endless(order="until all pass"), games=1).verdict
+    assert 'The phase "talk" goes on and on' in verdict and "Did you mean state.said?" in verdict
+
+
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.sampled_from(dk.rules.flow.ORDERS), st.integers(2, 5), st.integers(1, 5))
 def test_rounds_are_counted_as_the_game_counts_them(order, players, rounds):
@@ -139,7 +160,11 @@ def test_rounds_are_counted_as_the_game_counts_them(order, players, rounds):
 @pytest.mark.parametrize(
     ("members", "said"),
     [
-        ({"phases": ["talk", "vote"]}, r"needs a method play_vote\(self, state, dealer\)"),
+        (
+            {"phases": ["talk", "vote"]},
+            r'no step "vote". It needs play_vote\(self, state, move, dealer\) and vote_moves',
+        ),
+        ({"play_tally": lambda self, state, dealer: setattr(state, "round", 9)}, "counts its own rounds"),
         ({"talk_moves": None}, "needs a method talk_moves"),
         ({"phases": ["talk", "talk"]}, "twice"),
         ({"setup": lambda self, dealer: Notes()}, r"must end with: return self.start"),

@@ -167,3 +167,42 @@ def test_a_rack_that_faces_outward_is_seen_by_all_but_its_holder():
     for bot in ("greedy", "search:20"):
         won = dk.simulate(Outward(), 200, bot, workers=1).won.mean()
         assert 0.38 < won < 0.62  # A blind guess is right half the time; a peek always.
+
+
+class Packs(dk.PhasedState):
+    packs: list = dk.private(of="cards")
+    taken: list = dk.private(dealt_from="packs", of="cards")
+    laid: list = dk.per_seat(of="cards")
+    picks: dict = dk.sealed()
+
+
+class Draft(dk.PhasedGame):
+    players = 3
+    phases = (dk.Phase("draft", "at once"),)
+    face_up: bool = dk.rule(False, "Picks are laid face up")
+
+    def setup(self, dealer):
+        deck = list("ABCD" * 3)
+        packs = [dk.piles.deal(dealer, deck, 4) for _ in range(3)]
+        return self.start(Packs(packs=packs, taken=[[], [], []], laid=[[], [], []]), dealer)
+
+    def draft_moves(self, state):
+        return sorted(set(state.packs[state.seat]))
+
+    def play_draft(self, state, picks, dealer):
+        for seat, card in picks.items():
+            dk.piles.move(state.packs[seat], (state.laid if self.face_up else state.taken)[seat], card)
+        dk.piles.pass_on(state, "packs")
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.integers(0, 10_000), st.booleans())
+def test_a_pack_that_was_passed_on_stays_known_only_if_the_picks_are_seen(seed, face_up):
+    play = dk.Playthrough(Draft(face_up=face_up), seed=seed).play_on(steps=5)
+    views = []
+    for pick in play.moves:  # Seat 3 picks from the pack that Seat 2 passed, and it goes on to Seat 1.
+        state = play.step(pick).state
+        views.append(dk.seen_by(play.game, state, 1)["packs"][0])
+        assert not face_up or views[-1] == state.packs[0]
+        play.undo()
+    assert face_up or all(view == views[0] for view in views)

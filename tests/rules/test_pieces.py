@@ -62,6 +62,16 @@ def test_pieces_are_counted_by_name_in_whatever_form_they_are_kept():
     assert pieces_in(CAMP, "owner") == Counter(North=1)
 
 
+def test_a_card_that_is_paired_with_its_seat_is_still_that_card():
+    class Trick(dk.State):
+        hand: list = dk.hidden(of="cards")
+        trick: list = dk.shown(of="cards")
+
+    cards = [(9, "clubs"), (2, "spades"), "joker"]
+    state = Trick(hand=cards[:1], trick=[(0, cards[1]), (1, "joker")])
+    assert census(state, known=set(cards)) == {"cards": Counter(cards)}
+
+
 def test_a_number_in_a_pile_is_a_card_and_not_a_count():
     class Lot(dk.State):
         deck: list = dk.hidden(of="cards")

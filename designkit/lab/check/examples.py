@@ -17,6 +17,7 @@ from designkit.play.poke_log import changes_between
 from designkit.play.saved import playthrough_in, read_json
 from designkit.play.saving import FORMAT
 from designkit.results.findings import Finding, Verdict, findings_of
+from designkit.rules.flow import whereabouts
 from designkit.rules.game import Game
 from designkit.rules.secrets import differing, seat_fields
 from designkit.rules.state import fields_in
@@ -69,7 +70,9 @@ def _replayed(file: str, then: Playthrough, saved_fields: list[str], game: Game 
             twins[step.id], old, new = now.here.id, fields_in(step.state), fields_in(now.state)
             if not (names := [name for name in differing(new, old) if name in fields]):
                 continue
-            how = f"today's rules change {changes_between(old, new, names, seat_fields(rules, now.state))}."
+            how = f"the order of play is another. It stood at {whereabouts(step.state)}, and now at {whereabouts(now.state)}."
+            if own := [name for name in names if name not in getattr(step.state, "_FLOW", ())]:
+                how = f"today's rules change {changes_between(old, new, own, seat_fields(rules, now.state))}."
         return Example(file, f"{file} first differs {_where(step)}: {how}{other_rules}", then.go_to(step), now)
     return Example(file, "", then, now)
 

@@ -60,7 +60,7 @@ def _places(game: Game, state: State, value: Any, event: Event) -> set[tuple[str
             if key is not None and key == event.seat:
                 places.add((name, "its own"))
             # Unlike one number, a name or a whole hand is not there by coincidence.
-            if isinstance(value, str | tuple) or (size_of(value) or 0) == size_of(part) != 1:
+            if isinstance(value, str | tuple) or (size_of(value) and size_of(value) == size_of(part)):
                 places.add((name, "any"))
         if frozen(getattr(state, name)) == frozen(value):
             places.add((name, None))
