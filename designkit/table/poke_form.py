@@ -97,7 +97,7 @@ def form(game: Game, state: State, viewer: int | None, words: Vocabulary | None 
     seen, by_seat, boxes = seen_by(game, state, viewer), seat_fields(game, state), []
     # A phase, its steps and its queue of seats only make sense together, so play alone changes them.
     is_phased = isinstance(state, PhasedState)
-    left_out = {"outcome", *["seat", "phase", "passed", "waiting", "steps", "next_phase"] * is_phased}
+    left_out = {"outcome", *["seat", "phase", "passed", "waiting", "steps", "next_phase", "began_round"] * is_phased}
     last = ("To decide", "Turn", *["Round", "First", "Out"] * is_phased)
     for at, (name, part) in enumerate(_fields(state, words or Vocabulary(game), game.players)):
         label, parts = "To decide" if name == "seat" else capital(spoken(name)), part.parts() or []

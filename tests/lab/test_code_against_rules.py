@@ -2,6 +2,7 @@
 
 import importlib.util
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,9 @@ SOURCE = Path(quay.__file__).read_text(encoding="utf-8")
 def edited(tmp_path, monkeypatch):
     def make(old, new):
         assert old in SOURCE
-        (file := tmp_path / "slipped.py").write_text(SOURCE.replace(old, new), encoding="utf-8")
+        (file := Path(tempfile.mkdtemp(dir=tmp_path), "slipped.py")).write_text(
+            SOURCE.replace(old, new), encoding="utf-8"
+        )
         module = importlib.util.module_from_spec(spec := importlib.util.spec_from_file_location("slipped", file))
         monkeypatch.setitem(sys.modules, "slipped", module)
         spec.loader.exec_module(module)
