@@ -6,10 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from designkit.base.errors import SettingError
+from designkit.bots import kept
 from designkit.bots.asking import BotChoice, Lineup, as_seen, ask, bot_name, never_peeks, plain_bot, recalls
 from designkit.bots.kept import STRENGTHS, seated
 from designkit.bots.search import Search
 from designkit.bots.simple import greedy, random
+from designkit.bots.solved import unsolved
 from designkit.rules.game import Bot, Game
 
 __all__ = [
@@ -51,11 +53,11 @@ def find_bot(game: Game, choice: BotChoice) -> Bot:
 
 
 def ready_bot(game: Game, choice: BotChoice) -> Bot:
-    """To be asked for a move outside a run. `find_bot` only checks the name "learned", and leaves training to the run."""
+    """To be asked for a move outside a run. `find_bot` only checks the names "learned" and "solved", and leaves the work to the run."""
     bot = find_bot(game, choice)
     if isinstance(bot, Search) and isinstance(bot.playouts, str) and bot.playouts in STRENGTHS:
         return replace(bot, playouts=ready_bot(game, bot.playouts))
-    return seated(bot, game)
+    return kept.source().best_play(game) if bot is unsolved else seated(bot, game)
 
 
 def one_a_seat(game: Game, lineup: Lineup) -> list[BotChoice]:

@@ -8,7 +8,7 @@ from designkit.base.errors import SettingError, suggest
 from designkit.bots.kept import STRENGTHS, KeptBot
 from designkit.bots.recall import Step
 from designkit.bots.simple import greedy, random, scratch_dealer
-from designkit.bots.solved import SOLVED, SolvedBot, solved
+from designkit.bots.solved import SOLVED, SolvedBot, unsolved
 from designkit.rules.game import Bot, Game, Move, has_secrets
 from designkit.rules.referee import illegal
 from designkit.rules.state import State
@@ -65,7 +65,7 @@ def plain_bot(game: Game, name: Any) -> Bot:
     known: dict[str, Bot] = {
         "greedy": greedy,
         "random": random,
-        SOLVED: solved,
+        SOLVED: unsolved,
         **{each: KeptBot(each) for each in STRENGTHS},
         **game.bots(),
     }

@@ -126,6 +126,6 @@ def solved_bot_from(data: Mapping[str, Any]) -> SolvedBot:
     return SolvedBot(str(data["game"]), mixes, by_view, by_recall, starts, *flags, name=str(data["name"]))
 
 
-def solved(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-    """What the name "solved" stands for. A study or a table solves its game, and seats the real bot in this one's place."""
-    raise SettingError('The name "solved" serves in the lab and at a table. Here, use dk.solve(game).bot.')
+def unsolved(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+    """Stands for the name "solved", until a run or `ready_bot` solves the game and seats the real bot."""
+    raise SettingError('These games were played by the bot "solved". To replay one: dk.load(path, bots="solved").')

@@ -8,7 +8,7 @@ from typing import Any
 from designkit.base.errors import SettingError, whole_number
 from designkit.bots import Lineup, Search, find_bot, one_a_seat, seat_names
 from designkit.bots.kept import KeptBot
-from designkit.bots.solved import solved
+from designkit.bots.solved import unsolved
 from designkit.engine.watchdog import Watch
 from designkit.play.batch import Batch
 from designkit.play.fingerprint import match_fingerprint
@@ -85,7 +85,7 @@ class Job:
                     return False
                 ready = replace(search, playouts=playouts)
                 self.match = replace(self.match, bots=[ready if each is search else each for each in self.match.bots])
-        if any(bot is solved for bot in self.match.bots) and not self._seat_the_solved_bot(session):
+        if any(bot is unsolved for bot in self.match.bots) and not self._seat_the_solved_bot(session):
             return False
         for wanted in dict.fromkeys(bot for bot in self.match.bots if isinstance(bot, KeptBot)):
             bot, self.training = wanted.for_a_run(self.match.game, session)
@@ -100,7 +100,7 @@ class Job:
 
         if (solution := kept.solution_for(self.match.game, session)) is None:
             return False
-        self.match = replace(self.match, bots=[solution.bot if bot is solved else bot for bot in self.match.bots])
+        self.match = replace(self.match, bots=[solution.bot if bot is unsolved else bot for bot in self.match.bots])
         self.training, self.code = summary.account_of(solution), ""
         return True
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from designkit.base.errors import DesignkitError
+from designkit.base.errors import DesignkitError, TooLargeError
 from designkit.base.files import write_atomically
 from designkit.base.words import counted
 from designkit.bots.kept import STRENGTHS, KeptBot, Panel
@@ -28,6 +28,7 @@ from designkit.play.fingerprint import match_fingerprint, own_code_of
 from designkit.play.match import Match
 from designkit.play.variants import rule_data
 from designkit.rules.game import Bot, Game
+from designkit.solving.kept import solution_for
 
 USUAL_SECONDS = 60
 _MOST_FILES = 400
@@ -176,6 +177,13 @@ def at_a_table(wanted: KeptBot, game: Game) -> Bot:
     bot = _trained(game, Session())
     assert bot
     return _at_strength(bot, wanted.name)
+
+
+def best_play(game: Game) -> Bot:
+    """What the name "solved" stands for. The game is solved now, if it has not been lately."""
+    if (solution := solution_for(game, Session())) is None:
+        raise TooLargeError(f"There was no time to solve {game}. Give dk.solve a larger budget first.")
+    return solution.bot
 
 
 def for_a_run(wanted: KeptBot, game: Game, session: Session) -> tuple[Bot | None, str]:

@@ -27,7 +27,6 @@ from designkit.play.playthrough import Playthrough, Viewer
 from designkit.play.saved import playthrough_in
 from designkit.play.saving import file_content
 from designkit.rules.game import Game, View
-from designkit.rules.referee import require_game
 from designkit.solving import kept as solved_games
 from designkit.table.host import DESIGNER, HUMAN, Host
 from designkit.table.screen import Screen
@@ -52,15 +51,6 @@ def _without_menus(boxes: list[dict[str, Any]], menus: list[list[str]]) -> list[
     return menus
 
 
-def _with_best_play(game: Game | Playthrough, seats: Any) -> Any:
-    """The name "solved" becomes the real bot here, where a cell can show how far the solving is."""
-    rules, is_a_list = game.game if isinstance(game, Playthrough) else game, isinstance(seats, list | tuple)
-    if SOLVED not in (seats if is_a_list else [seats]) or SOLVED in require_game(rules).bots():
-        return seats
-    bot = (solved_games.kept(rules) or solve(rules)).bot
-    return [bot if each == SOLVED else each for each in seats] if is_a_list else bot
-
-
 class Table(Screen, Panel):
     """Plays a game, or shows a Playthrough. `table.play` is the Playthrough, and the table follows it.
 
@@ -83,11 +73,13 @@ class Table(Screen, Panel):
         *,
         view: Viewer = "auto",
     ) -> None:
-        host = Host(game, seed, _with_best_play(game, seats))
+        host = Host(game, seed, seats)
         self.on_screen = OnScreen(self)
         for choice in host.seats:  # Here, where a cell can show how far the training is.
             if is_untrained(host.game, choice):
                 at_a_table(KeptBot(), host.game)
+            if choice == SOLVED and SOLVED not in host.game.bots() and not solved_games.kept(host.game):
+                solve(host.game)
         saved = host.play.saved_seating
         if saved and seats is None and view == "auto" and saved.view in ("all", *range(host.game.players)):
             view = saved.view

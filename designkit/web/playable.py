@@ -16,8 +16,9 @@ from typing import Any
 from designkit.base.assets import asset
 from designkit.base.files import writing
 from designkit.base.folders import without_folders
-from designkit.bots import BotChoice
+from designkit.bots import BotChoice, ready_bot
 from designkit.bots.kept import STRENGTHS, KeptBot
+from designkit.bots.solved import SOLVED
 from designkit.draw import faces, photos
 from designkit.draw.decks import decks_of
 from designkit.engine.rules_code import code_digest
@@ -128,6 +129,7 @@ def _words(table: Components) -> list[Any]:
 def packed(game: Game, seats: Sequence[BotChoice], comparing: Trial | None = None) -> dict[str, Any]:
     """Raises CannotTravel, with the reason."""
     seats = list(seats) if HUMAN in seats else [HUMAN, *seats[1:]]
+    seats = [ready_bot(game, seat) if seat == SOLVED else seat for seat in seats]
     comparing = comparing or Trial(game, "random", 2000, 1)
     is_taught = bot_cache.kept(game) or any(
         seat in STRENGTHS for seat in [*seats, comparing.bots] if isinstance(seat, str)

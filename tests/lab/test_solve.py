@@ -222,7 +222,14 @@ def test_the_bot_is_saved_and_the_first_version_of_its_file_opens(tmp_path):
 def test_studies_solve_each_variant_for_the_name_solved():
     result = dk.compare(LiarsDice(sides=2), LiarsDice(sides=3), 20, "solved", workers=1)
     assert all(f"With best play at LiarsDice(sides={sides})" in result.verdict for sides in (2, 3))
-    assert dk.simulate(TicTacToe(), 20, ["random", "solved"], workers=1).won[:, 0].sum() == 0
+    assert dk.simulate(solved(TicTacToe()).game, 20, ["random", "solved"], workers=1).won[:, 0].sum() == 0
+
+
+def test_the_name_solved_serves_outside_a_run_and_replays_a_saved_one(tmp_path):
+    game = LiarsDice(sides=2)
+    assert dk.Playthrough(game, seed=1).play_on("solved").outcome
+    runs = dk.simulate(game, 3, "solved", workers=1)
+    assert dk.load(runs.save(tmp_path / "run.parquet"), bots="solved").replay(2).log() == runs.replay(2).log()
 
 
 def test_a_table_shows_what_each_move_is_worth_and_marks_a_mistake():
