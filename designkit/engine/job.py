@@ -8,7 +8,7 @@ from typing import Any
 from designkit.base.errors import SettingError, whole_number
 from designkit.bots import Lineup, Search, find_bot, one_a_seat, seat_names
 from designkit.bots.kept import KeptBot
-from designkit.bots.solved import unsolved
+from designkit.bots.solved import SolvedBot, unsolved
 from designkit.engine.watchdog import Watch
 from designkit.play.batch import Batch
 from designkit.play.fingerprint import match_fingerprint
@@ -85,6 +85,12 @@ class Job:
                     return False
                 ready = replace(search, playouts=playouts)
                 self.match = replace(self.match, bots=[ready if each is search else each for each in self.match.bots])
+        for bot in self.match.bots:
+            if isinstance(bot, SolvedBot) and bot.game != str(self.match.game):
+                self.training = (
+                    f"The bot {bot.name} was solved for {bot.game}, so this is not best play at {self.match.game}. "
+                    'For that, give the name "solved" in its place.'
+                )
         if any(bot is unsolved for bot in self.match.bots) and not self._seat_the_solved_bot(session):
             return False
         for wanted in dict.fromkeys(bot for bot in self.match.bots if isinstance(bot, KeptBot)):

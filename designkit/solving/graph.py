@@ -50,7 +50,7 @@ def passages(flow: Any, start: Array) -> Array:
         mass, earlier = onward @ mass, mass
         total += mass
         if mass.sum() < _NEGLIGIBLE or np.array_equal(mass, earlier):
-            break
+            return total + _MOST_STEPS_FOLLOWED * np.where(mass.sum() < _NEGLIGIBLE, 0, mass)
     return total
 
 

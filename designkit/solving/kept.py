@@ -1,9 +1,11 @@
 """The games that were solved lately. The name "solved" and a table's Best play come here."""
 
+import contextlib
 from typing import Any
 
 from designkit.play.fingerprint import fingerprint
 from designkit.rules.game import Game
+from designkit.solving.listing import OutOfTimeError
 from designkit.solving.solution import Solution, solving
 
 USUAL_SECONDS = 60
@@ -34,8 +36,10 @@ def solution_for(game: Game, session: Any) -> Solution | None:
     """None if the session ended first."""
     if not (solution := kept(game)):
         time = session.within(min(USUAL_SECONDS, session.left / 2))
-        for found in time.run(solving(game, time), game) if time.left else ():
-            solution = found if isinstance(found, Solution) else solution
+        # A study that has a budget of its own leaves out what it has no time for.
+        with contextlib.suppress(*[OutOfTimeError] * session.is_timed):
+            for found in time.run(solving(game, time), game) if time.left else ():
+                solution = found if isinstance(found, Solution) else solution
         if solution and solution.is_final:
             keep(solution)
     return solution

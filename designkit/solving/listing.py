@@ -1,9 +1,10 @@
 """Lists every position that any play can reach, within the time and the memory that there is."""
 
 from array import array
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from designkit.base import clock
@@ -16,6 +17,7 @@ from designkit.rules.payoff import End, end_of, is_judged_by_score, payoff_of
 from designkit.rules.referee import legal_moves
 from designkit.rules.secrets import entries, size_of
 from designkit.rules.state import State
+from designkit.solving.size import numbers_in
 from designkit.solving.transitions import Transitions, Way
 
 MOST_BYTES = 2_000_000_000
@@ -25,6 +27,19 @@ _BYTES_A_POSITION, _BYTES_A_STEP, _BYTES_A_LETTER = 300, 110, 20
 _FEWEST_SPARE, _NEGLIGIBLE = 10_000, 1e-7
 _BETWEEN_LOOKS = 0.1
 Chances = Callable[[State, Sequence[Move]], Sequence[float]]
+
+
+class OutOfTimeError(TooLargeError):
+    """A game that more time might do for."""
+
+
+def holding_in(state: State, seat: int, is_sorted: bool = False) -> str:
+    """What that seat alone can see, in words."""
+    own = (name for name, each in state._declared.items() if each.kind == "private" and each.seen_by == "owner")
+    held = {name: dict(entries(state, name)).get(seat) for name in own}
+    held = {name: part for name, part in held.items() if part is not None and size_of(part) != 0}
+    held |= {name: sorted(part, key=plain) for name, part in held.items() if is_sorted and isinstance(part, list)}
+    return " and ".join(f"{f'{spoken(name)} ' * (len(held) > 1)}{plain(part)}" for name, part in held.items())
 
 
 class Listing(Transitions):
@@ -71,17 +86,13 @@ class Listing(Transitions):
                 self.states[number] = state
         if not self.has_secrets:
             return
-        moves, holding = legal_moves(game, state), "" if state.outcome else self.holding_in(state)
+        moves, holding = (
+            legal_moves(game, state),
+            "" if state.outcome else holding_in(state, state.seat, is_sorted=True),
+        )
         self.holding_at.append(self.holdings.setdefault(holding, len(self.holdings)))
         for seat, views in enumerate(self.views):
             views.append(0 if state.outcome else view_key(game, state, seat, moves, self.with_turn))
-
-    @staticmethod
-    def holding_in(state: State) -> str:
-        own = (name for name, each in state._declared.items() if each.kind == "private" and each.seen_by == "owner")
-        held = {name: dict(entries(state, name)).get(state.seat) for name in own}
-        held = {name: part for name, part in held.items() if part is not None and size_of(part) != 0}
-        return " and ".join(f"{f'{spoken(name)} ' * (len(held) > 1)}{plain(part)}" for name, part in held.items())
 
     def _news_of(self, before: State | None, move: Move, way: Way) -> int:
         news = () if way.result.outcome else heard(self.game, Step(before, move, way.result, way.events))
@@ -136,7 +147,7 @@ class Listing(Transitions):
         if _BYTES_A_POSITION * len(self.seats) + _BYTES_A_STEP * len(self.step_to) + held * size > MOST_BYTES:
             raise TooLargeError(f"it has over {roughly(len(self.seats))} positions, which is more than fits in 2 GB")
         if len(self._waiting) * seconds_each > 2 * time.left + 1 or not time.left:
-            raise TooLargeError(
+            raise OutOfTimeError(
                 f"it has over {roughly(len(self.seats))} positions, which is more than the budget has time for"
             )
 
@@ -177,23 +188,35 @@ class Listing(Transitions):
         self._declined = []
 
     @cached_property
-    def _openings(self) -> dict[int, Way]:
-        return {self.key_of(way.result): way for way in self.openings()}
+    def _openings(self) -> dict[int, list[Way]]:
+        found = defaultdict(list)
+        for way in self.openings():
+            found[self.key_of(way.result)].append(way)
+        return found
 
     def way_to(self, number: int) -> list[Step]:
         """The steps by which that position was first reached, from set-up on."""
-        path = []
+        path: list[tuple[int, int, int | None]] = []
         while (step := self.found_by[number]) >= 0:
-            path.append((self.choice_move[self.step_choice[step]], number))
+            path.append((self.choice_move[self.step_choice[step]], number, None))
             number = self.choice_from[self.step_choice[step]]
-        first = self._openings[self.keys[number]]
-        return self.along([Step(None, None, first.result, first.events)], reversed(path))
+        return self.along([], [(-1, number, None), *reversed(path)])
 
-    def along(self, steps: list[Step], path: Iterable[tuple[int, int]]) -> list[Step]:
-        """Those steps, and then one for each number of a move and the position that it leads to."""
+    def along(self, steps: list[Step], path: Iterable[tuple[int, int, int | None]]) -> list[Step]:
+        """Those steps, and then one for each number of a move, the position that it leads to, and its news if that matters."""
         moves, steps = list(self.moves), steps[:]
-        for move, number in path:
-            ways = self.ways(before := steps[-1].after, moves[move])
-            way = next(way for way in ways if self.key_of(way.result) == self.keys[number])
-            steps.append(Step(before, moves[move], way.result, way.events))
+        for at, number, news in path:
+            before, move = (steps[-1].after, moves[at]) if steps else (None, None)
+            ways = self.ways(before, move) if before else self._openings[self.keys[number]]
+            leading = (way for way in ways if self.key_of(way.result) == self.keys[number])
+            way = next(way for way in leading if news is None or self._news_of(before, move, way) == news)
+            steps.append(Step(before, move, way.result, way.events))
         return steps
+
+    def largest_numbers(self) -> dict[str, float]:
+        """For each field, the largest in the positions that were found last."""
+        found: dict[str, float] = {}
+        for _, state, _ in islice(reversed(self._waiting), 200):
+            for name, number in numbers_in(state):
+                found[name] = max(number, found.get(name, 0))
+        return found

@@ -15,6 +15,7 @@ from designkit.solving.stages import Stages
 MOST_OPTIONS_PROGRAMMED = 4000
 """Up to here the linear program is the quicker, and it is exact. Small stages are put together up to this size."""
 _CLOSE_ENOUGH, _ROUNDS_WITH_NO_GUARANTEE, _ROUNDS_BETWEEN_LOOKS = 1e-5, 5000, 25
+_TRIES_AT_AGREEING = 100
 _SETTLED, _MOST_SWEEPS, _TREMBLE = 1e-11, 2000, 1e-7
 
 
@@ -145,6 +146,8 @@ class SecretPlay(Model):
             weights = None
             if is_a_duel and len(options) <= MOST_OPTIONS_PROGRAMMED:
                 weights = forest.programmed(paid, None if barred is None else barred[options], is_final)
+            if len(graph.sides) == 1:
+                weights = self._best_agreed(part, paid, share)
             for rounds, average in enumerate(forest.regret_minimised(paid) if weights is None else (), 1):
                 if rounds % _ROUNDS_BETWEEN_LOOKS == 0 or not share.left:
                     policy[options] = forest.shares(weights := average)
@@ -159,6 +162,18 @@ class SecretPlay(Model):
 
         yield from self._sweep(policy, self._known_values(), choose)
         yield policy
+
+    def _best_agreed(self, part: _Part, paid: Array, time: Any) -> Array:
+        """For each stage, the best of several tries."""
+        forest, luck = part.forest, np.random.default_rng(0)
+        stage = np.searchsorted(part.stages, self.for_options(self._stage)[part.options])
+        best, most = np.ones(forest.options), np.full(len(part.stages), -np.inf)
+        for _ in range(_TRIES_AT_AGREEING):
+            values = forest.values(policy := forest.agreed(paid, luck), paid)[:, 0]
+            best, most = np.where((values > most + _SETTLED)[stage], policy, best), np.maximum(values, most)
+            if not time.left:
+                break
+        return best
 
     def _mend_the_unreached(self, part: _Part, policy: Array, paid: Array) -> None:
         """A seat's own play never leads there, so any move would do. A person may, and should then be shown the best."""

@@ -113,6 +113,19 @@ class Forest:
             average += rounds**2 * plan[: self.options]
             yield average
 
+    def agreed(self, paid: Array, luck: np.random.Generator) -> Array:
+        """For seats that are all paid alike: from a random way of playing, each takes its best reply until none gains.
+
+        Playing evenly would be stable too, but could never come to mean anything as a signal.
+        """
+        policy, value = self.shares(luck.random(self.options) ** 8), -np.inf
+        while True:
+            for seat in luck.permutation(self.players):
+                self.sums(self.plan(policy), paid, seat, policy, True)
+            earlier, value = value, self.values(policy, paid)[:, 0].sum()
+            if value <= earlier + _SLACK:
+                return policy
+
     def _constraints(self, seat: int) -> tuple[Array, Array, Array]:
         """The seat's sequences; and a matrix and its totals, which say that each situation's options add up to its parent."""
         which, empties = np.flatnonzero(self.seats == seat), np.arange(self.size)[self.empty(seat)]

@@ -14,21 +14,27 @@ from designkit.bots.solved import Lookup, Mix, SolvedBot
 from designkit.rules.game import Game
 from designkit.solving.bluffs import worth_of_bluffing, would_be_bluffs
 from designkit.solving.graph import Array, Graph, spans
-from designkit.solving.listing import Listing
+from designkit.solving.listing import Listing, OutOfTimeError
 from designkit.solving.model import Model
 from designkit.solving.open_play import OpenPlay
 from designkit.solving.secret_play import SecretPlay
-from designkit.solving.size import in_words, size_of, ways_to_shrink
+from designkit.solving.size import Size, in_words, runaway, size_of, ways_to_shrink
 from designkit.solving.stages import Stages, known_to
 from designkit.solving.tripwires import TurnWasRead
 
 MOST_POSITIONS = 5_000_000
 _MOST_WITH_TURNS = 500_000
 _SECONDS_TO_LOOK = 1.0
+_FAR, _ENDLESSLY_FAR = 5, 1000
+_LISTING = 0.85
+"""Its share of the time. The rest is for solving, or else for saying why not."""
 
 
-def _model(listing: Listing, time: Any) -> Generator[Listing, None, Model]:
-    yield from (listing for _ in listing.run(time))
+def _model(listing: Listing, size: Size, time: Any) -> Generator[Listing, None, Model]:
+    for _ in listing.run(time):
+        if runaway(size, listing.largest_numbers(), _ENDLESSLY_FAR):
+            raise TooLargeError(f"it has over {roughly(len(listing.seats))} positions, and no end is in sight")
+        yield listing
     graph, game = Graph(listing), listing.game
     is_affordable = len(graph.seats) * game.max_turns <= _MOST_WITH_TURNS
     if (
@@ -53,17 +59,28 @@ def model_of(
 ) -> Generator[Listing, None, Model]:
     """Yields the listing as it grows. A TooLargeError says how large the game is, and what would shrink it."""
     size, before = size_of(game, min(_SECONDS_TO_LOOK, time.left / 10)), random.getstate()
+    latest, seconds = listing(with_turn), size.positions * size.seconds_each
     try:
-        if size.positions > MOST_POSITIONS or size.positions * size.seconds_each > 2 * time.left + 1:
-            limit = "fits in 2 GB" if size.positions > MOST_POSITIONS else "the budget has time for"
-            raise TooLargeError(f"it has at least {roughly(size.positions)} positions, which is more than {limit}")
+        if size.positions > MOST_POSITIONS or seconds > 2 * time.left + 1:
+            kind, limit = (
+                (TooLargeError, "fits in 2 GB")
+                if size.positions > MOST_POSITIONS
+                else (OutOfTimeError, "the budget has time for")
+            )
+            raise kind(f"it has at least {roughly(size.positions)} positions, which is more than {limit}")
         try:
-            model = yield from _model(listing(with_turn), time)
+            model = yield from _model(latest, size, time.part(_LISTING))
         except TurnWasRead:
-            model = yield from _model(listing(True), time)
+            model = yield from _model(latest := listing(True), size, time.part(_LISTING))
     except TooLargeError as error:
-        advice = ways_to_shrink(game, size, _SECONDS_TO_LOOK / 2) if with_advice else ""
-        raise TooLargeError(f"{game} is too large to solve: {error}. {in_words(size)} {advice}") from None
+        advice = [runaway(size, latest.largest_numbers(), _FAR)]
+        if with_advice and not advice[0]:
+            advice = [in_words(size), ways_to_shrink(game, size, min(_SECONDS_TO_LOOK / 2, time.left / 4))]
+            if isinstance(error, OutOfTimeError):
+                advice.append(
+                    f"A budget of {roughly(max(2 * seconds, 3 * time.spent + 10))} seconds or more may be enough."
+                )
+        raise type(error)(" ".join(filter(None, [f"{game} is too large to solve: {error}.", *advice]))) from None
     if random.getstate() != before:
         raise BrokenGameError(
             "The rules used Python's own `random`, which cannot be listed. Take chance from the dealer."

@@ -14,6 +14,7 @@ from designkit.base.errors import TooLargeError
 from designkit.base.words import roughly
 from designkit.bots.recall import recalled
 from designkit.solving.graph import Array, Graph
+from designkit.solving.listing import OutOfTimeError
 
 MOST_HISTORIES = 4_000_000
 _BETWEEN_LOOKS = 20_000
@@ -37,7 +38,7 @@ class _History(NamedTuple):
     depths: tuple[int, ...]
     """For each seat: what it recalls, its sequence, and how many moves it has made."""
     trail: Any
-    """The trail before, the last move and the position."""
+    """The trail before, the last move, the position and the news."""
 
 
 class Stages:
@@ -86,15 +87,15 @@ class Stages:
                 else:
                     keys = tuple([recalled(last.keys[seat], news[told][seat], views[seat][to]) for seat in players])
                     waiting.append(
-                        _History(to, last.stage, last.chance * chance, keys, taken, depths, (last.trail, move, to))
+                        _History(
+                            to, last.stage, last.chance * chance, keys, taken, depths, (last.trail, move, to, told)
+                        )
                     )
 
         for stage, root in enumerate([-1, *self.roots.tolist()]):
             situations: dict[int, int] = {}
             if stage:
-                waiting.append(
-                    _History(root, stage, 1.0, tuple(each[root] for each in views), nothing, zeros, ((), -1, root))
-                )
+                waiting.append(_History(root, stage, 1.0, tuple(each[root] for each in views), nothing, zeros, ()))
             else:
                 arrive(listing.starts, _History(root, stage, 1.0, zeros, nothing, zeros, ()), -1, nothing, zeros)
             while waiting:
@@ -121,13 +122,13 @@ class Stages:
         self.first_option.append(self.first_option[-1] + options)
         self._trails.append(history.trail)
 
-    def path_to(self, situation: int) -> list[tuple[int, int]]:
-        """Each move and position of one way there, from the first position of its stage."""
-        path, trail = [], self._trails[situation]
+    def path_to(self, situation: int) -> tuple[int, list[Any]]:
+        """The first position of its stage, or -1 for set-up; and each move, position and news of one way on from there."""
+        path, trail, stage = [], self._trails[situation], self.stage[situation]
         while trail:
             trail, *step = trail
             path.append(tuple(step))
-        return path[::-1]
+        return int(self.roots[stage - 1]) if stage else -1, path[::-1]
 
     def _refuse_loops(self) -> None:
         """And trees that are too large, which can be counted without unrolling them."""
@@ -150,6 +151,6 @@ class Stages:
 
     def _require_room(self, time: Any) -> None:
         if not time.left:
-            raise TooLargeError(
+            raise OutOfTimeError(
                 f"it can go over {roughly(len(self.leaf_chance))} ways, which is more than the budget has time for"
             )

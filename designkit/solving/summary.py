@@ -54,13 +54,9 @@ def _by_wins(solution: Solution) -> str:
 
 
 def kind_of_play(solution: Solution) -> str:
-    return (
-        "the best play that was found"
-        if not solution.is_settled
-        else "best play"
-        if solution.is_guaranteed
-        else "stable play"
-    )
+    if solution.is_settled and solution.is_guaranteed:
+        return "best play"
+    return "stable play" if solution.is_settled and len(solution.graph.sides) > 1 else "the best play that was found"
 
 
 def outcome_of(solution: Solution) -> str:
@@ -89,7 +85,11 @@ def guarantee(solution: Solution) -> str:
     """What the answer does not promise; nothing, for a game of one side or of two that are opposed."""
     if solution.is_guaranteed:
         return ""
-    sides = solution.graph.sides
+    if len(sides := solution.graph.sides) == 1:
+        return (
+            "Partners who cannot see the same things must agree on what their moves mean. This is the best agreement that was "
+            "found, and there may be a better one. Players who have made none may do much worse."
+        )
     if len(sides) > 2:
         why, risk = (
             "With three or more sides, no way of playing is best whatever the others do.",

@@ -64,7 +64,8 @@ class Lenses:
         own = play.game.position_charts().items()
         charts = {capital(spoken(name)): partial(chart, play.game, play.state, view) for name, chart in own}
         solution = solved_games.kept(play.game)
-        return {BEST_PLAY: partial(move_worth.chart, solution, play, view), **charts} if solution else {**charts}
+        is_offered = solution or self.chosen == BEST_PLAY
+        return {BEST_PLAY: partial(move_worth.chart, solution, play, view), **charts} if is_offered else {**charts}
 
     def _scenes(self, view: View) -> dict[str, Callable[[], Scene]]:
         play = self.table.play

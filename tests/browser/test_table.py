@@ -79,3 +79,11 @@ def test_on_a_phone_a_map_is_laid_out_to_fit_and_clicked_and_a_wide_board_scroll
         expect(grid.get_by_text("scrolls sideways")).to_be_visible()
         button(grid, "Shrink the board").click()
         expect(grid.get_by_text("scrolls sideways")).to_be_hidden()
+
+
+def test_a_solved_game_shows_what_each_move_is_worth_and_marks_a_mistake(lab):
+    play = "dk.Playthrough(KuhnPoker(), 1).poke(cards=['Jack', 'King'], deck=['Queen']).step('bet')"
+    with lab.notebook(IMPORTS + f"dk.Table({play}, seats=['solved', 'human'])") as page:
+        expect(page.get_by_text("Fold (a mistake)")).to_be_visible()
+        button(page, "Fold").last.click()
+        expect(page.get_by_text("Seat 2 made a mistake with Fold")).to_be_visible()

@@ -194,11 +194,97 @@ def test_three_sides_are_told_what_is_not_guaranteed():
     assert not best.is_guaranteed and "three or more sides" in best.verdict and "With best play" not in best.verdict
 
 
+class Coin(dk.State):
+    seen: list = dk.private(among=(0, 1))
+    sign: int = 0
+
+
+class Wink(dk.Game):
+    """Seat 1 sees a coin and makes one of two signs, and Seat 2 guesses the coin."""
+
+    def teams(self, state):
+        return [[0, 1]]
+
+    def setup(self, dealer):
+        return Coin(seen=[dealer.roll(2) - 1, None])
+
+    def moves(self, state):
+        return [0, 1]
+
+    def play(self, state, move, dealer):
+        if state.seat:
+            state.outcome = dk.Outcome("guessed", [0, 1] * (move == state.seen[0]))
+        state.sign = move
+        self.end_turn(state)
+
+
+def test_partners_agree_on_a_signal_and_are_not_told_that_none_could_help():
+    assert solved(Wink()).value[0] == 1 and not solved(Wink()).is_guaranteed
+    assert "Partners who change together" in dk.exploitability(Wink(), "random", progress=False).verdict
+
+
+def test_a_clue_that_is_only_announced_tells_two_situations_apart():
+    class Barks(Wink):
+        teams = dk.Game.teams
+
+        def play(self, state, move, dealer):
+            if state.seat:
+                state.outcome = dk.Outcome("guessed", [int(move == state.seen[0])])
+            dealer.announce(dealer.choose(["silence", ("bark", "purr")[state.seen[0]]]))
+            self.end_turn(state)
+
+    best = solved(Barks())
+    assert best.value[1] == pytest.approx(0.75)  # It is sure half of the time, and otherwise guesses.
+    made = best.table.query("seat == 1 and chance == 1")
+    assert {row.move for row in made.itertuples() if "Purr" in row.situation} == {1}
+    assert not best.table.duplicated(["seat", "situation", "move"]).any() and "case" not in "".join(
+        best.table.situation
+    )
+
+
+def test_no_move_is_called_never_right_where_both_can_gain():
+    class Hunt(RockPaperScissors):
+        judged_by = "score"
+
+        def moves(self, state):
+            return ["stag", "hare"]
+
+        def play(self, state, move, dealer):
+            if picks := dk.seal(self, state, move):
+                scores = [3 if pick == "hare" else 5 * (picks[1 - seat] == "stag") for seat, pick in picks.items()]
+                state.outcome = dk.Outcome.highest("home", scores)
+
+    assert not solved(Hunt()).is_guaranteed and "never right" not in solved(Hunt()).verdict
+
+
+def test_a_run_says_that_a_bot_was_solved_for_other_rules():
+    runs = dk.simulate(LiarsDice(sides=3), 2, solved(LiarsDice(sides=2)).bot, workers=1)
+    assert "this is not best play at LiarsDice(sides=3)" in runs.verdict
+
+
+def test_a_score_that_can_grow_without_end_is_named():
+    class Greed(dk.Game):
+        players, judged_by = 1, "score"
+
+        def setup(self, dealer):
+            return Nim()
+
+        def moves(self, state):
+            return ["more", "stop"]
+
+        def play(self, state, move, dealer):
+            state.node += move == "more"
+            state.outcome = dk.Outcome("stopped", [0], [state.node]) if move == "stop" else None
+
+    with pytest.raises(dk.TooLargeError, match="Play can take state.node to .* give it a limit"):
+        dk.solve(Greed(), progress=False)
+
+
 def test_a_game_that_is_too_large_is_told_its_size_and_what_would_shrink_it():
     with pytest.raises(
         dk.TooLargeError, match=r"at least .* positions.*can go about 10\^\d+ ways.*game.but\(.*(width|height)=4"
     ):
-        dk.solve(ConnectFour(), budget=3)
+        dk.solve(ConnectFour(), budget=10)
 
 
 def test_a_short_limit_of_turns_is_part_of_the_game():
@@ -232,13 +318,19 @@ def test_the_name_solved_serves_outside_a_run_and_replays_a_saved_one(tmp_path):
     assert dk.load(runs.save(tmp_path / "run.parquet"), bots="solved").replay(2).log() == runs.replay(2).log()
 
 
+def test_a_diagnosis_goes_by_best_play():
+    solved(KuhnPoker())
+    verdict = dk.diagnose(KuhnPoker(), 300, "solved", budget=20, workers=1, progress=False).verdict
+    assert "the profile is of solved bots" in verdict and "learned" not in verdict
+
+
 def test_a_table_shows_what_each_move_is_worth_and_marks_a_mistake():
     solution = solved(KuhnPoker())._solution
     play = dk.Playthrough(KuhnPoker(), seed=1).poke(cards=["Jack", "King"], deck=["Queen"]).step("bet")
     (series,) = move_worth.chart(solution, play, dk.View(1)).series
     assert dict(zip(series.x, series.y, strict=True)) == pytest.approx({"Call": 2, "Fold (a mistake)": -1})
     assert not hasattr(move_worth.chart(solution, play, dk.View(0)), "series")
-    assert move_worth.chart(solution, play.step("fold"), dk.View(1)).title.startswith("Seat 2's Fold was a mistake")
+    assert move_worth.chart(solution, play.step("fold"), dk.View(1)).title.startswith("Seat 2 made a mistake with Fold")
     assert "Fold" not in move_worth.chart(solution, play, dk.View(0)).title
 
 
@@ -265,7 +357,7 @@ def test_the_luck_of_a_sample_does_not_pass_for_a_weakness(bot, truth):
     def unlistable(game, state, moves, rng):
         return dk.bots.find_bot(game, bot)(game, state, moves, Random(rng.getrandbits(30)))
 
-    found = dk.exploitability(KuhnPoker(), unlistable, budget=1.5, progress=False)
+    found = dk.exploitability(KuhnPoker(), unlistable, budget=2.5, progress=False)
     assert found.method == "sampled" and found.low <= truth <= found.high
 
 

@@ -12,6 +12,7 @@ from designkit import stats
 from designkit.base.errors import SimulationError
 from designkit.bots import BotChoice, Lineup, Search, bot_name, ready_bot
 from designkit.bots.playouts import usual_horizon
+from designkit.bots.solved import SOLVED
 from designkit.engine.job import Job
 from designkit.engine.session import Session
 from designkit.lab.balance.bench import Bench
@@ -65,7 +66,7 @@ class Examination:
         self.new(game, games, bots or "random")  # Bad settings are refused before any work.
         self.is_named = bool(bots) and bots not in ("random", "learned")
         self.best = bots if bots and bots != "learned" else next(iter(game.bots()), "random")
-        self.players = Players(game, None, seed)
+        self.players = Players(game, SOLVED if bots == SOLVED else None, seed)  # Nothing learns better than that.
         self.surveys: dict[str, Job] = {}
         self.duels: dict[str, Job] = {}
         self.others: dict[str, Job] = {}
@@ -187,7 +188,7 @@ class Examination:
         yield from self.part.play([job])
         so_far = self.evidence()
         runs = so_far.surveys.get(steady)
-        if runs and len(runs) >= 12 and _sameness(runs) > max(0.4, 2 * _sameness(so_far.chance)):
+        if runs and name != SOLVED and len(runs) >= 12 and _sameness(runs) > max(0.4, 2 * _sameness(so_far.chance)):
             del self.surveys[steady]
             slipping = [
                 Unsteady(ready_bot(self.game, bot)) for bot in (bots if isinstance(bots, list | tuple) else [bots])
@@ -210,7 +211,9 @@ class Examination:
             yield from self.players.train(self.part, games if games * pace / self.part.hands < self.part.left else None)
 
     def _learned_survey(self) -> Iterator[None]:
-        if bot := self.players.bot:
+        if self.players.is_given:
+            self.found.is_a_bluffing_game = self.players.aim.mixes
+        elif bot := self.players.bot:
             self.found.is_a_bluffing_game, self.found.learned = self.players.aim.mixes, self.players.lineup
             yield from self.part.part(1 / 4).play([self._duel(bot, max(20, self.games // 4))])
             yield from self._survey_of("learned", bot, self.games)

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from designkit import stats
-from designkit.base.errors import SettingError, look_up, suggest
+from designkit.base.errors import SettingError, TooLargeError, look_up, suggest
 from designkit.base.words import counted, listed, percent
 from designkit.bots import Lineup
+from designkit.bots.solved import SOLVED
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Chart, Plot, Series
+from designkit.engine.job import Job
 from designkit.engine.session import Session
 from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis import components, flaws, moves
@@ -73,7 +75,7 @@ class Diagnosis(Result):
         self.undecided = [kind for kind, answer in self._open.items() if answer.more_games_help]
         """The kinds of flaw that there were too few games, or too weak bots, to decide."""
         # The profile is of the best play that there is enough of.
-        surveys = list(evidence.surveys.items())
+        surveys = sorted(evidence.surveys.items(), key=lambda each: each[1].bots[0] == SOLVED)
         self._side, self._runs = next((each for each in reversed(surveys) if len(each[1]) >= 20), surveys[0])
 
     @cached_property
@@ -340,6 +342,8 @@ def diagnose(
     `game`, `seed`, `workers`, `max_turns` and `progress` are as for `simulate`.
     """
     session.limit(budget)
+    if bots == SOLVED and not Job.of(game, 1, bots, seed).seat_learned_bots(session):  # Now, while there is most time.
+        raise TooLargeError(f"There is no time to solve {game} within this budget. Run dk.solve(game) first.")
     most = int(_GAMES_A_SECOND * max(budget, BUDGET)) if games is None else games
     examination = Examination(session, require_game(game), most, bots, fresh_seed(seed), max_turns, games is None)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from designkit.base.errors import SettingError
 from designkit.base.words import counted
-from designkit.bots import BotChoice, bot_name, find_bot
+from designkit.bots import BotChoice, bot_name, find_bot, ready_bot
 from designkit.bots.kept import KeptBot
 from designkit.bots.learned import LearnedBot
 from designkit.engine.job import Job
@@ -32,7 +32,7 @@ class Players:
         if isinstance(choice, list | tuple):
             raise SettingError("Give one bot, for all seats. One seat at a time then plays under an order.")
         found = None if choice is None else find_bot(game, choice)
-        self.bot: Bot | None = None if isinstance(found, KeptBot) else found
+        self.bot: Bot | None = None if choice is None or isinstance(found, KeptBot) else ready_bot(game, choice)
         self.is_given = self.bot is not None
         self.name = bot_name(choice) if choice and self.is_given else "learned"
 

@@ -10,7 +10,8 @@ from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Heat, Plot, Series
 from designkit.engine.session import Session
 from designkit.lab.result import Charts, Result
-from designkit.lab.solve.situations import Situation, commonest, how_often, never_right, quoted
+from designkit.lab.solve.sightings import quoted
+from designkit.lab.solve.situations import Situation, commonest, how_often, never_right
 from designkit.lab.study import Stream, study
 from designkit.lab.withheld import Withheld, contradicted
 from designkit.results.figures import figure
@@ -96,12 +97,12 @@ class BestPlay(Result):
                 )
                 for each, option in bluffs[:_MOST_SAID]
             ]
+        whose = "best play for" if self.is_guaranteed else "the choice of"
         telling = [
             each for each in self._situations if not self._is_open or any(option.cost for option in each.options)
         ]
         return [
-            capital(f"{each.words}, best play for {seat_name(each.seat)} is {self._play_in(each)}.")
-            for each in telling[:2]
+            capital(f"{each.words}, {whose} {seat_name(each.seat)} is {self._play_in(each)}.") for each in telling[:2]
         ]
 
     @property
@@ -113,11 +114,15 @@ class BestPlay(Result):
         solution, exact = self._solution, self.exploitability <= 1e-7 * self._solution.graph.spread
         most = max(self.exploitability, 0.001 if self._is_by_score else 1e-5)
         gain = f"so closely that a perfect reply would gain at most {summary.amount(solution, most)}"
-        return Caption(f"{self.game} solved over {counted(self.positions, 'position')}", "exactly" if exact else gain)
+        how = "" if not self.is_guaranteed else "exactly" if exact else gain
+        return Caption(f"{self.game} {'solved' if how else 'listed'} over {counted(self.positions, 'position')}", how)
+
+    @property
+    def _endless(self) -> float:
+        return float(round(1 - self._solution.visits[1].sum(), 6))
 
     def _cautions(self) -> list[str]:
         solution, game, listing = self._solution, self.game, self._solution.graph.listing
-        endless = 1 - solution.visits[1].sum()
         worth = "the worst result" if len(solution.graph.sides) == 1 else "a draw"
         is_cut = (
             game.max_turns < Game.max_turns and not listing.with_turn and solution.graph.may_outlast(game.max_turns)
@@ -126,8 +131,8 @@ class BestPlay(Result):
         return [
             "This play can still be beaten, so take its figures as rough. A larger budget may sharpen them."
             * (not solution.is_settled),
-            f"{percent(endless)} of games never end with this play, since no side gains by ending them. That counts as {worth}."
-            * bool(endless > 1e-6),
+            f"{percent(self._endless)} of games never end with this play, since no side gains by ending them. That counts as {worth}."
+            * bool(self._endless),
             f"It takes no account of the limit of {counted(game.max_turns, 'turn')}." * is_cut,
             "A seat is taken to know what the state declares, and nothing more that your redeal() keeps for it."
             * has_other_secrets,
@@ -140,9 +145,11 @@ class BestPlay(Result):
             summary.guarantee(solution),
             *self._advice(),
             summary.on_bluffing(solution),
-            *never_right(solution, _MOST_SAID),
+            *(never_right(solution, _MOST_SAID) if self.is_guaranteed else ()),
         ]
-        return findings_of(self._lead + ".", *lines, source=self._caption.in_words() + ".", cautions=self._cautions())
+        return findings_of(
+            self._lead + ".", *lines, source=", ".join(self._caption.parts) + ".", cautions=self._cautions()
+        )
 
     def found(self) -> list[Finding]:
         return self._found
@@ -150,21 +157,26 @@ class BestPlay(Result):
     def readable(self) -> pd.DataFrame:
         def mistakes(situation: Situation) -> str:
             wrong = sorted((each for each in situation.options if each.cost), key=lambda each: -each.cost)
-            return listed((f"{each.label} (−{figure(each.cost, not self._is_by_score)})" for each in wrong), most=4)
+            return listed(
+                (f"{each.label} (−{figure(round(each.cost, 5), not self._is_by_score)})" for each in wrong), most=4
+            )
 
         rows = [
             (
                 seat_name(each.seat).replace(" ", "\N{NO-BREAK SPACE}"),
                 capital(each.words),
-                number(100 * each.comes_up),
+                "without end" if each.comes_up > 100 and self._endless else number(100 * each.comes_up),
                 self._play_in(each),
                 mistakes(each),
             )
             for each in self._situations[:_MOST_SHOWN]
         ]
-        return pd.DataFrame(
-            rows, columns=["Seat", "Situation", "Times in 100 games", "Best play", "Mistakes, and what they cost"]
+        advice = (
+            ["Best play", "Mistakes, and what they cost"]
+            if self.is_guaranteed
+            else ["Its play", "What changing alone costs"]
         )
+        return pd.DataFrame(rows, columns=["Seat", "Situation", "Times in 100 games", *advice])
 
     def _strategy(self) -> Heat:
         shown, made = self._situations[:_MOST_CHARTED], dict[str, float]()
@@ -178,7 +190,7 @@ class BestPlay(Result):
         ]
         rows = [f"{seat_name(each.seat)} {each.words}" for each in shown]
         rows = [row if len(row) <= 70 else f"{row[:66]}… ({at + 1})" for at, row in enumerate(rows)]
-        about = Caption("How often best play makes each move", "the commonest situations first")
+        about = Caption("How often each move is made", "the commonest situations first")
         return Heat(self._lead, about, values, labels, rows, percent=True)
 
     def _values(self) -> Plot:

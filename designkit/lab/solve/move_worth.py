@@ -6,6 +6,7 @@ from designkit.base.words import listed, number, percent, seat_name
 from designkit.bots.recall import Step
 from designkit.draw.palette import WARNING, seat_colour
 from designkit.draw.plots import Chart, Drawing, Plot, Series
+from designkit.lab.solve.sightings import quoted
 from designkit.lab.solve.situations import Option, how_often, options_of
 from designkit.play.playthrough import HUMAN, Playthrough
 from designkit.results.findings import Caption
@@ -13,6 +14,7 @@ from designkit.rules.game import View
 from designkit.rules.payoff import is_judged_by_score, score_sign
 from designkit.rules.referee import legal_moves
 from designkit.solving.solution import Solution
+from designkit.solving.summary import kind_of_play
 
 _MOST_BARS = 24
 
@@ -29,7 +31,7 @@ def _options(solution: Solution, steps: list[Step]) -> list[Option]:
 
 def _worded(solution: Solution, worth: float) -> str:
     return (
-        number(score_sign(solution.game) * worth)
+        number(round(score_sign(solution.game) * worth, 5) + 0.0)
         if is_judged_by_score(solution.game)
         else percent(min(1, max(0, round(worth, 7))))
     )
@@ -46,15 +48,18 @@ def last_mistake(solution: Solution, play: Playthrough, view: View) -> str:
             if not taken:
                 return ""
             best = max(options, key=lambda each: each.worth)
+            slip = "made a mistake with" if solution.is_guaranteed else "gave something up with"
             return (
-                f"{seat_name(before.seat)}'s {taken.label} was a mistake: it is worth {_worded(solution, taken.worth)}, "
-                f"and {best.label} {_worded(solution, best.worth)}"
+                f"{seat_name(before.seat)} {slip} {quoted(taken.label)}, which is worth {_worded(solution, taken.worth)} "
+                f"where {quoted(best.label)} is worth {_worded(solution, best.worth)}"
             )
     return ""
 
 
-def chart(solution: Solution, play: Playthrough, view: View) -> Chart:
+def chart(solution: Solution | None, play: Playthrough, view: View) -> Chart:
     """It uses nothing that the viewer may not know."""
+    if solution is None:
+        return Drawing("These rules have not been solved", "Run dk.solve on them, as in dk.solve(table.game).")
     state, game, mistake = play.state, solution.game, last_mistake(solution, play, view)
     if state.outcome is not None or not (view.sees(state.seat) or not solution.bot.has_secrets):
         waiting = "The game is over" if state.outcome else f"It is for {seat_name(state.seat)} to choose"
@@ -67,15 +72,17 @@ def chart(solution: Solution, play: Playthrough, view: View) -> Chart:
         )
     by_score, offered = is_judged_by_score(game), legal_moves(game, state)
     options = sorted(options, key=lambda each: (-round(each.worth, 7), -each.chance))[:_MOST_BARS]
-    sound = [each.label for each in options if not each.cost]
+    sound = [quoted(each.label) for each in options if not each.cost]
     best = (
         "No move is a mistake here"
         if len(sound) == len(offered)
         else f"{listed(sound, most=5)} {'is' if len(sound) == 1 else 'are'} best"
     )
+    if not any(round(each.worth, 5) for each in options):
+        return Drawing(mistake or best, "Every move scores 0." if by_score else "Every move loses against best play.")
     series = Series(
         "",
-        [f"{each.label}{' (a mistake)' * bool(each.cost)}" for each in options],
+        [f"{each.label}{' (a mistake)' * bool(each.cost and solution.is_guaranteed)}" for each in options],
         [(score_sign(game) if by_score else 1) * each.worth for each in options],
         colour=[WARNING if each.cost else seat_colour(state.seat) for each in options],
         notes=[
@@ -85,7 +92,8 @@ def chart(solution: Solution, play: Playthrough, view: View) -> Chart:
         sides=[str(offered.index(each.move)) for each in options],
     )
     about = Caption(
-        f"Now: {best}" * bool(mistake), f"What each move is worth to {seat_name(state.seat)}, with best play afterwards"
+        f"Now: {best}" * bool(mistake),
+        f"What each move is worth to {seat_name(state.seat)}, with {kind_of_play(solution)} afterwards",
     )
     axis = "Average score" if by_score else "Chance of winning, a draw being a shared win"
     return Plot(mistake or best, about, "rows", [series], "", axis, not by_score)

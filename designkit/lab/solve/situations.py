@@ -1,18 +1,17 @@
 """A solved game's situations, as the deciding seat sees them."""
 
+from collections import Counter, defaultdict
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from designkit.base.words import capital, listed, percent, plain, spoken
-from designkit.bots.recall import Step, told_of
-from designkit.rules.parts import parts_of, walk
-from designkit.rules.secrets import Hidden, seen_by
+from designkit.base.words import capital, listed, percent
+from designkit.bots.recall import Step
+from designkit.lab.solve.sightings import quoted, sighting, telling
 from designkit.solving.secret_play import SecretPlay
 from designkit.solving.solution import Solution
 
-_MOST_MOVES_TOLD = 8
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
@@ -55,18 +54,14 @@ def how_often(chance: float) -> str:
     return f"{about}{_NUMBERS[simple.numerator]} time{'s' * (simple.numerator > 1)} in {_NUMBERS[simple.denominator]}"
 
 
-def quoted(label: str) -> str:
-    """A label such as 2 5 would be lost in a sentence."""
-    return label if label[:1].isalpha() else f'"{label}"'
-
-
 def steps_to(solution: Solution, situation: int) -> tuple[list[Step], int]:
     """A way to it from set-up, and how many of those steps came before anything that is still secret."""
     model, listing = solution.model, solution.graph.listing
     if not isinstance(model, SecretPlay):
         return (steps := listing.way_to(int(model.position[situation]))), len(steps)
-    (_, root), *rest = model.stages.path_to(situation)
-    return listing.along(steps := listing.way_to(root), rest), len(steps)
+    root, path = model.stages.path_to(situation)
+    steps = listing.way_to(root) if root >= 0 else []
+    return listing.along(steps, path), len(steps) or 1
 
 
 def options_of(solution: Solution, situation: int, state: Any) -> list[Option]:
@@ -82,77 +77,48 @@ def options_of(solution: Solution, situation: int, state: Any) -> list[Option]:
     ]
 
 
-def _seen(solution: Solution, steps: list[Step], since: int) -> tuple[str, dict[str, str], bool]:
-    """What the seat holds and has heard; the other fields that it sees; and whether the moves go back to set-up."""
-    game, listing, state = solution.game, solution.graph.listing, steps[-1].after
-    is_short = len(steps) <= _MOST_MOVES_TOLD + 1 and len(listing.starts) == 1
-    if (
-        is_short
-        and not listing.has_secrets
-        and all(len(listing.ways(before, move)) == 1 for before, move, *_ in steps if before)
+def _as_one(alike: list[Situation], words: str, doubt: float) -> list[Situation]:
+    """Hands that differ only in their order are one, if each move is worth the same with all of them."""
+    worths = [{option.label: option.worth for option in each.options} for each in alike]
+    if any(
+        each.keys() != worths[0].keys() or any(abs(each[label] - worths[0][label]) > doubt for label in each)
+        for each in worths
     ):
-        since = 1  # The moves tell all.
-    moves = []
-    for at, (before, move, after, _) in enumerate(steps):
-        if before and at >= since:
-            secret = before.seat != state.seat and told_of(game, before, move, after)
-            moves += [] if secret == "Chooses in secret" else [quoted(secret or str(game.label(before, move)))]
-    holding, heard = listing.holding_in(state), ", then ".join(moves)
-    fields, first = (seen_by(game, each, state.seat) for each in (state, steps[0].after))
-    own = {
-        name for name, each in state._declared.items() if each.kind in ("private", "sealed") and each.seen_by == "owner"
-    }
-    skipped = {"seat", "outcome", "turn", *own, *getattr(state, "_FLOW", ())} - {"round", "phase"}
-    rest = {
-        name: plain(value) for name, value in fields.items() if name not in skipped and not isinstance(value, Hidden)
-    }
-    rest = {name: words for name, words in rest.items() if len(listing.starts) > 1 or words != plain(first.get(name))}
-    known = [part.known for name in own for part in walk(fields[name]) if isinstance(part, Hidden) and part.known]
-    known += [
-        part
-        for name in own
-        for seat, part in parts_of(fields[name]) or ()
-        if seat != state.seat and part and not isinstance(part, Hidden)
-    ]
-    rest |= {"having seen": plain(known)} if known else {}
-    lead = ", ".join(filter(None, [holding and f"with {holding}", heard and f"after {heard}"]))
-    return lead, rest, since == 1
+        return alike
+    total = sum(each.comes_up for each in alike)
 
-
-def _telling(rows: list[tuple[Any, dict[str, str]]]) -> list[str]:
-    """The fewest fields that tell apart the situations which would otherwise read alike."""
-    names: list[str] = []
-
-    def distinct(more: list[str]) -> int:
-        return len({(lead, *(fields.get(name) for name in more)) for lead, fields in rows})
-
-    every = list(dict.fromkeys(name for _, fields in rows for name in fields))
-    while distinct(names) < distinct(every):
-        names.append(
-            max(every, key=lambda name: (distinct([*names, name]), -sum(len(each.get(name, "")) for _, each in rows)))
+    def chance(label: str) -> float:
+        return (
+            sum(each.comes_up * option.chance for each in alike for option in each.options if option.label == label)
+            / total
         )
-    return [name for name in every if name in names]
+
+    options = [option._replace(chance=chance(option.label)) for option in alike[0].options]
+    return [Situation(alike[0].seat, total, words, options if len(alike) > 1 else alike[0].options)]
 
 
 def commonest(solution: Solution, most: int) -> list[Situation]:
-    """Of those that have a choice in them, and that best play comes to."""
+    """Of those that have a choice in them, and that best play comes to. No two of a seat read alike."""
     model, visits = solution.model, solution.visits[0]
     candidates = np.flatnonzero((model.sizes > 1) & (visits > 1e-9))
     chosen = candidates[np.argsort(-visits[candidates].round(9), kind="stable")[:most]].tolist()
     ways = [steps_to(solution, situation) for situation in chosen]
-    seen = [_seen(solution, *way) for way in ways]
-    seats, found = [steps[-1].after.seat for steps, _ in ways], []
-    telling = _telling(
-        [((seat, lead), fields) for seat, (lead, fields, is_told) in zip(seats, seen, strict=True) if is_told]
-    )
-    for situation, (steps, _), seat, (lead, fields, is_told) in zip(chosen, ways, seats, seen, strict=True):
-        names = [name for name in fields if not is_told or (name in telling and fields[name] != plain(None))]
-        shown = "; ".join(f"{spoken(name)} {fields[name]}" for name in names)
-        words = ", ".join(filter(None, [lead, shown and f"at {shown}"])) or (
-            "at the start" if len(steps) == 1 else "as at the start"
+    seen = [sighting(solution.graph.listing, *way) for way in ways]
+    names, groups = telling(seen), defaultdict[tuple[int, str], list[Situation]](list)
+    for situation, (steps, _), each in zip(chosen, ways, seen, strict=True):
+        options = options_of(solution, situation, steps[-1].after)
+        groups[each.seat, each.words(names, is_sorted=True)].append(
+            Situation(each.seat, float(visits[situation]), each.words(names), options)
         )
-        found.append(Situation(seat, float(visits[situation]), words, options_of(solution, situation, steps[-1].after)))
-    return found
+    found = [
+        each for (_, words), alike in groups.items() for each in _as_one(alike, words, 1e-3 * solution.graph.spread)
+    ]
+    namesakes, met = Counter(each[:3:2] for each in found), Counter[Any]()
+    for at, each in enumerate(found):
+        if namesakes[name := each[:3:2]] > 1:
+            met[name] += 1
+            found[at] = each._replace(words=f"{each.words} (case {met[name]} of {namesakes[name]})")
+    return sorted(found, key=lambda each: -round(each.comes_up, 9))
 
 
 def never_right(solution: Solution, most: int) -> list[str]:
