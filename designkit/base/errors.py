@@ -43,8 +43,10 @@ class FileError(DesignkitError, ValueError):
     """A file or component table that cannot be read or written."""
 
 
-class MissingRowError(DesignkitError, LookupError):
+class MissingRowError(DesignkitError, KeyError):
     """A name that no row of a component table has."""
+
+    __str__ = Exception.__str__  # A KeyError would show its message in quotes.
 
 
 class NotebookError(DesignkitError, RuntimeError):

@@ -85,10 +85,10 @@ class Job:
                     return False
                 ready = replace(search, playouts=playouts)
                 self.match = replace(self.match, bots=[ready if each is search else each for each in self.match.bots])
-        for bot in self.match.bots:
-            if isinstance(bot, SolvedBot) and bot.game != str(self.match.game):
+        for other in self.match.bots:
+            if isinstance(other, SolvedBot) and other.game != str(self.match.game):
                 self.training = (
-                    f"The bot {bot.name} was solved for {bot.game}, so this is not best play at {self.match.game}. "
+                    f"The bot {other.name} was solved for {other.game}, so this is not best play at {self.match.game}. "
                     'For that, give the name "solved" in its place.'
                 )
         if any(bot is unsolved for bot in self.match.bots) and not self._seat_the_solved_bot(session):

@@ -52,7 +52,7 @@ def _log(game: Game, steps: list[Step], seat: int) -> Iterator[str]:
 
 def _fields(game: Game, state: Any, seat: int) -> dict[str, str]:
     """Apart from its own holding."""
-    found, skipped = {}, {"seat", "outcome", "turn", *getattr(state, "_FLOW", ())} - {"round", "phase"}
+    found, skipped = dict[str, str](), {"seat", "outcome", "turn", *getattr(state, "_FLOW", ())} - {"round", "phase"}
     for name, value in seen_by(game, state, seat).items():
         each = state._declared.get(name)
         if each and each.kind in ("private", "sealed") and each.seen_by == "owner":

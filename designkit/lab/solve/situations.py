@@ -114,10 +114,10 @@ def commonest(solution: Solution, most: int) -> list[Situation]:
         each for (_, words), alike in groups.items() for each in _as_one(alike, words, 1e-3 * solution.graph.spread)
     ]
     namesakes, met = Counter(each[:3:2] for each in found), Counter[Any]()
-    for at, each in enumerate(found):
-        if namesakes[name := each[:3:2]] > 1:
+    for at, one in enumerate(found):
+        if namesakes[name := one[:3:2]] > 1:
             met[name] += 1
-            found[at] = each._replace(words=f"{each.words} (case {met[name]} of {namesakes[name]})")
+            found[at] = one._replace(words=f"{one.words} (case {met[name]} of {namesakes[name]})")
     return sorted(found, key=lambda each: -round(each.comes_up, 9))
 
 
