@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -19,6 +19,9 @@ from designkit.rules.sampling import sample_dealer
 from designkit.rules.state import State, fields_in
 
 _MOST_GAMES, _MOST_STEPS, _MOST_RULES = 4000, 400, 3
+_GAMES_FOR_NUMBERS = 200
+_STILL_GROWING = 2.5
+"""Twice the games give four times the estimate while no position comes up twice."""
 
 
 class _CountingDealer(SeededDealer):
@@ -43,6 +46,12 @@ class Size(NamedTuple):
     has_choices: bool
     largest: dict[str, float]
     """The largest number that each field ended a game with, or had on the way."""
+    widest: float
+    """The logarithm of how many ways the chance of one move, or of set-up, can fall."""
+
+    @property
+    def seconds(self) -> float:
+        return self.positions * self.seconds_each
 
 
 def numbers_in(state: State) -> Iterator[tuple[str, float]]:
@@ -58,58 +67,72 @@ def _at_least(met: Counter[int]) -> float:
     return len(met) + times[1] * (times[1] - 1) / (2 * (times[2] + 1))
 
 
-def size_of(game: Game, seconds: float) -> Size:
-    """Positions are counted step by step, since they seldom recur at another step in a game that is truly large."""
-    by_step, digits, began, offered, made = defaultdict[int, Counter[int]](Counter), [], clock.now(), 0, 0
-    largest: dict[str, float] = {}
-    for number in range(_MOST_GAMES):
-        state = opening(game, dealer := _CountingDealer(sample_dealer(number).numbers))
+class _Sample:
+    def __init__(self, game: Game) -> None:
+        self.game, self.began = game, clock.now()
+        self.by_step = defaultdict[int, Counter[int]](Counter)
+        self.digits: list[float] = []
+        self.largest: dict[str, float] = {}
+        self.offered = self.made = 0
+        self.widest = 0.0
+
+    def play_one(self, until: float) -> None:
+        game, dealer = self.game, _CountingDealer(sample_dealer(len(self.digits)).numbers)
+        state, choices, chance = opening(game, dealer), 0.0, 0.0
         for step in range(_MOST_STEPS):
-            if (
-                state.turn > game.max_turns
-                or not (moves := legal_moves(game, state))
-                or clock.now() > began + 2 * seconds
-            ):
+            self.widest, chance = max(self.widest, dealer.digits - chance), dealer.digits
+            if state.turn > game.max_turns or not (moves := legal_moves(game, state)) or clock.now() > until:
                 break
-            by_step[step][digest(position_text(state, False))] += 1
-            dealer.digits, offered, made = dealer.digits + math.log10(len(moves)), offered + len(moves), made + 1
-            largest |= (
-                {name: size for name, size in numbers_in(state) if size > largest.get(name, 0)} if number < 200 else {}
+            self.by_step[step][digest(position_text(state, False))] += 1
+            choices, self.offered, self.made = (
+                choices + math.log10(len(moves)),
+                self.offered + len(moves),
+                self.made + 1,
             )
+            for name, size in numbers_in(state) if len(self.digits) < _GAMES_FOR_NUMBERS else ():
+                self.largest |= {name: size} if size > self.largest.get(name, 0) else {}
             game.play(state, moves[dealer.numbers() * len(moves) >> BITS], dealer)
-        digits.append(dealer.digits)
-        steps = list(by_step.values())
-        is_used_up = (
-            number & (number - 1) == 0 and number >= 64 and sum(map(_at_least, steps)) < 2 * sum(map(len, steps))
-        )
-        if is_used_up or clock.now() > began + seconds:
+        self.digits.append(choices + dealer.digits)
+
+    def size(self) -> Size:
+        """Steps are added up where their positions come up at no other step. Of the rest, only the largest counts."""
+        steps_of = Counter(key for met in self.by_step.values() for key in met)
+        apart, mixed = [], [float(len(steps_of))]
+        for met in self.by_step.values():
+            (apart if all(steps_of[key] == 1 for key in met) else mixed).append(_at_least(met))
+        are_few = sum(map(len, self.by_step.values())) > 1.05 * len(
+            steps_of
+        )  # Then a step that is apart is so by luck.
+        positions = max(*mixed, *apart, 0 if are_few else sum(apart))
+        seconds = (clock.now() - self.began) * self.offered / max(1, self.made) ** 2 / 2
+        return Size(positions, fmean(self.digits), seconds, self.offered > self.made, self.largest, self.widest)
+
+
+def size_of(game: Game, seconds: float, is_too_large: Callable[[Size], bool] | None = None) -> Size:
+    """It stops once positions come up again and again, so that more games would tell little; or once it `is_too_large`."""
+    sample, earlier = _Sample(game), 0.0
+    for games in range(1, _MOST_GAMES):
+        sample.play_one(sample.began + 2 * seconds)
+        if clock.now() > sample.began + seconds:
             break
-    everywhere = {key for met in by_step.values() for key in met}
-    recurs = sum(map(len, by_step.values())) > 1.01 * len(everywhere)
-    counts = list(map(_at_least, by_step.values()))
-    positions = max([len(everywhere), *counts]) if recurs else sum(counts)
-    return Size(
-        positions,
-        fmean(digits),
-        (clock.now() - began) / max(1, made) * offered / max(1, made) / 2,
-        offered > made,
-        largest,
-    )
+        if games & (games - 1) == 0:
+            size = sample.size()
+            is_enough = is_too_large and games >= 8 and clock.now() > sample.began + seconds / 5 and is_too_large(size)
+            if is_enough or (games >= 128 and size.positions < _STILL_GROWING * earlier):
+                return size
+            earlier = size.positions
+    return sample.size()
 
 
 def _smaller_values(game: Game) -> Iterator[dict[str, Any]]:
     for name, rule in game.rules.items():
         value = getattr(game, name)
         if rule.between and not rule.read and value is not None:
-            yield from ({name: end} for end in rule.between if end is not None and end != value)
-        elif isinstance(value, bool):
-            yield {name: not value}
-        elif rule.among:
-            yield from ({name: other} for other in list(rule.among)[:4] if other != value)
+            yield from ({name: end} for end in rule.between[:1] if end is not None and end != value)
 
 
 def ways_to_shrink(game: Game, size: Size, seconds: float) -> str:
-    """A sentence that names the changes of one rule which cut the most."""
+    """A sentence that names the rules which, each at its lowest value, cut the most."""
     changes, found = list(_smaller_values(game)), {}
     deadline = clock.now() + 2 * seconds
     for change in changes:
@@ -137,6 +160,9 @@ def runaway(size: Size, listed_so_far: Mapping[str, float], times: float) -> str
     return ""
 
 
+def in_digits(digits: float) -> str:
+    return roughly(10**digits) if digits < 12 else f"10^{digits:.0f}"
+
+
 def in_words(size: Size) -> str:
-    ways = roughly(10**size.digits) if size.digits < 12 else f"10^{size.digits:.0f}"
-    return f"A game of it can go about {ways} ways." * (10**size.digits > size.positions)
+    return f"A game of it can go about {in_digits(size.digits)} ways." * (size.digits > math.log10(1 + size.positions))

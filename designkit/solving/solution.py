@@ -1,5 +1,6 @@
 """From a game's rules to its best play, and a bot that plays it."""
 
+import math
 import random
 from array import array
 from collections.abc import Callable, Generator, Iterator
@@ -14,17 +15,17 @@ from designkit.bots.solved import Lookup, Mix, SolvedBot
 from designkit.rules.game import Game
 from designkit.solving.bluffs import worth_of_bluffing, would_be_bluffs
 from designkit.solving.graph import Array, Graph, spans
-from designkit.solving.listing import Listing, OutOfTimeError
+from designkit.solving.listing import WIDEST, Listing, OutOfTimeError
 from designkit.solving.model import Model
 from designkit.solving.open_play import OpenPlay
 from designkit.solving.secret_play import SecretPlay
-from designkit.solving.size import Size, in_words, runaway, size_of, ways_to_shrink
+from designkit.solving.size import Size, in_digits, in_words, runaway, size_of, ways_to_shrink
 from designkit.solving.stages import Stages, known_to
 from designkit.solving.tripwires import TurnWasRead
 
 MOST_POSITIONS = 5_000_000
 _MOST_WITH_TURNS = 500_000
-_SECONDS_TO_LOOK = 1.0
+_SECONDS_TO_LOOK, _SECONDS_TO_ADVISE = 5.0, 1.0
 _FAR, _ENDLESSLY_FAR = 5, 1000
 _LISTING = 0.85
 """Its share of the time. The rest is for solving, or else for saying why not."""
@@ -58,16 +59,23 @@ def model_of(
     game: Game, time: Any, listing: Callable[[bool], Listing], with_turn: bool = False, with_advice: bool = True
 ) -> Generator[Listing, None, Model]:
     """Yields the listing as it grows. A TooLargeError says how large the game is, and what would shrink it."""
-    size, before = size_of(game, min(_SECONDS_TO_LOOK, time.left / 10)), random.getstate()
-    latest, seconds = listing(with_turn), size.positions * size.seconds_each
+
+    def refusal(size: Size) -> TooLargeError | None:
+        has = f"it has at least {roughly(size.positions)} positions, which is more than"
+        if size.widest > math.log10(10 * WIDEST):
+            return TooLargeError(f"its chance can fall about {in_digits(size.widest)} ways at once")
+        if size.positions > MOST_POSITIONS:
+            return TooLargeError(f"{has} fits in 2 GB")
+        return OutOfTimeError(f"{has} the budget has time for") if size.seconds > 2 * time.left + 1 else None
+
+    size, before = (
+        size_of(game, min(_SECONDS_TO_LOOK, time.left / 10), lambda size: bool(refusal(size))),
+        random.getstate(),
+    )
+    latest = listing(with_turn)
     try:
-        if size.positions > MOST_POSITIONS or seconds > 2 * time.left + 1:
-            kind, limit = (
-                (TooLargeError, "fits in 2 GB")
-                if size.positions > MOST_POSITIONS
-                else (OutOfTimeError, "the budget has time for")
-            )
-            raise kind(f"it has at least {roughly(size.positions)} positions, which is more than {limit}")
+        if reason := refusal(size):
+            raise reason
         try:
             model = yield from _model(latest, size, time.part(_LISTING))
         except TurnWasRead:
@@ -75,10 +83,10 @@ def model_of(
     except TooLargeError as error:
         advice = [runaway(size, latest.largest_numbers(), _FAR)]
         if with_advice and not advice[0]:
-            advice = [in_words(size), ways_to_shrink(game, size, min(_SECONDS_TO_LOOK / 2, time.left / 4))]
+            advice = [in_words(size), ways_to_shrink(game, size, min(_SECONDS_TO_ADVISE, time.left / 4))]
             if isinstance(error, OutOfTimeError):
                 advice.append(
-                    f"A budget of {roughly(max(2 * seconds, 3 * time.spent + 10))} seconds or more may be enough."
+                    f"It needs a budget of {roughly(max(size.seconds, 2 * time.spent))} seconds at the very least."
                 )
         raise type(error)(" ".join(filter(None, [f"{game} is too large to solve: {error}.", *advice]))) from None
     if random.getstate() != before:

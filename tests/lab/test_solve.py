@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from quay import Quay
 from scipy.optimize import linprog
 from small_games import ConnectFour, Leduc, LiarsDice, ShutTheBox
 
@@ -285,6 +286,11 @@ def test_a_game_that_is_too_large_is_told_its_size_and_what_would_shrink_it():
         dk.TooLargeError, match=r"at least .* positions.*can go about 10\^\d+ ways.*game.but\(.*(width|height)=4"
     ):
         dk.solve(ConnectFour(), budget=10)
+
+
+def test_a_wide_deal_is_refused_before_any_of_it_is_listed():
+    with pytest.raises(dk.TooLargeError, match="its chance can fall about .* ways at once"):
+        dk.solve(Quay())
 
 
 def test_a_short_limit_of_turns_is_part_of_the_game():
