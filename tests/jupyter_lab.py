@@ -173,6 +173,11 @@ class Lab:
             yield page
             page.evaluate(CLOSE if name else CLEAR)
             is_sound = True
+        except Exception as error:
+            with contextlib.suppress(Exception):
+                outputs = page.locator(".jp-Notebook:visible .jp-OutputArea").all_inner_texts()
+                error.add_note(f"The cells' outputs begin: {[text[:200] for text in outputs]}")
+            raise
         finally:
             if app != "lab" or not is_sound:
                 del self._pages[app]
