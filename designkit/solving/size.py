@@ -140,6 +140,8 @@ def ways_to_shrink(game: Game, size: Size, seconds: float) -> str:
             smaller = size_of(game.but(**change), seconds / len(changes)) if clock.now() < deadline else size
             if smaller.has_choices and smaller.digits < 0.85 * size.digits:
                 found[smaller.digits] = change
+    # A slow game is judged from very few games, so a cut that is far smaller than the best may be luck.
+    found = {digits: each for digits, each in found.items() if size.digits - digits > (size.digits - min(found)) / 2}
     best = {
         name: value for digits in sorted(found, reverse=True)[-_MOST_RULES:] for name, value in found[digits].items()
     }
