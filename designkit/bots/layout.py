@@ -11,7 +11,7 @@ from designkit.rules.game import Game, has_secrets, overrides
 from designkit.rules.parts import parts_of
 from designkit.rules.redeal import plan_for
 from designkit.rules.sampling import sample_positions
-from designkit.rules.secrets import is_counts, is_piles, seat_fields
+from designkit.rules.secrets import has_entry_a_seat, is_counts, is_piles, seat_fields
 from designkit.rules.state import fields_in
 
 _GAMES, _STEPS, _MOST_SQUARES = 3, 80, 400
@@ -75,10 +75,10 @@ def layout_of(game: Game) -> Layout:
             source = source_of(declared, name) or name
             pool = None if source in guessed or declared[source].among else source
         value = getattr(first, name, ())
-        by_seat = name in seated or (secrecy == "hidden" and is_piles(value) and len(value) == game.players)
+        by_seat = name in seated or (secrecy == "hidden" and is_piles(value) and has_entry_a_seat(value, game.players))
         is_board = secrecy == "open" and len(shapes[name]) == 1 and None not in shapes[name]
         is_known = secrecy != "outward" and (secrecy != "hidden" or pool is not None)
-        is_own_pile = by_seat and is_known and is_piles(value) and len(value) == game.players
+        is_own_pile = by_seat and is_known and is_piles(value) and has_entry_a_seat(value, game.players)
         fields.append(Field(name, by_seat, is_board, secrecy, pool, is_own_pile))
     return Layout(
         fields,

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 from designkit.base.errors import BrokenGameError, suggest
 from designkit.base.words import listed
 from designkit.rules.dealer import AvoidingDealer, Dealer
-from designkit.rules.memory import EVERYONE, Memory, Place, memories, store
+from designkit.rules.memory import EVERYONE, Memory, Place, store
 from designkit.rules.pieces import name_of, names_within
 from designkit.rules.sampling import sample_dealer
-from designkit.rules.secret_moves import named_by
+from designkit.rules.sealing import picks_in
+from designkit.rules.secret_moves import named_by, put_out_of_reach
 from designkit.rules.secrets import is_same, open_fields, places_in, secret_places, things_in
 from designkit.rules.state import State
 
@@ -54,11 +55,11 @@ def reveal(
         if missing := Counter(shown) - Counter(names):
             raise BrokenGameError(f"dk.reveal cannot show {listed(map(repr, missing))}: that is not in state.{field}.")
         seen += [Memory(viewer, field, key, shown) for viewer in viewers]
-    store(state, [*memories(state), *seen])
+    store(state, [*map(Memory._make, state._memory), *seen])
 
 
 def _names(part: Any) -> tuple[Hashable, ...]:
-    return tuple(map(name_of, things_in(part)))
+    return tuple([thing if type(thing) is str else name_of(thing) for thing in things_in(part)])
 
 
 class _NotingDealer(Dealer):
@@ -101,7 +102,14 @@ class _Step:
         self.game, self.before, self.after, self.move = game, state.copy(), state, move
         self._piles, noting = secret_places(state), _NotingDealer(dealer)
         type(game).play(game, state, move, noting)
-        self.drawn = noting.given
+        self._left, self._open_gains = dict[Place, tuple[Place, Tally, bool]](), dict[str | None, Tally]()
+        self._by_the_dealer = noting.given
+        self.drawn = list(map(name_of, noting.given))
+        """What the dealer gave, and what the rules took out of a hidden pile."""
+        for place in self._piles if not self.drawn else ():
+            was, now = _part(self.before, place), _part(state, place)
+            if state._declared[place[0]].kind == "hidden" and type(was) is list and was != now:
+                self.drawn += _without(_names(was), Counter(_names(now)))
 
     def leaves_alone(self, place: Place) -> bool:
         now = _part(self.after, place)
@@ -117,45 +125,67 @@ class _Step:
     def _with_other_luck(self) -> State | None:
         """A card may be given up and its like drawn. Making the move again with other cards drawn shows that."""
         known = {name for each in self.before._memory for name in each[3]}
-        self._redrawn = known.intersection(map(name_of, self.drawn))
+        self._redrawn = known.intersection(self.drawn)
         with contextlib.suppress(Exception):  # The rules may not get by with other cards. Then we go by what happened.
             if self._redrawn:
-                dealer = AvoidingDealer(sample_dealer().numbers, lambda card: name_of(card) in known, self.drawn)
-                type(self.game).play(self.game, twin := self.before.copy(), self.move, dealer)
+                dealer = AvoidingDealer(
+                    sample_dealer().numbers, lambda card: name_of(card) in known, self._by_the_dealer
+                )
+                put_out_of_reach(twin := self.before.copy(), known)
+                type(self.game).play(self.game, twin, self.move, dealer)
                 return twin
         return None
 
     @cached_property
     def _named_aloud(self) -> Tally:
-        is_open = self.game.public_label(self.before, self.move) == self.game.label(self.before, self.move)
+        is_open = not picks_in(self.before) and self.game.public_label(self.before, self.move) == self.game.label(
+            self.before, self.move
+        )
         return Counter(named_by(self.move) if is_open else ())
+
+    @cached_property
+    def _changes(self) -> dict[Place, tuple[Place, Tally]]:
+        """For each pile that moved or changed: where it now is, and how many more of each thing it has, or fewer."""
+        found = {}
+        for place in self._piles:
+            home, was = self._home_of(place), _part(self.before, place)
+            if not is_same(now := _part(self.after, home), was) or home != place:
+                (more := Counter(_names(now))).subtract(_names(was))
+                found[place] = home, more
+        return found
 
     def _come_into_sight(self, memory: Memory) -> Tally:
         """What the viewer sees more of. A hand that is passed to it or from it brings nothing new but what it gained."""
-        fields = self.after._fields
-        more = _open_gains(self.before, self.after, fields[memory.field].of)
-        for place in self._piles.keys() - {memory.place}:
-            home = self._home_of(place)
-            if any(fields[name].shows(key, memory.viewer) for name, key in (place, home)):
-                more.update(_names(_part(self.after, home)))
-                more.subtract(_names(_part(self.before, place)))
-        return +more
+        fields, kind = self.after._fields, self.after._fields[memory.field].of
+        if kind not in self._open_gains:
+            self._open_gains[kind] = _open_gains(self.before, self.after, kind)
+        more = dict(self._open_gains[kind])
+        for place, (home, change) in self._changes.items():
+            if place != memory.place and any(fields[name].shows(key, memory.viewer) for name, key in (place, home)):
+                more |= {name: more.get(name, 0) + count for name, count in change.items() if count}
+        return Counter({name: count for name, count in more.items() if count > 0})
+
+    def _leaving(self, place: Place) -> tuple[Place, Tally, bool]:
+        """Where the pile now is, what left it, and whether anything arrived."""
+        home, was = self._home_of(place), _names(_part(self.before, place))
+        now = _names(_part(self.after, home))
+        left = Counter(_without(was, Counter(now)))
+        if self.drawn and self.after._declared[home[0]].kind == "private" and (twin := self._with_other_luck):
+            left |= Counter(name for name in _without(was, Counter(_names(_part(twin, home)))) if name in self._redrawn)
+        return home, left, len(now) > len(was) - left.total()
 
     def carried_on(self, memory: Memory) -> Memory:
-        if self.leaves_alone(memory.place):
+        if self.leaves_alone(place := memory.place):
             return memory
-        field, key = home = self._home_of(memory.place)
-        was, now = _names(_part(self.before, memory.place)), _names(_part(self.after, home))
-        left = Counter(_without(was, Counter(now)))
-        if self.drawn and (twin := self._with_other_luck):
-            left |= Counter(name for name in _without(was, Counter(_names(_part(twin, home)))) if name in self._redrawn)
+        if place not in self._left:
+            self._left[place] = self._leaving(place)
+        home, left, has_gained = self._left[place]
         if not left:
-            return memory._replace(field=field, key=key)
+            return Memory(memory.viewer, *home, *memory[3:])
         unseen = left - self._come_into_sight(memory)
         unseen = unseen and unseen - self._named_aloud
-        has_gained = len(now) > len(was) - left.total()
         names = () if unseen and has_gained else tuple(_without(memory.names, left - unseen))
-        return Memory(memory.viewer, field, key, names, memory.gone + unseen.total())
+        return Memory(memory.viewer, *home, names, memory.gone + unseen.total())
 
 
 def _without(names: Iterable[Hashable], leaving: Tally) -> Iterator[Hashable]:
@@ -167,7 +197,9 @@ def _without(names: Iterable[Hashable], leaving: Tally) -> Iterator[Hashable]:
 
 def _since_it_was_shown(memory: Memory, state: State) -> Memory:
     """The move that showed a place may have gone on to take from it."""
-    left = Counter(memory.names) - Counter(_names(_part(state, memory.place)))
+    if (now := _names(_part(state, memory.place))) == memory.names:
+        return memory
+    left = Counter(memory.names) - Counter(now)
     unseen = left and left - +_open_gains(None, state, state._fields[memory.field].of)
     return memory._replace(names=tuple(_without(memory.names, left - unseen)), gone=unseen.total())
 

@@ -25,7 +25,7 @@ class Memory(NamedTuple):
         return self.field, self.key
 
     def follows_from(self, other: "Memory") -> bool:
-        is_alike = other.place == self.place and other.viewer in (self.viewer, EVERYONE)
+        is_alike = other.viewer in (self.viewer, EVERYONE) and other[1:3] == self[1:3]
         return is_alike and (Counter(self.names) - Counter(other.names)).total() + other.gone <= self.gone
 
 

@@ -1,7 +1,7 @@
 """Whether a move is secret, which follows from what it does to the fields that are declared so."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from designkit.base.words import capital, spoken
@@ -57,6 +57,15 @@ class _Noting:
 _NOTING = {kind: type(kind.__name__, (_Noting, kind), {}) for kind in (list, dict)}
 
 
+def put_out_of_reach(state: State, names: Container[Hashable]) -> None:
+    """Moves those cards to the middle of each hidden pile, since the rules may take from either end."""
+    for (name, _), pile in secret_places(state).items():
+        if type(pile) is list and state._declared[name].kind == "hidden":
+            rest = [card for card in pile if name_of(card) not in names]
+            half = len(rest) // 2
+            pile[:] = rest[:half] + [card for card in pile if name_of(card) in names] + rest[half:]
+
+
 class _Trial:
     """A move made on a copy, in which chance gives nothing that the move names."""
 
@@ -64,11 +73,7 @@ class _Trial:
         self.named, self.after = named_by(move), (after := state.copy())
         store(after, ())
         self.written: list[Any] = []
-        for (name, _), pile in secret_places(after).items():
-            if type(pile) is list and state._declared[name].kind == "hidden":  # It may be drawn from either end.
-                rest = [card for card in pile if name_of(card) not in self.named]
-                half = len(rest) // 2
-                pile[:] = rest[:half] + [card for card in pile if name_of(card) in self.named] + rest[half:]
+        put_out_of_reach(after, self.named)
         for name, each in state._declared.items():
             if each.kind == "private" and type(value := getattr(after, name)) in _NOTING:
                 setattr(after, name, noting := _NOTING[type(value)](value))
@@ -78,38 +83,38 @@ class _Trial:
         self.by_chance = Counter(map(name_of, dealer.given))
 
 
-def _is_secret(game: "Game", state: State, move: Any) -> bool:
-    trial = _Trial(game, state, move)
+def _asked_for(state: State) -> list[Any]:
+    """The arguments of a phased game's steps, which all may see."""
+    return [step[2] for step in vars(state)["steps"] if step[2]] if hasattr(state, "_FLOW") else []
+
+
+def _is_secret(state: State, move: Any, trial: _Trial) -> bool:
     named, after = trial.named, trial.after
-    if picks_in(after) != picks_in(state):
-        return True
     old, new = secret_places(state), secret_places(after)
-    gained, given_up, from_rivals = Tally(), Tally(), Tally()
+    gains, given_up, from_rivals = list[Tally](), Tally(), Tally()
     for name, key in old.keys() | new.keys():
         was, now = names_within(old.get((name, key))), names_within(new.get((name, key)))
-        gained += now - was
+        gains.append(now - was)
         (from_rivals if state._declared[name].kind == "private" and key != state.seat else given_up).update(was - now)
-    if not (gained or given_up or trial.written):
+    if not (any(gains) or given_up or trial.written):
         return False
     before, since = open_fields(state), open_fields(after)
-    asked = (
-        [step[2] for step in vars(each)["steps"] if step[2]] if hasattr(each, "_FLOW") else []
-        for each in (state, after)
-    )
-    shown = {*_changes(before, since), *_changes(*asked)}
-    was, now = names_within(list(before.values())), names_within(list(since.values()))
-    chosen = (gained | names_within(trial.written)) - trial.by_chance - from_rivals
-    was.update(
-        part for name in was - now if type(name) is tuple for part in name[1:] if part in gained
-    )  # A seat's card.
-    if gained & (was - now) and not (chosen - (was - now) - given_up).keys() & named:
-        return False  # It takes from the table, or is gathered up with what lay there, as the last card of a trick is.
-    if chosen.keys() & named:
+    taken = names_within(list(before.values())) - names_within(list(since.values()))
+    taken.update(
+        part for name in list(taken) if type(name) is tuple for part in name[1:]
+    )  # A card paired with its seat.
+    # A card that is gathered up with those on the table, as the last of a trick is, was played in the open.
+    apart = sum((each for each in gains if not each & taken), Tally())
+    written = names_within(trial.written)
+    chosen = (apart | written) - trial.by_chance - from_rivals
+    if named & (chosen | (written - taken)).keys():
         return True
-    if not (chosen - given_up or given_up.keys() & named):
+    is_new, has_gone = bool(chosen - given_up), bool(named & given_up.keys()) and not taken
+    if not (is_new or has_gone):
         return False
+    shown = {*_changes(before, since), *_changes(_asked_for(state), _asked_for(after))}
     details = {frozen(part) for part in move[bool(verb_of(move)) :]} if isinstance(move, tuple) and move[1:] else set()
-    return not shown or bool(chosen - given_up and details - shown)
+    return not shown or (is_new and not details <= shown)
 
 
 def may_be_secret(game: "Game", before: State, move: Any, after: State) -> bool:
@@ -117,13 +122,9 @@ def may_be_secret(game: "Game", before: State, move: Any, after: State) -> bool:
     if not before._keeps_secrets or game.players == 1:
         return False
     for name, each in before._declared.items():
-        value = getattr(after, name)
-        if each.is_secret and not is_same(getattr(before, name), value):
-            return True
         own = dict(entries(after, name)).get(before.seat) if each.kind == "private" else None
-        if (
-            own is not None and size_of(own) is None and name_of(own) in named_by(move)
-        ):  # It may have been written again, the same.
+        may_be_written_again = own is not None and size_of(own) is None and name_of(own) in named_by(move)
+        if may_be_written_again or (each.is_secret and not is_same(getattr(before, name), getattr(after, name))):
             return True
     return False
 
@@ -133,12 +134,13 @@ def public_wording(game: "Game", state: State, move: Any) -> str | None:
     if not state._keeps_secrets or game.players == 1:
         return None
     try:
-        if not _is_secret(game, state, move):
+        trial = _Trial(game, state, move)
+        is_sealed = picks_in(trial.after) != picks_in(state)
+        if not is_sealed and not _is_secret(state, move, trial):
             return None
     except Exception:  # The fault is reported when the move is really made. Until then, nothing is given away.
         return "Chooses in secret"
     verb = verb_of(move)
     # In a move such as ("hearts", 7), the first word is part of the secret.
     is_card = any(frozen(move) == frozen(part) for part in walk(vars(state)))
-    is_sealed = bool(state._sealed_field) and picks_in(_Trial(game, state, move).after) != picks_in(state)
     return f"{capital(spoken(verb))}, in secret" if verb and not is_card and not is_sealed else "Chooses in secret"

@@ -68,10 +68,8 @@ def model_of(
             return TooLargeError(f"{has} fits in 2 GB")
         return OutOfTimeError(f"{has} the budget has time for") if size.seconds > 2 * time.left + 1 else None
 
-    size, before = (
-        size_of(game, min(_SECONDS_TO_LOOK, time.left / 10), lambda size: bool(refusal(size))),
-        random.getstate(),
-    )
+    before = random.getstate()
+    size = size_of(game, min(_SECONDS_TO_LOOK, time.left / 10), lambda size: bool(refusal(size)))
     latest = listing(with_turn)
     try:
         if reason := refusal(size):

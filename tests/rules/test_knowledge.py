@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import designkit as dk
+from designkit.bots.layout import layout_of
 from designkit.rules.sampling import sample_dealer
 
 
@@ -95,6 +96,17 @@ def test_a_card_that_is_drawn_later_is_not_known_and_one_that_is_played_is_gone(
 @pytest.mark.parametrize("drawn", "BE")
 def test_drawing_the_like_of_the_card_just_played_tells_nothing(drawn):
     assert known(after_a_look().force(drawn).step(("swap", "B"))) == "AC?"
+
+
+@pytest.mark.parametrize("deck", ["ACEFB", "ACBFE"])
+def test_nor_does_taking_its_like_from_the_top_of_a_deck(deck):
+    class FromTheTop(Spies):
+        def play(self, state, move, dealer):
+            super().play(state, ("play", move[1]) if move[0] == "swap" else move, dealer)
+            state.hands[1] += [state.deck.pop()] if move[0] == "swap" else []
+
+    play = after_a_look().change_rules(FromTheTop()).poke(deck=list(deck))
+    assert known(play.step(("swap", "B"))) == "AC?"
 
 
 @pytest.mark.parametrize("drawn", ["ABC", "EFA"])
@@ -206,3 +218,14 @@ def test_a_pack_that_was_passed_on_stays_known_only_if_the_picks_are_seen(seed, 
         assert not face_up or views[-1] == state.packs[0]
         play.undo()
     assert face_up or all(view == views[0] for view in views)
+
+
+def test_two_named_piles_are_not_taken_for_the_two_seats():
+    class Drawers(dk.State):
+        drawers: dict = dk.hidden(default={"top": [1, 2], "bottom": [3]})
+
+    class Desk(Outward):
+        def setup(self, dealer):
+            return Drawers()
+
+    assert [(field.by_seat, field.is_own_pile) for field in layout_of(Desk()).fields] == [(False, False)]

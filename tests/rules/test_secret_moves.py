@@ -31,7 +31,13 @@ def bid(state, amount, to_the_pot=0):
     state.bids[0], state.pot = amount, state.pot + to_the_pot
 
 
+def bury_and_reshuffle(state):
+    dk.piles.move(state.hands[0], state.won[0], "six")
+    dk.piles.move(state.trick, state.deck, "two")
+
+
 MOVES = {
+    ("bury", "six"): (bury_and_reshuffle, "Bury, in secret"),
     ("bury", "ace"): (lambda s: dk.piles.move(s.hands[0], s.won[0], "ace"), "Bury, in secret"),
     ("give", "ace"): (lambda s: dk.piles.move(s.hands[0], s.hands[1], "ace"), "Give, in secret"),
     ("search", "two"): (lambda s: dk.piles.move(s.deck, s.hands[0], "two"), "Search, in secret"),
