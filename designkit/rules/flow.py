@@ -17,7 +17,7 @@ from designkit.rules.state import State
 
 _REPEATING = ("until all pass", "until all pass in a row", "until one is left")
 ORDERS = ("once", "snake", "at once", *_REPEATING)
-_MOST_STEPS_WITH_NO_CHOICE = 100_000
+_MOST_STEPS_WITH_NO_CHOICE = 10_000
 
 
 @dataclass(frozen=True)

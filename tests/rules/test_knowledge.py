@@ -205,6 +205,7 @@ class Draft(dk.PhasedGame):
         for seat, card in picks.items():
             dk.piles.move(state.packs[seat], (state.laid if self.face_up else state.taken)[seat], card)
         dk.piles.pass_on(state, "packs")
+        state.outcome = None if state.packs[0] else dk.Outcome("drafted")
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
