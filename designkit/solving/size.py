@@ -97,7 +97,7 @@ class _Sample:
     def size(self) -> Size:
         """Steps are added up where their positions come up at no other step. Of the rest, only the largest counts."""
         steps_of = Counter(key for met in self.by_step.values() for key in met)
-        apart, mixed = [], [float(len(steps_of))]
+        apart, mixed = list[float](), [float(len(steps_of))]
         for met in self.by_step.values():
             (apart if all(steps_of[key] == 1 for key in met) else mixed).append(_at_least(met))
         are_few = sum(map(len, self.by_step.values())) > 1.05 * len(
