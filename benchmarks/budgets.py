@@ -17,7 +17,11 @@ import designkit as dk
 
 def main(budget: float, wanted: set[str]) -> None:
     for game in (WideBoard(), ManyCards(), ManyMoves()):
-        studies = {"diagnose": dk.diagnose, "learn": dk.learn}
+        studies = {
+            "diagnose": dk.diagnose,
+            "learn": dk.learn,
+            "exploitability": partial(dk.exploitability, bot="random"),
+        }
         if isinstance(game, ManyCards):
             studies |= {"balance": dk.balance, "price": partial(dk.price, cell="cards.Card 7x.cost")}
         calls = {name: partial(study, game, budget=budget, progress=False) for name, study in studies.items()}

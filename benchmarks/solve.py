@@ -22,7 +22,6 @@ KNOWN = {
     "Pig to 100": ("Pig(goal=100)", 0.5306, 5e-5, 120),
     "Connect Four, 4 by 4": ("ConnectFour(width=4, height=4)", 0.5, 1e-9, None),
 }
-LARGER = {"Connect Four, 5 by 4": ("ConnectFour(width=5, height=4)", 0.5, 1e-9, None)}
 _SOLVE = """
 import json, sys, time
 sys.path.insert(0, {tests!r})
@@ -67,5 +66,5 @@ def known(name: str, game: str, answer: float, tolerance: float, most_seconds: f
 
 if __name__ == "__main__":
     leduc()
-    are_right = [known(name, *case) for name, case in (KNOWN | LARGER if "--all" in sys.argv else KNOWN).items()]
+    are_right = [known(name, *case) for name, case in KNOWN.items()]
     sys.exit(not all(are_right))

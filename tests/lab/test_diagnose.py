@@ -5,9 +5,10 @@ import pytest
 from markets import EQUAL, Fete, Raffle
 
 import designkit as dk
-from designkit.games import Candyland, Fridge, SnakesAndLadders
+from designkit.games import Candyland, Fridge, Pig, SnakesAndLadders
+from designkit.lab.diagnosis.evidence import TOO_FEW, Evidence
 from designkit.lab.diagnosis.examination import Examination
-from designkit.lab.diagnosis.flaws import seat_advantage
+from designkit.lab.diagnosis.flaws import in_each_survey, seat_advantage
 
 pytestmark = pytest.mark.xdist_group("planted")  # They share diagnoses.
 AMPLE = {"budget": 3000, "workers": 1}
@@ -227,3 +228,10 @@ def test_a_head_start_that_only_decides_games_between_hopeless_bots_is_of_low_se
 
     found = diagnosed(HotAndFresh.recommended(players=4, rounds=5), 24, SURVEYS).findings
     assert set(found[found.message.str.contains("is favoured: with random")].severity) == {"low"}
+
+
+def test_a_bot_that_has_learnt_nothing_cannot_clear_what_a_good_one_leaves_open():
+    runs = dk.simulate(Pig(goal=10), 20, workers=1)
+    played_by = {"random play": "random", "mine play": "mine", "learned play": "learned"}
+    evidence = Evidence(runs.game, surveys=dict.fromkeys(played_by, runs), surveyed_by=played_by, trusted="mine")
+    assert in_each_survey(lambda _, side, z: TOO_FEW if side == "mine play" else [], evidence) is TOO_FEW

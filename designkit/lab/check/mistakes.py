@@ -43,9 +43,8 @@ class Check(Verdict):
         )
         found = f"has {counted(len(rows), 'problem')}" if rows else "shows none of the usual mistakes"
         problems = (Finding(each.message, each.kind) for each in self.problems.itertuples())
-        self._found = findings_of(
-            f"{rehearsal.game} {found}, in {counted(games, 'random game')}.", *problems, cautions=remarks
-        )
+        extent = counted(games, "random game") if games else "the start of one random game"
+        self._found = findings_of(f"{rehearsal.game} {found}, in {extent}.", *problems, cautions=remarks)
 
     def found(self) -> list[Finding]:
         return self._found

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from designkit import stats
+from designkit.bots.solved import SOLVED
 from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis.recipe import Recipe
 from designkit.lab.runs import Runs
@@ -131,3 +132,13 @@ class Evidence:
         """It clearly does better than chance, and no bot was seen to outclass it."""
         outclassed = any(self.step_up(*pair).low > _OUTCLASSED / 2 for pair in self.rungs if pair[1] == bot)
         return bot in self.duels and (self.edge(bot).low > 0 or self.changes_the_game(bot)) and not outclassed
+
+    @property
+    def best_played_first(self) -> list[tuple[str, Runs]]:
+        """The surveys. Later bots should be better, but one that was not seen to play well goes behind those that were."""
+
+        def rank(survey: tuple[str, Runs]) -> tuple[bool, bool]:
+            bot = self.surveyed_by[survey[0]]
+            return bot != SOLVED, not (bot == self.trusted or self.is_skilled(bot))
+
+        return sorted(list(self.surveys.items())[::-1], key=rank)

@@ -48,7 +48,7 @@ def in_each_survey(test: SurveyTest, evidence: Evidence) -> Answer:
     """The finding from the best play that shows it. It matters less if still better play is clear of it, or its bots barely play."""
     answers = [
         test(runs, side, evidence.strict_z(len(evidence.surveys), ALPHA, len(runs)))
-        for side, runs in reversed(evidence.surveys.items())
+        for side, runs in evidence.best_played_first
     ]
     for at, answer in enumerate(answers):
         if isinstance(answer, list) and answer:

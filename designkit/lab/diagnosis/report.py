@@ -75,8 +75,8 @@ class Diagnosis(Result):
         self.undecided = [kind for kind, answer in self._open.items() if answer.more_games_help]
         """The kinds of flaw that there were too few games, or too weak bots, to decide."""
         # The profile is of the best play that there is enough of.
-        surveys = sorted(evidence.surveys.items(), key=lambda each: each[1].bots[0] == SOLVED)
-        self._side, self._runs = next((each for each in reversed(surveys) if len(each[1]) >= 20), surveys[0])
+        surveys = (each for each in evidence.best_played_first if len(each[1]) >= 20)
+        self._side, self._runs = next(surveys, next(iter(evidence.surveys.items())))
 
     @cached_property
     def findings(self) -> pd.DataFrame:
