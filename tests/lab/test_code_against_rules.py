@@ -221,3 +221,36 @@ def test_a_table_names_the_seat_that_a_move_gives_by_number():
 def test_an_edit_to_a_phase_is_other_code_to_a_playtest(edited):
     same = code_digest(edited("Seats", "Chairs")())
     assert same == code_digest(Quay()) != code_digest(edited("count >= 9", "count >= 8")())
+
+
+class Screens(dk.State):
+    bids: list = [None, None]
+
+
+class DeclaredScreens(dk.State):
+    bids: list = dk.private(among=(2, 3, 4), default=[None, None])
+
+
+@pytest.mark.parametrize("is_declared", [False, True])
+@pytest.mark.parametrize(("wording", "leaks"), [("Bid {}", True), ("Puts {} behind the screen", True), ("Bids", False)])
+def test_a_public_label_may_not_name_a_bid_that_is_kept_secret(is_declared, wording, leaks):
+    class Auction(dk.Game):
+        def setup(self, dealer):
+            return DeclaredScreens() if is_declared else Screens()
+
+        def moves(self, state):
+            return [("bid", amount) for amount in (2, 3, 4)]
+
+        def play(self, state, move, dealer):
+            state.bids[state.seat] = move[1]
+            state.outcome = dk.Outcome.highest("sold", state.bids) if state.seat else None
+            self.end_turn(state)
+
+        def public_label(self, state, move):
+            return wording.format(move[1])
+
+    class Redealt(Auction):
+        def redeal(self, state, seat, dealer):
+            state.bids[1 - seat] = state.bids[1 - seat] and dealer.choose((2, 3, 4))
+
+    assert ("leak in the log" in rehearsed(Auction() if is_declared else Redealt())) == leaks

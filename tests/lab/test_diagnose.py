@@ -6,9 +6,9 @@ from markets import EQUAL, Fete, Raffle
 
 import designkit as dk
 from designkit.games import Candyland, Fridge, Pig, SnakesAndLadders
-from designkit.lab.diagnosis.evidence import TOO_FEW, Evidence
+from designkit.lab.diagnosis.evidence import Evidence
 from designkit.lab.diagnosis.examination import Examination
-from designkit.lab.diagnosis.flaws import in_each_survey, seat_advantage
+from designkit.lab.diagnosis.flaws import TOO_FEW, in_each_survey, seat_advantage
 
 pytestmark = pytest.mark.xdist_group("planted")  # They share diagnoses.
 AMPLE = {"budget": 3000, "workers": 1}

@@ -137,8 +137,12 @@ class Evidence:
     def best_played_first(self) -> list[tuple[str, Runs]]:
         """The surveys. Later bots should be better, but one that was not seen to play well goes behind those that were."""
 
-        def rank(survey: tuple[str, Runs]) -> tuple[bool, bool]:
+        def rank(survey: tuple[str, Runs]) -> tuple[bool, bool, int]:
             bot = self.surveyed_by[survey[0]]
-            return bot != SOLVED, not (bot == self.trusted or self.is_skilled(bot))
+            return (
+                bot != SOLVED,
+                not (bot == self.trusted or self.is_skilled(bot)),
+                -list(self.surveys).index(survey[0]),
+            )
 
-        return sorted(list(self.surveys.items())[::-1], key=rank)
+        return sorted(self.surveys.items(), key=rank)

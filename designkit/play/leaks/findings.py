@@ -1,9 +1,10 @@
 """What the searches for leaks have in common."""
 
+import re
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from designkit.base.words import listed
+from designkit.base.words import listed, plain
 from designkit.rules.parts import parts_of, walk
 from designkit.rules.state import frozen
 
@@ -21,3 +22,7 @@ def things_named(value: Any) -> set[Hashable]:
     return {
         frozen(part) for part in walk(value) if part is not None and (isinstance(part, tuple) or parts_of(part) is None)
     }
+
+
+def words_in(value: Any) -> set[str]:
+    return {word for part in walk(value) if parts_of(part) is None for word in re.findall(r"\w+", plain(part).lower())}

@@ -1,25 +1,19 @@
 """Leaks by a line of the log or an open field that, time after time, names a card which went from one secret place to another."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from designkit.base.words import plain
 from designkit.play.leaks.events import sample_steps
-from designkit.play.leaks.findings import Leak
+from designkit.play.leaks.findings import Leak, words_in
 from designkit.play.leaks.lookalikes import lookalike
 from designkit.rules.dealer import Event
 from designkit.rules.game import Game, Move, overrides
-from designkit.rules.parts import parts_of, walk
+from designkit.rules.parts import walk
 from designkit.rules.secrets import NOBODY, differing, seen_by, things_in, unseen_by
 from designkit.rules.state import State, frozen
 
 _SURE_AFTER, _FEWEST_CARDS, _MOST_STEPS = 10, 3, 300
-
-
-def _words(value: Any) -> set[str]:
-    return {word for part in walk(value) if parts_of(part) is None for word in re.findall(r"\w+", plain(part).lower())}
 
 
 def _secret_piles(game: Game, state: State) -> dict[tuple[str, Any], list[Any]]:
@@ -44,12 +38,12 @@ def _slipped(game: Game, before: State, after: State) -> list[Any]:
 def _tells(game: Game, before: State, move: Move, after: State, events: list[Event]) -> Iterator[tuple[str, Any]]:
     """Each kind of line and each field that changed, with a slipped card that it names, or None."""
     cards, was, now = _slipped(game, before, after), seen_by(game, before, NOBODY), seen_by(game, after, NOBODY)
-    played = [card for card in cards if _words(card) <= _words(move)]
+    played = [card for card in cards if words_in(card) <= words_in(move)]
     if played and (overrides(game, "public_label") or lookalike(game, before, move, with_events=False) is None):
         cards = [card for card in cards if card not in played]  # It was played for all to see, and then put back.
     for event in events:
         if words := game.describe(event.seen_by(NOBODY)):
-            named = (card for card in cards if _words(card) <= _words(words))
+            named = (card for card in cards if words_in(card) <= words_in(words))
             yield f'The event "{event.kind.partition(" ")[0]}"', next(named, None)
     for name in differing(was, now):
         if name not in before._declared or not before._declared[name].is_secret:
