@@ -86,10 +86,8 @@ class Listing(Transitions):
                 self.states[number] = state
         if not self.has_secrets:
             return
-        moves, holding = (
-            legal_moves(game, state),
-            "" if state.outcome else holding_in(state, state.seat, is_sorted=True),
-        )
+        moves = legal_moves(game, state)
+        holding = "" if state.outcome else holding_in(state, state.seat, is_sorted=True)
         self.holding_at.append(self.holdings.setdefault(holding, len(self.holdings)))
         for seat, views in enumerate(self.views):
             views.append(0 if state.outcome else view_key(game, state, seat, moves, self.with_turn))
@@ -156,16 +154,14 @@ class Listing(Transitions):
         for way in self.openings():
             news = self._news_of(None, None, way) if self.has_secrets else 0
             self.starts.append((self.number_of(way.result, 1.0), way.chance, news))
-            if len(self.starts) % 1000 == 0:
+            if len(self.starts) % 1000 == 0 and self._waiting:
                 self._require_room(time, 0)
                 yield
         yield from self._follow(time, float("inf"))
         most, spare_time = len(self.seats) + max(_FEWEST_SPARE, len(self.seats) // 20), time.part(0.25)
         while self._declined and not self._also and self.states is None:
-            sizes, (declined, self._declined) = (
-                (len(self.seats), len(self.choice_from), len(self.step_to)),
-                (self._declined, []),
-            )
+            sizes = len(self.seats), len(self.choice_from), len(self.step_to)
+            declined, self._declined = self._declined, []
             try:
                 for number, state, moves in declined:
                     for move in moves if len(self.seats) <= most else ():

@@ -10,6 +10,7 @@ from designkit.bots.recall import digest, position_text, text_of
 from designkit.rules.branching import ExhaustiveDealer, branches
 from designkit.rules.dealer import Event
 from designkit.rules.game import Game, Move
+from designkit.rules.payoff import end_of
 from designkit.rules.referee import check_outcome, opening
 from designkit.rules.state import UNFINISHED, Outcome, State
 from designkit.solving.tripwires import HiddenTurn, TurnWasRead
@@ -96,6 +97,8 @@ class Transitions:
             if not with_turn:
                 if type(result.turn) is not HiddenTurn:
                     raise TurnWasRead
+                if result.outcome is not None and self.game._has_own_payoff:
+                    end_of(self.game, result)  # It may read the turn too.
                 result.turn = turn + result.turn.passed
             passed = 0 if result.outcome else result.turn - turn
             if passed < 0:

@@ -293,6 +293,27 @@ def test_a_wide_deal_is_refused_before_any_of_it_is_listed():
         dk.solve(Quay())
 
 
+def test_a_payoff_that_reads_the_turn_makes_it_part_of_the_position():
+    class Dawdle(dk.Game):
+        players = 1
+
+        def setup(self, dealer):
+            return Nim()
+
+        def moves(self, state):
+            return [2, 1][state.node == 3 :]
+
+        def play(self, state, move, dealer):
+            state.node += move
+            self.end_turn(state)
+            state.outcome = dk.Outcome("home", [0]) if state.node == 4 else None
+
+        def payoff(self, state):
+            return [state.turn]
+
+    assert dk.solve(Dawdle(), progress=False).value[0] == 5  # Four steps of one, from turn 1.
+
+
 def test_a_short_limit_of_turns_is_part_of_the_game():
     class Hurried(TicTacToe):
         max_turns = 5
