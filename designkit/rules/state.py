@@ -101,7 +101,7 @@ def _declare(cls: Any) -> None:
                 raise BrokenGameError(f"{cls.__name__}.{name} needs a type, as in {name}: list = dk.{value.kind}().")
             declared[name] = value
             delattr(cls, name) if value.default is NO_DEFAULT else setattr(cls, name, value.default)
-    cls._fields, cls._looks = declared, {name: each.looks for name, each in declared.items() if each.looks}
+    cls._fields = declared
     declared = {name: each for name, each in declared.items() if each.kind != "shown"}
     check_declarations(cls.__name__, declared)
     cls._declared, cls._keeps_secrets = declared, any(each.is_secret for each in declared.values())
@@ -126,7 +126,6 @@ class _Fields:
     _fields: ClassVar[dict[str, Declaration]]
     _declared: ClassVar[dict[str, Declaration]]
     """Those of `_fields` that say who has them, or who sees them."""
-    _looks: ClassVar[dict[str, str]] = {}
     _keeps_secrets: ClassVar[bool]
     _sealed_field: ClassVar[str | None]
     _memory: ClassVar[frozenset[Any]] = frozenset()

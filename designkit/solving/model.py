@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from designkit.solving.graph import Array, Graph
+from designkit.solving.graph import Array, Graph, spans
 
 
 class Model:
@@ -50,6 +50,14 @@ class Model:
     @property
     def sizes(self) -> Array:
         return np.diff(self.first_option)
+
+    def options_by_move(self, situation: int) -> dict[int, int]:
+        return {self.move[at]: at for at in range(*self.first_option[situation : situation + 2])}
+
+    def look_alikes(self) -> tuple[Array, Array]:
+        """The first situation with each view; and for each option, its twin in the first situation with its view."""
+        _, first, which = np.unique(self.view, return_index=True, return_inverse=True)
+        return first, spans(self.first_option[first[which]], self.sizes)
 
     def for_options(self, figures: Array) -> Array:
         return np.repeat(figures, self.sizes, axis=0)

@@ -14,7 +14,7 @@ from designkit.base.words import roughly
 from designkit.bots.solved import Lookup, Mix, SolvedBot
 from designkit.rules.game import Game
 from designkit.solving.bluffs import worth_of_bluffing, would_be_bluffs
-from designkit.solving.graph import Array, Graph, spans
+from designkit.solving.graph import Array, Graph
 from designkit.solving.listing import WIDEST, Listing, OutOfTimeError
 from designkit.solving.model import Model
 from designkit.solving.open_play import OpenPlay
@@ -143,10 +143,9 @@ class Solution:
     def _by_view(self) -> Array:
         """One policy for all situations that look alike now, each weighed by how often it comes up."""
         model = self.model
-        views, first, which = np.unique(model.view, return_index=True, return_inverse=True)
-        if len(views) == len(which):
+        first, twin = model.look_alikes()
+        if len(first) == len(model.view):
             return self.policy
-        twin = spans(model.first_option[first[which]], model.sizes)
         pooled = np.bincount(twin, self.policy * model.for_options(self.visits[0] + 1e-30), len(twin))
         return model.shares(pooled[twin])
 

@@ -14,7 +14,7 @@ from designkit.rules.game import Bot, Game, Move
 from designkit.rules.referee import legal_moves
 from designkit.rules.state import State
 from designkit.solving.bot_chances import UnlistableError, bot_chances
-from designkit.solving.graph import Array, spans
+from designkit.solving.graph import Array
 from designkit.solving.model import Model
 
 _WIDEST, _TRIES_AT_A_WIN, _RESAMPLES = 300, 16, 16
@@ -53,8 +53,7 @@ class BotPolicy:
 
     def __init__(self, model: Model, asker: Asker) -> None:
         self.model, self.asker, self.listing = model, asker, model.graph.listing
-        _, self._first, which = np.unique(model.view, return_index=True, return_inverse=True)
-        self._twin = spans(model.first_option[self._first[which]], model.sizes)
+        self._first, self._twin = model.look_alikes()
         self._known, self._counts = np.zeros(len(model.move)), np.zeros((2, len(model.move)))
         self.to_sample: list[int] = []
         self.samples = 0
@@ -63,7 +62,7 @@ class BotPolicy:
     def _asked(self, situation: int) -> tuple[State, list[Move], list[int]]:
         """The position, its moves, and the option of each: -1 for one that was too seldom made to be followed."""
         state = self.listing.as_read((self.listing.states or {})[int(self.model.position[situation])])
-        places = {self.model.move[at]: at for at in range(*self.model.first_option[situation : situation + 2])}
+        places = self.model.options_by_move(situation)
         moves = legal_moves(self.listing.game, state)
         return state, moves, [places.get(self.listing.moves.get(move, -1), -1) for move in moves]
 

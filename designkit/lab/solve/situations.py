@@ -67,7 +67,7 @@ def steps_to(solution: Solution, situation: int) -> tuple[list[Step], int]:
 def options_of(solution: Solution, situation: int, state: Any) -> list[Option]:
     """In the order in which the game offers them."""
     model, game, numbers = solution.model, solution.game, solution.graph.listing.moves
-    places = {model.move[at]: at for at in range(*model.first_option[situation : situation + 2])}
+    places = model.options_by_move(situation)
     figures = solution.policy, solution.worths, solution.costs, solution.bluffs
     offered = ((move, places.get(numbers.get(move, -1))) for move in game.moves(state))
     return [
