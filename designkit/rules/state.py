@@ -5,7 +5,7 @@ import dataclasses
 import inspect
 from collections import deque
 from collections.abc import Hashable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from designkit.base.errors import BrokenGameError
@@ -71,7 +71,18 @@ def copied(value: Any) -> Any:
         if _UNCHANGING.issuperset(map(type, value)):
             return value
         return tuple.__new__(kind, [copied(item) for item in value])
+    if _is_a_plain_record(kind) and _UNCHANGING.issuperset(map(type, value.__dict__.values())):
+        twin = object.__new__(kind)
+        twin.__dict__.update(value.__dict__)
+        return twin
     return copy.deepcopy(value)
+
+
+@lru_cache(maxsize=256)
+def _is_a_plain_record(kind: type) -> bool:
+    """A dataclass that has no say in how it is copied."""
+    hooks = {"__slots__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__"}
+    return dataclasses.is_dataclass(kind) and not any(hooks & vars(base).keys() for base in kind.__mro__[:-1])
 
 
 def frozen(value: Any) -> Hashable:

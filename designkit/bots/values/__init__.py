@@ -1,0 +1,1 @@
+"""Playing by the worth of the position that each move leads to. It needs the standard library alone."""

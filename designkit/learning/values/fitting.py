@@ -1,0 +1,190 @@
+"""The weights of a value network, and fitting them to games that were played."""
+
+import dataclasses
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from designkit.bots import packed_rows
+from designkit.bots.packed_rows import WIDTH
+from designkit.bots.values.judge import Ending, Units
+from designkit.bots.values.network import EVERY, GAIN, LIFT, VALUE_UNIT, WEIGHT_UNIT, Network
+from designkit.bots.values.outline import Outline
+import os
+P = lambda name, default: float(os.environ.get(name, default))
+
+_BATCH, _MEMORY, _FIRST_SPREAD, _MOST_WEIGHT = int(P("BATCH", 128)), P("LAM", 0.7), P("INIT", 0.05), 16
+_RATE, _DECAY, _FLOOR = P("LR", 0.003), P("WD", 0.02), P("FLOOR", 0.3)
+_SIGNS = np.array([1, -1] * (WIDTH // 2), np.float32)
+_DICE = np.random.default_rng(0).standard_normal((4096, WIDTH)).astype(np.float32) * _FIRST_SPREAD
+_DICE[:, 0] = 0
+_OFFSET = packed_rows.OFFSET
+
+
+@dataclasses.dataclass
+class Weights:
+    """By the names of features, in a form that can go to and from a worker."""
+
+    outline: Outline
+    units: Units
+    names: list[str] = dataclasses.field(default_factory=list)
+    rows: Any = dataclasses.field(default_factory=lambda: np.zeros((0, WIDTH), np.float32))
+
+    def packed(self) -> dict[str, int]:
+        return dict(zip(self.names, map(_packed, _whole(self.rows)), strict=True))
+
+    @classmethod
+    def unpacked(cls, outline: Outline, units: Units, rows: Mapping[str, int]) -> "Weights":
+        lanes = np.array(list(map(packed_rows.unpacked, rows.values())), np.float32).reshape(-1, WIDTH)
+        return cls(outline, units, list(rows), lanes / WEIGHT_UNIT)
+
+    @classmethod
+    def averaged(cls, copies: Sequence["Weights"]) -> "Weights":
+        places = {name: at for at, name in enumerate(dict.fromkeys(name for each in copies for name in each.names))}
+        totals, counts = np.zeros((len(places), WIDTH), np.float32), np.zeros((len(places), 1), np.float32)
+        for each in copies:
+            totals[at := [places[name] for name in each.names]] += each.rows
+            counts[at] += 1
+        scale, trust = np.mean([each.units[:2] for each in copies], axis=0).tolist()
+        return cls(copies[0].outline, copies[0].units._replace(scale=scale, trust=trust), list(places), totals / counts)
+
+
+def _whole(rows: Any) -> Any:
+    return (np.rint(rows * WEIGHT_UNIT).astype(np.int64) + (1 << 31)).astype("<u4")
+
+
+def _packed(lanes: Any) -> int:
+    return int.from_bytes(lanes.tobytes(), "little") - _OFFSET
+
+
+class Line(NamedTuple):
+    """One seat's way through one game: a row of `features` for each slot of each position."""
+
+    features: Any
+    values: Any
+    counts: Any
+    leads: Any
+    regrets: list[float]
+    """How much less than the best each move was thought to be worth."""
+    ending: Ending
+
+
+class Fitter:
+    def __init__(self, network: Network, rng: Any) -> None:
+        self.network, self.rng, self.units = network, rng, Units()
+        self.rows, self._squares, self._means = np.zeros((0, WIDTH), np.float32), *np.zeros((2, 0), np.float32)
+        self._kinds, self._is_met, self._steps, self._trust_square = np.zeros(0, int), np.zeros(0, bool), 0, 0.0
+        blocks, kinds = list(network.blocks), network.kinds
+        self._signs = np.array(list(network.blocks.values()), np.float32)
+        self._spread = np.array(
+            [[slot == block or slot[:2] == (block.kind, EVERY) for block in blocks] for slot in network.slots], np.float32
+        )
+        self._sizes = np.array([sum(block.kind == kind for block in blocks) for kind in kinds], np.float32)
+        self._shares = self._spread.sum(axis=1) / [self._sizes[kinds.index(slot.kind)] for slot in network.slots]
+        self._spans = [[at for at, block in enumerate(blocks) if block.kind == kind] for kind in kinds[1:]]
+        self._biases = np.array([network.feature(f"{kind}: always") for kind in kinds])
+        self._codes = csr_matrix((0, 0))
+        self._parts: list[Any] = []
+
+    def _grow(self) -> None:
+        """A new feature starts alike in every copy of a network, so that copies can be averaged."""
+        names = self.network.names[len(self.rows) :]
+        if names:
+            self.rows = np.concatenate([self.rows, _DICE[[zlib.crc32(name.encode()) % len(_DICE) for name in names]]])
+            self._squares, self._means = (np.pad(each, (0, len(names))) for each in (self._squares, self._means))
+            self._is_met = np.pad(self._is_met, (0, len(names)))
+            self._kinds = np.append(self._kinds, [self.network.kinds.index(name.partition(": ")[0]) for name in names])
+
+    def take(self, weights: Weights) -> None:
+        kinds = self.network.kinds
+        known = [at for at, name in enumerate(weights.names) if name.partition(": ")[0] in kinds]
+        ids = [self.network.feature(weights.names[at]) for at in known]
+        self._grow()
+        self.rows[ids], self._is_met[ids], self.units = weights.rows[known], True, weights.units
+        self.publish()
+
+    def weights(self, outline: Outline) -> Weights:
+        met = np.flatnonzero(self._is_met)
+        return Weights(outline, self.units, [self.network.names[at] for at in met], self.rows[met])
+
+    def publish(self) -> None:
+        """A feature that has not been trained counts for nothing."""
+        rows, is_met = self.rows.copy(), self._is_met.tolist()
+        whole = _whole(rows)
+        self.network.weigh(lambda at: _packed(whole[at]) if at < len(is_met) and is_met[at] else 0)
+
+    def line(self, positions: list[list[int]], leads: list[float], regrets: list[float], ending: Ending) -> Line:
+        parts, slots = self._parts, len(self.network.slots)
+        for meaning in self.network.meanings[len(parts) :]:
+            triples = [(slot, *pair) for slot, ids, values in meaning for pair in zip(ids, values, strict=True)]
+            parts.append(np.array(triples, np.int32).tobytes())
+        packed = [b"".join(map(parts.__getitem__, codes)) for codes in positions]
+        triples = np.frombuffer(b"".join(packed), np.int32).reshape(-1, 3)
+        places = triples[:, 0] + np.repeat(np.arange(len(packed)) * slots, [len(each) // 12 for each in packed])
+        size = (len(packed) * slots, len(self.network.names))
+        rows = csr_matrix((triples[:, 2].astype(np.float32) / VALUE_UNIT, (places, triples[:, 1])), size)
+        return Line(rows.indices, rows.data, np.diff(rows.indptr), np.array(leads, np.float32), regrets, ending)
+
+    def _forward(self, rows: Any, leads: Any) -> tuple[Any, Any]:
+        blocks = len(self._signs)
+        sums = (rows @ self.rows).reshape(len(leads), -1, WIDTH)
+        lanes = sums[:, :blocks]
+        for at, span in enumerate(self._spans):
+            lanes[:, span[0] : span[-1] + 1] += sums[:, blocks + at, None]
+        lanes[:, :, 0] += LIFT
+        np.maximum(lanes, 0, out=lanes)
+        return (lanes @ _SIGNS - LIFT) @ self._signs * GAIN + self.units.trust * leads, lanes
+
+    def fit(self, lines: Sequence[Line], pace: float) -> None:
+        """One pass, towards what each position's later ones are now thought to be worth: TD(lambda)."""
+        self._grow()
+        slots, scale = len(self.network.slots), self.units.scale
+        features, values, counts, leads = (np.concatenate([line[at] for line in lines]) for at in range(4))
+        ends = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
+        rows = csr_matrix((values, features, ends), (len(counts), len(self.rows)))
+        leads = leads / scale if scale else 0 * leads
+        means = rows.T @ np.tile(self._shares, len(leads)).astype(np.float32) / len(leads)
+        self._means += (means - self._means) * (0.3 if self._steps else 1)
+        self._means[self._biases] = 0
+        self._is_met[features] = True
+        guesses, at = self._forward(rows, leads)[0].tolist(), 0
+        targets = guesses[:]
+        for line in lines:
+            target = line.ending.worth(self.units)
+            for step in reversed(range(len(line.regrets))):
+                targets[at + step], guess = target, guesses[at + step]
+                target = guess + line.regrets[step] + _MEMORY * (target - guess)
+            at += len(line.regrets)
+        order = self.rng.permutation(len(leads))
+        rows, leads, wanted = rows[(order[:, None] * slots + np.arange(slots)).ravel()], leads[order], np.float32(targets)[order]
+        for start in range(0, max(1, len(leads) - _BATCH // 2), _BATCH):
+            part = slice(start, start + _BATCH)
+            self._step(rows[start * slots : part.stop * slots], leads[part], wanted[part], pace)
+        np.clip(self.rows, -_MOST_WEIGHT, _MOST_WEIGHT, out=self.rows)
+        self.rows *= 1 - _DECAY * _RATE * pace * len(leads) / _BATCH
+
+    def _step(self, rows: Any, leads: Any, wanted: Any, pace: float) -> None:
+        """RMSprop, on features less their means: otherwise those that are nearly always there would swamp the rest."""
+        guesses, lanes = self._forward(rows, leads)
+        errors = np.clip(guesses - wanted, -2, 2) / len(wanted)
+        blocks = len(self._signs)
+        slopes = np.empty((len(wanted), len(self.network.slots), WIDTH), np.float32)
+        np.multiply(lanes > 0, (errors[:, None] * self._signs)[:, :, None] * _SIGNS, out=slopes[:, :blocks])
+        for at, span in enumerate(self._spans):
+            slopes[:, blocks + at] = slopes[:, span[0] : span[-1] + 1].sum(axis=1)
+        slope = rows.T @ slopes.reshape(-1, WIDTH)
+        slope -= self._means[:, None] * slope[self._biases][self._kinds]
+        self._steps += 1
+        memory = max(0.01, 1 / self._steps)
+        self._squares += memory * (np.einsum("ij,ij->i", slope, slope) / WIDTH - self._squares)
+        sizes = np.sqrt(self._squares)
+        slope *= (_RATE * pace / (sizes + _FLOOR * np.sqrt(self._squares.mean()) + 1e-9))[:, None]
+        self.rows -= slope
+        by_kind = (self._kinds == np.arange(len(self._biases))[:, None]) * self._means
+        self.rows[self._biases] += by_kind @ slope
+        lean = float(errors @ (leads - leads.mean()))
+        self._trust_square += memory * (lean**2 - self._trust_square)
+        self.units = self.units._replace(trust=self.units.trust - _RATE * pace * lean / (self._trust_square**0.5 + 1e-9))
