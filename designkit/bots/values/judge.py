@@ -149,10 +149,10 @@ class Judge:
     def is_risky(self, move: Move) -> bool:
         return self.stepper.verbs[move] in self._risky
 
-    def worths(self, state: State, moves: Sequence[Move], rng: Random, worlds: int) -> tuple[list[float], State]:
+    def worths(self, state: State, moves: Sequence[Move], rng: Random, worlds: int) -> tuple[list[float], list[bool], State]:
         """From what the seat can know, with the world that was imagined. A risky move is tried in so many `worlds`."""
         dealer = scratch_dealer(rng)
-        worths = self.in_a_world(first := self.world(state, dealer), moves, dealer)[0]
+        worths, stops = self.in_a_world(first := self.world(state, dealer), moves, dealer)
         risky = [at for at, move in enumerate(moves) if self.is_risky(move)] if self._risky and worlds > 1 else []
         if risky:
             # One safe move is tried in each world too, since what a world adds to every move is no difference between them.
@@ -163,7 +163,7 @@ class Judge:
                 shift = worths[safe[0]] - more[-1] if safe else 0.0
                 for at, worth in zip(risky, more, strict=False):
                     worths[at] += (worth + shift - worths[at]) / number
-        return worths, first
+        return worths, stops, first
 
 
 def _again(name: str, value: Any, frozen: dict[str, bytes]) -> Any:

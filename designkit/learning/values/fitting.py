@@ -16,11 +16,12 @@ from designkit.bots.values.outline import Outline
 import os
 P = lambda name, default: float(os.environ.get(name, default))
 
-_BATCH, _MEMORY, _FIRST_SPREAD, _MOST_WEIGHT = int(P("BATCH", 128)), P("LAM", 0.7), P("INIT", 0.05), 16
-_RATE, _DECAY, _FLOOR = P("LR", 0.003), P("WD", 0.02), P("FLOOR", 0.3)
+_BATCH, _MEMORY, _FIRST_SPREAD, _MOST_WEIGHT = int(P("BATCH", 128)), P("LAM", 0.7), P("INIT", 0.02), 16
+_RATE, _DECAY, _FLOOR = P("LR", 0.12), P("WD", 0.0001), P("FLOOR", 0.3)
 _SIGNS = np.array([1, -1] * (WIDTH // 2), np.float32)
-_DICE = np.random.default_rng(0).standard_normal((4096, WIDTH)).astype(np.float32) * _FIRST_SPREAD
-_DICE[:, 0] = 0
+_DICE = np.random.default_rng(0).standard_normal((4096, WIDTH // 2)).astype(np.float32).repeat(2, axis=1) * _FIRST_SPREAD
+"""First weights. Each lane's twin is subtracted from it, so that a new network adds nothing to a position's worth."""
+_DICE[:, :2] = 0
 _OFFSET = packed_rows.OFFSET
 
 
@@ -67,8 +68,8 @@ class Line(NamedTuple):
     values: Any
     counts: Any
     leads: Any
-    regrets: list[float]
-    """How much less than the best each move was thought to be worth."""
+    amends: list[float]
+    """After each position: what the seat lost, or was given, by moves that were made only to explore."""
     ending: Ending
 
 
@@ -116,7 +117,7 @@ class Fitter:
         whole = _whole(rows)
         self.network.weigh(lambda at: _packed(whole[at]) if at < len(is_met) and is_met[at] else 0)
 
-    def line(self, positions: list[list[int]], leads: list[float], regrets: list[float], ending: Ending) -> Line:
+    def line(self, positions: list[list[int]], leads: list[float], amends: list[float], ending: Ending) -> Line:
         parts, slots = self._parts, len(self.network.slots)
         for meaning in self.network.meanings[len(parts) :]:
             triples = [(slot, *pair) for slot, ids, values in meaning for pair in zip(ids, values, strict=True)]
@@ -126,7 +127,7 @@ class Fitter:
         places = triples[:, 0] + np.repeat(np.arange(len(packed)) * slots, [len(each) // 12 for each in packed])
         size = (len(packed) * slots, len(self.network.names))
         rows = csr_matrix((triples[:, 2].astype(np.float32) / VALUE_UNIT, (places, triples[:, 1])), size)
-        return Line(rows.indices, rows.data, np.diff(rows.indptr), np.array(leads, np.float32), regrets, ending)
+        return Line(rows.indices, rows.data, np.diff(rows.indptr), np.array(leads, np.float32), amends, ending)
 
     def _forward(self, rows: Any, leads: Any) -> tuple[Any, Any]:
         blocks = len(self._signs)
@@ -154,17 +155,18 @@ class Fitter:
         targets = guesses[:]
         for line in lines:
             target = line.ending.worth(self.units)
-            for step in reversed(range(len(line.regrets))):
-                targets[at + step], guess = target, guesses[at + step]
-                target = guess + line.regrets[step] + _MEMORY * (target - guess)
-            at += len(line.regrets)
+            for step in reversed(range(len(line.amends))):
+                targets[at + step] = target = target + line.amends[step]
+                target = guesses[at + step] + _MEMORY * (target - guesses[at + step])
+            at += len(line.amends)
+        pace *= _RATE / max(40, float(np.abs(values).sum()) / len(leads))  # A step moves each feature about as far, however many there are.
         order = self.rng.permutation(len(leads))
         rows, leads, wanted = rows[(order[:, None] * slots + np.arange(slots)).ravel()], leads[order], np.float32(targets)[order]
         for start in range(0, max(1, len(leads) - _BATCH // 2), _BATCH):
             part = slice(start, start + _BATCH)
             self._step(rows[start * slots : part.stop * slots], leads[part], wanted[part], pace)
         np.clip(self.rows, -_MOST_WEIGHT, _MOST_WEIGHT, out=self.rows)
-        self.rows *= 1 - _DECAY * _RATE * pace * len(leads) / _BATCH
+        self.rows *= 1 - _DECAY * len(leads) / _BATCH
 
     def _step(self, rows: Any, leads: Any, wanted: Any, pace: float) -> None:
         """RMSprop, on features less their means: otherwise those that are nearly always there would swamp the rest."""
@@ -181,10 +183,10 @@ class Fitter:
         memory = max(0.01, 1 / self._steps)
         self._squares += memory * (np.einsum("ij,ij->i", slope, slope) / WIDTH - self._squares)
         sizes = np.sqrt(self._squares)
-        slope *= (_RATE * pace / (sizes + _FLOOR * np.sqrt(self._squares.mean()) + 1e-9))[:, None]
+        slope *= (pace / (sizes + _FLOOR * np.sqrt(self._squares.mean()) + 1e-9))[:, None]
         self.rows -= slope
         by_kind = (self._kinds == np.arange(len(self._biases))[:, None]) * self._means
         self.rows[self._biases] += by_kind @ slope
         lean = float(errors @ (leads - leads.mean()))
         self._trust_square += memory * (lean**2 - self._trust_square)
-        self.units = self.units._replace(trust=self.units.trust - _RATE * pace * lean / (self._trust_square**0.5 + 1e-9))
+        self.units = self.units._replace(trust=self.units.trust - P("TR", 5) * pace * lean / (self._trust_square**0.5 + 1e-9))

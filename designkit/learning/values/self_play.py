@@ -11,16 +11,16 @@ import numpy as np
 
 from designkit.bots import ask, never_peeks
 from designkit.bots.values.judge import Glimpse, Judge
-from designkit.bots.values.network import Memo
 from designkit.bots.values.thinking import MOST_MOVES
 from designkit.learning.practice import Effort, Practice
 from designkit.learning.values.fitting import Fitter, Line, Weights, P
 from designkit.rules.game import Bot, Game, Move
+from designkit.rules.payoff import each_alone, teams_in
 from designkit.rules.sealing import picks_in
-from designkit.rules.state import State
+from designkit.rules.state import UNFINISHED, State
 
 _LOOKS_AN_UPDATE, _REPLAYS, _KEPT = P("UPD", 5000), P("REPLAY", 6), P("KEPT", 20_000)
-_SLIPS, _SLIPS_WITH_NO_CHANCE, _WHIM, _WHIMSICAL = P("EPS", 0.03), P("EPS2", 0.12), P("WHIM", 0.3), 0.3
+_SLIPS, _SLIPS_WITH_NO_CHANCE, _WHIM, _WHIMSICAL = P("EPS", 0.03), P("EPS2", 0.12), P("WHIM", 1.2), P("WP", 0.6)
 _WORLDS, _MOST_CODES, _SCALED_BY = int(P("WORLDS", 3)), 300_000, 200
 _this_thread = threading.local()
 
@@ -34,29 +34,68 @@ class SelfPlay:
         self._lines: list[Line] = []
         self._leads: list[float] = []
         self._slips = 0.0
-        self._whims: list[dict[str, float]] = []
-        self._trails: list[list[tuple[Glimpse, float]]] = []
-        self._sealed: dict[int, float] = {}
+        self._whims: list[tuple[str, float]] = []
+        self._neglect: dict[str, tuple[float, float]] = {}
+        """For each kind of move: how far short of the best it usually falls, and how often it is the best."""
+        self._trails: list[list[Glimpse]] = []
+        self._amends: list[list[float]] = []
+        self._sealed: list[int] = []
+        self._stalling = 0.0
+        """The share of recent games that never ended."""
 
     def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
         if len(moves) == 1:
             return moves[0]
         judge, seat = self.judge, state.seat
         moves = moves if len(moves) <= MOST_MOVES else rng.sample(list(moves), MOST_MOVES)
-        worths, world = judge.worths(state, moves, rng, _WORLDS)
-        whims, verbs = self._whims[seat], judge.stepper.verbs
-        liked = [worth + whims[verbs[move]] + 1e-3 * rng.random() for worth, move in zip(worths, moves, strict=True)]
-        taken = rng.randrange(len(moves)) if rng.random() < self._slips else liked.index(max(liked))
-        move, regret = moves[taken], max(worths) - worths[taken]
+        worths, stops, world = judge.worths(state, moves, rng, _WORLDS)
+        verbs, (favoured, whim) = list(map(judge.stepper.verbs.__getitem__, moves)), self._whims[seat]
+        self._note_neglect(verbs, worths)
+        daring = P("DARE", 0.05) * (self._pace + 4 * self._stalling)
+        liked = [
+            worth + whim * (verb == favoured) + daring * stop + 1e-3 * rng.random()
+            for worth, verb, stop in zip(worths, verbs, stops, strict=True)
+        ]
+        best = liked.index(max(liked))
+        taken = rng.randrange(len(moves)) if rng.random() < self._slips else best
+        move = moves[taken]
+        if (regret := max(worths) - worths[taken]) > 1e-3:
+            self._make_amends(state, regret)
         if state._sealed_field and judge.is_risky(move):
-            self._sealed[seat] = regret
+            self._sealed.append(seat)
         else:  # What a risky move led to is learnt from what really happened.
-            self._note(state if judge.is_risky(move) else world, move, seat, regret)
+            self._note(state if judge.is_risky(move) else world, move, seat)
         return move
 
-    def _note(self, state: State, move: Move, seat: int, regret: float) -> None:
+    def _note_neglect(self, verbs: list[str], worths: list[float]) -> None:
+        most, best = max(worths), dict[str, float]()
+        for verb, worth in zip(verbs, worths, strict=True):
+            best[verb] = max(worth, best.get(verb, worth))
+        for verb, worth in best.items() if len(best) > 1 else ():
+            gap, taken = self._neglect.get(verb, (most - worth, 0.5))
+            self._neglect[verb] = gap + 0.01 * (most - worth - gap), taken + 0.002 * ((worth == most) - taken)
+
+    def _whim(self, progress: float) -> tuple[str, float]:
+        """A kind of move that is seldom made, and enough of a liking to make it now and then."""
+        rng, neglect = self.practice.rng, self._neglect
+        if not neglect or rng.random() > _WHIMSICAL * (1 - progress):
+            return "", 0.0
+        (verb,) = rng.choices(list(neglect), [1 / (taken + 0.05) for _, taken in neglect.values()])
+        return verb, _WHIM * rng.random() * neglect[verb][0]
+
+    def _make_amends(self, state: State, regret: float) -> None:
+        """Rivals' slips are allowed for too. Otherwise a longer game, with more of them, would seem good for everyone."""
+        game = self.practice.game
+        sides = teams_in(game, state) or each_alone(game.players)
+        for side in sides:
+            is_ours = state.seat in side or self.judge.units.is_together
+            for seat in (seat for seat in side if self._amends[seat]):
+                self._amends[seat][-1] += regret if is_ours else -regret / (len(sides) - 1)
+
+    def _note(self, state: State, move: Move, seat: int) -> None:
         if glimpse := self.judge.glimpse(state, move, seat):
-            self._trails[seat].append((glimpse, regret))
+            self._trails[seat].append(glimpse)
+            self._amends[seat].append(-self._stalling * P("HASTE", 3) * self.practice.game.players / self.practice.aim.decisions)
 
     def _watching_picks(self, bot: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
         """A sealed pick leads to the position in which all have picked."""
@@ -64,8 +103,8 @@ class SelfPlay:
         if self._sealed:
             self.judge.stepper.step(after := state.copy(), move, state)
             if not picks_in(after):
-                for seat, regret in self._sealed.items():
-                    self._note(state, move, seat, regret)
+                for seat in self._sealed:
+                    self._note(state, move, seat)
                 self._sealed.clear()
         return move
 
@@ -73,25 +112,27 @@ class SelfPlay:
         """A whim for some kinds of move lasts a whole game, so that a way of playing that starts badly is seen through."""
         practice, judge, rng, players = self.practice, self.judge, self.practice.rng, self.practice.game.players
         self._slips = (_SLIPS if judge.outline.has_chance else _SLIPS_WITH_NO_CHANCE) * (1 - 0.7 * progress)
-        spreads = [_WHIM * (rng.random() < _WHIMSICAL * (1 - progress)) for _ in range(players)]
-        self._whims = [Memo(lambda _, spread=spread: rng.gauss(0, spread)) for spread in spreads]  # type: ignore[misc]
-        self._trails, self._sealed = [[] for _ in range(players)], {}
+        self._pace = (1 - progress) ** 2
+        self._whims = [self._whim(progress) for _ in range(players)]
+        self._trails, self._amends, self._sealed = [[] for _ in range(players)], [[] for _ in range(players)], []
         bots = practice.seats_for(self, rival)[1]
         if judge.has_secrets and judge.outline.risky:
             bots = [never_peeks(partial(self._watching_picks, bot)) for bot in bots]
         end, lines = practice.play(bots), []
+        self._stalling += 0.05 * ((end.outcome.ending == UNFINISHED) - self._stalling)
+        self.last = end.outcome.scores
         for seat, trail in enumerate(self._trails):
             if trail:
-                glimpses, regrets = zip(*trail, strict=True)
-                codes, leads = zip(*glimpses, strict=True)
-                lines.append(self.fitter.line(list(codes), list(leads), list(regrets), judge.ending(end, seat)))
+                codes, leads = zip(*trail, strict=True)
+                lines.append(self.fitter.line(list(codes), list(leads), self._amends[seat], judge.ending(end, seat)))
         return lines
 
     def _update(self, fresh: list[Line], progress: float) -> None:
         fitter, lines, rng = self.fitter, self._lines, self.practice.rng
         lines += fresh
-        while len(lines) > 200 and sum(len(line.regrets) for line in lines[::10]) > _KEPT / 10:
+        while len(lines) > 200 and sum(len(line.amends) for line in lines[::10]) > _KEPT / 10:
             del lines[: len(lines) // 10]
+        if P("LOG", 0) and len(self._lines) // 60 != (len(self._lines) - len(fresh)) // 60: print(len(lines), fmean(len(l.amends) for l in lines[-60:]), fmean(l.ending.win for l in lines[-60:]), {k:np.round(v,2) for k,v in self._neglect.items()}, round(fitter.units.trust,2), self.last)
         self._leads = [*self._leads, *(line.ending.lead for line in fresh)][-_SCALED_BY:]
         if spread := max(pstdev(self._leads), abs(fmean(self._leads)) / 4):
             scale = fitter.units.scale

@@ -205,7 +205,7 @@ def outline_of(game: Game) -> Outline:
             by_trait[name].add(value)
         numbers |= {(path, name): met for name, met in by_trait.items()}
         if max(fields[path.partition("/")[0]]) > SIZE:
-            are_shared = (met for name, met in by_trait.items() if not name or 2 * len(met) <= len(each))
+            are_shared = (met for name, met in by_trait.items() if not name or 3 * len(met) <= len(each))
             label_sets += [(path, met) for met in are_shared if not any(map(is_number, met))]
     families: dict[str, list[str]] = {}
     indexed = _indexed(shapes, places, fields)
