@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.state import State
 
-STRENGTHS = {"learned": None, "learned:medium": 1.5, "learned:easy": 4.0}
-"""The weaker ones stray further from the move that they like best, by this temperature."""
+STRENGTHS = {"learned:hard": None, "learned": None, "learned:medium": 1.5, "learned:easy": 4.0}
+"""The first thinks longer. The weaker ones stray further from the move that they like best, by this temperature."""
 source: Callable[[], Any] = NotImplemented
 """Gives the module that trains and keeps bots. The package sets it, since that module lies above this one."""
 

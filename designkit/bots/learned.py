@@ -2,8 +2,8 @@
 
 import dataclasses
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence, Sized
+from functools import cached_property, partial
 from math import exp
 from pathlib import Path
 from random import Random
@@ -18,6 +18,8 @@ from designkit.bots.reading import Reader, identity, rounded
 from designkit.bots.saved import bot_text, rows_in
 from designkit.bots.search import require_hashable
 from designkit.bots.simple import scratch_dealer
+from designkit.bots.solved import SolvedBot, solved_bot_from
+from designkit.bots.values.foresight import THINKING, Foresight, foresight_from
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.state import State
 
@@ -116,6 +118,9 @@ class Training(NamedTuple):
     """None if it was trained for a number of games."""
     shaped: bool = False
     critic: Mapping[str, int] = {}
+    strength: str = ""
+    """How good it was found to be, in a sentence."""
+    is_weak: bool = False
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -131,6 +136,10 @@ class LearnedBot:
     """How freely it strays from the move that it likes best."""
     name: str = "learned"
     training: Training = Training()
+    foresight: Foresight | None = None
+    """With this, its weights are those of a network that values positions."""
+    solution: SolvedBot | None = None
+    """Best play, for every position that it lists."""
     never_peeks: ClassVar[bool] = True
 
     @property
@@ -139,6 +148,16 @@ class LearnedBot:
 
     def __repr__(self) -> str:
         return f"<The bot {self.name}, from {self.training.games:,} games of {self.training.game}>"
+
+    @property
+    def is_only_advised(self) -> bool:
+        """Training did not better its guide, so it plays just as that does."""
+        return bool(self.guide and not self.training.critic and not self.solution)
+
+    def thinking(self) -> "LearnedBot":
+        """The same bot at its strongest, for a table. One that plays by values then takes about 50 ms a move."""
+        foresight = self.foresight and self.foresight._replace(looks=max(THINKING, self.foresight.looks))
+        return dataclasses.replace(self, foresight=foresight, name=f"{self.name}:hard")
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
         """Writes JSON, with no code in it, that `dk.load` opens again."""
@@ -156,9 +175,11 @@ class LearnedBot:
         if len(moves) == 1:
             return moves[0]
         ready: Any = getattr(self._this_thread, "ready", None)
-        if ready is None or ready[0].game is not game or len(ready[0].meanings) > _MOST_CODES:
+        if ready is None or ready.game is not game or len(ready.meanings) > _MOST_CODES:
             ready = self._this_thread.ready = self._made_ready(game, moves)
-        return self.choose(ready[0], ready[1], ready[2], state, moves, rng)
+        if (solution := ready.solution) and solution.mix_for(solution.view_of(game, state, moves)):
+            return solution(game, state, moves, rng)
+        return ready.choose(state, moves, rng)
 
     @cached_property
     def _is_a_plan(self) -> bool:
@@ -172,15 +193,26 @@ class LearnedBot:
             return moves[chosen(rows, [], reader.for_a_plan(state, moves), self.temperature, rng)]
         return moves[chosen(rows, *read(reader, state, moves, rng, self.senses, guide), self.temperature, rng)]
 
-    def _made_ready(self, game: Game, moves: Sequence[Move]) -> tuple[Reader, Rows, Bot | None]:
+    def _made_ready(self, game: Game, moves: Sequence[Move]) -> "_Ready":
         require_hashable(moves)
         is_its_own = self.training.game.partition("(")[0] in ("", *(kind.__name__ for kind in type(game).__mro__))
         if not is_its_own and not self.guide and not any(identity(move) in self.weights for move in moves):
             raise SettingError(
                 f"The bot {self.name} learnt {self.training.game}, and knows none of {type(game).__name__}'s moves."
             )
-        reader = Reader(game)
-        return reader, Rows.of(reader, self.weights), ready_bot(game, self.guide) if self.guide else None
+        solution = self.solution if self.solution and self.solution.game == str(game) else None
+        if foresight := self.foresight:
+            judge = foresight.judge(game, self.weights)
+            return _Ready(game, judge.sight.network.meanings, solution, partial(foresight.choose, judge, self.temperature))
+        reader, guide = Reader(game), ready_bot(game, self.guide) if self.guide else None
+        return _Ready(game, reader.meanings, solution, partial(self.choose, reader, Rows.of(reader, self.weights), guide))
+
+
+class _Ready(NamedTuple):
+    game: Game
+    meanings: Sized
+    solution: SolvedBot | None
+    choose: Callable[[State, Sequence[Move], Random], Move]
 
 
 def bot_from(data: Mapping[str, Any], guide: Bot | None = None) -> LearnedBot:
@@ -196,6 +228,8 @@ def bot_from(data: Mapping[str, Any], guide: Bot | None = None) -> LearnedBot:
         facts["seconds"] and float(facts["seconds"]),
         bool(facts["shaped"]),
         rows_in(data["critic"]),
+        str(facts.get("strength", "")),
+        bool(facts.get("is_weak")),
     )
     adviser = guide if data["guide_is_yours"] else data["guide"] and str(data["guide"])
     return LearnedBot(
@@ -205,4 +239,6 @@ def bot_from(data: Mapping[str, Any], guide: Bot | None = None) -> LearnedBot:
         temperature,
         str(data["name"]),
         training,
+        foresight_from(data["foresight"]) if data.get("foresight") else None,
+        solved_bot_from(data["solution"]) if data.get("solution") else None,
     )

@@ -9,7 +9,7 @@ from designkit.bots import bot_name, packed_rows
 if TYPE_CHECKING:
     from designkit.bots.learned import LearnedBot
 
-FORMAT, VERSION = "designkit bot", 1
+FORMAT, VERSION = "designkit bot", 2
 _MOST_WEIGHT = 1 << 22
 
 
@@ -29,6 +29,8 @@ def bot_text(bot: "LearnedBot") -> str:
         "guide": bot.guide and bot_name(bot.guide),
         "guide_is_yours": callable(bot.guide),
         "temperature": bot.temperature,
+        "foresight": bot.foresight and bot.foresight.as_data(),
+        "solution": bot.solution and bot.solution.as_data(),
     }
     return f'{json.dumps(head)[:-1]}, "weights": {_rows_text(bot.weights)}, "critic": {_rows_text(critic)}}}\n'
 

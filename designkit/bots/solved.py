@@ -104,13 +104,16 @@ class SolvedBot:
         game.redeal(guess := state.copy(), state.seat, scratch_dealer(rng))
         return greedy(game, guess, moves, rng)
 
+    def as_data(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"name": self.name, "game": self.game}
+        data |= {"has_secrets": self.has_secrets, "with_turn": self.with_turn, "mixes": self.mixes}
+        data |= {"by_view": self.by_view.as_text(), "by_recall": self.by_recall.as_text()}
+        return data | {"fresh_starts": list(map(str, sorted(self.fresh_starts)))}
+
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
         """Writes JSON, with no code in it, that `dk.load` opens again."""
         require_ending(path, "A bot", ".json", ".txt")
-        data = {"format": FORMAT, "version": VERSION, "name": self.name, "game": self.game}
-        data |= {"has_secrets": self.has_secrets, "with_turn": self.with_turn, "mixes": self.mixes}
-        data |= {"by_view": self.by_view.as_text(), "by_recall": self.by_recall.as_text()}
-        data |= {"fresh_starts": list(map(str, sorted(self.fresh_starts)))}
+        data = {"format": FORMAT, "version": VERSION, **self.as_data()}
         return write_atomically(path, (json.dumps(data) + "\n").encode(), overwrite)
 
 

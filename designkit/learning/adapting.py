@@ -2,12 +2,14 @@
 
 import statistics
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from designkit.bots.learned import LearnedBot
 from designkit.engine.session import Session
 from designkit.learning.lesson import Learner, teach
 from designkit.learning.practice import Effort, Practice, task
+from designkit.learning.starts import best_play
 from designkit.learning.trainer import Trainer
 from designkit.rules.game import Game
 
@@ -18,6 +20,8 @@ _SHARE, _FEWEST_SECONDS, _MOST_SECONDS = 1 / 3, 1, 20
 @task
 def adapt(practice: Practice, bot: LearnedBot, effort: Effort) -> LearnedBot:
     aim, is_plan = practice.aim, bot.senses.clock
+    if bot.solution and (solution := best_play(practice.game, aim, Session(1).within(max(1, effort.amount)))):
+        return replace(bot, solution=solution)
     learner = Learner.continuing(bot, bot.name, practice.match.seed, "rare" if is_plan else None)
     if not is_plan:
         return teach(practice, learner, [None], effort, (0.4, 1)).bot(aim.mixes)

@@ -32,6 +32,8 @@ class Aim(NamedTuple):
     decisions: float
     mixes: bool
     """Whether a bot must stay hard to predict, as in poker, rather than take the move that it likes best."""
+    is_a_bluffing_game: bool
+    """It has secrets, and is over in a few moves."""
 
     @property
     def is_together(self) -> bool:
@@ -64,4 +66,4 @@ def aim_of(game: Game) -> Aim:
     mixes = not is_together and has_secrets(game, ends[0]) and (is_short or sealed_field(ends[0]) is not None)
     # Where lasting is the aim, good play goes on far longer than random play.
     limit = game.max_turns if is_together else min(game.max_turns, max(60, 3 * max(turns)))
-    return Aim(sides, by_score, score_sign(game), limit, statistics.median(turns), length, mixes)
+    return Aim(sides, by_score, score_sign(game), limit, statistics.median(turns), length, mixes, mixes and is_short)

@@ -67,7 +67,7 @@ def _on_disk(file: Path) -> LearnedBot | None:
     """A copy that is damaged, or from a newer release, is trained again."""
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError, DesignkitError):
         data = json.loads(file.read_text(encoding="utf-8"))
-        if (data["format"], data["version"]) == (FORMAT, VERSION):
+        if data["format"] == FORMAT and data["version"] <= VERSION:
             return bot_from(data)
     return None
 
@@ -170,7 +170,10 @@ def _panel(source: LearnedBot, game: Game, session: Session) -> list[LearnedBot]
 
 
 def _at_strength(bot: LearnedBot, name: str) -> LearnedBot:
-    return dataclasses.replace(bot, name=name, temperature=STRENGTHS[name] or bot.temperature)
+    if temperature := STRENGTHS[name]:
+        foresight = bot.foresight and bot.foresight._replace(looks=0)
+        return dataclasses.replace(bot, name=name, temperature=temperature, foresight=foresight, solution=None)
+    return dataclasses.replace(bot if name == "learned" else bot.thinking(), name=name)
 
 
 def at_a_table(wanted: KeptBot, game: Game) -> Bot:

@@ -8,17 +8,23 @@ from statistics import fmean, pstdev, pvariance
 from typing import Any
 
 from designkit.bots import BotChoice, packed_rows
-from designkit.bots.learned import ADVICE, GAIN, SHARE, LearnedBot, Senses, Training
+from designkit.bots.learned import ADVICE, GAIN, SHARE, LearnedBot, Training
+from designkit.bots.solved import SolvedBot
 from designkit.engine.session import Session
 from designkit.learning.lesson import Learner, lesson
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Player, Tally, duel
+from designkit.learning.starts import MOST_STARTS, best_play, starts_for
 from designkit.learning.trainer import GUIDE, YARDSTICK, Trainer
-from designkit.rules.game import Game, overrides
+from designkit.learning.values.fitting import Weights
+from designkit.rules.game import Game, has_secrets
 
 _STAGES, _CARRYING_ON = (0.24, 0.25, 0.39), (0.46, 0.46)
 """Each one's share of the effort. After each comes a league, and fewer starts go on."""
 _A_LEAGUE, _ROUND_SECONDS, _OUT_OF_REACH = 0.04, 6, 0.6
+_SOLVING, _SECONDS_IF_SOLVED = 0.2, 10
+_LOOKS_A_GAME, _FEWEST_LOOKS = 6000, 50
+"""What a quick bot may spend on a search, and the least for a move that is of any use."""
 _MANY_GAMES = 20_000
 """From here, training by games is shared out four ways, not two. Fewer copies learn more from as many games."""
 
@@ -55,7 +61,8 @@ class League(Trainer):
         """What the result must not be worse than."""
         self._stages: Sequence[float] = _STAGES
         self._done = 0.0
-        self.learners = self._starts()
+        first_lesson = self.each_of(MOST_STARTS, self.effort.times(_STAGES[0]))
+        self.learners = starts_for(game, self.aim, seed, bool(self.guide), bool(against), first_lesson)
         """Those still in training, the best first."""
         if isinstance(start, LearnedBot):
             carried_on = [Learner.continuing(start, "carried on", seed)]
@@ -68,21 +75,7 @@ class League(Trainer):
         self.best = self.benchmark or self.learners[0].bot(self.aim.mixes)
         self.earlier: LearnedBot | None = None
         """The best bot before the last stage."""
-
-    def _starts(self) -> list[Learner]:
-        looking = {"senses": Senses(effects=True), "shaped": overrides(self.game, "standing")}
-        ways: dict[str, dict[str, Any]] = {"looking ahead": looking}
-        if self.guide:
-            ways |= {"from a guide": {"guided": True}, "from a guide, looking ahead": looking | {"guided": True}}
-        # A plan is the same every time, which is fatal where a bot must be hard to predict.
-        for name, plan in (("a plan from rare moves", "rare"), ("a plan from nothing", "any")):
-            ways |= {} if self.aim.mixes and not self.against else {name: {"senses": Senses(clock=True), "plan": plan}}
-            ways |= {} if self.guide else {"by trial": {}}
-        if overrides(self.game, "features") and "a plan from nothing" in ways:
-            del ways["looking ahead" if self.guide else "by trial"]
-            ways = {"a plan from its features": {"plan": "features"}} | ways
-        chosen = list(ways.items())[:4]
-        return [Learner(name, Network(self.seed % 2**32 + at), **way) for at, (name, way) in enumerate(chosen)]
+        self.solution: SolvedBot | None = None
 
     @property
     def progress(self) -> float:
@@ -92,7 +85,8 @@ class League(Trainer):
         """The best bot so far, credited with all the training that led to it."""
         before = self.benchmark.training if self.benchmark else Training()
         seconds = self._seconds + (before.seconds or 0) if self.effort.is_timed else None
-        return self.finished(self.best, games=before.games + self.games, seconds=seconds)
+        best = dataclasses.replace(self.best, solution=self.solution)
+        return self.finished(best, games=before.games + self.games, seconds=seconds, strength="", is_weak=False)
 
     def is_a_contender(self, bot: LearnedBot) -> bool:
         """A start that never got as good as a bot with no idea of the game has found no strategy."""
@@ -102,6 +96,11 @@ class League(Trainer):
         return self.aim.is_together or fmean(self.edge(learner.curve[-1][1])) > 0
 
     def train(self) -> Iterator[None]:
+        if self.effort.is_timed and not self.against:
+            self.solution = best_play(self.game, self.aim, self.session.part(_SOLVING))
+            # The rest is then only for the positions that best play does not list, as after a poke or a change of rules.
+            self.session = self.session.within(_SECONDS_IF_SOLVED) if self.solution else self.session
+            self.effort = Effort(self.session.left, True)
         for at, share in enumerate(self._stages):
             to_come = len(self._stages) - 1 - at
             if not to_come:
@@ -164,6 +163,8 @@ class League(Trainer):
     def _rivals(self, learner: Learner) -> list[Player | None]:
         if self.aim.is_together or self.against:
             return [None if self.aim.is_together else YARDSTICK]
+        if learner.by_values:  # What a position is worth depends on the rivals, and it cannot tell one from another.
+            return [None]
         league: list[Player] = [*self.others[:1], *[GUIDE] * bool(self.guide)] if learner.games else []
         # Mostly itself, since then every seat's choices teach it.
         return [rival for other in league for rival in (None, None, None, None, other)] or [None]
@@ -177,6 +178,8 @@ class League(Trainer):
         earlier = (
             [] if to_come or self.benchmark or not self.earlier else [self.earlier]
         )  # The last stage may have done harm.
+        if not to_come and (searching := self._searching(self.learners[0])):
+            bots, earlier = [*bots, searching], []
         entrants = bots + ([self.benchmark] if self.benchmark and to_come < 2 else earlier)
         pairs: list[Any] = [(one, None) for one in range(len(entrants))]
         if not self.aim.is_together and not self.against:
@@ -195,11 +198,24 @@ class League(Trainer):
         going_on = [at for at in order[:to_come] if at == order[0] or self._is_in_reach(results, at, order[0])]
         left = [bots[at] for at in order if at not in going_on and at < len(bots)]
         self.others = [bot for bot in dict.fromkeys([*left, *self.others]) if bot is not self.best]
+        if not to_come and (foresight := self.best.foresight):
+            self.others = [bot for bot in self.others if bot.name != self.best.name]
+            if self.earlier and self.earlier.foresight and self.earlier is not self.best:
+                alike = self.earlier.foresight._replace(looks=foresight.looks)
+                self.earlier = dataclasses.replace(self.earlier, foresight=alike)
         self.learners, self.has_had_heats = [self.learners[at] for at in going_on], True
         return True
 
+    def _searching(self, learner: Learner) -> LearnedBot | None:
+        """It is kept only if it measures better."""
+        looks = int(_LOOKS_A_GAME / self.aim.decisions)
+        is_of_use = learner.values and self.aim.sides == 2 and not has_secrets(self.game) and looks > _FEWEST_LOOKS
+        return dataclasses.replace(learner, looks=looks).bot(False) if is_of_use and not learner.looks else None
+
     def _is_in_reach(self, results: dict[Any, Tally], one: int, leader: int) -> bool:
-        if self.aim.by_score or (one, None) in results:
+        if self.learners[leader].by_values:  # It gains most from more time, so a clear lead will not be lost.
+            return not self._is_clearly_ahead(results, leader, one)
+        if self.aim.by_score or (one, None) in results or self.learners[one].by_values:
             return True
         edge = fmean(results[one, leader].edges) if (one, leader) in results else -fmean(results[leader, one].edges)
         return edge * self.aim.sides > -_OUT_OF_REACH
@@ -215,16 +231,25 @@ class League(Trainer):
                 merits[other].append(-merit)
         return list(map(fmean, merits))
 
+    def _is_clearly_ahead(self, results: dict[Any, Tally], one: int, other: int) -> bool:
+        gap, error = self._gap(results, one, other)
+        return gap > 2 * error
+
     def _beats_the_benchmark(self, results: dict[Any, Tally], best: int, benchmark: int) -> bool:
         """A written bot is left only for one that is clearly better; a learned one, for any that is not clearly worse."""
+        gap, error = self._gap(results, best, benchmark)
+        return gap > (2 if not self.benchmark or self.benchmark.is_only_advised else -1) * error
+
+    def _gap(self, results: dict[Any, Tally], best: int, benchmark: int) -> tuple[float, float]:
+        """With its standard error."""
         ours, theirs = (
             next((self.edge(results[pair]) for pair in ((one, other), (one, None)) if pair in results), None)
             for one, other in ((best, benchmark), (benchmark, best))
         )
         sides = [each for each in (ours, theirs) if each]
-        gap = fmean(sides[0]) - sum(map(fmean, sides[1:]))
+        gap = fmean(ours or [0]) - fmean(theirs or [0])
         error = sum(pvariance(each) / len(each) + 1 / len(each) ** 2 for each in sides) ** 0.5
-        return gap > (-1 if self.benchmark and self.benchmark.training.critic else 2) * error
+        return gap, error
 
 
 def _polished(plan: Learner) -> Learner:
@@ -239,6 +264,7 @@ def _merged(before: Learner, copies: list[Learner]) -> Learner:
         return copies[0] if copies else before
     games = before.games + sum(each.games - before.games for each in copies)
     curve = [*before.curve, (games, sum((each.curve[-1][1] for each in copies), Tally()))]
-    return dataclasses.replace(
-        copies[0], network=Network.averaged([each.network for each in copies]), games=games, curve=curve
-    )
+    if values := [each.values for each in copies if each.values]:
+        return dataclasses.replace(copies[0], values=Weights.averaged(values), games=games, curve=curve)
+    network = Network.averaged([each.network for each in copies])
+    return dataclasses.replace(copies[0], network=network, games=games, curve=curve)

@@ -2,24 +2,29 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from designkit.bots.learned import LearnedBot, Senses, Training, chosen, read
+from designkit.bots.values.foresight import Foresight
+from designkit.bots.values.judge import Units
 from designkit.learning.feature_plans import FeatureBreed
 from designkit.learning.network import Experience, Network, Trainer, matrix
 from designkit.learning.plans import Breed
 from designkit.learning.practice import Effort, Player, Practice, Tally, task
+from designkit.learning.values.fitting import Weights
+from designkit.learning.values.self_play import taught
+from designkit.learning.values.survey import outline_of
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.state import State
 
 _DECISIONS_AN_UPDATE, _FEWEST_GAMES, _MOST_GAMES = 300, 4, 20
 _MEMORY = 0.7
 """How far back a surprise is credited: GAE's lambda."""
-_SHARP = 0.25
+_SHARP, _VARIED = 0.25, 0.6
 
 
 @dataclass
@@ -34,6 +39,10 @@ class Learner:
     """Whether it is credited with each gain in `standing` at once."""
     plan: str | None = None
     """It is bred as a plan, which began from "rare" moves or from "any", or goes by the game's "features"."""
+    by_values: bool = False
+    """It learns what positions are worth, in `values`, and its `network` is not used."""
+    values: Weights | None = None
+    looks: int = 0
     games: int = 0
     scale: float = 0.0
     """How much a final lead varies."""
@@ -41,6 +50,11 @@ class Learner:
     """After each lesson: the games so far, and how it did against the yardstick."""
 
     def bot(self, mixes: bool) -> LearnedBot:
+        if values := self.values:
+            # With no chance to tell games apart, a sharp bot would play the same few again and again.
+            temperature = _SHARP if values.outline.has_chance else _VARIED
+            foresight, training = Foresight(values.outline, values.units, self.looks), Training(games=self.games)
+            return LearnedBot(values.packed(), Senses(effects=True), None, temperature, self.name, training, foresight)
         weights, critic = self.network.packed()
         training = Training(games=self.games, shaped=self.shaped, critic=critic)
         return LearnedBot(
@@ -49,8 +63,11 @@ class Learner:
 
     @classmethod
     def continuing(cls, bot: LearnedBot, name: str, seed: int, plan: str | None = None) -> "Learner":
+        if foresight := bot.foresight:
+            values, games = Weights.unpacked(foresight.outline, foresight.units, bot.weights), max(1, bot.training.games)
+            return cls(name, Network(seed), by_values=True, values=values, looks=foresight.looks, games=games)
         network, past = Network.unpacked(seed, bot.weights, bot.training.critic), bot.training
-        return cls(name, network, bot.senses, bool(bot.guide), past.shaped, plan, max(1, past.games))
+        return cls(name, network, bot.senses, bool(bot.guide), past.shaped, plan, games=max(1, past.games))
 
 
 class _Choice(NamedTuple):
@@ -143,7 +160,10 @@ def teach(
 ) -> Learner:
     learner, first = copy.deepcopy(learner), practice.played
     seated = [None if rival is None else practice.seat(rival) for rival in rivals]
-    if learner.plan == "features":
+    if learner.by_values:
+        values = learner.values or Weights(outline_of(practice.game), Units(0, 1, practice.aim.is_together))
+        learner.values = taught(practice, values, effort, seated, stage)
+    elif learner.plan == "features":
         FeatureBreed(practice, learner.network).evolve(effort, seated, stage)
     elif learner.plan:
         Breed(practice, learner.network, learner.plan == "rare").evolve(effort, seated, stage)
@@ -163,5 +183,6 @@ def lesson(
     stage: tuple[float, float],
 ) -> Learner:
     learner = teach(practice, learner, rivals, effort.times(0.94), stage)
-    learner.curve.append((learner.games, practice.duel(learner.bot(practice.aim.mixes), yardstick, effort.times(0.06))))
+    bot = replace(learner, looks=0).bot(practice.aim.mixes)
+    learner.curve.append((learner.games, practice.duel(bot, yardstick, effort.times(0.06))))
     return learner

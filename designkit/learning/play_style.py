@@ -14,7 +14,7 @@ from designkit.base.words import capital, listed, number, plain, spoken
 from designkit.bots import ask, never_peeks
 from designkit.bots.effects import LOSES, WINS
 from designkit.bots.facts import verb_and_parts
-from designkit.bots.learned import ADVICE, LearnedBot, Rows, chosen, read
+from designkit.bots.learned import ADVICE, LearnedBot, read
 from designkit.bots.reading import Reader
 from designkit.learning.practice import Effort, Player, Practice, task
 from designkit.learning.rules_of_thumb import (
@@ -172,7 +172,7 @@ def portrait(
 ) -> Portrait:
     """With a `rival`, it is watched against that bot, and set beside it."""
     reader, labels = practice.reader, defaultdict[Move, set[str]](set)
-    rows, adviser = Rows.of(reader, player.weights), practice.guide if player.guide else None
+    bot, adviser = practice.seat(player), practice.guide if player.guide else None
     opponent, askers = None if rival is None else practice.seat(rival), list(map(practice.seat, others))
     games: list[list[Decision]] = []
     agreeing, advised = list[list[bool]](), list[Move]()
@@ -182,7 +182,7 @@ def portrait(
         if len(moves) == 1:
             return moves[0]
         position, codes = read(reader, state, moves, rng, player.senses, adviser)
-        move = moves[taken := chosen(rows, position, codes, player.temperature, rng)]
+        taken = moves.index(move := bot(game, state, moves, rng))
         games[-1].append(
             Decision(_facts(reader, position), list(moves), [_facts(reader, each) for each in codes], taken)
         )

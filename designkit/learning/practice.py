@@ -125,6 +125,8 @@ class Practice:
         """Learned bots share one reader, so that each code is worked out once."""
         if isinstance(player, int):
             return self.match.bots[player]
+        if player.foresight or player.solution:
+            return replace(player, guide=self.guide if player.guide else None)
         rows, guide = Rows.of(self.reader, player.weights), self.guide if player.guide else None
 
         def bot(_game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:

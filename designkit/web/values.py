@@ -22,6 +22,7 @@ from designkit.play.outgoing import Withheld, cut, outgoing_tables, withheld_cel
 from designkit.rules.cell_rules import tables_of
 from designkit.rules.game import Game
 from designkit.rules.naming import usual_table
+from designkit.bots.values.outline import Outline
 from designkit.rules.parts import fields_of, is_record
 from designkit.rules.rule import Rule
 from designkit.sheets.components import Components, Row, Schema, folded
@@ -31,6 +32,15 @@ from designkit.table.unpacking import path_of
 
 class CannotTravel(DesignkitError):
     """Its message is the reason, as a clause."""
+
+
+def _without(data: Any, unsaid: re.Pattern[str]) -> Any:
+    """Plain data, with each text in it that must stay at home left blank."""
+    if isinstance(data, dict):
+        return {_without(key, unsaid): _without(value, unsaid) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_without(value, unsaid) for value in data]
+    return "" if isinstance(data, str) and unsaid.search(spoken(data)) else data
 
 
 def is_portable(module: str) -> bool:
@@ -119,7 +129,10 @@ class Values:
         if kind is LearnedBot:  # Its weights go by names, which it made of whatever tables it has met.
             unsaid = re.compile("|".join([*(rf"(?<!\w){re.escape(text)}(?!\w)" for text in self._unsaid), "(?!)"]))
             weights = {name: row for name, row in thing.weights.items() if not unsaid.search(spoken(name))}
-            return dataclasses.replace(thing, weights=weights, training=Training(type(self.game).__name__))
+            if foresight := thing.foresight:
+                foresight = foresight._replace(outline=Outline(*_without(list(foresight.outline), unsaid)))
+            training = Training(type(self.game).__name__)
+            return dataclasses.replace(thing, weights=weights, training=training, foresight=foresight)
         if kind is Row:
             return self._row(thing)
         if kind is Schema and thing.inferred_from:

@@ -8,7 +8,7 @@ from typing import Any
 from designkit.bots.values.network import EVERY, Block, Memo, View, amount
 from designkit.bots.values.spots import Glossary, main_view
 
-_FAR = 12
+_FAR, _MOST_KEPT = 12, 5000
 
 
 class Journeys:
@@ -29,6 +29,8 @@ class Journeys:
         self._codes, self._facts = Memo(self._read), Memo(self._fact)
 
     def codes(self, fields: Mapping[str, Any]) -> list[int]:
+        if len(self._codes) > _MOST_KEPT:
+            self._codes.clear()
         return self._codes[tuple(fields[self.plan["field"]].items()), tuple(fields[self.plan["goals"]][self.viewer])]
 
     def _way(self, start: Any, end: Any, owners: Mapping[Any, Any], planned: Mapping[str, float]) -> Any:

@@ -14,6 +14,7 @@ from designkit.rules.state import frozen
 
 _PILES, _ATOMS = (list, set, frozenset, deque, tuple), frozenset({int, str, bool, float, type(None)})
 _COUNTED_APART, _MEASURED_TRAITS, _A_TALLY = 5, 2, 0.5
+_MOST_ROWS, _MOST_KEYS = 1000, 20_000
 
 
 class Glossary:
@@ -88,6 +89,8 @@ class Spot:
             spots = self._parts
             return sum([spots[key].row(part) for key, part in parts])
         if (row := self._rows.get(key := self._key(value))) is None:
+            if len(self._rows) > _MOST_ROWS:
+                self._rows.clear()
             row = self._rows[key] = sum(map(self.glossary.network.rows.__getitem__, self._whole(key, value)))
         return row
 
@@ -128,6 +131,9 @@ class Spot:
                 codes = self._pile(sorted(value, key=word) if isinstance(value, set | frozenset) else list(value))
             else:
                 codes = [self._facts["is", self._thing(value)]]
+            if len(self._codes) > _MOST_KEYS:
+                self._codes.clear()
+                self._groups.clear()
             self._codes[key] = codes
         return codes
 

@@ -22,12 +22,12 @@ _CURIOSITY, _TRIED, _DOUBT, _MOST_STEPS = 0.25, 6, 0.1, 24
 def thought(judge: Judge, state: State, moves: Sequence[Move], rng: Random, looks: int) -> list[float]:
     """What each move is worth, after judging about so many positions."""
     until = judge.looks + looks
-    worths = judge.worths(state, moves, rng, max(WORLDS, min(24, looks // (4 * len(moves)))))[0]
+    worths, stops, _ = judge.worths(state, moves, rng, max(WORLDS, min(24, looks // (4 * len(moves)))))
     if judge.looks + len(moves) > until:
         return worths
     sides = 1 if judge.units.is_together else len(teams_in(judge.game, state) or range(judge.game.players))
     if sides == 2 and not judge.has_secrets:
-        return _Tree(judge, rng).searched(state, moves, until)
+        return _Tree(judge, rng).searched(state, list(map(_Branch, moves, worths, stops)), until)
     return _played_on(judge, state, moves, worths, rng, until)
 
 
@@ -49,8 +49,7 @@ class _Tree:
     def _branches(self, state: State, moves: Sequence[Move]) -> list[_Branch]:
         return list(map(_Branch, moves, *self.judge.in_a_world(state, moves, self.dealer)))
 
-    def searched(self, state: State, moves: Sequence[Move], until: int) -> list[float]:
-        branches = self._branches(state, moves)
+    def searched(self, state: State, branches: list[_Branch], until: int) -> list[float]:
         while self.judge.looks < until and self._grow(state, branches):
             pass
         return [branch.worth for branch in branches]

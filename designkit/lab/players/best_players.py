@@ -61,13 +61,13 @@ class Players:
     @property
     def is_barely_trained(self) -> bool:
         bot = self.bot
-        return isinstance(bot, LearnedBot) and not bot.guide and bot.training.games < _FEWEST_GAMES
+        return isinstance(bot, LearnedBot) and not (bot.guide or bot.solution) and bot.training.games < _FEWEST_GAMES
 
     @property
     def lineup(self) -> str:
         bot = self.bot
         if self.is_given or not isinstance(bot, LearnedBot):
             return f"{self.name} bots"
-        if bot.guide and not bot.training.critic:
+        if bot.guide and bot.is_only_advised:
             return f"{bot_name(bot.guide)} bots, which training did not better"
         return f"bots that learnt in {counted(bot.training.games, 'game')}"

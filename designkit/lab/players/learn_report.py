@@ -160,7 +160,7 @@ class Learned(Result):
 
     def _cautions(self) -> list[str]:
         against, guide, cautions = self._findings.against, bot_name(self._league.guide or ""), []
-        if self.bot.guide and not self.bot.training.critic:
+        if self.bot.is_only_advised:
             cautions.append(f"It found nothing clearly better than {guide}, so it plays just as {guide} does.")
         elif self._league.against:
             is_better = self._edge(next(iter(against))).low > 0

@@ -145,6 +145,8 @@ class Examination:
 
     def _best(self, names: list[str], league: Tournament) -> str:
         """These games are many more than training could spare, so they have the last word. A guide's play is not left on a whim."""
+        if self.bot.solution:
+            return names[0]
         results = {name: results_in(league, self.aim, name) for name in names}
         best = max(names, key=lambda name: results[name].mean())
         is_sure = stats.mean(results[best]).low > stats.mean(results[names[0]]).high
@@ -177,7 +179,8 @@ class Examination:
             league.earlier is not None
             and league.earlier is not league.best
             and league.earlier.training.games
-            and self.bot.training.critic
+            and not self.bot.is_only_advised
+            and not self.bot.solution
         ):
             rivals[EARLIER] = league.finished(league.earlier, EARLIER)
         jobs = {name: self._job(rival, self.games) for name, rival in rivals.items()}

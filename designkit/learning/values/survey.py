@@ -212,7 +212,7 @@ def outline_of(game: Game) -> Outline:
     maps = maps_in(game, tables, shapes.keys, things, fields)
     towns = {tables.rows[route][end] for plan in maps for route in plan["routes"] for end in plan["ends"]}
     candidates = {kind: list(map(word, range(len(shapes.lists[paths[0]][0])))) for kind, paths in indexed.items()}
-    candidates |= {f"like {labels[0]}": labels for labels in _families(label_sets) if towns.isdisjoint(labels)}
+    candidates |= {f"family {at}": labels for at, labels in enumerate(_families(label_sets)) if towns.isdisjoint(labels)}
     room = _MOST_BLOCKS
     for kind, labels in candidates.items():
         if (blocks := len(labels) * (game.players if kind.startswith(SEAT) else 1)) <= room:
