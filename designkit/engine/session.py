@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 from designkit.base import clock
 from designkit.base.errors import SettingError, whole_number
+from designkit.bots.kept import Panel
+from designkit.bots.learned import LearnedBot
 from designkit.engine import pool
 from designkit.engine.backends import Backend, ClusterBackend, LocalBackend, PoolBackend, cluster_client
 from designkit.engine.caches import empty_caches
@@ -41,6 +43,8 @@ class Session:
         """Until it is, a result may be looked at again, and needs a test that allows for that."""
         self.questions: list[str] = []
         """About the game's declarations, for the end of the verdict."""
+        self.strengths: dict[str, bool] = {}
+        """How good each learned bot that has played is, and whether that is too weak to trust."""
         self._stop, self._packed = threading.Event(), PackedMatches()
 
     def limit(self, budget: Any) -> None:
@@ -126,12 +130,19 @@ class Session:
                     return
                 yield taken[0]
 
+    def note_strength(self, bot: Any) -> None:
+        bot = bot.members[0] if isinstance(bot, Panel) else bot
+        if isinstance(bot, LearnedBot) and bot.training.strength and bot.name in ("learned", "learned:hard"):
+            self.strengths[bot.training.strength] = bot.training.is_weak
+
     def play(self, jobs: Sequence[Job]) -> Iterator[None]:
         """Plays the jobs side by side until the deadline, and yields several times a second and at the end.
 
         With `workers=None`, a cell's short runs stay in this process.
         """
         if all(job.seat_learned_bots(self) for job in jobs) and self.left:
+            for bot in (bot for job in jobs for bot in job.match.bots):
+                self.note_strength(bot)
             empty_caches([job.match for job in jobs if not job.timed and not job.derived])
             if self.workers is None and not (self._is_behind_a_widget() and not self.is_timed):
                 yield from self._try_here(jobs)

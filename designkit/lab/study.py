@@ -69,14 +69,14 @@ class Study(Generic[R]):
     def __iter__(self) -> Any:
         session, latest = self.session, None
         for done, latest in session.run(self._stream, self._game):
-            yield done, functools.partial(self._with_questions, latest) if session.questions else latest
+            yield done, functools.partial(self._with_notes, latest) if session.questions or session.strengths else latest
         session.is_finished = not session.is_stopped
         if latest is None and session.is_finished:
             yield 1.0, out_of_time
 
-    def _with_questions(self, result_so_far: Callable[[], R]) -> R:
+    def _with_notes(self, result_so_far: Callable[[], R]) -> R:
         result = result_so_far()
-        result.questions = tuple(self.session.questions)
+        result.questions, result.strengths = tuple(self.session.questions), tuple(self.session.strengths.items())
         return result
 
     def complete(self, progress: bool = True, verdicts: bool = False) -> R:

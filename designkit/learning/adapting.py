@@ -46,4 +46,5 @@ def adapted(session: Session, bot: LearnedBot, game: Game, show: Callable[[float
     for _ in trainer.send(adapt, tasks, "adapt"):
         show(len(trainer.arrived) / PANEL)
     arrived = trainer.arrived if len(trainer.arrived) == PANEL else {}
-    return [trainer.finished(arrived[at], seconds=bot.training.seconds) for at in sorted(arrived)]
+    past = {name: getattr(bot.training, name) for name in ("seconds", "strength", "is_weak")}
+    return [trainer.finished(arrived[at], **past) for at in sorted(arrived)]

@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 from statistics import fmean, pstdev, pvariance
 from typing import Any
 
-from designkit.bots import BotChoice, packed_rows
+from designkit.bots import BotChoice, bot_name, packed_rows
 from designkit.bots.learned import ADVICE, GAIN, SHARE, LearnedBot, Training
 from designkit.bots.solved import SolvedBot
 from designkit.engine.session import Session
@@ -15,6 +15,7 @@ from designkit.learning.lesson import Learner, lesson
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Player, Tally, duel
 from designkit.learning.starts import MOST_STARTS, best_play, starts_for
+from designkit.learning.strength import meeting_of, with_strength
 from designkit.learning.trainer import GUIDE, YARDSTICK, Trainer
 from designkit.learning.values.fitting import Weights
 from designkit.rules.game import Game, has_secrets
@@ -76,6 +77,8 @@ class League(Trainer):
         self.earlier: LearnedBot | None = None
         """The best bot before the last stage."""
         self.solution: SolvedBot | None = None
+        if isinstance(start, LearnedBot) and start.training.game == str(game) and not against:
+            self.solution = start.solution
 
     @property
     def progress(self) -> float:
@@ -86,7 +89,13 @@ class League(Trainer):
         before = self.benchmark.training if self.benchmark else Training()
         seconds = self._seconds + (before.seconds or 0) if self.effort.is_timed else None
         best = dataclasses.replace(self.best, solution=self.solution)
-        return self.finished(best, games=before.games + self.games, seconds=seconds, strength="", is_weak=False)
+        bot = self.finished(best, games=before.games + self.games, seconds=seconds)
+        if self.best is self.benchmark and before.strength and before.game == str(self.game):
+            return bot
+        lessons = self.everyone[best.name].curve[-1:] if best.name in self.everyone else []
+        met = {bot_name(self.yardstick): meeting_of(tally, self.aim) for _, tally in lessons}
+        alone = [result for each in met.values() for result in each.results] * self.aim.is_together
+        return with_strength(bot, self.aim, {} if alone else met, alone, "dk.learn would measure it in full")
 
     def is_a_contender(self, bot: LearnedBot) -> bool:
         """A start that never got as good as a bot with no idea of the game has found no strategy."""
@@ -97,7 +106,7 @@ class League(Trainer):
 
     def train(self) -> Iterator[None]:
         if self.effort.is_timed and not self.against:
-            self.solution = best_play(self.game, self.aim, self.session.part(_SOLVING))
+            self.solution = self.solution or best_play(self.game, self.aim, self.session.part(_SOLVING))
             # The rest is then only for the positions that best play does not list, as after a poke or a change of rules.
             self.session = self.session.within(_SECONDS_IF_SOLVED) if self.solution else self.session
             self.effort = Effort(self.session.left, True)
@@ -195,7 +204,9 @@ class League(Trainer):
         order = sorted((at for at, bot in enumerate(entrants) if bot is not self.benchmark), key=lambda at: -merits[at])
         is_best = self.benchmark is None or (to_come < 2 and self._beats_the_benchmark(results, order[0], len(bots)))
         self.best = entrants[order[0]] if is_best or self.benchmark is None else self.benchmark
-        going_on = [at for at in order[:to_come] if at == order[0] or self._is_in_reach(results, at, order[0])]
+        # Values are the slowest to show their worth, so they are not judged on their first lesson.
+        ranked = sorted(order, key=lambda at: at != order[0] and not entrants[at].foresight)
+        going_on = [at for at in ranked[:to_come] if at == order[0] or self._is_in_reach(results, at, order[0])]
         left = [bots[at] for at in order if at not in going_on and at < len(bots)]
         self.others = [bot for bot in dict.fromkeys([*left, *self.others]) if bot is not self.best]
         if not to_come and (foresight := self.best.foresight):

@@ -51,6 +51,8 @@ class Caption(str):
 class Verdict:
     questions: tuple[str, ...] = ()
     """What the game seems to leave undeclared."""
+    strengths: tuple[tuple[str, bool], ...] = ()
+    """How good the learned bots that played are, and whether each is too weak to trust."""
 
     def found(self) -> list[Finding]:
         """What the study itself found, the answer first."""
@@ -58,7 +60,10 @@ class Verdict:
 
     def all_findings(self) -> list[Finding]:
         """All the findings of its verdict."""
-        return findings_of(*self.found(), cautions=(Finding(text, "question") for text in self.questions))
+        weak = [Finding(text, "weak bots") for text, is_weak in self.strengths[:1] if is_weak]
+        notes = [Finding(text, "strength") for text, is_weak in self.strengths[:1] if not is_weak]
+        notes += [Finding(text, "question") for text in self.questions]
+        return findings_of(*weak, *self.found(), cautions=notes)
 
     @property
     def verdict(self) -> str:

@@ -44,6 +44,7 @@ class Players:
                 bot_cache.kept_in_passing(self.game, session.left) if is_for_keeping else None
             )
         if self.bot:
+            session.note_strength(self.bot)
             return
         league = League(session, self.game, self.seed, games, None, start if isinstance(start, LearnedBot) else None)
         self.aim = league.aim
@@ -51,6 +52,7 @@ class Players:
             yield from league.train()
         finally:  # It may be cut off.
             self.bot = league.result()
+        session.note_strength(self.bot)
         if is_for_keeping and league.games:
             bot_cache.keep_in_passing(self.game, self.bot)
 

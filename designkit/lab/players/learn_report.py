@@ -17,7 +17,7 @@ from designkit.bots.learned import LearnedBot
 from designkit.draw.palette import ACCENT, SEATS
 from designkit.draw.plots import Heat, Plot, Series
 from designkit.engine.session import Session
-from designkit.lab.players.strategies import EARLIER, Examination, Findings, lead_of, results_in, what_counts
+from designkit.lab.players.strategies import EARLIER, Examination, Findings, edge_over, lead_of, results_in, what_counts
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.learning.league import League
@@ -66,12 +66,7 @@ class Learned(Result):
 
     def _edge(self, rival: str) -> stats.Estimate:
         """How much better than that bot it does, on the same deals."""
-        against = self._findings.against
-        runs = against[rival]
-        ours = self._own(against["learned"] if self._aim.is_together else runs, "learned")
-        theirs = self._own(runs, runs.bots[-1])
-        games = min(len(ours), len(theirs))
-        return (stats.mean if self._aim.by_score else stats.share_difference)(ours[:games] - theirs[:games])
+        return edge_over(self._findings.against, self._aim, rival)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -252,7 +247,8 @@ class Learned(Result):
             example = self._example(row.name) if row.name in self._found.bots else None
             lines.append(Finding(self._description(row), "strategy", example=example))
         source = f"From {counted(self._games, 'game')} of training; measured on fresh deals, with seats rotated."
-        return findings_of(*lines, source=source, cautions=self.remarks)
+        strength = Finding(self._found.bot.training.strength * (not self._league.against), "strength")
+        return findings_of(*lines, strength, source=source, cautions=self.remarks)
 
     def readable(self) -> pd.DataFrame:
         is_share = not self._aim.by_score

@@ -19,7 +19,8 @@ from designkit.lab.runs import Runs
 from designkit.learning.aim import Aim
 from designkit.learning.league import League
 from designkit.learning.play_style import Portrait, portrait
-from designkit.learning.practice import Effort
+from designkit.learning.practice import Effort, Tally
+from designkit.learning.strength import REPLY, Meeting, meeting_of, trained_reply, with_strength
 from designkit.learning.trainer import YARDSTICK
 
 EARLIER = "itself, earlier"
@@ -27,7 +28,7 @@ _MOST_STRATEGIES, _ALIKE, _MOST_GAMES, _FEWEST_GAMES = 4, 0.85, 2000, 40
 _STEPS_AN_ITERATION, _DESCRIBED = 10, 0.7
 _SEARCH_STEPS, _LIGHTEST_SEARCH = 40_000, 20
 """The moves that search may imagine in one game. In a long game, that makes it a lighter search than the usual one."""
-_PORTRAITS, _LEAGUE, _RIVALS = 0.2, 0.375, 0.7
+_PORTRAITS, _LEAGUE, _RIVALS, _REPLY = 0.2, 0.25, 0.4, 0.6
 """Each one's share of the time that is left. Search has the rest."""
 
 
@@ -55,6 +56,19 @@ def what_counts(runs: Runs, aim: Aim, bot: str) -> Any:
     if aim.by_score:
         return aim.sign * (runs.scored_by(bot) if aim.is_together else lead_of(runs, bot))
     return runs.paid_to(bot) if not aim.is_together else runs.won_by(bot)
+
+
+def edges_over(against: dict[str, Runs], aim: Aim, rival: str) -> Any:
+    """Game by game, how much better than that bot the learned one does, on the same deals."""
+    runs = against[rival]
+    ours = what_counts(against["learned"] if aim.is_together else runs, aim, "learned")
+    theirs = what_counts(runs, aim, runs.bots[-1])
+    games = min(len(ours), len(theirs))
+    return ours[:games] - theirs[:games]
+
+
+def edge_over(against: dict[str, Runs], aim: Aim, rival: str) -> stats.Estimate:
+    return (stats.mean if aim.by_score else stats.share_difference)(edges_over(against, aim, rival))
 
 
 def results_in(league: Tournament, aim: Aim, name: str) -> Any:
@@ -90,6 +104,7 @@ class Examination:
     def __init__(self, session: Session, league: League, bot: LearnedBot, games: int | None) -> None:
         self.session, self.league, self.bot = session, copy.copy(league), bot
         self.game, self.aim = league.game, league.aim
+        session.strengths = {}  # Its own is only now being found.
         self.effort = Effort(session.left, True) if games is None else Effort(games, False)
         self.seed = zlib.crc32(f"fresh {league.seed}".encode())
         self.games = _MOST_GAMES if games is None else int(min(_MOST_GAMES / 5, max(_FEWEST_GAMES, games / 15)))
@@ -190,11 +205,38 @@ class Examination:
             return
         portraits = {name: drawn for name, (_, drawn) in zip(names, distinct, strict=True)}
         self.findings = Findings(best, self.bot, bots, portraits, against, tournament, self._is_hurried)
+        replied = None
+        if not (self.aim.is_together or league.against or self.bot.solution or self.bot.is_only_advised):
+            replied = yield from self._reply()
         search, games = self._search()
         if search not in jobs:
             yield from self._play([job := self._job(search, games)], 1)
             if job.played >= job.wanted:
                 self.findings = dataclasses.replace(self.findings, against=against | {search: Runs(job, job.size)})
+        if not league.against:
+            self.findings = dataclasses.replace(self.findings, bot=self._with_strength(self.findings, replied))
+
+    def _reply(self) -> Generator[None, None, Tally | None]:
+        league = self.league
+        league.session = self.session.part(_REPLY)
+        effort = Effort(league.session.left, True) if self.effort.is_timed else self.effort.times(_REPLY / 10)
+        tallies = yield from league.send(trained_reply, [(league.within(self.bot), effort)] * (1 + (league.session.hands > 1 and effort.is_timed)), "reply")
+        return tallies and sum(tallies, Tally())
+
+    def _with_strength(self, findings: Findings, replied: Tally | None) -> LearnedBot:
+        aim, against = self.aim, findings.against
+        meetings = {
+            name: Meeting(what_counts(runs, aim, runs.bots[0]), edges_over(against, aim, name))
+            for name, runs in against.items()
+            if name not in ("learned", EARLIER)
+        }
+        meetings |= {REPLY: meeting_of(replied, aim)} if replied else {}
+        alone = what_counts(against["learned"], aim, "learned") if aim.is_together else ()
+        trend = ""
+        if EARLIER in against:
+            is_improving = edge_over(against, aim, EARLIER).low > 0
+            trend = "it was still improving" if is_improving else "the last third of its training brought no clear gain"
+        return with_strength(findings.bot, aim, meetings, alone, trend)
 
 
 def _name_of(rival: BotChoice) -> str:

@@ -1,0 +1,85 @@
+"""How good a learned bot is, in one line that goes beside every result that it played."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from designkit import stats
+from designkit.base.words import counted, listed, number, percent
+from designkit.bots import bot_name
+from designkit.bots.learned import LearnedBot
+from designkit.learning.aim import Aim
+from designkit.learning.lesson import Learner, teach
+from designkit.learning.practice import Effort, Practice, Tally, task
+
+REPLY = "a reply trained against it"
+_TRAINING, _EASILY_BEATEN = 0.65, 0.2
+
+
+class Meeting(NamedTuple):
+    """Game by game, higher being better."""
+
+    results: Sequence[float]
+    """The bot's share of the win, or its lead. In a co-op, it is what the other bot's table made."""
+    edges: Sequence[float]
+    """How much better it did than the other."""
+
+
+@task
+def trained_reply(practice: Practice, bot: LearnedBot, effort: Effort) -> Tally:
+    """How the bot does against a copy of itself that has gone on to learn how to beat it."""
+    copy = Learner.continuing(bot, "reply", practice.match.seed, "rare" if bot.senses.clock else None)
+    reply = teach(practice, copy, [bot], effort.times(_TRAINING), (0.5, 1)).bot(False)
+    return practice.duel(bot, reply, effort.times(1 - _TRAINING))
+
+
+def meeting_of(tally: Tally, aim: Aim) -> Meeting:
+    return Meeting(tally.leads, tally.leads) if aim.by_score else Meeting(tally.wins, tally.edges)
+
+
+def _figure(results: Sequence[float], aim: Aim) -> str:
+    mean = sum(results) / len(results)
+    return number(mean * (aim.sign if aim.is_together else 1)) if aim.by_score else percent(mean)
+
+
+def _record(aim: Aim, meetings: Mapping[str, Meeting], alone: Sequence[float]) -> str:
+    said = {"random": "random play"}
+    figures = [
+        (_figure(each.results, aim), said.get(name, name), counted(len(each.results), "game"))
+        for name, each in meetings.items()
+    ]
+    if aim.is_together:
+        verb = "scored" if aim.by_score else "won"
+        others = listed(f"{name} {figure} ({games})" for figure, name, games in figures)
+        return f"{verb} {_figure(alone, aim)} ({counted(len(alone), 'game')})" + f", and {others}" * bool(others)
+    if aim.by_score:
+        return "had a lead of " + listed(f"{figure} over {name} ({games})" for figure, name, games in figures)
+    even = f", where {percent(1 / aim.sides)} is even" * (aim.sides > 2)
+    return "won " + listed(f"{figure} against {name} ({games})" for figure, name, games in figures) + even
+
+
+def _weakness(aim: Aim, meetings: Mapping[str, Meeting]) -> str:
+    """Any bot can be beaten a little by one that is made for it, so a reply must win by much."""
+    for name, each in meetings.items():
+        margin = _EASILY_BEATEN * (name == REPLY)
+        if (name != REPLY or not aim.by_score) and stats.mean(each.edges).high < -margin and len(each.edges) > 5:
+            return f"it does clearly worse than {'random play' if name == 'random' else name}"
+    return ""
+
+
+def with_strength(
+    bot: LearnedBot, aim: Aim, meetings: Mapping[str, Meeting], alone: Sequence[float] = (), more: str = ""
+) -> LearnedBot:
+    """`alone` is how a table of it did, in a co-op, and `more` is said last."""
+    weakness = ""
+    if bot.solution:
+        line = "The learned bot has solved the game, and plays as well as can be"
+    elif bot.guide and bot.is_only_advised:
+        line = f"The learned bot plays just as {bot_name(bot.guide)} does, which training did not better"
+    elif not meetings and not len(alone):
+        line = "The learned bot was not measured, for lack of time"
+    else:
+        line = f"The learned bot {_record(aim, meetings, alone)}" + f"; {more}" * bool(more)
+        weakness = _weakness(aim, meetings)
+    doubt = f"Doubt these figures, since the bot that played is weak: {weakness}. " * bool(weakness)
+    return replace(bot, training=bot.training._replace(strength=f"{doubt}{line}.", is_weak=bool(weakness)))
