@@ -3,6 +3,7 @@ import { chart } from "./chart.js";
 import { renderExplorer } from "./explorer.js";
 import { offlineModel } from "./offline.js";
 import { renderPlayable, unzipped } from "./play.js";
+import { followTheme } from "./theme.js";
 
 const KINDS = {
   figure: (el, data) => chart(el, null, () => {})(data),
@@ -10,9 +11,6 @@ const KINDS = {
   explorer: (el, data) => renderExplorer({ model: offlineModel(() => data, {}), el }),
 };
 
-const darkness = matchMedia("(prefers-color-scheme: dark)");
-const followTheme = () => (document.body.dataset.jpThemeLight = String(!darkness.matches));
-darkness.addEventListener("change", followTheme);
 followTheme();
 
 // Running plotly's script holds the page up for a second, so it waits until a chart needs it and the boards are painted.

@@ -1,30 +1,16 @@
 // A replay with a button that turns it into the real game, and a way to send that game back.
 import { diary } from "./diary.js";
-import { h, ignoreDoubleClicks, region, root, say, select } from "./dom.js";
+import { h, ignoreDoubleClicks, root, say } from "./dom.js";
+import { questionFields } from "./questions.js";
 import { replayModel } from "./replay.js";
 import { renderResult } from "./result.js";
-import { TABS } from "./side.js";
+import { rulesTab, TABS } from "./side.js";
 import { renderTable } from "./table.js";
 
 export async function unzipped(text) {
   const binary = atob(text), bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
-}
-
-function rulesTab({ words, controls }, send) {
-  const control = ({ name, title, about, choices, between, step, value, sent }) => {
-    const change = (text) => send("rule", { name, text });
-    const onchange = (event) => change(event.target.value);
-    const bounds = !choices && between && Number.isFinite(Number(value)) && { min: between[0], max: between[1], step };
-    const input = choices ? select(title, choices, value, change) : h("input", { type: bounds ? "number" : "text", ...bounds, value, "aria-label": title, onchange });
-    const fine = step === 1 ? 1 : (between?.[1] - between?.[0]) / 100;
-    const slider = bounds && h("input.dk-slide", { type: "range", name, ...bounds, step: fine, value, tabindex: -1, "aria-hidden": "true", onchange, oninput: (event) => (input.value = event.target.value) });
-    return [h("div.dk-row.dk-house", {}, h("b", {}, title), input), slider, h("p.dk-hint", {}, value !== sent && h("b.dk-moved", {}, `Was ${sent}. `), about)];
-  };
-  const isChanged = controls.some(({ value, sent }) => value !== sent);
-  const reset = isChanged && h("button", { onclick: () => send("sent_rules") }, "Put the rules back");
-  return [words.map((step) => h("p", {}, step)), controls.length > 0 && h("h4", {}, "Try another rule"), reset, controls.map(control)];
 }
 
 // The comparison's side of the worker. It asks for more games, a stretch at a time, until there are enough.
@@ -117,18 +103,14 @@ async function liveModel(playable, kept, oncaughtup) {
 }
 
 function playtestForm(model, game) {
-  const fields = h("div");
+  const [fields, showFields] = questionFields((question, words) => model.send({ do: "answer", question, words }));
   const status = h("p.dk-notice", { role: "status", hidden: true });
   const button = h("button.dk-primary", { onclick: () => model.send({ do: "send_back" }) }, "Send back");
   const form = h("details.dk-playtest", {}, h("summary", {}, "Tell the designer how it went"), fields, button, status);
-  const box = (label, question) => h("label", {}, label, h(question ? "textarea" : "input", { rows: 2, oninput: (event) => model.send({ do: "answer", question, words: event.target.value }) }));
-  const showFields = region(fields, (questions) => [box("Your name", null), questions.map((question) => box(question, question))]);
   let wasOver;
   const follow = () => {
     const { player, answers, over } = model.get("frame").playtest;
-    showFields(answers.map(([question]) => question));
-    const words = [player, ...answers.map(([, answer]) => answer)];
-    fields.querySelectorAll("input, textarea").forEach((input, at) => input !== document.activeElement && (input.value = words[at]));
+    showFields([[null, player], ...answers]);
     if (over && !wasOver) form.open = true;
     wasOver = over;
   };

@@ -91,4 +91,19 @@ function gameTab({ seats, choices, view, note, box: noteBox, readers, file, rule
   ];
 }
 
+export function rulesTab({ words, controls }, send) {
+  const control = ({ name, title, about, choices, between, step, value, sent }) => {
+    const change = (text) => send("rule", { name, text });
+    const onchange = (event) => change(event.target.value);
+    const bounds = !choices && between && Number.isFinite(Number(value)) && { min: between[0], max: between[1], step };
+    const input = choices ? select(title, choices, value, change) : h("input", { type: bounds ? "number" : "text", ...bounds, value, "aria-label": title, onchange });
+    const fine = step === 1 ? 1 : (between?.[1] - between?.[0]) / 100;
+    const slider = bounds && h("input.dk-slide", { type: "range", name, ...bounds, step: fine, value, tabindex: -1, "aria-hidden": "true", onchange, oninput: (event) => (input.value = event.target.value) });
+    return [h("div.dk-row.dk-house", {}, h("b", {}, title), input), slider, h("p.dk-hint", {}, value !== sent && h("b.dk-moved", {}, `Was ${sent}. `), about)];
+  };
+  const isChanged = controls.some(({ value, sent }) => value !== sent);
+  const reset = isChanged && h("button", { onclick: () => send("sent_rules") }, "Put the rules back");
+  return [words.map((step) => h("p", {}, step)), controls.length > 0 && h("h4", {}, "Try another rule"), reset, controls.map(control)];
+}
+
 export const TABS = { Log: logTab, Branches: branchesTab, Poke: pokeTab, Game: gameTab };

@@ -1,5 +1,6 @@
 import { h, ignoreDoubleClicks, progress, region, root, say, select, watch } from "./dom.js";
 import { chart } from "./chart.js";
+import { invitePanel } from "./invite.js";
 import { link } from "./link.js";
 import { withMenus } from "./poke.js";
 import { TABS } from "./side.js";
@@ -32,7 +33,8 @@ function boardView(send, sendOnce) {
 
 // A line that says what the move under the pointer, or with the keyboard's focus, can lead to.
 function glanceView(model, drawn) {
-  const node = h("div.dk-glance", { "aria-live": "polite", hidden: Boolean(model.offline) });
+  const isOff = Boolean(model.offline || model.isAPhone);
+  const node = h("div.dk-glance", { "aria-live": "polite", hidden: isOff });
   let timer, asked = 0, pointed;
   const clear = () => {
     clearTimeout(timer);
@@ -40,7 +42,7 @@ function glanceView(model, drawn) {
   };
   const point = (event) => {
     const part = event.target.closest?.("[data-click], [data-move]");
-    if (part === pointed || model.offline) return;
+    if (part === pointed || isOff) return;
     clear();
     pointed = part;
     const written = part?.dataset.click && JSON.parse(part.dataset.click).moves;
@@ -54,6 +56,7 @@ function glanceView(model, drawn) {
 export function renderTable({ model, el }) {
   let frame, timer, scrubbing, wanted, editing, opening;
   let delay = SPEEDS[1][0];
+  const runsTheTable = !model.offline && !model.isAPhone;
   const table = root("dk-table");
   const memory = { opened: new Map(), jot: (note) => model.send({ do: "jot", note }) };
   const [silence, post, unlink] = link(model, (gone) => table.classList.toggle("dk-gone", gone));
@@ -79,7 +82,8 @@ export function renderTable({ model, el }) {
   const play = button("Play", "Let the bots play on", () => send("play", { playing: !frame.running }));
   const count = h("span.dk-count");
   const slider = h("input", { type: "range", min: 0, "aria-label": "Timeline" });
-  const speed = select("Speed", SPEEDS, delay, (chosen) => (delay = chosen));
+  const speed = select("Speed", SPEEDS, delay, (chosen) => ((delay = chosen), frame.live && send("pace", { seconds: delay / 1000 })));
+  const [invitations, showInvitation] = invitePanel(send);
   moves.tabIndex = -1;
   moves.setAttribute("role", "group");
   moves.setAttribute("aria-label", "Legal moves");
@@ -97,9 +101,9 @@ export function renderTable({ model, el }) {
   });
 
   const timeline = h("div.dk-timeline", {}, marks, slider);
-  const transport = h("div.dk-transport", {}, undo, redo, !model.offline && step, play, speed, timeline, count, zoom);
+  const transport = h("div.dk-transport", {}, !model.isAPhone && [undo, redo, runsTheTable && step, play, speed, timeline, count], zoom);
   const stage = h("div.dk-stage", {}, h("div.dk-main", {}, viewport, curtain), h("div.dk-side", {}, h("div", {}, tabs, side)));
-  table.append(head, silence, offer, error, notice, pinned, stage, transport, moves, glance.node, lenses, working, plot);
+  table.append(invitations, head, silence, offer, error, notice, pinned, stage, transport, moves, glance.node, lenses, working, plot);
   el.append(table);
   if (!model.offline) ignoreDoubleClicks(table, (target) => target.closest(".dk-zoom"));
 
@@ -108,7 +112,8 @@ export function renderTable({ model, el }) {
     h("span.dk-prompt", { "aria-live": "polite" }, h("b", {}, `Turn ${data.turn}. `), data.where && h("b.dk-where", {}, `${data.where} `), data.prompt),
     data.overlays?.length > 0 && select("Overlay", [["", "No overlay"], ...data.overlays], data.overlay, (overlay) => send("overlay", { overlay })),
     data.earlier && button("Previous game", "Back to the game that was here before", () => send("back")),
-    !model.offline && button("New game", "Deal again", () => send("new")),
+    runsTheTable && button("New game", "Deal again", () => send("new")),
+    data.live === false && button("Invite", "Let friends join from their phones", () => send("invite")),
   ]);
   const showMoves = region(moves, (labels) => labels.map((label, index) => h("button", { "data-move": String(index), onclick: () => sendOnce("choose", { index }) }, label)));
   const showTabs = region(tabs, (chosen) =>
@@ -133,7 +138,7 @@ export function renderTable({ model, el }) {
   };
   const showPinned = region(pinned, (words) => words && [
     h("span.dk-notice.dk-pinned", {}, words),
-    !model.offline && [button("Edit", "Change this note", edit), button("Remove", "Take this note away", () => send("unpin"))],
+    !model.offline && [runsTheTable && button("Edit", "Change this note", edit), button("Remove", "Take this note away", () => send("unpin"))],
   ]);
   const showCurtain = region(curtain, ({ seat, colour }) => {
     if (!seat) return;
@@ -163,7 +168,11 @@ export function renderTable({ model, el }) {
 
   // The log is first filled before it has a height to scroll in.
   new ResizeObserver(() => frame.tab === "Log" && (side.scrollTop = side.scrollHeight)).observe(side);
-  const onMessage = (message) => (message.reveal ? table.scrollIntoView({ behavior: "smooth", block: "start" }) : glance.hear(message));
+  const onMessage = (message) => {
+    if (message.reveal) table.scrollIntoView({ behavior: "smooth", block: "start" });
+    else if (message.invitation) showInvitation(message.invitation);
+    else glance.hear(message);
+  };
   model.on("msg:custom", onMessage);
   const unwatchError = watch(model, ["error"], () => {
     say(error, model.get("error"));
@@ -172,8 +181,10 @@ export function renderTable({ model, el }) {
   const unwatch = watch(model, ["frame"], () => {
     const fresh = frame?.drawn !== model.get("frame").drawn;
     frame = model.get("frame");
-    const { who, where, colour, turn, prompt, overlays, overlay, earlier } = frame;
-    showHead({ who, where, colour, turn, prompt, overlays, overlay, earlier });
+    const { who, where, colour, turn, prompt, overlays, overlay, earlier, live } = frame;
+    showHead({ who, where, colour, turn, prompt, overlays, overlay, earlier, live });
+    if (live && invitations.hidden) model.send({ do: "invitation" });
+    invitations.hidden = !live;
     // While bots play or the curtain is down, what is below must not jump about.
     const holds = frame.running || frame.curtain;
     moves.style.minHeight = holds ? `${Math.max(30, moves.offsetHeight)}px` : "";
@@ -210,7 +221,8 @@ export function renderTable({ model, el }) {
     scrub();
     clearTimeout(timer);
     const beats = board.querySelector("[data-lingers]") ? 3 : frame.board?.includes("<animate") ? 2 : 1;
-    if (frame.running) timer = setTimeout(() => sendOnce("tick"), beats * delay);
+    // A live table paces its own bots, so that they play on with this tab closed.
+    if (frame.running && !live) timer = setTimeout(() => sendOnce("tick"), beats * delay);
   });
   return () => {
     clearTimeout(timer);

@@ -7,7 +7,7 @@ import warnings
 import typer
 
 from designkit.base.errors import DesignkitError
-from designkit.cli import notebooks, playing, sending
+from designkit.cli import hosting, notebooks, playing, sending
 from designkit.cli.guide import guide
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
 
 
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(notebooks.lab)
-for command in (notebooks.new, playing.simulate, playing.learn, sending.share, sending.cards):
+for command in (notebooks.new, playing.simulate, playing.learn, hosting.host, sending.share, sending.cards):
     app.command()(command)
 app.command()(guide)
 app.command("print")(sending.print_and_play)

@@ -2,7 +2,7 @@
 
 import re
 import runpy
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -50,6 +50,15 @@ def game_named(name: str) -> type[Game]:
         if folded(title) == "".join(filter(str.isalnum, folded(wanted).replace("&", "and"))) or title == wanted:
             return kind
     raise SettingError(f'There is no game "{wanted}". {suggest(wanted, games)} For your own, write FILE.py:CLASS.')
+
+
+def bot_from(name: str | None) -> Any:
+    """A name stays a name, and a file is opened."""
+    if not name or not name.lower().endswith(".json"):
+        return name
+    if not callable(bot := designkit.load(name)):
+        raise FileError(f"{name} is not a bot's file.")
+    return bot
 
 
 def _names_a_variant(game: str) -> bool:

@@ -5,7 +5,7 @@ import os
 import tempfile
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,19 +13,10 @@ import designkit
 from designkit.base.errors import FileError, SimulationError, explain
 from designkit.base.files import require_ending, require_writable
 from designkit.base.words import counted
-from designkit.cli.arguments import AsWritten, Force, GameName, OwnClass, Settings, configured
+from designkit.cli.arguments import AsWritten, Force, GameName, OwnClass, Settings, bot_from, configured
 
 if TYPE_CHECKING:
     from designkit.lab.runs import Runs
-
-
-def _bot(name: str | None) -> Any:
-    """A name stays a name, and a file is opened."""
-    if not name or not name.lower().endswith(".json"):
-        return name
-    if not callable(bot := designkit.load(name)):
-        raise FileError(f"{name} is not a bot's file.")
-    return bot
 
 
 def _rescue(runs: "Runs") -> str:
@@ -68,7 +59,7 @@ def simulate(
     if out:
         require_ending(out, "A run", ".csv", ".tsv", ".xlsx", ".parquet", ".txt", ".tab")
         require_writable(out, force, "--force")
-    lineup = [_bot(name.strip()) for name in bots.split(",")] if "," in bots else _bot(bots)
+    lineup = [bot_from(name.strip()) for name in bots.split(",")] if "," in bots else bot_from(bots)
     try:
         runs = designkit.simulate(variant, games, lineup, seed, workers=workers, max_turns=max_turns, rotate=rotate)
     except SimulationError as error:
@@ -106,7 +97,7 @@ def learn(
         require_ending(out, "A bot", ".json", ".txt")
         require_writable(out, force, "--force")
     learned = designkit.learn(
-        variant, budget, seed, games=games, start=_bot(start), against=_bot(against), workers=workers
+        variant, budget, seed, games=games, start=bot_from(start), against=bot_from(against), workers=workers
     )
     written = out and learned.save(out, force)
     typer.echo(

@@ -30,9 +30,9 @@ def picture_of(game: Game, state: State, view: View | None = None) -> Svg:
     return laid_out(Sight(game, state, view), WIDE) if drawn is None else drawn
 
 
-def pictures_of(game: Game, state: State, view: View) -> tuple[str, str]:
+def pictures_of(game: Game, state: State, view: View, may_be_own: bool = True) -> tuple[str, str]:
     """For a wide screen, and for a phone. A game's own board has only the first."""
-    if (drawn := _own_board(game, state, view)) is not None:
+    if may_be_own and (drawn := _own_board(game, state, view)) is not None:
         return str(drawn), ""
     sight = Sight(game, state, view)
     return str(laid_out(sight, WIDE)), str(laid_out(sight, NARROW))

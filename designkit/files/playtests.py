@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 
@@ -118,16 +119,16 @@ class Playtests(Result):
     def notes(self) -> pd.DataFrame:
         """Of every version: game, position, turn, player and note. `replay(game, position)` opens one."""
         rows = [
-            (at, step.id, step.state.turn, each.player, note)
+            (at, step.id, step.state.turn, each.player_at(seat), note)
             for at, each in self._deals
             for step in each.play.positions
-            for note in step.notes.values()
+            for seat, note in step.notes.items()
         ]
         return pd.DataFrame(rows, columns=["game", "position", "turn", "player", "note"])
 
     @cached_property
     def answers(self) -> pd.DataFrame:
-        rows = [(at, each.player, *answer) for at, each in self._deals for answer in each.answers.items()]
+        rows = [(at, *answer) for at, each in self._deals for answer in each.all_answers]
         return pd.DataFrame(rows, columns=["game", "player", "question", "answer"])
 
     @property
@@ -140,6 +141,10 @@ class Playtests(Result):
             for step in each.choices
             if (step.game, each.refused.get(step.id, "")) == self._version[:2] and not step.joined
         ]
+
+    @property
+    def _choosers(self) -> list[str]:
+        return [self.sittings[game].person_at(step.label.seat) for game, step in self._choices]
 
     @cached_property
     def pauses(self) -> pd.DataFrame:
@@ -162,9 +167,9 @@ class Playtests(Result):
     def likeness(self) -> pd.DataFrame:
         """By bot: how often it makes the `same` move as a person did, with `low` and `high`."""
         return people.likeness(
-            self._choices,
+            [(at, step) for at, (_, step) in enumerate(self._choices)],
             [bot for bot in dict.fromkeys([*self.rules.bots(), self.bots.bots[0], "greedy"]) if bot != "random"],
-            [each.person for each in self.sittings],
+            self._choosers,
         )
 
     def costly_moves(self, games: int = 200, progress: bool = True) -> pd.DataFrame:
@@ -204,7 +209,7 @@ class Playtests(Result):
         if len(table := self.likeness) < 2:
             return []
         (first, same, low, _, choices), (second, _, _, high, _) = table[:2].itertuples()
-        persons = counted(len({self.sittings[game].person for game, _ in self._choices}), "person", "people")
+        persons = counted(len(set(self._choosers)), "person", "people")
         doubt = f", though {second} may be as near" * (low <= high)
         return [
             f"People chose most like {first}, at {percent(same)} of {counted(choices, 'choice')} by {persons}{doubt}."
@@ -285,9 +290,23 @@ def _games_in(file: Path, todays_code: Callable[[Game], str]) -> dict[str, list[
     return deals
 
 
+def _count_circles_as_one(sittings: Sequence[Sitting]) -> None:
+    """Games that share a player are not independent, so all who are linked by a live table count as one person."""
+    met = nx.Graph()
+    for each in sittings:
+        nx.add_path(met, list(map(each.person_at, each.names)))
+    circles = {person: min(circle) for circle in nx.connected_components(met) for person in circle}
+    for each in sittings:
+        each.person = circles.get(each.person_at(min(each.names, default=None)), each.person)
+
+
 def _fullness(deal: list[Played]) -> tuple[int, int]:
     sitting = deal[0][1]
-    words = [sitting.player, *sitting.answers.values(), *(step.note for step in sitting.play.positions)]
+    words = [
+        sitting.player,
+        *(words for *_, words in sitting.all_answers),
+        *(step.note for step in sitting.play.positions),
+    ]
     return len(sitting.play.positions), sum(map(len, words))
 
 
@@ -319,6 +338,7 @@ def playtests(folder: PathLike, rules: Game | None = None) -> Playtests:
     if not found:
         raise FileError(" ".join([f"{folder} holds no playtest that can be read.", *left_out.values()]))
     played = [each for deal in found.values() for each in deal]
+    _count_circles_as_one([each for _, each in played])
     counts = Counter(its for its, each in played if each.status == FINISHED) or Counter(its for its, _ in played)
     most_played = max(counts, key=lambda version: (version.is_todays, counts[version]))
     if rules:  # A playtest has none of its tables' notes.

@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+import secrets
 import warnings
 import zlib
 from collections import Counter
@@ -10,9 +11,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from designkit.base.errors import DesignkitError, FileError
 from designkit.base.files import MEGABYTE, MOST_MEGABYTES, PathLike, read_bytes
+from designkit.base.words import seat_name
 from designkit.play.playthrough import HUMAN, Playthrough, Position
 from designkit.play.saved import check_version, opening_file, playthrough_in, read_json
 from designkit.play.saving import file_content
@@ -20,11 +23,19 @@ from designkit.play.variants import game_data, game_from
 from designkit.rules.game import Game
 from designkit.rules.state import frozen
 
-FORMAT, VERSION = "designkit playtest", 2
+FORMAT, VERSION = "designkit playtest", 3
 FINISHED = "finished"
+_ids: WeakKeyDictionary[Playthrough, str] = WeakKeyDictionary()
 
 
-def _mover(step: Position) -> str:
+def id_of(play: Playthrough, known: str = "") -> str:
+    """So that a game which is saved twice counts once."""
+    if known or play not in _ids:
+        _ids[play] = known or secrets.token_hex(8)
+    return _ids[play]
+
+
+def mover(step: Position) -> str:
     return step.seats[step.label.seat or 0] if step.seats else ""
 
 
@@ -67,6 +78,24 @@ class Sitting:
     """By position: the values in force there that the game no longer takes, in words. Defaults stand in for them."""
     end: Position | None = None
     """Of the line that counts. By default it is the one that was left on the table."""
+    names: dict[int, str] = field(default_factory=dict)
+    """At a live table: each seat that a person had, with the name that they gave, if any."""
+    seat_answers: dict[int, dict[str, str]] = field(default_factory=dict)
+
+    def thought(self, before: Position, seconds: float) -> None:
+        """Times the click that has just led on from `before`. If it made several moves, the first has the time."""
+        history = self.play.history
+        steps = history[history.index(before) + 1 :]
+        self.seconds |= {step.id: 0.0 if at else seconds for at, step in enumerate(steps)}
+
+    def player_at(self, seat: int | None) -> str:
+        if not self.names and not self.seat_answers:
+            return self.player
+        return "the designer" if seat is None else self.names.get(seat) or seat_name(seat)
+
+    def person_at(self, seat: int | None) -> str:
+        """At live tables, all who sit in one seat and give no name count as one person."""
+        return self.player_at(seat).casefold() if self.names else self.person
 
     @cached_property
     def line(self) -> list[Position]:
@@ -86,7 +115,7 @@ class Sitting:
         moves = [step for step in self.line if step.seats]
         names = list(moves[-1].seats if moves else ())
         for seat in range(len(names)):
-            if made := Counter(_mover(step) for step in moves if step.label.seat == seat):
+            if made := Counter(mover(step) for step in moves if step.label.seat == seat):
                 names[seat] = (
                     HUMAN
                     if 2 * made[HUMAN] >= made.total()
@@ -99,7 +128,7 @@ class Sitting:
         line, kinds = self.line, {step.kind for step in self.line}
         if kinds & {"poke", "force"}:
             return "poked"
-        is_by_other_rules = any(_mover(step) == HUMAN and step.game != self.rules for step in line)
+        is_by_other_rules = any(mover(step) == HUMAN and step.game != self.rules for step in line)
         if is_by_other_rules or ("rules" in kinds and not plays_alike(self.play, line[-1], self.rules)):
             return "with the rules changed in play"
         if not line[-1].state.outcome or len(line) == 1:
@@ -119,13 +148,21 @@ class Sitting:
     @property
     def choices(self) -> list[Position]:
         """The positions that people's moves made."""
-        return [step for step in self.play.positions if _mover(step) == HUMAN]
+        return [step for step in self.play.positions if mover(step) == HUMAN]
 
     @property
     def is_blank(self) -> bool:
-        return not (
-            self.choices or any(self.answers.values()) or any(position.note for position in self.play.positions)
-        )
+        return not (self.choices or self.all_answers or any(position.note for position in self.play.positions))
+
+    @property
+    def all_answers(self) -> list[tuple[str, str, str]]:
+        """Each with its player and question."""
+        given = [(self.player, self.answers), *((self.player_at(at), own) for at, own in self.seat_answers.items())]
+        return [(player, *answer) for player, answers in given for answer in _given(answers).items()]
+
+
+def _given(answers: dict[str, str]) -> dict[str, str]:
+    return {question: words for question, words in answers.items() if words.strip()}
 
 
 def playtest_text(player: str, sittings: Iterable[Sitting]) -> str:
@@ -133,7 +170,9 @@ def playtest_text(player: str, sittings: Iterable[Sitting]) -> str:
         {
             "id": each.id,
             "code": each.code,
-            "answers": {question: words for question, words in each.answers.items() if words.strip()},
+            "answers": _given(each.answers),
+            "names": each.names,
+            "seat_answers": {seat: _given(answers) for seat, answers in each.seat_answers.items()},
             "seconds": {str(at): round(seconds, 1) for at, seconds in each.seconds.items()},
             "playthrough": base64.b64encode(zlib.compress(file_content(each.play), 9)).decode(),
         }
@@ -158,6 +197,10 @@ def _text(value: Any) -> str:
     return str(value).encode(errors="replace").decode()
 
 
+def _answers(saved: dict[Any, Any]) -> dict[str, str]:
+    return {_text(question): _text(words) for question, words in saved.items()}
+
+
 def _refused(saved: dict[str, Any], kind: type[Game]) -> str:
     try:
         game_from(saved, kind, strict=True)
@@ -178,8 +221,12 @@ def _sitting(saved: dict[str, Any], content: bytes, data: dict[str, Any], kind: 
     seconds = {int(at): float(taken) for at, taken in saved["seconds"].items()}
     if not all(0 <= taken < math.inf for taken in seconds.values()):
         raise ValueError("a time is no number of seconds")
-    answers = {_text(question): _text(words) for question, words in saved["answers"].items()}
+    answers = _answers(saved["answers"])
     sitting = Sitting(str(saved["id"]), play, seconds, answers, _text(data["player"]), str(saved.get("code", "")))
+    sitting.names = {int(seat): _text(name) for seat, name in saved.get("names", {}).items()}
+    sitting.seat_answers = {int(seat): _answers(own) for seat, own in saved.get("seat_answers", {}).items()}
+    if sitting.names:
+        sitting.player = ", ".join(map(sitting.player_at, sorted(sitting.names)))
     reader = sitting.id.rpartition("-")[0]  # A page begins each id with its browser's own.
     sitting.person = sitting.player.strip().casefold() or reader
     tree = read_json("a game in it", content)
@@ -188,7 +235,7 @@ def _sitting(saved: dict[str, Any], content: bytes, data: dict[str, Any], kind: 
     for step in play.positions:
         step.notes = {seat: _text(note) for seat, note in step.notes.items()}
         if data["version"] == 1 and seconds and step.seats:  # It has only the last seats, but it timed people's moves.
-            by = HUMAN if step.id in seconds else "a bot" if _mover(step) == HUMAN else _mover(step)
+            by = HUMAN if step.id in seconds else "a bot" if mover(step) == HUMAN else mover(step)
             step.seats = tuple(by if seat == step.label.seat else name for seat, name in enumerate(step.seats))
     return sitting
 

@@ -1,7 +1,8 @@
 """What one viewer is shown of a table, as plain data. Nothing in it depends on what that viewer may not know."""
 
+import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,8 @@ from designkit.draw.palette import seat_colour
 from designkit.draw.position import pictures_of
 from designkit.draw.svg import picture, text
 from designkit.draw.whereabouts import whereabouts_of
-from designkit.play.playthrough import Playthrough, Position, Viewer
+from designkit.play.playthrough import Position, Viewer
+from designkit.rules.game import Game, Move
 from designkit.rules.sealing import picks_in
 from designkit.rules.secrets import NOBODY
 from designkit.rules.state import State
@@ -112,7 +114,7 @@ def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Fra
         "title": type(host.game).__name__,
         "turn": head["turn"],
         "who": head["who"],
-        "where": head["where"],
+        "where": whereabouts_of(host.game, host.early.state_at(play.here)) if host.is_live else head["where"],
         "colour": head["colour"],
         "timeline": [position.id for position in timeline],
         "at": timeline.index(play.here),
@@ -130,7 +132,7 @@ def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Fra
         "curtain": seat_name(viewer or 0) if sight.curtain else None,
     }
     parts: list[Callable[[], Any]] = [
-        partial(_boards, play, viewer, sight),
+        partial(_boards, host, viewer, sight),
         partial(_decision, host, viewer, sight),
         lambda: {"side": _TABS[sight.tab](host, reader, sight)},
     ]
@@ -142,16 +144,17 @@ def frame_for(host: Host, viewer: int | None, sight: Sight | None = None) -> Fra
     return frame
 
 
-def _boards(play: Playthrough, viewer: int | None, sight: Sight) -> dict[str, str]:
+def _boards(host: Host, viewer: int | None, sight: Sight) -> dict[str, str]:
     if sight.curtain:
         words = text(320, 120, f"Waiting for {seat_name(viewer or 0)}", 24, bold=True)
         return {"board": str(picture(640, 240, words, title="Curtain"))}
-    wide, narrow = pictures_of(play.game, play.state, play.here.view(viewer, sight.overlay, sight.focus))
+    here = host.play.here
+    wide, narrow = pictures_of(here.game, host.early.state_at(here), here.view(viewer, sight.overlay, sight.focus))
     return {"board": wide, "narrow": narrow}
 
 
 def _decision(host: Host, viewer: int | None, sight: Sight) -> Decision:
-    state, game = host.play.state, host.game
+    state, game = host.early.state_at(host.play.here), host.game
     if state.outcome is not None:
         return {"prompt": "The game is over.", "moves": []}
     picks = picks_in(state)
@@ -165,10 +168,25 @@ def _decision(host: Host, viewer: int | None, sight: Sight) -> Decision:
     if viewer != state.seat and not host.sees_everything(viewer):
         return {"prompt": f"{paused}." if bot else "Their choices are hidden from this view.", "moves": []}
     prompt = f"{paused}, or move for it." if bot else f"{chosen}{game.prompt(state)}"
-    return {
-        "prompt": prompt,
-        "moves": [f"{game.label(state, move)}{rivals_named(game, state, move)}" for move in host.play.moves],
-    }
+    return {"prompt": prompt, "moves": move_labels(game, state, host.play.moves)}
+
+
+def move_labels(game: Game, state: State, moves: Sequence[Move]) -> list[str]:
+    return [f"{game.label(state, move)}{rivals_named(game, state, move)}" for move in moves]
+
+
+def rules_in_words(game: Game) -> list[str]:
+    words = [inspect.cleandoc(vars(type(game)).get("__doc__") or ""), *map(str, game.how_to_play())]
+    return list(filter(None, words))
+
+
+def seat_choices(host: Host) -> list[str]:
+    return list(dict.fromkeys([HUMAN, *host.own_bots, *named_bots(host.game), *STRENGTHS, *map(bot_name, host.seats)]))
+
+
+def note_writer(viewer: int | None) -> int | None:
+    """Whoever types in the public view is the designer."""
+    return None if viewer == NOBODY else viewer
 
 
 def drafted(host: Host, sight: Sight) -> State:
@@ -196,19 +214,18 @@ def _file_name(host: Host, with_seed: bool) -> str:
 
 def _game_tab(host: Host, viewer: int | None, sight: Sight) -> dict[str, Any]:
     with_seed = host.sees_everything(viewer)  # The seed would tell every card.
+    writer = note_writer(viewer)
     seats = [
         {"name": seat_name(at), "colour": seat_colour(at), "choice": bot_name(seat)}
         for at, seat in enumerate(host.seats)
     ]
     return {
         "seats": seats,
-        "choices": list(
-            dict.fromkeys([HUMAN, *host.own_bots, *named_bots(host.game), *STRENGTHS, *map(bot_name, host.seats)])
-        ),
+        "choices": seat_choices(host),
         "view": sight.view if host.has_secrets else None,
-        "note": sight.jotting.before if sight.jotting else host.play.here.notes.get(viewer, ""),
+        "note": sight.jotting.before if sight.jotting else host.play.here.notes.get(writer, ""),
         "box": None if sight.curtain else sight.note_box,
-        "readers": "all seats see" if viewer is None else "no other seat sees",
+        "readers": "no other seat sees" if writer is not None else "no phone sees" if host.is_live else "all seats see",
         "file": _file_name(host, with_seed),
         "rules": f"{host.game}{f', seed {host.play.seed}' * with_seed}",
         "games": [f"{play.game}: {play.summary}" for play in host.earlier],

@@ -15,8 +15,10 @@ from designkit.play.playthrough import Playthrough, Position
 from designkit.play.saving import save
 from designkit.rules.game import Game, Move, has_secrets
 from designkit.rules.parts import parts_of
+from designkit.rules.referee import legal_moves
 from designkit.rules.secrets import unseen_by
 from designkit.rules.state import frozen
+from designkit.table.early_picks import EarlyPicks
 from designkit.table.vocabulary import Vocabulary
 
 DESIGNER = None
@@ -53,10 +55,13 @@ class Host:
         """What a new deal goes by, where that is not the rules of the game on the table."""
         self.keeps_rules = False
         """Whether only `change_rules` changes what is dealt, as under a Workbench's controls."""
+        self.is_live = False
+        """Whether people are playing from their own phones."""
+        self.early = EarlyPicks()
         self.watchers: list[Callable[[], None]] = []
         self.lock = threading.RLock()
         self._mode: Literal["paused", "answering", "playing"] = "paused"
-        self._acting = self._took_back = False
+        self._acting = self._took_back = self._is_untold = False
         self._words: tuple[Game, Vocabulary] | None = None
         saved = self.play.saved_seating if seats is None else None
         self._seat_at(self.play, saved.seats if saved else self.seats)
@@ -118,6 +123,14 @@ class Host:
         """The move at that place among those on offer."""
         self._click(who, (self.play.moves[at] for at in [index]))
 
+    def pick_early(self, who: int, move: Move, seconds: float) -> None:
+        """A sealed choice by a seat that the rules have yet to ask. `seconds` is how long it took."""
+        with self._action(who):
+            asked = self.early.choosers(self.play.here).get(who)
+            if asked is None or move not in legal_moves(self.game, asked.copy()):
+                raise NotAllowedError(f"{seat_name(who)} cannot make that choice now.")
+            self.early.hold(self.play.here, asked, move, seconds)
+
     def step(self, who: Asker) -> None:
         """One decision by the seat's bot; for a human's seat, by the game's best."""
         with self._action(who):
@@ -162,7 +175,21 @@ class Host:
         with self._action(who):
             self.play.pin(note, who)
 
+    def pin_at(self, who: int, position: Position, note: str) -> None:
+        """For a note that was begun at a position, or in a game, that the table has since left."""
+        with self._action(DESIGNER):
+            position.pin(note, who)
+
     # What only the designer may.
+
+    def set_live(self, is_live: bool) -> None:
+        with self._action(DESIGNER):
+            self.is_live, self.early = is_live, EarlyPicks()
+
+    def let_bots_answer(self) -> None:
+        if self._mode == "paused":
+            with self._action(DESIGNER):
+                self._mode = "answering"
 
     def run(self, who: Asker, playing: bool) -> None:
         """Lets the bots play on, or a recorded game play out; or pauses."""
@@ -216,10 +243,14 @@ class Host:
             self._seat_at(play, seating.seats if seating else self.seats)
             self._mode = "answering" if len(play.positions) == 1 and HUMAN in self.seats else "paused"
 
-    def deal(self, who: Asker) -> None:
+    def deal(self, who: Asker, game: Game | None = None) -> None:
+        """With a `game`, by those rules from now on."""
         used = {play.seed for play in self.earlier}
         seed = next(seed for seed in range(self.play.seed + 1, self.play.seed + len(used) + 2) if seed not in used)
-        self.show(who, Playthrough(self.rules or self.game, seed))
+        with self._action(who, "deal again"):
+            play = Playthrough(game or self.rules or self.game, seed)
+            self.rules = game or self.rules
+            self.show(who, play)
 
     def change_rules(self, who: Asker, game: Game) -> str:
         """Carries on under other rules. Where the position does not fit them, it deals again, and returns why.
@@ -250,6 +281,18 @@ class Host:
         self._let_go()
         self.watchers.clear()
 
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Watchers are told once, at the end, and only if there was an action."""
+        with self.lock:
+            self._acting, self._is_untold = True, False
+            try:
+                yield
+            finally:
+                self._acting = False
+                if self._is_untold:
+                    self._tell()
+
     # Behind the actions.
 
     @contextmanager
@@ -259,7 +302,7 @@ class Host:
         if who is not DESIGNER and designers_job:
             raise NotAllowedError(f"From {seat_name(who)}'s view, you cannot {designers_job}.")
         with self.lock:
-            is_outermost, self._acting = not self._acting, True
+            is_outermost, self._acting, self._is_untold = not self._acting, True, True
             try:
                 yield
             except NotAllowedError:

@@ -1,6 +1,5 @@
 """The table in a shared page. It answers JSON with JSON, and gives back what the page must keep to bring it back after a reload."""
 
-import inspect
 import json
 from typing import Any
 
@@ -10,6 +9,7 @@ from designkit.bots import BotChoice, bot_name, kept
 from designkit.play.playtest import Sitting, playtest_text
 from designkit.play.playthrough import Playthrough, Position
 from designkit.rules.game import Bot, Game
+from designkit.table.frames import rules_in_words
 from designkit.table.host import DESIGNER, HUMAN, Host
 from designkit.table.screen import Screen
 
@@ -96,9 +96,8 @@ class PageTable(Screen):
     def _do(self, action: str, arguments: dict[str, Any]) -> None:
         seconds, sitting, before = arguments.pop("seconds", None), self._sitting, self.play.here
         self.act(action, arguments)
-        if action in ("move", "choose") and sitting.play.here is not before:
-            steps = sitting.play.history[sitting.play.history.index(before) + 1 :]
-            sitting.seconds |= {step.id: 0.0 if at else float(seconds or 0) for at, step in enumerate(steps)}
+        if action in ("move", "choose"):
+            sitting.thought(before, float(seconds or 0))
 
     def catch_up(self, text: str) -> None:
         """Does again what was recorded. What failed then fails again, and may have done part of its work."""
@@ -159,8 +158,7 @@ class PageTable(Screen):
             for name, rule in game.rules.items()
             if not rule.read
         ]
-        words = [inspect.cleandoc(vars(type(game)).get("__doc__") or ""), *map(str, game.how_to_play())]
-        return {"words": list(filter(None, words)), "controls": controls}
+        return {"words": rules_in_words(game), "controls": controls}
 
     def _draw(self) -> None:
         if self._is_catching_up:

@@ -17,6 +17,7 @@ from designkit.play.playthrough import Playthrough
 from designkit.play.saved import load_playthrough
 from designkit.play.saving import file_content
 
+COPIES = Path(".ipynb_checkpoints", "designkit")
 MOST_KEPT = 50
 """Of each game, and as many again of those that only code has played. One with a note, branch or poke always stays."""
 _DELAY = 0.3

@@ -8,6 +8,7 @@ from typing import Any
 from designkit.base.cautions import gathered_cautions
 from designkit.base.errors import PositionError, SettingError
 from designkit.bots import BotChoice, bot_name
+from designkit.play.playtest import mover
 from designkit.play.playthrough import Playthrough, Position, Seating, Viewer
 from designkit.play.prospects import at_a_glance
 from designkit.play.saved import load_playthrough
@@ -16,8 +17,8 @@ from designkit.rules.secrets import NOBODY
 from designkit.rules.state import frozen
 from designkit.table import history, poke_form
 from designkit.table.draws import what_may_come
-from designkit.table.frames import Frame, Jotting, Sight, drafted, frame_for
-from designkit.table.host import DESIGNER, HUMAN, Asker, Host, has_work_in_it
+from designkit.table.frames import Frame, Jotting, Sight, drafted, frame_for, note_writer
+from designkit.table.host import DESIGNER, HUMAN, Asker, Host, NotAllowedError, has_work_in_it
 from designkit.table.recovery import Copy, Recovery
 
 
@@ -111,13 +112,22 @@ class Screen:
 
     @property
     def viewer(self) -> int | None:
-        """The seat whose eyes the table is seen through, or None for everything."""
+        """The seat whose eyes the table is seen through, or None for everything.
+
+        At a live table, where anyone may glance at this screen, it is nobody's unless one is asked for.
+        """
         if isinstance(self.view, int):
             return self.view
-        return None if self.view == "all" or not self.host.has_secrets else self._deciding_human()
+        if self.view == "all" or not self.host.has_secrets:
+            return None
+        return NOBODY if self.host.is_live else self._deciding_human()
 
     @property
     def asker(self) -> Asker:
+        if self.viewer == NOBODY:
+            raise NotAllowedError(
+                "This screen shows only what is public. Under Game, show a seat's view or Everything."
+            )
         return DESIGNER if self.host.sees_everything(self.viewer) else self.viewer
 
     def show(self, play: Playthrough, notice: str = "") -> None:
@@ -270,7 +280,7 @@ class Screen:
     def on_jot(self, note: str) -> None:
         """A note is pinned as it is typed, so that it cannot be lost."""
         if not self.sight.curtain:
-            here, seat = self.play.here, self.viewer
+            here, seat = self.play.here, note_writer(self.viewer)
             jotting = self.sight.jotting = self.sight.jotting or Jotting(here, seat, here.notes.get(seat, ""))
             self._pin(jotting.position, jotting.seat, note if note.strip() else "")
 
@@ -368,7 +378,7 @@ class Screen:
     def _say(self, notice: str) -> None:
         self._notice = notice
         if not self._acting:
-            self._catch_up(by_hand=False)
+            self._catch_up(by_hand=self.host.is_live and mover(self.play.here) == HUMAN)
             self._draw()
 
     def _follow(self) -> None:
@@ -396,7 +406,7 @@ class Screen:
         if viewer != self._last_viewer or self._kept[0] is not play:
             self._stop_jotting()
         self._showing, self._last_viewer = showing, viewer
-        if self.seats.count(HUMAN) < 2 or self._holder is None:
+        if self.seats.count(HUMAN) < 2 or self._holder is None or self.host.is_live:
             self._holder = viewer
         sight.curtain = sight.view == "auto" and viewer not in (None, self._holder)
         if sight.curtain:

@@ -12,7 +12,8 @@ from designkit.charts import figure_data
 from designkit.files.history import History, load_history
 from designkit.lab.runs import Runs
 from designkit.rules.game import Game
-from designkit.ui.panel import COPIES, Panel, cell_being_run, module_text, stylesheet
+from designkit.table.recovery import COPIES
+from designkit.ui.panel import Panel, cell_being_run, module_text, stylesheet
 
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench

@@ -17,7 +17,8 @@ from IPython import get_ipython
 from designkit.base.errors import DesignkitError
 from designkit.base.files import MOST_MEGABYTES, SHARING, read_bytes, write_atomically
 from designkit.play.saved import check_version, opening_file, read_json
-from designkit.ui.panel import COPIES, cell_being_run
+from designkit.table.recovery import COPIES
+from designkit.ui.panel import cell_being_run
 
 FORMAT, VERSION, _DELAY = "designkit screen", 2, 0.3
 _made: Counter[int] = Counter()
@@ -55,6 +56,11 @@ class OnScreen:
         if SHARING not in os.environ:
             with contextlib.suppress(OSError):
                 self._file.unlink(missing_ok=True)
+
+    @property
+    def place(self) -> str | None:
+        """It is the same when the widget's cell is run again, or after a restart. Outside a notebook it is None."""
+        return self._file.stem if self._file else None
 
     def changed(self, by_hand: bool = False) -> None:
         """Until a person has touched it, running the code again gives the same."""

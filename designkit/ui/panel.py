@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -17,8 +16,6 @@ from designkit.base.files import SHARING
 from designkit.web.sources import module_text as module_text
 from designkit.web.sources import plotly_source
 from designkit.web.sources import stylesheet as stylesheet
-
-COPIES = Path(".ipynb_checkpoints", "designkit")
 
 
 def cell_being_run() -> str | None:

@@ -1,12 +1,11 @@
 """A table to play at in a notebook: the host's screen, as a widget."""
 
-import secrets
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import traitlets
+from IPython.display import display
 
 from designkit.base.cautions import told_of
 from designkit.base.errors import SettingError, explain
@@ -15,30 +14,32 @@ from designkit.base.words import counted
 from designkit.bots import BotChoice
 from designkit.bots.kept import KeptBot
 from designkit.bots.solved import SOLVED
-from designkit.engine.rules_code import code_digest
 from designkit.lab.graphs.moves import MoveGraph
 from designkit.lab.graphs.unfolding import Unfolding
 from designkit.lab.players.learn import learn
 from designkit.lab.solve.best_play import solve
 from designkit.learning.bot_cache import at_a_table, is_untrained
+from designkit.live.live_table import QUESTIONS, LiveTable
+from designkit.live.records import code_played
 from designkit.play.outgoing import account_of
-from designkit.play.playtest import Sitting, plays_alike, playtest_text
+from designkit.play.playtest import Sitting, id_of, playtest_text
 from designkit.play.playthrough import Playthrough, Viewer
 from designkit.play.saved import playthrough_in
 from designkit.play.saving import file_content
 from designkit.rules.game import Game, View
+from designkit.rules.secrets import NOBODY
 from designkit.solving import kept as solved_games
 from designkit.table.host import DESIGNER, HUMAN, Host
+from designkit.table.recovery import COPIES
 from designkit.table.screen import Screen
 from designkit.ui.background import Background
+from designkit.ui.invite_panel import InvitePanel
 from designkit.ui.lenses import MOVES_AHEAD, Lenses
 from designkit.ui.on_screen import OnScreen
-from designkit.ui.panel import COPIES, Panel, cell_being_run, module_text, stylesheet
+from designkit.ui.panel import Panel, cell_being_run, module_text, stylesheet
 
 __all__ = ["HUMAN", "Table", "Viewer"]
-_NO_WORK = ("glance", "peek", "ping", "plotly", "has_plotly", "tick", "tab", "lens", "dismiss")
-_ids: WeakKeyDictionary[Playthrough, str] = WeakKeyDictionary()
-"""So that a game which is saved twice counts once."""
+_NO_WORK = ("glance", "peek", "ping", "plotly", "has_plotly", "tick", "tab", "lens", "dismiss", "invitation")
 
 
 def _without_menus(boxes: list[dict[str, Any]], menus: list[list[str]]) -> list[list[str]]:
@@ -90,6 +91,10 @@ class Table(Screen, Panel):
             raise
         Panel.__init__(self)
         self.lock = host.lock
+        self.live: LiveTable | None = None
+        """What `invite`, or the Invite button, last made."""
+        self._invite_panel: InvitePanel | None = None
+        self._is_displayed = False
         self.lenses = Lenses(self)
         self.ask_for_rules: Callable[[Game], None] = self.change_rules
         """What a scene calls to change a rule. A Workbench puts its own in."""
@@ -119,6 +124,9 @@ class Table(Screen, Panel):
                 self.lenses.act(message["name"], message.get("value"))
         elif message.get("do") == "peek":
             self.answer_peek(self.lenses.scene, message)
+        elif message.get("do") == "invitation":
+            if self._invite_panel:
+                self._invite_panel.send()
         elif message.get("do") != "glance":
             super().receive(message)
         elif message["on"] == self._drawn:  # Pointing at a move changes nothing, so nothing is drawn again.
@@ -127,6 +135,51 @@ class Table(Screen, Panel):
             except (Exception, SystemExit) as error:
                 words = f"This move can fail. {explain(error)}"
             self.send({"glance": words, "asked": message["asked"]})
+
+    def invite(
+        self,
+        host: str | None = None,
+        port: int | None = None,
+        *,
+        tunnel: str | None = None,
+        folder: PathLike = "playtests",
+        ask: Sequence[str] | str = QUESTIONS,
+    ) -> LiveTable:
+        """Starts a server that friends join from their phones, and shows each person's seat its code.
+
+        `host` is one of this computer's addresses, by default that on the local network, and `port` any free one.
+        `tunnel` is the address of a tunnel of your own, for the links. Each game is kept in `folder`, with the answers
+        to the questions that you `ask` at its end.
+        """
+        self.live = LiveTable(self.host, host, port, tunnel, folder, ask, self.on_screen.place, self.live)
+        if self.live.is_open and not self._is_displayed and cell_being_run():
+            display(self)
+        self._invite_panel = InvitePanel(self.live, self.host, self.send)
+        return self.live
+
+    def on_invite(self) -> None:
+        self._is_displayed = True
+        if not self.host.is_live:
+            self.invite()
+
+    @property
+    def _invited(self) -> LiveTable:
+        if not (self.live and self.live.is_open):
+            raise SettingError("Nobody is invited to this table now. Press Invite.")
+        return self.live
+
+    def on_replace_link(self, seat: int | None) -> None:
+        self._invited.replace_link(seat)
+
+    def on_listen_on(self, host: str) -> None:
+        self._invited.listen_on(host)
+
+    def on_pace(self, seconds: float) -> None:
+        self._invited.pace = seconds
+
+    def on_close_live(self) -> None:
+        self._invited.close()
+        self._notice = f"The table is closed to phones. Their games are in {self.live and self.live.folder.name}."
 
     def on_seat(self, seat: int, choice: str) -> None:
         """A learned bot takes its seat when it has been trained, and the table can be used meanwhile."""
@@ -163,10 +216,10 @@ class Table(Screen, Panel):
     def save_playtest(self, path: PathLike, player: str = "", overwrite: bool = False) -> Path:
         """Writes this table's games as a shared page sends them back, for `dk.playtests`."""
         require_ending(path, "A playtest", ".json", ".txt")
-        sittings = [Sitting(_ids.setdefault(play, secrets.token_hex(8)), play) for play in (*self.earlier, self.play)]
-        for each in sittings:  # One may have been loaded, or played before a function was edited.
-            if all(plays_alike(each.play, end) for end in each.play.branches):
-                each.code = code_digest(each.play.game)
+        timed = self.live.records.sittings if self.live else {}
+        sittings = [timed.get(play) or Sitting(id_of(play), play) for play in (*self.earlier, self.play)]
+        for each in sittings:
+            each.code = code_played(each.play)
         held = f"It holds {counted(sum(not each.is_blank for each in sittings), 'game')}, with every seat's notes."
         written = write_atomically(path, playtest_text(player, sittings).encode(), overwrite)
         return told_of(written, [held, *account_of(self.game)])
@@ -195,14 +248,15 @@ class Table(Screen, Panel):
         self.error = ""
 
     def _draw(self) -> None:
-        frame: dict[str, Any] = dict(self.draw())
+        frame: dict[str, Any] = dict(self.draw()) | {"live": self.host.is_live}
         if self.sight.tab == "Poke" and "side" in frame:
             self._menus = _without_menus(frame["side"]["boxes"], [])
         self.error = frame.pop("failure", self.error)
         with self.showing_errors():
             view = View(self.viewer, self.sight.focus, self.overlay)
-            lenses = self.lenses.frame(view, paused=not self.host.running and not self.sight.curtain)
-            frame |= {"lenses": []} if self.sight.curtain else lenses
+            is_covered = self.sight.curtain or view.seat == NOBODY
+            lenses = self.lenses.frame(view, paused=not self.host.running and not is_covered)
+            frame |= {"lenses": []} if is_covered else lenses
         if self._trained is not None:
             frame |= {"progress": self._trained, "notice": "The bot is learning this game. That takes a minute, once."}
         self.frame = frame
@@ -210,6 +264,8 @@ class Table(Screen, Panel):
 
     def close(self) -> None:
         if hasattr(self, "lenses"):
+            if self.live:
+                self.live.close()
             self.lenses.work.abandon()
             self._training.abandon()
             self.leave()
@@ -221,5 +277,6 @@ class Table(Screen, Panel):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """Where there are no widgets, the board is a picture."""
+        self._is_displayed = True
         data, metadata = super()._repr_mimebundle_(**options)  # type: ignore[misc]
         return data | {"image/svg+xml": self.frame.get("board", ""), "text/plain": repr(self)}, metadata

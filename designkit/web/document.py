@@ -103,12 +103,17 @@ def whole_page(title: str, main: str, python: str) -> str:
     has_charts = bool(python or re.search('data-part="(figure|explorer)"', main))
     scripts = _script(module_text("page.js"), "module") + python
     scripts += f'<script type="text/plain" id="plotly">{_zipped(plotly_source())}</script>' if has_charts else ""
+    body = f"<main>{main}{notices(has_charts, bool(python))}</main>{scripts}"
+    return html_page(title, _POLICY, styles, body)
+
+
+def html_page(title: str, policy: str, styles: str, body: str) -> str:
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><link rel="icon" href="data:,">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}"><link rel="icon" href="data:,">'
         f"<title>{escape(title)}</title><style>{styles}</style></head>\n"
-        f"<body><main>{main}{notices(has_charts, bool(python))}</main>{scripts}</body></html>\n"
+        f"<body>{body}</body></html>\n"
     )
 
 
