@@ -3,7 +3,7 @@ import { h, region, root } from "./dom.js";
 import { questionFields } from "./questions.js";
 import { rulesTab, TABS } from "./side.js";
 import { tableSocket } from "./socket.js";
-import { renderTable } from "./table.js";
+import { NARROW, renderTable } from "./table.js";
 import { followTheme } from "./theme.js";
 import { typedWords } from "./typing.js";
 
@@ -13,6 +13,10 @@ const main = document.querySelector("main");
 const [values, listeners] = [{ error: "" }, {}];
 const tell = (event) => listeners[event]?.forEach((listener) => listener());
 const noteHere = () => ({ do: "note", game: values.frame.playtest.game, position: values.frame.position });
+
+const wideness = matchMedia(`(min-width: ${NARROW}px)`);
+const tellWidth = () => line.send({ do: "screen", is_wide: wideness.matches });
+wideness.addEventListener("change", tellWidth);
 
 const model = {
   isInAPage: true,
@@ -31,7 +35,7 @@ const model = {
 const [title, people, lines, status] = [h("div.dk-title"), h("div.dk-people"), h("div"), h("div.dk-error.dk-banner", { role: "alert" })];
 const since = h("div.dk-since", {}, h("b", {}, "Since your last move"), lines);
 const stage = h("div", { hidden: true });
-const showTitle = region(title, ({ title, you, changes }) => [h("b", {}, title), ` You are ${you}.`, changes && h("small", {}, ` With ${changes}.`)]);
+const showTitle = region(title, ({ title, you, changes }) => [h("b", {}, title), ` · You are ${you}.`, changes && h("small", {}, ` With ${changes}.`)]);
 const showPeople = region(people, (all) =>
   all.map(({ name, colour, is_you, is_awaited, is_away }) =>
     h(`span.dk-person${is_awaited ? ".dk-awaited" : ""}${is_you ? ".dk-you" : ""}`, { style: `--seat: ${colour}` }, name, is_away && h("i", {}, " away")),
@@ -101,7 +105,7 @@ function hear({ frame, reply }, isFirst) {
     stage.querySelector(".dk-stage").before(since);
   } else tell("change:frame");
   show(values.frame);
-  if (isFirst) typed.flush();
+  if (isFirst) typed.flush(), tellWidth();
 }
 
 function showLine(words, canResume) {

@@ -7,7 +7,7 @@ import { TABS } from "./side.js";
 import { viewer } from "./viewer.js";
 
 const SPEEDS = [[1200, "Slow"], [550, "Normal"], [150, "Fast"], [0, "Flat out"]];
-const NARROW = 600;
+export const NARROW = 600;
 
 function boardView(send, sendOnce) {
   const node = h("div.dk-board");

@@ -25,14 +25,14 @@ def _own_board(game: Game, state: State, view: View) -> Svg | None:
     return None if drawn is None else with_pictures(drawn)
 
 
-def picture_of(game: Game, state: State, view: View | None = None) -> Svg:
+def picture_of(game: Game, state: State, view: View | None = None, width: int = WIDE) -> Svg:
     drawn = _own_board(game, state, view := view or View())
-    return laid_out(Sight(game, state, view), WIDE) if drawn is None else drawn
+    return laid_out(Sight(game, state, view), width) if drawn is None else drawn
 
 
-def pictures_of(game: Game, state: State, view: View, may_be_own: bool = True) -> tuple[str, str]:
+def pictures_of(game: Game, state: State, view: View) -> tuple[str, str]:
     """For a wide screen, and for a phone. A game's own board has only the first."""
-    if may_be_own and (drawn := _own_board(game, state, view)) is not None:
+    if (drawn := _own_board(game, state, view)) is not None:
         return str(drawn), ""
     sight = Sight(game, state, view)
     return str(laid_out(sight, WIDE)), str(laid_out(sight, NARROW))

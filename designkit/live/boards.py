@@ -5,7 +5,9 @@ import re
 from html import unescape
 from typing import Any, NamedTuple
 
-from designkit.draw.position import pictures_of
+from designkit.draw.default_board import NARROW, WIDE, laid_out
+from designkit.draw.position import picture_of
+from designkit.draw.sight import Sight
 from designkit.play.leaks.positions import leaks_in_a_position
 from designkit.play.outgoing import state_that_goes
 from designkit.play.playthrough import Position
@@ -20,8 +22,7 @@ LEAKY_BOARD = "leak in board"
 
 
 class Board(NamedTuple):
-    wide: str
-    narrow: str
+    svg: str
     clicks: list[dict[str, Any]]
 
 
@@ -38,7 +39,7 @@ def leaks_in(game: Game) -> dict[str, str]:
     return found
 
 
-def board_for(here: Position, state: State, view: View, is_trusted: bool) -> Board:
+def board_for(here: Position, state: State, view: View, is_wide: bool, is_trusted: bool) -> Board:
     """A still board has no clicks, and none has a poke, which holds whole fields of the state."""
     game, clicks = here.game, []
 
@@ -52,5 +53,6 @@ def board_for(here: Position, state: State, view: View, is_trusted: bool) -> Boa
     if here.parent and here.kind == "move":
         is_told = here.label.seen_by(view.seat) == here.label.text
         view = view._replace(before=state_that_goes(game, here.parent.state), move=here.move if is_told else None)
-    wide, narrow = pictures_of(game, state_that_goes(game, state), view, may_be_own=is_trusted)
-    return Board(_CLICK.sub(allowed, wide), _CLICK.sub(allowed, narrow), clicks)
+    state, width = state_that_goes(game, state), WIDE if is_wide else NARROW
+    drawn = picture_of(game, state, view, width) if is_trusted else laid_out(Sight(game, state, view), width)
+    return Board(_CLICK.sub(allowed, str(drawn)), clicks)

@@ -30,6 +30,7 @@ class Guest:
     seat: int
     tab: str = TABS[0]
     overlay: str | None = None
+    is_wide: bool = False
     focus: Any = None
     log_length: int = LOG_PAGE
     question: Question | None = None

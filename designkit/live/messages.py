@@ -17,11 +17,12 @@ _FIELDS: dict[str, dict[str, type]] = {
     "overlay": {"overlay": str},
     "tab": {"tab": str},
     "earlier": {},
+    "screen": {"is_wide": bool},
     "name": {"words": str, "number": int},
     "note": {"game": str, "position": int, "words": str, "number": int},
     "answer": {"game": str, "question": str, "words": str, "number": int},
 }
-_KINDS = {int: "a whole number", str: "text", list: "a list"}
+_KINDS = {int: "a whole number", str: "text", list: "a list", bool: "true or false"}
 
 
 class RefusedError(DesignkitError):

@@ -4,8 +4,7 @@ import base64
 from functools import cache
 from hashlib import sha256
 
-from designkit.web.document import html_page
-from designkit.web.sources import module_text, stylesheet
+from designkit.web.sources import html_page, module_text, stylesheet
 
 
 @cache

@@ -40,7 +40,6 @@ class PhoneFrame(TypedDict):
     prompt: str
     notice: str
     board: str
-    narrow: str
     overlays: list[str]
     overlay: str
     moves: list[str]
@@ -104,7 +103,6 @@ class PhoneFrames:
             "prompt": self._waiting([seat for seat in awaited if not (question and seat == guest.seat)]),
             "notice": self._notice(guest),
             "board": "",
-            "narrow": "",
             "overlays": list(host.game.overlays),
             "overlay": guest.overlay or "",
             "moves": [],
@@ -145,11 +143,12 @@ class PhoneFrames:
             self._boards_of, self._boards = showing, {}
         overlay = guest.overlay if guest.overlay in here.game.overlays else None
         view = View(self.viewer(guest), guest.focus, overlay, is_still=not question)
-        if (board := self._boards.get(key := (view.seat, overlay, view.is_still))) is None or view.focus is not None:
+        key = view.seat, overlay, view.is_still, guest.is_wide
+        if (board := self._boards.get(key)) is None or view.focus is not None:
             state = question.state if question else self.host.early.state_at(here)
-            board = board_for(here, state, view, is_trusted=LEAKY_BOARD not in self.rulebook.leaks)
+            board = board_for(here, state, view, guest.is_wide, is_trusted=LEAKY_BOARD not in self.rulebook.leaks)
             self._boards |= {key: board} if view.focus is None else {}
-        frame["board"], frame["narrow"], guest.clicks = board
+        frame["board"], guest.clicks = board
 
     def _add_decision(self, frame: PhoneFrame, guest: Guest) -> None:
         if question := guest.question:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from designkit.base.errors import DesignkitError
+from designkit.base.errors import DesignkitError, explain
 from designkit.base.files import write_atomically, writing
 from designkit.engine.rules_code import code_digest
 from designkit.play.playtest import Sitting, id_of, load_playtest, plays_alike, playtest_text
@@ -67,14 +67,15 @@ class Records:
 
     def write(self) -> None:
         """What cannot be written is tried again."""
-        unwritten, self._unwritten, self.due, self.failure = self._unwritten, {}, None, ""
+        unwritten, self._unwritten, self.due, failure = self._unwritten, {}, None, ""
         for sitting in unwritten.values():
             try:
                 if not sitting.is_blank or sitting.id in self._files:
                     self._write(sitting)
-            except DesignkitError as error:
-                self.failure = f"This game is not being kept as a playtest. {error}"
+            except Exception as error:  # Saving runs some of the game's own code.
+                failure = f"This game is not being kept as a playtest. {explain(error)}"
                 self.changed(sitting)
+        self.failure = failure
 
     def _write(self, sitting: Sitting) -> None:
         play = sitting.play

@@ -57,7 +57,7 @@ class Room:
             action, arguments = messages.read(text)
             if "number" in arguments:
                 reply["kept"] = arguments.pop("number")
-            if guest.seat == WATCHER and action not in ("tab", "overlay", "earlier"):
+            if guest.seat == WATCHER and action not in ("tab", "overlay", "earlier", "screen"):
                 raise RefusedError("A watcher's link only watches.")
             self.catch_up()
             getattr(self, f"_on_{action}")(guest, **arguments)
@@ -181,6 +181,9 @@ class Room:
 
     def _on_earlier(self, guest: Guest) -> None:
         guest.log_length = min(_LONGEST_LOG, guest.log_length + 4 * LOG_PAGE)
+
+    def _on_screen(self, guest: Guest, is_wide: bool) -> None:
+        guest.is_wide = is_wide
 
     # Words.
 

@@ -22,7 +22,7 @@ from designkit.rules.game import Game
 from designkit.web.notices import notices
 from designkit.web.playable import toolkit
 from designkit.web.runtime import runtime
-from designkit.web.sources import module_text, plotly_source, stylesheet
+from designkit.web.sources import html_page, module_text, plotly_source, stylesheet
 
 Part = tuple[str, Any]
 """One of "html", "svg", "figure", "replay" and "explorer", and its data."""
@@ -105,16 +105,6 @@ def whole_page(title: str, main: str, python: str) -> str:
     scripts += f'<script type="text/plain" id="plotly">{_zipped(plotly_source())}</script>' if has_charts else ""
     body = f"<main>{main}{notices(has_charts, bool(python))}</main>{scripts}"
     return html_page(title, _POLICY, styles, body)
-
-
-def html_page(title: str, policy: str, styles: str, body: str) -> str:
-    return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}"><link rel="icon" href="data:,">'
-        f"<title>{escape(title)}</title><style>{styles}</style></head>\n"
-        f"<body>{body}</body></html>\n"
-    )
 
 
 def write_game_page(path: Path, game: Game, note: str, parts: list[Part], playing: Playing, overwrite: bool) -> Path:

@@ -1,7 +1,8 @@
-"""The scripts and styles of widgets and pages."""
+"""The scripts, styles and frame of widgets and pages."""
 
 import re
 from functools import cache
+from html import escape
 
 from designkit.base.assets import asset
 
@@ -23,6 +24,16 @@ def module_text(name: str, included: set[str] | None = None) -> str:
 
 def stylesheet(*names: str) -> str:
     return "\n".join(asset("widgets", name).read_text(encoding="utf-8") for name in ("base.css", *names))
+
+
+def html_page(title: str, policy: str, styles: str, body: str) -> str:
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}"><link rel="icon" href="data:,">'
+        f"<title>{escape(title)}</title><style>{styles}</style></head>\n"
+        f"<body>{body}</body></html>\n"
+    )
 
 
 @cache
