@@ -27,7 +27,7 @@ export function invitePanel(send) {
   const showCards = region(cards, ({ seats, choices, codes, watch_link, watchers }) => [
     seats.map(({ choice, link, name, is_here }, seat) => {
       const title = `Seat ${seat + 1}`;
-      const about = h(`small${is_here ? ".dk-here" : ""}`, {}, is_here ? `${name || "Someone"} is here` : name ? `${name} is away` : "Nobody is here");
+      const about = h(`small${is_here ? ".dk-here" : ""}`, {}, name ? `${name} is ${is_here ? "here" : "away"}` : is_here ? "Joined" : "Not joined");
       const control = select(`Who has ${title}`, choices, choice, (choice) => send("seat", { seat, choice }));
       return inviteCard(title, { link, about, control, seat }, codes, send);
     }),

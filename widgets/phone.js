@@ -33,7 +33,8 @@ const model = {
 };
 
 const [title, people, lines, status] = [h("div.dk-title"), h("div.dk-people"), h("div"), h("div.dk-error.dk-banner", { role: "alert" })];
-const since = h("div.dk-since", {}, h("b", {}, "Since your last move"), lines);
+const more = h("small");
+const since = h("div.dk-since", {}, h("b", {}, "Since your last move"), more, lines);
 const stage = h("div", { hidden: true });
 const showTitle = region(title, ({ title, you, changes }) => [h("b", {}, title), ` · You are ${you}.`, changes && h("small", {}, ` With ${changes}.`)]);
 const showPeople = region(people, (all) =>
@@ -49,7 +50,7 @@ let jotting;
 function jot() {
   jotting ??= { ...noteHere(), before: typed.waiting(noteHere()) ?? values.frame.note };
   const { before, ...place } = jotting;
-  typed.add({ ...place, words: `${before}\n${noteBox.value}`.trim() });
+  typed.add({ ...place, words: `${before}\n${noteBox.value}`.trim().slice(0, MOST_LETTERS) });
   noteBox.maxLength = Math.max(0, MOST_LETTERS - before.length - 1);
 }
 function pin(event) {
@@ -60,25 +61,30 @@ function pin(event) {
 const noteBox = h("input", { type: "text", maxlength: MOST_LETTERS, "aria-label": "Note", placeholder: "A note for the designer", oninput: jot });
 const noteForm = h("form.dk-row", { onsubmit: pin }, noteBox, h("button", {}, "Pin"));
 
-const wordsFor = (question) => (question ? { do: "answer", game: values.frame.playtest.ended, question } : { do: "name" });
-const type = (question, words) => typed.add({ ...wordsFor(question), words });
+// The questions stay until another game ends, even if a new table takes this one's place meanwhile.
+let asked = { answers: [] };
+const wordsFor = (question) => (question ? { do: "answer", game: asked.ended, question } : { do: "name" });
+function type(question, words) {
+  asked.answers = asked.answers.map((answer) => (answer[0] === question ? [question, words] : answer));
+  typed.add({ ...wordsFor(question), words });
+}
 const [nameField, showName] = questionFields(type);
 const [answerFields, showAnswers] = questionFields(type);
-const asking = h("details.dk-playtest", {}, h("summary", {}, "Tell the designer how that game went"), answerFields, h("p.dk-hint", {}, "It is sent as you type."));
+const asking = h("details.dk-playtest", { hidden: true }, h("summary", {}, "Tell the designer how that game went"), answerFields, h("p.dk-hint", {}, "It is sent as you type."));
 const [above, below] = [root("dk-above", title, people, asking), root("dk-below", noteForm)];
 nameField.className = "dk-name";
 
-let lastEnded;
 function showForms({ player, ended, answers }) {
+  if (ended && ended !== asked.ended) [asked, asking.open] = [{ ended, answers }, answers.every(([, words]) => !words)];
+  asking.hidden = !asked.answers.length;
   const latest = ([question, words]) => [question, typed.waiting(wordsFor(question)) ?? words];
   showName([latest([null, player])]);
-  showAnswers(answers.map(latest), ended);
+  showAnswers(asked.answers.map(latest), asked.ended);
   nameField.querySelector("input").maxLength = LONGEST_NAME;
   for (const box of answerFields.querySelectorAll("textarea")) box.maxLength = MOST_LETTERS;
   // It is asked for at the top until it has been given.
   const home = player ? below : above;
   if (nameField.parentNode !== home && !nameField.contains(document.activeElement)) home.append(nameField);
-  if (ended !== lastEnded) asking.open = Boolean((lastEnded = ended)) && answers.every(([, words]) => !words);
 }
 
 function show(frame) {
@@ -88,7 +94,8 @@ function show(frame) {
   showPeople(frame.people);
   since.hidden = !frame.since.length;
   if (showLines(frame.since)) lines.scrollTop = lines.scrollHeight;
-  [below.hidden, asking.hidden] = [!playtest, !playtest?.answers.length];
+  more.textContent = lines.scrollHeight > lines.clientHeight + 2 ? " (scroll up for more)" : "";
+  below.hidden = !playtest;
   if (playtest) showForms(playtest);
 }
 

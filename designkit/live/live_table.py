@@ -83,8 +83,9 @@ class LiveTable:
         self._server: Server | None = None
         if SHARING in os.environ:  # A notebook that is run for sharing invites nobody.
             return
-        for other in [each for each in _serving if each is earlier or (self._file and each._file == self._file)]:
-            other.stop()
+        stop_at(place)
+        if earlier:
+            earlier.stop()
         listening = self._listen_as_before(asked) or _listen(self._address.host, port or 0)
         with contextlib.ExitStack() as failing, table.lock:
             failing.callback(listening.close)
@@ -274,6 +275,12 @@ class LiveTable:
         if self.records.failure:
             caution(self.records.failure)
         self._tell()
+
+
+def stop_at(place: str | None) -> None:
+    """A table whose cell has been run again is out of sight, and must not go on listening."""
+    for live in [each for each in _serving if place and each._file == file_for(place)]:
+        live.stop()
 
 
 @atexit.register

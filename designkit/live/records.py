@@ -1,6 +1,7 @@
 """Each game of a live table, kept as a playtest file of its own."""
 
 import contextlib
+import json
 import re
 import time
 from collections.abc import Mapping
@@ -8,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from designkit.base.errors import DesignkitError, explain
-from designkit.base.files import write_atomically, writing
+from designkit.base.files import MOST_MEGABYTES, read_bytes, write_atomically, writing
 from designkit.engine.rules_code import code_digest
 from designkit.play.playtest import Sitting, id_of, load_playtest, plays_alike, playtest_text
 from designkit.play.playthrough import HUMAN, Playthrough
+from designkit.play.saved import opening_file, read_json
 
 DELAY = 3.0
 """Seconds from a change to its file, so that taps do not wait for the disk."""
+_MOST_ANSWERS = 100
 
 
 def code_played(play: Playthrough) -> str:
@@ -64,6 +67,25 @@ class Records:
     def changed(self, sitting: Sitting) -> None:
         self._unwritten[sitting.id] = sitting
         self.due = self.due or time.monotonic() + DELAY
+
+    def add_answer(self, game: str, seat: int, question: str, words: str) -> bool:
+        """Whether it was kept. The game may be an earlier table's, since cells are run again while people type."""
+
+        def add(answers: dict[str, str]) -> bool:
+            has_room = question in answers or len(answers) < _MOST_ANSWERS
+            answers.update({question: words} if has_room else {})
+            return has_room
+
+        if sitting := self.by_id(game):
+            self.changed(sitting)
+            return add(sitting.seat_answers.setdefault(seat, {}))
+        for file in self.folder.glob(f"*-{game}.json") if re.fullmatch("[0-9a-f]{16}", game) else ():
+            with contextlib.suppress(DesignkitError), opening_file(file):  # As text, since the code may have changed.
+                data = read_json(file, read_bytes(file, MOST_MEGABYTES))
+                is_added = add(data["games"][0]["seat_answers"].setdefault(str(seat), {}))
+                write_atomically(file, json.dumps(data, indent=1).encode(), overwrite=True)
+                return is_added
+        return False
 
     def write(self) -> None:
         """What cannot be written is tried again."""

@@ -190,21 +190,20 @@ class Room:
     def _on_name(self, guest: Guest, words: str) -> None:
         self.names[guest.seat] = "".join(filter(str.isprintable, " ".join(words.split())))
 
-    def _sitting(self, game: str) -> Sitting:
-        if (sitting := self.records.by_id(game)) is None:
-            raise RefusedError("That game is no longer at this table, so your words were not kept.")
-        return sitting
-
     def _on_note(self, guest: Guest, game: str, position: int, words: str) -> None:
-        sitting = self._sitting(game)
-        if position not in range(len(sitting.play.positions)):
-            raise RefusedError("That game has no such position, so your note was not kept.")
-        self.host.pin_at(guest.seat, sitting.play.positions[position], words.strip())
-        self.records.changed(sitting)
+        """One that was typed during a restart may have no position to go to, and is then kept as an answer."""
+        sitting = self.records.by_id(game)
+        if sitting is None or position not in range(len(sitting.play.positions)):
+            self._keep_answer(guest, game, f"Note at position {position}", words)
+        else:
+            self.host.pin_at(guest.seat, sitting.play.positions[position], words.strip())
+            self.records.changed(sitting)
 
     def _on_answer(self, guest: Guest, game: str, question: str, words: str) -> None:
         if question not in self.questions:
             raise RefusedError("This table did not ask that question.")
-        sitting = self._sitting(game)
-        sitting.seat_answers.setdefault(guest.seat, {})[question] = words
-        self.records.changed(sitting)
+        self._keep_answer(guest, game, question, words)
+
+    def _keep_answer(self, guest: Guest, game: str, question: str, words: str) -> None:
+        if not self.records.add_answer(game, guest.seat, question, words):
+            raise RefusedError("That game is no longer at this table, so your words were not kept.")

@@ -59,8 +59,8 @@ class OnScreen:
 
     @property
     def place(self) -> str | None:
-        """It is the same when the widget's cell is run again, or after a restart. Outside a notebook it is None."""
-        return self._file.stem if self._file else None
+        """It is the same when the widget's cell is run again, or after a restart. It is None where cells have no ids."""
+        return self._file.stem if self._file and not self._place.startswith("any~") else None
 
     def changed(self, by_hand: bool = False) -> None:
         """Until a person has touched it, running the code again gives the same."""

@@ -19,7 +19,7 @@ from designkit.lab.graphs.unfolding import Unfolding
 from designkit.lab.players.learn import learn
 from designkit.lab.solve.best_play import solve
 from designkit.learning.bot_cache import at_a_table, is_untrained
-from designkit.live.live_table import QUESTIONS, LiveTable
+from designkit.live.live_table import QUESTIONS, LiveTable, stop_at
 from designkit.live.records import code_played
 from designkit.play.outgoing import account_of
 from designkit.play.playtest import Sitting, id_of, playtest_text
@@ -102,6 +102,7 @@ class Table(Screen, Panel):
         self._training = Background(
             self.lock, lambda _, done: {"progress": done}, self._show_training, self._training_failed
         )
+        stop_at(self.on_screen.place)
         if cell := cell_being_run():
             self.keep_copies(Path.cwd() / COPIES, cell)
         self._draw()
@@ -178,8 +179,8 @@ class Table(Screen, Panel):
         self._invited.pace = seconds
 
     def on_close_live(self) -> None:
-        self._invited.close()
-        self._notice = f"The table is closed to phones. Their games are in {self.live and self.live.folder.name}."
+        (live := self._invited).close()
+        self._notice = f'The table is closed to phones. dk.playtests("{live.folder.name}") reads their games.'
 
     def on_seat(self, seat: int, choice: str) -> None:
         """A learned bot takes its seat when it has been trained, and the table can be used meanwhile."""

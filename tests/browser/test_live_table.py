@@ -50,7 +50,7 @@ def test_two_phones_play_a_game_through_a_reload_and_a_lost_connection(browser, 
         second.locator(".dk-moves button").first.tap()
         first.get_by_label("What would you change?").fill("More cards")
         expect(second.locator(".dk-pane")).to_contain_text(HOSTILE)
-        first.wait_for_function("!localStorage.length")
+        first.wait_for_function("() => !localStorage.length")
 
         for seat, page in enumerate((first, second)):
             assert cards_in("".join(page.heard)) == ever_held(table.play, seat) and not page.locator("img").count()

@@ -109,6 +109,20 @@ def test_every_game_is_a_playtest_with_each_persons_times_notes_and_answers(invi
     assert list(found.seats.bot) == ["human", "random", "human"]
 
 
+def test_words_that_arrive_after_a_new_table_has_taken_over_go_to_their_own_game(invite):
+    _, live, phones = invite(RockPaperScissors(goal=1))
+    assert [phones[0].choose("Rock"), phones[1].choose("Paper")] == [None, None]
+    ended = phones[1].frame["playtest"]["ended"]
+    live.stop()
+    _, _, (_, late) = invite(RockPaperScissors(goal=2))
+    assert late.write("answer", "5", game=ended, question=QUESTIONS[0]) is None
+    assert late.write("note", "Quick", game=ended, position=2) is None
+    assert dk.playtests("playtests").answers.values.tolist() == [
+        [0, "Seat 2", QUESTIONS[0], "5"],
+        [0, "Seat 2", "Note at position 2", "Quick"],
+    ]
+
+
 def test_friends_who_share_games_are_counted_once_each(invite):
     _, live, phones = invite(TicTacToe())
     for names in ("AB", "AC", "BC", "DE"):

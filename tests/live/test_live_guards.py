@@ -58,6 +58,16 @@ def test_a_replaced_link_stops_working_at_once(invite):
     assert fetch(old)[0] == 403 and Phone(new).frame["you"] == "Seat 2" and phones[0].choose() is None
 
 
+def test_choosing_another_address_stops_listening_on_the_first(invite, monkeypatch):
+    _, live, phones = invite()
+    before, other = listening(), addresses.address_of(LOOPBACK)._replace(interface="another")
+    monkeypatch.setattr(addresses, "address_of", lambda _: other)
+    live.listen_on(LOOPBACK)
+    with pytest.raises(CutOff, match="moved to another address"):
+        phones[0].until(lambda _: False)
+    assert len(listening() - before) == len(before - listening()) == 1 and Phone(live.links[0]).choose() is None
+
+
 BAD_MESSAGES = {
     "{": "not a JSON object",
     "[1]": "not a JSON object",
