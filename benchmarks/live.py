@@ -33,7 +33,7 @@ NOTE_ARRIVALS = """() => {
       listener(event);
       if (!frame) return;
       window.shown = { ...window.shown, ...frame };
-      window.arrived = arrived;
+      [window.arrived, window.painted] = [arrived, 0];
       requestAnimationFrame(() => setTimeout(() => (window.painted = Date.now())));
     }));
   } });
@@ -107,8 +107,9 @@ def tap_delays(pages, times: int) -> tuple[list[float], list[float]]:
             break
         began = mover.evaluate(TAP, 0)
         mover.wait_for_timeout(900)
+        for page in pages:
+            page.wait_for_function("(began) => window.painted > began", arg=began)
         moments = [page.evaluate("[window.arrived, window.painted]") for page in pages]
-        assert min(min(moments)) >= began
         arrived.append(max(each[0] for each in moments) - began)
         painted.append(max(each[1] for each in moments) - began)
     return arrived, painted
@@ -145,15 +146,25 @@ def taps() -> None:
             lab.close()
 
 
+def megabytes(playing) -> float:
+    for _, phones in playing:
+        for phone in phones:
+            phone.look()
+            phone.heard.clear()
+    gc.collect()
+    return psutil.Process().memory_info().rss / 1e6
+
+
 def soak(tables: int = 20, reconnections: int = 1000) -> None:
     """Each move is sent, and the connection broken before any reply. The phone comes back, and sends the same tap again."""
     rng, lost, doubled, sizes = Random(1), 0, 0, []
     with contextlib.ExitStack() as stack:
         playing = []
         for seed in range(tables):
-            table = dk.Table(Pig(goal=1000), seed, "human")
+            table = dk.Table(Pig(goal=200), seed, "human")
             live = stack.enter_context(table.invite(LOOPBACK))
             playing.append((table, list(map(Phone, live.links.values()))))
+        sizes.append(megabytes(playing))
         for at in range(reconnections):
             table, phones = playing[at % tables]
             made, phone = len(table.play.positions), phones[table.state.seat]
@@ -165,20 +176,18 @@ def soak(tables: int = 20, reconnections: int = 1000) -> None:
             phone.say(tap)
             lost += len(table.play.positions) < made + 1
             doubled += len(table.play.positions) > made + 1
-            for each in phones:
-                each.heard.clear()
-            if (at + 1) % (reconnections // 5) == 0:
-                gc.collect()
-                sizes.append(psutil.Process().memory_info().rss / 1e6)
+        sizes.append(megabytes(playing))
+        for at in range(reconnections):  # A move adds to its game's history, so these make none.
+            phone = playing[at % tables][1][at // tables % 2]
+            phone.drop()
+            phone.connect()
+        sizes.append(megabytes(playing))
     kept = sum(len(each.choices) for each in dk.playtests("playtests").sittings)
     about = f"{tables} tables, {reconnections:,} reconnections; {doubled} made twice; {kept:,} in the playtests"
     report("Moves lost", lost + doubled + abs(reconnections - kept), 0, about, True)
+    about = f"{sizes[2]:.1f} against {sizes[1]:.1f} MB; {sizes[0]:.1f} MB before the first move"
     report(
-        "Memory at the end, over that after a fifth",
-        sizes[-1] / sizes[0],
-        1.05,
-        f"{sizes[-1]:.1f} against {sizes[0]:.1f} MB",
-        True,
+        f"Memory after {reconnections:,} more reconnections, over that before", sizes[2] / sizes[1], 1.01, about, True
     )
 
 
