@@ -26,6 +26,7 @@ nav:
   - cards.md
   - boards.md
   - table.md
+  - live-table.md
   - workbench.md
   - learning.md
   - lab.md

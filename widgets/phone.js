@@ -35,7 +35,7 @@ const model = {
 const [title, people, lines, status] = [h("div.dk-title"), h("div.dk-people"), h("div"), h("div.dk-error.dk-banner", { role: "alert" })];
 const more = h("small");
 const since = h("div.dk-since", {}, h("b", {}, "Since your last move"), more, lines);
-const stage = h("div", { hidden: true });
+const [stage, joining] = [h("div", { hidden: true }), h("p", {}, "Joining the table…")];
 const showTitle = region(title, ({ title, you, changes }) => [h("b", {}, title), ` · You are ${you}.`, changes && h("small", {}, ` With ${changes}.`)]);
 const showPeople = region(people, (all) =>
   all.map(({ name, colour, is_you, is_awaited, is_away }) =>
@@ -107,7 +107,7 @@ function hear({ frame, reply }, isFirst) {
   values.frame = { ...NO_TIMELINE, ...values.frame, ...frame };
   if (stage.hidden) {
     stage.hidden = false;
-    main.append(above, stage, below);
+    joining.replaceWith(above, stage, below);
     renderTable({ model, el: stage });
     stage.querySelector(".dk-stage").before(since);
   } else tell("change:frame");
@@ -122,6 +122,6 @@ function showLine(words, canResume) {
 }
 
 followTheme();
-main.append(root("dk-status", status));
+main.append(root("dk-status", status), joining);
 const typed = typedWords((message) => line.send(message));
 const line = tableSocket(hear, showLine);

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
+from designkit.play.playthrough import Position
 from designkit.rules.game import Move
 from designkit.rules.secrets import NOBODY
 from designkit.rules.state import State
@@ -38,6 +39,8 @@ class Guest:
     """The question's number, which a tap must name. It starts from the clock, so that none recurs after a restart."""
     clicks: list[dict[str, Any]] = field(default_factory=list)
     """Those of the board that it was last sent."""
+    notes: dict[Position, str] = field(default_factory=dict)
+    """What was typed on this link. A seat's other notes may be the designer's, from before the invitation."""
 
     def ask(self, question: Question | None) -> None:
         if question and self.question and question.key == self.question.key:

@@ -20,7 +20,7 @@ from designkit.live.invitation import Invitation, file_for, kept_in
 from designkit.live.records import Records
 from designkit.live.room import Room
 from designkit.live.server import CLOSED, REPLACED, RESTARTING, Server
-from designkit.live.worker import Post, Worker
+from designkit.live.worker import USUAL_PACE, Post, Worker
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 from designkit.table.host import DESIGNER, HUMAN, Host
@@ -110,7 +110,7 @@ class LiveTable:
 
     @property
     def watch_link(self) -> str:
-        """An address that shows only what is public, to any number of people up to 30."""
+        """An address that shows only what is public, to as many as 30 people."""
         return self._link(WATCHER)
 
     @property
@@ -123,7 +123,7 @@ class LiveTable:
     @property
     def pace(self) -> float:
         """Seconds between the bots' moves."""
-        return self._worker.pace
+        return self._worker.pace if self.is_open else USUAL_PACE
 
     @pace.setter
     def pace(self, seconds: float) -> None:
@@ -139,7 +139,7 @@ class LiveTable:
         with self._host.lock:
             if self._server:
                 self._invitation.renew(seat)
-                self._invitation.names.pop(seat, None)
+                self._room.forget(seat)
                 self._server.cut_off(seat, REPLACED, "This link has been replaced. Ask the designer for the new one.")
                 self._settle()
         return self._link(seat)

@@ -8,7 +8,6 @@ from designkit.draw.palette import seat_colour
 from designkit.live.boards import LEAKY_BOARD, Board, board_for, leaks_in
 from designkit.live.guest import WATCHER, Guest
 from designkit.play.outgoing import changes_told
-from designkit.play.playthrough import Position
 from designkit.rules.flow import whereabouts
 from designkit.rules.game import Game, View
 from designkit.rules.secrets import NOBODY
@@ -111,7 +110,7 @@ class PhoneFrames:
             "tab": guest.tab,
             "side": None,
             "position": here.id,
-            "note": _own_note(here, guest),
+            "note": guest.notes.get(here, ""),
         }
         for add in (self._add_board, self._add_decision, self._add_history):
             try:
@@ -128,7 +127,7 @@ class PhoneFrames:
     def _waiting(self, seats: list[int]) -> str:
         if self.host.play.outcome:
             return "The game is over."
-        paused = " The designer has paused the bots." * (not self.host.humans_turn and not self.host.running)
+        paused = " The bots are paused." * (not self.host.humans_turn and not self.host.running)
         return f"Waiting for {listed(map(self._called, seats))}.{paused}" if seats else ""
 
     def _notice(self, guest: Guest) -> str:
@@ -172,7 +171,7 @@ class PhoneFrames:
         frame["since"] = lines[-_MOST_LINES_SINCE:]
 
     def _entry(self, entry: history.Entry, guest: Guest) -> history.Entry:
-        """The designer's notes stay behind, as does the log's line on a change of rules, which may name files."""
+        """Other people's notes stay behind, as does the log's line on a change of rules, which may name files."""
         position = self.host.play.positions[entry["id"]]
         steps = [self._entry(step, guest) for step in entry.get("steps", ())]
         sent: history.Entry = {
@@ -183,12 +182,10 @@ class PhoneFrames:
             ),
             "colour": entry["colour"],
             "lines": entry["lines"],
-            "note": "\n".join(step["note"] for step in steps if step["note"]) if steps else _own_note(position, guest),
+            "note": "\n".join(step["note"] for step in steps if step["note"])
+            if steps
+            else guest.notes.get(position, ""),
         }
         if steps:
             sent["steps"] = steps
         return sent
-
-
-def _own_note(position: Position, guest: Guest) -> str:
-    return "" if guest.seat == WATCHER else position.notes.get(guest.seat, "")

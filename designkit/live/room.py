@@ -47,6 +47,12 @@ class Room:
     def leave(self, guest: Guest) -> None:
         self.present.remove(guest)
 
+    def forget(self, seat: int) -> None:
+        """Whoever has its next link may be someone else."""
+        self.names.pop(seat, None)
+        if seat in self._seated:
+            self._seated[seat].notes.clear()
+
     def fail(self, error: BaseException) -> None:
         self.trouble = explain(error)
 
@@ -84,6 +90,9 @@ class Room:
         try:
             while pick := host.early.take_due(host.play.here):
                 self._play(host.deciding, [repr(pick.move)], pick.seconds)
+        except (Exception, SystemExit) as error:  # That seat is then asked again.
+            self.fail(error)
+        try:
             choosers = host.early.choosers(here := host.play.here)
             self.awaited = list(choosers)
             for seat, guest in self._seated.items():
@@ -196,7 +205,10 @@ class Room:
         if sitting is None or position not in range(len(sitting.play.positions)):
             self._keep_answer(guest, game, f"Note at position {position}", words)
         else:
-            self.host.pin_at(guest.seat, sitting.play.positions[position], words.strip())
+            at = sitting.play.positions[position]
+            others = at.notes.get(guest.seat, "").removesuffix(guest.notes.get(at, "")).strip()
+            guest.notes[at] = words.strip()
+            self.host.pin_at(guest.seat, at, f"{others}\n{guest.notes[at]}".strip())
             self.records.changed(sitting)
 
     def _on_answer(self, guest: Guest, game: str, question: str, words: str) -> None:

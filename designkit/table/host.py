@@ -267,8 +267,8 @@ class Host:
                     return ""
                 except PositionError as error:
                     reason = f"{str(error).removesuffix(' Start a new game.')} A new game has been dealt."
-            self.show(who, Playthrough(game, self.play.seed))
-            if not is_worth_keeping:  # It is the same deal, under the new rules.
+            self.show(who, Playthrough(game, None if self.is_live else self.play.seed))  # Phones have seen that deal.
+            if not is_worth_keeping:  # It is only a deal, and another has taken its place.
                 self.earlier.remove(was)
                 return ""
             return reason or "The game has been dealt again. Your note is with the Previous game."

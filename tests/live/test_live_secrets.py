@@ -19,13 +19,14 @@ SEED = 9182736455
 def test_no_message_of_a_whole_game_holds_what_its_seat_may_not_know(invite):
     table, live, phones = invite(Vault(players=4), ["human", "human", "random", "human"], SEED)
     watcher = Phone(live.watch_link)
-    table.play.pin("designer-only")
+    table.play.pin("designer-only").pin("designer-only", seat=1)
     for seat, phone in zip((0, 1, 3), phones, strict=True):
         assert phone.note(f"note-of-{seat}") is None and phone.do("tab", tab="Rules") is None
         assert phone.do("move", on=phone.frame["drawn"], moves=["('keep', 'none')"]) == "That move is not on offer."
         assert phone.do("tab", tab="Log") is None
     play_out(phones[::-1])
     watcher.until(lambda frame: frame["prompt"] == "The game is over.")
+    assert table.play.positions[0].notes[1] == "designer-only\nnote-of-1"
     tokens = [link.rpartition("/")[2] for link in (*live.links.values(), live.watch_link)]
     for seat, phone in zip((0, 1, 3, None), [*phones, watcher], strict=True):
         heard = "".join(phone.heard)
@@ -65,6 +66,18 @@ def test_an_error_in_the_rules_is_told_to_the_designer_alone(invite):
     assert cards_in("".join(first.heard)) == ever_held(table.play, 0)
     assert "KeyError" in live.status()["warnings"][0]
     assert first.choose(1) is None and not live.status()["warnings"]
+
+
+def test_an_early_pick_that_the_rules_fail_on_is_asked_for_again(invite):
+    class Faulty(Vault):
+        def play_keep(self, state, picks, dealer):
+            assert picks[1][1] != state.hands[1][0]
+            super().play_keep(state, picks, dealer)
+
+    table, live, (first, second) = invite(Faulty(players=2))
+    assert [second.choose(0), first.choose(0)] == [None, None]
+    assert len(second.look()["moves"]) == 4 and "AssertionError" in live.status()["warnings"][0]
+    assert second.choose(1) is None and table.state.phase == "bury"
 
 
 def test_a_board_that_shows_every_hand_gives_way_to_the_default_one(invite):
