@@ -35,7 +35,7 @@ export function invitePanel(send) {
   ]);
   const show = (invitation) => {
     const people = invitation.seats.filter(({ link }) => link);
-    summary.textContent = `Codes to scan. ${people.filter(({ is_here }) => is_here).length} of ${people.length} seats have joined.`;
+    summary.textContent = `Codes to scan (${people.filter(({ is_here }) => is_here).length} of ${people.length} joined)`;
     showReach({ words: invitation.reach, addresses: invitation.addresses, host: invitation.host });
     showWarnings(invitation.warnings);
     showCards(invitation);

@@ -75,7 +75,7 @@ def test_the_invite_button_serves_while_a_cell_runs_and_leaves_no_token_in_the_n
         expect(page.locator(".jp-OutputArea:visible").last).to_contain_text(
             re.compile(r"print\(\) shows it.*\[0, 1\]", re.S)
         )
-        expect(page.locator(".dk-invite summary")).to_contain_text("2 of 2 seats have joined")
+        expect(page.locator(".dk-invite summary")).to_contain_text("2 of 2 joined")
         saved = json.dumps(page.evaluate("jupyterapp.shell.currentWidget.model.toJSON()"))
         assert not [link for link in links if link[-22:] in saved]
         page.get_by_role("button", name="New link").first.click()
