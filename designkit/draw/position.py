@@ -25,9 +25,9 @@ def _own_board(game: Game, state: State, view: View) -> Svg | None:
     return None if drawn is None else with_pictures(drawn)
 
 
-def picture_of(game: Game, state: State, view: View | None = None) -> Svg:
+def picture_of(game: Game, state: State, view: View | None = None, width: int = WIDE) -> Svg:
     drawn = _own_board(game, state, view := view or View())
-    return laid_out(Sight(game, state, view), WIDE) if drawn is None else drawn
+    return laid_out(Sight(game, state, view), width) if drawn is None else drawn
 
 
 def pictures_of(game: Game, state: State, view: View) -> tuple[str, str]:
