@@ -14,6 +14,8 @@ import urllib.request
 import nbformat
 from playwright.sync_api import Locator, expect, sync_playwright
 
+from designkit.ui.places import PLACES
+
 expect.set_options(timeout=40_000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 IS_IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
@@ -77,7 +79,10 @@ def chromium():
 
 
 def open_tab(page, title):
-    page.locator(".dk-tools .lm-TabBar-tab", has_text=title).click()
+    place, labels = next(each for each in PLACES.items() if title in each[1])
+    page.locator(".dk-tools > .lm-TabBar .lm-TabBar-tab", has_text=place).click()
+    if len(labels) > 1:
+        page.locator(".dk-screens > .lm-TabBar .lm-TabBar-tab", has_text=labels[title]).click()
 
 
 def write_notebook(path, *cells):

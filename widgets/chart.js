@@ -87,7 +87,7 @@ function narrowed(figure, width) {
 
 // In a Workbench, the height that is left on screen under the verdict, unless that is too little to be of use.
 function roomFor(part) {
-  const pane = part.closest(".dk-result, .dk-history")?.closest(".dk-tools > .widget-tab-contents");
+  const pane = part.closest(".dk-result, .dk-history")?.closest(".dk-screens > .widget-tab-contents");
   const room = pane && pane.getBoundingClientRect().bottom - part.getBoundingClientRect().top - pane.scrollTop - 8;
   return room > 230 ? Math.floor(room / 10) * 10 : Infinity;
 }
@@ -100,7 +100,7 @@ export function chart(node, model, onpick) {
   const [sketched, showDrawing] = drawing(model);
   node.append(heading, plotted, sketched);
   const entitle = ({ title, subtitle }) => {
-    heading.hidden = !title;
+    heading.hidden = !title && !subtitle;
     heading.replaceChildren(h("b", {}, unescaped(title)), h("small", {}, unescaped(subtitle)));
   };
   async function draw() {

@@ -141,6 +141,14 @@ function comparisonView(model, live) {
   return section;
 }
 
+const CONTROLS = "Press Play it yourself. On your turn, click a lit part of the board or one of the moves under it; bots play the other seats. Undo takes a move back. Afterwards, Send back saves your games in a file for the designer.";
+
+// It is open at a page's first table, where a reader starts.
+function howToPlay(steps, isOpen) {
+  const words = [...steps, CONTROLS].map((step) => h("p", {}, step));
+  return root("dk-form", h("details.dk-playtest.dk-how", { open: isOpen }, h("summary", {}, "How to play"), words));
+}
+
 export function renderPlayable(el, data) {
   const [stage, status] = [h("div"), h("span.dk-hint", { role: "status" }, data.has_rules && "You can also change its rules, and see what that does.")];
   renderTable({ model: replayModel(data), el: stage });
@@ -178,6 +186,6 @@ export function renderPlayable(el, data) {
   const earlier = kept.earlierFiles().map(({ file, at }) => h("button", { onclick: () => download(data.game, file) }, `Download those of ${new Date(at).toLocaleDateString()}`));
   const start = root("dk-line", button, status);
   ignoreDoubleClicks(start);
-  el.append(start, replay, live, root("dk-floating", unkept));
+  el.append(howToPlay(data.how_to_play, !document.querySelector(".dk-how") && !kept.read().records.length), start, replay, live, root("dk-floating", unkept));
   if (earlier.length) replay.before(root("dk-line", h("span.dk-hint", {}, "You have games from another version of this page, which the designer can still read."), earlier));
 }

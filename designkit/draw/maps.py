@@ -77,7 +77,7 @@ def routes_in(game: Game, state: State, name: str, owners: Mapping[Any, Any]) ->
     ]
 
 
-def _found_places(towns: Sequence[Hashable], routes: Sequence[Route]) -> list[Point]:
+def found_places(towns: Sequence[Hashable], routes: Sequence[Route]) -> list[Point]:
     """A long route is drawn longer, though not in proportion, so that the shortest can still be clicked."""
     number = {town: at for at, town in enumerate(towns)}
     lengths = [each.length if isinstance(each.length, int | float) and each.length > 0 else 0 for each in routes]
@@ -89,7 +89,7 @@ def _found_places(towns: Sequence[Hashable], routes: Sequence[Route]) -> list[Po
     return laid_out(len(towns), tuple(sorted(links)))
 
 
-def _fitted(points: list[Point], width: float, least: float, is_free: bool) -> list[Point]:
+def fitted_places(points: list[Point], width: float, least: float, is_free: bool) -> list[Point]:
     """As wide as there is room for, and wider if towns would be nearer than `least`. A `free` map may turn and stretch."""
     if is_free and width < 420:
         points = [(y, x) for x, y in points]
@@ -139,7 +139,7 @@ def _route(route: Route, start: Point, end: Point, lane: float, radius: float, g
     return group(element("title", route.about), parts, marks, at=start, turn=turn)
 
 
-def _name_at(town: Point, half: float, radius: float, roads: list[tuple[Point, Point]], taken: list[Point]) -> Point:
+def name_at(town: Point, half: float, radius: float, roads: list[tuple[Point, Point]], taken: list[Point]) -> Point:
     """Of eight places round a town, the one where its name covers least."""
     ways = [(0, 1), (0, -1), (1, 0), (-1, 0), (0.8, 0.8), (-0.8, 0.8), (0.8, -0.8), (-0.8, -0.8)]
     spots = [(town[0] + x * (radius + half + 4), town[1] + y * (radius + 11)) for x, y in ways]
@@ -170,9 +170,9 @@ def route_map(
         return Box(None, 0, 0)
     radius = 20 if cells or click_town else 8
     halves = [_NAME * breadth(plain(town), True) / 2.3 for town in towns]
-    found = list(places or _found_places(towns, routes))
+    found = list(places or found_places(towns, routes))
     room = width - 2 * max(radius, min(45.0, max(halves))) - 8
-    at = dict(zip(towns, _fitted(found, room, 2 * radius + 34, not places), strict=True))
+    at = dict(zip(towns, fitted_places(found, room, 2 * radius + 34, not places), strict=True))
     lanes, used, parts = Counter(frozenset(route.ends) for route in routes), defaultdict[Any, int](int), []
     for route in routes:
         pair, (start, end) = frozenset(route.ends), sorted(at[town] for town in route.ends)
@@ -194,7 +194,7 @@ def route_map(
             parts.append(group(click_town(town, drawn) if click_town and can_go else drawn, at=centre))
         else:
             parts.append(circle(*centre, radius - 1, fill=CARD, stroke=INK, stroke_width=3))
-        x, y = _name_at(centre, half, radius, roads, taken)
+        x, y = name_at(centre, half, radius, roads, taken)
         taken += [(x + half * share, y) for share in (-0.8, 0, 0.8)]
         reach += [(x - half - 2, y - 10), (x + half + 2, y + 10)]
         parts.append(text(x, y, plain(town), _NAME, bold=True, stroke_linejoin="round", **halo))

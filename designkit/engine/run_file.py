@@ -66,8 +66,8 @@ def _columns(job: Job, games: int, prefix: str) -> dict[str, Any]:
     for field, group in _GROUPS.items():
         each = players if field == "seat_metrics" else 0
         columns.update(_column(f"{group}{name}", values, each) for name, values in getattr(batch, field).items())
-    events = [json.dumps(encode(heard, "an event")) for _, heard in batch.events]
-    columns["events"] = pa.array(events + [None] * (games - len(events)), pa.string())
+    events = {number: json.dumps(encode(heard, "an event")) for number, heard in batch.events}
+    columns["events"] = pa.array(list(map(events.get, range(games))), pa.string())
     return {prefix + name: array for name, array in columns.items()}
 
 
@@ -173,8 +173,8 @@ def batch_in(table: Any, prefix: str, game: Game) -> Batch:
                 values = list(chain.from_iterable(values)) if field == "seat_metrics" else values
                 key = name.removeprefix(prefix + group).removesuffix(_JSON)
                 columns[key] = [decode(json.loads(text)) for text in values] if name.endswith(_JSON) else values
-    heard = table[prefix + "events"].drop_null().to_pylist()
-    batch.events = [(number, decode(json.loads(text))) for number, text in enumerate(heard)]
+    heard = table[prefix + "events"].to_pylist()
+    batch.events = [(number, decode(json.loads(text))) for number, text in enumerate(heard) if text is not None]
     return batch
 
 

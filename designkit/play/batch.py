@@ -18,6 +18,7 @@ from designkit.rules.dealer import NEW_TURN, ListeningDealer, SeededDealer
 from designkit.rules.game import Game, overrides
 from designkit.rules.payoff import Sides, end_of
 from designkit.rules.state import State
+from designkit.rules.travel import noting_travel
 
 _TAKEN = frozenset({"game", "turns", "ending", "winner", "seat", "bot", "score", "won"})
 
@@ -135,7 +136,9 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
     game, batch, began, chance = match.game, Batch(start), clock.now(), outside_chance()
     measured = overrides(game, "metrics") or overrides(game, "seat_metrics")
     lineups = [match.thinkers(shift) for shift in range(game.players * match.panel)]
-    charted = game.charted_games if game.charted_events else 0
+    travelled = game._travelled_fields
+    charted = game.charted_games if game.charted_events or travelled else 0
+    marks_turns = bool(game._story_events or travelled or game._has_own_traffic)
     kept = (*game.charted_events, *game._story_events)
     play, seed, cycle, observe = game.play, match.seed, len(lineups), match.observer
     is_declared, by_side = game._has_teams or game._has_own_payoff, match.by_side
@@ -149,7 +152,8 @@ def play_batch(match: Match, start: int, stop: int, pulse: MutableSequence[int] 
             dealer = ListeningDealer(deals, kept) if number < charted else SeededDealer(deals)
             observer = observe(match, number) if observe else None
             step = observer.play if observer else play
-            step = _marking_turns(step) if number < charted and game._story_events else step
+            step = noting_travel(step, travelled) if number < charted and travelled else step
+            step = _marking_turns(step) if number < charted and marks_turns else step
             step = counting_rounds(step) if game._numbers_its_rounds else step
             thinkers = match.thinkers(number) if by_side else lineups[number % cycle]
             state, turns, decisions = play_out(match, number, dealer, thinkers, step)

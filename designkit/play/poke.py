@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from designkit.base.errors import DesignkitError, PositionError, suggest
-from designkit.base.words import listed
+from designkit.base.words import capital, listed, plain, seat_name, spoken
 from designkit.draw.position import picture_of
 from designkit.rules.chance import stream
 from designkit.rules.dealer import SeededDealer
@@ -42,8 +42,9 @@ def poked(game: Game, state: State, changes: Mapping[str, Any]) -> State:
     # With a fixed number of seats, a list of that length may be so by chance.
     by_seat = {name for name in seat_fields(game, state) if "players" in game.rules or name in state._declared}
     for name, value in changes.items():
-        if not misfit(getattr(state, name), hints.get(name), name) and (wrong := misfit(value, hints.get(name), name)):
-            raise PositionError(wrong)
+        wrong = misfit(value, hints.get(name), spoken(name), name in by_seat)
+        if wrong and not misfit(getattr(state, name), hints.get(name), name):
+            raise PositionError(capital(wrong))
         if name in by_seat:
             _check_seats(game, name, getattr(state, name), value)
     game.tidy(result)
@@ -61,13 +62,13 @@ def _sample(game: Game) -> State:
     return opening(game, SeededDealer(stream(b"sample", 0, 0)))
 
 
-def misfit(value: Any, hint: Any, place: str) -> str | None:
-    """Why a value is not of its annotated type, or None if it is."""
+def misfit(value: Any, hint: Any, place: str, is_by_seat: bool = False) -> str | None:
+    """Why a value is not of its annotated type, or None if it is. Its parts are named as the poke form has them."""
     origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
     if origin is typing.Literal:
         return None if value in arguments else f"{place} cannot be {value!r}. {suggest(value, arguments)}"
     if origin in (typing.Union, types.UnionType):
-        reasons = [misfit(value, option, place) for option in arguments]
+        reasons = [misfit(value, option, place, is_by_seat) for option in arguments]
         return reasons[0] if all(reasons) else None
     if origin is Any or not isinstance(origin, type):
         return None
@@ -75,11 +76,15 @@ def misfit(value: Any, hint: Any, place: str) -> str | None:
     if not isinstance(value, wanted) or (isinstance(value, bool) and origin in (int, float)):
         return f"{place} must be {_NAMES.get(origin, f'a {origin.__name__}')}, not {value!r:.60}."
     parts: list[tuple[Any, Any, str]] = []
+
+    def inside(key: Any, words: str) -> str:
+        return f"{seat_name(key)}'s {place}" if is_by_seat and type(key) is int else f"{words} in {place}"
+
     if isinstance(value, dict) and len(arguments) == 2:
-        parts += [(key, arguments[0], f"A key of {place}") for key in value]
-        parts += [(item, arguments[1], f"{place}[{key!r}]") for key, item in value.items()]
+        parts += [(key, arguments[0], f"each name in {place}") for key in value]
+        parts += [(item, arguments[1], inside(key, plain(key))) for key, item in value.items()]
     elif isinstance(value, list | set | frozenset) and arguments:
-        parts += [(item, arguments[0], f"{place}[{at}]") for at, item in enumerate(value)]
+        parts += [(item, arguments[0], inside(at, f"item {at + 1}")) for at, item in enumerate(value)]
     return next(filter(None, (misfit(*part) for part in parts)), None)
 
 

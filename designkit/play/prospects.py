@@ -44,7 +44,8 @@ def _changes(position: Position, before: dict[str, Any], after: Any) -> Iterator
             parts = [
                 (f"{seat_name(at)}'s {spoken(name)}", *pair) for at, pair in enumerate(zip(old, new, strict=False))
             ]
-        for place, was, now in parts if name not in ("seat", "turn") else ():
+        is_bookkeeping = name in ("seat", "turn") or getattr(after._fields.get(name), "looks", None) == "nothing"
+        for place, was, now in () if is_bookkeeping else parts:
             if type(now) in (int, float) and now != was:
                 yield f"{place} becomes {number(now)}"
     if after.outcome is None and after.seat != seat:
@@ -88,8 +89,8 @@ def at_a_glance(position: Position, move: Move) -> str:
         chances |= prospects.chances("change")
     worded = odds_in_words if prospects.listed else percent
     parts = [
-        (f"the game ends ({name})" if kind == "ending" else spoken(name))
-        + f" {worded(round(chance, 3) or chance)}" * (chance < 1 - 1e-9)
+        (f"the game ends: {name}" if kind == "ending" else spoken(name))
+        + f" ({worded(round(chance, 3) or chance)} chance)" * (chance < 1 - 1e-9)
         for (kind, name), chance in sorted(chances.items(), key=lambda each: each[1] > 1 - 1e-9)
     ]
     more = f" · and {len(parts) - _MOST_TOLD} more" * (len(parts) > _MOST_TOLD)

@@ -23,6 +23,7 @@ from designkit.rules.sampling import sample_positions
 from designkit.rules.secret_moves import public_wording
 from designkit.rules.secrets import guess_seat_fields, redeals_undeclared_fields
 from designkit.rules.state import State, frozen, whole_position
+from designkit.rules.travel import travelled_fields
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -251,7 +252,7 @@ class Game(Generic[S]):
     def one_action(self, before: S, moves: Sequence[Move], after: S) -> str | None:
         """The log's one line for several moves in a row by one seat, or None if they are not one action.
 
-        It is asked as they come, so it also words an action that is only half done.
+        It is called after each move, so it must also describe an action that is not yet finished.
         """
         return None
 
@@ -285,6 +286,9 @@ class Game(Generic[S]):
     def contrasts(self) -> Mapping[str, Callable[[Any, Any], Any]]:
         """The game's own charts of a comparison: functions of both `Runs`."""
         return {}
+
+    def _traffic_map(self) -> Any:
+        """A `draw.traffic_map.TrafficMap`, for a game whose `charted_events` say where its players go."""
 
     def position_charts(self) -> Mapping[str, Callable[[Any, Any, View], Any]]:
         """The game's own charts of a position, shown at the table: functions of game, state and view."""
@@ -403,6 +407,14 @@ class Game(Generic[S]):
     @cached_property
     def _numbers_its_rounds(self) -> bool:
         return type(getattr(next(sample_positions(self, 1, 0), None), "round", None)) is int
+
+    @cached_property
+    def _travelled_fields(self) -> dict[str, str]:
+        return travelled_fields(self)
+
+    @property
+    def _has_own_traffic(self) -> bool:
+        return type(self)._traffic_map is not Game._traffic_map
 
     @cached_property
     def _scores_mislead(self) -> bool:

@@ -15,6 +15,7 @@ from designkit.lab.variants.variations import shown
 from designkit.play.outgoing import account_of, changes_told
 from designkit.play.playthrough import Playthrough
 from designkit.rules.game import Game
+from designkit.table.frames import rules_in_words
 from designkit.ui.result_view import frame_of
 from designkit.ui.table import Table
 from designkit.web.document import Part
@@ -64,7 +65,8 @@ def _playable(table: Table, trial: Trial | None) -> dict[str, Any]:
     held = [f"the code of {listed(code, most=12)}"] * bool(code)
     held += [f"the values of {listed(constants, most=12)}"] * bool(constants)
     account = [f"{name} can be played in it." + f" A reader can find {', and '.join(held)}." * bool(held)]
-    return {"playable": playable, "has_rules": bool(game.rules), "game": name, "account": account + account_of(game)}
+    about = {"has_rules": bool(game.rules), "game": name, "how_to_play": rules_in_words(game)}
+    return about | {"playable": playable, "account": account + account_of(game)}
 
 
 def _require_working(panel: Any) -> None:

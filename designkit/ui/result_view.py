@@ -1,13 +1,17 @@
 """Any result, live: its verdict, a choice of charts and its table. A click on a chart opens a game."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 from designkit.base.errors import SimulationError, explain
 from designkit.base.words import capital, spoken
 from designkit.charts import figure_data
+from designkit.draw.plots import Chart, Drawing
 from designkit.lab.result import Result
 from designkit.lab.study import Study
+from designkit.lab.traffic.report import Traffic
+from designkit.lab.traffic.scene import TrafficScene
 from designkit.lab.variants.contrast import BEFORE, DIFFERENCE
 from designkit.play.playthrough import Playthrough
 from designkit.results.charts import minor_charts
@@ -17,17 +21,24 @@ from designkit.ui.background import Background, Frame
 from designkit.ui.panel import Panel, module_text, stylesheet
 
 
+def _figure(chart: Chart, verdict: list[dict[str, Any]]) -> dict[str, Any]:
+    """A picture does not repeat the answer that stands above it."""
+    is_said = isinstance(chart, Drawing) and bool(verdict) and chart.title.rstrip(".") == verdict[0]["text"].rstrip(".")
+    return figure_data(replace(chart, title="") if is_said else chart)
+
+
 def frame_of(result: Result, drawn: Iterable[str], is_live: bool = False, can_change: bool = False) -> Frame:
     """What the browser shows of a result, with the figures of the charts named."""
     table, charts = result.readable(), result.charts()
     phases = [name + phase for name in charts for phase in (BEFORE, DIFFERENCE) if name + phase in charts]
     names = [name for name in charts if all(charts[name] is not charts[phase] for phase in phases)]
+    verdict = verdict_frame(result.all_findings(), is_live, can_change)
     return {
-        "verdict": verdict_frame(result.all_findings(), is_live, can_change),
+        "verdict": verdict,
         "charts": [[name, capital(spoken(name))] for name in names],
         "phases": phases,
         "minor": minor_charts(names, getattr(result, "metrics", ())),
-        "figures": {name: figure_data(result.chart(name)) for name in drawn},
+        "figures": {name: _figure(result.chart(name), verdict) for name in drawn},
         "table": [[str(cell) for cell in row] for row in [table.columns, *table.head(100).itertuples(index=False)]],
     }
 
@@ -54,12 +65,14 @@ class ResultView(Panel):
         self.work = Background(self.lock, self._frame, self._show, self._fail)
         self.frame = self._frame(None, None)
 
-    def start(self, study: Study[Any], waiting: str = "") -> None:
-        """`waiting` is shown until there is a result, in place of the last one."""
+    def start(self, study: Study[Any], waiting: str = "", dims: bool = True) -> None:
+        """`waiting` is shown until there is a result, in place of the last one, which otherwise `dims`."""
         with self.lock:
             self.error, self._failed = "", None
             self.result = self.failure = None
-            shown = {"verdict": [], "empty": waiting} if waiting else self.frame | {"stale": True}
+            shown = (
+                {"verdict": [], "empty": waiting} if waiting else self.frame | {"stale": True} if dims else self.frame
+            )
             self.frame = shown | {"progress": 0.0, "failed": False}
             self.work.start(study)
 
@@ -82,25 +95,39 @@ class ResultView(Panel):
     def on_scene(self, name: str, value: Any = None) -> None:
         self._scene.act(name, value)
         if play := getattr(self._scene, "wanted", None):
-            self._scene.wanted = None
-            self._show_game(play, f"This is game {play.number} of {play.game}, at the position that you ringed.")
-        self.frame = self.frame | {"figures": {self.frame["chart"]: figure_data(self._scene.chart())}}
+            self._scene.wanted, usual = (
+                None,
+                f"This is game {play.number} of {play.game}, at the position that you ringed.",
+            )
+            self._show_game(play, getattr(self._scene, "notice", usual))
+        elif isinstance(self._in_view, Traffic):  # A filter changes its words and its table too.
+            self.on_chart(self.frame["chart"])
+        else:
+            self.frame = self.frame | {
+                "figures": {self.frame["chart"]: _figure(self._scene.chart(), self.frame["verdict"])}
+            }
 
     def _fail(self, error: BaseException) -> None:
         if isinstance(error, SimulationError):
             self._failed, error.result = error.playthrough, self.result
         self.failure = error
         self.error = explain(error)
-        self.frame = self.frame | {"progress": None, "failed": bool(self._failed)}
+        self.frame = self.frame | {"progress": None, "failed": bool(self._failed), "empty": ""}
 
     def _frame(self, result: Result | None, progress: float | None) -> Frame:
         if result is None:
             return {"verdict": [], "empty": self._empty, "progress": progress}
         names = list(result.charts())
         chosen = self._chart if self._chart in names else names[0]
+        earlier = self._scene if isinstance(self._scene, TrafficScene) else None
+        result = earlier.narrowing(result) if earlier and isinstance(result, Traffic) else result
         chart = result.chart(chosen)
-        return frame_of(result, [], True, bool(self._use)) | {
-            "figures": {chosen: figure_data(chart)},
+        scene = getattr(chart, "scene", None)
+        if earlier and isinstance(scene, TrafficScene) and scene.traffic.chosen != earlier.traffic.chosen:
+            chart = TrafficScene(earlier.narrowing(scene.traffic), scene.phase).chart()
+        frame = frame_of(result, [], True, bool(self._use))
+        return frame | {
+            "figures": {chosen: _figure(chart, frame["verdict"])},
             "scene": getattr(chart, "scene", None),
             "progress": progress,
             "chart": chosen,

@@ -11,6 +11,7 @@ from designkit.base.errors import FileError, SettingError, explain
 from designkit.base.files import require_writable
 from designkit.export.printing import PAPERS, print_and_play
 from designkit.files.variant_file import load_variant, save_variant
+from designkit.ui.calls import Call
 from designkit.ui.page_parts import bench_parts
 from designkit.web.document import Playing, page_path, write_game_page
 
@@ -34,15 +35,60 @@ class ShareTab(widgets.VBox):
         )
         self.overwrite = widgets.Checkbox(description="Replace a file of that name", indent=False)
         self.status = widgets.HTML().add_class("mathjax_ignore").add_class("tex2jax_ignore")
-        rows = [
-            [self.note],
-            [self.variant_file, self._button("Save variant", self._save), self._button("Open variant", self._open)],
-            [self.page_file, self._button("Make page", self._page)],
-            [self.print_file, self.paper, self._button("Make PDF", self._print)],
-            [self.backs, self.bleed, self.only_changes],
-            [self.overwrite],
+        self.buttons = {
+            label: self._button(label, action)
+            for label, action in {
+                "Make page": self._page,
+                "Invite phones": self._invite,
+                "Make PDF": self._print,
+                "Save variant": self._save,
+                "Open variant": self._open,
+            }.items()
+        }
+        page, invite, pdf, save, load = self.buttons.values()
+        page.button_style = "primary"
+        ways = {
+            (
+                "Send a page",
+                "One file that a friend opens in a browser, to play against bots and send their games back.",
+            ): [
+                [self.note],
+                [self.page_file, page],
+            ],
+            ("Play together now", "Friends on your network scan a code, and each plays a seat from their phone."): [
+                [invite]
+            ],
+            ("Print it", "Cards, board and rules, to cut out."): [
+                [self.print_file, self.paper, pdf],
+                [self.backs, self.bleed, self.only_changes],
+            ],
+            ("Keep these rules", "A small file for you, or for a co-designer who has designkit."): [
+                [self.variant_file, save, load]
+            ],
+        }
+        parts: list[widgets.Widget] = [self.status]
+        for (title, about), rows in ways.items():
+            parts.append(widgets.HTML(f"<b>{title}.</b> {about}").add_class("dk-way"))
+            parts += [widgets.HBox(row).add_class("dk-settings") for row in rows]
+        super().__init__([*parts, widgets.HBox([self.overwrite]).add_class("dk-settings").add_class("dk-way")])
+
+    @property
+    def python(self) -> str:
+        game, note = self.bench.game, self.note.value or None
+        printing = {"backs": self.backs.value or None, "bleed": _BLEED * self.bleed.value or None}
+        since = self.bench.baseline if self.only_changes.value else None
+        calls = [
+            Call("share_game", game, self.page_file.value, note=note),
+            f"{Call('Table', game, seats=list(self.bench.table.seats))}.invite()",
+            Call("print_and_play", game, self.print_file.value, self.paper.value, note=note, since=since, **printing),
+            Call("save", game, self.variant_file.value, note=note),
         ]
-        super().__init__([*(widgets.HBox(row).add_class("dk-settings") for row in rows), self.status])
+        return "\n".join(map(str, calls))
+
+    def _invite(self) -> str:
+        self.bench.table.receive({"do": "invite"})
+        self.bench.show_tab("Play")
+        return self.bench.table.error or "The codes to scan are under Play."
 
     def _button(self, label: str, action: Callable[[], str | None]) -> widgets.Button:
         def clicked(_button: object) -> None:

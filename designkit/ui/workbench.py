@@ -10,7 +10,7 @@ from typing import Any
 import anywidget
 import ipywidgets as widgets
 
-from designkit.base.errors import DesignkitError, look_up
+from designkit.base.errors import DesignkitError, explain
 from designkit.base.words import listed
 from designkit.bots import BotChoice, bot_name, named_bots
 from designkit.bots.kept import STRENGTHS, adapting
@@ -22,22 +22,33 @@ from designkit.lab.players.competence import best_quick_bot
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, Study, together
+from designkit.lab.traffic.boards import board_names
 from designkit.lab.variants.comparison import Comparison
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.play.variants import game_data, game_from
 from designkit.rules.cell_rules import number_cells, tables_of
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
+from designkit.ui.calls import Call
 from designkit.ui.history_tab import HistoryTab
 from designkit.ui.lab_tabs import TOOLS
+from designkit.ui.look_tabs import LookTab, OpeningsTab, TrafficTab
 from designkit.ui.on_screen import OnScreen
 from designkit.ui.panel import close_within, module_text, stylesheet
+from designkit.ui.places import Places
 from designkit.ui.reload_notice import ReloadNotice
 from designkit.ui.result_view import ResultView
 from designkit.ui.rule_panel import RulePanel, versions_of
 from designkit.ui.share_tab import ShareTab
 from designkit.ui.table import Table
 from designkit.ui.table_editor import TableEditor
+
+EFFORTS = {200: (15, "15 seconds"), 2000: (60, "1 minute"), 10_000: (300, "5 minutes"), 50_000: (1800, "30 minutes")}
+"""The games of a run, and the time that goes with them for a tool that searches."""
+
+
+def _time_for(games: int) -> tuple[int, str]:
+    return EFFORTS[min((size for size in EFFORTS if size >= games), default=max(EFFORTS))]
 
 
 class _FullScreen(anywidget.AnyWidget):
@@ -92,8 +103,9 @@ class Workbench(widgets.VBox):
             (name, name) for name in dict.fromkeys([*named_bots(game), "learned", *[bots] * isinstance(bots, str)])
         ] + ([] if isinstance(bots, str) else [(_named(bots), bots)])
         self.bots = widgets.Dropdown(options=choices, value=bots, description="Bots")
-        sizes = [(f"{size:,}", size) for size in sorted({200, 2000, 10_000, 50_000, games})]
-        self.games = widgets.Dropdown(options=sizes, value=games, description="Games")
+        sizes = [(f"{size:,} games, or {_time_for(size)[1]}", size) for size in sorted({*EFFORTS, games})]
+        tip = "How many games a run plays, or how long a search for flaws, prices or strategies takes"
+        self.games = widgets.Dropdown(options=sizes, value=games, description="Effort", tooltip=tip)
         for setting in (self.bots, self.games):
             setting.observe(lambda _: self._restart(), "value")
         self._code = widgets.HTML().add_class("dk-code")
@@ -113,17 +125,22 @@ class Workbench(widgets.VBox):
         self.share = ShareTab(self)
         self._warning = widgets.HTML(layout={"display": "none"})
         self.history_tab = HistoryTab(self)
-        tabs: dict[str, Any] = {"Charts": self.charts, "Table": self.table, "History": self.history_tab}
-        tabs |= (
-            ({"Components": self.tables} if self.tables.frame["tables"] else {}) | self.tools | {"Share": self.share}
-        )
-        self.tabs = widgets.Tab(list(tabs.values()), titles=list(tabs)).add_class("dk-tools")
+        self.looks: dict[str, LookTab] = {"Traffic": TrafficTab(self)} if board_names(game) else {}
+        self.looks["Openings"] = OpeningsTab(self)
+        screens: dict[str, Any] = {"Charts": self.charts, "Table": self.table, "History": self.history_tab}
+        screens |= {"Components": self.tables} if self.tables.frame["tables"] else {}
+        self._screens = screens | self.tools | self.looks | {"Share": self.share}
+        self.tabs = Places(self._screens, self._screen_opened)
         self._panes = widgets.HBox([self.rules, self.tabs]).add_class("dk-bench")
-        self.tabs.observe(self._tab_chosen, "selected_index")
+        self._python = widgets.HTML(layout={"display": "none"}).add_class("dk-python").add_class("mathjax_ignore")
+        self._wants_python = widgets.ToggleButton(description="Python", tooltip="Show the code that makes this screen")
+        self._wants_python.observe(self._show_python, "value")
+        bar = [self._code, self.bots, self.games, *self._buttons, self._wants_python, _FullScreen()]
         super().__init__(
             [
                 widgets.HTML(f"<style>{stylesheet('workbench.css')}</style>").add_class("dk-style"),
-                widgets.HBox([self._code, self.bots, self.games, *self._buttons, _FullScreen()]).add_class("dk-bar"),
+                widgets.HBox(bar).add_class("dk-bar"),
+                self._python,
                 self.reloading,
                 self._warning,
                 self._panes,
@@ -131,6 +148,12 @@ class Workbench(widgets.VBox):
         )
         self.add_class("dk-workbench")
         self._restart()
+        self.show_tab("Charts")
+        self.charts.observe(self._look_again, ["frame", "error"])
+        for view in (self.charts, self.table, *self.looks.values(), *(tool.view for tool in self.tools.values())):
+            view.observe(self._show_python, "frame")
+        self.share.status.observe(self._show_python, "value")
+        self._look_again()
         for part, name in [(self.bots, "value"), (self.games, "value"), (self.tables, "unapplied")]:
             part.observe(lambda _: self.on_screen.changed(by_hand=True), name)
         for tool in self.tools.values():
@@ -177,6 +200,27 @@ class Workbench(widgets.VBox):
         return repr(self.game)
 
     @property
+    def seconds(self) -> int:
+        """The budget of a tool that searches."""
+        return _time_for(self.games.value)[0]
+
+    @property
+    def run_call(self) -> Call:
+        variants = dict.fromkeys([self.baseline, self.game])
+        tool = "simulate" if len(variants) == 1 else "compare"
+        return Call(tool, *variants, games=self.games.value, bots=self.bots.value, seed=self.seed)
+
+    @property
+    def python(self) -> str:
+        """The Python that makes the screen in view."""
+        name, table = self.tabs.screen, self.table
+        if name == "Table":
+            return str(Call("Table", table.game, seed=table.play.seed, seats=list(table.seats)))
+        if name == "History":
+            return "bench.history.table  # where bench is this Workbench"
+        return {"Charts": str(self.run_call), "Components": self.code}.get(name) or self._screens[name].python
+
+    @property
     def result(self) -> Result | None:
         return self.charts.result
 
@@ -207,21 +251,38 @@ class Workbench(widgets.VBox):
         self._warning.layout.display = None if words else "none"
 
     def show_tab(self, title: str) -> None:
-        self.tabs.selected_index = look_up("tab", title, {each: at for at, each in enumerate(self.tabs.titles)})
+        """A place, such as "Find problems", or a screen in one, such as "Traffic"."""
+        self.tabs.show(title)
 
     def show_game(self, play: Playthrough, notice: str) -> None:
         play.credit(["a bot"] * play.game.players)  # Not the people who sit at the table now.
         self.table.show(play, notice)
         self.show_tab("Table")
 
-    def _tab_chosen(self, _change: Any) -> None:
+    def _screen_opened(self) -> None:
         """On a small screen, the board needs the room that the rules take."""
-        is_at_table = self.tabs.children[self.tabs.selected_index] is self.table
-        (self._panes.add_class if is_at_table else self._panes.remove_class)("dk-at-table")
+        name = self.tabs.screen
+        (self._panes.add_class if name in ("Table", "Share") else self._panes.remove_class)("dk-at-table")
         self._measure()
+        self._look_again()
+        if name == "Diagnose" and self.tools[name].view.result is None and self.tools[name]._game is None:
+            self.tools[name].start()
+        self._show_python()
+
+    def _look_again(self, _change: Any = None) -> None:
+        if look := self.looks.get(self.tabs.screen):
+            look.follow()
+
+    def _show_python(self, _change: Any = None) -> None:
+        self._python.layout.display = None if self._wants_python.value else "none"
+        if self._wants_python.value:
+            try:
+                self._python.value = f"<pre>{escape(self.python)}</pre>"
+            except DesignkitError as error:
+                self._python.value = f'<div class="dk-notice">{escape(explain(error))}</div>'
 
     def _edit(self, table: str) -> None:
-        if "Components" in self.tabs.titles:
+        if self.tabs.has("Components"):
             self.show_tab("Components")
             self.tables.send({"show": table})
 
@@ -277,6 +338,8 @@ class Workbench(widgets.VBox):
         waiting = (
             "The bots learn a new game in a minute, and adapt to each new variant in about 20 seconds." * is_learned
         )
+        for look in self.looks.values():
+            look.forget()
         self.charts.start(
             Study(partial(self._play, self.baseline, self.game, self.games.value, self.bots.value)), waiting
         )
@@ -302,7 +365,7 @@ class Workbench(widgets.VBox):
         if hasattr(self, "tools"):
             self.reloading.close()
             self.table.ask_for_rules = self.table.change_rules
-            for view in (self.charts, *(tool.view for tool in self.tools.values())):
+            for view in (self.charts, *self.looks.values(), *(tool.view for tool in self.tools.values())):
                 view.work.abandon()
             close_within(self)
         super().close()

@@ -63,6 +63,8 @@ def runtime_for(parts: Sequence[Any], playing: Playing) -> str:
         caution(f"This page has only replays. {error}")
         files = {}
     for data in playable:
+        if not files:  # The rules go only with a game that can be played.
+            del data["how_to_play"]
         packed = data.pop("playable") | {"questions": list(playing.questions)}
         data |= {"playable": packed, "key": sha256(json.dumps(packed).encode()).hexdigest()[:16]} if files else {}
     files |= {"worker.js": asset("widgets", "worker.js").read_bytes()} if files else {}

@@ -98,7 +98,7 @@ def test_what_a_move_leads_to():
 
 
 def test_the_table_says_what_a_move_leads_to_but_not_to_another_seat():
-    assert Screen(Host(Pig(), 1, "human")).prospects(0) == "Roll: Bust 16.7%"
+    assert Screen(Host(Pig(), 1, "human")).prospects(0) == "Roll: Bust (16.7% chance)"
     assert Screen(Host(KuhnPoker(), 1, "human"), view=1).prospects(0) == ""
 
 

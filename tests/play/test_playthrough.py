@@ -33,8 +33,8 @@ def test_a_poke_is_a_step_that_can_be_undone():
     ("game", "poke", "message"),
     [
         (Pig(), {"pott": 1}, 'Did you mean "pot"'),
-        (Pig(), {"pot": "lots"}, "pot must be a whole number"),
-        (Pig(), {"banked": [1, None]}, r"banked\[1\] must be a whole number"),
+        (Pig(), {"pot": "lots"}, "Pot must be a whole number"),
+        (Pig(), {"banked": [1, None]}, "Seat 2's banked must be a whole number"),
         (Pig(), {"banked": [1]}, "each of the 2 seats"),
         (Pig(), {"seat": 2}, "from 0 to 1"),
         (Fridge(), {"fridge": {"red": 11}}, "capacity is 10"),

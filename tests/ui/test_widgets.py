@@ -118,7 +118,7 @@ def test_a_target_as_it_is_typed(text, wish):
 def test_the_share_tab_saves_and_opens_a_variant_and_shows_its_errors(tmp_path):
     bench = dk.Workbench(Fridge(capacity=12), games=10)
     bench.share.variant_file.value, bench.share.note.value = str(tmp_path / "v.toml"), "Roomy"
-    _, save, load = bench.share.children[1].children
+    save, load = bench.share.buttons["Save variant"], bench.share.buttons["Open variant"]
     save.click()
     save.click()
     assert "already exists" in bench.share.status.value

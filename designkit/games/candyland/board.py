@@ -9,6 +9,8 @@ from designkit.base.words import counted, seat_name
 from designkit.games.candyland import art
 from designkit.games.candyland.land import RANK, Land, Ruler
 from designkit.games.candyland.state import CandylandState as State
+from designkit.rules.chance import stream
+from designkit.rules.dealer import ListeningDealer
 from designkit.rules.game import Move, View
 from designkit.rules.referee import legal_moves
 
@@ -93,25 +95,25 @@ def _pawns(game: "Candyland", state: State) -> Iterator[d.Svg]:
 
 
 def _landing(game: "Candyland", state: State, card: str) -> tuple[d.Svg, str]:
-    """Where a card would go, as a picture and in words."""
-    land, start = game.land, state.pawns[state.seat]
-    aim = game.destination(start, card)
-    gate = game.gate_before(state, start, aim, card)
-    end = gate.space if gate else aim
-    words = f"to {end}"
-    if gate:
-        words = (
-            f"ally with {gate.name}{', or fight' * (not game.own_card_forces_alliance)}"
-            if game.ally_card(gate) == card
-            else f"{gate.name} stops you at {end}"
-        )
-    elif end in game.shortcut_ends:
-        words = f"to {end}, and a shortcut to {game.shortcut_ends[end]}"
+    """Where a card would go, as a picture and in words. It is played on a copy, so the two cannot differ."""
+    land, start, after = game.land, state.pawns[state.seat], state.copy()
+    dealer = ListeningDealer(stream(b"preview", 0, 0), ("move", "shortcut", "reach", "ally"))
+    game.play(after, ("play", card), dealer)
+    events = {kind: facts for kind, seat, facts in reversed(dealer.events) if seat == state.seat}
+    walked, end = events.get("move", {}).get("end", start), after.pawns[state.seat]
+    words = f"to {walked}, and a shortcut to {end}" if "shortcut" in events else f"to {end}"
+    if "ally" in events:
+        words = f"ally with {events['ally']['ruler']} at {end}"
+    elif "reach" in events and end not in land.licorice:
+        ruler = events["reach"]["ruler"]
+        words = f"{'a shortcut, but ' * ('shortcut' in events)}{ruler} stops you at {end}"
+        words = f"to {end}: ally with {ruler}, or fight" if game.may_ally(after) else words
     elif end in land.hazards:
         words += f", {land.hazards[end]}"
     x, y = art.centre(end, land.castle)
-    way = [art.centre(space, land.castle) for space in range(min(start, end), max(start, end) + 1)]
-    flag = d.button(min(max(4, x - 110), art.WIDTH - 224), max(2, y - 54), 220, words[0].upper() + words[1:], d.INK, 24)
+    way = [art.centre(space, land.castle) for space in range(start, walked, 1 if start < walked else -1)]
+    way += [art.centre(walked, land.castle), (x, y)]
+    flag = d.button(min(max(4, x - 150), art.WIDTH - 304), max(2, y - 54), 300, words[0].upper() + words[1:], d.INK, 24)
     return d.group(
         d.polyline(way, d.INK, stroke_width=5, stroke_dasharray="1 9"),
         d.circle(x, y, 22, fill="none", stroke=d.INK, stroke_width=4),

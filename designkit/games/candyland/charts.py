@@ -9,10 +9,10 @@ from typing import Any
 
 from designkit import stats
 from designkit.base.errors import SettingError, suggest, whole_number
-from designkit.base.words import capital, listed, number, percent
+from designkit.base.words import capital, counted, listed, number, percent
 from designkit.bots.simple import scratch_dealer
 from designkit.draw.palette import ACCENT, BASELINE, INK, WARNING
-from designkit.draw.plots import Flow, Link, Network, Node, Plot, Series
+from designkit.draw.plots import Chart, Drawing, Flow, Link, Network, Node, Plot, Series
 from designkit.games.candyland import art
 from designkit.games.candyland.bots import planner
 from designkit.games.candyland.jumps import path_graph
@@ -216,7 +216,9 @@ def _lengths(game: Any, hand: Sequence[str], ruler: Ruler, standing: list[str], 
     lengths = battle_turns(game, hand, ruler, standing, gained, battles)
     counts = np.bincount(lengths)[1:]
     value, low, high, _ = zip(*(stats.wilson(count, battles) for count in counts), strict=True)
-    title = f"With {listed(hand) or 'no cards'}, {ruler.name} takes {number(float(np.mean(lengths)))} turns on average"
+    title = (
+        f"With {listed(hand) or 'no cards'}, {ruler.name} takes {counted(float(np.mean(lengths)), 'turn')} on average"
+    )
     cut = f" · battles are cut at {_LONGEST_BATTLE} turns" * (max(lengths) == _LONGEST_BATTLE)
     series = Series("", range(1, len(counts) + 1), value, low, high)
     return Plot(
@@ -246,7 +248,15 @@ def battle_lengths(game: Any, hand: Sequence[str], ruler: str, slots_gained: int
     )
 
 
-def next_battle(game: Any, state: Any, view: View) -> Plot:
+def next_battle(game: Any, state: Any, view: View) -> Chart:
+    """One bar would say no more than its title, so a battle of a sure length is told in words alone."""
+    plot = _next_battle(game, state, view)
+    if sum(share > 0 for share in plot.series[0].y) > 1:
+        return plot
+    return Drawing(plot.title.replace("on average", "every time"), plot.subtitle)
+
+
+def _next_battle(game: Any, state: Any, view: View) -> Plot:
     seat = state.seat if view.seat is None else view.seat
     if seat not in range(game.players):
         return Plot("Take a seat to see its next battle", series=[Series("", [], [], colour=BASELINE)])

@@ -16,6 +16,7 @@ from designkit.games.candyland.land import COLOURS, RANK, STICKY, Land, Ruler
 from designkit.games.candyland.path_scene import PathScene
 from designkit.games.candyland.state import Battle, OpenHandsState
 from designkit.games.candyland.state import CandylandState as State
+from designkit.games.candyland.traffic import PathTraffic
 from designkit.games.marks import Advice, advised, assumed, guess
 from designkit.rules.dealer import Dealer, Event
 from designkit.rules.game import Bot, Game, Move, View
@@ -465,7 +466,7 @@ class Candyland(Game[State]):
         elif moved and space in way.licorice and way.licorice_levels:
             state.phase = "licorice"
             state.licorice_met[seat] += 1
-            dealer.announce("reach", seat=seat, ruler=self.licorice_ruler(state).name)
+            dealer.announce("reach", seat=seat, ruler=self.licorice_ruler(state).name, space=space)
         else:
             self.finish_turn(state, dealer)
 
@@ -474,7 +475,7 @@ class Candyland(Game[State]):
             self.arrive(state, True, dealer)
             return
         state.met[state.seat].append(ruler.name)
-        dealer.announce("reach", seat=state.seat, ruler=ruler.name)
+        dealer.announce("reach", seat=state.seat, ruler=ruler.name, space=ruler.space)
         if self.own_card_forces_alliance and state.played and state.played == self.ally_card(ruler):
             self.forge_alliance(state, ruler, dealer)
             self.finish_turn(state, dealer)
@@ -764,6 +765,9 @@ class Candyland(Game[State]):
     def charts(self) -> Mapping[str, Callable[..., Any]]:
         of_rulers = {} if self.mode == "classic" else {"encounters": charts.encounters, "walls": charts.walls}
         return {"traffic": charts.traffic, **of_rulers}
+
+    def _traffic_map(self) -> PathTraffic:
+        return PathTraffic(self)
 
     def position_charts(self) -> Mapping[str, Callable[..., Any]]:
         return {} if self.mode == "classic" else {"next_battle": charts.next_battle}

@@ -36,6 +36,7 @@ from designkit.games.hot_and_fresh.state import HotAndFreshState as State
 from designkit.games.hot_and_fresh.street_scene import StreetScene, street_network
 from designkit.games.hot_and_fresh.survey import Survey
 from designkit.games.hot_and_fresh.town import Space, Town, read_town
+from designkit.games.hot_and_fresh.traffic import TownTraffic
 from designkit.games.marks import Advice, advised, assumed, guess
 from designkit.rules.dealer import Dealer, Event
 from designkit.rules.game import Bot, Game, Move, View
@@ -551,7 +552,7 @@ class HotAndFresh(Game[State]):
         state.points_left -= way.cost + paid
         if way.to in state.side_streets:
             state.tile_drives[way.to] = state.tile_drives.get(way.to, 0) + 1
-        dealer.announce("drive", seat=seat, start=start, end=way.to)
+        dealer.announce("drive", seat=seat, start=start, end=way.to, paid=paid)
         if self.is_offence(way, paid):
             self.break_the_law(state, *self.risk(way, paid), dealer)
 
@@ -788,6 +789,9 @@ class HotAndFresh(Game[State]):
 
     def contrasts(self) -> Mapping[str, Callable[..., Any]]:
         return {"flow": charts.flow, "traffic": charts.flow}
+
+    def _traffic_map(self) -> TownTraffic:
+        return TownTraffic(self.map)
 
     def position_charts(self) -> Mapping[str, Callable[..., Any]]:
         return {"street_network": street_network}

@@ -1,7 +1,7 @@
 from typing import Literal, NamedTuple
 
 from designkit.games.hot_and_fresh.town import Space
-from designkit.rules.declarations import hidden, per_seat, private
+from designkit.rules.declarations import hidden, per_seat, private, shown
 from designkit.rules.state import State
 
 Light = Literal["green", "yellow", "red"]
@@ -60,9 +60,9 @@ class HotAndFreshState(State):
     last_stop: list[Space] = per_seat()
     infractions: list[int] = per_seat()
     tile_drives: dict[Space, int] = {}
-    houses_due: int = 0
-    peak_tips: int = 0
-    peak_danger: int = 0
+    houses_due: int = shown("nothing", default=0)
+    peak_tips: int = shown("nothing", default=0)
+    peak_danger: int = shown("nothing", default=0)
 
 
 class OpenHandsState(HotAndFreshState):

@@ -11,7 +11,7 @@ from designkit.base.words import capital, counted, number, percent, seat_name
 from designkit.draw.palette import WARNING
 from designkit.draw.plots import Control, Drawing
 from designkit.draw.scenes import Scene, acting
-from designkit.games.hot_and_fresh import board, journeys, panels, routing
+from designkit.games.hot_and_fresh import board, journeys, panels, routing, scenery
 from designkit.games.hot_and_fresh.board import at, square
 from designkit.games.hot_and_fresh.routing import Route
 from designkit.games.hot_and_fresh.scenery import CELL
@@ -93,6 +93,8 @@ class StreetScene(Scene):
                     state.buildings[space] = self.building
             self._keep_to_the_roads()
         elif not self._is_road(space):
+            if tile := state.side_streets.get(space):
+                raise SettingError(f"That side street is {seat_name(tile.seat)}'s, and nobody else may drive on it.")
             raise SettingError("That is no road. To build there, choose Side street or Building first.")
         elif self.tool == FROM:
             self.start, self.tool = space, TO
@@ -202,6 +204,11 @@ class StreetScene(Scene):
             land,
             [board.trail(route, window, 7 if route.infractions else 26) for route in routes],
             signs,
+            [
+                at(space, scenery.tile(*tile), opacity=0.35)
+                for space, tile in self.state.side_streets.items()
+                if tile.seat != self.seat and window.holds(space)
+            ],
             board.pieces(game, self.state, View(self.seat, overlay=board.KNOWN), window),
             self._shading(window, prices) if self.map == "costs" else self._ends(window),
             self._spots(window),

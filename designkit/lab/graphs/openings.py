@@ -184,15 +184,17 @@ class OpeningScene(TreeScene):
         return self.drawing(lead.rstrip("."), subtitle, svg, *controls)
 
 
-def chart(runs: "Runs") -> Drawing:
+def of_a_moment(runs: "Runs") -> Openings:
     """Of as many games as can be begun again in a moment."""
     job = runs.job
     seconds_a_game = (
         job.seconds / job.timed * min(1, 2 * DEPTH * len(runs) / max(1, runs.decisions)) if job.timed else 0
     )
+    return openings(runs, games=_IN_A_CHART if seconds_a_game * _IN_A_CHART < _SECONDS else 100)
+
+
+def chart(runs: "Runs") -> Drawing:
     try:
-        return OpeningScene(
-            openings(runs, games=_IN_A_CHART if seconds_a_game * _IN_A_CHART < _SECONDS else 100)
-        ).chart()
+        return OpeningScene(of_a_moment(runs)).chart()
     except DesignkitError as error:
         return Drawing("These games cannot be played again, so their openings are not known", str(error))

@@ -191,6 +191,20 @@ class Unfolding(TreeScene):
         words += ["The board is from just before the luck"] * ("before" in facts)
         return ". ".join(words) + ".", picture_of(self.game, state.copy(), View(self.ahead.seat))
 
+    def _root_differs(self) -> bool:
+        """Whether the figure for this position lies clearly outside those of all the moves on show."""
+        root, shown = self.graph.nodes[0], set(self.on_show())
+        below = [
+            self.graph.nodes[node] for node in self.graph[0] if node in shown and "worth" in self.graph.nodes[node]
+        ]
+        if "games" not in root or not below:
+            return False
+        return root["high"] < min(each["low"] for each in below) or root["low"] > max(each["high"] for each in below)
+
+    def _why_the_root_differs(self) -> str:
+        guessed = ", and with every deal of what is hidden, not just this guess" * bool(self.guess)
+        return f"the first figure is unlike those after it, since it is played with the bot's own choice of move, which may not be on show{guessed}"
+
     def chart(self) -> Drawing:
         nodes = [self.graph.nodes[node] for node in self.on_show()]
         root, who = nodes[0], seat_name(self.seat)
@@ -213,6 +227,7 @@ class Unfolding(TreeScene):
         notes += [f"it shows what {who} knows, so rivals' moves, and what they bring, rest on a guess"] * bool(
             self.guess
         )
+        notes += [self._why_the_root_differs()] * self._root_differs()
         notes += ["where turns are very many, these are a few"] * any(facts.get("is_whole") is False for facts in nodes)
         title = (
             f"From here, {self._worth(root)}" if "games" in root else f"The moves ahead of {seat_name(self.start.seat)}"

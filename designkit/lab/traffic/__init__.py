@@ -1,0 +1,1 @@
+"""Where on a map or a track do players go?"""
