@@ -13,15 +13,26 @@ export function renderResult({ model, el }) {
   const body = h("div.dk-findings", {}, verdict, names, phases, plot, hint, details);
   el.append(root("dk-result", working, error, failure, body));
 
-  const showVerdict = region(verdict, ({ lines, empty }) => [
-    empty && h("div.dk-hint", {}, empty),
-    lines.map(({ text, severity, example, offer }, at) => {
-      const [game, side] = example ?? [];
-      const open = game != null && h("button.dk-open", { onclick: () => send("open", { game, side }) }, "Open a game");
-      const use = offer && h("button.dk-open", { onclick: () => send("use", { line: at }) }, "Use this change");
-      return severity ? h(`p.dk-finding.dk-${severity}`, {}, h("b", {}, `${severity[0].toUpperCase()}${severity.slice(1)}. `), text, open, use) : h("p", {}, text, open, use);
-    }),
-  ]);
+  let isUnfolded = false;
+  const line = ({ text, severity, example, offer, advice, at }) => {
+    const [game, side] = example ?? [];
+    const buttons = [
+      offer && h("button.dk-open.dk-primary", { onclick: () => send("use", { line: at }) }, "Use this change"),
+      advice && h("button.dk-open", { onclick: () => send("advice", { line: at }) }, advice),
+      game != null && h("button.dk-open", { onclick: () => send("open", { game, side }) }, "Open a game"),
+    ];
+    return severity ? h(`p.dk-finding.dk-${severity}`, {}, h("b", {}, `${severity[0].toUpperCase()}${severity.slice(1)}. `), text, buttons) : h("p", {}, text, buttons);
+  };
+  const showVerdict = region(verdict, ({ lines, empty }) => {
+    const numbered = lines.map((each, at) => ({ ...each, at }));
+    const folded = numbered.filter((each) => each.folded);
+    const ontoggle = (event) => (isUnfolded = event.target.open);
+    return [
+      empty && h("div.dk-hint", {}, empty),
+      numbered.filter((each) => !each.folded).map(line),
+      folded.length > 0 && h("details.dk-more", { open: isUnfolded, ontoggle }, h("summary", {}, `${folded.length} more findings`), folded.map(line)),
+    ];
+  });
   const chip = (name, label, pressed) => h("button", { "aria-pressed": String(pressed), onclick: () => send("chart", { name }) }, label);
   const showNames = region(names, ({ charts, minor, chosen }) => {
     const listed = charts.filter(([name]) => minor.includes(name));

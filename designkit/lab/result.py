@@ -27,6 +27,9 @@ def html_of(frame: pd.DataFrame) -> str:
 
 
 class Result(Verdict):
+    _details_in_sight = 2
+    """In a widget, the rest of the details are one click down."""
+
     def charts(self) -> Charts:
         """The charts that `plot` can draw, by name; the first is the default."""
         raise NotImplementedError

@@ -13,6 +13,8 @@ def as_code(value: Any) -> str:
         return f"[{inside}]" if isinstance(value, list) else f"({inside}{',' * (len(value) == 1)})"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{as_code(key)}: {as_code(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, Call):
+        return str(value)
     is_a_bot = callable(value) and not isinstance(value, Game)
     return getattr(value, "__name__", None) or bot_name(value) if is_a_bot else repr(value)
 

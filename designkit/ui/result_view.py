@@ -23,8 +23,11 @@ from designkit.ui.panel import Panel, module_text, stylesheet
 
 def _figure(chart: Chart, verdict: list[dict[str, Any]]) -> dict[str, Any]:
     """A picture does not repeat the answer that stands above it."""
-    is_said = isinstance(chart, Drawing) and bool(verdict) and chart.title.rstrip(".") == verdict[0]["text"].rstrip(".")
-    return figure_data(replace(chart, title="") if is_said else chart)
+    said = [line["text"].rstrip(".") for line in verdict]
+    if isinstance(chart, Drawing) and chart.title.rstrip(".") in said[:1]:
+        rest = " · ".join(part for part in chart.subtitle.split(" · ") if part not in said)
+        chart = replace(chart, title="", subtitle=capital(rest))
+    return figure_data(chart)
 
 
 def frame_of(result: Result, drawn: Iterable[str], is_live: bool = False, can_change: bool = False) -> Frame:
@@ -32,7 +35,10 @@ def frame_of(result: Result, drawn: Iterable[str], is_live: bool = False, can_ch
     table, charts = result.readable(), result.charts()
     phases = [name + phase for name in charts for phase in (BEFORE, DIFFERENCE) if name + phase in charts]
     names = [name for name in charts if all(charts[name] is not charts[phase] for phase in phases)]
-    verdict = verdict_frame(result.all_findings(), is_live, can_change)
+    verdict = verdict_frame(findings := result.all_findings(), is_live, can_change)
+    details = [at for at, each in enumerate(findings) if at and each.kind == "detail" and not (each.severity or each.change)]
+    for at in details[result._details_in_sight :] if len(details) > result._details_in_sight + 1 else ():
+        verdict[at]["folded"] = True
     return {
         "verdict": verdict,
         "charts": [[name, capital(spoken(name))] for name in names],

@@ -215,7 +215,8 @@ class Workbench(widgets.VBox):
         """The Python that makes the screen in view."""
         name, table = self.tabs.screen, self.table
         if name == "Table":
-            return str(Call("Table", table.game, seed=table.play.seed, seats=list(table.seats)))
+            deal = Call("Playthrough", table.game, seed=table.play.seed, number=table.play.number or None)
+            return f"{Call('Table', deal, seats=list(table.seats))}  # this deal, from its start"
         if name == "History":
             return "bench.history.table  # where bench is this Workbench"
         return {"Charts": str(self.run_call), "Components": self.code}.get(name) or self._screens[name].python

@@ -53,7 +53,7 @@ def test_landings_are_counted_by_bot_by_seat_and_by_part_of_the_game():
 
 def test_a_change_of_rule_shows_what_gained_and_lost_and_no_change_shows_nothing():
     result = dk.compare(Stride(), Stride(long=3), 30, long)
-    table = Traffic(result.b, result.a, result.change).table.loc["Landed here"]
+    table = Traffic(result.b, result.a, result.change).table.loc["Landed"]
     moved = (table.after - table.before)[table.clear].to_dict()
     assert moved == {"space 2": -2, "space 4": -2, "space 3": 2, "space 9": 2}
     one, other = (dk.simulate(Stride(), 200, seed=seed) for seed in (1, 2))
@@ -134,5 +134,5 @@ def test_the_workbench_follows_a_change_and_keeps_its_filter():
         look.receive({"do": "scene", "name": "part", "value": "early"}) if game == Stride() else None
         assert lead in look.frame["verdict"][0]["text"] and "first third" in str(look.frame["verdict"])
     assert bench.python.endswith(".traffic(part='early')")
-    look.receive({"do": "scene", "name": "open", "value": ["Landed here", "3", "b"]})
+    look.receive({"do": "scene", "name": "open", "value": ["Landed", "3", "b"]})
     assert bench.tabs.screen == "Table" and bench.table.game == Stride(long=3) and not look.error

@@ -87,7 +87,7 @@ class DeclaredMap(TrafficMap):
 class DeclaredTrack(TrafficMap):
     """A state shows where a pawn lands, and not whether it walked, jumped or went round, so only landings count."""
 
-    way, stops = "space", (Stop("Landed here", "Pawns land", ACCENT),)
+    way, stops = "space", (Stop("Landed", "Pawns land", ACCENT),)
 
     def __init__(self, field: str, stories: Iterable[Story]) -> None:
         self.field = field

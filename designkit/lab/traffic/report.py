@@ -38,6 +38,8 @@ class Shift(NamedTuple):
 class Traffic(Result):
     """What `runs.traffic()` and `comparison.traffic()` return."""
 
+    _details_in_sight = 0
+
     def __init__(self, runs: "Runs", baseline: "Runs | None" = None, change: str = "", name: str = TRAFFIC) -> None:
         if not (names := board_names(runs.game)):
             raise SettingError(

@@ -85,13 +85,9 @@ class TrafficScene(Scene):
         self.notice = f"This is game {example.game} of {play.game}."
         if example.turn:
             play.go_to(next((each for each in play.history if each.state.turn == example.turn), play.here))
-            who = "" if example.seat is None else f" by {seat_name(example.seat)}"
-            what = (
-                f"at {traffic.place(key[1])}{who}: {kind.lower()}"
-                if kind
-                else f"{traffic.place(key[1])} is {self.board.used}{who}"
-            )
-            self.notice += f" In this turn, {what}. Step forward to see it."
+            who, place = "a player" if example.seat is None else seat_name(example.seat), traffic.place(key[1])
+            what = f"{who} {kind.lower()} at {place}" if kind else f"{place} was {self.board.used} by {who}"
+            self.notice += f" In this turn, {what}. Press Redo to step through it."
         self.wanted = play
 
     def _clickable(self, drawn: Any, key: Key, side: str, tip: str, rank: int) -> Svg:
