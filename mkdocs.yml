@@ -4,21 +4,16 @@ strict: true
 validation:
   links:
     not_found: info  # Links to the notebooks lead out of docs/. tests/test_docs.py follows every link.
-plugins:
-  - search
-  - mkdocstrings:
-      handlers:
-        python:
-          paths: [.]
-          options:
-            extensions: [.ci/study_signatures.py]
-            show_source: false
-            show_root_heading: true
-            show_bases: false
-            merge_init_into_class: true
-            filters: ["!^_", "!^on_"]
 nav:
   - index.md
+  - tutorial.md
+  - Questions:
+      - questions/rule.md
+      - questions/going-first.md
+      - questions/length.md
+      - questions/cards.md
+      - questions/traffic.md
+      - questions/skill.md
   - writing-a-game.md
   - secrets.md
   - checking.md

@@ -61,6 +61,7 @@ if TYPE_CHECKING:
     from designkit.lab.players.tournament import tournament
     from designkit.lab.solve.best_play import solve
     from designkit.lab.solve.exploitability import exploitability
+    from designkit.lab.traffic.traffic import traffic
     from designkit.lab.variants.sensitivity import sensitivity
     from designkit.lab.variants.simulate import compare, simulate
     from designkit.lab.variants.sweep import sweep
@@ -151,6 +152,7 @@ __all__ = [
     "to_pettingzoo",
     "tournament",
     "tracks",
+    "traffic",
     "tune",
 ]
 
@@ -190,6 +192,7 @@ _HOMES = {
     "sweep": "lab.variants.sweep",
     "to_pettingzoo": "export.zoo",
     "tournament": "lab.players.tournament",
+    "traffic": "lab.traffic.traffic",
     "tune": "lab.variants.tune",
 }
 

@@ -1,6 +1,7 @@
 import inspect
 import json
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -30,7 +31,10 @@ def ledger_table(game):
 
 def documented_calls():
     """Each page's samples, and those of a release's manual wherever the page no longer begins with them."""
-    pages = {page.stem: samples(page, "python") for page in PAGES}
+    pages = {
+        f"{page.parent.name}-" * (page.parent.name == "questions") + page.stem: samples(page, "python")
+        for page in PAGES
+    }
     for file in ROOT.glob("tests/released/*/calls.json"):
         for name, blocks in json.loads(file.read_text(encoding="utf-8")).items():
             if pages.get(name, [])[: len(blocks)] != blocks:
@@ -56,6 +60,12 @@ def test_the_sample_variant_opens(tmp_path):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_games_page_has_its_ledger_as_it_stands(name):
     assert ledger_table(GAMES[name]()) in PAGES[ROOT / "docs" / "games" / f"{name}.md"]
+
+
+def test_the_reference_is_as_the_code_stands():
+    page = runpy.run_path(str(ROOT / ".ci" / "reference.py"))["page"]()
+    assert PAGES[ROOT / "docs" / "reference.md"] == page, "Run: python .ci/reference.py"
+    assert "dk.simulate(game, games=None" in page
 
 
 def test_every_link_leads_somewhere():

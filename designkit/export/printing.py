@@ -79,7 +79,7 @@ def _title(game: Game) -> str:
 
 def _rules_sheet(game: Game, note: str) -> dict[str, Any]:
     changed = changes_told(game)
-    variant = f"{type(game).__name__}({', '.join(changed.values())})"
+    variant = _title(game) + f", with {', '.join(changed.values())}" * bool(changed)
     about = next(
         (base.__doc__ for base in type(game).__mro__ if base.__doc__ and base is not Game and issubclass(base, Game)),
         "",

@@ -190,7 +190,7 @@ class Playtests(Result):
 
     def _beside_bots(self, runs: Runs) -> list[str]:
         turns, seats, persons = runs.estimate("turns"), runs.seats, [each.person for each in self._counted]
-        interval = f" ({span(turns, False)})" * (len(set(persons)) > 2)
+        interval = f" (probably {span(turns, False)})" * (len(set(persons)) > 2)
         lines = [
             f"People's games took {number(turns.value)} turns{interval}, "
             f"and those of {self.bots.lineup} {number(self.bots.estimate('turns').value)}."

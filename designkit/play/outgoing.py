@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from designkit.base.cautions import gathered_cautions
 from designkit.base.errors import DesignkitError
 from designkit.base.folders import as_file_name, without_folders
-from designkit.base.words import counted, listed
+from designkit.base.words import counted, listed, spoken
 from designkit.draw.decks import Deck, decks_of
 from designkit.draw.maps import columns_on_maps
 from designkit.draw.photos import is_a_picture
@@ -24,7 +24,7 @@ from designkit.rules.cell_rules import tables_of
 from designkit.rules.chance import BITS
 from designkit.rules.dealer import ScriptedDealer
 from designkit.rules.game import Game, overrides
-from designkit.rules.naming import change_in, changes_in, usual_table
+from designkit.rules.naming import change_in, changes_in, rule_in_words, usual_table
 from designkit.rules.referee import legal_moves
 from designkit.rules.sampling import sample_dealer
 from designkit.rules.state import State
@@ -223,7 +223,7 @@ def changes_told(game: Game) -> dict[str, str]:
         if name not in tables:
             is_read = game.rules[name].read and not isinstance(getattr(game, name), str)
             told[name] = (
-                f"{name} changed" if is_read else change_in(name, as_file_name(getattr(game, name)), None, False)
+                f"{spoken(name)} changed" if is_read else rule_in_words(name, as_file_name(getattr(game, name)))
             )
             continue
         table, usual, edits = tables[name], usual_table(game, name), None

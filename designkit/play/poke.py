@@ -13,7 +13,7 @@ from designkit.rules.chance import stream
 from designkit.rules.dealer import SeededDealer
 from designkit.rules.game import Game
 from designkit.rules.memory import keep_only
-from designkit.rules.naming import change_in
+from designkit.rules.naming import rule_in_words, table_in_words
 from designkit.rules.referee import check_outcome, legal_moves, opening
 from designkit.rules.secrets import seat_fields
 from designkit.rules.state import State, copied, fields_in
@@ -118,15 +118,13 @@ def check_position(game: Game, state: State, earlier: Game | None = None) -> Non
 
 
 def rule_changes(old: Game, new: Game) -> str:
-    """How one game differs from another, as a designer would type it."""
+    """How one game differs from another, in words that can follow "with"."""
     before = old.rule_values()
     changes = [
-        change_in(name, new.table(name), old.table(name), True)
-        if new.rules[name].read
-        else change_in(name, value, before[name], False)
+        table_in_words(name, new.table(name), old.table(name)) if new.rules[name].read else rule_in_words(name, value)
         for name, value in new.rule_values().items()
         if name in before and before[name] != value
     ]
     if type(old) is not type(new):
         changes.insert(0, type(new).__name__)
-    return ", ".join(changes) or "the same rules"
+    return listed(changes) or "the same rules"

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from designkit.base.cautions import gathered_cautions
 from designkit.base.errors import DesignkitError
+from designkit.base.words import plain, spoken
 from designkit.rules.cell_rules import changed_cells
 from designkit.sheets.components import Components
 
@@ -42,6 +43,25 @@ def change_in(name: str, value: Any, before: Any, is_table: bool) -> str:
     if file and file.path and file not in (before, getattr(before, "edited_from", None)):
         return f"{name}={file}, {value.changes_from(file, name)}"
     return (hasattr(value, "changes_from") and value.changes_from(before, name)) or f"{name}={value}"
+
+
+def rule_in_words(name: str, value: Any) -> str:
+    """To follow "with", as in "leftovers off" or "hand size set to 5"."""
+    if isinstance(value, bool):
+        return f"{spoken(name)} {'on' if value else 'off'}"
+    words = (
+        ", ".join(map(plain, value))
+        if isinstance(value, tuple)
+        else f"{value:g}"
+        if type(value) is float
+        else plain(value)
+    )
+    return f"{spoken(name)} set to " + (f"“{words}”" if isinstance(value, str | tuple) else words)
+
+
+def table_in_words(name: str, value: Any, before: Any) -> str:
+    words = change_in(name, value, before, True)
+    return f"{spoken(name)} set to {words.removeprefix(f'{name}=')}" if words.startswith(f"{name}=") else words
 
 
 def changes_in(game: "Game") -> dict[str, str]:

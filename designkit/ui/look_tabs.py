@@ -9,8 +9,9 @@ from designkit.lab.graphs.openings import of_a_moment
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, Study
-from designkit.lab.traffic.report import Traffic
+from designkit.lab.traffic.traffic import traffic
 from designkit.lab.variants.comparison import Comparison
+from designkit.ui.calls import Call
 from designkit.ui.result_view import ResultView
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class LookTab(ResultView):
 
 class TrafficTab(LookTab):
     def look_at(self, result: Runs | Comparison) -> Result:
-        return Traffic(result) if isinstance(result, Runs) else Traffic(result.b, result.a, result.change)
+        return traffic(result)
 
     def wants(self, result: Any) -> bool:
         """Only a run's first games keep their traffic, and the picture should not shift under the pointer for nothing."""
@@ -67,9 +68,7 @@ class TrafficTab(LookTab):
     @property
     def python(self) -> str:
         bot, seat, part = self._scene.traffic.chosen if self._scene else (None, None, None)
-        chosen = {"bot": bot, "seat": seat, "part": part}
-        given = ", ".join(f"{name}={value!r}" for name, value in chosen.items() if value is not None)
-        return f"{self.bench.run_call}.traffic({given})"
+        return str(Call("traffic", self.bench.run_call, bot=bot, seat=seat, part=part))
 
 
 class OpeningsTab(LookTab):

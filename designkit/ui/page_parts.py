@@ -8,7 +8,7 @@ import plotly.io
 
 from designkit.base.errors import BrokenGameError
 from designkit.base.folders import as_file_name, without_folders
-from designkit.base.words import listed
+from designkit.base.words import listed, title_of
 from designkit.lab.players.competence import best_quick_bot
 from designkit.lab.result import Result
 from designkit.lab.variants.variations import shown
@@ -103,5 +103,6 @@ def _rules(game: Game, baseline: Game) -> str:
         )
         rows.append("<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in cells) + "</tr>")
     table = f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>'
-    title = escape(f"{type(game).__name__}({', '.join(changes_told(game).values())})")
+    changes = listed(changes_told(game).values())
+    title = escape(title_of(type(game).__name__) + f", with {changes}" * bool(changes))
     return without_folders(f'<details class="rules"><summary>The rules of {title}</summary>{table}</details>')

@@ -44,7 +44,7 @@ class Places(widgets.Tab):
                 children.append(screens[names[0]])
                 continue
             inside = widgets.Tab([screens[name] for name in names], titles=[labels[name] for name in names])
-            inside.observe(lambda _, at=at: self.selected_index == at and opened(), "selected_index")
+            inside.observe(lambda _, at=at: opened() if self.selected_index == at else None, "selected_index")
             children.append(inside.add_class("dk-screens"))
         super().__init__(children, titles=list(PLACES))
         self.add_class("dk-tools").observe(lambda _: opened(), "selected_index")

@@ -36,7 +36,9 @@ def frame_of(result: Result, drawn: Iterable[str], is_live: bool = False, can_ch
     phases = [name + phase for name in charts for phase in (BEFORE, DIFFERENCE) if name + phase in charts]
     names = [name for name in charts if all(charts[name] is not charts[phase] for phase in phases)]
     verdict = verdict_frame(findings := result.all_findings(), is_live, can_change)
-    details = [at for at, each in enumerate(findings) if at and each.kind == "detail" and not (each.severity or each.change)]
+    details = [
+        at for at, each in enumerate(findings) if at and each.kind == "detail" and not (each.severity or each.change)
+    ]
     for at in details[result._details_in_sight :] if len(details) > result._details_in_sight + 1 else ():
         verdict[at]["folded"] = True
     return {

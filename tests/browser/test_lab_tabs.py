@@ -9,7 +9,6 @@ IMPORTS = "import designkit as dk\nfrom designkit.games import *\n"
 def test_a_diagnosis_streams_stops_and_opens_a_game_and_a_tuned_variant_is_used(lab):
     with lab.notebook(IMPORTS + "dk.Workbench(Fridge.as_written(), games=200, bots='random')") as page:
         open_tab(page, "Diagnose")
-        page.get_by_role("button", name="Start", exact=True).click()
         expect(page.locator(".dk-finding").first).to_contain_text("The game never ends")
         page.get_by_role("button", name="Stop").click()
         expect(page.get_by_text("It was stopped early").first).to_be_visible()

@@ -30,7 +30,7 @@ def test_a_table_is_a_replay_with_its_timeline_log_branches_and_notes(browser, s
     with offline_page(browser, shared) as page:
         table = page.locator(".dk-table").first
         expect(table.locator(".dk-count")).to_have_text("0 / 4")
-        expect(table).to_contain_text("It is played with goal=10.")
+        expect(table).to_contain_text("It is played with goal set to 10.")
         table.get_by_label("Timeline").fill("4")
         expect(table.locator(".dk-head")).to_contain_text("Seat 1 wins")
         expect(table.locator(".dk-pane")).to_contain_text("Rolled 6")
@@ -64,7 +64,7 @@ def test_the_explorers_controls_change_the_verdict_and_the_chart(browser, shared
         expect(result).to_contain_text("SnakesAndLadders() takes")
         page.get_by_role("group", name="players").get_by_role("button", name="3").click()
         page.get_by_role("group", name="exact_finish").get_by_role("button", name="off").click()
-        expect(result.locator(".dk-verdict")).to_contain_text(re.compile("With players=3, exact_finish=False"))
+        expect(result.locator(".dk-verdict")).to_contain_text(re.compile("With players set to 3 and exact finish off"))
         expect(result.locator(".dk-chart")).to_contain_text("against")
 
 
@@ -117,7 +117,7 @@ def test_what_was_done_on_screen_is_what_is_shared(browser, lab):
         goal = page.locator(".dk-rule", has_text="Goal").locator(".widget-readout")
         goal.fill("30")
         goal.press("Enter")
-        expect(page.locator(".dk-verdict").first).to_contain_text("goal=30")
+        expect(page.locator(".dk-verdict").first).to_contain_text("goal set to 30")
         page.wait_for_timeout(600)
     with pytest.warns(UserWarning) as told:
         shared = dk.share_notebook(source, play=False)
@@ -127,4 +127,4 @@ def test_what_was_done_on_screen_is_what_is_shared(browser, lab):
     ]
     with offline_page(browser, shared) as page:
         expect(page.locator(".dk-notice.dk-pinned")).to_have_text("A corner")
-        expect(page.locator(".dk-verdict")).to_contain_text("With goal=30")
+        expect(page.locator(".dk-verdict")).to_contain_text("With goal set to 30")

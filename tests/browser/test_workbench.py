@@ -96,7 +96,7 @@ def test_on_a_laptop_one_screen_holds_it_and_neither_rules_nor_work_are_lost(lab
         expect(capacity).to_have_count(1)
         capacity.fill("12")
         capacity.press("Enter")
-        expect(page.locator(".dk-verdict").first).to_contain_text(re.compile("With capacity=12.*From 60 games"))
+        expect(page.locator(".dk-verdict").first).to_contain_text(re.compile("With capacity set to 12.*From 60 games"))
         page.evaluate("document.querySelector('.jp-Cell').scrollIntoView()")
         for part in (capacity, page.locator(".dk-verdict").first, page.locator(".dk-result .dk-canvas").first):
             expect(part).to_be_in_viewport(ratio=0.99)

@@ -44,7 +44,7 @@ def times(traffic):
 
 
 def test_landings_are_counted_by_bot_by_seat_and_by_part_of_the_game():
-    traffic = Traffic(dk.simulate(Stride(), 10, [short, long], rotate=True))
+    traffic = dk.traffic(dk.simulate(Stride(), 10, [short, long], rotate=True))
     assert times(traffic) == {"space 2": 2, "space 1": 1, "space 3": 1, "space 4": 1, "space 6": 1}
     assert times(traffic.only(bot="long")) == {"space 2": 1, "space 4": 1, "space 6": 1}
     assert times(traffic.only(seat=0, part="late")) == {"space 3": 0.5, "space 6": 0.5}
@@ -53,7 +53,7 @@ def test_landings_are_counted_by_bot_by_seat_and_by_part_of_the_game():
 
 def test_a_change_of_rule_shows_what_gained_and_lost_and_no_change_shows_nothing():
     result = dk.compare(Stride(), Stride(long=3), 30, long)
-    table = Traffic(result.b, result.a, result.change).table.loc["Landed"]
+    table = dk.traffic(result).table.loc["Landed"]
     moved = (table.after - table.before)[table.clear].to_dict()
     assert moved == {"space 2": -2, "space 4": -2, "space 3": 2, "space 9": 2}
     one, other = (dk.simulate(Stride(), 200, seed=seed) for seed in (1, 2))
@@ -62,8 +62,8 @@ def test_a_change_of_rule_shows_what_gained_and_lost_and_no_change_shows_nothing
 
 def test_a_route_counts_once_for_the_seat_that_claimed_it_and_survives_saving(tmp_path):
     runs = dk.simulate(Roads(), 6, lambda game, state, moves, rng: moves[0])
-    assert times(Traffic(runs).only(seat=1)) == {"Low road": 1, "Long way": 1}
-    assert "2 routes were never claimed: High road and Ferry." in Traffic(runs).only(seat=1).verdict
+    assert times(dk.traffic(runs, seat=1)) == {"Low road": 1, "Long way": 1}
+    assert "2 routes were never claimed: High road and Ferry." in dk.traffic(runs, seat=1).verdict
     runs = dk.simulate(Roads(), 6)
     assert (
         Traffic(dk.load(runs.save(tmp_path / "r.parquet"))).only(seat=0).table.equals(Traffic(runs).only(seat=0).table)
@@ -72,7 +72,7 @@ def test_a_route_counts_once_for_the_seat_that_claimed_it_and_survives_saving(tm
 
 def test_a_game_with_no_map_is_told_what_to_declare():
     with pytest.raises(dk.SettingError, match='looks="track"'):
-        Traffic(dk.simulate(Pig(), 2))
+        dk.traffic(dk.simulate(Pig(), 2))
 
 
 def test_the_towns_traffic_is_what_its_games_did_and_a_click_opens_the_turn():
@@ -133,6 +133,6 @@ def test_the_workbench_follows_a_change_and_keeps_its_filter():
         look.work.wait()
         look.receive({"do": "scene", "name": "part", "value": "early"}) if game == Stride() else None
         assert lead in look.frame["verdict"][0]["text"] and "first third" in str(look.frame["verdict"])
-    assert bench.python.endswith(".traffic(part='early')")
+    assert eval(bench.python).verdict.splitlines() == [line["text"] for line in look.frame["verdict"]]
     look.receive({"do": "scene", "name": "open", "value": ["Landed", "3", "b"]})
     assert bench.tabs.screen == "Table" and bench.table.game == Stride(long=3) and not look.error

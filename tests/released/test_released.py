@@ -58,7 +58,8 @@ def assert_played_alike(stored):
     for name in ("games", "seats", "counts"):
         pd.testing.assert_frame_equal(getattr(fresh, name), getattr(stored, name))
     for kind in stored.game.charted_events:
-        pd.testing.assert_frame_equal(fresh.events(kind), stored.events(kind))
+        then = stored.events(kind)  # An event may since have gained a detail.
+        pd.testing.assert_frame_equal(fresh.events(kind)[then.columns], then)
     assert stored.replay(len(stored) - 1).outcome.ending == stored.games.ending.iloc[-1]
 
 

@@ -25,7 +25,7 @@ def bench():
 
 def test_the_headline_and_the_first_chart_are_of_what_changed():
     result = dk.compare(Fete(), Fete(head_start=4), 400, workers=1)
-    assert result.verdict.startswith("With head_start=4, Seat 1 wins") and "turns" not in result.verdict
+    assert result.verdict.startswith("With head start set to 4, Seat 1 wins") and "turns" not in result.verdict
     assert next(iter(result.charts())) == "wins"
 
 

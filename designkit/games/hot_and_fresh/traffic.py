@@ -66,7 +66,8 @@ class TownTraffic(TrafficMap):
         return d.Box([board.placed(self.window, board.ground(self.town, self.window)[0]), veil], wide + 16, high + 4)
 
     def signs(self) -> d.Svg:
-        town, halo = self.town, {"stroke": d.CARD, "stroke_width": 3.5, "paint_order": "stroke"}
+        town = self.town
+        halo: dict[str, Any] = {"stroke": d.CARD, "stroke_width": 3.5, "paint_order": "stroke"}
         names = [(space, name[0]) for name, space in town.addresses.items()]
         plates = [
             board.at(space, d.rect(-7, -7, 14, 14, rx=4, fill=d.CARD, stroke=d.INK), d.text(0, 0, name, 10, bold=True))
@@ -75,7 +76,7 @@ class TownTraffic(TrafficMap):
         lights = [
             board.at(
                 space, d.text(-15, -20, f"Light {light + 1}", 11, anchor="end" if space[0] > 2 else "start", **halo)
-            )  # type: ignore[arg-type]
+            )
             for space, light in town.lights.items()
         ]
         shop = board.at(town.shop, d.group(board.scenery.shop(), scale=0.85))

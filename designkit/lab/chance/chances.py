@@ -101,7 +101,7 @@ class Odds(Result):
             if self._is_share
             else f"an average score of {number(worth.value)}"
         )
-        lead = f"{top.label} gives {seat_name(self.seat)} {gain} ({span(worth, self._is_share)})"
+        lead = f"{top.label} gives {seat_name(self.seat)} {gain} (probably {span(worth, self._is_share)})"
         if not rest:
             return lead
         gap = self._runs[0].difference(self._paid[top.Index] - self._paid[rest[0].Index], self._is_share)

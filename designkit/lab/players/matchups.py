@@ -103,7 +103,7 @@ class Matchups(Result):
             return f"The most lopsided matchup: {self._worded(self._lopsided[0])}"
         most = self.high.max(axis=None)
         missed = f"one side winning {percent(most)}" if self.is_share else f"a lead of {number(most)}"
-        return f"No matchup is clearly lopsided, though {missed} could be missed"
+        return f"No matchup is clearly lopsided. These games are too few to rule out {missed}"
 
     def found(self) -> list[Finding]:
         lines = [self._lead + ".", *(capital(self._worded(pair)) + "." for pair in self._lopsided[1:4])]

@@ -182,9 +182,9 @@ class Tournament(Result):
             return f"No bot is best. They {cycle_in_words(self.cycle)}"
         estimate = (stats.mean if self._by_score else stats.share)(self.results(first, second), self._any.z)
         if self._by_score:
-            result = f"a lead of {number(estimate.value)} a game ({span(estimate, False)}) over {second}"
+            result = f"a lead of {number(estimate.value)} a game (probably {span(estimate, False)}) over {second}"
         else:
-            result = f"{percent(estimate.value)} of the wins ({span(estimate, True)}) against {second}"
+            result = f"{percent(estimate.value)} of the wins (probably {span(estimate, True)}) against {second}"
         if upset := next((other for other in self.table.index[1:] if self.beats(other, first)), None):
             return f"No bot is best against all: {first} does best on average, but clearly loses to {upset}"
         if self.beats(first, second):

@@ -91,9 +91,9 @@ class DeclaredTrack(TrafficMap):
 
     def __init__(self, field: str, stories: Iterable[Story]) -> None:
         self.field = field
-        spaces = {where for story in stories for _, _, where in self.marks(story)} | {0}
-        self.first, self.last = min(spaces), max(1, *spaces)  # type: ignore[type-var]
-        self.is_drawn = self.last - self.first <= _MOST_SPACES  # type: ignore[operator]
+        spaces: set[Any] = {where for story in stories for _, _, where in self.marks(story)} | {0}
+        self.first, self.last = min(spaces), max(1, *spaces)
+        self.is_drawn = self.last - self.first <= _MOST_SPACES
 
     def marks(self, story: Story) -> Iterator[Mark]:
         for at, (kind, _, facts) in enumerate(story):

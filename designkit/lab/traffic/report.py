@@ -36,7 +36,7 @@ class Shift(NamedTuple):
 
 
 class Traffic(Result):
-    """What `runs.traffic()` and `comparison.traffic()` return."""
+    """What `traffic` returns."""
 
     _details_in_sight = 0
 
@@ -148,7 +148,7 @@ class Traffic(Result):
 
     def of_one_side(self, side: str) -> list[Finding]:
         board, amounts, rows = self.counts(side).board, self.amounts(side), self._by_game[side]
-        lines = []
+        lines: list[Finding] = []
         for stop in (None, *board.stops):
             keys = [
                 key for key in amounts if (key[0] == stop.label if stop else key[0] == USE and board.is_news(key[1]))
