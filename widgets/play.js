@@ -145,8 +145,10 @@ const CONTROLS = "Press Play it yourself. On your turn, click a lit part of the 
 
 // It is open at a page's first table, where a reader starts.
 function howToPlay(steps, isOpen) {
-  const words = [...steps, CONTROLS].map((step) => h("p", {}, step));
-  return root("dk-form", h("details.dk-playtest.dk-how", { open: isOpen }, h("summary", {}, "How to play"), words));
+  const all = steps.map((step) => h("p", {}, step));
+  const isLong = steps.length > 1 && steps.join().length > 600; // It would push the game off a phone's screen.
+  const words = [isLong ? all[0] : all, h("p", {}, CONTROLS), isLong && h("details", {}, h("summary", {}, "The rules in full"), all.slice(1))];
+  return root("dk-form", h("details.dk-how", { open: isOpen }, h("summary", {}, "How to play"), words));
 }
 
 export function renderPlayable(el, data) {
