@@ -103,8 +103,8 @@ class Workbench(widgets.VBox):
             (name, name) for name in dict.fromkeys([*named_bots(game), "learned", *[bots] * isinstance(bots, str)])
         ] + ([] if isinstance(bots, str) else [(_named(bots), bots)])
         self.bots = widgets.Dropdown(options=choices, value=bots, description="Bots")
-        sizes = [(f"{size:,} games, or {_time_for(size)[1]}", size) for size in sorted({*EFFORTS, games})]
-        tip = "How many games a run plays, or how long a search for flaws, prices or strategies takes"
+        sizes = [(f"{size:,} games", size) for size in sorted({*EFFORTS, games})]
+        tip = "How many games a run plays"
         self.games = widgets.Dropdown(options=sizes, value=games, description="Effort", tooltip=tip)
         for setting in (self.bots, self.games):
             setting.observe(lambda _: self._restart(), "value")

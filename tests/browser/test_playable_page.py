@@ -177,7 +177,7 @@ def test_a_readers_games_outlast_a_second_tab_a_reload_and_a_new_version_of_the_
         (table := begin(page)).get_by_label("Goal").focus()
         for goal in ("11", "12"):
             page.keyboard.press("ArrowUp")
-            expect(table.locator(".dk-verdict")).to_contain_text(f"goal={goal}")
+            expect(table.locator(".dk-verdict")).to_contain_text(f"goal set to {goal}")
         found = dk.playtests(sent_back(page, table, tmp_path))
         assert (found.rules.goal, len(found.games), set(found.table.player)) == (10, 2, {"Ann"})
 

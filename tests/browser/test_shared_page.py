@@ -49,7 +49,7 @@ def test_a_table_is_a_replay_with_its_timeline_log_branches_and_notes(browser, s
 def test_a_workbench_keeps_its_rules_and_charts_and_charts_stay_live(browser, shared):
     with offline_page(browser, shared) as page:
         expect(page.locator(".dk-table").nth(1)).to_contain_text("A sample game")
-        page.get_by_text("The rules of Fridge(candies_per_bag=10)").click()
+        page.get_by_text("The rules of Fridge, with candies per bag set to 10").click()
         expect(page.locator(".rules tr", has_text="leftovers").first).to_be_visible()
         result = page.locator(".dk-result").first
         result.get_by_role("button", name="Endings").click()
