@@ -14,7 +14,7 @@ from designkit.engine.session import Session
 from designkit.learning.lesson import Learner, lesson
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Player, Tally, duel
-from designkit.learning.starts import MOST_STARTS, best_play, starts_for
+from designkit.learning.starts import MOST_STARTS, best_play, can_try_moves, starts_for
 from designkit.learning.strength import meeting_of, with_strength
 from designkit.learning.trainer import GUIDE, YARDSTICK, Trainer
 from designkit.learning.values.fitting import Weights
@@ -63,7 +63,8 @@ class League(Trainer):
         self._stages: Sequence[float] = _STAGES
         self._done = 0.0
         first_lesson = self.each_of(MOST_STARTS, self.effort.times(_STAGES[0]))
-        self.learners = starts_for(game, self.aim, seed, bool(self.guide), bool(against), first_lesson)
+        self.can_try_moves = can_try_moves(game, self.aim, first_lesson)
+        self.learners = starts_for(game, self.aim, seed, bool(self.guide), bool(against), self.can_try_moves)
         """Those still in training, the best first."""
         if isinstance(start, LearnedBot):
             carried_on = [Learner.continuing(start, "carried on", seed)]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from random import Random
 from typing import NamedTuple
@@ -11,11 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from designkit.base.words import capital, listed, number, plain, spoken
-from designkit.bots import ask, never_peeks
+from designkit.bots import as_seen, ask, never_peeks
 from designkit.bots.effects import LOSES, WINS
 from designkit.bots.facts import verb_and_parts
 from designkit.bots.learned import ADVICE, LearnedBot, read
 from designkit.bots.reading import Reader
+from designkit.learning.habits import Choice, Habit, habits_in
+from designkit.learning.move_traits import MoveTraits
 from designkit.learning.practice import Effort, Player, Practice, task
 from designkit.learning.rules_of_thumb import (
     OWNED,
@@ -30,11 +32,12 @@ from designkit.learning.rules_of_thumb import (
     rules_for,
     verb_of,
 )
-from designkit.rules.game import Game, Move
+from designkit.learning.values.survey import outline_of
+from designkit.rules.game import Bot, Game, Move
 from designkit.rules.state import State
 
 _DECISIONS, _MOST_GAMES, _FEWEST_GAMES, _COMPARED = 1500, 1000, 3, 200
-_TELLING = 0.45
+_TELLING, _TELLING_BESIDE_HABITS, _MOST_MOVES = 0.45, 0.65, 100
 _UNSPEAKABLE = re.compile(
     r"^(always|total |zeros in|the move is|[^,:]*: is )|, for seat|: owned$|things in | at \d+ |\) \w+ "
 )
@@ -58,6 +61,7 @@ class Portrait(NamedTuple):
     agreement: list[float]
     """How often each of some other bots would have made the same move."""
     departures: list[Departure]
+    habits: Sequence[Habit] = ()
 
 
 @lru_cache(maxsize=65536)
@@ -168,7 +172,7 @@ def _departures(decisions: list[Decision], advised: list[Move], words: _Words) -
 
 @task
 def portrait(
-    practice: Practice, player: LearnedBot, others: Sequence[Player], rival: Player | None, guide: str, effort: Effort
+    practice: Practice, player: LearnedBot, others: Sequence[Player], rival: Player | None, guide: str, effort: Effort, tells_habits: bool
 ) -> Portrait:
     """With a `rival`, it is watched against that bot, and set beside it."""
     reader, labels = practice.reader, defaultdict[Move, set[str]](set)
@@ -176,6 +180,13 @@ def portrait(
     opponent, askers = None if rival is None else practice.seat(rival), list(map(practice.seat, others))
     games: list[list[Decision]] = []
     agreeing, advised = list[list[bool]](), list[Move]()
+
+    traits = MoveTraits(practice.game, player.foresight.outline if player.foresight else outline_of(practice.game)) if tells_habits else None
+    choices, played = list[Choice](), defaultdict[int, list[Move]](list)
+
+    def recorded(seated: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+        played[practice.played - 1].append(move := ask(seated, game, state, moves, rng))
+        return move
 
     @never_peeks
     def watched(game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
@@ -186,6 +197,10 @@ def portrait(
         games[-1].append(
             Decision(_facts(reader, position), list(moves), [_facts(reader, each) for each in codes], taken)
         )
+        if traits and len(moves) <= _MOST_MOVES:
+            number, verbs = practice.played - 1, [verb_and_parts(each)[0] for each in moves]
+            seen, moments = as_seen(game, state, state.seat, practice.rng), traits.moments(state, practice.aim.turns)
+            choices.append(Choice(number, len(played[number]), list(moments), verbs, traits.of(seen, moves), taken))
         if len(agreeing) < _COMPARED:
             agreeing.append([ask(other, game, state, moves, practice.rng) == move for other in askers])
         if opponent:
@@ -197,7 +212,8 @@ def portrait(
     watching = practice.meter(effort.times(0.5 if effort.is_timed else 1))
     while len(games) < _FEWEST_GAMES or (next(watching, None) is not None and sum(map(len, games)) < _DECISIONS):
         games.append([])
-        practice.play(practice.seats_for(watched, None if practice.aim.is_together else opponent)[1])
+        seated = practice.seats_for(watched, None if practice.aim.is_together else opponent)[1]
+        practice.play([never_peeks(partial(recorded, each)) for each in seated])
         if len(games) == _MOST_GAMES:
             break
     decisions = [decision for game in games for decision in game]
@@ -208,7 +224,8 @@ def portrait(
     if not drawn_from or not fresh:
         return Portrait("It has next to no choices to make.", float("nan"), {}, [1.0] * len(others), [])
     rules, words, unseen = rules_for(drawn_from), _Words(labels, guide), Sample(fresh)
-    if unseen.follow(rules)[0].mean() < _TELLING:
+    habits = habits_in(choices, practice.match.seed, played)
+    if unseen.follow(rules)[0].mean() < (_TELLING_BESIDE_HABITS if habits else _TELLING):
         rules = []
     taken, seats = [decision.moves[decision.taken] for decision in decisions], 1 if opponent else practice.game.players
     usage = {words.label(move): times / len(games) / seats for move, times in Counter(taken).most_common(40)}
@@ -216,4 +233,4 @@ def portrait(
     mixed = listed(f"{label} {times / sum(usage.values()):.0%}" for label, times in list(usage.items())[:3])
     description = words.sentence(rules) if rules else f"No short rule fits it. Its commonest moves are {mixed}."
     departures = _departures(decisions, advised, words) if opponent else []
-    return Portrait(description, float(unseen.follow(rules)[0].mean()), usage, agreement, departures)
+    return Portrait(description, float(unseen.follow(rules)[0].mean()), usage, agreement, departures, habits)

@@ -24,8 +24,8 @@ _PROBED, _SECONDS_A_LOOK, _SURVEY_STEPS, _FEWEST_GAMES, _MOST_LOOKS_A_GAME = 60,
 _SAMPLED, _MOSTLY_NEW, _MOST_POSITIONS = 1500, 0.6, 40_000
 
 
-def _can_afford_values(game: Game, aim: Aim, lesson: Effort) -> bool:
-    """Every move on offer is tried, so a game takes far longer than by any other way."""
+def can_try_moves(game: Game, aim: Aim, lesson: Effort) -> bool:
+    """Whether a first `lesson` has time for games in which every move on offer is tried."""
     began, offered = time.thread_time(), list[int]()
     for state in islice(sample_positions(game, _PROBED, _PROBED), _PROBED):
         offered += [len(list(game.moves(state.copy())))] if state.outcome is None else []
@@ -36,15 +36,14 @@ def _can_afford_values(game: Game, aim: Aim, lesson: Effort) -> bool:
     return _SURVEY_STEPS * step + _FEWEST_GAMES * looks * (_SECONDS_A_LOOK + step) < lesson.amount
 
 
-def starts_for(game: Game, aim: Aim, seed: int, has_a_guide: bool, is_a_reply: bool, lesson: Effort) -> list[Learner]:
-    """`lesson` is the effort that each will get before they are compared."""
+def starts_for(game: Game, aim: Aim, seed: int, has_a_guide: bool, is_a_reply: bool, may_try: bool) -> list[Learner]:
     looking = {"senses": Senses(effects=True), "shaped": overrides(game, "standing")}
     ways: dict[str, dict[str, Any]] = {}
     # One that always makes the move it likes best is easily read, which is fatal in a game of bluff.
     may_be_read = is_a_reply or not aim.mixes
     if may_be_read and overrides(game, "features"):
         ways["a plan from its features"] = {"plan": "features"}
-    if (is_a_reply or not aim.is_a_bluffing_game) and _can_afford_values(game, aim, lesson):
+    if (is_a_reply or not aim.is_a_bluffing_game) and may_try:
         ways["by values"] = {"by_values": True}
     if has_a_guide:
         ways |= {"from a guide": {"guided": True}, "from a guide, looking ahead": looking | {"guided": True}}

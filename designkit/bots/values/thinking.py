@@ -1,6 +1,7 @@
 """Looking further than one move. Effort is counted in positions judged, so a choice repeats exactly on any machine."""
 
 from collections.abc import Sequence
+from math import isnan
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -107,7 +108,8 @@ def _played_on(
         world = judge.world(state, dealer)
         results = {at: _future(judge, world, moves[at], stream(b"future", seed, number)) for at in tried}
         for at in tried[1:]:
-            gains[at] += [gain] * ((gain := results[at] - results[first]) == gain)
+            if not isnan(gain := results[at] - results[first]):
+                gains[at].append(gain)
         spread = [(gain - fmean(each)) ** 2 for each in gains.values() if len(each) > 1 for gain in each]
         noise = (sum(spread) + 4 * _DOUBT**2) / (1 + len(spread) * number / (number + 1))
         for at in tried[1:]:

@@ -20,6 +20,7 @@ from designkit.engine.session import Session
 from designkit.lab.players.strategies import EARLIER, Examination, Findings, edge_over, lead_of, results_in, what_counts
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
+from designkit.learning.habits import Habit
 from designkit.learning.league import League
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import cycle_in_words, figure, result_in_words, span, with_span
@@ -27,6 +28,12 @@ from designkit.results.findings import Finding, findings_of
 
 _SECONDS_AFTER_A_STOP = 6
 _LOOSE = 0.5
+_HABIT = "a habit"
+
+
+def _in_words(habit: Habit) -> str:
+    record = f"{habit.followed:,} of {counted(habit.chances, 'chance')}"
+    return f"{habit.advice} The learned bot did so in {record}, where luck would give {percent(habit.by_luck)}."
 
 
 class Learned(Result):
@@ -119,6 +126,29 @@ class Learned(Result):
         """With `against=`: that bot's move, ours in its place, the share of all decisions, and when."""
         rows = self._findings.portraits[self._findings.best].departures
         return pd.DataFrame(rows, columns=["theirs", "ours", "share", "when"])
+
+    @property
+    def _habits(self) -> list[tuple[str, Habit]]:
+        return [(name, habit) for name in self.strategies.name for habit in self._findings.portraits[name].habits]
+
+    @property
+    def habits(self) -> pd.DataFrame:
+        """By `strategy`: `advice`, the times that it was `followed` of its `chances`, and the share that luck would give.
+
+        `example(row)` opens a position that shows one.
+        """
+        rows = [(name, *habit[:4]) for name, habit in self._habits]
+        return pd.DataFrame(rows, columns=["strategy", "advice", "followed", "chances", "by_luck"])
+
+    def example(self, habit: int = 0) -> Playthrough:
+        """A game that stands just before a move that shows a `habit`, which is a row of `habits`."""
+        if habit not in range(len(self._habits)):
+            raise SettingError(f"There is no habit {habit!r}: .habits has {counted(len(self._habits), 'row')}.")
+        shown = self._habits[habit][1]
+        play = Playthrough(self.game, shown.seed, number=shown.number)
+        for move in shown.moves:
+            play.step(move)
+        return play.undo()
 
     @property
     def curve(self) -> pd.DataFrame:
@@ -246,6 +276,11 @@ class Learned(Result):
         for row in self.strategies.head(1 if self._league.against else None).itertuples():
             example = self._example(row.name) if row.name in self._found.bots else None
             lines.append(Finding(self._description(row), "strategy", example=example))
+            lines += [
+                Finding(_in_words(habit), "habit", example=(at, _HABIT))
+                for at, (name, habit) in enumerate(self._habits)
+                if name == row.name == self._found.best
+            ]
         source = f"From {counted(self._games, 'game')} of training; measured on fresh deals, with seats rotated."
         strength = Finding(self._found.bot.training.strength * (not self._league.against), "strength")
         return findings_of(*lines, strength, source=source, cautions=self.remarks)
@@ -370,6 +405,8 @@ class Learned(Result):
         return first | charts | {"curve": self._curve_chart}
 
     def open(self, game: int, side: str = "") -> Playthrough:
+        if side == _HABIT:
+            return self.example(game)
         runs = {f"against {name}": runs for name, runs in self._findings.against.items()} | self._findings.league.runs
         return look_up("line-up", side, runs).replay(game)
 

@@ -142,7 +142,7 @@ class Examination:
         bots = [league.within(self.bot), *filter(league.is_a_contender, league.others)]
         del bots[1 if league.against else _MOST_STRATEGIES :]
         effort, guide = league.each_of(len(bots), self.effort.times(_PORTRAITS)), bot_name(league.guide or "")
-        tasks = [(bot, bots[:at], rival, guide, effort) for at, bot in enumerate(bots)]
+        tasks = [(bot, bots[:at], rival, guide, effort, league.can_try_moves) for at, bot in enumerate(bots)]
         # The best bot's comes first. The others are left out if they would take the time that measuring it needs.
         for session, wanted in ((self.session.part(_PORTRAITS), tasks), (self.session, tasks[:1])):
             league.session = session

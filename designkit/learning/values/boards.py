@@ -18,7 +18,7 @@ def _is_a_mark(value: Any) -> bool:
     return not isinstance(value, list | dict | set) and type(value).__hash__ is not None
 
 
-def _cells(board: Any) -> tuple[str, dict[Any, Any]]:
+def cells_of(board: Any) -> tuple[str, dict[Any, Any]]:
     """Its form, and what is in each cell; or nothing, if it is no board."""
     if isinstance(board, dict):
         are_cells = all(type(key) is tuple and tuple(map(type, key)) == (int, int) for key in board)
@@ -53,7 +53,7 @@ def _marks(players: int, changes: Sequence[tuple[int, dict[Any, Any], dict[Any, 
 def grids_in(game: Game, steps: list[Step], values: Mapping[str, list[Any]], opaque: list[str]) -> dict[str, Any]:
     grids = {}
     for name, met in values.items():
-        forms, boards = zip(*map(_cells, met), strict=True)
+        forms, boards = zip(*map(cells_of, met), strict=True)
         cells = sorted({cell for board in boards for cell in board}) if len(set(forms)) == 1 and forms[0] else []
         if not _FEWEST_CELLS <= len(cells) <= _MOST_CELLS or min(len(set(axis)) for axis in zip(*cells, strict=True)) < 3:
             continue
@@ -62,7 +62,7 @@ def grids_in(game: Game, steps: list[Step], values: Mapping[str, list[Any]], opa
         kinds = Counter(word(board.get(cell)) for board in boards for cell in cells)
 
         def read(state: Any, name: str = name) -> dict[Any, Any]:
-            return _cells(plain_data(getattr(state, name)) if name in opaque else getattr(state, name))[1]
+            return cells_of(plain_data(getattr(state, name)) if name in opaque else getattr(state, name))[1]
 
         if len(kinds) > _MOST_KINDS:
             continue
