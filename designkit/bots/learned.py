@@ -203,9 +203,13 @@ class LearnedBot:
         solution = self.solution if self.solution and self.solution.game == str(game) else None
         if foresight := self.foresight:
             judge = foresight.judge(game, self.weights)
-            return _Ready(game, judge.sight.network.meanings, solution, partial(foresight.choose, judge, self.temperature))
+            return _Ready(
+                game, judge.sight.network.meanings, solution, partial(foresight.choose, judge, self.temperature)
+            )
         reader, guide = Reader(game), ready_bot(game, self.guide) if self.guide else None
-        return _Ready(game, reader.meanings, solution, partial(self.choose, reader, Rows.of(reader, self.weights), guide))
+        return _Ready(
+            game, reader.meanings, solution, partial(self.choose, reader, Rows.of(reader, self.weights), guide)
+        )
 
 
 class _Ready(NamedTuple):

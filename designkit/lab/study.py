@@ -69,7 +69,10 @@ class Study(Generic[R]):
     def __iter__(self) -> Any:
         session, latest = self.session, None
         for done, latest in session.run(self._stream, self._game):
-            yield done, functools.partial(self._with_notes, latest) if session.questions or session.strengths else latest
+            yield (
+                done,
+                functools.partial(self._with_notes, latest) if session.questions or session.strengths else latest,
+            )
         session.is_finished = not session.is_stopped
         if latest is None and session.is_finished:
             yield 1.0, out_of_time

@@ -41,7 +41,11 @@ def _advice_in(choice: Choice) -> Iterator[tuple[str, bool, float]]:
     """Each piece of advice that tells these moves apart, whether it was followed, and how likely that was by luck."""
     for trait in dict.fromkeys(trait for traits in choice.traits for trait in traits):
         if trait.verb in (None, choice.verbs[choice.taken]):
-            values = [traits.get(trait, 0) for traits, verb in zip(choice.traits, choice.verbs, strict=True) if trait.verb in (None, verb)]
+            values = [
+                traits.get(trait, 0)
+                for traits, verb in zip(choice.traits, choice.verbs, strict=True)
+                if trait.verb in (None, verb)
+            ]
             for words, end in ((trait.most, max(values)), (trait.least, min(values))):
                 if words and min(values) < max(values):
                     yield words, choice.traits[choice.taken].get(trait, 0) == end, values.count(end) / len(values)
@@ -58,7 +62,9 @@ def _records(choices: Sequence[Choice]) -> dict[tuple[str, str], dict[int, tuple
 
 def _holds(record: dict[int, tuple[bool, float]]) -> bool:
     followed, luck = (sum(part) for part in zip(*record.values(), strict=True)) if record else (0, 0)
-    return len(record) >= _FEWEST_CHOICES and followed >= max(_KEPT_TO * len(record), luck + _ABOVE_CHANCE * len(record))
+    return len(record) >= _FEWEST_CHOICES and followed >= max(
+        _KEPT_TO * len(record), luck + _ABOVE_CHANCE * len(record)
+    )
 
 
 def habits_in(choices: Sequence[Choice], seed: int, games: dict[int, list[Move]]) -> list[Habit]:

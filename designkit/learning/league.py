@@ -24,8 +24,8 @@ _STAGES, _CARRYING_ON = (0.24, 0.25, 0.39), (0.46, 0.46)
 """Each one's share of the effort. After each comes a league, and fewer starts go on."""
 _A_LEAGUE, _ROUND_SECONDS, _OUT_OF_REACH = 0.04, 6, 0.6
 _SOLVING, _SECONDS_IF_SOLVED = 0.2, 10
-_LOOKS_A_GAME, _FEWEST_LOOKS = 6000, 50
-"""What a quick bot may spend on a search, and the least for a move that is of any use."""
+_LOOKS_A_GAME, _FEWEST_LOOKS, _MOST_LOOKS = 9000, 50, 300
+"""What a quick bot may spend on a search, and the least and the most for a move."""
 _MANY_GAMES = 20_000
 """From here, training by games is shared out four ways, not two. Fewer copies learn more from as many games."""
 
@@ -220,7 +220,7 @@ class League(Trainer):
 
     def _searching(self, learner: Learner) -> LearnedBot | None:
         """It is kept only if it measures better."""
-        looks = int(_LOOKS_A_GAME / self.aim.decisions)
+        looks = min(_MOST_LOOKS, int(_LOOKS_A_GAME / max(1, self.aim.decisions)))
         is_of_use = learner.values and self.aim.sides == 2 and not has_secrets(self.game) and looks > _FEWEST_LOOKS
         return dataclasses.replace(learner, looks=looks).bot(False) if is_of_use and not learner.looks else None
 

@@ -64,7 +64,10 @@ class Learner:
     @classmethod
     def continuing(cls, bot: LearnedBot, name: str, seed: int, plan: str | None = None) -> "Learner":
         if foresight := bot.foresight:
-            values, games = Weights.unpacked(foresight.outline, foresight.units, bot.weights), max(1, bot.training.games)
+            values, games = (
+                Weights.unpacked(foresight.outline, foresight.units, bot.weights),
+                max(1, bot.training.games),
+            )
             return cls(name, Network(seed), by_values=True, values=values, looks=foresight.looks, games=games)
         network, past = Network.unpacked(seed, bot.weights, bot.training.critic), bot.training
         return cls(name, network, bot.senses, bool(bot.guide), past.shaped, plan, games=max(1, past.games))

@@ -61,7 +61,9 @@ class MoveTraits:
         for move in moves:
             traits = dict(self._of_the_move(world, move, len(moves)))
             is_cut = self.stepper.step(after := world.copy(), move, world)
-            with contextlib.suppress(Exception):  # A move that chance cut short may leave a position that cannot be read.
+            with contextlib.suppress(
+                Exception
+            ):  # A move that chance cut short may leave a position that cannot be read.
                 traits.update(self._of_its_result(world, after, is_cut or len(moves) ** 2 > _MOST_REPLIES))
             found.append(traits)
         return found
@@ -78,7 +80,9 @@ class MoveTraits:
             is_named = not is_number(part) and type(part) is not tuple
             for name, value in traits_of(part, self.tables, self.outline.traits).items():
                 if is_number(value) and (len(parts) == 1 or is_named):
-                    what = spoken(name) if name in self.tables.rows.get(part, ()) else "number" if not is_named else "rank"
+                    what = (
+                        spoken(name) if name in self.tables.rows.get(part, ()) else "number" if not is_named else "rank"
+                    )
                     yield Trait(*(f"{said} the {end} {what}" for end in ("highest", "lowest")), verb), value
                 elif name and not is_number(value):
                     yield Trait(f"{said} {plain(value)} if you can", f"{said} anything but {plain(value)}", verb), 1
@@ -94,7 +98,9 @@ class MoveTraits:
         for name, known in self.outline.fields.items():
             old, new = getattr(before, name), getattr(after, name)
             if name in self.outline.grids:
-                yield from self._on_the_board(self.outline.grids[name]["marks"], seat, cells_of(old)[1], cells_of(new)[1])
+                yield from self._on_the_board(
+                    self.outline.grids[name]["marks"], seat, cells_of(old)[1], cells_of(new)[1]
+                )
             elif len(known) > 1 and name not in _BOOKKEEPING and known[0] > SIZE:
                 changes = [(_amount(new[each]) or 0) - (_amount(old[each]) or 0) for each in range(game.players)]
                 for whose, change in (("your", changes[seat]), ("the others'", sum(changes) - changes[seat])):
@@ -119,5 +125,11 @@ class MoveTraits:
 
         for cell in placed if len(placed) == 1 else ():
             for trait, is_own in ((_LINE, True), (_BLOCK, False)):
-                yield trait, max(run(cell, down, on, is_own) + run(cell, -down, -on, is_own) for down, on in _DIRECTIONS)
-            yield _MIDDLE, sum(abs(2 * at - min(axis) - max(axis)) for at, axis in zip(cell, zip(*new, strict=True), strict=True))
+                yield (
+                    trait,
+                    max(run(cell, down, on, is_own) + run(cell, -down, -on, is_own) for down, on in _DIRECTIONS),
+                )
+            yield (
+                _MIDDLE,
+                sum(abs(2 * at - min(axis) - max(axis)) for at, axis in zip(cell, zip(*new, strict=True), strict=True)),
+            )

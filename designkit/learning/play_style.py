@@ -172,7 +172,13 @@ def _departures(decisions: list[Decision], advised: list[Move], words: _Words) -
 
 @task
 def portrait(
-    practice: Practice, player: LearnedBot, others: Sequence[Player], rival: Player | None, guide: str, effort: Effort, tells_habits: bool
+    practice: Practice,
+    player: LearnedBot,
+    others: Sequence[Player],
+    rival: Player | None,
+    guide: str,
+    effort: Effort,
+    tells_habits: bool,
 ) -> Portrait:
     """With a `rival`, it is watched against that bot, and set beside it."""
     reader, labels = practice.reader, defaultdict[Move, set[str]](set)
@@ -181,7 +187,11 @@ def portrait(
     games: list[list[Decision]] = []
     agreeing, advised = list[list[bool]](), list[Move]()
 
-    traits = MoveTraits(practice.game, player.foresight.outline if player.foresight else outline_of(practice.game)) if tells_habits else None
+    traits = (
+        MoveTraits(practice.game, player.foresight.outline if player.foresight else outline_of(practice.game))
+        if tells_habits
+        else None
+    )
     choices, played = list[Choice](), defaultdict[int, list[Move]](list)
 
     def recorded(seated: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:

@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import islice
 from typing import Any
 
+from designkit.base.errors import TooLargeError
 from designkit.bots.learned import Senses
 from designkit.bots.solved import SolvedBot
-from designkit.base.errors import TooLargeError
 from designkit.engine.session import Session
 from designkit.learning.aim import Aim
 from designkit.learning.lesson import Learner

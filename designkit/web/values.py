@@ -16,13 +16,13 @@ from designkit.base.errors import DesignkitError
 from designkit.base.folders import without_folders
 from designkit.base.words import spoken
 from designkit.bots.learned import LearnedBot, Training
+from designkit.bots.values.outline import Outline
 from designkit.play.code_words import are_rows, words_in_code
 from designkit.play.fingerprint import Cached, is_own_module
 from designkit.play.outgoing import Withheld, cut, outgoing_tables, withheld_cells
 from designkit.rules.cell_rules import tables_of
 from designkit.rules.game import Game
 from designkit.rules.naming import usual_table
-from designkit.bots.values.outline import Outline
 from designkit.rules.parts import fields_of, is_record
 from designkit.rules.rule import Rule
 from designkit.sheets.components import Components, Row, Schema, folded

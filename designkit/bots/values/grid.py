@@ -1,4 +1,4 @@
-"""Reading a board of marks by its short lines and small squares, each as a pattern, both by its place and wherever it is."""
+"""Reading a board of marks by its short lines and small squares, each as a pattern, by its place and wherever it is."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -12,6 +12,7 @@ from designkit.bots.values.things import word
 
 Cell = tuple[int, int]
 _LINE, _MOST_KINDS_IN_A_LINE = 4, 5
+_READY = "ready"
 _DIRECTIONS = {(0, 1): "across", (1, 0): "down", (1, 1): "slant", (1, -1): "slant"}
 
 
@@ -20,7 +21,9 @@ def _windows(cells: Sequence[Cell], kinds: int) -> list[tuple[str, list[Cell]]]:
     length, there = (min(_LINE, max(2, min(spans))) if kinds <= _MOST_KINDS_IN_A_LINE else 2), set(cells)
     shapes = [(name, [(at * down, at * on) for at in range(length)]) for (down, on), name in _DIRECTIONS.items()]
     shapes += [("square", [(0, 0), (0, 1), (1, 0), (1, 1)])] * (length > 2) + [("cell", [(0, 0), (0, 0)])]
-    placed = [(name, [(row + down, on + across) for down, across in shape]) for row, on in cells for name, shape in shapes]
+    placed = [
+        (name, [(row + down, on + across) for down, across in shape]) for row, on in cells for name, shape in shapes
+    ]
     return [(name, window) for name, window in placed if there.issuperset(window)]
 
 
@@ -38,6 +41,14 @@ class Grid:
         return word(value) if seat is None else f"+{(seat - self.viewer) % self.players}.{rank}"
 
     def _cells(self, board: Any) -> tuple[tuple[int, int], list[str]]:
+        """Where marks must rest on others, an empty cell that can be filled now is a kind of its own."""
+        size, cells = self._as_they_lie(board)
+        if supports := self._laid_out[size][2]:
+            empty, below = self.plan["empty"], [*cells, ""]
+            cells = [_READY if cell == empty != below[at] else cell for cell, at in zip(cells, supports, strict=True)]
+        return size, cells
+
+    def _as_they_lie(self, board: Any) -> tuple[tuple[int, int], list[str]]:
         form, kind = self.plan["form"], self._kinds.__getitem__
         if form == "keys":
             return (0, 0), list(map(kind, map(board.get, self._keys)))
@@ -49,8 +60,8 @@ class Grid:
             board = [[*row, *[None] * (width - len(row))] for row in board]
         return (len(board), width), list(map(kind, chain.from_iterable(board)))
 
-    def _lay_out(self, size: tuple[int, int]) -> tuple[list[tuple[Any, Memo]], list[list[int]]]:
-        """Each window's reader and codes, and the windows through each cell."""
+    def _lay_out(self, size: tuple[int, int]) -> tuple[list[tuple[Any, Memo]], list[list[int]], list[int]]:
+        """Each window's reader and codes; the windows through each cell; and the cell that each rests on, if they do."""
         cells = [(row, on) for row in range(size[0]) for on in range(size[1])] or self._keys
         places, windows = {cell: at for at, cell in enumerate(cells)}, list[tuple[Any, Memo]]()
         through: list[list[int]] = [[] for _ in cells]
@@ -58,7 +69,8 @@ class Grid:
             for cell in set(window):
                 through[places[cell]].append(len(windows))
             windows.append((itemgetter(*map(places.__getitem__, window)), Memo(partial(self._code, shape, window))))
-        return windows, through
+        down, across = self.plan["rests_on"] or (0, 0)
+        return windows, through, [places.get((row + down, on + across), -1) for row, on in cells if down or across]
 
     def _code(self, shape: str, window: list[Cell], pattern: tuple[str, ...]) -> int:
         if set(pattern) == {self.plan["empty"]}:
@@ -66,8 +78,14 @@ class Grid:
         # Where each side starts at its own edge, a place means one thing to one seat and another to the next.
         side = f" for seat {self.viewer}" * self.plan["has_sides"]
         shared = min(pattern, pattern[::-1]) if shape in ("across", "slant") and not side else pattern
-        features = [(f"{window[0]} to {window[-1]} {' '.join(pattern)}", 0.6), (" ".join(shared), 0.4)]
-        return self.network.code((Block(MAIN), f"{self.name}{side} {shape} {name}", value) for name, value in features)
+        # The more widely a feature is shared, the sooner it is learnt, and so the more it is given to say.
+        features = [
+            (f"{shape} {window[0]} to {window[-1]} {' '.join(pattern)}", 0.15),
+            (f"{shape} in row {window[0][0]} {' '.join(shared if shape == 'across' else pattern)}", 0.15),
+            (f"{shape} {' '.join(shared)}", 0.2),
+            (f"{'square' if shape == 'square' else len(set(window))} of {' '.join(sorted(pattern))}", 0.4),
+        ]
+        return self.network.code((Block(MAIN), f"{self.name}{side} {name}", value) for name, value in features)
 
     def codes(self, board: Any) -> list[int]:
         size, cells = self._cells(board)
@@ -85,7 +103,7 @@ class Grid:
         (_, old_size, before, old_rows), (size, cells) = self._last, self._cells(new)
         if size != old_size:
             return self.row(new) - self.row(old)
-        (windows, through), rows = self._laid_out[size], self.network.rows
+        (windows, through, _), rows = self._laid_out[size], self.network.rows
         changed = [through[at] for at, cell in enumerate(cells) if cell is not before[at]]
         total = 0
         for at in changed[0] if len(changed) == 1 else set(chain.from_iterable(changed)):

@@ -2,6 +2,7 @@
 
 import marshal
 from collections.abc import Sequence
+from math import tanh
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from designkit.rules.payoff import is_paid_in_points, teams_in
 from designkit.rules.sealing import picks_in
 from designkit.rules.state import UNFINISHED, State, copied
 
-_A_WIN, _STALLING, _NEARLY = 0.5, 0.7, 0.98
+_A_WIN, _STALLING, _NEARLY = 0.5, 0.7, 0.9
 """Beside a lead, in units of its usual spread."""
 _UNCHANGING = frozenset({int, str, bool, float, type(None)})
 
@@ -91,8 +92,10 @@ class Judge:
     def _worth(self, row: int, lead: float) -> float:
         sight, (scale, trust, _) = self.sight, self.units
         if not scale:
-            return max(-_NEARLY, min(_NEARLY, sight.network.output(row)))
-        return sight.network.output(row + sight.network.rows[sight.leads[round(8 * lead / scale)]]) + trust * lead / scale
+            return _NEARLY * tanh(sight.network.output(row) / _NEARLY)
+        return (
+            sight.network.output(row + sight.network.rows[sight.leads[round(8 * lead / scale)]]) + trust * lead / scale
+        )
 
     def glimpse(self, before: State, move: Move, seat: int) -> Glimpse | None:
         """Of the position that a move leads to; None if it ends the game."""
@@ -149,7 +152,9 @@ class Judge:
     def is_risky(self, move: Move) -> bool:
         return self.stepper.verbs[move] in self._risky
 
-    def worths(self, state: State, moves: Sequence[Move], rng: Random, worlds: int) -> tuple[list[float], list[bool], State]:
+    def worths(
+        self, state: State, moves: Sequence[Move], rng: Random, worlds: int
+    ) -> tuple[list[float], list[bool], State]:
         """From what the seat can know, with the world that was imagined. A risky move is tried in so many `worlds`."""
         dealer = scratch_dealer(rng)
         worths, stops = self.in_a_world(first := self.world(state, dealer), moves, dealer)

@@ -89,8 +89,6 @@ class Network:
         self._ids: dict[str, int] = {}
         self.meanings: list[list[tuple[int, list[int], list[int]]]] = []
         """For each code: slots, each with features and their values."""
-        import os
-        self._main = float(os.environ.get("MAINV", 1)) if len(self.blocks) > 1 else 1
         self._lay_out()
         self.always = self.code(self._constants())
         self.rows = Memo(self._row)
@@ -119,7 +117,7 @@ class Network:
 
     def _constants(self) -> Iterator[Feature]:
         for block in self.blocks:
-            yield block, "always", 1 / (self._main if block.kind == MAIN else 1)
+            yield block, "always", 1
             if block.label:
                 yield block, f"it is {block.label}", 1
             if block.seat is not None:
@@ -134,7 +132,7 @@ class Network:
     def code(self, features: Iterable[Feature]) -> int:
         slots: dict[int, tuple[int, list[int], list[int]]] = {}
         for block, name, value in features:
-            if (slot := self._slot_of.get(block)) is not None and (value := round(value * VALUE_UNIT * (self._main if not slot else 1))):
+            if (slot := self._slot_of.get(block)) is not None and (value := round(value * VALUE_UNIT)):
                 _, ids, values = slots.setdefault(slot, (slot, [], []))
                 ids.append(self.feature(f"{block.kind}: {name}"))
                 values.append(value)

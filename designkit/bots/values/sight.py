@@ -77,7 +77,9 @@ class Sight:
         self._spots = Memo(self._spot)
         self.readers = Memo(lambda viewer: {name: self._reader(name, viewer) for name in outline.fields})
         self.maps = Memo(lambda viewer: [Journeys(self.glossary, plan, viewer) for plan in outline.maps])
-        self.leads = Memo(lambda lead: self.network.code(amount([main_view("its"), *self._context("its")], "lead", lead)))
+        self.leads = Memo(
+            lambda lead: self.network.code(amount([main_view("its"), *self._context("its")], "lead", lead))
+        )
         self.gambles = Memo(lambda move: self.network.code(self._gamble(move)))
         """The code of a move that has been cut short where chance comes in."""
         self._viewers = Memo(lambda viewer: self.network.code(flag([main_view("it")], f"is in seat {viewer}")))

@@ -188,7 +188,9 @@ class Spot:
     def _as_seats(self, traits: Traits) -> Traits:
         viewer, players = self.viewer, self.glossary.players
         seats = {name: value for name, value in traits.items() if type(value) is int and 0 <= value < players}
-        return {} if viewer is None else {f"{name} seat": f"+{(seat - viewer) % players}" for name, seat in seats.items()}
+        return (
+            {} if viewer is None else {f"{name} seat": f"+{(seat - viewer) % players}" for name, seat in seats.items()}
+        )
 
     def _single(self, place: str, thing: Hashable) -> Iterator[Feature]:
         name, traits, blocks, _ = self._things[thing]

@@ -18,6 +18,8 @@ MOST_MOVES = 300
 """Of more than this, some are taken at random."""
 WORLDS = 4
 _CURIOSITY, _TRIED, _DOUBT, _MOST_STEPS = 0.25, 6, 0.1, 24
+_SOONER = 0.995
+"""Of two wins, the nearer is better; and of two losses, the further."""
 
 
 def thought(judge: Judge, state: State, moves: Sequence[Move], rng: Random, looks: int) -> list[float]:
@@ -76,6 +78,7 @@ class _Tree:
             teams = teams_in(judge.game, state) or ()
             is_ours = mover == state.seat or any(mover in team and state.seat in team for team in teams)
             chosen.worth = max([branch.worth for branch in chosen.branches]) * (1 if is_ours else -1)
+            chosen.worth *= 1 if judge.units.scale else _SOONER
         return True
 
 

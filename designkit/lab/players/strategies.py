@@ -220,7 +220,11 @@ class Examination:
         league = self.league
         league.session = self.session.part(_REPLY)
         effort = Effort(league.session.left, True) if self.effort.is_timed else self.effort.times(_REPLY / 10)
-        tallies = yield from league.send(trained_reply, [(league.within(self.bot), effort)] * (1 + (league.session.hands > 1 and effort.is_timed)), "reply")
+        tallies = yield from league.send(
+            trained_reply,
+            [(league.within(self.bot), effort)] * (1 + (league.session.hands > 1 and effort.is_timed)),
+            "reply",
+        )
         return tallies and sum(tallies, Tally())
 
     def _with_strength(self, findings: Findings, replied: Tally | None) -> LearnedBot:

@@ -50,12 +50,24 @@ def _marks(players: int, changes: Sequence[tuple[int, dict[Any, Any], dict[Any, 
     return {mark: [seat, rank] for seat, marks in ranked.items() for rank, mark in enumerate(marks)}
 
 
+def _rests_on(cells: set[Any], marks: Mapping[str, Any], boards: Sequence[dict[Any, Any]]) -> list[int] | None:
+    """The way in which there is always another mark or the edge, as there is below things that are stacked."""
+    marked = [{cell for cell, value in board.items() if word(value) in marks} for board in boards]
+    for down, on in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+        if all({(row + down, across + on) for row, across in each} & cells <= each for each in marked):
+            return [down, on]
+    return None
+
+
 def grids_in(game: Game, steps: list[Step], values: Mapping[str, list[Any]], opaque: list[str]) -> dict[str, Any]:
     grids = {}
     for name, met in values.items():
         forms, boards = zip(*map(cells_of, met), strict=True)
         cells = sorted({cell for board in boards for cell in board}) if len(set(forms)) == 1 and forms[0] else []
-        if not _FEWEST_CELLS <= len(cells) <= _MOST_CELLS or min(len(set(axis)) for axis in zip(*cells, strict=True)) < 3:
+        if (
+            not _FEWEST_CELLS <= len(cells) <= _MOST_CELLS
+            or min(len(set(axis)) for axis in zip(*cells, strict=True)) < 3
+        ):
             continue
         if not all(_is_a_mark(value) for board in boards for value in board.values()):
             continue
@@ -66,13 +78,15 @@ def grids_in(game: Game, steps: list[Step], values: Mapping[str, list[Any]], opa
 
         if len(kinds) > _MOST_KINDS:
             continue
-        if marks := _marks(game.players, [(step.before.seat, read(step.before), read(step.after)) for step in steps]):
+        changes = [(step.before.seat, read(step.before), read(step.after)) for step in steps]
+        if marks := _marks(game.players, changes):
             grids[name] = {
                 "form": forms[0],
                 "cells": list(map(list, cells)),
                 "marks": marks,
                 "kinds": len(kinds),
                 "empty": next((kind for kind, _ in kinds.most_common() if kind not in marks), ""),
+                "rests_on": _rests_on(set(cells), marks, [after for _, _, after in changes[::7]]),
                 "is_ragged": len(set(map(len, boards))) > 1,
                 "has_sides": sum(word(value) in marks for value in boards[0].values()) > 4,
             }

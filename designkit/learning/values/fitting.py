@@ -13,16 +13,19 @@ from designkit.bots.packed_rows import WIDTH
 from designkit.bots.values.judge import Ending, Units
 from designkit.bots.values.network import EVERY, GAIN, LIFT, VALUE_UNIT, WEIGHT_UNIT, Network
 from designkit.bots.values.outline import Outline
-import os
-P = lambda name, default: float(os.environ.get(name, default))
 
-_BATCH, _MEMORY, _FIRST_SPREAD, _MOST_WEIGHT = int(P("BATCH", 128)), P("LAM", 0.7), P("INIT", 0.02), 16
-_RATE, _DECAY, _FLOOR = P("LR", 0.12), P("WD", 0.0001), P("FLOOR", 0.3)
+_BATCH, _FIRST_SPREAD, _MOST_WEIGHT = 128, 0.03, 16
+_MEMORY = 0.7
+"""How far back a surprise is credited: TD's lambda."""
+_RATE, _TRUSTS_RATE, _DECAY, _FEWEST_FEATURES = 0.1, 5, 1e-4, 60
+_FLOOR = 0.3
+"""A rare feature's steps are made larger, but only so far: this is beside the usual size of a slope."""
 _SIGNS = np.array([1, -1] * (WIDTH // 2), np.float32)
-_DICE = np.random.default_rng(0).standard_normal((4096, WIDTH // 2)).astype(np.float32).repeat(2, axis=1) * _FIRST_SPREAD
+_DICE = (
+    np.random.default_rng(0).standard_normal((4096, WIDTH // 2)).astype(np.float32).repeat(2, axis=1) * _FIRST_SPREAD
+)
 """First weights. Each lane's twin is subtracted from it, so that a new network adds nothing to a position's worth."""
 _DICE[:, :2] = 0
-_OFFSET = packed_rows.OFFSET
 
 
 @dataclasses.dataclass
@@ -58,7 +61,7 @@ def _whole(rows: Any) -> Any:
 
 
 def _packed(lanes: Any) -> int:
-    return int.from_bytes(lanes.tobytes(), "little") - _OFFSET
+    return int.from_bytes(lanes.tobytes(), "little") - packed_rows.OFFSET
 
 
 class Line(NamedTuple):
@@ -81,13 +84,13 @@ class Fitter:
         blocks, kinds = list(network.blocks), network.kinds
         self._signs = np.array(list(network.blocks.values()), np.float32)
         self._spread = np.array(
-            [[slot == block or slot[:2] == (block.kind, EVERY) for block in blocks] for slot in network.slots], np.float32
+            [[slot == block or slot[:2] == (block.kind, EVERY) for block in blocks] for slot in network.slots],
+            np.float32,
         )
         self._sizes = np.array([sum(block.kind == kind for block in blocks) for kind in kinds], np.float32)
         self._shares = self._spread.sum(axis=1) / [self._sizes[kinds.index(slot.kind)] for slot in network.slots]
         self._spans = [[at for at, block in enumerate(blocks) if block.kind == kind] for kind in kinds[1:]]
         self._biases = np.array([network.feature(f"{kind}: always") for kind in kinds])
-        self._codes = csr_matrix((0, 0))
         self._parts: list[Any] = []
 
     def _grow(self) -> None:
@@ -113,8 +116,7 @@ class Fitter:
 
     def publish(self) -> None:
         """A feature that has not been trained counts for nothing."""
-        rows, is_met = self.rows.copy(), self._is_met.tolist()
-        whole = _whole(rows)
+        whole, is_met = _whole(self.rows), self._is_met.tolist()
         self.network.weigh(lambda at: _packed(whole[at]) if at < len(is_met) and is_met[at] else 0)
 
     def line(self, positions: list[list[int]], leads: list[float], amends: list[float], ending: Ending) -> Line:
@@ -159,9 +161,14 @@ class Fitter:
                 targets[at + step] = target = target + line.amends[step]
                 target = guesses[at + step] + _MEMORY * (target - guesses[at + step])
             at += len(line.amends)
-        pace *= _RATE / max(40, float(np.abs(values).sum()) / len(leads))  # A step moves each feature about as far, however many there are.
+        # A step moves every feature about as far, so the more there are in a position, the shorter it must be.
+        pace *= _RATE / max(_FEWEST_FEATURES, float(np.abs(values).sum()) / len(leads))
         order = self.rng.permutation(len(leads))
-        rows, leads, wanted = rows[(order[:, None] * slots + np.arange(slots)).ravel()], leads[order], np.float32(targets)[order]
+        rows, leads, wanted = (
+            rows[(order[:, None] * slots + np.arange(slots)).ravel()],
+            leads[order],
+            np.float32(targets)[order],
+        )
         for start in range(0, max(1, len(leads) - _BATCH // 2), _BATCH):
             part = slice(start, start + _BATCH)
             self._step(rows[start * slots : part.stop * slots], leads[part], wanted[part], pace)
@@ -189,4 +196,6 @@ class Fitter:
         self.rows[self._biases] += by_kind @ slope
         lean = float(errors @ (leads - leads.mean()))
         self._trust_square += memory * (lean**2 - self._trust_square)
-        self.units = self.units._replace(trust=self.units.trust - P("TR", 5) * pace * lean / (self._trust_square**0.5 + 1e-9))
+        self.units = self.units._replace(
+            trust=self.units.trust - _TRUSTS_RATE * pace * lean / (self._trust_square**0.5 + 1e-9)
+        )

@@ -81,7 +81,12 @@ def with_kinds_of_move(game: Game, outline: Outline, steps: list[Step]) -> Outli
     forced, answers, offered = Counter[str](), Counter[str](), Counter[str]()
     for step, following in zip(steps, [*steps[1:], None], strict=False):
         by_verb[verb_of(step.move)].append(step)
-        if following and step.after.outcome is None and step.after.turn == step.before.turn and not picks_in(step.after):
+        if (
+            following
+            and step.after.outcome is None
+            and step.after.turn == step.before.turn
+            and not picks_in(step.after)
+        ):
             forced[verb_of(step.move)] += len(following.moves) == 1
             if step.after.seat != step.before.seat:
                 offered.update(map(repr, following.moves[:20]))

@@ -13,15 +13,19 @@ from designkit.bots import ask, never_peeks
 from designkit.bots.values.judge import Glimpse, Judge
 from designkit.bots.values.thinking import MOST_MOVES
 from designkit.learning.practice import Effort, Practice
-from designkit.learning.values.fitting import Fitter, Line, Weights, P
+from designkit.learning.values.fitting import Fitter, Line, Weights
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.payoff import each_alone, teams_in
 from designkit.rules.sealing import picks_in
 from designkit.rules.state import UNFINISHED, State
 
-_LOOKS_AN_UPDATE, _REPLAYS, _KEPT = P("UPD", 5000), P("REPLAY", 6), P("KEPT", 20_000)
-_SLIPS, _SLIPS_WITH_NO_CHANCE, _WHIM, _WHIMSICAL = P("EPS", 0.03), P("EPS2", 0.12), P("WHIM", 1.2), P("WP", 0.6)
-_WORLDS, _MOST_CODES, _SCALED_BY = int(P("WORLDS", 3)), 300_000, 200
+_LOOKS_AN_UPDATE, _REPLAYS, _KEPT, _SCALED_BY = 5000, 6, 20_000, 200
+_SLIPS, _SLIPS_WITH_NO_CHANCE = 0.03, 0.15
+"""The share of moves that are made at random."""
+_WHIM, _WHIMSICAL = 1.2, 0.5
+_DARING, _HASTE = 0.05, 3
+"""A liking for chance, which breaks circles; and what the moves of a game cost in all, when no game ends."""
+_WORLDS, _MOST_CODES = 3, 300_000
 _this_thread = threading.local()
 
 
@@ -33,7 +37,7 @@ class SelfPlay:
         self.fitter = Fitter(self.judge.sight.network, np.random.default_rng(practice.match.seed))
         self._lines: list[Line] = []
         self._leads: list[float] = []
-        self._slips = 0.0
+        self._slips = self._daring = 0.0
         self._whims: list[tuple[str, float]] = []
         self._neglect: dict[str, tuple[float, float]] = {}
         """For each kind of move: how far short of the best it usually falls, and how often it is the best."""
@@ -51,9 +55,8 @@ class SelfPlay:
         worths, stops, world = judge.worths(state, moves, rng, _WORLDS)
         verbs, (favoured, whim) = list(map(judge.stepper.verbs.__getitem__, moves)), self._whims[seat]
         self._note_neglect(verbs, worths)
-        daring = P("DARE", 0.05) * (self._pace + 4 * self._stalling)
         liked = [
-            worth + whim * (verb == favoured) + daring * stop + 1e-3 * rng.random()
+            worth + whim * (verb == favoured) + self._daring * stop + 1e-3 * rng.random()
             for worth, verb, stop in zip(worths, verbs, stops, strict=True)
         ]
         best = liked.index(max(liked))
@@ -95,7 +98,9 @@ class SelfPlay:
     def _note(self, state: State, move: Move, seat: int) -> None:
         if glimpse := self.judge.glimpse(state, move, seat):
             self._trails[seat].append(glimpse)
-            self._amends[seat].append(-self._stalling * P("HASTE", 3) * self.practice.game.players / self.practice.aim.decisions)
+            self._amends[seat].append(
+                -self._stalling * _HASTE * self.practice.game.players / self.practice.aim.decisions
+            )
 
     def _watching_picks(self, bot: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
         """A sealed pick leads to the position in which all have picked."""
@@ -112,7 +117,7 @@ class SelfPlay:
         """A whim for some kinds of move lasts a whole game, so that a way of playing that starts badly is seen through."""
         practice, judge, rng, players = self.practice, self.judge, self.practice.rng, self.practice.game.players
         self._slips = (_SLIPS if judge.outline.has_chance else _SLIPS_WITH_NO_CHANCE) * (1 - 0.7 * progress)
-        self._pace = (1 - progress) ** 2
+        self._daring = _DARING * ((1 - progress) ** 2 + 4 * self._stalling)
         self._whims = [self._whim(progress) for _ in range(players)]
         self._trails, self._amends, self._sealed = [[] for _ in range(players)], [[] for _ in range(players)], []
         bots = practice.seats_for(self, rival)[1]
@@ -120,7 +125,6 @@ class SelfPlay:
             bots = [never_peeks(partial(self._watching_picks, bot)) for bot in bots]
         end, lines = practice.play(bots), []
         self._stalling += 0.05 * ((end.outcome.ending == UNFINISHED) - self._stalling)
-        self.last = end.outcome.scores
         for seat, trail in enumerate(self._trails):
             if trail:
                 codes, leads = zip(*trail, strict=True)
@@ -132,7 +136,6 @@ class SelfPlay:
         lines += fresh
         while len(lines) > 200 and sum(len(line.amends) for line in lines[::10]) > _KEPT / 10:
             del lines[: len(lines) // 10]
-        if P("LOG", 0) and len(self._lines) // 60 != (len(self._lines) - len(fresh)) // 60: print(len(lines), fmean(len(l.amends) for l in lines[-60:]), fmean(l.ending.win for l in lines[-60:]), {k:np.round(v,2) for k,v in self._neglect.items()}, round(fitter.units.trust,2), self.last)
         self._leads = [*self._leads, *(line.ending.lead for line in fresh)][-_SCALED_BY:]
         if spread := max(pstdev(self._leads), abs(fmean(self._leads)) / 4):
             scale = fitter.units.scale
@@ -144,7 +147,9 @@ class SelfPlay:
         self.fitter.publish()
         self.judge.units = self.fitter.units
 
-    def train(self, weights: Weights, effort: Effort, rivals: Sequence[Bot | None], stage: tuple[float, float]) -> Weights:
+    def train(
+        self, weights: Weights, effort: Effort, rivals: Sequence[Bot | None], stage: tuple[float, float]
+    ) -> Weights:
         practice, judge, fresh = self.practice, self.judge, list[Line]()
         self.fitter.take(weights)
         self._publish()

@@ -76,7 +76,11 @@ def _fields(game: Game, states: list[State]) -> dict[str, list[int]]:
     if isinstance(first, PhasedState):  # These follow from the rest.
         names = [name for name in names if name not in ("waiting", "began_round", "next_phase")]
     seated = seat_fields(game, first)
-    seated &= {name for name in names if isinstance(value := getattr(first, name), dict) or has_entry_a_seat(value, game.players)}
+    seated &= {
+        name
+        for name in names
+        if isinstance(value := getattr(first, name), dict) or has_entry_a_seat(value, game.players)
+    }
     fields = {name: [ORDER] * (1 + (name in seated)) for name in names}
     for state in states if has_secrets(game, first) else ():
         game.redeal(guess := state.copy(), state.seat, dealer)
@@ -104,7 +108,9 @@ def _shapes(values: dict[str, list[Any]]) -> tuple[Shapes, list[str]]:
     while level:
         inner: dict[str, list[Any]] = defaultdict(list)
         for path, met in level.items():
-            lists = [value for value in met if isinstance(value, list | tuple | set | frozenset) or hasattr(value, "maxlen")]
+            lists = [
+                value for value in met if isinstance(value, list | tuple | set | frozenset) or hasattr(value, "maxlen")
+            ]
             shapes.atoms[path] = {value for value in met if is_atom(value)}
             if lists and _has_places(lists):
                 places.append(path)
@@ -113,7 +119,9 @@ def _shapes(values: dict[str, list[Any]]) -> tuple[Shapes, list[str]]:
                 shapes.lists[path] = lists
             for value in met:
                 is_a_record = is_record(type(value)) and not isinstance(value, tuple)
-                for key, part in (value if isinstance(value, dict) else fields_of(value) if is_a_record else {}).items():
+                for key, part in (
+                    value if isinstance(value, dict) else fields_of(value) if is_a_record else {}
+                ).items():
                     shapes.keys.setdefault(path, set()).add(key)
                     inner[f"{path}/{key if type(key) is str else '*'}"].append(part)
         level = inner
@@ -135,7 +143,9 @@ def _has_places(lists: list[Any]) -> bool:
     if any(item is None or isinstance(item, list | dict) for item in items):
         return True
     is_sorted = min(sizes) > 2 and len(set(map(frozen, lists))) > 2 and all(map(_is_sorted, lists))
-    return not is_sorted and (all(isinstance(item, int | float) for item in items) or 2 * len(set(map(frozen, items))) <= min(sizes))
+    return not is_sorted and (
+        all(isinstance(item, int | float) for item in items) or 2 * len(set(map(frozen, items))) <= min(sizes)
+    )
 
 
 def _name_parts(names: list[str], in_order_listed: dict[str, None]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -144,7 +154,9 @@ def _name_parts(names: list[str], in_order_listed: dict[str, None]) -> Iterator[
     for pattern in _SPLITS:
         parts = {name: found.groups() for name in names if (found := re.fullmatch(pattern, name))}
         lists = [list(dict.fromkeys(side)) for side in zip(*parts.values(), strict=True)]
-        if len(parts) < max(6, 0.7 * len(names)) or not 1 < min(map(len, lists)) <= 1.5 * len(parts) / max(map(len, lists)):
+        if len(parts) < max(6, 0.7 * len(names)) or not 1 < min(map(len, lists)) <= 1.5 * len(parts) / max(
+            map(len, lists)
+        ):
             continue
         for name, pair in parts.items():
             traits: dict[str, Any] = {}
@@ -193,7 +205,9 @@ def outline_of(game: Game) -> Outline:
         values[name] = [part for value in values[name] for _, part in parts_of(value) or ()]
     shapes, places = _shapes({name: met for name, met in values.items() if name not in grids})
     piles = {path: lists for path, lists in shapes.lists.items() if path not in places}
-    things = {path: list({frozen(thing): thing for each in lists for thing in each}.values()) for path, lists in piles.items()}
+    things = {
+        path: list({frozen(thing): thing for each in lists for thing in each}.values()) for path, lists in piles.items()
+    }
     name_parts: dict[str, Any] = {}
     for each in sorted(things.values(), key=len):
         name_parts |= _name_parts([thing for thing in each if type(thing) is str and thing not in tables.rows], listed)
@@ -212,7 +226,9 @@ def outline_of(game: Game) -> Outline:
     maps = maps_in(game, tables, shapes.keys, things, fields)
     towns = {tables.rows[route][end] for plan in maps for route in plan["routes"] for end in plan["ends"]}
     candidates = {kind: list(map(word, range(len(shapes.lists[paths[0]][0])))) for kind, paths in indexed.items()}
-    candidates |= {f"family {at}": labels for at, labels in enumerate(_families(label_sets)) if towns.isdisjoint(labels)}
+    candidates |= {
+        f"family {at}": labels for at, labels in enumerate(_families(label_sets)) if towns.isdisjoint(labels)
+    }
     room = _MOST_BLOCKS
     for kind, labels in candidates.items():
         if (blocks := len(labels) * (game.players if kind.startswith(SEAT) else 1)) <= room:
