@@ -56,7 +56,7 @@ _UNCHANGING = frozenset({int, float, bool, str, bytes, type(None), frozenset, Ou
 
 def copied(value: Any) -> Any:
     """A deep copy, several times faster than `copy.deepcopy` on plain data."""
-    kind = type(value)
+    kind: Any = type(value)
     if kind in _UNCHANGING:
         return value
     if kind is list:
@@ -79,7 +79,7 @@ def copied(value: Any) -> Any:
 
 
 @lru_cache(maxsize=256)
-def _is_a_plain_record(kind: type) -> bool:
+def _is_a_plain_record(kind: Any) -> bool:
     """A dataclass that has no say in how it is copied."""
     hooks = {"__slots__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__"}
     return dataclasses.is_dataclass(kind) and not any(hooks & vars(base).keys() for base in kind.__mro__[:-1])

@@ -105,7 +105,7 @@ def test_a_version_1_file_opens():
     ("damage", "message"),
     [
         (lambda text: text[:-30], "cut short"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer designkit"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer designkit"),
         (lambda text: text.replace("[0,", '["x",', 1), "small whole numbers"),
         (lambda text: text.replace("0.25", "0"), "temperature"),
     ],

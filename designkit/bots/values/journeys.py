@@ -1,7 +1,7 @@
 """Reading a map of routes: how far a seat is from joining the places that its cards name, and what that will take."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -51,9 +51,10 @@ class Journeys:
         return None
 
     def _read(self, key: tuple[Any, Any]) -> list[int]:
-        owners, figures, planned = dict(key[0]), Counter[Any](), dict[str, float]()
+        owners, figures, planned = dict(key[0]), defaultdict[Any, float](int), dict[str, float]()
         for goal in filter(None, map(self.rows.get, key[1])):
-            way = self._way(*map(goal.get, self.plan["goal_ends"]), owners, planned)
+            start, end = map(goal.get, self.plan["goal_ends"])
+            way = self._way(start, end, owners, planned)
             points = goal.get(self.plan["points"]) or 1
             left = _FAR if way is None else sum(way.values())
             planned |= way or {}

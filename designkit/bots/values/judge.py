@@ -1,5 +1,6 @@
 """What the position after each move is worth to the seat that makes it."""
 
+import contextlib
 import marshal
 from collections.abc import Sequence
 from math import tanh
@@ -174,8 +175,9 @@ class Judge:
 def _again(name: str, value: Any, frozen: dict[str, bytes]) -> Any:
     """A fresh copy of a field. For plain data, unpacking its bytes is the quickest way."""
     if name not in frozen:
-        try:
-            frozen[name] = marshal.dumps(value)
-        except ValueError:
-            frozen[name] = b""
+        frozen[name] = b""
+        with contextlib.suppress(ValueError):  # Anything with a buffer, such as an array, would come back as bytes.
+            if type(twin := marshal.loads(packed := marshal.dumps(value))) is type(value) and twin == value:
+                frozen[name] = packed
+                return twin
     return marshal.loads(frozen[name]) if frozen[name] else copied(value)

@@ -32,12 +32,12 @@ class Outline(NamedTuple):
     maps: Sequence[Mapping[str, Any]]
     partners: Sequence[int]
     """How far round the table a seat's partners sit."""
-    finished: Sequence[str]
-    """Kinds of move that go on to do more after their first random draw."""
-    risky: Sequence[str]
-    """Kinds of move whose result depends on a secret."""
-    followed: Sequence[str]
-    """Kinds of move after which there is often no real choice."""
-    usual: Sequence[str]
-    """Moves that are often a rival's only answer."""
     has_chance: bool
+    finished: Sequence[str] = ()
+    """Kinds of move that go on to do more after their first random draw."""
+    risky: Sequence[str] = ()
+    """Kinds of move whose result depends on a secret."""
+    followed: Sequence[str] = ()
+    """Kinds of move after which there is often no real choice."""
+    usual: Sequence[str] = ()
+    """Moves that are often a rival's only answer."""

@@ -50,7 +50,7 @@ class Spot:
         self._is_ordered = known == ORDER and path in glossary.ordered
         self._takes_tuples = path in glossary.outline.tuple_piles
         self._parts, self._facts, self._groups = Memo(self._part), Memo(self._fact), Memo(self._group)
-        self._things: dict[Hashable, tuple[str, Traits, list[Block], bool]] = {}
+        self._things: dict[Hashable, tuple[str, Traits, list[Any], bool]] = {}
         self._codes: dict[Hashable, list[int]] = {}
         self._rows: dict[Hashable, int] = {}
         glossary.network.caches.append(self._rows)
@@ -168,7 +168,7 @@ class Spot:
         traits = [self._things[thing][1] for thing in things]
         figures: dict[Any, float] = {"count": len(things)} if block else {}
         for name in [name for name, value in traits[0].items() if is_number(value)][:_MEASURED_TRAITS]:
-            numbers = [value for each in traits if is_number(value := each.get(name))]
+            numbers = [each[name] for each in traits if is_number(each.get(name))]
             figures |= {f"total {name}": sum(numbers), f"top {name}": max(numbers), f"low {name}": min(numbers)}
             if has_the_last and numbers[-1] == max(numbers):
                 figures[f"last has top {name}"] = 1

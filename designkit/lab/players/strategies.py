@@ -220,12 +220,9 @@ class Examination:
         league = self.league
         league.session = self.session.part(_REPLY)
         effort = Effort(league.session.left, True) if self.effort.is_timed else self.effort.times(_REPLY / 10)
-        tallies = yield from league.send(
-            trained_reply,
-            [(league.within(self.bot), effort)] * (1 + (league.session.hands > 1 and effort.is_timed)),
-            "reply",
-        )
-        return tallies and sum(tallies, Tally())
+        replies = min(2, league.session.hands) if effort.is_timed else 1
+        tallies = yield from league.send(trained_reply, [(league.within(self.bot), effort)] * replies, "reply")
+        return sum(tallies, Tally()) if tallies else None
 
     def _with_strength(self, findings: Findings, replied: Tally | None) -> LearnedBot:
         aim, against = self.aim, findings.against

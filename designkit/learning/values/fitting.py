@@ -122,8 +122,8 @@ class Fitter:
     def line(self, positions: list[list[int]], leads: list[float], amends: list[float], ending: Ending) -> Line:
         parts, slots = self._parts, len(self.network.slots)
         for meaning in self.network.meanings[len(parts) :]:
-            triples = [(slot, *pair) for slot, ids, values in meaning for pair in zip(ids, values, strict=True)]
-            parts.append(np.array(triples, np.int32).tobytes())
+            entries = [(slot, *pair) for slot, ids, values in meaning for pair in zip(ids, values, strict=True)]
+            parts.append(np.array(entries, np.int32).tobytes())
         packed = [b"".join(map(parts.__getitem__, codes)) for codes in positions]
         triples = np.frombuffer(b"".join(packed), np.int32).reshape(-1, 3)
         places = triples[:, 0] + np.repeat(np.arange(len(packed)) * slots, [len(each) // 12 for each in packed])
@@ -141,18 +141,21 @@ class Fitter:
         np.maximum(lanes, 0, out=lanes)
         return (lanes @ _SIGNS - LIFT) @ self._signs * GAIN + self.units.trust * leads, lanes
 
+    def _stacked(self, lines: Sequence[Line]) -> tuple[Any, Any]:
+        self._grow()
+        features, values, counts, leads = (np.concatenate([line[at] for line in lines]) for at in range(4))
+        ends, scale = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32), self.units.scale
+        return csr_matrix(
+            (values, features, ends), (len(counts), len(self.rows))
+        ), leads / scale if scale else 0 * leads
+
     def fit(self, lines: Sequence[Line], pace: float) -> None:
         """One pass, towards what each position's later ones are now thought to be worth: TD(lambda)."""
-        self._grow()
-        slots, scale = len(self.network.slots), self.units.scale
-        features, values, counts, leads = (np.concatenate([line[at] for line in lines]) for at in range(4))
-        ends = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
-        rows = csr_matrix((values, features, ends), (len(counts), len(self.rows)))
-        leads = leads / scale if scale else 0 * leads
+        (rows, leads), slots = self._stacked(lines), len(self.network.slots)
         means = rows.T @ np.tile(self._shares, len(leads)).astype(np.float32) / len(leads)
         self._means += (means - self._means) * (0.3 if self._steps else 1)
         self._means[self._biases] = 0
-        self._is_met[features] = True
+        self._is_met[rows.indices] = True
         guesses, at = self._forward(rows, leads)[0].tolist(), 0
         targets = guesses[:]
         for line in lines:
@@ -162,12 +165,12 @@ class Fitter:
                 target = guesses[at + step] + _MEMORY * (target - guesses[at + step])
             at += len(line.amends)
         # A step moves every feature about as far, so the more there are in a position, the shorter it must be.
-        pace *= _RATE / max(_FEWEST_FEATURES, float(np.abs(values).sum()) / len(leads))
+        pace *= _RATE / max(_FEWEST_FEATURES, float(np.abs(rows.data).sum()) / len(leads))
         order = self.rng.permutation(len(leads))
         rows, leads, wanted = (
             rows[(order[:, None] * slots + np.arange(slots)).ravel()],
             leads[order],
-            np.float32(targets)[order],
+            np.array(targets, np.float32)[order],
         )
         for start in range(0, max(1, len(leads) - _BATCH // 2), _BATCH):
             part = slice(start, start + _BATCH)

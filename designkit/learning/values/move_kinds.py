@@ -68,7 +68,7 @@ def _depends_on_a_secret(stepper: Stepper, step: Step, number: int) -> bool:
         stepper.step(after := guess.copy(), step.move, guess)
         view: list[Any] = [after.outcome]
         for name, known in stepper.outline.fields.items():
-            value, old = getattr(after, name, None), getattr(guess, name, None)
+            value, old = getattr(after, name), getattr(guess, name)
             if len(known) > 1 and known[1] == SIZE and known[0] > SIZE:
                 value, old = (each.get(seat) if isinstance(each, dict) else each[seat] for each in (value, old))
             view.append(known[0] > SIZE and frozen(value) != frozen(old) and frozen(value))

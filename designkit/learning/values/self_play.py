@@ -115,7 +115,7 @@ class SelfPlay:
 
     def _play(self, rival: Bot | None, progress: float) -> list[Line]:
         """A whim for some kinds of move lasts a whole game, so that a way of playing that starts badly is seen through."""
-        practice, judge, rng, players = self.practice, self.judge, self.practice.rng, self.practice.game.players
+        practice, judge, players = self.practice, self.judge, self.practice.game.players
         self._slips = (_SLIPS if judge.outline.has_chance else _SLIPS_WITH_NO_CHANCE) * (1 - 0.7 * progress)
         self._daring = _DARING * ((1 - progress) ** 2 + 4 * self._stalling)
         self._whims = [self._whim(progress) for _ in range(players)]
@@ -124,7 +124,7 @@ class SelfPlay:
         if judge.has_secrets and judge.outline.risky:
             bots = [never_peeks(partial(self._watching_picks, bot)) for bot in bots]
         end, lines = practice.play(bots), []
-        self._stalling += 0.05 * ((end.outcome.ending == UNFINISHED) - self._stalling)
+        self._stalling += 0.05 * (bool(end.outcome and end.outcome.ending == UNFINISHED) - self._stalling)
         for seat, trail in enumerate(self._trails):
             if trail:
                 codes, leads = zip(*trail, strict=True)

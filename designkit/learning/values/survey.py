@@ -73,6 +73,7 @@ def _fields(game: Game, states: list[State]) -> dict[str, list[int]]:
     """What a seat knows of a field is what stays the same when its secrets are dealt again."""
     first, dealer = states[0], sample_dealer()
     names = [name for name in fields_in(first) if name not in ("outcome", first._sealed_field)]
+    names = [name for name in names if all(hasattr(state, name) for state in states)]
     if isinstance(first, PhasedState):  # These follow from the rest.
         names = [name for name in names if name not in ("waiting", "began_round", "next_phase")]
     seated = seat_fields(game, first)
@@ -85,7 +86,7 @@ def _fields(game: Game, states: list[State]) -> dict[str, list[int]]:
     for state in states if has_secrets(game, first) else ():
         game.redeal(guess := state.copy(), state.seat, dealer)
         for name, known in fields.items():
-            seen, guessed = getattr(state, name, None), getattr(guess, name, None)
+            seen, guessed = getattr(state, name), getattr(guess, name)
             for seat, part in (parts_of(seen) or ()) if name in seated else [(state.seat, seen)]:
                 level = _known(part, guessed[seat] if name in seated else guessed)
                 known[seat != state.seat] = min(known[seat != state.seat], level)
@@ -251,7 +252,6 @@ def outline_of(game: Game) -> Outline:
         grids,
         maps,
         list(offsets.pop()[1:]) if len(offsets) == 1 else [],
-        *[[]] * 4,
         has_chance=any(step.drew for step in steps) or has_secrets(game, states[0]),
     )
     return with_kinds_of_move(game, outline, steps)

@@ -1,0 +1,249 @@
+"""Bots that play by the worth of positions. What they should do follows from the rules, or from weights that are set by hand."""
+
+import dataclasses
+import functools
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import invented
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pig import Pig
+
+import designkit as dk
+from designkit.bots import as_seen
+from designkit.bots.learned import LearnedBot, Training
+from designkit.bots.values.foresight import Foresight
+from designkit.bots.values.judge import Ending, Units
+from designkit.engine.session import Session
+from designkit.games import Allotment, KuhnPoker
+from designkit.learning.aim import aim_of
+from designkit.learning.league import League
+from designkit.learning.strength import Meeting, with_strength
+from designkit.learning.values.fitting import Fitter, Weights
+from designkit.learning.values.survey import outline_of
+from designkit.rules.sampling import sample_dealer, sample_positions
+from designkit.rules.state import frozen
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
+
+
+class Marks(dk.State):
+    cells: list
+
+
+class Noughts(dk.Game):
+    def setup(self, dealer):
+        return Marks(cells=["."] * 9)
+
+    def moves(self, state):
+        return [at for at in range(9) if state.cells[at] == "."]
+
+    def play(self, state, move, dealer):
+        state.cells[move] = mark = "XO"[state.seat]
+        if any(all(state.cells[at] == mark for at in line) for line in LINES):
+            state.outcome = dk.Outcome("a line", [state.seat])
+        elif "." not in state.cells:
+            state.outcome = dk.Outcome("full")
+        else:
+            self.end_turn(state)
+
+
+class InAnArray(Noughts):
+    def setup(self, dealer):
+        return Marks(cells=np.array(["."] * 9))
+
+
+class Stacks(dk.Game):
+    def setup(self, dealer):
+        return Marks(cells=[[], [], [], []])
+
+    def moves(self, state):
+        return [at for at, stack in enumerate(state.cells) if len(stack) < 4]
+
+    def play(self, state, move, dealer):
+        state.cells[move].append(state.seat)
+        self.end_turn(state)
+        if not self.moves(state):
+            state.outcome = dk.Outcome("full", [state.cells[0][-1]])
+
+
+class Hands(dk.State):
+    deck: list = dk.hidden()
+    hands: list = dk.private(dealt_from="deck")
+    piles: dict
+
+
+class Suits(dk.Game):
+    """Lay a card on its suit, and draw. Only the last card of each pile counts."""
+
+    def setup(self, dealer):
+        deck = [rank + suit for suit in "♣♠♥" for rank in "789JQKA"]
+        hands = [dk.piles.deal(dealer, deck, 4) for _ in range(2)]
+        return Hands(deck=deck, hands=hands, piles={suit: [] for suit in "♣♠♥"})
+
+    def moves(self, state):
+        tops = [pile[-1][0] for pile in state.piles.values() if pile]
+        return [card for card in state.hands[state.seat] if card[0] not in tops] or ["pass"]
+
+    def play(self, state, move, dealer):
+        if move == "pass" or not state.deck:
+            state.outcome = dk.Outcome("stuck", [1 - state.seat])
+            return
+        dk.piles.move(state.hands[state.seat], state.piles[move[-1]], move)
+        state.hands[state.seat].append(dealer.draw(state.deck))
+        self.end_turn(state)
+
+
+class Unaided(KuhnPoker):
+    def bots(self):
+        return {}
+
+
+GAMES = [
+    *(Noughts(), InAnArray(), Stacks(), Suits(), Pig(), Allotment(rounds=4)),
+    *(invented.HandsInADict(), invented.TupleCards(), invented.NamedCards(), invented.DataclassCards()),
+    *(invented.SetsForHands(), invented.TuplesForHands(), invented.Counts(), invented.FromTheTop()),
+    *(invented.OnlyRedeal(), invented.Draft(), invented.LiarsDice(), invented.Traitor(), invented.Auction()),
+]
+
+
+@functools.cache
+def at_random(game, looks=0):
+    """A bot with a random weight for every feature that a few games meet."""
+    foresight = Foresight(outline_of(game), Units(5.0), looks)
+    judge = foresight.judge(game, {})
+    for state in sample_positions(game, 4, 30):
+        for move in list(game.moves(state))[:3] if state.outcome is None else ():
+            judge.glimpse(state, move, state.seat)
+    names = judge.sight.network.names
+    rows = np.random.default_rng(1).normal(0, 0.05, (len(names), 32)).astype(np.float32)
+    return LearnedBot(Weights(*foresight[:2], names, rows).packed(), temperature=0.25, foresight=foresight)
+
+
+def position(game, steps):
+    return [state.copy() for state in sample_positions(game, 2, 12) if state.outcome is None][:steps][-1]
+
+
+@pytest.mark.parametrize("game", GAMES, ids=str)
+def test_judging_a_move_by_what_it_changes_agrees_with_training_on_the_whole_position(game):
+    bot = at_random(game)
+    judge = bot.foresight.judge(game, bot.weights)
+    fitter = Fitter(judge.sight.network, None)
+    fitter.take(Weights.unpacked(*bot.foresight[:2], bot.weights))
+    compared = []
+    for state in sample_positions(game, 2, 12):
+        if state.outcome is None:
+            world = judge.world(state, sample_dealer())
+            moves, before = list(game.moves(world)), frozen(vars(world))
+            worths = judge.in_a_world(world, moves, sample_dealer())[0]
+            assert frozen(vars(world)) == before
+            for move, worth in zip(moves, worths, strict=True):
+                if not world._sealed_field and (glimpse := judge.glimpse(world, move, world.seat)):
+                    line = fitter.line([glimpse.codes], [glimpse.lead], [0], Ending(0, 0))
+                    rows, leads = fitter._stacked([line])
+                    fitter.rows[~fitter._is_met] = 0
+                    compared.append((worth, fitter._forward(rows, leads)[0][0]))
+    assert bool(compared) == (not state._sealed_field)
+    assert [worth for worth, _ in compared] == pytest.approx([worth for _, worth in compared], abs=0.02)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.sampled_from(GAMES[3:4] + GAMES[6:]), st.integers(1, 14), st.integers(0, 99), st.sampled_from([0, 40]))
+def test_it_chooses_alike_in_positions_that_its_seat_cannot_tell_apart(game, steps, seed, looks):
+    state = position(game, steps)
+    twin, moves, bot = as_seen(game, state, state.seat, Random(seed)), list(game.moves(state)), at_random(game, looks)
+    assert bot(game, state, moves, Random(seed)) == bot(game, twin, moves, Random(seed))
+
+
+def test_the_outline_finds_whose_marks_are_whose_and_that_they_stack():
+    assert outline_of(Noughts()).grids["cells"]["marks"] == {"X": [0, 0], "O": [1, 0]}
+    assert outline_of(Noughts()).grids["cells"]["rests_on"] is None
+    assert outline_of(Stacks()).grids["cells"]["rests_on"] == [0, -1]
+
+
+def test_the_outline_finds_suits_ranks_secrets_and_which_piles_have_an_order():
+    outline = outline_of(Suits())
+    assert [sorted(labels) for labels in outline.families.values()] == [sorted("♣♠♥")]
+    assert [outline.traits[f"{rank}♠"]["start"] for rank in "789JQKA"] == [1, 2, 3, 4, 5, 6, 7]
+    assert (outline.fields["deck"], outline.fields["hands"]) == ([0], [2, 0])
+    assert {path.partition("/")[0] for path in outline.ordered} == {"piles"}
+
+
+def test_with_no_weights_at_all_thinking_finds_the_only_defence_to_a_fork():
+    game = Noughts()
+    bot = LearnedBot({}, temperature=0.25, foresight=Foresight(outline_of(game), Units(0.0))).thinking()
+    state = Marks(cells=list("X...O...X"), seat=1, turn=4)
+    assert {bot(game, state, game.moves(state), Random(seed)) for seed in range(5)} <= {1, 3, 5, 7}
+
+
+@pytest.fixture(scope="module")
+def noughts():
+    return dk.learn(Noughts(), games=1200, workers=1, progress=False)
+
+
+def test_it_learns_noughts_and_crosses_by_values_and_then_never_loses_to_random_play(noughts):
+    runs = dk.simulate(Noughts(), 60, [noughts.bot.thinking(), "random"], rotate=True, workers=1)
+    assert noughts.bot.foresight
+    assert runs.won_by("random").sum() == 0
+
+
+def test_a_habit_is_counted_and_its_example_shows_it(noughts):
+    habits = noughts.habits
+    row = habits.index[habits.advice.str.contains("in at once if you can")][0]
+    play = noughts.example(row)
+    seat = play.state.seat
+    assert play.outcome is None and play.redo().outcome.winners == (seat,)
+    assert habits.followed[row] > habits.by_luck[row] * habits.chances[row]
+    assert sum(each.kind == "habit" for each in noughts.all_findings()) > 1
+
+
+def test_its_strength_is_said_beside_what_it_plays_and_is_saved_with_it(noughts, tmp_path):
+    bot = dk.load(noughts.save(tmp_path / "bot.json"))
+    line = dk.simulate(Noughts(), 4, bot, workers=1).all_findings()[-1].text
+    assert line.startswith("The learned bot won ") and line in noughts.verdict
+    assert all(words in line for words in ("against random play", "against search", "a reply trained against it"))
+    saved, own = (dk.simulate(Noughts(), 10, [each, "random"], workers=1) for each in (bot, noughts.bot))
+    assert saved.games.equals(own.games)
+
+
+def test_a_weak_bot_is_named_before_anything_else():
+    bot = LearnedBot({}, training=Training("Pig()"))
+    weak = with_strength(bot, aim_of(Pig()), {"search": Meeting([1] * 5 + [0] * 45, [1] * 5 + [-1] * 45)})
+    answer = dk.simulate(Pig(), 4, weak, workers=1).all_findings()[0].text
+    assert answer.startswith("Doubt these figures") and "won 10% against search (50 games)" in answer
+    even = with_strength(bot, aim_of(Pig()), {"search": Meeting([1, 0] * 25, [1, -1] * 25)})
+    assert "Doubt" not in dk.simulate(Pig(), 4, even, workers=1).verdict
+
+
+def test_after_a_rule_change_it_carries_on_by_values(noughts):
+    league = League(Session(1), InAnArray(), 1, 20, start=noughts.bot)
+    assert [learner.by_values for learner in league.learners] == [True]
+    assert league.learners[0].bot(False).weights == noughts.bot.weights
+
+
+def test_a_small_game_is_solved_and_that_is_saved_with_the_bot(tmp_path):
+    league = League(Session(1).within(600), Unaided(), 1, None)
+    next(league.train())
+    bot = dk.load(league.result().save(tmp_path / "bot.json"))
+    assert dk.exploitability(Unaided(), bot, workers=1).value == pytest.approx(0, abs=1e-6)
+    assert dk.exploitability(Unaided(), dataclasses.replace(bot, solution=None), workers=1).value > 0.05
+
+
+def test_a_version_2_file_opens_and_plays_with_the_standard_library_alone():
+    """Its weights make a roll worth 1, less 2 as the pot goes from 18 to 22."""
+    program = f"""
+import sys
+sys.modules["numpy"] = None
+import designkit as dk
+from designkit.games import Pig
+play, bot = dk.Playthrough(Pig(), 1), dk.load({str(SAMPLES / "bot-2.json")!r})
+print(*(play.poke(pot=pot).advice(bot) for pot in (5, 19, 21, 30)))
+"""
+    said = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+    assert said.split() == ["roll", "roll", "hold", "hold"]
