@@ -134,19 +134,17 @@ class League(Trainer):
         for number in range(rounds):
             head_start = 0.0 if self._stages is _STAGES else 0.4
             stage = tuple(head_start + (1 - head_start) * done for done in (self._done, self._done + share / rounds))
-            copies = max(1, hands // len(self.learners))
-            effort = self.each_of(copies * len(self.learners), self._next(share / rounds))
-            tasks = [
-                (learner, self._rivals(learner), YARDSTICK, effort, stage)
-                for learner in self.learners
-                for _ in range(copies)
-            ]
+            # Hands that would stand idle go to the first starts.
+            count = len(self.learners)
+            owners = sorted(at % count for at in range(-(-count // hands) * hands))
+            effort = self.each_of(len(owners), self._next(share / rounds))
+            tasks = [(self.learners[at], self._rivals(self.learners[at]), YARDSTICK, effort, stage) for at in owners]
             before, games, shown = self.learners, self.games, 0
             for _ in self.send(lesson, tasks, at, number):
                 if len(self.arrived) > shown:
                     shown = len(self.arrived)
                     taught = [
-                        [self.arrived[n] for n in range(at * copies, (at + 1) * copies) if n in self.arrived]
+                        [self.arrived[task] for task in sorted(self.arrived) if owners[task] == at]
                         for at in range(len(before))
                     ]
                     self.learners = list(map(_merged, before, taught))
@@ -203,6 +201,10 @@ class League(Trainer):
         results = dict(zip(pairs, tallies, strict=True))
         merits = self._merits(results, len(entrants))
         order = sorted((at for at, bot in enumerate(entrants) if bot is not self.benchmark), key=lambda at: -merits[at])
+        # Values gain most from more time, so they keep the last stage unless another start is clearly ahead.
+        for values in [at for at in order[1:] if to_come == 1 and entrants[at].foresight]:
+            if not self._is_clearly_ahead(results, order[0], values):
+                order = [values, *(at for at in order if at != values)]
         is_best = self.benchmark is None or (to_come < 2 and self._beats_the_benchmark(results, order[0], len(bots)))
         self.best = entrants[order[0]] if is_best or self.benchmark is None else self.benchmark
         # Values are the slowest to show their worth, so they are not judged on their first lesson.
@@ -225,7 +227,7 @@ class League(Trainer):
         return dataclasses.replace(learner, looks=looks).bot(False) if is_of_use and not learner.looks else None
 
     def _is_in_reach(self, results: dict[Any, Tally], one: int, leader: int) -> bool:
-        if self.learners[leader].by_values:  # It gains most from more time, so a clear lead will not be lost.
+        if self.learners[leader].by_values:
             return not self._is_clearly_ahead(results, leader, one)
         if self.aim.by_score or (one, None) in results or self.learners[one].by_values:
             return True

@@ -82,7 +82,7 @@ def copied(value: Any) -> Any:
 def _is_a_plain_record(kind: Any) -> bool:
     """A dataclass that has no say in how it is copied."""
     hooks = {"__slots__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__"}
-    return dataclasses.is_dataclass(kind) and not any(hooks & vars(base).keys() for base in kind.__mro__[:-1])
+    return not any(hooks & vars(base).keys() for base in kind.__mro__[:-1]) and dataclasses.is_dataclass(kind)
 
 
 def frozen(value: Any) -> Hashable:

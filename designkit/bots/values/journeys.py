@@ -19,7 +19,6 @@ class Journeys:
 
     def __init__(self, glossary: Glossary, plan: Mapping[str, Any], viewer: int) -> None:
         self.glossary, self.plan, self.viewer, self.rows = glossary, plan, viewer, glossary.tables.rows
-        self.fields = {plan["field"], plan["goals"]}
         self._from: dict[Any, list[tuple[str, Any, float]]] = defaultdict(list)
         for name in plan["routes"]:
             if row := self.rows.get(name):

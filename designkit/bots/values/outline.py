@@ -41,3 +41,4 @@ class Outline(NamedTuple):
     """Kinds of move after which there is often no real choice."""
     usual: Sequence[str] = ()
     """Moves that are often a rival's only answer."""
+    ladders: Sequence[Mapping[str, Any]] = ()

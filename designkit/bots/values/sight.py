@@ -6,6 +6,7 @@ from typing import Any
 from designkit.bots.facts import TableFacts, verb_and_parts
 from designkit.bots.values.grid import Grid
 from designkit.bots.values.journeys import Journeys
+from designkit.bots.values.ladders import Ladders
 from designkit.bots.values.network import EVERY, SEAT, Block, Feature, Memo, View, amount, flag
 from designkit.bots.values.outline import ORDER, Outline
 from designkit.bots.values.spots import Glossary, Spot, main_view
@@ -76,7 +77,9 @@ class Sight:
         self.network = self.glossary.network
         self._spots = Memo(self._spot)
         self.readers = Memo(lambda viewer: {name: self._reader(name, viewer) for name in outline.fields})
-        self.maps = Memo(lambda viewer: [Journeys(self.glossary, plan, viewer) for plan in outline.maps])
+        plans = [*((Journeys, plan) for plan in outline.maps), *((Ladders, plan) for plan in outline.ladders)]
+        self.relations = Memo(lambda viewer: [kind(self.glossary, plan, viewer) for kind, plan in plans])
+        """Readers of several fields together."""
         self.leads = Memo(
             lambda lead: self.network.code(amount([main_view("its"), *self._context("its")], "lead", lead))
         )
@@ -123,16 +126,16 @@ class Sight:
         found = [self.network.always, self._viewers[viewer]]
         for name, reader in self.readers[viewer].items():
             found += reader.codes(fields[name]) if name in fields else ()
-        return found + [code for each in self.maps[viewer] for code in each.codes(fields)]
+        return found + [code for each in self.relations[viewer] for code in each.codes(fields)]
 
     def row(self, fields: Fields, viewer: int) -> int:
-        """Without its maps."""
+        """Without its relations."""
         total = self.network.start() + self.network.rows[self._viewers[viewer]]
         for name, reader in self.readers[viewer].items():
             if name in fields:
                 total += reader.row(fields[name])
         return total
 
-    def map_row(self, fields: Fields, viewer: int) -> int:
+    def relations_row(self, fields: Fields, viewer: int) -> int:
         rows = self.network.rows
-        return sum([rows[code] for each in self.maps[viewer] for code in each.codes(fields)])
+        return sum([rows[code] for each in self.relations[viewer] for code in each.codes(fields)])

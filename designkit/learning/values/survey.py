@@ -183,6 +183,11 @@ def _families(label_sets: list[tuple[str, set[str]]]) -> list[list[str]]:
     return [sorted(labels) for fields, labels in ranked if len(fields) > 1 and len(labels) <= _MOST_LABELS]
 
 
+def _are_ranked(things: list[Any], tables: TableFacts, name_parts: dict[str, Any]) -> bool:
+    """Whether each has just one number, as a playing card has."""
+    return {sum(map(is_number, traits_of(thing, tables, name_parts).values())) for thing in things} == {1}
+
+
 def _indexed(shapes: Shapes, places: list[str], fields: dict[str, list[int]]) -> dict[str, list[str]]:
     """Lists of one length, whose places may be the same things: the rows of a player's board, say."""
     alike: dict[str, list[str]] = defaultdict(list)
@@ -254,4 +259,10 @@ def outline_of(game: Game) -> Outline:
         list(offsets.pop()[1:]) if len(offsets) == 1 else [],
         has_chance=any(step.drew for step in steps) or has_secrets(game, states[0]),
     )
-    return with_kinds_of_move(game, outline, steps)
+    open_piles = [name for name in fields if name in ordered - {*opaque, *PhasedState._FLOW} and min(fields[name]) == ORDER]
+    ladders = [
+        {"hands": name, "piles": open_piles}
+        for name, known in fields.items()
+        if known == [ORDER, SIZE] and name not in opaque and open_piles and _are_ranked(things.get(name, []), tables, name_parts)
+    ]
+    return with_kinds_of_move(game, outline._replace(ladders=ladders), steps)

@@ -1,0 +1,70 @@
+"""Reading a hand beside the piles on the table: how much of it is above, or below, the last card of its kind in each."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any
+
+from designkit.bots.facts import is_number
+from designkit.bots.values.network import MAIN, Block, Feature, Memo, View, amount
+from designkit.bots.values.spots import Glossary
+from designkit.bots.values.things import word
+from designkit.rules.state import frozen
+
+_MOST_KEPT = 5000
+
+
+class Ladders:
+    """`plan` names the field of the seats' `hands`, and the fields of `piles` whose order matters."""
+
+    def __init__(self, glossary: Glossary, plan: Mapping[str, Any], viewer: int) -> None:
+        self.glossary, self.plan, self.viewer, self._facts = glossary, plan, viewer, Memo(self._fact)
+        self._read: dict[tuple[str, str], Any] = {}
+
+    def _rank(self, thing: Any) -> tuple[Block | None, float | None]:
+        traits = self.glossary.traits(frozen(thing), thing).values()
+        return next(filter(None, map(self.glossary.blocks.get, traits)), None), next(filter(is_number, traits), None)
+
+    def _hand(self, hand: Any) -> dict[Block | None, tuple[float, ...]]:
+        numbers: dict[Block | None, tuple[float, ...]] = {}
+        for block, number in map(self._rank, hand):
+            numbers[block] = (*numbers.get(block, ()), *[number] * (number is not None))  # type: ignore[list-item]
+        return numbers
+
+    def _tops(self, name: str, value: Any, block: Block | None = None) -> dict[tuple[str, Block | None], float]:
+        if isinstance(value, dict) or (isinstance(value, list) and value and isinstance(value[0], list)):
+            tops = {}
+            for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+                own = self.glossary.blocks.get(word(key))
+                tops |= self._tops(name if own else f"{name} {word(key)}", part, own or block)
+            return tops
+        ranks = map(self._rank, value if isinstance(value, list) else ())
+        return {(name, own or block): number for own, number in ranks if number is not None}
+
+    def _once(self, name: str, value: Any) -> Any:
+        if (found := self._read.get(key := (name, repr(value)))) is None:
+            if len(self._read) > _MOST_KEPT:
+                self._read.clear()
+            found = self._read[key] = self._tops(name, value) if name else self._hand(value)
+        return found
+
+    def codes(self, fields: Mapping[str, Any]) -> list[int]:
+        glossary, viewer, facts, codes = self.glossary, self.viewer, self._facts, []
+        hand = self._once("", fields[self.plan["hands"]][viewer])
+        for name in self.plan["piles"]:
+            piles = [(name, fields[name])]
+            if len(glossary.outline.fields[name]) > 1:
+                piles = [(f"{name} of +{at}", fields[name][(viewer + at) % glossary.players]) for at in range(2)]
+            for pile in piles:
+                tops = self._once(*pile)
+                codes += [facts[place, top, hand[place[1]]] for place, top in tops.items() if place[1] in hand]
+        return codes
+
+    def _fact(self, fact: tuple[tuple[str, Block | None], float, Any]) -> Hashable:
+        (name, block), top, numbers = fact
+        return self.glossary.network.code(self._features([View(block or Block(MAIN), f"beside {name},")], top, numbers))
+
+    def _features(self, views: list[View], top: float, numbers: tuple[float, ...]) -> Iterator[Feature]:
+        above, below = [number for number in numbers if number >= top], [number for number in numbers if number < top]
+        yield from amount(views, "cards above", len(above))
+        yield from amount(views, "total above", sum(above))
+        yield from amount(views, "cards below", len(below))
+        yield from amount(views, "step up", min(above, default=top) - top)
