@@ -27,7 +27,8 @@ from designkit.results.figures import cycle_in_words, figure, result_in_words, s
 from designkit.results.findings import Finding, findings_of
 
 _SECONDS_AFTER_A_STOP = 6
-_LOOSE = 0.5
+_LOOSE, _ENOUGH = 0.5, 0.8
+"""Shares of its moves that a description predicts. Past the second, its habits would add nothing."""
 _HABIT = "a habit"
 
 
@@ -279,7 +280,7 @@ class Learned(Result):
             lines += [
                 Finding(_in_words(habit), "habit", example=(at, _HABIT))
                 for at, (name, habit) in enumerate(self._habits)
-                if name == row.name == self._found.best
+                if name == row.name == self._found.best and not row.predicts >= _ENOUGH
             ]
         source = f"From {counted(self._games, 'game')} of training; measured on fresh deals, with seats rotated."
         strength = Finding(self._found.bot.training.strength * (not self._league.against), "strength")

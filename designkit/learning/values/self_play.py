@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 from statistics import fmean, pstdev
-from typing import Any
 
 import numpy as np
 
@@ -169,9 +168,11 @@ def taught(
     practice: Practice, weights: Weights, effort: Effort, rivals: Sequence[Bot | None], stage: tuple[float, float]
 ) -> Weights:
     """Under a time limit, a worker keeps its games from one lesson to the next. Otherwise training must repeat exactly."""
-    warm: Any = getattr(_this_thread, "self_play", None) if effort.is_timed else None
-    is_same = warm and warm.practice.reader is practice.reader and warm.judge.outline == weights.outline
-    if not is_same or len(warm.judge.sight.network.meanings) > _MOST_CODES:
-        warm = SelfPlay(practice, weights)
-    warm.practice, _this_thread.self_play = practice, warm if effort.is_timed else None
-    return warm.train(weights, effort, rivals, stage)
+    course = practice.reader, weights.outline, [rival is None for rival in rivals]
+    earlier, self_play = vars(_this_thread).pop("warm", (None, None))
+    if not effort.is_timed or earlier != course or len(self_play.judge.sight.network.meanings) > _MOST_CODES:
+        self_play = SelfPlay(practice, weights)
+    self_play.practice = practice
+    if effort.is_timed and stage[1] < 1:
+        _this_thread.warm = course, self_play
+    return self_play.train(weights, effort, rivals, stage)
