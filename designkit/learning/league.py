@@ -14,7 +14,7 @@ from designkit.engine.session import Session
 from designkit.learning.lesson import Learner, lesson
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Player, Tally, duel
-from designkit.learning.starts import MOST_STARTS, best_play, starts_for
+from designkit.learning.starts import MOST_STARTS, best_play, can_try_moves, starts_for
 from designkit.learning.strength import meeting_of, with_strength
 from designkit.learning.trainer import GUIDE, YARDSTICK, Trainer
 from designkit.learning.values.fitting import Weights
@@ -24,8 +24,8 @@ _STAGES, _CARRYING_ON = (0.24, 0.25, 0.39), (0.46, 0.46)
 """Each one's share of the effort. After each comes a league, and fewer starts go on."""
 _A_LEAGUE, _ROUND_SECONDS, _OUT_OF_REACH = 0.04, 6, 0.6
 _SOLVING, _SECONDS_IF_SOLVED = 0.2, 10
-_LOOKS_A_GAME, _FEWEST_LOOKS = 6000, 50
-"""What a quick bot may spend on a search, and the least for a move that is of any use."""
+_LOOKS_A_GAME, _FEWEST_LOOKS, _MOST_LOOKS = 9000, 50, 300
+"""What a quick bot may spend on a search, and the least and the most for a move."""
 _MANY_GAMES = 20_000
 """From here, training by games is shared out four ways, not two. Fewer copies learn more from as many games."""
 
@@ -63,7 +63,8 @@ class League(Trainer):
         self._stages: Sequence[float] = _STAGES
         self._done = 0.0
         first_lesson = self.each_of(MOST_STARTS, self.effort.times(_STAGES[0]))
-        self.learners = starts_for(game, self.aim, seed, bool(self.guide), bool(against), first_lesson)
+        self.can_try_moves = can_try_moves(game, self.aim, first_lesson)
+        self.learners = starts_for(game, self.aim, seed, bool(self.guide), bool(against), self.can_try_moves)
         """Those still in training, the best first."""
         if isinstance(start, LearnedBot):
             carried_on = [Learner.continuing(start, "carried on", seed)]
@@ -133,19 +134,17 @@ class League(Trainer):
         for number in range(rounds):
             head_start = 0.0 if self._stages is _STAGES else 0.4
             stage = tuple(head_start + (1 - head_start) * done for done in (self._done, self._done + share / rounds))
-            copies = max(1, hands // len(self.learners))
-            effort = self.each_of(copies * len(self.learners), self._next(share / rounds))
-            tasks = [
-                (learner, self._rivals(learner), YARDSTICK, effort, stage)
-                for learner in self.learners
-                for _ in range(copies)
-            ]
+            # Hands that would stand idle go to the first starts.
+            count = len(self.learners)
+            owners = sorted(at % count for at in range(-(-count // hands) * hands))
+            effort = self.each_of(len(owners), self._next(share / rounds))
+            tasks = [(self.learners[at], self._rivals(self.learners[at]), YARDSTICK, effort, stage) for at in owners]
             before, games, shown = self.learners, self.games, 0
             for _ in self.send(lesson, tasks, at, number):
                 if len(self.arrived) > shown:
                     shown = len(self.arrived)
                     taught = [
-                        [self.arrived[n] for n in range(at * copies, (at + 1) * copies) if n in self.arrived]
+                        [self.arrived[task] for task in sorted(self.arrived) if owners[task] == at]
                         for at in range(len(before))
                     ]
                     self.learners = list(map(_merged, before, taught))
@@ -202,6 +201,10 @@ class League(Trainer):
         results = dict(zip(pairs, tallies, strict=True))
         merits = self._merits(results, len(entrants))
         order = sorted((at for at, bot in enumerate(entrants) if bot is not self.benchmark), key=lambda at: -merits[at])
+        # Values gain most from more time, so they keep the last stage unless another start is clearly ahead.
+        for values in [at for at in order[1:] if to_come == 1 and entrants[at].foresight]:
+            if not self._is_clearly_ahead(results, order[0], values):
+                order = [values, *(at for at in order if at != values)]
         is_best = self.benchmark is None or (to_come < 2 and self._beats_the_benchmark(results, order[0], len(bots)))
         self.best = entrants[order[0]] if is_best or self.benchmark is None else self.benchmark
         # Values are the slowest to show their worth, so they are not judged on their first lesson.
@@ -219,12 +222,12 @@ class League(Trainer):
 
     def _searching(self, learner: Learner) -> LearnedBot | None:
         """It is kept only if it measures better."""
-        looks = int(_LOOKS_A_GAME / self.aim.decisions)
+        looks = min(_MOST_LOOKS, int(_LOOKS_A_GAME / max(1, self.aim.decisions)))
         is_of_use = learner.values and self.aim.sides == 2 and not has_secrets(self.game) and looks > _FEWEST_LOOKS
         return dataclasses.replace(learner, looks=looks).bot(False) if is_of_use and not learner.looks else None
 
     def _is_in_reach(self, results: dict[Any, Tally], one: int, leader: int) -> bool:
-        if self.learners[leader].by_values:  # It gains most from more time, so a clear lead will not be lost.
+        if self.learners[leader].by_values:
             return not self._is_clearly_ahead(results, leader, one)
         if self.aim.by_score or (one, None) in results or self.learners[one].by_values:
             return True

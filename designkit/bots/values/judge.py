@@ -1,7 +1,9 @@
 """What the position after each move is worth to the seat that makes it."""
 
+import contextlib
 import marshal
 from collections.abc import Sequence
+from math import tanh
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,7 +18,7 @@ from designkit.rules.payoff import is_paid_in_points, teams_in
 from designkit.rules.sealing import picks_in
 from designkit.rules.state import UNFINISHED, State, copied
 
-_A_WIN, _STALLING, _NEARLY = 0.5, 0.7, 0.98
+_A_WIN, _STALLING, _NEARLY = 0.5, 0.7, 0.9
 """Beside a lead, in units of its usual spread."""
 _UNCHANGING = frozenset({int, str, bool, float, type(None)})
 
@@ -91,8 +93,10 @@ class Judge:
     def _worth(self, row: int, lead: float) -> float:
         sight, (scale, trust, _) = self.sight, self.units
         if not scale:
-            return max(-_NEARLY, min(_NEARLY, sight.network.output(row)))
-        return sight.network.output(row + sight.network.rows[sight.leads[round(8 * lead / scale)]]) + trust * lead / scale
+            return _NEARLY * tanh(sight.network.output(row) / _NEARLY)
+        return (
+            sight.network.output(row + sight.network.rows[sight.leads[round(8 * lead / scale)]]) + trust * lead / scale
+        )
 
     def glimpse(self, before: State, move: Move, seat: int) -> Glimpse | None:
         """Of the position that a move leads to; None if it ends the game."""
@@ -108,7 +112,7 @@ class Judge:
         """What each move is worth, and whether play stops there, at chance or at the end."""
         seat, sight, base, step = world.seat, self.sight, vars(world), self.stepper.step
         readers, rows, opaque = sight.readers[seat], sight.network.rows, self._opaque
-        row, lead, maps = sight.row(base, seat), self.lead(world, seat), bool(self.outline.maps)
+        row, lead, relations = sight.row(base, seat), self.lead(world, seat), sight.relations[seat]
         scratch, frozen, guesses = world.copy(), dict[str, bytes](), dict[int, Move]()
         fields, worths, stops = vars(scratch), [], []
         for move in moves:
@@ -120,7 +124,7 @@ class Judge:
                 worths.append(self.ending(scratch, seat).worth(self.units))
             else:
                 ahead = self.lead(scratch, seat, lead)
-                total += (sight.map_row(fields, seat) if maps else 0) + (rows[sight.gambles[move]] if is_cut else 0)
+                total += (sight.relations_row(fields, seat) if relations else 0) + (rows[sight.gambles[move]] if is_cut else 0)
             for name, old in base.items():
                 if (new := fields[name]) is not old and (name in opaque or new != old):
                     if not is_over and name in readers:
@@ -149,7 +153,9 @@ class Judge:
     def is_risky(self, move: Move) -> bool:
         return self.stepper.verbs[move] in self._risky
 
-    def worths(self, state: State, moves: Sequence[Move], rng: Random, worlds: int) -> tuple[list[float], list[bool], State]:
+    def worths(
+        self, state: State, moves: Sequence[Move], rng: Random, worlds: int
+    ) -> tuple[list[float], list[bool], State]:
         """From what the seat can know, with the world that was imagined. A risky move is tried in so many `worlds`."""
         dealer = scratch_dealer(rng)
         worths, stops = self.in_a_world(first := self.world(state, dealer), moves, dealer)
@@ -169,8 +175,9 @@ class Judge:
 def _again(name: str, value: Any, frozen: dict[str, bytes]) -> Any:
     """A fresh copy of a field. For plain data, unpacking its bytes is the quickest way."""
     if name not in frozen:
-        try:
-            frozen[name] = marshal.dumps(value)
-        except ValueError:
-            frozen[name] = b""
+        frozen[name] = b""
+        with contextlib.suppress(ValueError):  # Anything with a buffer, such as an array, would come back as bytes.
+            if type(twin := marshal.loads(packed := marshal.dumps(value))) is type(value) and twin == value:
+                frozen[name] = packed
+                return twin
     return marshal.loads(frozen[name]) if frozen[name] else copied(value)

@@ -1,6 +1,7 @@
 """Looking further than one move. Effort is counted in positions judged, so a choice repeats exactly on any machine."""
 
 from collections.abc import Sequence
+from math import isnan
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -17,6 +18,8 @@ MOST_MOVES = 300
 """Of more than this, some are taken at random."""
 WORLDS = 4
 _CURIOSITY, _TRIED, _DOUBT, _MOST_STEPS = 0.25, 6, 0.1, 24
+_SOONER = 0.995
+"""Of two wins, the nearer is better; and of two losses, the further."""
 
 
 def thought(judge: Judge, state: State, moves: Sequence[Move], rng: Random, looks: int) -> list[float]:
@@ -75,6 +78,7 @@ class _Tree:
             teams = teams_in(judge.game, state) or ()
             is_ours = mover == state.seat or any(mover in team and state.seat in team for team in teams)
             chosen.worth = max([branch.worth for branch in chosen.branches]) * (1 if is_ours else -1)
+            chosen.worth *= 1 if judge.units.scale else _SOONER
         return True
 
 
@@ -107,7 +111,8 @@ def _played_on(
         world = judge.world(state, dealer)
         results = {at: _future(judge, world, moves[at], stream(b"future", seed, number)) for at in tried}
         for at in tried[1:]:
-            gains[at] += [gain] * ((gain := results[at] - results[first]) == gain)
+            if not isnan(gain := results[at] - results[first]):
+                gains[at].append(gain)
         spread = [(gain - fmean(each)) ** 2 for each in gains.values() if len(each) > 1 for gain in each]
         noise = (sum(spread) + 4 * _DOUBT**2) / (1 + len(spread) * number / (number + 1))
         for at in tried[1:]:

@@ -142,7 +142,7 @@ class Examination:
         bots = [league.within(self.bot), *filter(league.is_a_contender, league.others)]
         del bots[1 if league.against else _MOST_STRATEGIES :]
         effort, guide = league.each_of(len(bots), self.effort.times(_PORTRAITS)), bot_name(league.guide or "")
-        tasks = [(bot, bots[:at], rival, guide, effort) for at, bot in enumerate(bots)]
+        tasks = [(bot, bots[:at], rival, guide, effort, league.can_try_moves) for at, bot in enumerate(bots)]
         # The best bot's comes first. The others are left out if they would take the time that measuring it needs.
         for session, wanted in ((self.session.part(_PORTRAITS), tasks), (self.session, tasks[:1])):
             league.session = session
@@ -220,8 +220,9 @@ class Examination:
         league = self.league
         league.session = self.session.part(_REPLY)
         effort = Effort(league.session.left, True) if self.effort.is_timed else self.effort.times(_REPLY / 10)
-        tallies = yield from league.send(trained_reply, [(league.within(self.bot), effort)] * (1 + (league.session.hands > 1 and effort.is_timed)), "reply")
-        return tallies and sum(tallies, Tally())
+        replies = min(2, league.session.hands) if effort.is_timed else 1
+        tallies = yield from league.send(trained_reply, [(league.within(self.bot), effort)] * replies, "reply")
+        return sum(tallies, Tally()) if tallies else None
 
     def _with_strength(self, findings: Findings, replied: Tally | None) -> LearnedBot:
         aim, against = self.aim, findings.against

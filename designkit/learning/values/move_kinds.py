@@ -68,7 +68,7 @@ def _depends_on_a_secret(stepper: Stepper, step: Step, number: int) -> bool:
         stepper.step(after := guess.copy(), step.move, guess)
         view: list[Any] = [after.outcome]
         for name, known in stepper.outline.fields.items():
-            value, old = getattr(after, name, None), getattr(guess, name, None)
+            value, old = getattr(after, name), getattr(guess, name)
             if len(known) > 1 and known[1] == SIZE and known[0] > SIZE:
                 value, old = (each.get(seat) if isinstance(each, dict) else each[seat] for each in (value, old))
             view.append(known[0] > SIZE and frozen(value) != frozen(old) and frozen(value))
@@ -81,7 +81,12 @@ def with_kinds_of_move(game: Game, outline: Outline, steps: list[Step]) -> Outli
     forced, answers, offered = Counter[str](), Counter[str](), Counter[str]()
     for step, following in zip(steps, [*steps[1:], None], strict=False):
         by_verb[verb_of(step.move)].append(step)
-        if following and step.after.outcome is None and step.after.turn == step.before.turn and not picks_in(step.after):
+        if (
+            following
+            and step.after.outcome is None
+            and step.after.turn == step.before.turn
+            and not picks_in(step.after)
+        ):
             forced[verb_of(step.move)] += len(following.moves) == 1
             if step.after.seat != step.before.seat:
                 offered.update(map(repr, following.moves[:20]))

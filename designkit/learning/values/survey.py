@@ -73,15 +73,20 @@ def _fields(game: Game, states: list[State]) -> dict[str, list[int]]:
     """What a seat knows of a field is what stays the same when its secrets are dealt again."""
     first, dealer = states[0], sample_dealer()
     names = [name for name in fields_in(first) if name not in ("outcome", first._sealed_field)]
+    names = [name for name in names if all(hasattr(state, name) for state in states)]
     if isinstance(first, PhasedState):  # These follow from the rest.
         names = [name for name in names if name not in ("waiting", "began_round", "next_phase")]
     seated = seat_fields(game, first)
-    seated &= {name for name in names if isinstance(value := getattr(first, name), dict) or has_entry_a_seat(value, game.players)}
+    seated &= {
+        name
+        for name in names
+        if isinstance(value := getattr(first, name), dict) or has_entry_a_seat(value, game.players)
+    }
     fields = {name: [ORDER] * (1 + (name in seated)) for name in names}
     for state in states if has_secrets(game, first) else ():
         game.redeal(guess := state.copy(), state.seat, dealer)
         for name, known in fields.items():
-            seen, guessed = getattr(state, name, None), getattr(guess, name, None)
+            seen, guessed = getattr(state, name), getattr(guess, name)
             for seat, part in (parts_of(seen) or ()) if name in seated else [(state.seat, seen)]:
                 level = _known(part, guessed[seat] if name in seated else guessed)
                 known[seat != state.seat] = min(known[seat != state.seat], level)
@@ -104,7 +109,9 @@ def _shapes(values: dict[str, list[Any]]) -> tuple[Shapes, list[str]]:
     while level:
         inner: dict[str, list[Any]] = defaultdict(list)
         for path, met in level.items():
-            lists = [value for value in met if isinstance(value, list | tuple | set | frozenset) or hasattr(value, "maxlen")]
+            lists = [
+                value for value in met if isinstance(value, list | tuple | set | frozenset) or hasattr(value, "maxlen")
+            ]
             shapes.atoms[path] = {value for value in met if is_atom(value)}
             if lists and _has_places(lists):
                 places.append(path)
@@ -113,7 +120,9 @@ def _shapes(values: dict[str, list[Any]]) -> tuple[Shapes, list[str]]:
                 shapes.lists[path] = lists
             for value in met:
                 is_a_record = is_record(type(value)) and not isinstance(value, tuple)
-                for key, part in (value if isinstance(value, dict) else fields_of(value) if is_a_record else {}).items():
+                for key, part in (
+                    value if isinstance(value, dict) else fields_of(value) if is_a_record else {}
+                ).items():
                     shapes.keys.setdefault(path, set()).add(key)
                     inner[f"{path}/{key if type(key) is str else '*'}"].append(part)
         level = inner
@@ -135,7 +144,9 @@ def _has_places(lists: list[Any]) -> bool:
     if any(item is None or isinstance(item, list | dict) for item in items):
         return True
     is_sorted = min(sizes) > 2 and len(set(map(frozen, lists))) > 2 and all(map(_is_sorted, lists))
-    return not is_sorted and (all(isinstance(item, int | float) for item in items) or 2 * len(set(map(frozen, items))) <= min(sizes))
+    return not is_sorted and (
+        all(isinstance(item, int | float) for item in items) or 2 * len(set(map(frozen, items))) <= min(sizes)
+    )
 
 
 def _name_parts(names: list[str], in_order_listed: dict[str, None]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -144,7 +155,9 @@ def _name_parts(names: list[str], in_order_listed: dict[str, None]) -> Iterator[
     for pattern in _SPLITS:
         parts = {name: found.groups() for name in names if (found := re.fullmatch(pattern, name))}
         lists = [list(dict.fromkeys(side)) for side in zip(*parts.values(), strict=True)]
-        if len(parts) < max(6, 0.7 * len(names)) or not 1 < min(map(len, lists)) <= 1.5 * len(parts) / max(map(len, lists)):
+        if len(parts) < max(6, 0.7 * len(names)) or not 1 < min(map(len, lists)) <= 1.5 * len(parts) / max(
+            map(len, lists)
+        ):
             continue
         for name, pair in parts.items():
             traits: dict[str, Any] = {}
@@ -170,6 +183,11 @@ def _families(label_sets: list[tuple[str, set[str]]]) -> list[list[str]]:
     return [sorted(labels) for fields, labels in ranked if len(fields) > 1 and len(labels) <= _MOST_LABELS]
 
 
+def _are_ranked(things: list[Any], tables: TableFacts, name_parts: dict[str, Any]) -> bool:
+    """Whether each has just one number, as a playing card has."""
+    return {sum(map(is_number, traits_of(thing, tables, name_parts).values())) for thing in things} == {1}
+
+
 def _indexed(shapes: Shapes, places: list[str], fields: dict[str, list[int]]) -> dict[str, list[str]]:
     """Lists of one length, whose places may be the same things: the rows of a player's board, say."""
     alike: dict[str, list[str]] = defaultdict(list)
@@ -193,7 +211,9 @@ def outline_of(game: Game) -> Outline:
         values[name] = [part for value in values[name] for _, part in parts_of(value) or ()]
     shapes, places = _shapes({name: met for name, met in values.items() if name not in grids})
     piles = {path: lists for path, lists in shapes.lists.items() if path not in places}
-    things = {path: list({frozen(thing): thing for each in lists for thing in each}.values()) for path, lists in piles.items()}
+    things = {
+        path: list({frozen(thing): thing for each in lists for thing in each}.values()) for path, lists in piles.items()
+    }
     name_parts: dict[str, Any] = {}
     for each in sorted(things.values(), key=len):
         name_parts |= _name_parts([thing for thing in each if type(thing) is str and thing not in tables.rows], listed)
@@ -212,7 +232,9 @@ def outline_of(game: Game) -> Outline:
     maps = maps_in(game, tables, shapes.keys, things, fields)
     towns = {tables.rows[route][end] for plan in maps for route in plan["routes"] for end in plan["ends"]}
     candidates = {kind: list(map(word, range(len(shapes.lists[paths[0]][0])))) for kind, paths in indexed.items()}
-    candidates |= {f"family {at}": labels for at, labels in enumerate(_families(label_sets)) if towns.isdisjoint(labels)}
+    candidates |= {
+        f"family {at}": labels for at, labels in enumerate(_families(label_sets)) if towns.isdisjoint(labels)
+    }
     room = _MOST_BLOCKS
     for kind, labels in candidates.items():
         if (blocks := len(labels) * (game.players if kind.startswith(SEAT) else 1)) <= room:
@@ -235,7 +257,12 @@ def outline_of(game: Game) -> Outline:
         grids,
         maps,
         list(offsets.pop()[1:]) if len(offsets) == 1 else [],
-        *[[]] * 4,
         has_chance=any(step.drew for step in steps) or has_secrets(game, states[0]),
     )
-    return with_kinds_of_move(game, outline, steps)
+    open_piles = [name for name in fields if name in ordered - {*opaque, *PhasedState._FLOW} and min(fields[name]) == ORDER]
+    ladders = [
+        {"hands": name, "piles": open_piles}
+        for name, known in fields.items()
+        if known == [ORDER, SIZE] and name not in opaque and open_piles and _are_ranked(things.get(name, []), tables, name_parts)
+    ]
+    return with_kinds_of_move(game, outline._replace(ladders=ladders), steps)
