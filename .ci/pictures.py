@@ -18,7 +18,7 @@ sys.path.insert(0, str(DOCS.parent / "tests"))
 _SAMPLE = re.compile(
     r"^```python\n((?:(?!^```).)*)^```\n(?:\n!\[[^\]]*\]\((?:\.\./)?(pictures/[\w-]+\.png)\))?", re.S | re.M
 )
-_IN_EARNEST = {"games=10,": "games=200,", "budget=2)": "budget=60)"}
+_IN_EARNEST = {"games=10,": "games=200,", "budget=2)": "budget=40)"}
 """The samples are small, so that they can run as tests."""
 
 
@@ -59,10 +59,14 @@ def screens(folder: Path) -> None:
             expect(bench.locator(".dk-prompt")).to_contain_text(f"Turn {turn}")
         keep(bench.screenshot(), "pictures/tutorial-play.png")
         open_tab(page, "Diagnose")
-        bench.get_by_role("button", name="Use this change").first.wait_for(timeout=90_000)
+        bench.locator(".dk-finding", has_text="Seat 1 is favoured").wait_for()
+        page.wait_for_timeout(2000)
         keep(bench.screenshot(), "pictures/tutorial-flaw.png")
-        bench.get_by_role("button", name="Use this change").first.click()
+        bench.get_by_role("button", name="Stop").click()
+        open_tab(page, "Charts")
+        bench.get_by_label("Equal turns").click()
         expect(bench.locator(".dk-verdict").first).to_contain_text("2,000 games each way")
+        expect(bench.get_by_role("button", name="Stop")).to_be_hidden()
         keep(bench.screenshot(), "workbench.png")
 
 

@@ -231,4 +231,6 @@ IN_FIREFOX = """(async () => {
 
 def test_firefox_plays_and_compares_too(firefox, pyodide, tmp_path):
     shared = dk.share_game(Pig(goal=10), tmp_path / "game.html", ["human", "hold_at_20"], pyodide=pyodide)
-    assert re.match(r"Seat \d wins.* \| With goal set to 12", evaluated(firefox, tmp_path / "profile", shared, IN_FIREFOX))
+    assert re.match(
+        r"Seat \d wins.* \| With goal set to 12", evaluated(firefox, tmp_path / "profile", shared, IN_FIREFOX)
+    )
