@@ -203,7 +203,8 @@ class Unfolding(TreeScene):
 
     def _why_the_root_differs(self) -> str:
         guessed = ", and with every deal of what is hidden, not just this guess" * bool(self.guess)
-        return f"the first figure is unlike those after it, since it is played with the bot's own choice of move, which may not be on show{guessed}"
+        why = f"since it is played with the bot's own choice of move, which may not be on show{guessed}"
+        return f"the first figure is unlike those after it, {why}"
 
     def chart(self) -> Drawing:
         nodes = [self.graph.nodes[node] for node in self.on_show()]
