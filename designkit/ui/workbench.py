@@ -219,9 +219,8 @@ class Workbench(widgets.VBox):
             return f"{Call('Table', deal, seats=list(table.seats))}  # this deal, from its start"
         if name == "History":
             return "bench.history.table  # where bench is this Workbench"
-        return {"Charts": str(self.run_call), "Components": self.code}.get(name) or getattr(
-            self._screens[name], "python", self.code
-        )
+        own = {"Charts": str(self.run_call), "Components": self.code}
+        return own.get(name) or getattr(self._screens[name], "python", self.code)
 
     @property
     def result(self) -> Result | None:
