@@ -85,7 +85,7 @@ def test_a_design_is_played_and_a_moved_rule_is_compared_just_as_in_python(brows
     monkeypatch.setenv("DESIGNKIT_PYODIDE", str(pyodide))
     bench = dk.Workbench(game := HotAndFresh(players=2, rounds=2), games=20, bots="lawful")
     bench.share.page_file.value = str(shared := tmp_path / "bench.html")
-    bench.share.children[2].children[1].click()
+    bench.share.buttons["Make page"].click()
     bench.close()
     assert shared.stat().st_size < 16_000_000
     with offline_page(browser, shared) as page:
