@@ -7,9 +7,7 @@ from designkit.bots.facts import is_number
 from designkit.bots.values.network import MAIN, Block, Feature, Memo, View, amount
 from designkit.bots.values.spots import Glossary
 from designkit.bots.values.things import word
-from designkit.rules.state import frozen
-
-_MOST_KEPT = 5000
+from designkit.rules.state import copied, frozen
 
 
 class Ladders:
@@ -17,11 +15,15 @@ class Ladders:
 
     def __init__(self, glossary: Glossary, plan: Mapping[str, Any], viewer: int) -> None:
         self.glossary, self.plan, self.viewer, self._facts = glossary, plan, viewer, Memo(self._fact)
-        self._read: dict[tuple[str, str], Any] = {}
+        self._ranks: dict[Hashable, tuple[Block | None, float | None]] = {}
+        self._last: dict[str, tuple[Any, Any]] = {}
 
     def _rank(self, thing: Any) -> tuple[Block | None, float | None]:
-        traits = self.glossary.traits(frozen(thing), thing).values()
-        return next(filter(None, map(self.glossary.blocks.get, traits)), None), next(filter(is_number, traits), None)
+        if (key := frozen(thing)) not in self._ranks:
+            traits = self.glossary.traits(key, thing).values()
+            block = next(filter(None, map(self.glossary.blocks.get, traits)), None)
+            self._ranks[key] = block, next(filter(is_number, traits), None)
+        return self._ranks[key]
 
     def _hand(self, hand: Any) -> dict[Block | None, tuple[float, ...]]:
         numbers: dict[Block | None, tuple[float, ...]] = {}
@@ -40,11 +42,10 @@ class Ladders:
         return {(name, own or block): number for own, number in ranks if number is not None}
 
     def _once(self, name: str, value: Any) -> Any:
-        if (found := self._read.get(key := (name, repr(value)))) is None:
-            if len(self._read) > _MOST_KEPT:
-                self._read.clear()
-            found = self._read[key] = self._tops(name, value) if name else self._hand(value)
-        return found
+        """Most moves leave most piles as they were."""
+        if (last := self._last.get(name)) is None or last[0] != value:
+            last = self._last[name] = copied(value), self._tops(name, value) if name else self._hand(value)
+        return last[1]
 
     def codes(self, fields: Mapping[str, Any]) -> list[int]:
         glossary, viewer, facts, codes = self.glossary, self.viewer, self._facts, []

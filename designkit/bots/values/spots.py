@@ -48,6 +48,8 @@ class Spot:
         self.glossary, self.path, self.views, self.known, self.viewer = glossary, path, views, known, viewer
         self._wide, self._has_places = [*views, *context], path in glossary.places
         self._is_ordered = known == ORDER and path in glossary.ordered
+        self._closest = views if views[-1].block.kind in (MAIN, SEAT) else views[-1:]
+        """A pile's details are told only to its own label's block, if it has one."""
         self._takes_tuples = path in glossary.outline.tuple_piles
         self._parts, self._facts, self._groups = Memo(self._part), Memo(self._fact), Memo(self._group)
         self._things: dict[Hashable, tuple[str, Traits, list[Any], bool]] = {}
@@ -180,7 +182,7 @@ class Spot:
         if kind == "size":
             features = amount(self._wide, "size", details[0])
         elif kind == "group":
-            features = amount([View(details[0], self.views[0].name)] if details[0] else self.views, *details[1:])
+            features = amount([View(details[0], self.views[0].name)] if details[0] else self._closest, *details[1:])
         else:
             features = self._held(*details) if kind == "has" else self._single(kind, details[0])
         return self.glossary.network.code(features)
@@ -194,7 +196,7 @@ class Spot:
 
     def _single(self, place: str, thing: Hashable) -> Iterator[Feature]:
         name, traits, blocks, _ = self._things[thing]
-        views = self._wide if place == "is" else self.views
+        views = self._wide if place == "is" else self._closest
         labelled = [View(block, self.views[0].name) for block in blocks]
         yield from flag(labelled, place)
         if len(traits) > 1:
