@@ -201,9 +201,10 @@ class League(Trainer):
         results = dict(zip(pairs, tallies, strict=True))
         merits = self._merits(results, len(entrants))
         order = sorted((at for at, bot in enumerate(entrants) if bot is not self.benchmark), key=lambda at: -merits[at])
-        # Values gain most from more time, so they keep the last stage unless another start is clearly ahead.
+        # Values gain most from more time, so they keep the last stage unless another start is ahead by more than luck would usually give.
         for values in [at for at in order[1:] if to_come == 1 and entrants[at].foresight]:
-            if not self._is_clearly_ahead(results, order[0], values):
+            gap, error = self._gap(results, order[0], values)
+            if gap < error:
                 order = [values, *(at for at in order if at != values)]
         is_best = self.benchmark is None or (to_come < 2 and self._beats_the_benchmark(results, order[0], len(bots)))
         self.best = entrants[order[0]] if is_best or self.benchmark is None else self.benchmark

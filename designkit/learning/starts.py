@@ -49,11 +49,10 @@ def starts_for(game: Game, aim: Aim, seed: int, has_a_guide: bool, is_a_reply: b
         ways |= {"from a guide": {"guided": True}, "from a guide, looking ahead": looking | {"guided": True}}
     if may_be_read:
         ways["a plan from rare moves"] = {"senses": Senses(clock=True), "plan": "rare"}
-    by_trial = aim.mixes or "by values" not in ways  # Where values can be afforded, they learn the same from fewer games.
-    ways |= {"looking ahead": looking} if by_trial else {}
+    ways["looking ahead"] = looking
     if may_be_read:
         ways["a plan from nothing"] = {"senses": Senses(clock=True), "plan": "any"}
-    ways |= {"by trial": {}} if by_trial else {}
+    ways["by trial"] = {}
     chosen = list(ways.items())[:MOST_STARTS]
     return [Learner(name, Network(seed % 2**32 + at), **way) for at, (name, way) in enumerate(chosen)]
 
