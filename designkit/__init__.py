@@ -46,8 +46,8 @@ if TYPE_CHECKING:
     from designkit.files.differences import differences
     from designkit.files.load import load, save
     from designkit.files.playtests import playtests
+    from designkit.lab.balance.balance import balance
     from designkit.lab.balance.price import price
-    from designkit.lab.balance.report import balance
     from designkit.lab.chance.chances import chances, odds
     from designkit.lab.chance.outcomes import outcomes
     from designkit.lab.chance.probability import probability
@@ -159,7 +159,7 @@ _HOMES = {
     "GraphView": "ui.graph_view",
     "Table": "ui.table",
     "Workbench": "ui.workbench",
-    "balance": "lab.balance.report",
+    "balance": "lab.balance.balance",
     "chances": "lab.chance.chances",
     "check": "lab.check.mistakes",
     "check_examples": "lab.check.examples",

@@ -133,3 +133,68 @@ class FromHand(Fete):
         if move[0] == "lay":
             state.hands[state.seat].clear()
         super().play(state, move, dealer)
+
+
+class DeckState(FairState):
+    decks: list[list[str]] = dk.per_seat()
+    deck: list[str] = dk.hidden()
+
+
+class OwnDeck(Fete):
+    """Each turn, a seat turns up a ware from its own deck, and scores it at once."""
+
+    def setup(self, dealer):
+        state = super().setup(dealer)
+        return DeckState(**vars(state), decks=[list(self.wares.names) for _ in state.owned], deck=[])
+
+    def moves(self, state):
+        return ["draw"]
+
+    def drawn(self, state, dealer):
+        return dealer.draw(state.decks[state.seat])
+
+    def play(self, state, move, dealer):
+        state.luck[state.seat] += Fete.points(self, [ware := self.drawn(state, dealer)])
+        super().play(state, ("buy", ware), dealer)
+
+    def standing(self, state):
+        return list(state.luck)
+
+
+class SharedDeck(OwnDeck):
+    """The same, from the top of one shuffled deck, which has at least eight wares."""
+
+    def setup(self, dealer):
+        state, names = Fete.setup(self, dealer), list(self.wares.names)
+        return DeckState(
+            **vars(state), decks=[[] for _ in state.owned], deck=dealer.shuffled(names * -(-8 // len(names)))
+        )
+
+    def drawn(self, state, dealer):
+        return state.deck.pop()
+
+
+class DraftState(FairState):
+    packs: list[list[str]] = dk.private()
+    picks: dict = dk.sealed()
+
+
+class Draft(Fete):
+    """All pick a ware from their packs at once, and pass the rest on."""
+
+    def setup(self, dealer):
+        state = super().setup(dealer)
+        return DraftState(
+            **vars(state), packs=[[dealer.choose(self.wares.names) for _ in range(5)] for _ in state.owned]
+        )
+
+    def moves(self, state):
+        return [("pick", name) for name in sorted(set(state.packs[state.seat]))]
+
+    def play(self, state, move, dealer):
+        if picks := dk.seal(self, state, move):
+            for seat, (_, name) in picks.items():
+                dk.piles.move(state.packs[seat], state.owned[seat], name)
+            dk.piles.pass_on(state, "packs")
+            if len(state.packs[0]) == 1:
+                state.outcome = dk.Outcome.highest("closed", self.standing(state))

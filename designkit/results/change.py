@@ -100,7 +100,7 @@ class Change(Verdict, Generic[R]):
         return 2.5 if metric == "turns" else 1.5 if metric == "score" or metric.of == "ending" else 1
 
     @cached_property
-    def _ranked(self) -> list[Metric]:
+    def ranked(self) -> list[Metric]:
         """The clear changes, the one that matters most first. Of two that mirror each other, the one that rose."""
         clear = [metric for metric in self.metrics if self.rows[metric].clear]
         return sorted(
@@ -111,7 +111,7 @@ class Change(Verdict, Generic[R]):
     @property
     def headline(self) -> Metric | None:
         """The metric whose change matters most, or None if none is clear."""
-        return next(iter(self._ranked), None)
+        return next(iter(self.ranked), None)
 
     @property
     def _length(self) -> str:
@@ -149,14 +149,14 @@ class Change(Verdict, Generic[R]):
         return f"With {self.change}, {words} (by {signed(row.low, is_share)} to {gap(row.high, is_share, True)})."
 
     def found(self) -> list[Finding]:
-        top, rest = self.headline, self._ranked[1:]
+        top, rest = self.headline, self.ranked[1:]
         withheld = self.b.contradiction or self.a.contradiction  # Who wins may be all that has changed.
         lines = [withheld, self._headline(top) * (top is not None)] if withheld else [self._headline(top)]
         if top != "turns" and (length := self._length):
             lines.append(capital(length) + ".")
         if clear := [metric for metric in rest if metric != "turns"]:
             more = f", and {len(clear) - 4} more in the table" if len(clear) > 4 else ""
-            lines.append(f"Other clear changes: {'; '.join(map(self._moved, clear[:4]))}{more}.")
+            lines.append(f"Other clear changes: {'; '.join(map(self.moved, clear[:4]))}{more}.")
         by_score = self.a.is_by_score and self.b.is_by_score
         unclear = [row for each, row in self.rows.items() if each.is_wins and (each.kind == "seat score") == by_score]
         if unclear and not any(row.clear for row in unclear):
@@ -188,7 +188,7 @@ class Change(Verdict, Generic[R]):
     def _shared_code(self) -> list[str]:
         return []
 
-    def _moved(self, metric: Metric) -> str:
+    def moved(self, metric: Metric) -> str:
         row, is_share = self.rows[metric], self._pairs[metric][2]
         return f"{spoken(metric)} from {figure(row.a, is_share)} to {figure(row.b, is_share)}"
 
@@ -213,13 +213,13 @@ class Change(Verdict, Generic[R]):
         for clear, name, colour in ((True, "Clear", ACCENT), (False, "Could be chance", BASELINE)):
             metrics = [metric for metric, row in self.rows.items() if scales[metric] > 0 and row.clear == clear]
             widest = [arrays.largest_at(arrays.each(abs, self.differences(metric))) for metric in metrics]
-            labels, notes = [capital(spoken(metric)) for metric in metrics], list(map(self._moved, metrics))
+            labels, notes = [capital(spoken(metric)) for metric in metrics], list(map(self.moved, metrics))
             ends = [
                 [getattr(self.rows[metric], end) / scales[metric] for metric in metrics]
                 for end in ("difference", "low", "high")
             ]
             series.append(Series(name, labels, ends[0], ends[1], ends[2], widest, colour, notes, "b"))
-        title = f"With {self.change}, {len(self._ranked)} of {len(self.rows)} metrics clearly change"
+        title = f"With {self.change}, {len(self.ranked)} of {len(self.rows)} metrics clearly change"
         axis = "Change (for shares, in percentage points)"
         return Plot(title, run_charts.caption(self._sides), "ranges", series, "", axis, True, (0, ""))
 

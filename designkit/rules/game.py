@@ -115,6 +115,9 @@ class Game(Generic[S]):
     destroys: ClassVar[Sequence[Any]] = ()
     """Pieces, or whole kinds, that leave the game altogether. `check` lets their number fall."""
 
+    staples: ClassVar[Sequence[str]] = ()
+    """Cards that every seat is meant to want, such as the way to score. `balance` does not call them too strong."""
+
     charted_games: ClassVar[int] = 1000
     """Of how many games it keeps them, which bounds its memory."""
 

@@ -11,9 +11,9 @@ import ipywidgets as widgets
 from designkit.base.errors import SettingError
 from designkit.base.words import capital, counted, spoken
 from designkit.bots import named_bots
+from designkit.lab.balance.balance import balance
 from designkit.lab.balance.price import price
-from designkit.lab.balance.report import balance
-from designkit.lab.balance.usage import cost_column
+from designkit.lab.balance.rows import cost_column
 from designkit.lab.diagnosis.report import BUDGET, diagnose
 from designkit.lab.players.learn import learn
 from designkit.lab.players.learn_report import Learned
@@ -176,7 +176,7 @@ class DiagnoseTab(LabTab):
 
 class BalanceTab(LabTab):
     about = (
-        "Finds what each card is worth, by forbidding it to one seat or pressing it on one; or one card's fair price."
+        "Finds what each card is worth, by letting one side play with it and another without; or one card's fair price."
     )
 
     def __init__(self, bench: "Workbench") -> None:

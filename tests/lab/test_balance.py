@@ -1,26 +1,65 @@
 import pytest
-from markets import EQUAL, GRADED, ByPlace, Combo, Fete, FromHand, Raffle, Stall, best_buy
+from markets import EQUAL, GRADED, ByPlace, Combo, Draft, Fete, FromHand, OwnDeck, Raffle, SharedDeck, Stall, best_buy
 
 import designkit as dk
-from designkit.games import Allotment, OnTheTurn, Pig
-from designkit.lab.balance.mentions import Names, taking_in
+from designkit import stats
+from designkit.games import Allotment, Fridge, Pig
+from designkit.lab.balance.appraisal import Band
+from designkit.lab.balance.bench import AS_IT_IS
+from designkit.lab.balance.names import Names
+from designkit.lab.balance.survey import having_in
+from designkit.lab.balance.without import Lack, without
+from designkit.lab.diagnosis.probe_bots import ByRote
 
 HERE = {"workers": 1, "progress": False}
+GEM = {"name": "Gem", "cost": 2, "points": 6}
 
 
-def test_components_are_found_by_their_whole_names_and_taken_by_the_verb_that_gains_them():
+def for_score(kind, **rules):
+    return type(kind.__name__, (kind,), {"judged_by": "score"})(**rules)
+
+
+def test_rows_are_found_by_their_whole_names():
     names = Names(["Gold", "Gold mine", "Ox"])
-    assert names.within(("buy", "gold mine")) == ["Gold mine"] and names.within("buy_gold, not a box") == ["Gold"]
-    assert names.within({"Ox": 2, "Gold": 0}) == ["Ox", "Ox"]
-    assert taking_in(Allotment(), Allotment().cards).verbs == ("buy",)
-    assert taking_in(OnTheTurn(), OnTheTurn().recipes).verbs == ("recipe",)
+    assert names.in_move(("buy", "gold mine")) == ("buy", ("Gold mine",))
+    assert names.in_move("buy_gold, not a box")[1] == ("Gold",)
+    assert names.within({"Ox": 2, "Gold": 0}) == ["Ox", "Ox"] and names.within(["an Ox was sold"]) == []
+
+
+def test_declarations_tell_how_a_card_is_had():
+    bought, drafted = having_in(Allotment(), "cards"), having_in(Draft(), "wares")
+    assert (bought.verbs, bought.dealt) == ((("buy", 0),), set())
+    assert (drafted.verbs, drafted.own, drafted.dealt) == ((("pick", 0),), ("owned",), set())
+    own, shared = having_in(OwnDeck(), "wares"), having_in(SharedDeck(), "wares")
+    assert not own.verbs and len(own.dealt) == 5 and not own.is_dealt_in_play and shared.is_dealt_in_play
+
+
+def test_where_they_do_not_it_asks_and_gives_no_figure():
+    result = dk.balance(Fridge(), "candies", **HERE)
+    assert result.table.empty and 'dk.per_seat(of="candies")' in result.verdict
+
+
+@pytest.mark.parametrize("kind", [OwnDeck, SharedDeck, Raffle])
+def test_a_seat_without_a_card_never_has_it_or_its_effect_and_its_rival_still_does(kind):
+    game = kind(wares=[*EQUAL, GEM | {"points": 100}])
+    lacking = without(Lack(game, having_in(game, "wares"), ("Gem",), (0,)))
+    scores = dk.simulate(lacking, 40, **HERE).scores
+    assert scores[:, 0].max() < 100 < scores[:, 1].max()
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "finding"),
+    [(11, 30, "too strong"), (9, 30, "undecided"), (-4, 9, "fair"), (-9, -4, "undecided"), (-9, -6, "too weak")],
+)
+def test_a_finding_needs_the_whole_interval(low, high, finding):
+    assert Band.of(0.5).finding(stats.Estimate((low + high) / 200, low / 100, high / 100)) == finding
 
 
 @pytest.mark.parametrize("kind", [Fete, ByPlace, Stall])
 @pytest.mark.slow
 def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
     game = kind(wares=[*EQUAL, {"name": "Gem", "cost": 2, "points": 6}, {"name": "Dud", "cost": 2, "points": 0}])
-    result = dk.balance(game, "wares", games=200, bots=best_buy, **HERE)
+    result = dk.balance(game, "wares", games=240, bots=best_buy, **HERE)
     table = result.table
     assert (table.finding["Gem"], table.finding["Dud"]) == ("too strong", "too weak")
     assert table.taken["Gem"] > 0.8 > 0.2 > table.taken["Dud"]
@@ -30,34 +69,48 @@ def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
         assert name in play.here.note and name in play.redo().here.label.text
 
 
-@pytest.mark.slow
-def test_worth_is_what_the_rules_make_it():
-    """Alone, and for score: a seat can afford the Gem in half its four turns, and it is 3 better than the rest."""
-
-    class ForScore(Fete):
-        judged_by = "score"
-
-    game = ForScore(players=1, wares=[*EQUAL, {"name": "Gem", "cost": 4, "points": 5}])
-    gem = dk.balance(game, "wares", games=400, bots=best_buy, **HERE).table.loc["Gem"]
-    assert gem.low < 4 * 0.5 * 3 < gem.high < 7.5
-
-
-@pytest.mark.slow
-def test_a_card_is_forbidden_from_a_dealt_hand_as_well_as_from_the_market():
-    """Half the seats are dealt the Gem, and one turn in six can buy it. Each time it is 3 better than an Apple, or than nothing 5."""
-
-    class ForScore(FromHand):
-        judged_by = "score"
-
-    game = ForScore(players=1, wares=[EQUAL[0], {"name": "Gem", "cost": 6, "points": 5}])
-    result = dk.balance(game, "wares", games=600, bots=best_buy, **HERE)
-    by_buying = 4 / 6 * 3
-    assert by_buying + 0.5 < result.table.low["Gem"] < by_buying + 0.5 * 5 and "“lay”" in result.verdict
+@pytest.mark.parametrize(
+    ("game", "truth"),
+    [
+        # In each of four turns it is affordable half the time, and 4 better than the rest. One game in 16 never offers it.
+        (for_score(Fete, players=1, wares=[*EQUAL, GEM | {"cost": 4}]), 4 * 0.5 * 4 / (15 / 16)),
+        # Four of a seat's six cards are turned up.
+        (for_score(OwnDeck, wares=[*EQUAL, GEM]), 4 * 4 / 6),
+        # There is one copy, and only the games in which the seat is dealt it count.
+        (for_score(SharedDeck, wares=[*EQUAL, GEM, *({**EQUAL[0], "name": name} for name in "XYZ")]), 4),
+        # A seat that is dealt it or can buy it gains 4 each time. Half are dealt it, and lay it in place of an Apple.
+        (
+            for_score(FromHand, players=1, wares=[EQUAL[0], GEM | {"cost": 6}]),
+            (4 * 4 / 6 + 0.5 * 4) / (1 - 0.5 * (5 / 6) ** 4),
+        ),
+    ],
+    ids=["bought", "own deck", "shared deck", "dealt and bought"],
+)
+def test_worth_is_what_the_rules_make_it(game, truth):
+    gem = dk.balance(game, "wares", games=160, bots=best_buy, **HERE).table.loc["Gem"]
+    assert gem.low - 0.01 < truth < gem.high + 0.01 and gem.high - gem.low < truth and gem.finding == "too strong"
 
 
-def test_it_says_when_a_card_can_be_had_without_the_moves_that_were_forbidden():
-    assert taking_in(OnTheTurn(), OnTheTurn().recipes).is_also_dealt
-    assert not taking_in(Allotment(), Allotment().cards).is_also_dealt
+def test_a_staple_is_one_because_the_designer_says_so_and_keeps_its_worth():
+    class Declared(Fete):
+        staples = ["Gem"]
+
+    asked, told = (
+        dk.balance(kind(wares=[EQUAL[0], GEM]), games=64, bots=best_buy, **HERE) for kind in (Fete, Declared)
+    )
+    assert asked.verdict.startswith("Gem is too strong") and 'staples = ["Gem"]' in asked.verdict
+    assert told.table.finding["Gem"] == "staple" and told.table.worth["Gem"] == asked.table.worth["Gem"]
+
+
+def test_the_interval_allows_for_bots_that_learnt_different_things(monkeypatch):
+    """Two of the four never buy the Gem, so to them it is worth nothing. More games cannot settle that."""
+    keen, blind = (ByRote((("buy", first), ("buy", "Apple"), ("pass",))) for first in ("Gem", "Apple"))
+    lessons = iter([keen, blind] * 2)
+    monkeypatch.setattr("designkit.lab.balance.panel.League.train", lambda _: iter(()))
+    monkeypatch.setattr("designkit.lab.balance.panel.League.result", lambda _: next(lessons, keen))
+    monkeypatch.setattr("designkit.lab.balance.experiment.Experiment._having", lambda *_: (AS_IT_IS,))
+    gem = dk.balance(for_score(Fete, players=1, wares=[EQUAL[0], GEM]), games=128, **HERE).table.loc["Gem"]
+    assert gem.low < 0 and gem.high > 4 * 5 / 6 * 4
 
 
 @pytest.mark.slow
@@ -79,26 +132,16 @@ def test_a_card_that_winners_buy_is_not_blamed_for_it():
 
 @pytest.mark.slow
 def test_a_pair_that_is_strong_only_together_is_reported():
-    result = dk.balance(Combo(), "wares", games=400, bots=best_buy, **HERE)
+    result = dk.balance(Combo(), "wares", games=200, bots=best_buy, **HERE)
     assert [set(pair) for pair in result.pairs[["first", "second"]].to_numpy()] == [{"Lock", "Key"}]
-    assert "strong only together" in result.verdict
-
-
-@pytest.mark.slow
-def test_a_dealt_card_is_worth_what_it_adds_over_another():
-    class ForScore(Raffle):
-        judged_by = "score"
-
-    table = dk.balance(ForScore(**{"wares.Egg.points": 9}), "wares", games=1500, bots="random", **HERE).table
-    assert table.finding["Egg"] == "too strong" and table.worth["Egg"] == pytest.approx(9 - 2, abs=1)
-    assert table.worth["Bell"] == pytest.approx(2 - (2 + 2 + 2 + 9) / 4, abs=1.2)
+    assert "are too strong together" in result.found()[0].text
 
 
 @pytest.mark.slow
 def test_learned_bots_find_the_strong_card_alike_on_any_workers():
-    game = Fete(**{"wares.Drum.points": 6})
-    one, two = (dk.balance(game, "wares", games=100, workers=workers) for workers in (1, 2))
-    assert one.named("too strong") == ["Drum"] and one.table.equals(two.table)
+    game = Fete(wares=[EQUAL[0], GEM])
+    one, two = (dk.balance(game, "wares", games=48, workers=workers) for workers in (1, 2))
+    assert one.named("too strong") == ["Gem"] and one.table.equals(two.table)
     assert all(one.plot(name) for name in one.charts())
 
 
@@ -108,23 +151,24 @@ def test_bots_that_play_no_better_than_chance_call_nothing_fair():
         def moves(self, state):
             return [("buy", name) for name, _, _ in self.wares.cells]
 
-    result = dk.balance(NoPassing(), "wares", games=100, **HERE)
+    result = dk.balance(NoPassing(wares=EQUAL[:2]), "wares", games=40, **HERE)
     assert set(result.table.finding) == {"undecided"} and "no better than chance" in result.verdict
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("cost", "bots"), [(1, None), (6, best_buy)], ids=["bots that adapt", "a given bot"])
 def test_the_price_of_a_twin_is_its_twins_cost(cost, bots):
-    result = dk.price(Fete(wares=GRADED, **{"wares.Jug.cost": cost}), "wares.Jug.cost", games=300, bots=bots, **HERE)
+    result = dk.price(Fete(wares=GRADED, **{"wares.Jug.cost": cost}), "wares.Jug.cost", games=128, bots=bots, **HERE)
     assert result.low <= result.value == 3 <= result.high and result.best == Fete(wares=GRADED)
 
 
-@pytest.mark.parametrize(("points", "reason"), [(-3, "too weak even at 0"), (40, "straight to out of reach")])
+@pytest.mark.parametrize("points", [-3, 40])
 @pytest.mark.slow
-def test_it_says_when_no_price_would_do(points, reason):
-    game = Fete(wares=GRADED, **{"wares.Jug.points": points})
-    result = dk.price(game, "wares.Jug.cost", games=300, bots=best_buy, **HERE)
-    assert result.value is None and reason in result.verdict
+def test_where_no_cost_would_do_it_mends_another_number(points):
+    result = dk.price(
+        Fete(wares=GRADED, **{"wares.Jug.points": points}), "wares.Jug.cost", games=200, bots=best_buy, **HERE
+    )
+    assert result.value is None and result.verdict.startswith("No cost") and result.best == Fete(wares=GRADED)
 
 
 @pytest.mark.slow

@@ -49,7 +49,7 @@ def diagnosed(game, games, only=STAGES[:-1]):
     """A test pays only for the stages that it is about. The search for remedies takes longer than all the rest."""
     with pytest.MonkeyPatch.context() as patch:
         for stage in set(STAGES) - set(only):
-            patch.setattr(Examination, f"_{stage}", lambda _: iter(()))
+            patch.setattr(Examination, f"_{stage}", lambda *_: iter(()))
         return dk.diagnose(game, games, **AMPLE)
 
 
@@ -212,7 +212,7 @@ def test_bots_too_weak_to_find_the_skill_clear_nothing():
     diagnosis = diagnosed(Lock(), 40)
     assert (
         "clear" not in set(diagnosis.checks.drop("no skill"))
-        and "no bot has been seen to play it well" in diagnosis.verdict
+        and "No bot has been seen to play this game well" in diagnosis.verdict
     )
 
 

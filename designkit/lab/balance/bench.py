@@ -1,35 +1,42 @@
-"""Games in which one seat plays under an order, each beside the same deal played freely."""
+"""Games in which one side plays under an order. Every side takes its turn at that, on the same deals."""
 
 import copy
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from designkit import stats
+from designkit.base import student
+from designkit.base.errors import SimulationError
 from designkit.bots import bot_name
 from designkit.engine.job import Job
 from designkit.engine.session import Session
-from designkit.lab.balance.mentions import Taking
-from designkit.lab.balance.orders import FREE, FreeMatch, Order, under
+from designkit.lab.balance.having import Having
+from designkit.lab.balance.orders import FreeMatch, Order, Trial, under
+from designkit.lab.balance.tally import Tally
 from designkit.lab.runs import Runs
 from designkit.learning.aim import Aim
 from designkit.rules.game import Bot, Game
-from designkit.rules.payoff import Sides, side_means
+from designkit.rules.payoff import Sides, each_alone, has_changing_teams, opening_sides, side_means
+
+AS_IT_IS = Trial()
 
 
 class Results(NamedTuple):
-    """Game by game, for the seat under orders."""
+    """As arrays of deals by sides."""
 
     counted: Any
-    """Its payoff; or its lead, where score is what counts."""
+    """The side's payoff; or its lead, where score is what counts."""
     margins: Any
     """Its lead in score, which goes on telling when it hardly ever wins. NaN in a game with no scores."""
 
 
-def results_of(job: Job, aim: Aim, games: int) -> Results:
-    """As arrays of games by seats."""
+def _results_of(job: Job, aim: Aim, games: int) -> Any:
+    """The two of `Results`, by game and seat."""
     runs = Runs(job, games)
     scores = aim.sign * runs.scores
     if runs.game._has_teams:
@@ -37,7 +44,7 @@ def results_of(job: Job, aim: Aim, games: int) -> Results:
     else:
         margins = scores - (0 if aim.is_together else (scores.sum(axis=1, keepdims=True) - scores) / (aim.sides - 1))
     margins, wins = margins.reshape(scores.shape), runs.shares_with_draws.reshape(scores.shape)
-    return Results(np.nan_to_num(margins) if aim.by_score else wins, margins)
+    return np.array([np.nan_to_num(margins) if aim.by_score else wins, margins])
 
 
 def _margins(scores: Any, teams: Sides) -> Any:
@@ -46,87 +53,129 @@ def _margins(scores: Any, teams: Sides) -> Any:
 
 
 class Bench:
-    """In a co-op, every seat is under the order. Otherwise it passes round the table, a seat a game."""
-
-    def __init__(
-        self, game: Game, taking: Taking, bot: Bot, name: str, aim: Aim, seed: int, max_turns: int | None
-    ) -> None:
-        self.game, self.taking, self.bot, self.name, self.aim = game, taking, bot, name, aim
-        self.is_share = not aim.by_score
-        self.match = FreeMatch(
-            game, [bot] * game.players, seed, max_turns or game.max_turns, not aim.is_together, taking=taking
-        )
-        self.jobs: dict[Any, Job] = {}
-        """By order; or by the bot that plays in the seat's place."""
-        self._results: dict[Any, Results] = {}
+    def __init__(self, game: Game, having: Having, bot: Bot, aim: Aim, seed: int, max_turns: int | None) -> None:
+        self.game, self.having, self.bot, self.aim, self.is_share = game, having, bot, aim, not aim.by_score
+        self.sides = each_alone(game.players) if game._has_teams and has_changing_teams(game) else opening_sides(game)
+        self.match = FreeMatch(game, [bot] * game.players, seed, max_turns or game.max_turns, having=having)
+        self.free = Job(replace(self.match, observer=Tally), [bot_name(bot)] * game.players, 1, audited=True)
+        self.jobs: dict[Trial, list[Job]] = {AS_IT_IS: [self.free]}
+        """One for each side. Free play serves them all."""
+        self.retrained: dict[tuple[str, ...], Bot] = {}
+        """By the rows that it learnt to do without."""
+        self.failures: dict[tuple[str, ...], str] = {}
+        """By the rows without which the rules fail."""
+        self._results: dict[Trial, Results] = {}
         self.is_watched = False
         """Whether it may be looked at again, which its intervals then allow for."""
-        self.job(FREE)
 
     def copy(self, is_watched: bool) -> "Bench":
         """As it stands, while this one plays on."""
         twin = copy.copy(self)
-        twin.jobs, twin._results = {order: job.copy() for order, job in self.jobs.items()}, dict(self._results)
-        twin.is_watched = is_watched
+        twin.jobs = {trial: [job.copy() for job in jobs] for trial, jobs in self.jobs.items()}
+        twin.free, twin._results, twin.is_watched = twin.jobs[AS_IT_IS][0], dict(self._results), is_watched
         return twin
 
-    def job(self, order: Any) -> Job:
-        if order not in self.jobs:
-            match = under(order, self.match)
-            name = "under orders" if isinstance(order, Order) else bot_name(order)
-            self.jobs[order] = Job(
-                match, [self.name if bot is self.bot else name for bot in match.bots], 1, audited=True
+    def _job(self, trial: Trial, side: tuple[int, ...]) -> Job:
+        base, is_an_order = self.match, isinstance(trial.own, Order)
+        if is_an_order and trial.own.is_retrained:
+            base = replace(base, retrained=self.retrained[trial.own.without])
+        name = "under orders" if is_an_order else bot_name(trial.own)
+        names = [name if seat in side else other for seat, other in enumerate(self.free.bot_names)]
+        job = Job(under(trial, side, base), names, 1, audited=True)
+        if is_an_order:  # Its first batch is sized by the pace of free play.
+            job.derived, job.timed, job.seconds = (
+                (base, partial(under, trial, side)),
+                self.free.timed,
+                self.free.seconds,
             )
-            if isinstance(order, Order):
-                job, free = self.jobs[order], self.jobs[FREE]  # Its first batch is sized by the pace of free play.
-                job.derived, job.timed, job.seconds = (self.match, partial(under, order)), free.timed, free.seconds
-        return self.jobs[order]
+        return job
 
-    def play(self, session: Session, orders: Iterable[Any], games: int) -> Iterator[None]:
-        """Brings those up to so many games, side by side."""
-        jobs = [self.job(order) for order in dict.fromkeys(orders)]
-        for job in jobs:
-            job.wanted = games
-        return session.play(jobs)
+    def play(self, session: Session, deals: Mapping[Trial, int]) -> Iterator[None]:
+        """Brings each trial up to so many deals, side by side."""
+        for trial, wanted in deals.items():
+            self.jobs[trial] = self.jobs.get(trial) or [self._job(trial, side) for side in self.sides]
+            for job in self.jobs[trial]:
+                job.wanted = wanted
+        trials = list(deals)
+        while True:
+            try:
+                yield from session.play([job for trial in trials for job in self.jobs[trial]])
+                return
+            except SimulationError as error:
+                failed = [each for each in trials if any(job.match.game is error.game for job in self.jobs[each])]
+                if error.game is self.game or not failed:
+                    raise
+                self.failures[failed[0].own.without] = str(error).splitlines()[0]
+                trials.remove(failed[0])
 
-    def played(self, order: Any) -> int:
-        """In whole turns round the table."""
-        games = self.jobs[order].played if order in self.jobs else 0
-        return games - games % self.game.players
+    def played(self, trial: Trial) -> int:
+        return min((job.played for job in self.jobs.get(trial, ())), default=0)
 
-    def results(self, order: Any) -> Results:
-        games = self.played(order)
-        if order not in self._results or len(self._results[order].counted) != games:
-            own = np.arange(games), np.arange(games) % self.game.players
-            self._results[order] = Results(*(each[own] for each in results_of(self.job(order), self.aim, games)))
-        return self._results[order]
+    @property
+    def games(self) -> int:
+        return sum(job.played for jobs in self.jobs.values() for job in jobs)
 
-    def differences(self, one: Any, other: Any, part: int = 0) -> Any:
-        games = min(self.played(one), self.played(other))
-        return self.results(one)[part][:games] - self.results(other)[part][:games] if games else np.zeros(0)
+    def job(self, trial: Trial, side: int) -> Job:
+        return self.jobs[trial][side % len(self.jobs[trial])]
 
-    def z(self, usual: float, games: int) -> float:
-        return stats.anytime_z(games, usual) if self.is_watched else usual
+    def results(self, trial: Trial) -> Results:
+        if not (deals := self.played(trial)):
+            return Results(*np.zeros((2, 0, len(self.sides))))
+        if trial not in self._results or len(self._results[trial].counted) != deals:
+            each = [_results_of(job, self.aim, deals) for job in self.jobs[trial]]
+            columns = [each[at % len(each)][:, :, side[0]] for at, side in enumerate(self.sides)]
+            self._results[trial] = Results(*np.stack(columns, axis=-1))
+        return self._results[trial]
 
-    def gain(self, one: Any, other: Any, z: float = stats.Z) -> stats.Estimate:
-        """How much better the seat does under the one order than under the other."""
+    def differences(self, one: Trial, other: Trial, part: int = 0) -> Any:
+        """By deal and side."""
+        deals = min(self.played(one), self.played(other))
+        return self.results(one)[part][:deals] - self.results(other)[part][:deals]
+
+    def gain(self, one: Trial, other: Trial, z: float = stats.Z, came_up: Any = None) -> stats.Estimate:
+        """How much better a side does in the one trial than in the other.
+
+        `came_up` says, by deal and side, where the orders had anything to bite on. Elsewhere the two are one game, and
+        are left out.
+        """
         if one == other:
             return stats.Estimate(0.0, 0.0, 0.0)
-        differences = self.differences(one, other)
-        return (stats.share_difference if self.is_share else stats.mean)(differences, self.z(z, len(differences)))
+        gains = self.differences(one, other).mean(axis=1)
+        weights = np.ones(len(gains)) if came_up is None else came_up[: len(gains)].mean(axis=1)
+        if len(weights) < 2 or not weights.any():
+            return stats.Estimate(0.0, -math.inf, math.inf)
+        gains, z = gains[: len(weights)], stats.anytime_z(len(weights), z) if self.is_watched else z
+        value = float(gains.sum() / weights.sum())
+        residues = gains - value * weights  # The delta method, for a ratio.
+        of_deals = (stats.share_difference if self.is_share else stats.mean)(residues, z).margin
+        margin = math.hypot(of_deals, self._luck_of_training(residues) * z / stats.Z) / float(weights.mean())
+        most = 1.0 if self.is_share else math.inf
+        value = max(-most, min(most, value))
+        return stats.Estimate(value, max(-most, value - margin), min(most, value + margin))
 
-    def best_gain(self, ones: Iterable[Any], others: Iterable[Any], z: float = stats.Z) -> stats.Estimate:
-        """Of the best of the ones over the best of the others."""
-        gains = np.array([[self.gain(one, other, z)[:3] for other in others] for one in ones])
+    def _luck_of_training(self, residues: Any) -> float:
+        """Student's margin for as much of the difference between the bots as the deals do not explain."""
+        members = np.arange(len(residues)) // self.game.players % self.match.panel
+        groups = [residues[members == member] for member in range(self.match.panel)]
+        if len(groups) < 2:
+            return 0.0
+        if min(map(len, groups)) < 2:
+            return math.inf
+        between = np.var([group.mean() for group in groups], ddof=1)
+        within = np.mean([group.var(ddof=1) / len(group) for group in groups])
+        return student.reach(stats.ALPHA, len(groups) - 1) * math.sqrt(max(0.0, between - within) / len(groups))
+
+    def best_gain(self, ones: Mapping[Trial, Any], others: Iterable[Trial], z: float = stats.Z) -> stats.Estimate:
+        """Of the best of the ones, each with its `came_up`, over the best of the others.
+
+        Its interval allows for not knowing which those are.
+        """
+        gains = np.array([[self.gain(one, other, z, came_up)[:3] for other in others] for one, came_up in ones.items()])
         return stats.Estimate(*map(float, gains.min(axis=1).max(axis=0)))
 
     @property
     def spread(self) -> float:
-        """How much a seat's result varies from game to game, which is the scale of what matters."""
-        if self.is_share and not self.aim.is_together:
-            return (self.aim.sides - 1) ** 0.5 / self.aim.sides
-        spread = float(np.std(self.results(FREE).counted)) if self.played(FREE) else 0.0
-        return max(spread, 0.25) if self.is_share else spread or 1.0
-
-    def runs(self, order: Any) -> Runs:
-        return Runs(self.jobs[order])
+        """How much a side's result varies from game to game, which is the scale of what matters."""
+        if self.is_share:
+            return 0.5 if self.aim.is_together else (self.aim.sides - 1) ** 0.5 / self.aim.sides
+        return (float(np.std(self.results(AS_IT_IS).counted)) if self.free.played else 0.0) or 1.0

@@ -1,129 +1,253 @@
-"""Which orders are played for each component, and for how long."""
+"""The experiment that defines worth: a side with a row against the same side without, each in the best way that it finds."""
 
 import copy
 from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from designkit import stats
+from designkit.bots import random
 from designkit.engine.session import Session
-from designkit.lab.balance.appraisal import ALPHA, FAIR_FLOOR, STRONG, STRONG_MARK, Appraisal, Market, Plan, appraised
-from designkit.lab.balance.bench import Bench
-from designkit.lab.balance.dealt import appraised_by_luck
-from designkit.lab.balance.orders import FREE, Order
-from designkit.lab.balance.usage import Rows, Usage
-from designkit.sheets.components import Components
+from designkit.lab.balance.appraisal import (
+    OUT_OF_REACH,
+    STAPLE,
+    STRONG,
+    UNDECIDED,
+    UNKNOWN,
+    UNMEASURED,
+    Appraisal,
+    Band,
+    staples_of,
+)
+from designkit.lab.balance.bench import AS_IT_IS, Bench
+from designkit.lab.balance.having import Having
+from designkit.lab.balance.orders import EVERY_CHANCE, FREE, Order, Trial
+from designkit.lab.balance.panel import Trainees
+from designkit.lab.balance.rows import Rows
+from designkit.lab.balance.usage import Usage
+from designkit.lab.balance.without import Lack, without
 
-_FIRST_GAMES, _STAND_INS, _MOST_STAND_INS = 48, 2, 7
-_SELDOM, _USUAL, _A_REAL_SWAP = 0.02, 0.5, 0.6
-"""Times that a seat does it in a game."""
+WEAK_BOTS = "the bots play no better than chance"
+FIRST_DEALS, _FEWEST_TIMES, _DEALS_TO_SEE_ALL, _DEALS_TO_CHOOSE, _DEALS_FOR_SKILL = 32, 16, 96, 128, 512
+_LIKEST, _MOST_STAND_INS, _FINALISTS, _MOST_RETRAINED = 2, 7, 2, 3
+_Z_TO_STOP = 3.0
+"""Stricter than the table's, since a row is looked at after each doubling of its games."""
+_BY_CHANCE = Trial(random)
+
+
+class Ways(NamedTuple):
+    """Those that are still in the running."""
+
+    having: tuple[Trial, ...]
+    lacking: tuple[Trial, ...]
+
+
+class Limit(NamedTuple):
+    games: int
+    """The most for each trial."""
+    training: int | None
+    """Games for each bot, or None to train by the clock."""
 
 
 class Experiment:
-    def __init__(self, bench: Bench, table: Components, only: Sequence[str] | None = None) -> None:
-        self.bench, self.rows, self.usage = bench, Rows(table), Usage(bench)
-        self.names = list(bench.taking.names.names)
-        self.subjects = list(only or self.names)
-        self.plans: dict[str, Plan] = {}
-        self._looked_hard: set[str] = set()
+    def __init__(
+        self,
+        rule: str,
+        having: Having,
+        trainees: Trainees,
+        limit: Limit,
+        max_turns: int | None = None,
+        only: Sequence[str] | None = None,
+    ) -> None:
+        assert trainees.bot
+        self.game, self.rule, self.having, self.trainees, self.limit = trainees.game, rule, having, trainees, limit
+        self.bench = Bench(self.game, having, trainees.bot, trainees.players.aim, trainees.seed, max_turns)
+        self.most = max(_FEWEST_TIMES, limit.games // len(self.bench.sides))
+        self.rows, self.names = Rows(self.game.table(rule)), list(only or having.names.names)
+        self.ways: dict[str, Ways] = {}
+        self._usage = Usage(self.bench)
+        self._widened, self._retrained = set[str](), set[str]()
 
     def copy(self, is_watched: bool) -> "Experiment":
         """As it stands, while this one plays on."""
         twin = copy.copy(self)
-        twin.bench, twin.plans = self.bench.copy(is_watched), dict(self.plans)
+        twin._usage, twin.bench, twin.ways = self.usage, self.bench.copy(is_watched), dict(self.ways)
         return twin
 
-    def _forbidding(self, name: str, stand_ins: int = _STAND_INS) -> list[Order]:
-        """A bot has no second choice ready for what it always takes, so the likest that it could have had stand in too."""
+    @property
+    def usage(self) -> Usage:
+        if self._usage.games != self.bench.free.played:
+            self._usage = Usage(self.bench)
+        return self._usage
+
+    @property
+    def band(self) -> Band:
+        return Band.of(self.bench.spread)
+
+    # The ways of playing that each side tries.
+
+    def _lacking(self, name: str, stand_ins: int, rivals: Order = FREE) -> tuple[Trial, ...]:
+        """A bot has no second choice ready for what it always takes, so it also tries the likest that it could have had."""
         usage = self.usage
-        others = self.rows.nearest(
-            name, [other for other in self.names if 2 * usage.passed[other, name] >= usage.taken[name]]
-        )
-        orders = [Order((name,), other, uses_first=False) for other in (None, *others[:stand_ins])]
-        return orders * (usage.copies(name) >= _SELDOM)
+        others = [other for other in self.having.names.names if 4 * usage.passed[other, name] >= usage.taken[name]]
+        likest = self.rows.nearest(name, others)[: stand_ins * usage.is_regular(name, usage.taken[name])]
+        orders = [Order((name,)), *(Order((name,), swap=(name, other)) for other in likest)]
+        return tuple(Trial(order, rivals) for order in orders)
 
-    def _pressing(self, name: str, needed: Sequence[str]) -> list[Order]:
-        """Once, early; and in place of the likest one that it could have been had for, and the likest that costs less."""
-        usage, rows = self.usage, self.rows
-        needed = [other for other in needed if usage.a_seat(usage.passed[name, other]) >= _A_REAL_SWAP]
-        cheaper = [other for other in needed if rows.cost(other) < rows.cost(name)]
-        displaced = [
-            *rows.nearest(name, [other for other in needed if other not in cheaper])[:1],
-            *rows.nearest(name, cheaper)[:1],
-        ]
-        swaps = [Order((other,), name, is_a_swap=True, uses_first=other in cheaper) for other in displaced]
-        return [Order(pressed=(name,)), *swaps]
+    def _having(self, name: str) -> tuple[Trial, ...]:
+        """Only ways in which it really has it. A bot may have passed it over without ever learning what it does."""
+        usage, eager = self.usage, Trial(Order(pressed=(name,), copies=EVERY_CHANCE))
+        if not usage.offered[name] or usage.taken[name] == usage.offered[name]:
+            return (AS_IT_IS,)
+        if name in self.having.dealt or usage.is_regular(name, usage.taken[name]):
+            return AS_IT_IS, eager
+        preferred = [other for other in usage.taken if usage.is_regular(name, usage.passed[name, other])]
+        swaps = [Trial(Order(swap=(other, name))) for other in self.rows.nearest(name, sorted(preferred))[:_LIKEST]]
+        return Trial(Order(pressed=(name,))), eager, *swaps
 
-    def _plan(self, session: Session, games: int) -> Iterator[None]:
-        """Only what a seat would miss is worth displacing, so the forbidding comes first."""
-        bench, usual = self.bench, [name for name in self.names if self.usage.copies(name) >= _USUAL]
-        yield from bench.play(session, [self._forbidding(name)[0] for name in usual], games)
-        needed = [name for name in usual if bench.gain(FREE, self._forbidding(name)[0]).low > 0]
-        waiting = [name for name in self.subjects if self.usage.offered[name] and name not in self.plans]
-        peers = {name: group for name in waiting if name not in needed and (group := self._peers(name, needed))}
-        yield from bench.play(session, map(Order, peers.values()), games)
-        for name in waiting:
-            pressing = [] if name in needed else self._pressing(name, needed or usual)
-            if name in peers and self._are_missed(peers[name]):
-                pressing.append(Order(tuple(each for each in peers[name] if each != name), name, is_a_swap=True))
-            self.plans[name] = Plan(list(dict.fromkeys(pressing)), self._forbidding(name))
+    def adopt(self, name: str, order: Order) -> None:
+        """What clearly beats the bots' own play is taken up by every seat, so that the side without faces it too."""
+        self.ways[name] = Ways((Trial(order, order),), self._lacking(name, _LIKEST, order))
 
-    def _are_missed(self, names: tuple[str, ...]) -> bool:
-        """Or may be, since a twin that is called weak is the worse mistake."""
-        bench, loss = self.bench, self.bench.gain(FREE, Order(names))
-        return bench.played(Order(names)) < _FIRST_GAMES or loss.low > 0 or loss.value > FAIR_FLOOR * bench.spread
+    def beats_free_play(self, trial: Trial) -> bool:
+        return trial.rivals == FREE and self.bench.gain(trial, AS_IT_IS, _Z_TO_STOP).low > self.band.middle
 
-    def _peers(self, name: str, needed: Sequence[str]) -> tuple[str, ...]:
-        """It, and those of its cost that are taken in its place. Twins cover for each other, so only all of them are missed."""
-        usage, cost = self.usage, self.rows.cost
-        others = [
-            other
-            for other in self.names
-            if other not in (name, *needed)
-            and cost(other) == cost(name)
-            and usage.a_seat(usage.passed[name, other]) >= _SELDOM
-        ]
-        is_a_real_swap = usage.a_seat(sum(usage.passed[name, other] for other in others)) >= _A_REAL_SWAP / 2
-        return tuple(sorted([name, *others])) if is_a_real_swap else ()
+    def _leaders(self, trials: tuple[Trial, ...]) -> tuple[Trial, ...]:
+        """Less each that is surely no better than one ahead of it."""
+        bench, kept = self.bench, list[Trial]()
+        if min(map(bench.played, trials)) < min(self.most, FIRST_DEALS):
+            return trials
+        for trial in sorted(trials, key=lambda trial: -bench.gain(trial, trials[0]).value):
+            is_late = len(kept) >= _FINALISTS and bench.played(trial) >= _DEALS_TO_CHOOSE
+            is_beaten = (bench.gain(trial, each).high < self.band.middle / 2 for each in kept)
+            is_same = (not bench.differences(trial, each).any() for each in kept)
+            if not (is_late or any(is_beaten) or any(is_same)):
+                kept.append(trial)
+        return tuple(kept)
 
-    def _orders(self, name: str) -> list[Order]:
-        """Those that are still worth playing. One that is surely worse than another of its kind is dropped."""
-        kinds, gain = self.plans.get(name, ()), self.bench.gain
-        return [one for kind in kinds for one in kind if not any(gain(one, other).high < 0 for other in kind)]
+    def _revise(self, name: str) -> None:
+        ways = self.ways[name] = Ways(*map(self._leaders, self.ways[name]))
+        if self.beats_free_play(ways.having[0]):
+            self.adopt(name, ways.having[0].own)
+        elif name not in self._widened and self._worth(name).value > self.band.high:
+            self._widened.add(name)
+            more = self._lacking(name, _MOST_STAND_INS, ways.lacking[0].rivals)
+            self.ways[name] = ways._replace(lacking=(*ways.lacking, *(t for t in more if t not in self.bench.jobs)))
 
-    def run(self, session: Session, most: int, to_the_end: bool = False) -> Iterator[None]:
-        """Doubles the games of all that is undecided, up to `most` an order.
+    def _retrain(self, session: Session) -> Iterator[None]:
+        """A whole strategy may rest on a row that seems too strong, so the side without it learns the game again."""
+        found = {name: self.appraisal(name) for name in self.ways if self.usage.taken[name]}
+        names = sorted((name for name in found if found[name].finding == STRONG), key=lambda n: -found[n].worth.value)
+        names = [name for name in names if name not in self._retrained][: _MOST_RETRAINED - len(self._retrained)]
+        for at, name in enumerate(names if self.trainees.members else ()):
+            self._retrained.add(name)
+            barred = without(Lack(self.game, self.having, (name,), tuple(range(self.game.players)), True))
+            trainees, games = Trainees(barred, self.trainees.players, self.trainees.seed), self.limit.training
+            part = session.part(1 / (_MOST_RETRAINED - at))
+            yield from trainees.train(part, games and games // 2, self.trainees.members)
+            assert trainees.bot
+            self.bench.retrained[name,], ways = trainees.bot, self.ways[name]
+            trial = Trial(Order((name,), is_retrained=True), ways.lacking[0].rivals)
+            self.ways[name] = ways._replace(lacking=(*ways.lacking, trial))
 
-        `to_the_end` plays on at what is near even, too, to place it closely.
+    # Playing.
+
+    def _deals_wanted(self, name: str, closeness: float) -> dict[Trial, int]:
+        """Twice as many as it has had, unless it is settled."""
+        trials = [trial for kind in self.ways[name] for trial in kind]
+        played = min(map(self.bench.played, trials))
+        if (name,) in self.bench.failures or played >= self.most:
+            return {}
+        if played >= FIRST_DEALS:
+            strict = self._worth(name, _Z_TO_STOP)
+            is_decided = self.band.finding(strict) != UNDECIDED
+            is_close = strict.margin <= closeness * (self.band.high - self.band.middle)
+            if (is_decided and self.band.excess(strict.value)) or (is_close if closeness else is_decided):
+                return {}
+        return dict.fromkeys(trials, min(self.most, max(FIRST_DEALS, 2 * played)))
+
+    def _test_skill(self, session: Session) -> Iterator[None]:
+        deals = FIRST_DEALS
+        while self.has_weak_bots and session.left and deals <= _DEALS_FOR_SKILL:
+            yield from self.bench.play(session, dict.fromkeys([AS_IT_IS, _BY_CHANCE], min(self.most, deals)))
+            deals *= 2
+
+    def run(self, session: Session, closeness: float = 0) -> Iterator[None]:
+        """Doubles the games of each row until it is decided.
+
+        With a `closeness`, one that is fair goes on until its margin is within that share of half the band.
         """
-        bench, games, waiting = self.bench, _FIRST_GAMES, self.subjects
+        bench = self.bench
+        yield from bench.play(session.part(0.15), {AS_IT_IS: min(self.most, _DEALS_TO_SEE_ALL + FIRST_DEALS)})
+        yield from self._test_skill(session.part(0.1))
         while session.left:
-            games = min(most, games)
-            free = session.part(0.5 if self.usage.games else 0.15)
-            yield from bench.play(free, [FREE], min(most, max(games, 3 * _FIRST_GAMES)))
-            self.usage = Usage(bench)
-            if not self.usage.is_dealt:
-                if any(self.usage.offered[name] and name not in self.plans for name in self.subjects):
-                    yield from self._plan(session.part(0.2), min(most, 2 * _FIRST_GAMES))
-                yield from bench.play(session, [order for name in waiting for order in self._orders(name)], games)
-            found, mark = self.appraisals(), STRONG_MARK * bench.spread
-            suspects = [name for name in self.plans.keys() - self._looked_hard if found[name].finding == STRONG]
-            for name in suspects:
-                self.plans[name] = self.plans[name]._replace(
-                    forbidding=self._forbidding(name, _MOST_STAND_INS) or self.plans[name].forbidding
-                )
-            self._looked_hard.update(suspects)
-            waiting = [
-                name
-                for name, each in found.items()
-                if each.is_open or name in suspects or (to_the_end and each.worth.low < mark)
-            ]
-            if not waiting or (games >= most and not suspects):
+            for name in self.names:
+                if name not in self.ways and name not in self.having.otherwise and self.usage.came_up(name).any():
+                    self.ways[name] = Ways(self._having(name), self._lacking(name, _LIKEST))
+            wanted: dict[Trial, int] = {}
+            for name in self.ways:
+                for trial, deals in self._deals_wanted(name, closeness).items():
+                    wanted[trial] = max(deals, wanted.get(trial, 0))
+            if not wanted and self.having.dealt.intersection(self.names) - self.ways.keys() - self.having.otherwise:
+                wanted = {AS_IT_IS: min(self.most, 2 * bench.free.played)} if bench.free.played < self.most else {}
+            if not wanted:
                 return
-            games *= 1 if suspects else 2
+            yield from bench.play(session, wanted | {AS_IT_IS: max(wanted.values())})
+            for name in [name for name, ways in self.ways.items() if not wanted.keys().isdisjoint(ways.lacking)]:
+                if session.left:
+                    self._revise(name)
+                    yield
+            yield from self._retrain(session.part(0.35)) if session.left else ()
 
-    def appraisals(self, for_costs: bool = True) -> dict[str, Appraisal]:
-        z = stats.strict_z(len(self.subjects), ALPHA)
-        if self.usage.is_dealt:
-            return appraised_by_luck(self.subjects, self.bench, self.usage, self.bench.z(z, self.usage.games))
-        found = {name: appraised(name, self.plans.get(name), self.bench, self.usage, z) for name in self.subjects}
-        market = Market(found, self.bench, self.rows, self.usage)
-        return {name: market.for_its_cost(name) for name in found} if for_costs else found
+    # What was found.
+
+    def _came_up(self, name: str, trial: Trial) -> Any:
+        """A side that is to take it in place of another has the chance only where it would have taken that one."""
+        swap = trial.own.swap if trial.rivals == FREE and not trial.own.without else None
+        return self.usage.came_up((name, swap[0]) if swap else name)
+
+    def _ready(self, name: str) -> Ways:
+        """The ways that have been played enough to count."""
+
+        def is_ready(trial: Trial) -> bool:
+            return bool(self._came_up(name, trial)[: self.bench.played(trial)].sum() >= _FEWEST_TIMES)
+
+        return Ways(*(tuple(filter(is_ready, kind)) for kind in self.ways.get(name, Ways((), ()))))
+
+    def _worth(self, name: str, z: float = stats.Z) -> stats.Estimate:
+        if not all(ways := self._ready(name)):
+            return UNKNOWN
+        return self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
+
+    @property
+    def has_weak_bots(self) -> bool:
+        """Bots that were named are the designer's to trust. Where nobody chooses the rows, skill is not the question."""
+        if not self.trainees.members or not self.having.verbs:
+            return False
+        lead = stats.mean(self.bench.differences(AS_IT_IS, _BY_CHANCE, 1).mean(axis=1))
+        return not (self.bench.gain(AS_IT_IS, _BY_CHANCE).low > 0 or lead.low > 0)
+
+    def appraisal(self, name: str) -> Appraisal:
+        if name in self.having.otherwise:
+            return Appraisal(UNKNOWN, UNMEASURED, "it comes mostly by neither choice nor deal")
+        if failure := self.bench.failures.get((name,)):
+            return Appraisal(UNKNOWN, UNMEASURED, f"the rules fail with another card in its place: {failure}")
+        if (
+            self.usage.games >= _DEALS_TO_SEE_ALL
+            and name not in self.having.dealt
+            and not self.usage.came_up(name).any()
+        ):
+            if name in self.having.starting:
+                return Appraisal(UNKNOWN, UNMEASURED, "it is only ever a starting card")
+            return Appraisal(UNKNOWN, OUT_OF_REACH, "no seat was dealt it, or had the choice of it")
+        if not all(ways := self._ready(name)):
+            return Appraisal(UNKNOWN, UNDECIDED)
+        worth = self._worth(name)
+        finding, note = self.band.finding(worth), ""
+        if name in staples_of(self.game) and worth.value > self.band.middle:
+            finding = STAPLE
+        elif finding != STRONG and self.has_weak_bots:  # That it wins games even for them would still be so.
+            finding, note = UNDECIDED, WEAK_BOTS
+        return Appraisal(worth, finding, note, *map(self._best, ways))
+
+    def _best(self, trials: tuple[Trial, ...]) -> Trial:
+        return max(trials, key=lambda trial: self.bench.gain(trial, trials[0]).value)

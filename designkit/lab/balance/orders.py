@@ -1,52 +1,50 @@
-"""Restricted play (Jaffe and others, 2012): a bot that plays as it likes, but for an order about some components."""
+"""Restricted play (Jaffe and others, 2012): a side plays as it likes, but for an order about some rows."""
 
 import contextlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 from designkit.base.words import listed
 from designkit.bots import ask
-from designkit.lab.balance.mentions import Taking
-from designkit.lab.balance.observers import tally_for
+from designkit.bots.kept import Panel
+from designkit.lab.balance.having import Having
+from designkit.lab.balance.without import Lack, whole, without
 from designkit.play.match import Match
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.state import State
 
-_COPIES_OF_A_PAIR = 2
+EVERY_CHANCE = 1000
 
 
 class Order(NamedTuple):
-    forbidden: tuple[str, ...] = ()
-    stand_in: str | None = None
-    """What it takes, if it can, where it would have taken one of those."""
+    without: tuple[str, ...] = ()
+    """It takes none of these while it has another move, and is dealt others in their place."""
     pressed: tuple[str, ...] = ()
-    """Each is taken at the first chances."""
+    """It takes so many `copies` of each, at the first chances."""
     copies: int = 1
-    is_a_swap: bool = False
-    """Where its stand-in is not on offer, it takes the forbidden one after all."""
-    uses_first: bool = True
-
-    @classmethod
-    def pair(cls, *pressed: str, without: Sequence[str] = ()) -> "Order":
-        return cls(tuple(without), None, pressed, _COPIES_OF_A_PAIR)
+    swap: tuple[str, str] | None = None
+    """Where it would have taken the first, it takes the second if it can."""
+    is_retrained: bool = False
 
     def __str__(self) -> str:
-        first = "at the first chance" if self.copies == 1 else f"at the first {self.copies} chances"
-        parts = [f"takes {listed(self.pressed)} {first}"] * bool(self.pressed)
-        if self.forbidden:
-            parts += [
-                f"takes {self.stand_in} in place of {listed(self.forbidden, 'or', most=3)}"
-                if self.stand_in
-                else f"may not take {listed(self.forbidden, 'or')}"
-            ]
-        return ", and ".join(parts) or "plays freely"
+        when = {1: "the first chance", EVERY_CHANCE: "every chance"}.get(
+            self.copies, f"the first {self.copies} chances"
+        )
+        parts = [f"takes {listed(self.pressed)} at {when}"] * bool(self.pressed)
+        parts += [f"takes {self.swap[1]} in place of {self.swap[0]}"] if self.swap else []
+        return " and ".join(parts)
 
 
 FREE = Order()
+
+
+class Trial(NamedTuple):
+    own: Any = FREE
+    """The order of the side that is measured, or a bot to play in its place."""
+    rivals: Order = FREE
 
 
 def among(bot: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
@@ -63,51 +61,53 @@ class Restricted:
     """Until the order bites, its game is just the free bot's, so the two differ by the order alone."""
 
     bot: Bot
-    taking: Taking
+    having: Having
     order: Order
     never_peeks: ClassVar[bool] = True
 
     def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-        order, taken_by = self.order, self.taking.taken_by
+        order, having, game = self.order, self.having, whole(game)
         move = ask(self.bot, game, state, moves, rng)
+        if order == FREE or not having.verbs or len(moves) == 1:
+            return move
         # Each game has an rng of its own, which makes it the one place where a bot can keep count.
-        had = vars(rng).setdefault("taken", Counter())
-        if had and self.taking.uses and (use := self._use(game, state, moves, move, had)) is not None:
-            return use
-        wanted = [name for name in order.pressed if had[state.seat, name] < order.copies]
-        is_barred = any(name in order.forbidden for name in taken_by(game, state, move))
+        had, seat = vars(rng).setdefault("pressed", Counter()), state.seat
+        if had and having.uses and not having.used_by(move):  # A bot that never takes a card has not learnt to play it.
+            for each in (each for each in moves if any(had[seat, name] for name in having.used_by(each))):
+                return each
+        taken = having.taken_by(game, state, move)
+        wanted = sorted((name for name in order.pressed if had[seat, name] < order.copies), key=lambda n: had[seat, n])
+        wanted += [order.swap[1]] if order.swap and order.swap[0] in taken else []
+        is_barred = any(name in order.without for name in taken)
         if not wanted and not is_barred:
             return move
-        takes = {each: taken_by(game, state, each) for each in moves}
-        allowed = [each for each in moves if not any(name in order.forbidden for name in takes[each])] or moves
-        for name in [*sorted(wanted, key=lambda name: had[state.seat, name]), *[order.stand_in] * is_barred]:
+        takes = {each: having.taken_by(game, state, each) for each in moves}
+        allowed = [each for each in moves if not any(name in order.without for name in takes[each])] or moves
+        for name in wanted:
             if ways := [each for each in allowed if name in takes[each]]:
-                had[state.seat, name] += 1
+                had[seat, name] += 1
                 return move if move in ways else among(self.bot, game, state, ways, rng)
-        return among(self.bot, game, state, allowed, rng) if is_barred and not order.is_a_swap else move
-
-    def _use(self, game: Game, state: State, moves: Sequence[Move], move: Move, had: Counter[Any]) -> Move:
-        """A bot that never takes a card has never learnt to play it. It does so before its own cards, or else after them."""
-        verb, named = self.taking.read(game, state, move)
-        if verb in self.taking.uses and named and not self.order.uses_first:
-            return None
-        for each in (move, *moves):
-            verb, named = self.taking.read(game, state, each)
-            if verb in self.taking.uses and any(had[state.seat, name] for name in named):
-                return each
-        return None
+        return among(self.bot, game, state, allowed, rng) if is_barred else move
 
 
 @dataclass(frozen=True)
 class FreeMatch(Match):
-    """The one that all orders are laid on. In a worker they share its bot and its `taking`, and all that those have worked out."""
+    """The one that trials are laid on. In a worker they share its bots and its `having`, and all that those have worked out."""
 
-    taking: Any = None
+    having: Any = None
+    retrained: Any = None
 
 
-def under(order: Any, match: Any) -> Match:
-    """`order` may also be a bot, to play in the seat's place. Unless the seats rotate, it holds for them all."""
-    if order == FREE:
-        return replace(match, observer=partial(tally_for, match.taking))
-    bot = Restricted(match.bots[0], match.taking, order) if isinstance(order, Order) else order
-    return replace(match, bots=[bot, *match.bots[1:]] if match.rotate else [bot] * len(match.bots))
+def under(trial: Trial, side: tuple[int, ...], match: Any) -> Match:
+    def obeying(order: Any) -> Bot:
+        if not isinstance(order, Order):
+            return order
+        bot = match.retrained if order.is_retrained else match.bots[0]
+        if isinstance(bot, Panel):
+            return Panel(tuple(Restricted(member, match.having, order) for member in bot.members), bot.name)
+        return Restricted(bot, match.having, order)
+
+    own, rivals, game = obeying(trial.own), obeying(trial.rivals), match.game
+    if isinstance(trial.own, Order) and match.having.dealt.intersection(trial.own.without):
+        game = without(Lack(game, match.having, trial.own.without, side))
+    return replace(match, game=game, bots=[own if seat in side else rivals for seat in range(game.players)])

@@ -1,104 +1,124 @@
-"""Components that are strong only together."""
+"""Rows that are strong only together. A pair's worth is that of the same experiment, with both or with neither."""
 
 from collections.abc import Iterator
 from itertools import combinations
+from statistics import NormalDist
 from typing import NamedTuple
+
+import numpy as np
 
 from designkit import stats
 from designkit.engine.session import Session
-from designkit.lab.balance.appraisal import FAIR, STRONG_MARK
-from designkit.lab.balance.bench import Bench
-from designkit.lab.balance.experiment import Experiment
-from designkit.lab.balance.orders import FREE, Order
+from designkit.lab.balance.appraisal import STAPLE
+from designkit.lab.balance.bench import AS_IT_IS, Bench
+from designkit.lab.balance.experiment import FIRST_DEALS, Experiment
+from designkit.lab.balance.orders import FREE, Order, Trial
 
-_MOST_PAIRS, _FIRST_GAMES, _FINALISTS, _ALONE, _ALPHA = 600, 12, 3, 0.25, 0.02
+_MOST_PAIRS, _SCREENING_DEALS, _FINALISTS, _COPIES, _FINAL_DEALS = 600, 8, 3, 2, 512
 Pair = tuple[str, str]
 
 
 class Synergy(NamedTuple):
-    first: str
-    second: str
+    names: Pair
     together: stats.Estimate
-    alone: tuple[float, float]
-    order: Order
+    alone: tuple[float, ...]
+    """What each is worth to a side that lacks the other."""
+    having: Trial
+    lacking: Trial
 
 
-def _orders(pair: Pair) -> tuple[list[Order], list[list[Order]], Order]:
-    """The ways to have both; to have each without the other; and to have neither."""
-    alone = [[Order((other,)), Order.pair(one, without=[other])] for one, other in (pair, pair[::-1])]
-    return [Order.pair(*pair), FREE], alone, Order(pair)
+def _pressing(*names: str, without: tuple[str, ...] = ()) -> Order:
+    return Order(without, names, _COPIES)
+
+
+def _trials(pair: Pair, usual: Order) -> tuple[Trial, list[list[Trial]], Trial]:
+    """With both; the ways to have each without the other; and with neither. `usual` is how all seats play."""
+    alone = [
+        [Trial(Order((other,)), usual), *[Trial(_pressing(one, without=(other,)), usual)] * (usual != FREE)]
+        for one, other in (pair, pair[::-1])
+    ]
+    return Trial(usual, usual), alone, Trial(Order(pair), usual)
+
+
+def _needs_the_other(bench: Bench, both: Trial, alone: Trial, neither: Trial) -> bool:
+    """Whether it surely adds under half of what both do, on a scale with no floor: the lead in score, or the probit of wins.
+
+    A side that lacks two staples can hardly win less than one that lacks either, which is no sign of a pair.
+    """
+    deals = min(map(bench.played, (both, alone, neither)))
+    results = [bench.results(trial) for trial in (both, alone, neither)]
+    most, some, least = (each.margins[:deals].mean(axis=1) for each in results)
+    if stats.mean(most - least).low > 0 and stats.mean((most + least) / 2 - some).low > 0:
+        return True
+    if not bench.is_share:
+        return False
+    shares = [stats.share(each.counted.ravel()) for each in results]
+    ends = np.clip([shares[0].low, shares[1].high, shares[2].low], 1e-9, 1 - 1e-9)
+    most, some, least = map(NormalDist().inv_cdf, ends)
+    return bool((most + least) / 2 > some)
 
 
 class PairSearch:
-    """Presses every pair on a seat for a few games, and the most promising for more. The last few are then taken apart."""
+    """Bots that use a pair need each of the two. One that they have missed is found by pressing every pair on a side."""
 
     def __init__(self, experiment: Experiment) -> None:
-        self.experiment, self.finalists = experiment, list[Pair]()
+        self.experiment = experiment
+        self.finalists: dict[Pair, Order] = {}
+        """Each with how all seats play."""
         self.tried = self.possible = 0
 
-    def run(self, session: Session, most: int) -> Iterator[None]:
+    def _screen(self, session: Session, pairs: list[Pair]) -> Iterator[None]:
+        """A few games for every pair, and more for the most promising."""
+        experiment, bench, deals = self.experiment, self.experiment.bench, _SCREENING_DEALS
+        self.possible, pairs = len(pairs), pairs[:_MOST_PAIRS]
+        for rounds_left in (3, 2, 1):
+            trials, deals = {pair: Trial(_pressing(*pair)) for pair in pairs}, min(experiment.most, deals)
+            yield from bench.play(session.part(1 / rounds_left), dict.fromkeys([AS_IT_IS, *trials.values()], deals))
+            pairs = [pair for pair in pairs if bench.played(trials[pair]) >= _SCREENING_DEALS // 2]
+            self.tried = self.tried or len(pairs)
+            pairs = sorted(pairs, key=lambda pair: -self._promise(Trial(_pressing(*pair))))
+            pairs, deals = pairs[: max(_FINALISTS, len(pairs) // 4)], 4 * deals
+        for pair in pairs[:_FINALISTS]:
+            if experiment.beats_free_play(Trial(order := _pressing(*pair))):
+                self.finalists[pair] = order
+
+    def _promise(self, trial: Trial) -> float:
+        bench = self.experiment.bench
+        lead, spread = bench.differences(trial, AS_IT_IS, 1).mean(), bench.results(AS_IT_IS).margins.std()
+        return bench.differences(trial, AS_IT_IS).mean() / bench.spread + (lead / spread if spread > 0 else 0)
+
+    def run(self, session: Session) -> Iterator[None]:
         experiment, bench = self.experiment, self.experiment.bench
-        found = experiment.appraisals()
-        names = sorted(
-            (name for name in experiment.plans if found[name].worth.value == found[name].worth.value),
-            key=lambda name: -found[name].worth.value,
+        found = {name: experiment.appraisal(name) for name in experiment.ways}
+        names = sorted(found, key=lambda name: -np.nan_to_num(found[name].worth.value))
+        needed = [name for name in names if found[name].worth.value > experiment.band.high]
+        needed = [name for name in needed if found[name].finding != STAPLE]
+        self.finalists = dict.fromkeys(
+            sorted(combinations(needed, 2), key=lambda p: needed.index(p[1]))[:_FINALISTS], FREE
         )
-        everyone = list(combinations(names, 2))
-        self.possible, pairs, games = len(everyone), everyone[:_MOST_PAIRS], _FIRST_GAMES
-        # Bots that have found a pair for themselves need each of the two, and gain nothing from being pressed.
-        needed = [
-            name for name in names if found[name].having == FREE and found[name].worth.low > STRONG_MARK * bench.spread
-        ]
-        pairs = [pair for pair in pairs if not set(pair) <= set(needed)]
-        settled = len(needed) * (len(needed) - 1) // 2
-        needed = [name for name in needed if found[name].finding != FAIR]  # Everything needs the staples.
-        for rounds_left in (4, 3, 2):
-            if len(pairs) > 1 and session.left:
-                yield from bench.play(
-                    session.part(1 / rounds_left), [Order.pair(*pair) for pair in pairs], min(most, games)
-                )
-                pairs = [pair for pair in pairs if bench.played(Order.pair(*pair)) >= min(most, _FIRST_GAMES) // 2]
-                self.tried = self.tried or len(pairs)
-                pairs = sorted(pairs, key=lambda pair: -self._promise(pair))[: max(_FINALISTS, len(pairs) // 4)]
-                games *= 4
-        promising = [pair for pair in pairs[:_FINALISTS] if not bench.gain(Order.pair(*pair), FREE).high < 0]
-        self.finalists = [*promising, *list(combinations(needed, 2))[:_FINALISTS]]
-        self.tried = min(self.possible, max(self.tried, len(pairs)) + settled)
-        orders = [
-            order
-            for both, alone, neither in map(_orders, self.finalists)
-            for order in (*both, *alone[0], *alone[1], neither)
-        ]
-        yield from bench.play(session, orders, min(most, 400))
+        chosen = [name for name in names if experiment.usage.offered[name]]
+        yield from self._screen(session.part(0.7), list(combinations(chosen, 2))) if len(chosen) > 1 else ()
+        deals = FIRST_DEALS
+        while session.left and deals <= _FINAL_DEALS:
+            known = [each.names for each in self.synergies(experiment, 3.0)]
+            trials = [_trials(pair, usual) for pair, usual in self.finalists.items() if pair not in known]
+            wanted = [AS_IT_IS, *(t for both, alone, neither in trials for t in (both, *alone[0], *alone[1], neither))]
+            yield from bench.play(session, dict.fromkeys(wanted, min(experiment.most, deals))) if trials else ()
+            deals *= 2
+        for each in reversed(self.synergies(experiment)):
+            for name in each.names if each.having != AS_IT_IS else ():
+                experiment.adopt(name, each.having.own)
 
-    def _promise(self, pair: Pair) -> float:
-        bench, order = self.experiment.bench, Order.pair(*pair)
-        margin, spread = stats.mean(bench.differences(order, FREE, 1)).value, bench.results(FREE).margins.std()
-        return bench.gain(order, FREE).value / bench.spread + (
-            margin / spread if margin == margin and spread > 0 else 0
-        )
-
-    def synergies(self, bench: Bench) -> list[Synergy]:
-        found, z = [], stats.strict_z(self.possible, _ALPHA)
-        for pair in self.finalists:
-            both, alone, neither = _orders(pair)
-            if min(map(bench.played, [*both, *alone[0], *alone[1], neither])) < 4 * _FIRST_GAMES:
+    def synergies(self, experiment: Experiment, z: float = stats.Z) -> list[Synergy]:
+        """Those that are too strong together, though neither is worth so much without the other."""
+        found, bench, band = [], experiment.bench, experiment.band
+        for pair, usual in self.finalists.items():
+            both, alone, neither = _trials(pair, usual)
+            if min(map(bench.played, [both, *alone[0], *alone[1], neither])) < min(experiment.most, FIRST_DEALS):
                 continue
-            together = bench.best_gain(both, [neither])
-            first, second = (bench.best_gain(orders, [neither]).value for orders in alone)
-            beyond = bench.best_gain(both, [*alone[0], *alone[1], neither], z)
-            if (
-                beyond.low > 0
-                and beyond.value > STRONG_MARK * bench.spread
-                and max(first, second) < _ALONE * together.value
-            ):
-                # A seat that hardly ever wins may still be doing far better with one of them than with neither.
-                gains = [
-                    max(stats.mean(bench.differences(order, neither, 1)).value for order in each)
-                    for each in (both, *alone)
-                ]
-                if max(gains[1:]) > 2 * _ALONE * gains[0]:
-                    continue
-                best = max(both, key=lambda order: bench.gain(order, neither).value)
-                found.append(Synergy(*pair, together, (first, second), best))
+            came_up = experiment.usage.came_up(*pair)
+            worths = tuple(bench.best_gain(dict.fromkeys(ways, came_up), [neither], z).value for ways in alone)
+            is_strong = bench.gain(both, neither, z, came_up).low > band.high >= max(worths)
+            if is_strong and all(_needs_the_other(bench, both, way, neither) for ways in alone for way in ways):
+                found.append(Synergy(pair, bench.gain(both, neither, came_up=came_up), worths, both, neither))
         return sorted(found, key=lambda each: -each.together.value)

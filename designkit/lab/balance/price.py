@@ -1,301 +1,157 @@
-"""The value of one cell at which its component breaks even, found by halving, with the bots adapting at each step."""
+"""A value of one cell at which `balance` finds its row fair."""
 
-import contextlib
-from collections.abc import Iterator
+import math
 from functools import cached_property
-from itertools import chain, combinations
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from designkit.base.errors import DesignkitError, SettingError, look_up
-from designkit.base.words import capital, counted, number, spoken
+from designkit.base.errors import SettingError, look_up
+from designkit.base.words import capital, counted, listed, number, spoken
 from designkit.bots import BotChoice
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Plot, Series
 from designkit.engine.session import Session
-from designkit.lab.balance.appraisal import (
-    FAIR_FLOOR,
-    NEVER_OFFERED,
-    OUT_OF_REACH,
-    RARELY_OFFERED,
-    STRONG_MARK,
-    WEAK_MARK,
-    Appraisal,
-)
-from designkit.lab.balance.mentions import taking_in
-from designkit.lab.balance.report import (
-    ALSO_DEALT,
-    TRAINING_GAMES,
-    Balance,
-    Weighing,
-    most_games,
-    nothing_measured,
-    worth_table,
-)
-from designkit.lab.balance.usage import cost_column
-from designkit.lab.players.best_players import Players, try_the_rules
+from designkit.lab.balance.appraisal import FAIR, STRONG, UNMEASURED, WEAK, staples_of
+from designkit.lab.balance.balance import limit_of, prepared
+from designkit.lab.balance.panel import Trainees
+from designkit.lab.balance.pricing import Pricing, mend, number_cell
+from designkit.lab.balance.report import Balance, nothing_measured, worth_table
+from designkit.lab.players.best_players import Players
 from designkit.lab.result import Charts, Result
+from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, study
-from designkit.lab.withheld import contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import gap, gap_span
+from designkit.results.figures import gap, gap_span, signed
 from designkit.results.findings import Caption, Finding, findings_of
-from designkit.rules.cell_rules import CellRule, cell_named
-from designkit.rules.game import Bot, Game
+from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 
-BUDGET = 90
-_TRAINING, _ADAPTING, _STEPS, _MOST_VALUES = 0.22, 0.6, 6, 33
-OVER, EVEN, UNDER, AWAY = "worth having", "even", "not worth having", "out of reach"
-
-
-class Step(NamedTuple):
-    appraisal: Appraisal
-    standing: str
-    weighing: Weighing
-
-
-def values_of(game: Game, cell: CellRule, reach: int = 1) -> list[Any]:
-    """Those that are searched, which go with the other rules."""
-    low, high = cell.usual_range
-    values: Any = np.linspace(low, high * reach, _MOST_VALUES)
-    values = (
-        [int(each) for each in values.round()] if cell.column.kind is int else [float(f"{each:.3g}") for each in values]
-    )
-    playable = []
-    for value in sorted({*values, cell.value}):
-        with contextlib.suppress(DesignkitError):
-            game.but(**{cell.name: value})
-            playable.append(value)
-    return playable
-
-
-class Pricing:
-    """`values` run from the one that makes the component strongest. Its price is the first at which a seat can do without it."""
-
-    def __init__(self, game: Game, name: str, players: Players, seed: int) -> None:
-        self.game, self.cell, self.players, self.seed = game, cell_named(require_game(game), name), players, seed
-        if type(self.cell.value) not in (int, float):
-            raise SettingError(f"{self.cell.name} holds {self.cell.value!r}, and only a number can be priced.")
-        self.subject = str(
-            self.cell.table.cells[self.cell.row][self.cell.table.header.index(self.cell.table.name_column)]
-        )
-        self.is_a_cost = self.cell.column.name == cost_column(self.cell.table)
-        self.values = values_of(game, self.cell)[:: 1 if self.is_a_cost else -1]
-        self.weighings: dict[Any, Weighing] = {}
-        self._has_gone_further = False
-
-    def steps(self, is_watched: bool = False) -> dict[Any, Step]:
-        """In the order of `values`."""
-        steps = {}
-        for value in (value for value in self.values if value in self.weighings):
-            experiment = self.weighings[value].experiment.copy(is_watched)
-            each, spread = experiment.appraisals(for_costs=False)[self.subject], experiment.bench.spread
-            if each.reason in (NEVER_OFFERED, RARELY_OFFERED, OUT_OF_REACH):
-                steps[value] = Step(each, AWAY, self.weighings[value])
-            elif each.worth.value == each.worth.value:
-                is_over = each.worth.low > 0 and each.worth.value > WEAK_MARK * spread
-                is_under = each.worth.high < 0 and each.worth.value < -FAIR_FLOOR * spread
-                steps[value] = Step(each, OVER if is_over else UNDER if is_under else EVEN, self.weighings[value])
-        return steps
-
-    def _next(self) -> Any:
-        """None once two neighbours have the turning point between them, or it is past an end."""
-        steps, values = self.steps(), self.values
-        if self.cell.value not in self.weighings:
-            return self.cell.value
-        if not self.is_a_cost:  # More of it may be better or worse.
-            if untried := [value for value in (values[0], values[-1]) if value not in self.weighings]:
-                return untried[0]
-            first, last = (
-                np.nan_to_num(steps[value].appraisal.worth.value) if value in steps else 0
-                for value in (values[0], values[-1])
-            )
-            self.values = values = values[:: 1 if first >= last else -1]
-        above, below = turning_point(values, steps)
-        if self.is_a_cost and above == len(values) - 1 and not self._has_gone_further:
-            self._has_gone_further = True
-            self.values = values = [
-                *values,
-                *(each for each in values_of(self.game, self.cell, 2) if each > values[-1]),
-            ]
-            below = len(values)
-        between = [value for value in values[above + 1 : below] if value not in self.weighings]
-        return between[(len(between) - 1) // 2] if between else None
-
-    def _weigh(self, session: Session, value: Any, most: int, training: int | None = None) -> Iterator[None]:
-        if value not in self.weighings:
-            game, players = self.game.but(**{self.cell.name: value}), self.players
-            if value != self.cell.value and not players.is_given:
-                players = Players(game, None, self.seed)
-                yield from players.train(session.part(_ADAPTING), training, self._nearest_bot(value))
-            self.weighings[value] = Weighing(
-                game, self.cell.rule, self._taking, players, self.seed, only=[self.subject]
-            )
-        yield from self.weighings[value].experiment.run(session, most, to_the_end=True)
-
-    @cached_property
-    def _taking(self) -> Any:
-        cheapest = self.game.but(**{self.cell.name: self.values[0]})
-        return taking_in(cheapest, cheapest.table(self.cell.rule))
-
-    def _nearest_bot(self, value: Any) -> Bot | None:
-        return self.weighings[min(self.weighings, key=lambda other: abs(other - value))].players.bot
-
-    def run(self, session: Session, most: int, by_games: bool) -> Iterator[None]:
-        """Time that the search leaves over goes to the values on either side of the turning point."""
-        while session.left and (value := self._next()) is not None:
-            to_come = max(2, _STEPS + 1 + 2 * (not self.is_a_cost) - len(self.weighings))
-            yield from self._weigh(session.part(1 / to_come), value, min(most, 1500), 2 * most if by_games else None)
-            if self._next() is None:
-                ends = [at for at in turning_point(self.values, self.steps()) if at in range(len(self.values))]
-                for done, at in enumerate(ends):
-                    yield from self._weigh(session.part(1 / (len(ends) - done + 1)), self.values[at], most)
-
-
-def turning_point(values: list[Any], steps: dict[Any, Step]) -> tuple[int, int]:
-    """The places of the last value at which it is worth having, and of the next that was tried. Either may be past an end."""
-    tried = [at for at, value in enumerate(values) if value in steps]
-    above = max((at for at in tried if steps[values[at]].standing == OVER), default=-1)
-    return above, min((at for at in tried if at > above), default=len(values))
+BUDGET, _TRAINING = 90, 0.2
 
 
 class Price(Result):
-    """What `price` returns. `value` is None if no value would do; `low` to `high` are the values that may be fair."""
+    """What `price` returns. `value` is None if none was found; `low` to `high` are the values tried that may be fair.
 
-    def __init__(self, pricing: Pricing, session: Session, is_watched: bool = False) -> None:
-        self.game, self.cell, self.interrupted, self._pricing = pricing.game, pricing.cell, session.is_stopped, pricing
-        self._session = session
-        self._steps, values = pricing.steps(is_watched), list(pricing.values)
-        self._is_share = all(step.weighing.bench.is_share for step in self._steps.values())
-        above, below = turning_point(values, self._steps)
-        self.is_decided = bool(self._steps) and below == above + 1
-        """Whether the search got as far as two neighbouring values."""
-        self._ends: list[Any] = [values[at] if at in range(len(values)) else None for at in (above, below)]
-        self.value: Any = self._fairest() if self.is_decided else None
-        possible = [value for value in self._steps if self._may_be_fair(value)]
-        possible += [self.value] * (self.value is not None) + ([] if self.is_decided else values[above + 1 : below])
+    `change` is a dict for `but`: that value, or else one of another of the row's numbers that mends it.
+    """
+
+    def __init__(self, pricings: list[Pricing], session: Session, is_watched: bool = False) -> None:
+        self._pricing = pricing = pricings[0]
+        self.game, self.cell, self.interrupted = pricing.game, pricing.cell, session.is_stopped
+        self._unmeasured, self._offsets, self._proved = (
+            nothing_measured(session),
+            pricing.offsets(),
+            set(pricing.proved),
+        )
+        self._steps = {
+            value: Balance(each.game, self.cell.rule, session, each, None, is_watched)
+            for value, each in sorted(pricing.experiments.items())
+        }
+        self._found = {value: step.appraisals[pricing.subject] for value, step in self._steps.items()}
+        self._is_share = all(step.is_share for step in self._steps.values())
+        self._others = [Price([other], session, is_watched) for other in pricings[1:]]
+        self.value: Any = pricing.value
+        self.is_decided = self.value is not None or pricing.is_over
+        findings = {value: self._steps[value].band.finding(each.worth) for value, each in self._found.items()}
+        possible = [
+            v for v, offset in self._offsets.items() if math.isfinite(offset) and findings[v] not in (STRONG, WEAK)
+        ]
         self.low: Any = min(possible, default=None)
         self.high: Any = max(possible, default=None)
-
-    def _in_spreads(self, value: Any) -> float:
-        step = self._steps[value]
-        return step.appraisal.worth.value / step.weighing.bench.spread
-
-    def _fairest(self) -> Any:
-        """The first that is even; or, where one step goes right past even, the nearer side, if that is fair."""
-        above, below = self._ends
-        if below is not None and self._steps[below].standing == EVEN:
-            return below
-        return above if above is not None and self._in_spreads(above) < STRONG_MARK else None
-
-    def _may_be_fair(self, value: Any) -> bool:
-        step = self._steps[value]
-        worth, spread = step.appraisal.worth, step.weighing.bench.spread
-        return step.standing != AWAY and worth.low < STRONG_MARK * spread and worth.high > -WEAK_MARK * spread
+        self._mend = next((each for each in (self, *self._others) if each.value is not None), None)
+        self.change: dict[str, Any] = {self._mend.cell.name: self._mend.value} if self._mend else {}
 
     @property
     def best(self) -> Game:
-        """The game with that value."""
-        if self.value is None:
+        """The game with that `change`."""
+        if not self.change:
             raise SettingError(f"{self._lead}.")
-        return self.game.but(**{self.cell.name: self.value})
+        return self.game.but(**self.change)
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """By each value that was tried: taken, worth, low, high, and whether it is worth having."""
-        rows = {
-            value: (
-                step.weighing.experiment.usage.share_taken(self._pricing.subject),
-                *step.appraisal.worth[:3],
-                step.standing,
-            )
-            for value, step in self._steps.items()
-        }
-        table = pd.DataFrame.from_dict(rows, "index", columns=["taken", "worth", "low", "high", "finding"])
-        return table.rename_axis(self.cell.column.name).sort_index()
+        """By each value that was tried: taken, worth, low, high, finding and note, as in `balance`."""
+        rows = {value: step.table.loc[self._pricing.subject] for value, step in self._steps.items()}
+        table = pd.DataFrame.from_dict(rows, "index", columns=["taken", "worth", "low", "high", "finding", "note"])
+        rough = [value for value in rows if value not in self._proved and not table.note[value]]
+        table.loc[rough, "note"] = "a rough first look"
+        return table.rename_axis(self.cell.column.name)
 
     def at(self, value: Any) -> str:
-        step = self._steps[value]
-        if step.standing == AWAY:
-            return f"at {number(value)} these bots hardly ever get the choice of it"
-        worth = step.appraisal.worth
-        return f"at {number(value)} it is worth {gap(worth.value, self._is_share, True)} ({gap_span(worth, self._is_share)})"
+        worth, setting = self._found[value].worth, f"with {spoken(self.cell.column.name)} {number(value)}"
+        if math.isnan(worth.value):
+            return f"{setting} a seat hardly ever has the chance of it"
+        return f"{setting} it is worth {gap(worth.value, self._is_share, True)} ({gap_span(worth, self._is_share)})"
+
+    @property
+    def proof(self) -> str:
+        """What was measured with the `change`."""
+        return self._mend.at(self._mend.value) if self._mend else ""
+
+    @property
+    def runs(self) -> Runs:
+        """Free play with the `change`."""
+        if not self._mend:
+            raise SettingError(f"{self._lead}.")
+        return Runs(self._mend._pricing.experiments[self._mend.value].bench.free)
 
     @property
     def _lead(self) -> str:
-        name, column, values = self.cell.row_name, spoken(self.cell.column.name), self._pricing.values
-        if not self._steps:
-            return nothing_measured(self._session)
-        if not self.is_decided:
-            return f"If {name} can be made fair, it is with {column} from {number(self.low)} to {number(self.high)}"
+        name, column, now = self.cell.row_name, spoken(self.cell.column.name), self.cell.value
+        if now in self._found and self._found[now].finding == UNMEASURED:
+            return f"{name} cannot be priced, since {self._found[now].note}"
+        if not self._offsets:
+            return self._unmeasured
         if self.value is not None:
-            now = ", as it is now" if self.value == self.cell.value else f", where it now has {number(self.cell.value)}"
-            if self._steps[self.value].standing == OVER:
-                return f"No {column} makes {name} break even; the last at which it is worth having is {number(self.value)}{now}"
-            step = self._steps[self.value]
-            is_sure = step.appraisal.worth.high < STRONG_MARK * step.weighing.bench.spread
-            return f"{name} {'breaks' if is_sure else 'may break'} even at {column} {number(self.value)}{now}"
-        above, below = self._ends
-        lead = f"No {column} from {number(min(values))} to {number(max(values))} makes {name} fair"
-        if all(step.standing == AWAY for step in self._steps.values()):
-            return f"{lead}: these bots never get the choice of it"
-        if above is None or below is None:
-            return f"{lead}: it is too {'weak' if above is None else 'strong'} even at {number(below if above is None else above)}"
-        return f"{lead}: it goes from too strong straight to {self._steps[below].standing}"
-
-    @property
-    def _is_uneven(self) -> bool:
-        worths = [step.appraisal.worth for step in self._steps.values() if step.standing == OVER]
-        return any(later.low > earlier.high for earlier, later in combinations(worths, 2))
+            is_sure = self._steps[self.value].band.finding(self._found[self.value].worth) == FAIR
+            since = "as it has now" if self.value == now else f"where it now has {number(now)}"
+            return f"{name} is {'probably ' * (not is_sure)}fair with {column} {number(self.value)}, {since}"
+        if not self.is_decided:
+            return f"No fair {column} for {name} has been found {'so far' if self.interrupted else 'in the time'}"
+        lead = f"No {column} from {number(min(self._offsets))} to {number(max(self._offsets))} makes {name} fair"
+        if mend := self._mend:
+            return f"{lead}, but {spoken(mend.cell.column.name)} {number(mend.value)} does, in place of {number(mend.cell.value)}"
+        return lead
 
     @property
     def _caption(self) -> Caption:
-        games = sum(job.played for step in self._steps.values() for job in step.weighing.bench.jobs.values())
-        players = self._pricing.players
-        adapting = ", the same at every value" if players.is_given else " and adapted to each value"
-        return Caption(counted(games, "game"), players.lineup + adapting)
+        games = sum(step.games for each in (self, *self._others) for step in each._steps.values())
+        return Caption(counted(games, "game"), self._pricing.trainees.lineup)
 
     def found(self) -> list[Finding]:
-        change = None if self.value in (None, self.cell.value) else self.best
+        change = self.best if self.change and self.best != self.game else None
         lines: list[str | Finding] = [Finding(self._lead + ".", "answer", change=change)]
-        if self._steps:
-            told = sorted({self.cell.value, *self._ends, self.value} & self._steps.keys())
-            lines.append(capital("; ".join(map(self.at, told))) + ".")
-            if self.value is not None and self.low < self.high:
-                most = gap(STRONG_MARK * self._steps[self.value].weighing.bench.spread, self._is_share, True)
-                lines.append(
-                    f"Any of {number(self.low)} to {number(self.high)} may be fair, which allows a worth of up to {most}. "
-                    "What every seat is meant to want, such as the way to score, should be cheaper than even."
-                )
-            elif self.value is None:
-                lines.append("Change something else about it." if self.is_decided else "A larger budget narrows that.")
-            lines += [ALSO_DEALT] * any(step.weighing.bench.taking.is_also_dealt for step in self._steps.values())
-            if self._is_uneven:
-                lines.append(
-                    "Its worth does not fall steadily, so the bots adapted unevenly. Doubt this until it has had a larger budget."
-                )
-            elif self._pricing.players.is_barely_trained:
-                lines.append("The bots had little training, so doubt this until it has had a larger budget.")
-            luck = "Worth is to these bots, and the intervals leave out the luck of their training."
-            lines.append(Finding(f"From {self._caption.in_words(' of ')}. {luck}", "source"))
-        return findings_of(*lines)
+        if not self._offsets:
+            return findings_of(*lines)
+        told = [self.value] if self.value is not None else self._pricing.crossing(self._offsets) or self._offsets
+        lines.append(capital("; ".join(self.at(v) for v in self._offsets if v in (self.cell.value, *told))) + ".")
+        if self._mend and self._mend is not self:
+            lines.append(capital(self.proof) + ".")
+        if failed := [spoken(each.cell.column.name) for each in self._others if each.is_decided and not each.change]:
+            lines.append(f"No value of its {listed(failed, 'or')} makes it fair either.")
+        if not self.change and not all(each.is_decided for each in (self, *self._others)):
+            lines.append("A larger budget tries more.")
+        if self._pricing.subject in staples_of(self.game):
+            lines.append(f"{self.cell.row_name} is a staple, so you may want it to be worth more than is fair.")
+        band = next(iter(self._steps.values())).band
+        lines.append(
+            f"Fair is a worth from {signed(band.low, self._is_share)} to {gap(band.high, self._is_share, True)}."
+        )
+        afresh = " The answer was measured again, with bots that learnt the game at that value."
+        afresh *= bool(self.change and self._pricing.trainees.members)
+        return findings_of(*lines, source=f"From {self._caption.in_words(' of ')}.{afresh}")
 
     def readable(self) -> pd.DataFrame:
         return worth_table(self.table.rename(index=number), capital(spoken(self.cell.column.name)), self._is_share)
-
-    def _balance_at(self, value: Any) -> Balance:
-        weighing = self._steps[value].weighing
-        return Balance(weighing.bench.game, self.cell.rule, weighing, self._session)
 
     def _curve(self) -> Plot:
         table = self.table.dropna(subset="worth")
         if table.empty:
             return Plot(self._lead)
-        values = table.index.tolist()
-        games = [self._balance_at(value).example(self._pricing.subject)[1] for value in values]
+        values = [value for value in self._steps if value in table.index]
+        games = [self._steps[value].example(self._pricing.subject) for value in values]
         names = list(map(self.cell.worded, values))
         series = Series(
             "", values, list(table.worth), list(table.low), list(table.high), games, ACCENT, names, sides=names
@@ -307,8 +163,8 @@ class Price(Result):
         return {"worth": self._curve}
 
     def open(self, game: int, side: str = "") -> Playthrough:
-        value = look_up("value", side, {self.cell.worded(value): value for value in self._steps})
-        return self._balance_at(value).open(game, self._pricing.subject)
+        step = look_up("value", side, {self.cell.worded(value): step for value, step in self._steps.items()})
+        return step.open(game, self._pricing.subject)
 
 
 @study
@@ -324,22 +180,22 @@ def price(
     workers: Any = None,
     progress: bool = True,
 ) -> Stream[Price]:
-    """The value of a cell, such as "cards.Witch.cost", at which a seat does as well without that component as with it.
+    """A value of a cell, such as "cards.Witch.cost", at which `balance` finds that component fair.
 
-    The arguments are those of `balance`, with 90 seconds by default. Learned bots adapt to each value that is tried.
-    `cell` is one of the `game`'s. `budget`, `seed`, `games`, `bots`, `workers` and `progress` are as for `balance`.
+    If there is none, it tries the component's other numbers. `cell` is one of the `game`'s. `budget` is 90 seconds by
+    default, and it, `seed`, `games`, `bots`, `workers` and `progress` are as for `balance`.
     """
     session.limit_unless(games, budget, BUDGET)
-    most, seed = most_games(games), fresh_seed(seed)
-    pricing = Pricing(game, cell, Players(require_game(game), bots, seed), seed)
-    try_the_rules(session, game, seed)
-    if (yield from contradicted(session, game)):
+    limit, seed, priced = limit_of(games), fresh_seed(seed), number_cell(require_game(game), cell)
+    players = Players(game, bots, seed)
+    if not (ready := (yield from prepared(session, game, [priced.rule], seed))):
         return
+    trainees = Trainees(game, players if ready[1].has_choices else Players(game, "random", seed), seed)
+    pricings = [Pricing(priced, ready[1], trainees, limit)]
 
     def so_far() -> Price:
-        return Price(pricing, session, not session.is_finished)
+        return Price(pricings, session, not session.is_finished)
 
     yield 0.0, so_far
-    training = pricing.players.train(session.part(_TRAINING), games and TRAINING_GAMES * games)
-    for _ in chain(training, pricing.run(session, most, games is not None)):
+    for _ in chain(trainees.train(session.part(_TRAINING), limit.training), mend(session, pricings)):
         yield session.progress, so_far

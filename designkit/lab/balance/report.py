@@ -1,7 +1,6 @@
 """What `balance` found, in words, a table and charts."""
 
 import math
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -9,125 +8,67 @@ import numpy as np
 import pandas as pd
 
 from designkit import stats
-from designkit.base.errors import SettingError, look_up, whole_number
-from designkit.base.words import capital, counted, listed, number, percent, seat_name, spoken
-from designkit.bots import BotChoice, random
+from designkit.base.errors import look_up
+from designkit.base.words import capital, counted, listed, percent, spoken
 from designkit.draw.palette import ACCENT, BASELINE, WARNING
 from designkit.draw.plots import Plot, Series
 from designkit.engine.session import Session
+from designkit.lab.balance import examples
 from designkit.lab.balance.appraisal import (
     FAIR,
-    FAIR_FLOOR,
     OUT_OF_REACH,
+    STAPLE,
     STRONG,
-    STRONG_MARK,
-    TOO_FEW,
     UNDECIDED,
+    UNMEASURED,
     WEAK,
     Appraisal,
+    staples_of,
 )
-from designkit.lab.balance.bench import Bench
-from designkit.lab.balance.dealt import game_with
 from designkit.lab.balance.experiment import Experiment
-from designkit.lab.balance.mentions import Taking, taking_in
-from designkit.lab.balance.orders import FREE, Order
-from designkit.lab.balance.pairs import PairSearch
-from designkit.lab.balance.usage import cost_column
-from designkit.lab.players.best_players import Players, try_the_rules
+from designkit.lab.balance.pairs import PairSearch, Synergy
+from designkit.lab.balance.rows import cost_column
 from designkit.lab.result import Charts, Result
-from designkit.lab.study import Stream, study
-from designkit.lab.withheld import contradicted
-from designkit.play.playthrough import Playthrough, fresh_seed
+from designkit.play.playthrough import Playthrough
 from designkit.results.figures import gap, gap_span, signed
 from designkit.results.findings import Caption, Finding, findings_of
-from designkit.rules.cell_rules import table_named, tables_of
 from designkit.rules.game import Game
-from designkit.rules.referee import legal_moves, require_game
 
-BUDGET, MOST_GAMES, TRAINING_GAMES = 60, 6000, 5
-_TRAINING, _PAIRS, _MOST_BARS = 0.4, 0.18, 40
-_COLOURS = {STRONG: WARNING, WEAK: "#3b7dd8", FAIR: ACCENT, UNDECIDED: BASELINE}
-ALSO_DEALT = (
-    "A seat can also be dealt one, which was not forbidden. Worth is only that of choosing it, and may be too low."
-)
-WEAK_BOTS = "the bots play no better than chance, so either choices matter little or they need more budget"
-
-
-class Weighing:
-    """The work behind a `Balance`, once there are players."""
-
-    def __init__(
-        self,
-        game: Game,
-        rule: str,
-        taking: Taking,
-        players: Players,
-        seed: int,
-        max_turns: int | None = None,
-        only: list[str] | None = None,
-    ) -> None:
-        assert players.bot
-        self.rule, self.players = rule, players
-        self.bench = Bench(game, taking, players.bot, players.name, players.aim, seed, max_turns)
-        self.experiment = Experiment(self.bench, game.table(rule), only)
-        self.pairs = PairSearch(self.experiment)
-
-    def run(self, session: Session, most: int, with_pairs: bool = True) -> Iterator[None]:
-        yield from self.bench.play(session.part(0.06), [FREE, random], min(most, 96))
-        if self.bench.gain(FREE, random).low <= 0:
-            yield from self.bench.play(session.part(0.1), [FREE, random], min(most, 800))
-        yield from self.experiment.run(session.part(1 - 2 * _PAIRS * with_pairs), most)
-        if with_pairs and not self.experiment.usage.is_dealt:
-            yield from self.pairs.run(session.part(0.8), most)
-            yield from self.experiment.run(session, most)
+PAIR, _MOST_BARS, _MOST_TOLD = "pair", 40, 4
+_COLOURS = {STRONG: WARNING, WEAK: "#3b7dd8", FAIR: ACCENT, STAPLE: "#8a63d2", UNDECIDED: BASELINE}
 
 
 class Balance(Result):
     """What `balance` returns: `table`, `pairs`, and `replay(name)`."""
 
     def __init__(
-        self, game: Game, rule: str, weighing: Weighing | None, session: Session, is_watched: bool = False
+        self,
+        game: Game,
+        rule: str,
+        session: Session,
+        experiment: Experiment | None,
+        pairs: PairSearch | None = None,
+        is_watched: bool = False,
     ) -> None:
-        self.game, self.rule, self.interrupted, self._weighing = game, rule, session.is_stopped, weighing
-        self._unmeasured = nothing_measured(session)
+        self.game, self.rule, self.interrupted = game, rule, session.is_stopped
+        self._unmeasured, self._experiment = nothing_measured(session), experiment
         self.appraisals: dict[str, Appraisal] = {}
-        self.synergies: dict[str, Any] = {}
-        if weighing:
-            self._experiment = experiment = weighing.experiment.copy(is_watched)
-            self._bench, self.is_share = experiment.bench, experiment.bench.is_share
-            self.appraisals = {name: self._doubted(each) for name, each in experiment.appraisals().items()}
-            self.synergies = {
-                f"{each.first} with {each.second}": each for each in weighing.pairs.synergies(self._bench)
-            }
-            self.spread = self._bench.spread
-            self._pairs_tried = weighing.pairs.tried, weighing.pairs.possible
-
-    @cached_property
-    def has_weak_bots(self) -> bool:
-        """Bots that were named are the designer's to trust. Where nobody chooses them, skill is not the question."""
-        assert self._weighing
-        bench, players = self._bench, self._weighing.players
-        if players.is_given or self._experiment.usage.is_dealt:
-            return False
-        margin = stats.mean(bench.differences(FREE, random, 1))
-        return players.is_barely_trained or not (bench.gain(FREE, random).low > 0 or margin.low > 0)
-
-    def _doubted(self, each: Appraisal) -> Appraisal:
-        """Poor players may miss what a component is good for. That it wins games even for them is still so."""
-        return (
-            each._replace(finding=UNDECIDED, reason=WEAK_BOTS)
-            if each.finding in (FAIR, WEAK) and self.has_weak_bots
-            else each
-        )
+        self.synergies: dict[str, Synergy] = {}
+        self._pairs_tried = (pairs.tried, pairs.possible) if pairs else (0, 0)
+        if experiment:
+            self._done = done = experiment.copy(is_watched)
+            self.is_share, self.band, self.has_weak_bots = done.bench.is_share, done.band, done.has_weak_bots
+            self.appraisals = {name: done.appraisal(name) for name in done.names}
+            self.synergies = {" with ".join(each.names): each for each in (pairs.synergies(done) if pairs else ())}
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """By name, the most worth first: `taken`, as a share of the chances; `worth`, `low`, `high`; `finding`, and a `note`.
 
-        Worth is a seat's share of the wins with it, less its share without; in a game judged by score, its lead.
+        Worth is a side's share of the wins with it, less its share without; in a game judged by score, its lead.
         """
         rows = {
-            name: (self._experiment.usage.share_taken(name), *each.worth[:3], each.finding, each.reason)
+            name: (self._done.usage.share_taken(name), *each.worth[:3], each.finding, each.note)
             for name, each in self.appraisals.items()
         }
         table = pd.DataFrame.from_dict(rows, "index", columns=["taken", "worth", "low", "high", "finding", "note"])
@@ -136,119 +77,122 @@ class Balance(Result):
     @cached_property
     def pairs(self) -> pd.DataFrame:
         """Those that are strong only together: first, second, their `worth` with `low` and `high`, and each one's alone."""
-        rows = [(each.first, each.second, *each.together[:3], *each.alone) for each in self.synergies.values()]
+        rows = [(*each.names, *each.together[:3], *each.alone) for each in self.synergies.values()]
         return pd.DataFrame(rows, columns=["first", "second", "worth", "low", "high", "first_alone", "second_alone"])
 
     def named(self, finding: str) -> list[str]:
         """The most marked first."""
         names = list(self.table.index[self.table.finding == finding])
-        return sorted(names, key=lambda name: np.nan_to_num(self.table.worth[name])) if finding == WEAK else names
+        return names[::-1] if finding == WEAK else names
+
+    def worth_of(self, name: str) -> stats.Estimate:
+        """Of a row, or of a pair."""
+        return self.appraisals[name].worth if name in self.appraisals else self.synergies[name].together
+
+    @cached_property
+    def flaws(self) -> dict[str, str]:
+        """Each row or pair with its finding, the one that matters most first. A pair speaks for its two rows.
+
+        What is too strong comes before what is too weak, since it may be the cause of that.
+        """
+        paired = {name for each in self.synergies.values() for name in each.names}
+        strong = dict.fromkeys(self.synergies, PAIR) | {n: STRONG for n in self.named(STRONG) if n not in paired}
+        flaws = dict(sorted(strong.items(), key=lambda each: -self.worth_of(each[0]).value))
+        return flaws | {name: kind for kind in (WEAK, OUT_OF_REACH) for name in self.named(kind) if name not in paired}
 
     def _amount(self, estimate: stats.Estimate) -> str:
         unit = "" if self.is_share else " in score"
         return f"{gap(estimate.value, self.is_share, True)}{unit} ({gap_span(estimate, self.is_share)})"
 
+    def headline(self, name: str) -> str:
+        if self.flaws[name] == PAIR:
+            return f"{listed(self.synergies[name].names)} are too strong together"
+        return f"{name} is {self.flaws[name]}"
+
     def account_of(self, name: str) -> str:
-        """Why it has its finding."""
-        each, bench = self.appraisals[name], self._bench
-        if each.reason == OUT_OF_REACH:
-            return f"{name} is out of reach: in {counted(self._experiment.usage.games, 'game')}, no seat had it or the choice of it"
-        if self._experiment.usage.is_dealt:
-            return f"{name}, dealt in place of another, is worth {self._amount(each.worth)}"
-
-        order, other = (each.lacking, each.having) if each.having == FREE else (each.having, each.lacking)
-        games, who = min(map(bench.played, (order, other))), "a table" if bench.aim.is_together else "a seat"
-        sign = bench.aim.sign if bench.aim.is_together and not self.is_share else 1
-        under_it, otherwise = (
-            (percent if self.is_share else number)(sign * bench.results(one).counted[:games].mean())
-            for one in (order, other)
+        """A flaw, with its evidence."""
+        if self.flaws[name] == OUT_OF_REACH:
+            return f"{self.headline(name)}: in {counted(self._done.usage.games, 'game')}, {self.appraisals[name].note}."
+        if self.flaws[name] == PAIR:
+            pair = self.synergies[name]
+            first, second = (signed(value, self.is_share) for value in pair.alone)
+            return (
+                f"{self.headline(name)}: the pair is worth {self._amount(pair.together)}. To a side that lacks the "
+                f"other, {pair.names[0]} is worth {first}, and {pair.names[1]} {second}."
+            )
+        each, taken = self.appraisals[name], self.table.taken[name]
+        words = f"{self.headline(name)}: it is worth {self._amount(each.worth)}"
+        words += f" to a side that {each.having.own}" * bool(str(each.having.own))
+        return words + (
+            f". Left to themselves, the bots take it at {percent(taken)} of their chances." if taken >= 0 else "."
         )
-        does = "wins" if self.is_share else "scores" if bench.aim.is_together else "leads by"
-        result = f"{does} {under_it}" + f", against {otherwise} on the same deals" * (order != other)
-        missed = ". The bots had missed this, so more budget may change the rest" * (
-            each.finding == STRONG and each.having != FREE
-        )
-        taken = f"players take it at {percent(self.table.taken[name])} of their chances"
-        return f"{name} is worth {self._amount(each.worth)}: {taken}, and {who} that {order} {result}{missed}"
 
-    def pair_in_words(self, name: str) -> str:
-        each = self.synergies[name]
-        alone = listed(signed(value, self.is_share) for value in each.alone)
+    def question_about(self, names: list[str]) -> str:
+        """Of those that are too strong."""
+        chosen = [name for name in names if self.flaws.get(name) == STRONG and self._done.usage.offered[name]]
+        line = f"staples = {[*staples_of(self.game), *chosen[:1]]!r}".replace("'", '"')
         return (
-            f"{each.first} and {each.second} are strong only together: {self._amount(each.together)}, and alone {alone}"
-        )
+            f"Is every seat meant to want {listed(chosen, 'or', _MOST_TOLD)}, as it wants the way to score? If so, name it "
+            f"in the game's class, as in {line}."
+        ) * bool(chosen)
 
     @property
     def _lead(self) -> str:
-        strong, weak = self.named(STRONG), self.named(WEAK)
-        parts = [
-            f"{listed(names, most=4)} {'is' if len(names) == 1 else 'are'} {finding}"
-            for names, finding in ((strong, STRONG), (weak, WEAK))
-            if names
-        ]
-        if parts:
-            return "; ".join(parts)
+        if self.flaws:
+            return self.headline(next(iter(self.flaws)))
         fair, every = len(self.named(FAIR)), len(self.table)
         if not fair:
-            return f"None of the {spoken(self.rule)} could be judged"
+            return f"None of the {spoken(self.rule)} could be called fair, too strong or too weak"
         if fair == every:
-            return f"All {every} {spoken(self.rule)} are fair{' on their own' * bool(self.synergies)}"
+            return f"All {every} {spoken(self.rule)} are fair"
         return f"None of the {spoken(self.rule)} was found too strong or too weak; {fair} of {every} are surely fair"
 
     def found(self) -> list[Finding]:
-        if not self._weighing:
+        if not self._experiment:
             return findings_of(f"{self._unmeasured}.")
-        flaws = [(f"Too strong: {self.account_of(name)}.", STRONG, "high", name) for name in self.named(STRONG)[:4]]
-        flaws += [(f"{self.pair_in_words(name)}.", "pair", "high", name) for name in self.synergies]
-        flaws += [(f"Too weak: {self.account_of(name)}.", WEAK, "low", name) for name in self.named(WEAK)[:3]]
-        lines: list[str | Finding] = [self._lead + "."]
-        lines += [Finding(text, kind, level, (self.example(side)[1], side)) for text, kind, level, side in flaws]
-        if self.named(WEAK) and not self._experiment.usage.is_dealt:
-            lines.append("A weak one may be meant as a burden, or suit a strategy that these players did not find.")
-        if self.named(FAIR):
-            low, high = (
-                signed(-FAIR_FLOOR * self.spread, self.is_share),
-                gap(STRONG_MARK * self.spread, self.is_share, True),
-            )
-            lines.append(f"Fair is not equal: it is a worth from {low} to {high}, or more for what every seat needs.")
-        lines += [ALSO_DEALT] * self._bench.taking.is_also_dealt
-        undecided = self.table[self.table.finding == UNDECIDED]
-        for note, rows in undecided.groupby("note", sort=False):
-            more = " It was stopped early." if self.interrupted else " A larger budget decides more."
-            why = "" if note == TOO_FEW else f" ({note})"
-            lines.append(f"Undecided{why}: {listed(rows.index, most=8)}.{more * (not why)}")
-        if (cost := cost_column(self.game.table(self.rule))) and (flawed := [*self.named(STRONG), *self.named(WEAK)]):
-            lines.append(f'For a fair {cost}: dk.price(game, "{self.rule}.{flawed[0]}.{cost}").')
-        return findings_of(*lines, source=self._source)
+        flaws, more = list(self.flaws), len(self.flaws) - 1
+        lines: list[str | Finding] = [f"{self._lead}." + f" Of {more + 1} flaws, that matters most." * (more > 0)]
+        for name in flaws[:_MOST_TOLD]:
+            kind = self.flaws[name]
+            level, example = "high" if kind in (STRONG, PAIR) else "low", (self.example(name), name)
+            lines.append(Finding(self.account_of(name), kind, level, None if kind == OUT_OF_REACH else example))
+        for kind in dict.fromkeys(map(self.flaws.__getitem__, flaws[_MOST_TOLD:])):
+            names = listed((name for name in flaws[_MOST_TOLD:] if self.flaws[name] == kind), most=8)
+            lines.append(f"Also {'too strong together' if kind == PAIR else kind}: {names}.")
+        if self.named(WEAK) and self.named(STRONG):
+            lines.append("What is too strong makes the rest look weaker, so mend it first and measure again.")
+        low, high = signed(self.band.low, self.is_share), gap(self.band.high, self.is_share, True)
+        lines.append(
+            f"Fair is a worth from {low} to {high}. A finding needs the whole interval to lie above, below or within that."
+        )
+        for (finding, note), rows in self.table.groupby(["finding", "note"], sort=False):
+            if finding in (UNDECIDED, UNMEASURED):
+                advice = " It was stopped early." if self.interrupted else " A larger budget decides more."
+                why = f", since {note}" * bool(note)
+                lines.append(f"{capital(finding)}{why}: {listed(rows.index, most=8)}.{advice * (finding == UNDECIDED)}")
+        return findings_of(*lines, source=self._source, cautions=[Finding(self.question_about(flaws), "question")])
 
     @property
     def games(self) -> int:
-        return sum(job.played for job in self._bench.jobs.values()) if self._weighing else 0
+        return self._done.bench.games if self._experiment else 0
 
     @property
     def _caption(self) -> Caption:
-        assert self._weighing
-        return Caption(counted(self.games, "game"), self._weighing.players.lineup)
+        return Caption(counted(self.games, "game"), self._done.trainees.lineup)
 
     @property
     def _source(self) -> str:
-        how = "Chance deals them, and each seat's result is set against its luck"
-        if not self._experiment.usage.is_dealt:
-            verbs = listed((f"“{spoken(verb)}”" for verb in self._bench.taking.verbs), "or")
-            how = f"One seat at a time was forbidden to {verbs} each, or made to"
-            tried, possible = self._pairs_tried
-            how += (
-                ("; every pair was tried" if tried == possible else f"; {tried} of {possible} pairs were tried")
-                if tried
-                else "; no pairs were tried"
-            )
-        return f"From {self._caption.in_words(' of ')}. {how}."
+        having, (tried, possible) = self._done.having, self._pairs_tried
+        verbs = listed(dict.fromkeys(f"“{spoken(verb)}”" for verb, _ in having.verbs), "or")
+        ways = [f"could not {verbs} it"] * bool(verbs) + ["got another at random in its place"] * bool(having.dealt)
+        pairs = f" It tried {tried:,} of {counted(possible, 'pair')}." * bool(possible)
+        return f"From {self._caption.in_words(' of ')}. A side without one {listed(ways)}.{pairs}"
 
     def readable(self) -> pd.DataFrame:
-        return worth_table(self.table, "Name", not self._weighing or self.is_share)
+        return worth_table(self.table, "Name", not self._experiment or self.is_share)
 
     def _series(self, finding: str, names: list[str], places: list[Any], is_named: bool) -> Series:
-        rows, games = self.table.loc[names], [self.example(name)[1] for name in names]
+        rows, games = self.table.loc[names], [self.example(name) for name in names]
         series = Series(
             capital(finding),
             places,
@@ -271,7 +215,7 @@ class Balance(Result):
         return [name for name in self.named(finding) if math.isfinite(self.table.worth[name])]
 
     def _against_cost(self) -> Plot:
-        costs, column = self._experiment.rows.costs, cost_column(self.game.table(self.rule)) or ""
+        costs, column = self._done.rows.costs, cost_column(self.game.table(self.rule)) or ""
         step = min(np.diff(sorted(set(costs.values()))))
         alike: dict[float, list[str]] = {}
         for name in self.table.dropna(subset="worth").index:
@@ -289,9 +233,8 @@ class Balance(Result):
             for finding in _COLOURS
             if (names := self._measured(finding))
         ]
-        return Plot(
-            self._lead, self._caption, "dots", series, capital(spoken(column)), self._axis, self.is_share, (0, "")
-        )
+        across = capital(spoken(column))
+        return Plot(self._lead, self._caption, "dots", series, across, self._axis, self.is_share, (0, ""))
 
     def _worths(self) -> Plot:
         table = self.table.dropna(subset="worth")
@@ -299,68 +242,40 @@ class Balance(Result):
         names = [name for name in table.index if name in shown]
         series = self._series(FAIR, names, names, False)
         series.name, series.colour = "", [_COLOURS[table.finding[name]] for name in names]
-        caption = f"{self._caption} · red is too strong, blue too weak, teal fair and grey undecided"
+        caption = f"{self._caption} · red is too strong, blue too weak, teal fair, purple a staple and grey undecided"
         return Plot(self._lead, caption, "rows", [series], "", self._axis, self.is_share, (0, ""))
 
     def _takings(self) -> Plot:
         taken = self.table.taken.dropna().sort_values(ascending=False)[:_MOST_BARS]
         names = list(taken.index)
-        series = Series("", names, list(taken), games=[self.example(name)[1] for name in names], sides=names)
+        series = Series("", names, list(taken), games=[self.example(name) for name in names], sides=names)
         title = f"Players take {names[0]} most readily, at {percent(taken.iloc[0])} of their chances"
         return Plot(title, self._caption, "rows", [series], "", "Taken when on offer", True)
 
     def charts(self) -> Charts:
         taken = {"taken": self._takings} if self.table.taken.notna().any() else {}
         if not self.table.worth.notna().any():
-            return taken | {"worth": lambda: Plot(self._lead if self._weighing else "Nothing has been measured yet")}
-        has_costs = len(set(self._experiment.rows.costs.values())) > 1
+            return taken | {"worth": lambda: Plot(self._lead if self._experiment else "Nothing has been measured yet")}
+        has_costs = len(set(self._done.rows.costs.values())) > 1
         charts = {"worth_and_cost": self._against_cost} if has_costs else {}
         return charts | {"worth": self._worths} | taken
 
-    def example(self, side: str) -> tuple[Order, int]:
-        """An order, and a game under it in which having the component made the most difference."""
-        bench = self._bench
-        if side not in self.appraisals and (pair := self.synergies.get(side)):
-            having, lacking, way = pair.order, Order((pair.first, pair.second)), 1
-        else:
-            each = look_up("component", side, self.appraisals)
-            having, lacking, way = each.having, each.lacking, -1 if each.worth.value < 0 else 1
-            if having == lacking:
-                return FREE, game_with(side, way, bench, self._experiment.usage)
-        margins = np.nan_to_num(bench.differences(having, lacking, 1))
-        return having, int(np.argmax(way * (bench.differences(having, lacking) + 1e-4 * margins)))
+    def _case(self, name: str) -> examples.Case:
+        if name not in self.appraisals and (pair := self.synergies.get(name)):
+            return examples.Case(self._done, pair.names, pair.having, pair.lacking, 1)
+        each = look_up("component", name, self.appraisals)
+        return examples.Case(self._done, (name,), each.having, each.lacking, -1 if each.worth.value < 0 else 1)
+
+    def example(self, name: str) -> int:
+        """The game in which having a row or a pair made the most difference."""
+        return self._case(name).best()[0]
 
     def open(self, game: int, side: str = "") -> Playthrough:
-        order, names = self.example(side)[0], [side] if side in self.appraisals else self.synergies[side][:2]
-        play, taking, bench = self._bench.runs(order).replay(game), self._bench.taking, self._bench
-        ending = f"In the end: {play.outcome}."
-        for step in () if self._experiment.usage.is_dealt else play.history[1:]:
-            assert step.parent
-            before, is_own = (
-                step.parent.state,
-                bench.aim.is_together or step.parent.state.seat == game % bench.game.players,
-            )
-            if (
-                is_own
-                and (taken := set(names).intersection(taking.taken_by(self.game, before, step.move)))
-                and len(legal_moves(self.game, before)) > 1
-            ):
-                verb = "takes" if order == FREE else "is made to take"
-                note = f"{seat_name(before.seat)} {verb} {listed(taken)} here. Press Redo, and watch what it does. {ending}"
-                return play.go_to(step.parent).pin(note)
-        shown = (
-            step
-            for step in play.history
-            if any(set(names) & set(taking.names.in_text(line.text)) for line in (step.label, *step.lines))
-        )
-        return play.go_to(next(shown, play.history[0])).pin(
-            f"Watch what {listed(names)} does for whoever has it. {ending}"
-        )
+        return self._case(side).open(game)
 
     def replay(self, name: str) -> Playthrough:
         """A game that shows what that component does, at the moment when it is taken."""
-        look_up("component", name, self.appraisals)
-        return self.open(self.example(name)[1], name)
+        return self.open(self.example(name), name)
 
 
 def worth_table(table: pd.DataFrame, heading: str, is_share: bool) -> pd.DataFrame:
@@ -379,65 +294,7 @@ def worth_table(table: pd.DataFrame, heading: str, is_share: bool) -> pd.DataFra
     return pd.DataFrame(rows, columns=[heading, "Taken when on offer", worth, "95% interval", "Finding"])
 
 
-def table_to_weigh(game: Game, table: str | None) -> tuple[str, Taking]:
-    """By default the first whose rows are bought or drafted, or else named in moves at all."""
-    if table is not None:
-        rule, components = table_named(require_game(game), table)
-        return rule, taking_in(game, components)
-    takings = {rule: taking_in(game, components) for rule, components in tables_of(require_game(game)).items()}
-    if not takings:
-        raise SettingError(
-            f"{type(game).__name__} has no component table. Declare one as a rule, as in "
-            'cards = dk.rule("cards.csv", read=dk.Schema.of("cards.csv")).'
-        )
-    return max(takings.items(), key=lambda each: (each[1].gains, bool(each[1].verbs)))
-
-
 def nothing_measured(session: Session) -> str:
     if session.is_finished:
         return "The time ran out before anything was measured. Give it a larger budget"
     return "It was stopped before anything was measured" if session.is_stopped else "The bots are learning the game"
-
-
-def most_games(games: int | None) -> int:
-    """Under one order."""
-    return MOST_GAMES if games is None else whole_number("games", games, 20)
-
-
-@study
-def balance(
-    session: Session,
-    game: Game,
-    table: str | None = None,
-    budget: float | None = None,
-    seed: int | None = 1,
-    *,
-    games: int | None = None,
-    bots: BotChoice | None = None,
-    workers: Any = None,
-    progress: bool = True,
-) -> Stream[Balance]:
-    """What each row of a component table is worth, found by forbidding it to one seat, or pressing it on one.
-
-    `budget` is in seconds, 60 by default; or `games` is the most for each trial, which repeats exactly. The players are
-    the kept "learned" bot, or one trained in the first 40% of the budget, unless `bots` names another.
-    `table` is the name of one of the `game`'s tables, if it has several. `seed`, `workers` and `progress` are as for
-    `simulate`.
-    """
-    session.limit_unless(games, budget, BUDGET)
-    most, seed, weighing = most_games(games), fresh_seed(seed), None
-    players = Players(require_game(game), bots, seed)
-    try_the_rules(session, game, seed)
-    if (yield from contradicted(session, game)):
-        return
-    rule, taking = table_to_weigh(game, table)
-
-    def so_far() -> Balance:
-        return Balance(game, rule, weighing, session, not session.is_finished)
-
-    yield 0.0, so_far
-    for _ in players.train(session.part(_TRAINING), games and TRAINING_GAMES * games):
-        yield session.progress, so_far
-    weighing = Weighing(game, rule, taking, players, seed)
-    for _ in weighing.run(session, most):
-        yield session.progress, so_far

@@ -32,6 +32,8 @@ class Mend(NamedTuple):
 
     changes: dict[str, Any]
     words: str
+    is_final: bool = True
+    """False if the time ran out."""
 
 
 def counted_in(runs: Runs) -> tuple[Any, float]:

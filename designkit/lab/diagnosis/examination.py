@@ -10,15 +10,21 @@ import numpy as np
 
 from designkit import stats
 from designkit.base.errors import SimulationError
+from designkit.base.words import listed, spoken
 from designkit.bots import BotChoice, Lineup, Search, bot_name, ready_bot
 from designkit.bots.playouts import usual_horizon
 from designkit.bots.solved import SOLVED
 from designkit.engine.job import Job
 from designkit.engine.session import Session
+from designkit.lab.balance.balance import TRAINING, TRAINING_GAMES, weigh
 from designkit.lab.balance.bench import Bench
-from designkit.lab.balance.mentions import Names, Taking, taking_in
-from designkit.lab.balance.observers import is_in_play
-from designkit.lab.balance.report import TRAINING_GAMES, Balance, Weighing
+from designkit.lab.balance.experiment import Experiment, Limit
+from designkit.lab.balance.having import Having
+from designkit.lab.balance.names import Names
+from designkit.lab.balance.pairs import PairSearch
+from designkit.lab.balance.panel import MEMBERS, Trainees
+from designkit.lab.balance.report import Balance
+from designkit.lab.balance.survey import having_in
 from designkit.lab.diagnosis import flaws
 from designkit.lab.diagnosis.evidence import AS_WRITTEN, PROBES, RANDOM, Evidence, RuleTrial
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW
@@ -31,14 +37,34 @@ from designkit.lab.variants.variations import other_values, shown
 from designkit.lab.withheld import ask_questions
 from designkit.play.batch import joined, listed_field
 from designkit.play.observers import Probe, Watcher, tally_field
-from designkit.rules.cell_rules import tables_of
+from designkit.rules.cell_rules import number_cells, tables_of
 from designkit.rules.game import Game, overrides
 
 _DECISIONS_A_GAME = 10
 """What search may spend on one game, for each game of the budget."""
 _TRAINING_PACE = 30
 """A game in training takes about so many times as long as a random one."""
-_MOST_TIMES, _ENDLESS, _TIME_FOR_PAIRS = 16, 100, 20
+_MOST_TIMES, _ENDLESS = 16, 100
+_STAGES = {
+    "survey": 1.5,
+    "factions": 0.1,
+    "skilled_survey": 2,
+    "ladder": 1.5,
+    "skill": 3,
+    "rules": 2,
+    "learn": 8,
+    "learned_survey": 2.5,
+    "components": 24,
+    "moves": 2,
+    "rungs": 1.5,
+    "recipe": 1.5,
+    "as_written": 0.5,
+    "search_survey": 1,
+    "top_up": 2,
+    "remedies": 6,
+    "last_games": 0.5,
+}
+"""In order, each with its weight in the budget."""
 
 
 def _sameness(runs: Runs) -> float:
@@ -71,9 +97,11 @@ class Examination:
         self.duels: dict[str, Job] = {}
         self.others: dict[str, Job] = {}
         self.rungs: dict[Any, Job] = {}
-        self.takings: dict[str, Taking | None] = dict.fromkeys(tables_of(game))
-        """None until it is known whether that table is in play."""
-        self.weighings: dict[str, Weighing] = {}
+        self.havings: dict[str, Having | None] = dict.fromkeys(tables_of(game))
+        """None until it is known whether that table can be weighed."""
+        self.weighings: dict[str, PairSearch] = {}
+        self._training: int | None = None
+        """The games that a bot learns from, or None if it learns by the clock."""
         self.found = Evidence(game)
         self.part = session
         """The time of the stage in hand."""
@@ -92,7 +120,8 @@ class Examination:
             return {name: self._runs[id(job)] for name, job in jobs.items() if sizes[name]}
 
         weighed = {
-            rule: Balance(self.game, rule, each, self.session, is_watched) for rule, each in self.weighings.items()
+            rule: Balance(self.game, rule, self.session, each.experiment, each, is_watched)
+            for rule, each in self.weighings.items()
         }
         recipe = self.found.recipe
         others = runs(self.others)
@@ -105,7 +134,7 @@ class Examination:
             rules={name: replace(trial) for name, trial in self.found.rules.items()},
             remarks=list(self.found.remarks),
             rungs=runs(self.rungs),
-            balances=dict.fromkeys(self.takings) | weighed,
+            balances=dict.fromkeys(self.havings) | weighed,
             recipe=recipe and recipe._replace(bench=recipe.bench.copy(is_watched)),
             is_watched=is_watched,
             mends=dict(self.found.mends),
@@ -118,27 +147,17 @@ class Examination:
             return
         yield
         yield from self._stage(self._read_the_game, 0.1)
-        has_tables = bool(self.takings)
-        stages = [
-            (self._survey, 1.5),
-            (self._factions, 0.1),
-            (self._skilled_survey, 2),
-            (self._ladder, 1.5),
-            (self._skill, 3),
-            (self._rules, 2),
-        ]
-        stages += [
-            (self._learn, 12 if has_tables else 8),
-            (self._learned_survey, 2.5),
-            (self._components, 11 * has_tables),
-        ]
-        stages += [(self._moves, 2), (self._rungs, 1.5), (self._recipe, 1.5), (self._as_written, 0.5)]
-        stages += [(self._search_survey, 1), (self._top_up, 2), (self._remedies, 6), (self._top_up, 0.5)]
         ask_questions(self.session, self.game)
-        for at, (stage, weight) in enumerate(stages):
-            yield from self._stage(stage, weight / sum(later for _, later in stages[at:]))
-            if stage == self._survey and self.evidence().chance.contradiction:
+        for at, name in enumerate(order := list(_STAGES)):
+            weights = [_STAGES[later] * bool(later != "components" or self.havings) for later in order[at:]]
+            yield from self._stage(getattr(self, f"_{name}"), weights[0] / sum(weights))
+            if name == "survey" and self.evidence().chance.contradiction:
                 return
+            if name in (
+                "ladder",
+                "learned_survey",
+            ):  # A grave flaw's remedy matters more than the tests that are to come.
+                yield from self._stage(partial(self._remedies, True), 0.6)
 
     def _stage(self, stage: Callable[[], Iterator[None]], share: float) -> Iterator[None]:
         self.part = self.session.part(share)
@@ -151,10 +170,17 @@ class Examination:
 
     def _read_the_game(self) -> Iterator[None]:
         self.found.tally = tally_field(self.game)
-        for rule, table in tables_of(self.game).items():
-            self.takings[rule] = taking = taking_in(self.game, table)
-            if not is_in_play(self.game, taking):
-                del self.takings[rule]
+        unweighed = []
+        for rule in tables_of(self.game):
+            self.havings[rule] = having = having_in(self.game, rule)
+            if having.question:
+                del self.havings[rule]
+                unweighed += [rule] * any(cell.rule == rule for cell in number_cells(self.game))
+        if unweighed:
+            self.found.remarks.append(
+                f"Not weighed, since it is not clear what having one is: {listed(map(spoken, unweighed))}. "
+                f'dk.balance(game, "{unweighed[0]}") says what to declare.'
+            )
         yield
 
     def _survey(self) -> Iterator[None]:
@@ -170,8 +196,11 @@ class Examination:
 
     def _factions(self) -> Iterator[None]:
         """Finding them takes play, which a result that is made when the time is up must not begin."""
-        if Runs(self.surveys[RANDOM]).factions:
-            self._knows_factions, self._runs = True, {}
+        runs = Runs(self.surveys[RANDOM])
+        for metric in runs.factions:
+            self._knows_factions, self._runs, values = True, {}, set(runs.by(metric).values)
+            # A table of the factions is judged by their wins.
+            self.havings = {rule: each for rule, each in self.havings.items() if not (each and values <= each.dealt)}
         yield
 
     def _skilled_survey(self) -> Iterator[None]:
@@ -208,7 +237,8 @@ class Examination:
         if so_far.has_choices and not is_endless:
             pace = max(job.seconds / max(1, job.timed) for job in self.surveys.values()) * _TRAINING_PACE / 4
             games = TRAINING_GAMES * self.games
-            yield from self.players.train(self.part, games if games * pace / self.part.hands < self.part.left else None)
+            self._training = games if games * pace / self.part.hands < self.part.left else None
+            yield from self.players.train(self.part, self._training)
 
     def _learned_survey(self) -> Iterator[None]:
         if self.players.is_given:
@@ -219,18 +249,26 @@ class Examination:
             yield from self._survey_of("learned", bot, self.games)
 
     def _components(self) -> Iterator[None]:
-        tables = [(rule, taking) for rule, taking in self.takings.items() if taking and self.players.bot]
-        tables.sort(key=lambda each: (each[1].gains, bool(each[1].verbs)))  # The quickest first.
-        for at, (rule, taking) in enumerate(tables):
-            self.weighings[rule] = weighing = Weighing(self.game, rule, taking, self.players, self.seed, self.max_turns)
-            part = self.part.part(1 / (len(tables) - at))
-            yield from weighing.run(part, 3 * self.games, part.left > _TIME_FOR_PAIRS)
+        """The bot that has been trained is the first of the panel."""
+        tables = [(rule, having) for rule, having in self.havings.items() if having]
+        players = self.players if self.evidence().has_choices else Players(self.game, "random", self.seed)
+        if not tables or not players.bot:
+            return
+        trainees = Trainees(self.game, players, self.seed)
+        limit = Limit(4 * self.games, self._training and self._training // (MEMBERS - 1))
+        trainees.members += [] if players.is_given else [players.bot]
+        yield from trainees.train(self.part.part(TRAINING), limit.training)
+        for at, (rule, having) in enumerate(
+            sorted(tables, key=lambda each: bool(each[1].verbs))
+        ):  # The quickest first.
+            experiment = Experiment(rule, having, trainees, limit, self.max_turns)
+            self.weighings[rule] = pairs = PairSearch(experiment)
+            yield from weigh(self.part.part(1 / (len(tables) - at)), experiment, pairs)
 
     def _recipe(self) -> Iterator[None]:
         players = self.players
         if players.bot and not players.aim.mixes and self.evidence().is_skilled("learned"):
-            nothing = Taking(Names(()), (), False, True)
-            bench = Bench(self.game, nothing, players.bot, "learned", players.aim, self.seed, self.max_turns)
+            bench = Bench(self.game, Having(Names(())), players.bot, players.aim, self.seed, self.max_turns)
             self.found.recipe = recipe = recipe_of(bench)
             yield from recipe.play(self.part, 4 * self.games, stats.strict_z(1, ALPHA)) if recipe else ()
 
@@ -245,8 +283,10 @@ class Examination:
             job.bot_names = [bot, *[below] * (seats - 1)]
         yield from self.part.play(list(self.rungs.values()))
 
-    def _remedies(self) -> Iterator[None]:
-        yield from Remedies(self.evidence(), self.players, 4 * self.games, self.found.mends).run(self.part)
+    def _remedies(self, only_grave: bool = False) -> Iterator[None]:
+        experiments = {rule: pairs.experiment for rule, pairs in self.weighings.items()}
+        remedies = Remedies(self.evidence(), self.players, experiments, 4 * self.games, self.found.mends)
+        yield from remedies.run(self.part, only_grave)
 
     def _search(self) -> tuple[Search, float]:
         """As strong as leaves time for enough games, and about how many seconds it then spends a seat a game."""
@@ -347,6 +387,8 @@ class Examination:
                 return
             best.wanted *= 2
             yield from self.part.play([best])
+
+    _last_games = _top_up
 
     def _search_survey(self) -> Iterator[None]:
         search, seconds = self._search()

@@ -18,8 +18,8 @@ class Flaw(NamedTuple):
     games: int
     side: str
     """The run that `game` is in."""
-    advice: str = ""
-    """What to try."""
+    headline: str = ""
+    """The flaw in a few words, with no figures."""
     note: str = ""
     """What to look at in the game."""
     turn: int | None = None

@@ -73,11 +73,8 @@ def never_ends(runs: Runs, side: str, _z: float) -> Answer:
     lead = "The game never ends" if stuck.all() else "Some games never end"
     message = f"{lead}: with {runs.lineup}, play {' or '.join(ways)} in {with_span(share, True)} of games."
     found = Flaw("never ends", severity(share.value, 0.2, 0.02), message, int(stuck.argmax()), share, len(runs), side)
-    advice, note = (
-        "Add a second way to end, or make something run out.",
-        "Nothing has ended this game. Step back, and see what keeps coming round.",
-    )
-    return [found._replace(advice=advice, note=note)]
+    note = "Nothing has ended this game. Step back, and see what keeps coming round."
+    return [found._replace(headline=lead, note=note)]
 
 
 def seat_edges(runs: Runs, z: float = stats.Z) -> list[stats.Estimate]:
@@ -100,7 +97,8 @@ def seat_advantage(runs: Runs, side: str, z: float) -> Answer:
     result = f"wins {with_span(own, True)} of games, where a fair share is {percent(level)}"
     if runs.is_by_score:
         result = f"scores {with_span(own, False)} a game, where the average is {number(round(level, 9))}"
-    message = f"{name} is {'favoured' if edge.value > 0 else 'at a disadvantage'}: with {runs.lineup} it {result}."
+    headline = f"{name} is {'favoured' if edge.value > 0 else 'at a disadvantage'}"
+    message = f"{headline}: with {runs.lineup} it {result}."
     example = int(((results[:, at] - results.mean(axis=1)) * edge.value).argmax())
     surely = min(abs(edge.low), abs(edge.high))  # A run of luck in a few games is what most often crosses the mark.
     found = Flaw(
@@ -112,10 +110,9 @@ def seat_advantage(runs: Runs, side: str, z: float) -> Answer:
         len(runs),
         side,
     )
-    advice = "Try a head start for the weaker seats, equal turns, or a start player who moves round."
     fate = "come out ahead" if edge.value > 0 else "fall behind"
     note = f"{name} goes on to {fate}. Play on, and see what its place in the order gives or costs it."
-    return [found._replace(advice=advice, note=note, turn=1)]
+    return [found._replace(headline=headline, note=note, turn=1)]
 
 
 def unfair_faction(runs: Runs, side: str, z: float) -> Answer:
@@ -134,14 +131,14 @@ def unfair_faction(runs: Runs, side: str, z: float) -> Answer:
         ][:1]:
             edge, (game, seat) = runs.sign * (usual[value].value - by.fair) / counted_in(runs)[1], by.example(value)
             name = plain(value) if isinstance(value, str) else f"{spoken(metric)} {plain(value)}"
+            headline = f"{capital(name)} is too {'strong' if edge > 0 else 'weak'}"
             message = (
-                f"{capital(name)} is too {'strong' if edge > 0 else 'weak'}: with {runs.lineup}, and the seats' own advantage taken "
+                f"{headline}: with {runs.lineup}, and the seats' own advantage taken "
                 f"out, {by.result_of(value)}, where {'a fair share' if by.is_share else 'the average'} is {figure(by.fair, by.is_share)}."
             )
             found = Flaw("unfair faction", severity(abs(edge), 0.12, 0), message, game, usual[value], len(runs), side)
-            advice = f"{'Take something from' if edge > 0 else 'Give something more to'} {name}."
             note = f"{seat_name(seat)} is {name}, and goes on to do {'well' if edge > 0 else 'badly'}. See what its power does."
-            findings.append(found._replace(advice=advice, note=note, turn=1, subject=(metric, value)))
+            findings.append(found._replace(headline=headline, note=note, turn=1, subject=(metric, value)))
     return findings if findings or is_clear else TOO_FEW
 
 
@@ -173,9 +170,7 @@ def runaway_leader(runs: Runs, side: str, z: float) -> Answer:
     found = Flaw("runaway leader", severity(share.value, 0.93, 0), message, game, share, len(runs), side)
     turn = 1 + int(-(-runs.games.turns[game] // runs.game.players) * MARKS[EARLY] + 1e-9) * runs.game.players
     note = f"{seat_name(runs.reports[game].leaders[EARLY])} leads here, and goes on to win. Play on, and see why nobody catches up."
-    return [
-        found._replace(advice="Try a way to catch up, or rewards that do not feed on themselves.", note=note, turn=turn)
-    ]
+    return [found._replace(headline="The leader runs away", note=note, turn=turn)]
 
 
 def forced_turns(runs: Runs, side: str, z: float) -> Answer:
@@ -189,11 +184,7 @@ def forced_turns(runs: Runs, side: str, z: float) -> Answer:
     )
     found = Flaw("forced turns", severity(share.value, 0.9, 0.65), message, game, share, len(runs), side)
     note = "This turn has one move, or all its moves come to the same. Step on, and count how many more do."
-    return [
-        found._replace(
-            advice="Give those turns a decision, or make them quick.", note=note, turn=runs.reports[game].first_forced
-        )
-    ]
+    return [found._replace(headline="Many turns play themselves", note=note, turn=runs.reports[game].first_forced)]
 
 
 def tied(runs: Runs) -> Any:
@@ -213,12 +204,9 @@ def ties(is_contest: bool, runs: Runs, side: str, z: float) -> Answer:
     message = f"Ties are common: with {runs.lineup}, {with_span(share, True)} of games have no lone winner."
     found = Flaw("ties", severity(share.value, 0.5, 0.25), message, int(tied(runs).argmax()), share, len(runs), side)
     may_be_teams = runs.game.players > 2 and not runs.game._has_teams and runs.won.any(axis=1)[tied(runs)].any()
-    advice = "Try a tie-break." + " If those who win together are a team, declare teams(self, state)." * bool(
-        may_be_teams
-    )
-    return [
-        found._replace(advice=advice, note="This game ends level. Look for anything here that could part the seats.")
-    ]
+    message += " If those who win together are a team, declare teams(self, state)." * bool(may_be_teams)
+    note = "This game ends level. Look for anything here that could part the seats."
+    return [found._replace(message=message, headline="Ties are common", note=note)]
 
 
 def late(runs: Runs) -> Any:
@@ -241,7 +229,7 @@ def long_tail(runs: Runs, side: str, z: float) -> Answer:
     )
     found = Flaw("long tail", severity(share.value, 0.2, 0.06), message, int(turns.idxmax()), share, len(runs), side)
     note = f"A usual game is over by now. This one goes on to turn {number(turns.max())}; see what holds it up."
-    return [found._replace(advice="Try a clock, or stakes that rise.", note=note, turn=int(usual) + 1)]
+    return [found._replace(headline="Some games drag", note=note, turn=int(usual) + 1)]
 
 
 def no_skill(evidence: Evidence) -> Answer:
@@ -249,7 +237,7 @@ def no_skill(evidence: Evidence) -> Answer:
     if not evidence.has_choices:
         share = stats.wilson(0, len(chance))
         message = f"Skill cannot count: in {counted(len(chance), 'game')} nobody ever had a choice to make."
-        found = Flaw("no skill", "high", message, 0, share, len(chance), RANDOM, "Give the players a decision.")
+        found = Flaw("no skill", "high", message, 0, share, len(chance), RANDOM, "Skill cannot count")
         return [found._replace(note="Step on: no turn has a choice in it.", turn=1)] if len(chance) >= 20 else TOO_FEW
     z = evidence.strict_z(len(evidence.duels), stats.ALPHA, min(map(len, evidence.duels.values()), default=0))
     if any(evidence.edge(bot, z).low > 0 and evidence.edge(bot).high > _SKILL_EDGE for bot in evidence.duels):
@@ -267,7 +255,7 @@ def no_skill(evidence: Evidence) -> Answer:
     )
     found = Flaw("no skill", "high", message, 0, edge, len(evidence.duels[search]), f"{search} against chance")
     note = "Seat 1 looks ahead, and the rest choose blindly. Try each move here, and see how little differs."
-    return [found._replace(advice="Make the choices differ in what they lead to.", note=note, turn=1)]
+    return [found._replace(headline="Skill does not count", note=note, turn=1)]
 
 
 def dead_rules(evidence: Evidence) -> Answer:
@@ -275,16 +263,13 @@ def dead_rules(evidence: Evidence) -> Answer:
     for name, trial in evidence.rules.items():
         if trial.finished and not trial.alive:
             share = stats.wilson(0, trial.same)
+            headline, others = f"The rule {name} does nothing", listed(map(shown, trial.values), "or")
             message = (
-                f"The rule {name} does nothing here: at {listed(map(shown, trial.values), 'or')}, {trial.same:,} games "
-                f"went just as at {shown(getattr(evidence.game, name))}, so it touches at most {percent(share.high)} of "
-                "them."
+                f"{headline} with the other rules as they are: changing it from {shown(getattr(evidence.game, name))} to "
+                f"{others} made no difference to any of {counted(trial.same, 'game')}."
             )
-            advice, note = (
-                f"Cut {name}, unless it belongs to a mode that is off.",
-                f"This game goes just the same whatever {name} is.",
-            )
-            findings.append(Flaw("dead rule", "low", message, 0, share, trial.same, RANDOM, advice, note, 1, name))
+            note = f"This game goes just the same whatever {name} is."
+            findings.append(Flaw("dead rule", "low", message, 0, share, trial.same, RANDOM, headline, note, 1, name))
     begun = evidence.rules or evidence.probes or not evidence.game.rules.keys() - {"players"}
     settled = begun and all(trial.alive or trial.finished for trial in evidence.rules.values())
     return findings if findings or settled else TOO_FEW
@@ -303,9 +288,17 @@ def in_surveys(evidence: Evidence) -> dict[str, Answer]:
 
 def _without_payoffs(evidence: Evidence, line: str) -> dict[str, Answer]:
     """Only the tests that do not ask who has done well."""
-    games, why = len(evidence.chance), "(Until that is settled, it is not clear who has done well.)"
+    games, why = len(evidence.chance), f"{line} Until that is settled, it is not clear who has done well."
     found = Flaw(
-        "contradiction", "high", why, 0, stats.wilson(games, games), games, RANDOM, line, "See who wins this game."
+        "contradiction",
+        "high",
+        why,
+        0,
+        stats.wilson(games, games),
+        games,
+        RANDOM,
+        line.rstrip("."),
+        "See who wins this game.",
     )
     answers: dict[str, Answer] = {"contradiction": [found]}
     for kind, test in survey_tests(evidence).items():

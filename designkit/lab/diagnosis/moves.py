@@ -86,7 +86,7 @@ def dominant(evidence: Evidence) -> Answer:
             found = Flaw("dominant move", level, message, record.best_game or 0, share, record.offered, PROBES)
             note = f'"{record.name}" is the best move here. Try the others, and see what they lack.'
             findings.append(
-                found._replace(advice=f'Give "{record.name}" a cost or a risk.', note=note, subject=record.name)
+                found._replace(headline=f'"{record.name}" is nearly always right', note=note, subject=record.name)
             )
     return _answer(evidence, findings, telling)
 
@@ -109,7 +109,7 @@ def dead(evidence: Evidence) -> Answer:
             found = Flaw("dead move", level, message, record.first_game, share, record.offered, PROBES)
             note = f'"{record.name}" is on offer here, and something else is better. Try it, and see why.'
             findings.append(
-                found._replace(advice=f'Sweeten "{record.name}", or cut it.', note=note, subject=record.name)
+                found._replace(headline=f'"{record.name}" is hardly ever worth playing', note=note, subject=record.name)
             )
     return _answer(evidence, findings, telling)
 

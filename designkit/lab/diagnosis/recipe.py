@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from designkit import stats
 from designkit.engine.session import Session
-from designkit.lab.balance.bench import Bench
-from designkit.lab.balance.orders import FREE
+from designkit.lab.balance.bench import AS_IT_IS, Bench
+from designkit.lab.balance.orders import Trial
 from designkit.lab.diagnosis.probe_bots import ByRote, Shunning
 from designkit.play.match import DEALS, play_out
 from designkit.rules.chance import stream
@@ -29,10 +28,10 @@ class Recipe(NamedTuple):
     shunning: Shunning
 
     def against_the_best(self, z: float = stats.Z) -> stats.Estimate:
-        return self.bench.gain(self.rote, FREE, z)
+        return self.bench.gain(Trial(self.rote), AS_IT_IS, z)
 
     def of_another_way(self, z: float = stats.Z) -> stats.Estimate:
-        return self.bench.gain(self.shunning, FREE, z)
+        return self.bench.gain(Trial(self.shunning), AS_IT_IS, z)
 
     @property
     def is_ruled_out(self) -> bool:
@@ -44,20 +43,16 @@ class Recipe(NamedTuple):
         return self.against_the_best(z).low > -AS_GOOD * spread and self.of_another_way(z).high < -NO_OTHER_WAY * spread
 
     def play(self, session: Session, most: int, z: float) -> Iterator[None]:
-        games = 50
-        while session.left and games < 2 * most and not (self.is_ruled_out or self.is_the_only_way(z)):
-            yield from self.bench.play(session, [FREE, self.rote, self.shunning], min(games, most))
-            games *= 2
+        deals, most = 25, most // len(self.bench.sides)
+        trials = [AS_IT_IS, Trial(self.rote), Trial(self.shunning)]
+        while session.left and deals < 2 * most and not (self.is_ruled_out or self.is_the_only_way(z)):
+            yield from self.bench.play(session, dict.fromkeys(trials, min(deals, most)))
+            deals *= 2
 
 
 def recipe_of(bench: Bench) -> Recipe | None:
     """The order of preference that is nearest to how the bench's bot plays; None if it has no choices."""
-    game, match, choices, labels = (
-        bench.game,
-        replace(bench.match, rotate=False),
-        list[tuple[Any, Move]](),
-        dict[Move, str](),
-    )
+    game, match, choices, labels = bench.game, bench.match, list[tuple[Any, Move]](), dict[Move, str]()
 
     def watch(state: Any, move: Move, dealer: Dealer) -> None:
         if len(moves := legal_moves(game, state)) > 1:

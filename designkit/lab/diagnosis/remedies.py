@@ -1,7 +1,7 @@
-"""Looking for one rule change that ends a finding: many are tried briefly, and the best again on fresh deals."""
+"""Looking among the game's own rules for one change that ends a finding. Only what fresh games bear out is offered."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,26 +9,31 @@ import numpy as np
 
 from designkit import stats
 from designkit.base.errors import DesignkitError, SimulationError
-from designkit.base.words import counted, percent, plain
+from designkit.base.words import capital, counted, listed, percent, plain
 from designkit.engine.job import Job
 from designkit.engine.session import Session
-from designkit.lab.balance.price import Price, Pricing
-from designkit.lab.balance.usage import cost_column
+from designkit.lab.balance.experiment import Experiment
+from designkit.lab.balance.price import Price
+from designkit.lab.balance.pricing import Pricing, mend, subject_of
+from designkit.lab.balance.rows import cost_column
 from designkit.lab.diagnosis import flaws, moves
-from designkit.lab.diagnosis.evidence import Evidence, Mend, counted_in
-from designkit.lab.diagnosis.findings import OF_COMPONENTS, OF_MOVES, Flaw
+from designkit.lab.diagnosis.evidence import RANDOM, Evidence, Mend, counted_in
+from designkit.lab.diagnosis.findings import OF_COMPONENTS, OF_MOVES, TOO_FEW, Flaw
 from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import is_number, other_values, setting, value_of
+from designkit.results.change import Change
 from designkit.results.figures import gap
 from designkit.results.findings import SEVERITIES
 from designkit.rules.cell_rules import is_cell, number_cells
 from designkit.sheets.components import folded
 
-Change = tuple[str, Any]
-_FIRST_GAMES, _MOST_CHANGES, _MOST_FINDINGS, _SECONDS_TO_PRICE, _SMALL_STEPS = 24, 120, 4, 12, 3
+Setting = tuple[str, Any]
+_FEWEST_GAMES, _AT_A_TIME, _MOST_CHANGES, _MOST_FINDINGS, _SMALL_STEPS = 12, 10, 120, 4, 3
+_SECONDS_TO_PRICE = 5
 _AMPLE_SECONDS = 300
 """With so long, bots adapt by games, since that repeats."""
+_OUT_OF_TIME = Mend({}, "There was no time to find a change that mends it.", False)
 
 
 def _faction_gap(runs: Runs) -> float:
@@ -37,89 +42,108 @@ def _faction_gap(runs: Runs) -> float:
 
 
 _GAUGES: dict[str, tuple[Callable[[Runs], Any], float, str]] = {
-    "never ends": (lambda runs: flaws.stalled(runs).mean(), 0, "{} of games fail to end"),
+    "never ends": (lambda runs: flaws.stalled(runs).mean(), 0, "{} of games failed to end"),
     "seat advantage": (
         lambda runs: max(abs(each.value) for each in flaws.seat_edges(runs)),
         flaws.SEAT_EDGE,
-        "no seat is over {} off",
+        "no seat was more than {} from its fair share",
     ),
-    "unfair faction": (_faction_gap, flaws.FACTION_EDGE, "none is over {} off"),
+    "unfair faction": (_faction_gap, flaws.FACTION_EDGE, "no faction was more than {} from its fair share"),
     "runaway leader": (
         lambda runs: stats.share(flaws.leader_wins(runs, flaws.EARLY)).value,
         0.75,
-        "the early leader wins {}",
+        "the early leader won {}",
     ),
-    "ties": (lambda runs: flaws.tied(runs).mean(), 0.1, "{} of games are tied"),
-    "long tail": (lambda runs: flaws.late(runs).mean(), 0.015, "{} of games drag"),
+    "ties": (lambda runs: flaws.tied(runs).mean(), 0.1, "{} of games were tied"),
+    "long tail": (lambda runs: flaws.late(runs).mean(), 0.015, "{} of games dragged"),
     "forced turns": (
         lambda runs: np.mean([course.forced_share for course in runs.reports]),
         0.4,
-        "{} of turns have no choice",
+        "{} of turns had no choice",
     ),
 }
 """How bad a flaw is; the level at which a change is good enough; and how that is said."""
 
 
+def _side_effects(finding: Flaw, before: Runs, after: Runs) -> str:
+    games = min(len(before), len(after))
+    change = Change(Runs(before.job, games), Runs(after.job, games))
+    others = [each for each in change.ranked if not (each.is_wins and finding.kind == "seat advantage")]
+    if not others:
+        return "No side effect was seen."
+    return f"It also moves {listed(map(change.moved, others), most=4)}."
+
+
 class Remedies:
-    def __init__(self, evidence: Evidence, players: Players, most: int, mends: dict[tuple[str, str], Mend]) -> None:
-        self.evidence, self.game, self.players = evidence, evidence.game, players
+    def __init__(
+        self,
+        evidence: Evidence,
+        players: Players,
+        experiments: Mapping[str, Experiment],
+        most: int,
+        mends: dict[tuple[str, str], Mend],
+    ) -> None:
+        self.evidence, self.game, self.players, self.experiments = evidence, evidence.game, players, experiments
         self.most, self.mends = most, mends
 
-    def run(self, session: Session) -> Iterator[None]:
-        found = [
-            each for answer in flaws.examine(self.evidence).values() if isinstance(answer, list) for each in answer
-        ]
+    def run(self, session: Session, only_grave: bool) -> Iterator[None]:
+        """A flaw is grave if it is of high severity, and not only in random play."""
+        answers = (flaws.in_surveys if only_grave else flaws.examine)(self.evidence).values()
+        found = [each for answer in answers if isinstance(answer, list) for each in answer]
         found = [each for each in found if each.kind in (*_GAUGES, *OF_MOVES, *OF_COMPONENTS)]
         found = sorted(found, key=lambda each: list(SEVERITIES).index(each.severity))[:_MOST_FINDINGS]
+        if only_grave:
+            found = [each for each in found[:1] if each.severity == "high" and each.side != RANDOM]
+        found = [each for each in found if not self.mends.get(each.key, _OUT_OF_TIME).is_final]
         for at, finding in enumerate(found):
             if session.left:
                 search = self._price if finding.kind in OF_COMPONENTS else self._change_a_rule
-                yield from search(finding, session.part(1 if at == len(found) - 1 else 0.6))
+                self.mends[finding.key] = yield from search(finding, session.part(1 if at == len(found) - 1 else 0.7))
 
-    def _price(self, finding: Flaw, session: Session) -> Iterator[None]:
+    def _price(self, finding: Flaw, session: Session) -> Generator[None, None, Mend]:
+        """Its cost first, and then its other numbers."""
         rule, name = finding.subject
-        cost = cost_column(table := self.game.table(rule))
-        if not cost or name not in table.names:
-            return
-        cell = f"{rule}.{name}.{cost}"
-        self.mends[finding.key] = Mend({}, f'For a fair {cost}: dk.price(game, "{cell}").')
-        if session.left >= _SECONDS_TO_PRICE:
-            pricing = Pricing(self.game, cell, self.players, self.players.seed)
-            yield from pricing.run(session, self.most, session.left > _AMPLE_SECONDS)
-            price = Price(pricing, session)
-            if price.value not in (None, pricing.cell.value):
-                self.mends[finding.key] = Mend({cell: price.value}, f"With bots that adapted, {price.at(price.value)}.")
-            elif price.is_decided and price.value is None:
-                self.mends[finding.key] = Mend({}, price.found()[0].text)
+        experiment, cost = self.experiments[rule], cost_column(self.game.table(rule))
+        cells = [cell for cell in number_cells(self.game) if cell.rule == rule and subject_of(cell) == name]
+        if not cells:
+            return Mend({}, "")
+        if session.left < _SECONDS_TO_PRICE:
+            return _OUT_OF_TIME
+        cell = max(cells, key=lambda cell: (cell.column.name == cost, bool(cell.value)))
+        pricings = [Pricing(cell, experiment.having, experiment.trainees, experiment.limit)]
+        pricings[0].experiments[cell.value] = experiment
+        yield from mend(session, pricings)
+        price = Price(pricings, session)
+        if price.change and price.best != self.game:
+            before, after = Runs(experiment.bench.free), price.runs
+            return Mend(price.change, f"{capital(price.proof)}. {_side_effects(finding, before, after)}")
+        return Mend({}, price.found()[0].text) if price.is_decided and not price.change else _OUT_OF_TIME
 
-    def _changes(self, finding: Flaw) -> list[Change]:
-        """The smallest first. A faction's own row in a table is tried too."""
+    def _settings(self, finding: Flaw) -> list[Setting]:
+        """The cheapest first: what has mended another flaw, then switches, then numbers by how far they move."""
         game, names = self.game, [name for name in self.game.rules if name not in ("players", "max_turns")]
         if finding.kind == "unfair faction":
             own = folded(plain(finding.subject[1]))
             names = [cell.name for cell in number_cells(game) if folded(cell.row_name) == own] + names
-        changes = []
+        costs: dict[Setting, float] = {}
         for name in names:
             now, values = value_of(game, name), other_values(game, name, extremes=not is_cell(name))
             if type(now) is int:
                 values += [now + way * step for step in range(1, _SMALL_STEPS + 1) for way in (1, -1)]
-            for value in dict.fromkeys(values):
+            for value in values:
                 with contextlib.suppress(DesignkitError):
                     game.but(**{name: value})
-                    changes.append(
-                        (
-                            abs(value - now) / (abs(now) or 1) if is_number(now) and is_number(value) else 0.5,
-                            name,
-                            value,
-                        )
+                    costs[name, value] = (
+                        abs(value - now) / max(abs(now), abs(value)) if is_number(now) and is_number(value) else 0
                     )
-        return [(name, value) for _, name, value in sorted(changes, key=lambda change: change[0])][:_MOST_CHANGES]
+        costs |= {each: -1 for known in self.mends.values() for each in known.changes.items()}
+        return sorted(costs, key=costs.__getitem__)[:_MOST_CHANGES]
 
     def _with(self, runs: Runs) -> Evidence:
         return replace(self.evidence, game=runs.game, probes=runs)
 
     def _badness(self, finding: Flaw, runs: Runs) -> float:
-        """Over the level that is good enough. A change that brings another flaw is no remedy."""
+        """Over the level that is good enough; infinite if it cannot be measured."""
         if finding.kind in _GAUGES:
             gauge, enough, _ = _GAUGES[finding.kind]
             excess = gauge(runs) - enough
@@ -127,84 +151,94 @@ class Remedies:
             record = next((each for each in moves.records(self._with(runs))[0] if each.name == finding.subject), None)
             share = record.best / record.offered if record else np.nan
             excess = share - 0.7 if finding.kind == "dominant move" else 0.1 - share
-        before, margin = self.evidence.sides[finding.side], len(runs) ** -0.5
-        stalls = flaws.stalled(runs).mean() - flaws.stalled(before).mean()
-        others = [
-            _GAUGES[kind] for kind in ("seat advantage", "ties") if kind != finding.kind and self.evidence.is_a_contest
-        ]
-        is_worse = finding.kind != "never ends" and any(
-            gauge(runs) > max(enough, gauge(before)) + margin for gauge, enough, _ in others
-        )
-        return np.inf if excess != excess or stalls > 0.03 or is_worse else float(excess)
+        return np.inf if excess != excess else float(excess)
 
-    def _play(self, jobs: dict[Change, Job], games: int, session: Session) -> Iterator[None]:
-        """A change under which the game fails is dropped."""
+    def _harm(self, finding: Flaw, runs: Runs) -> float:
+        """The most by which it has worsened another flaw, as a share of games."""
+        before = self.evidence.sides[finding.side]
+        kinds = ["never ends", *("seat advantage", "ties") * self.evidence.is_a_contest]
+        # Games that never ended had no winner to favour, so ending them does no harm.
+        others = [_GAUGES[kind] for kind in kinds if finding.kind not in (kind, "never ends")]
+        return max([0.0, *(gauge(runs) - max(enough, gauge(before)) for gauge, enough, _ in others)])
+
+    def _play(self, jobs: dict[Setting, Job], games: int, session: Session) -> Iterator[None]:
+        """A change under which the game fails is dropped, as is one that there was no time for."""
         for job in jobs.values():
-            job.wanted, job.audited = games, True
+            job.wanted, job.audited = min(self.most, games), True
         while jobs:
             try:
                 yield from session.play(list(jobs.values()))
                 break
             except SimulationError as error:
-                failed = [change for change, job in jobs.items() if job.match.game is error.game]
-                for change in failed or list(jobs):
-                    del jobs[change]
-        for change in [change for change, job in jobs.items() if job.played < min(games, _FIRST_GAMES // 3)]:
-            del jobs[change]
+                failed = [each for each, job in jobs.items() if job.match.game is error.game]
+                for each in failed or list(jobs):
+                    del jobs[each]
+        for each in [each for each, job in jobs.items() if job.played < min(job.wanted, _FEWEST_GAMES // 2)]:
+            del jobs[each]
 
-    def _change_a_rule(self, finding: Flaw, session: Session) -> Iterator[None]:
-        base, changes = self.evidence.sides[finding.side].job, self._changes(finding)
+    def _change_a_rule(self, finding: Flaw, session: Session) -> Generator[None, None, Mend]:
+        """A few changes at a time get just enough games to show that the flaw is halved. Those that pass get more."""
+        before, settings = self.evidence.sides[finding.side], self._settings(finding)
+        base, badness = before.job, self._badness(finding, before)
+        half = max(badness, 0.02) / 2
+        for start in range(0, len(settings), _AT_A_TIME):
+            games = max(_FEWEST_GAMES, int((0.75 / half) ** 2))
+            jobs = {
+                each: Job(replace(base.match, game=self.game.but(**dict([each]))), base.bot_names, 1)
+                for each in settings[start : start + _AT_A_TIME]
+            }
+            for share in (0.45, 0.35):
+                yield from self._play(jobs, games, session.part(share))
+                runs = {each: Runs(job) for each, job in jobs.items()}
+                left = {each: self._badness(finding, runs[each]) for each in jobs}
+                jobs, games = {each: job for each, job in jobs.items() if left[each] < half}, 3 * games
+            # Of those that may be good enough, the one that does least harm goes first, and then the cheapest.
+            ranks = {each: max(left[each], half / 2) + round(self._harm(finding, runs[each]), 1) for each in jobs}
+            for each in sorted(jobs, key=ranks.__getitem__)[:2]:
+                if words := (yield from self._prove(finding, each, max(200, 2 * games), session.part(0.8))):
+                    return Mend(dict([each]), words)
+            if session.progress > 0.9 or not session.left:
+                return _OUT_OF_TIME
+        none = f"None of {counted(len(settings), 'single change')} to the rules was seen to mend it."
+        return Mend({}, none * bool(settings))
 
-        def job(change: Change, seed: int) -> Job:
-            return Job(replace(base.match, game=self.game.but(**dict([change])), seed=seed), base.bot_names, 1)
+    def _prove(self, finding: Flaw, change: Setting, games: int, session: Session) -> Generator[None, None, str]:
+        """On fresh deals. A learned bot first adapts, since it may be even only by being lost."""
+        before = self.evidence.sides[finding.side]
+        match = replace(before.job.match, game=self.game.but(**dict([change])), seed=before.seed + 1)
+        bots = "the same bots"
+        if not self.players.is_given and match.bots[0] is self.players.bot:
+            players, by_games = Players(match.game, None, match.seed), session.left > _AMPLE_SECONDS
+            yield from players.train(session.part(0.4), self.most if by_games else None, self.players.bot)
+            assert players.bot
+            match, bots = replace(match, bots=[players.bot] * len(match.bots)), "bots that adapted to it"
+        yield from self._play(jobs := {change: Job(match, before.job.bot_names, 1)}, games, session)
+        if not jobs or not (words := self._proof(finding, after := Runs(jobs[change]))):
+            return ""
+        effects = _side_effects(finding, before, after)
+        return f"In {counted(len(after), 'fresh game')} with that change and {bots}, {words}. {effects}"
 
-        jobs, games, tried = {change: job(change, base.match.seed) for change in changes}, _FIRST_GAMES, 0
-        games *= 1 if finding.kind in ("never ends", "ties", "forced turns") else 6
-        for kept, share in ((max(6, len(jobs) // 4), 0.35), (3, 0.35), (1, 0.4)):
-            yield from self._play(jobs, min(self.most, games), session.part(share))
-            tried = tried or len(jobs)
-            badness = {change: self._badness(finding, Runs(each)) for change, each in jobs.items()}
-            # In the last round, any that is good enough is as good as another, and the smallest stays first.
-            floor = 0 if kept == 1 and finding.kind not in ("seat advantage", "unfair faction") else -np.inf
-            order = sorted(
-                (change for change in changes if badness.get(change, np.inf) < np.inf),
-                key=lambda change: max(floor, round(badness[change], 2)),
-            )
-            jobs, games = {change: jobs[change] for change in order[:kept]}, 4 * games
-        jobs = {change: job(change, base.match.seed + 1) for change in jobs}
-        yield from self._play(jobs, min(self.most, 2 * games), session)
-        if tried:
-            none = f"None of {counted(tried, 'single change')} to the rules was seen to mend it."
-            is_rushed = tried < len(changes) / 2 or min(
-                (each.played for each in jobs.values()), default=self.most
-            ) < min(self.most, 200)
-            self.mends[finding.key] = Mend(
-                {}, "Time ran out before a change was found; a larger budget tries more." if is_rushed else none
-            )
-        for change, each in jobs.items():
-            if words := self._proof(finding, Runs(each)):
-                self.mends[finding.key] = Mend(dict([change]), words)
-
-    def _proof(self, finding: Flaw, runs: Runs) -> str | None:
+    def _proof(self, finding: Flaw, runs: Runs) -> str:
         """What the fresh games showed, if the flaw is gone from them."""
         badness = self._badness(finding, runs)
+        if self._harm(finding, runs) >= self._badness(finding, self.evidence.sides[finding.side]) - badness:
+            return ""  # It is no better than the flaw.
         if finding.kind not in _GAUGES:
-            test = moves.dominant if finding.kind == "dominant move" else moves.dead
-            answer = test(self._with(runs))
-            is_gone = (
-                badness < 0.1 and isinstance(answer, list) and all(each.subject != finding.subject for each in answer)
-            )
-            return f"In {counted(len(runs), 'fresh game')} it was then a real choice." if is_gone else None
+            answer = (moves.dominant if finding.kind == "dominant move" else moves.dead)(self._with(runs))
+            is_gone = isinstance(answer, list) and all(each.subject != finding.subject for each in answer)
+            return "it was a real choice" * bool(badness < 0.1 and is_gone)
         gauge, _, words = _GAUGES[finding.kind]
         answer, level = flaws.survey_tests(self.evidence)[finding.kind](runs, finding.side, stats.Z), gauge(runs)
         is_an_edge = finding.kind in ("seat advantage", "unfair faction")
-        # An edge takes very many games to rule out, so it is enough that it is small and surely less than it was.
+        # An edge takes very many games to rule out, so it is enough that none is found, and that it is surely much less.
         margin = (len(runs) / (len(runs.by(runs.factions[0]).values) if runs.factions and is_an_edge else 1)) ** -0.5
-        is_small = is_an_edge and badness < 0 and level + margin < gauge(self.evidence.sides[finding.side])
-        if badness == np.inf or not (answer == [] or is_small):
-            return None
-        figure = gap(level * counted_in(runs)[1], not runs.is_by_score) if is_an_edge else percent(level)
-        return f"In {counted(len(runs), 'fresh game')} with the same bots, {words.format(figure)}."
+        is_small = is_an_edge and answer is TOO_FEW and level + margin < 0.6 * gauge(self.evidence.sides[finding.side])
+        if not (answer == [] or is_small):
+            return ""
+        if not is_an_edge:
+            return words.format(percent(level))
+        size, doubt = (gap(each * counted_in(runs)[1], not runs.is_by_score) for each in (level, margin))
+        return f"{words.format(size)}, give or take {doubt}"
 
 
 def change_in_words(evidence: Evidence, changes: dict[str, Any]) -> str:

@@ -16,6 +16,7 @@ from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Chart, Plot, Series
 from designkit.engine.job import Job
 from designkit.engine.session import Session
+from designkit.lab.balance.orders import Trial
 from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis import components, flaws, moves
 from designkit.lab.diagnosis.evidence import PROBES, Evidence, counted_in
@@ -24,6 +25,7 @@ from designkit.lab.diagnosis.findings import OF_COMPONENTS, TOO_WEAK, Flaw, Unde
 from designkit.lab.diagnosis.remedies import change_in_words
 from designkit.lab.players import factions
 from designkit.lab.result import Charts, Result
+from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, study
 from designkit.play.observers import MARKS
 from designkit.play.playthrough import Playthrough, fresh_seed
@@ -95,16 +97,10 @@ class Diagnosis(Result):
     def _change(self, finding: Flaw) -> dict[str, Any]:
         return dict(mend.changes) if (mend := self.evidence.mends.get(finding.key)) else {}
 
-    def _advice(self, finding: Flaw) -> str:
-        change = self._change(finding)
-        return f"Try {change_in_words(self.evidence, change)}." if change else finding.advice
-
     def _told(self, finding: Flaw) -> str:
         mend = self.evidence.mends.get(finding.key)
-        outcome = mend and (
-            f"After that change: {mend.words[0].lower()}{mend.words[1:]}" if mend.changes else mend.words
-        )
-        return " ".join(filter(None, [self._advice(finding), finding.message, outcome]))
+        advice = mend and mend.changes and f"Try {change_in_words(self.evidence, mend.changes)}."
+        return " ".join(each for each in (finding.message, advice, mend and mend.words) if each)
 
     def _finding(self, wanted: int | str) -> tuple[int, Flaw]:
         for row, each in enumerate(self._found):
@@ -115,7 +111,7 @@ class Diagnosis(Result):
     def mended(self, finding: int | str = 0) -> Game:
         """The game with the change that mends a finding, given by its row or its kind."""
         if not (change := self._change(found := self._finding(finding)[1])):
-            raise SettingError(f'No one change was found that mends "{found.kind}". {found.advice}')
+            raise SettingError(f'No one change was found that mends "{found.kind}".')
         return self.game.but(**change)
 
     @property
@@ -179,8 +175,9 @@ class Diagnosis(Result):
     def _lead(self) -> str:
         count = len(self._found)
         if count:
-            first = self._advice(self._found[0])
-            return f"{self.game}: {counted(count, 'finding')}. {'First, ' + first[0].lower() + first[1:] if count > 1 else first}"
+            worst, change = self._found[0], self._change(self._found[0])
+            advice = f" Try {change_in_words(self.evidence, change)}." if change else ""
+            return f"{self.game}: {worst.headline}.{advice}" + f" That is the worst of {count} findings." * (count > 1)
         left = f", but {counted(len(self.undecided), 'kind')} could not be decided" * bool(self.undecided)
         return f"{self.game}: no flaw found{left}."
 
@@ -197,7 +194,7 @@ class Diagnosis(Result):
             lines.append(f"Too few games to decide: {listed(few)}. {advice}")
         if weak := [kind for kind in self.undecided if kind not in few]:
             lines.append(
-                f"Undecided, since no bot has been seen to play it well: {listed(weak)}. {advice} Try dk.learn(game) first."
+                f"No bot has been seen to play this game well, so these flaws could not be ruled out: {listed(weak)}. {advice}"
             )
         for reason in dict.fromkeys(answer.reason for answer in self._open.values() if not answer.more_games_help):
             lines.append(
@@ -210,7 +207,10 @@ class Diagnosis(Result):
         tally = f" Who leads is read from {evidence.tally}." * bool(evidence.tally)
         learned = f" “Learned” is {evidence.learned}." * bool(evidence.learned)
         source = f"From {counted(games, 'game')}; the profile is of {self._runs.lineup}.{learned}{tally}"
-        return findings_of(*lines, *evidence.remarks, source=source)
+        asked = (each.question_about(list(each.flaws)) for each in evidence.balances.values() if each)
+        return findings_of(
+            *lines, *evidence.remarks, source=source, cautions=[Finding(each, "question") for each in asked]
+        )
 
     def readable(self) -> pd.DataFrame:
         rows = [
@@ -301,7 +301,8 @@ class Diagnosis(Result):
             for name in (*balance.appraisals, *balance.synergies):
                 if side == components.side_of(balance.rule, name):
                     return balance.open(game, name)
-        runs = recipe.bench.runs(recipe.rote) if recipe and side == components.RECIPE else look_up("run", side, sides)
+        is_by_rote = recipe and side == components.RECIPE
+        runs = Runs(recipe.bench.job(Trial(recipe.rote), 0)) if recipe and is_by_rote else look_up("run", side, sides)
         play = runs.replay(game)
         if side == PROBES and (trial := runs.reports[game]):
             play.go_to(play.history[trial.decision])

@@ -1,0 +1,76 @@
+"""How a seat comes by a table's rows. Declarations say whose each field is, and play shows how rows get there."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from designkit.lab.balance.names import Names
+from designkit.rules.dealer import Dealer
+from designkit.rules.game import Game, Move
+from designkit.rules.parts import parts_of
+from designkit.rules.sampling import sample_dealer
+from designkit.rules.state import State
+
+Holdings = list[Counter[str]]
+"""What each seat has."""
+
+
+class Noting(Dealer):
+    """Notes each row that chance gives, with all that it could have given."""
+
+    def __init__(self, dealer: Dealer, names: Names) -> None:
+        self.dealer, self.names, self.announce = dealer, names, dealer.announce  # type: ignore[method-assign]
+        self.given: dict[str, list[Any]] = {}
+
+    def pick(self, verb: str, options: Sequence[Any], weights: Sequence[float] | None = None) -> int:
+        index = self.dealer.pick(verb, options, weights)
+        if name := self.names.of_piece(options[index]):
+            self.given[name] = max(self.given.get(name, []), list(options), key=len)
+        return index
+
+
+@dataclass(frozen=True)
+class Having:
+    names: Names
+    own: tuple[str, ...] = ()
+    """The fields in which a seat has them. A pack that is passed round is not one."""
+    piles: tuple[str, ...] = ()
+    """The hidden fields that are nobody's."""
+    verbs: tuple[tuple[str, int], ...] = ()
+    """Of the moves that take one, each with its place among the rows that the move names; or -1, if it names none."""
+    uses: tuple[str, ...] = ()
+    """Of the moves that put one to use and leave it with its owner."""
+    dealt: frozenset[str] = frozenset()
+    """Those that a seat can be dealt, or has in its own deck."""
+    starting: frozenset[str] = frozenset()
+    is_dealt_in_play: bool = False
+    otherwise: frozenset[str] = frozenset()
+    """Those that come mostly by neither choice nor deal, as a token or a curse does."""
+    has_choices: bool = True
+    question: str = ""
+    """What to declare, if it cannot be told what having one is."""
+
+    def held(self, game: Game, state: State) -> Holdings:
+        held = [Counter[str]() for _ in range(game.players)]
+        for field in self.own:
+            for seat, part in parts_of(getattr(state, field)) or ():
+                if seat in range(game.players):
+                    held[seat].update(self.names.within(part))
+        return held
+
+    def in_piles(self, state: State) -> Counter[str]:
+        return Counter(name for field in self.piles for name in self.names.within(getattr(state, field)))
+
+    def taken_by(self, game: Game, state: State, move: Move) -> tuple[str, ...]:
+        verb, named = self.names.in_move(move)
+        if named:
+            return tuple(name for place, name in enumerate(named) if (verb, place) in self.verbs)
+        if (verb, -1) not in self.verbs:
+            return ()
+        game.play(after := state.copy(), move, sample_dealer())
+        return tuple(self.held(game, after)[state.seat] - self.held(game, state)[state.seat])
+
+    def used_by(self, move: Move) -> tuple[str, ...]:
+        verb, named = self.names.in_move(move)
+        return named if verb in self.uses else ()

@@ -1,0 +1,191 @@
+"""Reading a `Having` from a game's declarations and a few games under fixed luck."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from statistics import fmean
+from typing import NamedTuple
+
+from designkit.base.words import listed, spoken
+from designkit.lab.balance.having import Having, Holdings, Noting
+from designkit.lab.balance.names import Names
+from designkit.rules.chance import BITS
+from designkit.rules.game import Game, Move
+from designkit.rules.parts import parts_of, walk
+from designkit.rules.referee import legal_moves
+from designkit.rules.sampling import sample_dealer, sample_positions
+from designkit.rules.sealing import picks_in
+from designkit.rules.secrets import has_entry_a_seat, is_counts, is_piles, seat_fields
+from designkit.rules.state import State, fields_in
+
+_GAMES, _STEPS, _OPENINGS = 10, 150, 24
+
+
+class Step(NamedTuple):
+    before: State
+    moves: list[Move]
+    move: Move
+    dealer: Noting
+    after: State
+
+
+def _sample(game: Game, names: Names, number: int) -> list[Step]:
+    dealer, steps = sample_dealer(number), list[Step]()
+    state = game.setup(dealer)
+    while state.outcome is None and len(steps) < _STEPS:
+        moves, noting, after = legal_moves(game, state), Noting(dealer, names), state.copy()
+        game.play(after, move := moves[dealer.numbers() * len(moves) >> BITS], noting)
+        steps.append(Step(state, moves, move, noting, after))
+        state = after
+    return steps
+
+
+def _is_passed(field: str, names: Names, step: Step) -> bool:
+    """Whether every seat's entry has come from one neighbour's."""
+    was, now = (
+        [Counter(names.within(part)) for _, part in parts_of(getattr(state, field)) or ()]
+        for state in (step.before, step.after)
+    )
+    if step.dealer.given or len(was) != len(now) or not all(now):
+        return False
+    fits = [all(hand <= was[seat - shift] for seat, hand in enumerate(now)) for shift in range(len(now))]
+    return any(fits) and not fits[0]
+
+
+def _with_fields(game: Game, kind: str, names: Names, samples: list[list[Step]]) -> Having:
+    """With no `of=`, a seat's field counts only if it lists rows by name, since counts may be of anything."""
+    states = [state for steps in samples for step in steps[::5] + steps[-1:] for state in (step.before, step.after)]
+    first, fields = states[0], states[0]._fields
+    holders = [
+        field
+        for field in fields_in(first)
+        if field not in ("outcome", first._sealed_field)
+        and any(names.within(getattr(state, field, None)) for state in states)
+    ]
+    declared = [field for field in holders if field in fields and fields[field].of == kind]
+    holders = declared or [field for field in holders if field not in fields or not fields[field].of]
+    by_seat = seat_fields(game, first)
+
+    def has_counts(field: str) -> bool:
+        return any(part and is_counts(part) for state in states for part in walk(getattr(state, field)))
+
+    def seems_by_seat(field: str) -> bool:
+        values = [getattr(state, field) for state in states]
+        return field in by_seat or all(has_entry_a_seat(each, game.players) and is_piles(each) for each in values)
+
+    seats = [field for field in holders if field in by_seat and field in first._declared]
+    seats = [field for field in seats if declared or not has_counts(field)]
+    packs = [
+        field
+        for field in seats
+        if fmean(any(_is_passed(field, names, step) for step in steps) for steps in samples) > 0.5
+    ]
+    own = tuple(field for field in seats if field not in packs)
+    piles = tuple(
+        field for field in holders if field not in seats and field in fields and fields[field].kind == "hidden"
+    )
+    unclear = [field for field in holders if field not in seats and seems_by_seat(field)]
+    question = ""
+    if unclear and (not own or set(unclear) & set(piles)):
+        is_a_deck = unclear[0] in piles
+        line = f'dk.private(dealt_from="{unclear[0]}", of="{kind}")' if is_a_deck else f'dk.per_seat(of="{kind}")'
+        question = (
+            f"It is not clear whose {spoken(kind)} are in {listed(f'state.{field}' for field in unclear)}. If they are "
+            f"each seat's own, declare {'the hands' if is_a_deck else 'that'} as {line}."
+        )
+    return Having(names, own, piles, question=question)
+
+
+def _gain(names: Names, steps: list[Step], held: list[Holdings], at: int) -> Counter[str]:
+    """How the mover's holdings have changed once its move is done: it may be sealed, or be paid for in a further move."""
+    before, end = steps[at].before, at
+    while end + 1 < len(steps) and held[end + 1][before.seat] == held[at][before.seat]:
+        after = steps[end].after
+        goes_on = (after.seat, after.turn) == (before.seat, before.turn) and not names.in_move(steps[end + 1].move)[1]
+        if not (picks_in(after) or (goes_on and names.in_move(steps[at].move)[1])):
+            break
+        end += 1
+    change = held[end + 1][before.seat].copy()
+    change.subtract(held[at][before.seat])
+    return change
+
+
+def _drawn(having: Having, step: Step, before: Holdings, after: Holdings) -> dict[str, set[str]]:
+    """The rows that chance gave, each with those that it could have given. A seat's draw from its own deck gives it nothing new."""
+    piles = having.in_piles(step.before)
+    drawn = dict.fromkeys(piles - having.in_piles(step.after), set(piles))
+    for name, options in step.dealer.given.items():
+        pile = Counter(filter(None, map(having.names.of_piece, options)))
+        if not any(pile <= was | now for was, now in zip(before, after, strict=True)):
+            drawn[name] = set(pile)
+    return drawn
+
+
+def _with_verbs(having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]) -> Having:
+    """A verb takes a row if it mostly leaves the mover with one more, and not by chance.
+
+    Where seats keep none, there is nothing to a row but the moves that name it.
+    """
+    gains = defaultdict[tuple[str, int], list[int]](list)
+    for steps, held in zip(samples, holdings, strict=True):
+        for at, step in enumerate(steps):
+            if len(step.moves) > 1:
+                (verb, named), change = having.names.in_move(step.move), _gain(having.names, steps, held, at)
+                for place, name in enumerate(named):
+                    gains[verb, place].append(max(-1, min(1, change[name])) if having.own else 1)
+                if not named:
+                    drawn = _drawn(having, step, held[at], held[at + 1]) if +change else {}
+                    gains[verb, -1].append(bool((+change).keys() - drawn.keys()))
+    verbs = tuple(key for key, each in gains.items() if fmean(each) > 0.5)
+    uses = {verb for (verb, place), each in gains.items() if place == 0 and abs(fmean(each)) <= 0.5}
+    return replace(having, verbs=verbs, uses=tuple(sorted(uses - {verb for verb, _ in verbs})))
+
+
+def _with_deals(game: Game, having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]) -> Having:
+    """Where rows are bought, the deck that every seat starts with is part of the rules, and is not dealt."""
+    openings = [having.held(game, state) for state in sample_positions(game, _OPENINGS, 0)]
+    pairs = [pair for held in openings for pair in zip(held, openings[0], strict=True)]
+    varying = {name for one, other in pairs for name in (one - other) + (other - one)}
+    starting = frozenset(name for one, _ in pairs for name in one)
+    dealt = varying if having.verbs else set(starting)
+    plainly, otherwise, is_in_play = Counter[str](), Counter[str](), False
+    for steps, held in zip(samples, holdings, strict=True):
+        plainly.update(name for own in held[0] for name in own.elements())
+        chosen = Counter[tuple[int, str]]()
+        for at, step in enumerate(steps):
+            chosen.update((step.before.seat, name) for name in having.taken_by(game, step.before, step.move))
+            for seat, (was, now) in enumerate(zip(held[at], held[at + 1], strict=True)):
+                for name in (now - was).elements():
+                    if chosen[seat, name] > 0:
+                        chosen[seat, name] -= 1
+                        plainly[name] += 1
+                    elif name in (drawn := _drawn(having, step, held[at], held[at + 1])):
+                        dealt |= drawn[name]
+                        plainly[name] += 1
+                        is_in_play = True
+                    else:
+                        otherwise[name] += 1
+    if varying or is_in_play:
+        dealt |= {name for steps in samples for name in having.in_piles(steps[0].before)}
+    mostly = frozenset(name for name, times in otherwise.items() if times > 2 * plainly[name])
+    return replace(having, dealt=frozenset(dealt), starting=starting, is_dealt_in_play=is_in_play, otherwise=mostly)
+
+
+def having_in(game: Game, kind: str) -> Having:
+    """Of the table of that name."""
+    names = Names.of(game.table(kind))
+    samples = [steps for number in range(_GAMES) if (steps := _sample(game, names, number))]
+    having = _with_fields(game, kind, names, samples) if samples else Having(names)
+    if having.question:
+        return having
+    holdings = [
+        [having.held(game, state) for state in (steps[0].before, *(s.after for s in steps))] for steps in samples
+    ]
+    having = _with_deals(game, _with_verbs(having, samples, holdings), samples, holdings)
+    having = replace(having, has_choices=any(len(step.moves) > 1 for steps in samples for step in steps))
+    if having.verbs or having.dealt:
+        return having
+    question = (
+        f"No seat was seen to choose any of the {spoken(kind)}, or to be dealt one. If seats can, keep each one's by name in "
+        f'a field that is declared as dk.per_seat(of="{kind}").'
+    )
+    return replace(having, question=question)

@@ -1,0 +1,61 @@
+"""An observer of free play: what each seat could take, took and was dealt."""
+
+from collections import Counter
+from itertools import product
+from typing import Any, NamedTuple
+
+from designkit.lab.balance.having import Holdings, Noting
+from designkit.rules.dealer import Dealer
+from designkit.rules.game import Move
+from designkit.rules.referee import legal_moves
+
+TALLIED = 400
+"""Games enough to know how often each is chosen."""
+
+
+class Takings(NamedTuple):
+    came_up: list[set[Any]]
+    """By seat: those that it had the choice of, was dealt, or had in its own deck; and its pairs of `passed`."""
+    offered: Counter[str]
+    taken: Counter[str]
+    passed: Counter[tuple[str, str]]
+    """The times that the first was on offer, and the second was taken."""
+
+
+class Tally:
+    def __init__(self, match: Any, number: int) -> None:
+        self.game, self.having, self.is_counting = match.game, match.having, number < TALLIED
+        self.found = Takings([set() for _ in range(self.game.players)], Counter(), Counter(), Counter())
+        self.held: Holdings | None = None
+
+    def _note_choice(self, state: Any, move: Move) -> None:
+        if len(moves := legal_moves(self.game, state)) > 1:
+            takes = [self.having.taken_by(self.game, state, each) for each in moves]
+            offered = set().union(*takes) - set(takes[0]).intersection(*takes)
+            taken = offered.intersection(takes[moves.index(move)])
+            self.found.came_up[state.seat].update(offered, product(offered, taken))
+            if self.is_counting:
+                self.found.offered.update(offered)
+                self.found.taken.update(taken)
+                self.found.passed.update(product(offered, taken))
+
+    def _note_deal(self, state: Any, dealt: Any) -> None:
+        before, self.held = self.held, self.having.held(self.game, state)
+        for seat, held in enumerate(self.held):
+            self.found.came_up[seat].update(dealt & (held - before[seat] if before else held).keys())
+
+    def play(self, state: Any, move: Move, dealer: Dealer) -> None:
+        having = self.having
+        if self.held is None and having.dealt:
+            self._note_deal(state, having.dealt)
+        if having.verbs:
+            self._note_choice(state, move)
+        if not having.is_dealt_in_play:
+            self.game.play(state, move, dealer)
+            return
+        piles, noting = having.in_piles(state), Noting(dealer, having.names)
+        self.game.play(state, move, noting)
+        self._note_deal(state, {*noting.given, *(piles - having.in_piles(state))})
+
+    def report(self, _state: Any) -> Takings:
+        return self.found

@@ -1,0 +1,206 @@
+"""The same game, but that some seats must do without some rows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from designkit.lab.balance.having import Having
+from designkit.rules.dealer import Dealer, Event, in_order
+from designkit.rules.game import Game, Move
+from designkit.rules.parts import parts_of
+from designkit.rules.secrets import is_counts, things_in
+from designkit.rules.state import State, copied
+
+
+class Lack(NamedTuple):
+    game: Game
+    having: Having
+    names: tuple[str, ...]
+    seats: tuple[int, ...]
+    bars_moves: bool = False
+    """For training. In a trial it is the bot that leaves those moves alone."""
+
+    def count(self, state: State) -> int:
+        held = self.having.held(self.game, state)
+        return sum(held[seat][name] for seat in self.seats for name in self.names)
+
+    def is_one(self, piece: Any) -> bool:
+        return self.having.names.of_piece(piece) in self.names
+
+    def others(self, pile: Any) -> list[Any]:
+        name_of = self.having.names.of_piece
+        return [piece for piece in things_in(pile) if name_of(piece) not in (None, *self.names)]
+
+
+class _Take(Dealer):
+    """One try at a move. It repeats the luck of the first, but for the draws in `swaps`, and holds back its events."""
+
+    def __init__(self, dealer: Dealer, lack: Lack, luck: list[int], swaps: dict[Any, Any]) -> None:
+        self.dealer, self.lack, self.luck, self.swaps = dealer, lack, luck, swaps
+        self.picks, self.events = 0, list[Event]()
+        self.suspects: dict[int, tuple[Any, list[Any]]] = {}
+        """Each draw that gave one: its pile, and what else it could have given."""
+
+    def pick(self, verb: str, options: Sequence[Any], weights: Sequence[float] | None = None) -> int:
+        at, self.picks = self.picks, self.picks + 1
+        if at < len(self.luck) and self.luck[at] < len(options) and (weights is None or weights[self.luck[at]]):
+            return self.luck[at]
+        index = self.dealer.pick(verb, options, weights)
+        self.luck += [index] * (at == len(self.luck))
+        return index
+
+    def _swapped(self, piece: Any, rest: Any) -> Any:
+        if not self.lack.is_one(piece):
+            return piece
+        self.suspects[self.picks] = rest, self.lack.others(rest)
+        return copied(self.swaps.get(self.picks, piece))
+
+    def draw(self, pile: Any) -> Any:
+        return self._swapped(super().draw(pile), pile)
+
+    def choose(self, items: Iterable[Any], weights: Iterable[float] | None = None) -> Any:
+        options = in_order(items)
+        return self._swapped(super().choose(options, weights), options)
+
+    def announce(self, kind: str, /, seat: int | None = None, **details: Any) -> None:
+        self.events.append(Event(kind, seat, details))
+
+
+def _spare_luck(dealer: Any) -> Random:
+    """Seeded by the dealer's next number, which is put back. Later draws then stay in step with those of free play."""
+    if not hasattr(dealer, "numbers"):
+        return Random(dealer.roll(1000))
+    numbers = dealer.numbers
+    number = numbers()
+
+    def again() -> int:
+        dealer.numbers = numbers
+        return number
+
+    dealer.numbers = again
+    return Random(number)
+
+
+def _piles_in(lack: Lack, value: Any) -> Iterator[Any]:
+    """Each list, set or dict of counts that holds pieces, however deep it lies."""
+    names = lack.having.names
+    if is_counts(value) or (isinstance(value, list | set) and any(map(names.is_one_piece, value))):
+        yield value
+    elif not names.is_one_piece(value):
+        for _, part in parts_of(value) or ():
+            yield from _piles_in(lack, part)
+
+
+def _replace(pile: Any, at: int, other: Any) -> None:
+    if isinstance(pile, list):
+        pile[at] = copied(other)
+    elif isinstance(pile, set):
+        pile.remove(in_order(pile)[at])
+        pile.add(other)
+    else:
+        pile[things_in(pile)[at]] -= 1
+        pile[other] = pile.get(other, 0) + 1
+
+
+def _shared_piles(lack: Lack, state: State) -> list[Any]:
+    return [pile for field in lack.having.piles for pile in _piles_in(lack, getattr(state, field))]
+
+
+def _dealt_without(
+    lack: Lack, dealer: Dealer, before: State | None, act: Callable[[Any, Dealer], State], first: Any
+) -> State:
+    """Does it again with another card in place of each that chance gave those seats, so that it has no effect at all.
+
+    Which draw went to whom is found by trying. `act` is done to `first`, and then to copies of `before`.
+    """
+    luck, swaps = list[int](), dict[Any, Any]()
+    state = act(first, take := _Take(dealer, lack, luck, swaps))
+    piles = _shared_piles(lack, before) if before else []
+    if (take.suspects or piles) and (count := lack.count(state)) > (had := lack.count(before) if before else 0):
+        own, rng = _own_piles(lack, state, lack.seats), _spare_luck(dealer)
+        places: dict[Any, list[Any]] = {
+            at: [] if any(pile is each for each in own) else others for at, (pile, others) in take.suspects.items()
+        }
+        for number, pile in enumerate(piles):  # For a shuffled pile whose top card is taken.
+            places |= {(number, at): lack.others(pile) for at, each in enumerate(things_in(pile)) if lack.is_one(each)}
+        for place, others in places.items():
+            others = others or _stand_ins(lack, state, lack.seats)  # For its own deck, or the last card of a pile.
+            if count <= had or not others:
+                continue
+            tried, start = swaps | {place: rng.choice(others)}, before and before.copy()
+            for key, other in tried.items():
+                if start and isinstance(key, tuple):
+                    _replace(_shared_piles(lack, start)[key[0]], key[1], other)
+            again = act(start, retake := _Take(dealer, lack, luck, tried))
+            if lack.count(again) < count:
+                state, take, swaps, count = again, retake, tried, lack.count(again)
+    for event in take.events:
+        dealer.announce(event.kind, event.seat, **event.details)
+    return state
+
+
+def _own_piles(lack: Lack, state: State, seats: Iterable[int]) -> list[Any]:
+    entries = [dict(parts_of(getattr(state, field)) or ()) for field in lack.having.own]
+    return [pile for seat in seats for entry in entries for pile in _piles_in(lack, entry.get(seat))]
+
+
+def _stand_ins(lack: Lack, state: State, seats: Iterable[int]) -> list[Any]:
+    """The other cards of those seats, or failing that, of anyone."""
+    everyone = _own_piles(lack, state, range(lack.game.players)) + _shared_piles(lack, state)
+    found = (
+        [each for pile in piles for each in lack.others(pile)] for piles in (_own_piles(lack, state, seats), everyone)
+    )
+    return next(filter(None, found), [])
+
+
+class _Lacking:
+    _lack: Lack
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return without, (self._lack,)
+
+    def setup(self, dealer: Dealer) -> State:
+        lack = self._lack._replace(names=tuple(name for name in self._lack.names if name in self._lack.having.dealt))
+        state = _dealt_without(lack, dealer, None, lambda _, take: lack.game.setup(take), None)
+        rng = Random(_spare_luck(dealer).random())
+        for seat in lack.seats:  # What is left was not drawn: it lies in the seat's own deck.
+            others = _stand_ins(lack, state, [seat])
+            for pile in _own_piles(lack, state, [seat]) if others else ():
+                for _ in range(Counter(map(lack.is_one, things_in(pile)))[True]):
+                    at = list(map(lack.is_one, in_order(pile) if isinstance(pile, set) else things_in(pile))).index(
+                        True
+                    )
+                    _replace(pile, at, rng.choice(others))
+        return state
+
+    def moves(self, state: State) -> Sequence[Move]:
+        lack, moves = self._lack, self._lack.game.moves(state)
+        if not lack.bars_moves or state.seat not in lack.seats:
+            return moves
+        taken_by = lack.having.taken_by
+        return [move for move in moves if set(lack.names).isdisjoint(taken_by(lack.game, state, move))] or moves
+
+    def play(self, state: State, move: Move, dealer: Dealer) -> None:
+        lack = self._lack
+
+        def act(position: State, with_dealer: Dealer) -> State:
+            type(lack.game).play(lack.game, position, move, with_dealer)
+            return position
+
+        if lack.having.is_dealt_in_play and not lack.bars_moves:
+            state.__dict__ = _dealt_without(lack, dealer, state.copy(), act, state).__dict__
+        else:
+            act(state, dealer)
+
+
+def without(lack: Lack) -> Game:
+    kind = type(lack.game)
+    variant: Any = object.__new__(type(kind.__name__, (_Lacking, kind), {"_lack": lack}))
+    variant.__setstate__({name: value for name, value in vars(lack.game).items() if name != "play"})
+    return variant
+
+
+def whole(game: Game) -> Game:
+    """The game as it was written."""
+    return game._lack.game if isinstance(game, _Lacking) else game
