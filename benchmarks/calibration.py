@@ -1,6 +1,6 @@
 """`balance`, `diagnose` and `price` on generated games whose answers are known.
 
-python calibration.py [findings] [prices] [--first SEED] [--games N]
+python calibration.py [findings] [prices] [--first SEED] [--games N] [--every N] [--seconds S]
 
 A budget here is processor time in one process, so that a busy machine does not change the result.
 """
@@ -110,7 +110,10 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=["findings", "prices"])
     parser.add_argument("--first", type=int, default=10_000)
     parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--every", type=int, default=1, help="take only every so many of the games")
+    parser.add_argument("--seconds", type=float, default=SECONDS)
     options, clock.now = parser.parse_args(), time.process_time
+    SECONDS = options.seconds
     with tempfile.TemporaryDirectory() as os.environ["DESIGNKIT_CACHE"]:
         for part in options.parts:
-            globals()[part](range(options.first, options.first + options.games))
+            globals()[part](range(options.first, options.first + options.games, options.every))

@@ -1,17 +1,14 @@
 """How many of each piece the box must hold."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from designkit.base.errors import BrokenGameError, SettingError
+from designkit.base.errors import SettingError
 from designkit.base.words import plain
 from designkit.engine.job import Job
-from designkit.lab.result import Result
-from designkit.lab.study import Study, together
-from designkit.play.batch import listed_field
+from designkit.lab.rerun import observed_again
 from designkit.play.peaks import Peaks
 from designkit.rules.pieces import census
 from designkit.rules.sampling import sample_positions
@@ -29,16 +26,7 @@ def box(played: Job, games: int) -> pd.DataFrame:
         raise SettingError(
             f'{type(game).__name__} declares no pieces. Say what its fields hold, as in dk.per_seat(of="coins").'
         )
-    if played.doubt:
-        raise BrokenGameError(played.doubt)
-    job = Job(replace(played.match, observer=Peaks), played.bot_names, games)
-    again: Any = Study(lambda session: together(session, [job], lambda _: Result()), game=game)
-    again.complete()
-    for number in (number for number in range(job.size) if job.record(number) != played.record(number)):
-        raise BrokenGameError(
-            f"Game {number} went differently when played again, so its code has changed since the run."
-        )
-    peaks = listed_field(job.batches, "reports", job.size)
+    peaks = observed_again(played, games, Peaks)
     pieces = sorted({piece for each in peaks for piece in each}, key=_in_order)
     counts = np.array([[each.get(piece, 0) for piece in pieces] for each in peaks]).reshape(len(peaks), len(pieces))
     names = [(kind, name if isinstance(name, str | int) else plain(name)) for kind, name in pieces]

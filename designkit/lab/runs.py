@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, combinations
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from designkit.lab.box import box
 from designkit.lab.graphs import openings
 from designkit.lab.graphs.openings import Openings
 from designkit.lab.metrics import SECONDS_TO_LOOK
+from designkit.lab.minutes import SECONDS, Minutes
 from designkit.lab.players import factions
 from designkit.lab.players.competence import barely_play
 from designkit.lab.players.factions import Factions, factions_in
@@ -31,7 +32,7 @@ from designkit.play.rounds import turns_a_round
 from designkit.results import charts as run_charts
 from designkit.results.figures import figure, span
 from designkit.results.findings import Finding, findings_of
-from designkit.results.metrics import ROUNDS
+from designkit.results.metrics import ROUNDS, SEAT_GAP
 from designkit.results.records import Records
 from designkit.rules.game import Game
 from designkit.rules.state import UNFINISHED, Outcome
@@ -158,6 +159,16 @@ class Runs(Records, Result):
         self.require_payoffs()
         return float(np.ptp(self.won.mean(axis=0)))
 
+    def estimate(self, metric: str) -> stats.Estimate:
+        if metric != SEAT_GAP or metric in self.measures:
+            return super().estimate(metric)
+        # Which seats are best and worst is itself in doubt, so the interval holds for every pair at once.
+        gap, leads = self.seat_gap, [self.won[:, a[0]] - self.won[:, b[0]] for a, b in combinations(self.sides, 2)]
+        z = stats.strict_z(len(leads), 2 * stats.beyond(self.z))
+        each = [stats.across_groups(stats.share_difference(one, z), one, self._trainings, z, (-1, 1)) for one in leads]
+        low = max([0.0, *(max(one.low, -one.high) for one in each)])
+        return stats.Estimate(gap, min(gap, low), max([gap, *(max(one.high, -one.low) for one in each)]))
+
     @property
     def doubts(self) -> list[Finding]:
         """Its `cautions`, each with its kind."""
@@ -221,6 +232,14 @@ class Runs(Records, Result):
         It plays the run again, or only its first `games`.
         """
         return box(self.job, len(self) if games is None else min(len(self), whole_number("games", games)))
+
+    def minutes(self, seconds: Any = SECONDS, games: int = 400) -> Minutes:
+        """How long a game would take at the table: `.value`, with the `.low` and `.high` ends of its 95% interval.
+
+        `seconds` is the time for one move; or a dict of them by kind of move, in which "other" stands for the rest; or
+        what `dk.playtests` returned, whose players' own pace is then used. It plays the run's first `games` again.
+        """
+        return Minutes(self.job, min(len(self), whole_number("games", games)), seconds)
 
     def replay(self, game: int) -> Playthrough:
         """That game, move for move, standing at its last position."""

@@ -20,6 +20,8 @@ from designkit.results.records import Records
 from designkit.rules.state import UNFINISHED
 
 R = TypeVar("R", bound=Records)
+_NOTICEABLE = 0.25
+"""In standard deviations from game to game."""
 
 
 class Row(NamedTuple):
@@ -101,12 +103,18 @@ class Change(Verdict, Generic[R]):
 
     @cached_property
     def ranked(self) -> list[Metric]:
-        """The clear changes, the one that matters most first. Of two that mirror each other, the one that rose."""
+        """The clear changes, the one that matters most first. Of two that mirror each other, the one that rose.
+
+        A noticeable change in who wins, or in whether games end, comes before any other, however large.
+        """
         clear = [metric for metric in self.metrics if self.rows[metric].clear]
-        return sorted(
-            clear,
-            key=lambda each: (-round(self._weight(each) * self._effect(each), 6), self.rows[each].difference < 0),
-        )
+
+        def rank(metric: Metric) -> tuple[bool, float, bool]:
+            weight, effect = self._weight(metric), self._effect(metric)
+            decides = weight >= 3 and metric.kind != "seat score" and effect >= _NOTICEABLE
+            return not decides, -round(weight * effect, 6), self.rows[metric].difference < 0
+
+        return sorted(clear, key=rank)
 
     @property
     def headline(self) -> Metric | None:
@@ -130,23 +138,24 @@ class Change(Verdict, Generic[R]):
 
     def _headline(self, metric: Metric | None) -> str:
         if metric is None:
-            is_same = not any(arrays.squares(self.differences(each)) for each in self.metrics)
-            found = (
-                "every game comes out just as before"
-                if is_same
-                else f"none of {len(self.metrics)} measures clearly changes"
+            if not any(arrays.squares(self.differences(each)) for each in self.metrics):
+                return f"With {self.change}, every game comes out just as before."
+            if self._effect(largest := max(self.metrics, key=self._effect)) < 2 * _NOTICEABLE:
+                return f"With {self.change}, none of {len(self.metrics)} measures clearly changes."
+            doubt = (
+                "bots that were trained apart disagree" if self.b._trainings is not None else "the games are too few"
             )
-            return f"With {self.change}, {found}."
+            return f"With {self.change}, nothing is sure. It seems to move {self.moved(largest)}, but {doubt}."
         if metric == "turns":
             return f"With {self.change}, {self._length}."
         row, is_share = self.rows[metric], self._pairs[metric][2]
         after, before = figure(row.b, is_share), figure(row.a, is_share)
-        words = f"the main change is in {spoken(metric)}, from {before} to {after}"
+        words = f"{spoken(metric)} {'rises' if row.difference > 0 else 'falls'} from {before} to {after}"
         if metric.kind in ("seat wins", "bot wins"):
             words = f"{metric} {after} of games, against {before}"
         elif metric.kind == "category" and metric.of == "ending":
             words = f'{after} of games end "{metric.category}", against {before}'
-        return f"With {self.change}, {words} (by {signed(row.low, is_share)} to {gap(row.high, is_share, True)})."
+        return f"With {self.change}, {words}."
 
     def found(self) -> list[Finding]:
         top, rest = self.headline, self.ranked[1:]

@@ -168,6 +168,8 @@ def wins_finding(runs: Records) -> str:
     clear = list(compress(edges, stats.holm([edge.p for edge in edges.values()])))
     if not clear:
         missed = max(max(-edge.low, edge.high) for edge in edges.values())
+        if missed > min(fair, 1 - fair) / 2:
+            return f"{_by_team_size(runs)}There are too few games to tell whether any {_unit(runs)} is favoured"
         return f"{_by_team_size(runs)}No {_unit(runs)} is clearly favoured; an edge of up to {gap(missed, True)} could be missed"
     side = max(clear, key=lambda side: (round(abs(edges[side].value), 9), edges[side].value))
     return f"{_by_team_size(runs)}{side_wins(side)} {percent(won[side])} of games; a fair share is {percent(fair)}"

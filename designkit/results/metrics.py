@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 from designkit.base import arrays
 from designkit.base.words import seat_name
 
-ROUNDS = "rounds"
+ROUNDS, SEAT_GAP = "rounds", "seat gap"
 Kind = Literal["figure", "seat wins", "bot wins", "seat score", "category", "events"]
 
 

@@ -21,12 +21,11 @@ from designkit.lab.players.tournament import tournament
 from designkit.lab.study import Study
 from designkit.lab.variants.sensitivity import sensitivity
 from designkit.lab.variants.sweep import sweep
-from designkit.lab.variants.targets import SEAT_GAP
 from designkit.lab.variants.tune import tune
 from designkit.lab.variants.tune_report import Tuning
 from designkit.lab.variants.variations import is_number, other_values, rule_named, shown, value_of
 from designkit.learning import bot_cache
-from designkit.results.metrics import ROUNDS
+from designkit.results.metrics import ROUNDS, SEAT_GAP
 from designkit.rules.cell_rules import changed_cells, is_cell, number_cells, tables_of
 from designkit.rules.game import Game
 from designkit.rules.rule import Rule

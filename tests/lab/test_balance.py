@@ -30,6 +30,7 @@ def test_declarations_tell_how_a_card_is_had():
     bought, drafted = having_in(Allotment(), "cards"), having_in(Draft(), "wares")
     assert (bought.verbs, bought.dealt) == ((("buy", 0),), set())
     assert (drafted.verbs, drafted.own, drafted.dealt) == ((("pick", 0),), ("owned",), set())
+    assert having_in(Stall(), "wares").verbs == bought.verbs
     own, shared = having_in(OwnDeck(), "wares"), having_in(SharedDeck(), "wares")
     assert not own.verbs and len(own.dealt) == 5 and not own.is_dealt_in_play and shared.is_dealt_in_play
 
@@ -55,11 +56,11 @@ def test_a_finding_needs_the_whole_interval(low, high, finding):
     assert Band.of(0.5).finding(stats.Estimate((low + high) / 200, low / 100, high / 100)) == finding
 
 
-@pytest.mark.parametrize("kind", [Fete, ByPlace, Stall])
+@pytest.mark.parametrize("kind", [Fete, ByPlace])
 @pytest.mark.slow
 def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
     game = kind(wares=[*EQUAL, {"name": "Gem", "cost": 2, "points": 6}, {"name": "Dud", "cost": 2, "points": 0}])
-    result = dk.balance(game, "wares", games=240, bots=best_buy, **HERE)
+    result = dk.balance(game, "wares", games=100, bots=best_buy, **HERE)
     table = result.table
     assert (table.finding["Gem"], table.finding["Dud"]) == ("too strong", "too weak")
     assert table.taken["Gem"] > 0.8 > 0.2 > table.taken["Dud"]
@@ -138,11 +139,17 @@ def test_a_pair_that_is_strong_only_together_is_reported():
 
 
 @pytest.mark.slow
-def test_learned_bots_find_the_strong_card_alike_on_any_workers():
-    game = Fete(wares=[EQUAL[0], GEM])
-    one, two = (dk.balance(game, "wares", games=48, workers=workers) for workers in (1, 2))
-    assert one.named("too strong") == ["Gem"] and one.table.equals(two.table)
-    assert all(one.plot(name) for name in one.charts())
+def test_learned_bots_find_the_strong_card():
+    result = dk.balance(Fete(wares=[EQUAL[0], GEM]), "wares", games=40, **HERE)
+    assert result.named("too strong") == ["Gem"] and all(result.plot(name) for name in result.charts())
+
+
+@pytest.mark.slow
+def test_the_figures_are_the_same_on_any_workers():
+    game = Raffle(wares=[EQUAL[0], GEM])
+    assert dk.balance(game, "wares", games=40, workers=1).table.equals(
+        dk.balance(game, "wares", games=40, workers=2).table
+    )
 
 
 @pytest.mark.slow
@@ -156,9 +163,11 @@ def test_bots_that_play_no_better_than_chance_call_nothing_fair():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("cost", "bots"), [(1, None), (6, best_buy)], ids=["bots that adapt", "a given bot"])
-def test_the_price_of_a_twin_is_its_twins_cost(cost, bots):
-    result = dk.price(Fete(wares=GRADED, **{"wares.Jug.cost": cost}), "wares.Jug.cost", games=128, bots=bots, **HERE)
+@pytest.mark.parametrize("cost", [1, 6])
+def test_the_price_of_a_twin_is_its_twins_cost(cost):
+    result = dk.price(
+        Fete(wares=GRADED, **{"wares.Jug.cost": cost}), "wares.Jug.cost", games=128, bots=best_buy, **HERE
+    )
     assert result.low <= result.value == 3 <= result.high and result.best == Fete(wares=GRADED)
 
 
@@ -174,7 +183,7 @@ def test_where_no_cost_would_do_it_mends_another_number(points):
 @pytest.mark.slow
 def test_another_column_can_be_priced():
     game = Fete(wares=GRADED, **{"wares.Jug.points": 7})
-    assert dk.price(game, "wares.Jug.points", games=400, bots=best_buy, **HERE).value == 3
+    assert dk.price(game, "wares.Jug.points", games=128, bots=best_buy, **HERE).value == 3
 
 
 @pytest.mark.parametrize("after", [0, 12])

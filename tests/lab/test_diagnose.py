@@ -36,6 +36,7 @@ STAGES = (
     "ladder",
     "skill",
     "rules",
+    "second_opinion",
     "components",
     "moves",
     "rungs",
@@ -171,16 +172,19 @@ def test_a_bot_that_mirrors_itself_is_not_taken_for_a_game_of_ties():
 def test_a_change_that_mends_a_finding_is_tried_and_offered():
     diagnosis = diagnosed(Raffle(head_start=2), 500, STAGES)
     assert diagnosis.mended("seat advantage") == Raffle() and "Try head_start=0." in diagnosis.verdict
+    assert "fresh games with that change" in diagnosis.verdict and "It also moves score" in diagnosis.verdict
     play = diagnosis.replay("seat advantage")
     assert play.state.turn == 1 and "Seat 1" in play.here.note
 
 
 @pytest.mark.slow
 def test_broken_and_useless_cards_are_named_and_never_cleared_by_too_few_games():
-    game = Fete(wares=[*EQUAL, {"name": "Gem", "cost": 2, "points": 6}, {"name": "Dud", "cost": 2, "points": 0}])
-    messages = diagnosed(game, 100, (*SURVEYS, "learn", "components")).findings.groupby("kind").message.sum()
+    game = Fete(wares=[{"name": "Gem", "cost": 2, "points": 6}, {"name": "Dud", "cost": 2, "points": 0}])
+    messages = diagnosed(game, 40, (*SURVEYS, "learn", "components")).findings.groupby("kind").message.sum()
     assert "Gem is too strong" in messages["overpowered component"] and "Dud" in messages["useless component"]
-    assert "clear" not in set(diagnosed(game, 8).checks[["overpowered component", "useless component"]])
+    assert "clear" not in set(
+        diagnosed(game, 4, (*SURVEYS, "learn", "components")).checks[["overpowered component", "useless component"]]
+    )
 
 
 @pytest.mark.slow

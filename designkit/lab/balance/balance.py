@@ -46,9 +46,10 @@ def prepared(
 
 
 def weigh(session: Session, experiment: Experiment, pairs: PairSearch) -> Iterator[None]:
-    """Time that the pairs do not need goes back to the rows."""
-    yield from experiment.run(session.part(0.6))
-    yield from pairs.run(session.part(0.75)) if session.left else ()
+    """Time that the pairs do not need goes back to the rows, and what those show may point to another pair."""
+    for share in (0.55, 0.6):
+        yield from experiment.run(session.part(share))
+        yield from pairs.run(session.part(0.7)) if session.left else ()
     yield from experiment.run(session)
 
 

@@ -115,6 +115,12 @@ class Bench:
     def games(self) -> int:
         return sum(job.played for jobs in self.jobs.values() for job in jobs)
 
+    @property
+    def pace(self) -> float:
+        """Seconds a game."""
+        jobs = [job for each in self.jobs.values() for job in each]
+        return sum(job.seconds for job in jobs) / max(1, sum(job.timed for job in jobs)) or 1e-6
+
     def job(self, trial: Trial, side: int) -> Job:
         return self.jobs[trial][side % len(self.jobs[trial])]
 

@@ -1,6 +1,7 @@
 """The experiment that defines worth: a side with a row against the same side without, each in the best way that it finds."""
 
 import copy
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -27,9 +28,9 @@ from designkit.lab.balance.usage import Usage
 from designkit.lab.balance.without import Lack, without
 
 WEAK_BOTS = "the bots play no better than chance"
-FIRST_DEALS, _FEWEST_TIMES, _DEALS_TO_SEE_ALL, _DEALS_TO_CHOOSE, _DEALS_FOR_SKILL = 32, 16, 96, 128, 512
+FIRST_DEALS, _FEWEST_TIMES, _DEALS_TO_SEE_ALL, _DEALS_TO_CHOOSE, _DEALS_FOR_SKILL = 16, 16, 96, 128, 512
 _LIKEST, _MOST_STAND_INS, _FINALISTS, _MOST_RETRAINED = 2, 7, 2, 3
-_Z_TO_STOP = 3.0
+Z_TO_STOP = 3.0
 """Stricter than the table's, since a row is looked at after each doubling of its games."""
 _BY_CHANCE = Trial(random)
 
@@ -109,12 +110,12 @@ class Experiment:
         self.ways[name] = Ways((Trial(order, order),), self._lacking(name, _LIKEST, order))
 
     def beats_free_play(self, trial: Trial) -> bool:
-        return trial.rivals == FREE and self.bench.gain(trial, AS_IT_IS, _Z_TO_STOP).low > self.band.middle
+        return trial.rivals == FREE and self.bench.gain(trial, AS_IT_IS, Z_TO_STOP).low > self.band.middle
 
     def _leaders(self, trials: tuple[Trial, ...]) -> tuple[Trial, ...]:
         """Less each that is surely no better than one ahead of it."""
         bench, kept = self.bench, list[Trial]()
-        if min(map(bench.played, trials)) < min(self.most, FIRST_DEALS):
+        if min(map(bench.played, trials)) < min(self.most, 2 * FIRST_DEALS):
             return trials
         for trial in sorted(trials, key=lambda trial: -bench.gain(trial, trials[0]).value):
             is_late = len(kept) >= _FINALISTS and bench.played(trial) >= _DEALS_TO_CHOOSE
@@ -158,15 +159,39 @@ class Experiment:
         if (name,) in self.bench.failures or played >= self.most:
             return {}
         if played >= FIRST_DEALS:
-            strict = self._worth(name, _Z_TO_STOP)
+            strict = self._worth(name, Z_TO_STOP)
             is_decided = self.band.finding(strict) != UNDECIDED
             is_close = strict.margin <= closeness * (self.band.high - self.band.middle)
             if (is_decided and self.band.excess(strict.value)) or (is_close if closeness else is_decided):
                 return {}
         return dict.fromkeys(trials, min(self.most, max(FIRST_DEALS, 2 * played)))
 
+    def _next_round(self, session: Session, closeness: float) -> dict[Trial, int]:
+        """If there is not time for every open row, those that are likeliest to be flaws get it."""
+        bench, band, wanted = self.bench, self.band, dict[Trial, int]()
+
+        def urgency(name: str) -> tuple[bool, float]:
+            worth = self._worth(name)
+            if not math.isfinite(worth.margin):
+                return True, math.inf if min(map(bench.played, self.ways[name].lacking)) < FIRST_DEALS else 0
+            beyond = max(worth.value - band.high, band.low - worth.value)
+            return band.finding(worth) == UNDECIDED, beyond / (worth.margin or 1)
+
+        affordable, games = session.left / 3 * session.hands / bench.pace, 0
+        for name in sorted(self.ways, key=urgency, reverse=True):
+            deals = self._deals_wanted(name, closeness)
+            games += sum(
+                max(0, each - bench.played(trial)) * len(bench.sides)
+                for trial, each in deals.items()
+                if trial != AS_IT_IS
+            )
+            if wanted and games > affordable and max(deals.values(), default=0) > FIRST_DEALS:
+                break
+            wanted |= {trial: max(each, wanted.get(trial, 0)) for trial, each in deals.items()}
+        return wanted
+
     def _test_skill(self, session: Session) -> Iterator[None]:
-        deals = FIRST_DEALS
+        deals = 2 * FIRST_DEALS
         while self.has_weak_bots and session.left and deals <= _DEALS_FOR_SKILL:
             yield from self.bench.play(session, dict.fromkeys([AS_IT_IS, _BY_CHANCE], min(self.most, deals)))
             deals *= 2
@@ -177,17 +202,18 @@ class Experiment:
         With a `closeness`, one that is fair goes on until its margin is within that share of half the band.
         """
         bench = self.bench
-        yield from bench.play(session.part(0.15), {AS_IT_IS: min(self.most, _DEALS_TO_SEE_ALL + FIRST_DEALS)})
+        yield from bench.play(
+            session.part(0.15), {AS_IT_IS: min(self.most, _DEALS_TO_CHOOSE if self.having.verbs else 2 * FIRST_DEALS)}
+        )
         yield from self._test_skill(session.part(0.1))
         while session.left:
             for name in self.names:
                 if name not in self.ways and name not in self.having.otherwise and self.usage.came_up(name).any():
                     self.ways[name] = Ways(self._having(name), self._lacking(name, _LIKEST))
-            wanted: dict[Trial, int] = {}
-            for name in self.ways:
-                for trial, deals in self._deals_wanted(name, closeness).items():
-                    wanted[trial] = max(deals, wanted.get(trial, 0))
-            if not wanted and self.having.dealt.intersection(self.names) - self.ways.keys() - self.having.otherwise:
+            wanted = self._next_round(session, closeness)
+            if not wanted and any(
+                self.appraisal(name).finding == UNDECIDED for name in set(self.names) - self.ways.keys()
+            ):
                 wanted = {AS_IT_IS: min(self.most, 2 * bench.free.played)} if bench.free.played < self.most else {}
             if not wanted:
                 return

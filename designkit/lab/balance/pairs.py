@@ -11,7 +11,7 @@ from designkit import stats
 from designkit.engine.session import Session
 from designkit.lab.balance.appraisal import STAPLE
 from designkit.lab.balance.bench import AS_IT_IS, Bench
-from designkit.lab.balance.experiment import FIRST_DEALS, Experiment
+from designkit.lab.balance.experiment import FIRST_DEALS, Z_TO_STOP, Experiment
 from designkit.lab.balance.orders import FREE, Order, Trial
 
 _MOST_PAIRS, _SCREENING_DEALS, _FINALISTS, _COPIES, _FINAL_DEALS = 600, 8, 3, 2, 512
@@ -80,6 +80,7 @@ class PairSearch:
             pairs, deals = pairs[: max(_FINALISTS, len(pairs) // 4)], 4 * deals
         for pair in pairs[:_FINALISTS]:
             if experiment.beats_free_play(Trial(order := _pressing(*pair))):
+                self.finalists.pop(pair[::-1], None)
                 self.finalists[pair] = order
 
     def _promise(self, trial: Trial) -> float:
@@ -87,27 +88,36 @@ class PairSearch:
         lead, spread = bench.differences(trial, AS_IT_IS, 1).mean(), bench.results(AS_IT_IS).margins.std()
         return bench.differences(trial, AS_IT_IS).mean() / bench.spread + (lead / spread if spread > 0 else 0)
 
+    def _stands_alone(self, pair: Pair, usual: Order) -> bool:
+        """Whether either is surely too strong even without the other."""
+        bench, (_, alone, neither) = self.experiment.bench, _trials(pair, usual)
+        came_up = self.experiment.usage.came_up(*pair)
+        return any(bench.gain(ways[0], neither, came_up=came_up).low > self.experiment.band.high for ways in alone)
+
     def run(self, session: Session) -> Iterator[None]:
         experiment, bench = self.experiment, self.experiment.bench
         found = {name: experiment.appraisal(name) for name in experiment.ways}
         names = sorted(found, key=lambda name: -np.nan_to_num(found[name].worth.value))
         needed = [name for name in names if found[name].worth.value > experiment.band.high]
-        needed = [name for name in needed if found[name].finding != STAPLE]
-        self.finalists = dict.fromkeys(
-            sorted(combinations(needed, 2), key=lambda p: needed.index(p[1]))[:_FINALISTS], FREE
-        )
+        needed = [name for name in needed if found[name].finding != STAPLE and found[name].worth.low > 0]
+        for pair in sorted(combinations(needed, 2), key=lambda pair: needed.index(pair[1]))[:_FINALISTS]:
+            if pair[::-1] not in self.finalists:
+                self.finalists.setdefault(pair, FREE)
         chosen = [name for name in names if experiment.usage.offered[name]]
-        yield from self._screen(session.part(0.7), list(combinations(chosen, 2))) if len(chosen) > 1 else ()
+        if len(chosen) > 1 and not self.possible:
+            yield from self._screen(session.part(0.7), list(combinations(chosen, 2)))
         deals = FIRST_DEALS
         while session.left and deals <= _FINAL_DEALS:
-            known = [each.names for each in self.synergies(experiment, 3.0)]
+            known = [each.names for each in self.synergies(experiment, Z_TO_STOP)]
+            known += [pair for pair, usual in self.finalists.items() if self._stands_alone(pair, usual)]
             trials = [_trials(pair, usual) for pair, usual in self.finalists.items() if pair not in known]
             wanted = [AS_IT_IS, *(t for both, alone, neither in trials for t in (both, *alone[0], *alone[1], neither))]
             yield from bench.play(session, dict.fromkeys(wanted, min(experiment.most, deals))) if trials else ()
             deals *= 2
         for each in reversed(self.synergies(experiment)):
             for name in each.names if each.having != AS_IT_IS else ():
-                experiment.adopt(name, each.having.own)
+                if experiment.ways[name].having[0].rivals != each.having.own:
+                    experiment.adopt(name, each.having.own)
 
     def synergies(self, experiment: Experiment, z: float = stats.Z) -> list[Synergy]:
         """Those that are too strong together, though neither is worth so much without the other."""

@@ -54,7 +54,7 @@ def _offset(experiment: Experiment, name: str) -> float | None:
     worth, band, usage = experiment.appraisal(name).worth.value, experiment.band, experiment.usage
     if not math.isnan(worth):
         return (worth - band.middle) / (band.high - band.middle)
-    return -math.inf if usage.games >= FIRST_DEALS and usage.came_up(name).mean() < _SELDOM else None
+    return -math.inf if usage.games >= 2 * FIRST_DEALS and usage.came_up(name).mean() < _SELDOM else None
 
 
 class Pricing:

@@ -141,6 +141,8 @@ class Balance(Result):
         if self.flaws:
             return self.headline(next(iter(self.flaws)))
         fair, every = len(self.named(FAIR)), len(self.table)
+        if (top := self.table.iloc[0]).finding == UNDECIDED and top.worth > self.band.high and top.low > 0:
+            return f"{top.name} may be too strong, but the games were too few to be sure"
         if not fair:
             return f"None of the {spoken(self.rule)} could be called fair, too strong or too weak"
         if fair == every:

@@ -44,7 +44,8 @@ def counted_in(runs: Runs) -> tuple[Any, float]:
 
 
 def difference_in(runs: Runs, values: Any, z: float) -> stats.Estimate:
-    return (stats.mean if runs.is_by_score else stats.share_difference)(values, z)
+    estimate = (stats.mean if runs.is_by_score else stats.share_difference)(values, z)
+    return stats.across_groups(estimate, values, runs._trainings, z)
 
 
 def _edge_of(runs: Runs, bot: str, unit: float, z: float) -> stats.Estimate:

@@ -1,7 +1,7 @@
 """Playing the games behind a diagnosis, in stages that share a budget of time."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -44,6 +44,7 @@ _DECISIONS_A_GAME = 10
 """What search may spend on one game, for each game of the budget."""
 _TRAINING_PACE = 30
 """A game in training takes about so many times as long as a random one."""
+_LEARNED_PLAY = "learned play"
 _MOST_TIMES, _ENDLESS = 16, 100
 _STAGES = {
     "survey": 1.5,
@@ -54,6 +55,7 @@ _STAGES = {
     "rules": 2,
     "learn": 8,
     "learned_survey": 2.5,
+    "second_opinion": 8,
     "components": 24,
     "moves": 2,
     "rungs": 1.5,
@@ -100,6 +102,7 @@ class Examination:
         self.havings: dict[str, Having | None] = dict.fromkeys(tables_of(game))
         """None until it is known whether that table can be weighed."""
         self.weighings: dict[str, PairSearch] = {}
+        self._trainees: Trainees | None = None
         self._training: int | None = None
         """The games that a bot learns from, or None if it learns by the clock."""
         self.found = Evidence(game)
@@ -153,10 +156,8 @@ class Examination:
             yield from self._stage(getattr(self, f"_{name}"), weights[0] / sum(weights))
             if name == "survey" and self.evidence().chance.contradiction:
                 return
-            if name in (
-                "ladder",
-                "learned_survey",
-            ):  # A grave flaw's remedy matters more than the tests that are to come.
+            # A grave flaw's remedy matters more than the tests that are to come.
+            if name in ("ladder", "second_opinion"):
                 yield from self._stage(partial(self._remedies, True), 0.6)
 
     def _stage(self, stage: Callable[[], Iterator[None]], share: float) -> Iterator[None]:
@@ -248,16 +249,32 @@ class Examination:
             yield from self.part.part(1 / 4).play([self._duel(bot, max(20, self.games // 4))])
             yield from self._survey_of("learned", bot, self.games)
 
+    def _train_the_panel(self, session: Session) -> Generator[None, None, Trainees]:
+        """The bot that has been trained is its first member."""
+        if not self._trainees:
+            players = self.players if self.evidence().has_choices else Players(self.game, "random", self.seed)
+            self._trainees = Trainees(self.game, players, self.seed)
+            self._trainees.members += [players.bot] if players.bot and not players.is_given else []
+        yield from self._trainees.train(session, self._limit.training)
+        return self._trainees
+
+    @property
+    def _limit(self) -> Limit:
+        return Limit(4 * self.games, self._training and self._training // (MEMBERS - 1))
+
+    def _second_opinion(self) -> Iterator[None]:
+        """A bot may have learnt one seat better than another. So an edge that it alone shows is put to bots trained apart."""
+        found = {side: flaws.seat_advantage(runs, side, stats.Z) for side, runs in self.evidence().surveys.items()}
+        if [side for side, answer in found.items() if answer and isinstance(answer, list)] == [_LEARNED_PLAY]:
+            panel: Any = (yield from self._train_the_panel(self.part.part(0.7))).bot
+            self._watched(_LEARNED_PLAY, panel, self.games).panel, self._runs = MEMBERS, {}
+            yield from self.part.play([self.surveys[_LEARNED_PLAY]])
+
     def _components(self) -> Iterator[None]:
-        """The bot that has been trained is the first of the panel."""
         tables = [(rule, having) for rule, having in self.havings.items() if having]
-        players = self.players if self.evidence().has_choices else Players(self.game, "random", self.seed)
-        if not tables or not players.bot:
+        if not tables or (not self.players.bot and self.evidence().has_choices):
             return
-        trainees = Trainees(self.game, players, self.seed)
-        limit = Limit(4 * self.games, self._training and self._training // (MEMBERS - 1))
-        trainees.members += [] if players.is_given else [players.bot]
-        yield from trainees.train(self.part.part(TRAINING), limit.training)
+        trainees, limit = (yield from self._train_the_panel(self.part.part(TRAINING))), self._limit
         for at, (rule, having) in enumerate(
             sorted(tables, key=lambda each: bool(each[1].verbs))
         ):  # The quickest first.

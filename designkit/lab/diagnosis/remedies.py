@@ -19,6 +19,7 @@ from designkit.lab.balance.rows import cost_column
 from designkit.lab.diagnosis import flaws, moves
 from designkit.lab.diagnosis.evidence import RANDOM, Evidence, Mend, counted_in
 from designkit.lab.diagnosis.findings import OF_COMPONENTS, OF_MOVES, TOO_FEW, Flaw
+from designkit.lab.diagnosis.probe_bots import Unsteady
 from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import is_number, other_values, setting, value_of
@@ -207,7 +208,7 @@ class Remedies:
         before = self.evidence.sides[finding.side]
         match = replace(before.job.match, game=self.game.but(**dict([change])), seed=before.seed + 1)
         bots = "the same bots"
-        if not self.players.is_given and match.bots[0] is self.players.bot:
+        if self.evidence.surveyed_by.get(finding.side) == "learned" and not isinstance(match.bots[0], Unsteady):
             players, by_games = Players(match.game, None, match.seed), session.left > _AMPLE_SECONDS
             yield from players.train(session.part(0.4), self.most if by_games else None, self.players.bot)
             assert players.bot

@@ -20,9 +20,15 @@ from designkit.sheets.formats import write_sheet
 class Comparison(Change[Runs], Result):
     """What `compare` returns. `a` and `b` are the two `Runs`."""
 
-    def __init__(self, a: Job, b: Job, interrupted: bool = False) -> None:
+    def __init__(self, a: Job, b: Job, interrupted: bool = False, is_earlier: bool = False) -> None:
         games = min(a.size, b.size)
         super().__init__(Runs(a, games, interrupted), Runs(b, games, interrupted))
+        self._is_earlier = is_earlier
+        """Whether `a` was played some time ago, perhaps by other code."""
+        if is_earlier:
+            is_same = a.match.game.rule_values() == b.match.game.rule_values()
+            self.change = "the game as it is now" if is_same else f"{self.change} and any edits to the code"
+            self._names = {"a": "a: earlier", "b": "b: now"}
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -35,6 +41,10 @@ class Comparison(Change[Runs], Result):
     @property
     def _shared_code(self) -> list[str]:
         """A game that was made before an edit is no record of the code as it was then."""
+        if self._is_earlier:
+            are_alike = set(self.a.bots) == set(self.b.bots)
+            doubts = [f"The earlier run had {self.a.lineup}, so some of the change may be the bots'."] * (not are_alike)
+            return doubts + ["The learned bot may have changed since the earlier run too."] * ("learned" in self.a.bots)
         a, b = type(self.a.game), type(self.b.game)
         advice = "To compare two values, make it a rule; to compare two methods, write a subclass."
         namesakes = a is not b and (a.__module__, a.__qualname__) == (b.__module__, b.__qualname__)

@@ -1,11 +1,15 @@
 """Thousands of games of one variant, or of two on the same deals."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeVar
 
+from designkit.base.errors import SettingError, whole_number
 from designkit.base.files import PathLike
 from designkit.bots import Lineup
-from designkit.bots.kept import adapting
+from designkit.bots.kept import STRENGTHS, adapting
+from designkit.bots.solved import SOLVED
 from designkit.engine.checkpoint import Checkpoint
 from designkit.engine.job import Job
 from designkit.engine.session import Session
@@ -15,6 +19,7 @@ from designkit.lab.variants import precision as precise
 from designkit.lab.variants.comparison import Comparison
 from designkit.play.playthrough import fresh_seed
 from designkit.rules.game import Game
+from designkit.rules.referee import require_game
 
 R = TypeVar("R", Runs, Comparison)
 DEFAULT_GAMES = 2000
@@ -52,7 +57,7 @@ def simulate(
 @quiet_study
 def compare(
     session: Session,
-    a: Game,
+    a: Game | Runs,
     b: Game,
     games: int | None = None,
     bots: Lineup = "random",
@@ -69,10 +74,31 @@ def compare(
 
     `a` is the variant before the change, and `b` after it. `games`, `bots`, `seed`, `workers`, `max_turns`, `rotate`,
     `progress` and `save_to` are as for `simulate`.
+    `a` may also be an earlier run, such as one from `dk.load`. Its games are taken as they were recorded, and `b` plays
+    the same deals with the same bots.
     """
+    if isinstance(a, Runs):
+        if precision is not None or save_to is not None or seed not in (1, a.seed):
+            raise SettingError("An earlier run has its own deals, so leave out seed, precision and save_to.")
+        return _since(session, a, b, games, None if bots == "random" else bots)
+    if isinstance(a, str | Path):
+        raise SettingError(f"To compare with a saved run, open it first: dk.compare(dk.load({str(a)!r}), game).")
     seed = fresh_seed(seed)
     jobs = [Job.of(game, _most(games, precision), adapting(bots, a), seed, max_turns, rotate) for game in (a, b)]
     return _run(session, jobs, lambda cut: Comparison(jobs[0], jobs[1], cut), precision, save_to)
+
+
+def _since(session: Session, earlier: Runs, game: Game, games: int | None, bots: Lineup | None) -> Stream[Comparison]:
+    then, named = earlier.match, {*require_game(game).bots(), *STRENGTHS, SOLVED}
+    # A bot that goes with the game is taken from the game as it is now.
+    same = [name if name in named else bot for name, bot in zip(earlier.bots, then.bots, strict=True)]
+    same = same[:1] * game.players if len(set(earlier.bots)) == 1 else same
+    size = len(earlier) if games is None else min(len(earlier), whole_number("games", games))
+    job = Job.of(game, size, bots or same, then.seed, then.max_turns, then.rotate)
+    job.match = replace(job.match, by_side=then.by_side)
+    if not bots and game.players == earlier.game.players:
+        job.bot_names = list(earlier.bots)
+    return _run(session, [job], lambda cut: Comparison(earlier.job, job, cut, is_earlier=True), None, None)
 
 
 def _most(games: int | None, precision: precise.Precision | None) -> int:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.base.errors import SettingError, look_up
-from designkit.base.words import capital, counted, seat_name, spoken
+from designkit.base.words import capital, counted, listed, seat_name, spoken
 from designkit.bots import Lineup
 from designkit.bots.kept import adapting
 from designkit.draw.palette import seat_colour
@@ -22,9 +22,9 @@ from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.variations import grid_of, is_number, labels_of, setting, title_of, value_of, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import figure, gap, span
+from designkit.results.figures import figure, gap, gap_span, span
 from designkit.results.findings import Caption, Finding, findings_of
-from designkit.results.metrics import ROUNDS, Metric
+from designkit.results.metrics import ROUNDS, SEAT_GAP, Metric
 from designkit.rules.game import Game
 
 Places = tuple[int, ...]
@@ -52,7 +52,7 @@ class Sweep(Result):
         self._at = {places: Runs(job, games, cut) for places, job in jobs.items()}
         self.runs = {self._name(places): runs for places, runs in self._at.items()}
         self._is_share = {name: share for runs in self._at.values() for name, (_, share) in runs.measures.items()}
-        self._is_share |= {Metric(ROUNDS): False} if metric == ROUNDS else {}
+        self._is_share |= {Metric(metric): metric == SEAT_GAP} if metric in (ROUNDS, SEAT_GAP) else {}
         if not any(job.is_partial for job in jobs.values()):  # An unknown one is refused here, not when it is shown.
             look_up("metric", metric, self._is_share)
 
@@ -61,7 +61,7 @@ class Sweep(Result):
 
     def _estimate(self, places: Places, metric: str) -> stats.Estimate:
         runs = self._at.get(places)
-        if runs is not None and metric in runs.measures:
+        if runs is not None and (metric in runs.measures or metric == SEAT_GAP):
             return runs.estimate(metric)
         known = next(each for each in self._is_share if each == metric)
         if runs is None or not known.never_came_in(runs.measures):
@@ -80,7 +80,26 @@ class Sweep(Result):
             rows.append(row)
         return pd.DataFrame(rows)
 
+    @property
+    def fairest(self) -> Game:
+        """The variant with the least gap between its best seat and its worst."""
+        return min(self._at.values(), key=lambda runs: runs.seat_gap).game
+
+    def _fairness(self) -> list[Finding]:
+        gaps = {name: runs.estimate(SEAT_GAP) for name, runs in self.runs.items()}
+        least = gaps[name := min(gaps, key=lambda name: gaps[name].value)]
+        lead = f"The seats are fairest with {name}"
+        detail = f"There the best seat wins {gap(least.value, True)} more than the worst ({gap_span(least, True)})."
+        rivals = [other for other, each in gaps.items() if other != name and each.low <= least.high]
+        detail += f" There are too few games to be sure that it is fairer than {listed(rivals, 'or', 4)}." * bool(
+            rivals
+        )
+        detail += " None of these values makes the seats even." * all(each.low > 0 for each in gaps.values())
+        return [Finding(lead, "change", change=self.fairest), Finding(detail)]
+
     def _finding(self, metric: str) -> Finding:
+        if metric == SEAT_GAP:
+            return self._fairness()[0]
         is_share = look_up("metric", metric, self._is_share)
         known = {at: value for at in self._at if (value := self._estimate(at, metric).value) == value}
         least, most = min(known, key=known.__getitem__), max(known, key=known.__getitem__)
@@ -109,7 +128,13 @@ class Sweep(Result):
         source = f"From {counted(len(self._at), 'variant')} on the same deals: {self._caption.in_words()}."
         lead, rest = self._finding(self.metric), (self._finding(each) for each in self._is_share if each != self.metric)
         others = [] if lead.kind == "change" else [f"{each}." for each in rest if each.kind == "change"][:3]
-        return findings_of(f"{lead}.", *others, source=source, cautions=[*list(cautions)[:3], *self._left_out[:3]])
+        lines: list[str | Finding] = [lead._replace(text=f"{lead}.", kind="answer"), *others]
+        if self.metric == SEAT_GAP:
+            lines.append(self._fairness()[1])
+        elif any(each.kind == "seat wins" and self._finding(each).kind == "change" for each in self._is_share):
+            fairest, detail = self._fairness()
+            lines += [fairest._replace(text=f"{fairest}. {detail}")] * ("players" not in self.grid)
+        return findings_of(*lines, source=source, cautions=[*list(cautions)[:3], *self._left_out[:3]])
 
     def readable(self) -> pd.DataFrame:
         rows, is_share = [], self._is_share[self.metric]
@@ -122,7 +147,7 @@ class Sweep(Result):
     def _typical(self, places: Places, metric: str) -> int | None:
         """A game near the average, or for a share, one in which it happened."""
         if places not in self._at or metric not in self._at[places].measures:
-            return None
+            return 0 if places in self._at and metric == SEAT_GAP else None
         values, is_share = self._at[places].measures[metric]
         return int(np.nanargmax(values) if is_share else np.nanargmin(np.abs(values - np.nanmean(values))))
 
@@ -151,9 +176,7 @@ class Sweep(Result):
 
     def _wins(self, metrics: list[Metric]) -> Plot:
         series = [self._series(seat_name(seat), name, colour=seat_colour(seat)) for seat, name in enumerate(metrics)]
-        fairest = min(self.runs, key=lambda name: self.runs[name].seat_gap)
-        title = f"Seats look fairest with {fairest}: {gap(self.runs[fairest].seat_gap, True)} from best to worst"
-        return self._lines(title, series, "Share of games won", True)
+        return self._lines(self._fairness()[0].text, series, "Share of games won", True)
 
     def _heat(self, metric: str) -> Heat:
         (across, down), (columns, rows) = self._titles, self._labels
@@ -202,6 +225,7 @@ def sweep(
 ) -> Stream[Sweep]:
     """Plays `games` games of every combination of the values, on the same deals. `metric` leads the verdict.
 
+    With "seat gap" as the `metric`, it names the values at which the seats are fairest.
     `values` has a list for each rule that is to vary. `game`, `bots`, `seed`, `workers`, `max_turns`, `rotate` and
     `progress` are as for `simulate`.
     """
@@ -215,5 +239,6 @@ def sweep(
         for places, variant in variants.items()
         if isinstance(variant, Game)
     }
-    require_metric(metric, list(jobs.values()))
+    if metric != SEAT_GAP:
+        require_metric(metric, list(jobs.values()))
     return together(session, list(jobs.values()), partial(Sweep, grid, jobs, left_out, metric, base=game))

@@ -13,9 +13,8 @@ from designkit.base.errors import SettingError, suggest
 from designkit.base.words import spoken
 from designkit.lab.runs import Runs
 from designkit.results.figures import figure
-from designkit.results.metrics import Metric
+from designkit.results.metrics import SEAT_GAP, Metric
 
-SEAT_GAP = "seat gap"
 TOLERANCE = 0.05
 """A single value is met within this share of itself."""
 
@@ -30,8 +29,6 @@ class Target:
 
     def values(self, runs: Runs) -> Any:
         """A number for the whole run, or an array with one a game."""
-        if self.name == SEAT_GAP and not self.function:
-            return np.asarray(runs.seat_gap)
         if self.function:
             value = self.function(runs)
             try:
@@ -55,7 +52,9 @@ class Target:
         return self.name not in runs.measures or runs.measures[self.name][1]
 
     def estimate(self, runs: Runs) -> stats.Estimate:
-        """A figure of the whole run comes with no interval."""
+        """The designer's own figure of the whole run comes with no interval."""
+        if self.name == SEAT_GAP and not self.function:
+            return runs.estimate(SEAT_GAP)
         values = self.values(runs)
         if not values.ndim:
             return stats.Estimate(float(values), np.nan, np.nan)

@@ -18,6 +18,7 @@ from designkit.lab.variants.variations import is_number, title_of, value_of
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, span
 from designkit.results.findings import Finding, findings_of
+from designkit.results.metrics import SEAT_GAP
 from designkit.rules.game import Game
 
 _FRESH = ", fresh deals"
@@ -82,6 +83,8 @@ class Tuning(Result):
         missed = [target.title for target in self.targets if self.statuses[target.name] == "missed"]
         if not self.confirmed:
             return f"The nearest so far is {self._top.name}, not yet measured on fresh deals"
+        if [(each.name, each.aim) for each in self.targets] == [(SEAT_GAP, 0)]:
+            return f"The seats are fairest with {self._top.name}"
         if missed:
             wish = "The targets" if len(self.targets) > 1 else "The target"
             how = "cannot be reached with these values" if self._whole else "could not be reached by any variant tried"
