@@ -48,6 +48,13 @@ def test_a_seat_without_a_card_never_has_it_or_its_effect_and_its_rival_still_do
     assert scores[:, 0].max() < 100 < scores[:, 1].max()
 
 
+@pytest.mark.parametrize("kind", [OwnDeck, SharedDeck, Raffle])
+def test_doing_without_a_twin_leaves_every_other_draw_as_it_was(kind):
+    game = kind()
+    lacking = without(Lack(game, having_in(game, "wares"), ("Apple",), (0,)))
+    assert dk.simulate(lacking, 40, **HERE).games.equals(dk.simulate(game, 40, **HERE).games)
+
+
 @pytest.mark.parametrize(
     ("low", "high", "finding"),
     [(11, 30, "too strong"), (9, 30, "undecided"), (-4, 9, "fair"), (-9, -4, "undecided"), (-9, -6, "too weak")],

@@ -71,8 +71,7 @@ def _spare_luck(dealer: Any) -> Random:
     """Seeded by the dealer's next number, which is put back. Later draws then stay in step with those of free play."""
     if not hasattr(dealer, "numbers"):
         return Random(dealer.roll(1000))
-    numbers = dealer.numbers
-    number = numbers()
+    number, numbers = dealer.numbers(), dealer.numbers
 
     def again() -> int:
         dealer.numbers = numbers
