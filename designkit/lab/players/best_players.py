@@ -44,6 +44,7 @@ class Players:
                 bot_cache.kept_in_passing(self.game, session.left) if is_for_keeping else None
             )
         if self.bot:
+            session.note_strength(self.bot)
             return
         league = League(session, self.game, self.seed, games, None, start if isinstance(start, LearnedBot) else None)
         self.aim = league.aim
@@ -51,6 +52,7 @@ class Players:
             yield from league.train()
         finally:  # It may be cut off.
             self.bot = league.result()
+        session.note_strength(self.bot)
         if is_for_keeping and league.games:
             bot_cache.keep_in_passing(self.game, self.bot)
 
@@ -61,13 +63,13 @@ class Players:
     @property
     def is_barely_trained(self) -> bool:
         bot = self.bot
-        return isinstance(bot, LearnedBot) and not bot.guide and bot.training.games < _FEWEST_GAMES
+        return isinstance(bot, LearnedBot) and not (bot.guide or bot.solution) and bot.training.games < _FEWEST_GAMES
 
     @property
     def lineup(self) -> str:
         bot = self.bot
         if self.is_given or not isinstance(bot, LearnedBot):
             return f"{self.name} bots"
-        if bot.guide and not bot.training.critic:
+        if bot.guide and bot.is_only_advised:
             return f"{bot_name(bot.guide)} bots, which training did not better"
         return f"bots that learnt in {counted(bot.training.games, 'game')}"
