@@ -96,7 +96,7 @@ def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
 )
 def test_worth_is_what_the_rules_make_it(game, truth):
     gem = dk.balance(game, "wares", games=160, bots=best_buy, **HERE).table.loc["Gem"]
-    assert gem.low - 0.01 < truth < gem.high + 0.01 and gem.high - gem.low < truth and gem.finding == "too strong"
+    assert gem.low < truth < gem.high and gem.high - gem.low < truth and gem.finding == "too strong"
 
 
 def test_a_staple_is_one_because_the_designer_says_so_and_keeps_its_worth():

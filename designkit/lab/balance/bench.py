@@ -153,7 +153,10 @@ class Bench:
         gains, z = gains[: len(weights)], stats.anytime_z(len(weights), z) if self.is_watched else z
         value = float(gains.sum() / weights.sum())
         residues = gains - value * weights  # The delta method, for a ratio.
-        of_deals = (stats.share_difference if self.is_share else stats.mean)(residues, z).margin
+        # Most deals go alike in both trials, so a rare large difference may not have been met yet. As in Agresti and Min's
+        # interval, one is imagined: of a whole win, or of two standard deviations.
+        unmet = z * (1.0 if self.is_share else 2 * self.spread) / len(residues)
+        of_deals = math.hypot(stats.mean(residues, z).margin, unmet)
         margin = math.hypot(of_deals, self._luck_of_training(residues) * z / stats.Z) / float(weights.mean())
         most = 1.0 if self.is_share else math.inf
         value = max(-most, min(most, value))

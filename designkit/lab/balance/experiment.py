@@ -227,9 +227,10 @@ class Experiment:
     # What was found.
 
     def _came_up(self, name: str, trial: Trial) -> Any:
-        """A side that is to take it in place of another has the chance only where it would have taken that one."""
+        """What it costs to take it in place of another is judged by the games in which the side would have taken that one."""
         swap = trial.own.swap if trial.rivals == FREE and not trial.own.without else None
-        return self.usage.came_up((name, swap[0]) if swap else name)
+        is_a_loss = swap and self.bench.differences(trial, self.ways[name].lacking[0]).sum() < 0
+        return self.usage.came_up((name, swap[0]) if swap and is_a_loss else name)
 
     def _ready(self, name: str) -> Ways:
         """The ways that have been played enough to count."""
