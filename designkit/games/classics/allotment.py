@@ -56,6 +56,7 @@ class Allotment(Game[AllotmentState]):
     )
 
     makes = destroys = ("cards",)  # Weeds come from a pile that never runs out, and compost is gone for good.
+    staples = ("Marrow", "Giant pumpkin")  # The ways to score.
 
     def check_rules(self) -> None:
         if not any(row["start"] for row in self.cards):

@@ -60,8 +60,8 @@ class Bench:
         self.free = Job(replace(self.match, observer=Tally), [bot_name(bot)] * game.players, 1, audited=True)
         self.jobs: dict[Trial, list[Job]] = {AS_IT_IS: [self.free]}
         """One for each side. Free play serves them all."""
-        self.retrained: dict[tuple[str, ...], Bot] = {}
-        """By the rows that it learnt to do without."""
+        self.retrained: dict[Order, Bot] = {}
+        """By the order that it learnt to play under."""
         self.failures: dict[tuple[str, ...], str] = {}
         """By the rows without which the rules fail."""
         self._results: dict[Trial, Results] = {}
@@ -78,7 +78,7 @@ class Bench:
     def _job(self, trial: Trial, side: tuple[int, ...]) -> Job:
         base, is_an_order = self.match, isinstance(trial.own, Order)
         if is_an_order and trial.own.is_retrained:
-            base = replace(base, retrained=self.retrained[trial.own.without])
+            base = replace(base, retrained=self.retrained[trial.own])
         name = "under orders" if is_an_order else bot_name(trial.own)
         names = [name if seat in side else other for seat, other in enumerate(self.free.bot_names)]
         job = Job(under(trial, side, base), names, 1, audited=True)

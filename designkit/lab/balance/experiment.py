@@ -15,6 +15,7 @@ from designkit.lab.balance.appraisal import (
     UNDECIDED,
     UNKNOWN,
     UNMEASURED,
+    WEAK,
     Appraisal,
     Band,
     staples_of,
@@ -29,7 +30,7 @@ from designkit.lab.balance.without import Lack, without
 
 WEAK_BOTS = "the bots play no better than chance"
 FIRST_DEALS, _FEWEST_TIMES, _DEALS_TO_SEE_ALL, _DEALS_TO_CHOOSE, _DEALS_FOR_SKILL = 16, 16, 96, 128, 512
-_LIKEST, _MOST_STAND_INS, _FINALISTS, _MOST_RETRAINED = 2, 7, 2, 3
+_LIKEST, _MOST_STAND_INS, _FINALISTS, _MOST_LESSONS = 2, 7, 2, 3
 Z_TO_STOP = 3.0
 """Stricter than the table's, since a row is looked at after each doubling of its games."""
 _BY_CHANCE = Trial(random)
@@ -66,7 +67,7 @@ class Experiment:
         self.rows, self.names = Rows(self.game.table(rule)), list(only or having.names.names)
         self.ways: dict[str, Ways] = {}
         self._usage = Usage(self.bench)
-        self._widened, self._retrained = set[str](), set[str]()
+        self._widened, self._retrained, self._lessons = set[str](), set[str](), 0
 
     def copy(self, is_watched: bool) -> "Experiment":
         """As it stands, while this one plays on."""
@@ -110,7 +111,8 @@ class Experiment:
         self.ways[name] = Ways((Trial(order, order),), self._lacking(name, _LIKEST, order))
 
     def beats_free_play(self, trial: Trial) -> bool:
-        return trial.rivals == FREE and self.bench.gain(trial, AS_IT_IS, Z_TO_STOP).low > self.band.middle
+        is_a_habit = trial.rivals == FREE and not trial.own.is_retrained
+        return is_a_habit and self.bench.gain(trial, AS_IT_IS, Z_TO_STOP).low > self.band.middle
 
     def _leaders(self, trials: tuple[Trial, ...]) -> tuple[Trial, ...]:
         """Less each that is surely no better than one ahead of it."""
@@ -135,20 +137,29 @@ class Experiment:
             self.ways[name] = ways._replace(lacking=(*ways.lacking, *(t for t in more if t not in self.bench.jobs)))
 
     def _retrain(self, session: Session) -> Iterator[None]:
-        """A whole strategy may rest on a row that seems too strong, so the side without it learns the game again."""
-        found = {name: self.appraisal(name) for name in self.ways if self.usage.taken[name]}
-        names = sorted((name for name in found if found[name].finding == STRONG), key=lambda n: -found[n].worth.value)
-        names = [name for name in names if name not in self._retrained][: _MOST_RETRAINED - len(self._retrained)]
-        for at, name in enumerate(names if self.trainees.members else ()):
-            self._retrained.add(name)
-            barred = without(Lack(self.game, self.having, (name,), tuple(range(self.game.players)), True))
-            trainees, games = Trainees(barred, self.trainees.players, self.trainees.seed), self.limit.training
-            part = session.part(1 / (_MOST_RETRAINED - at))
-            yield from trainees.train(part, games and games // 2, self.trainees.members)
+        """Some adapting takes training. A whole strategy may rest on a row that seems too strong, and one that seems too
+        weak may be one that the bots never learnt to use. The first get a lesson each, and the second share one.
+        """
+        usage, names = self.usage, [name for name in self.ways if name not in self._retrained]
+        found = {name: self.appraisal(name) for name in names if self.trainees.members and usage.offered[name]}
+        strong = sorted((name for name in found if found[name].finding == STRONG), key=lambda n: -found[n].worth.value)
+        weak = tuple(name for name in found if found[name].finding == WEAK and found[name].having != AS_IT_IS)
+        lacks = [Lack(self.game, self.having, weak, (), "with")] * bool(weak and self.having.own)
+        lacks += [Lack(self.game, self.having, (name,), (), "without") for name in strong if usage.taken[name]]
+        lacks = lacks[: _MOST_LESSONS - self._lessons]
+        for at, lack in enumerate(lacks):
+            self._retrained.update(lack.names)
+            self._lessons += 1
+            trainees, games = Trainees(without(lack), self.trainees.players, self.trainees.seed), self.limit.training
+            yield from trainees.train(session.part(1 / (len(lacks) - at)), games and games // 2, self.trainees.members)
             assert trainees.bot
-            self.bench.retrained[name,], ways = trainees.bot, self.ways[name]
-            trial = Trial(Order((name,), is_retrained=True), ways.lacking[0].rivals)
-            self.ways[name] = ways._replace(lacking=(*ways.lacking, trial))
+            for name in lack.names:
+                having, lacking = self.ways[name]
+                if lack.lesson == "with":
+                    having += (trial := Trial(Order(pressed=(name,), is_retrained=True)),)
+                else:
+                    lacking += (trial := Trial(Order((name,), is_retrained=True), lacking[0].rivals),)
+                self.bench.retrained[trial.own], self.ways[name] = trainees.bot, Ways(having, lacking)
 
     # Playing.
 
@@ -222,7 +233,7 @@ class Experiment:
                 if session.left:
                     self._revise(name)
                     yield
-            yield from self._retrain(session.part(0.35)) if session.left else ()
+            yield from self._retrain(session.part(0.4)) if session.left else ()
 
     # What was found.
 

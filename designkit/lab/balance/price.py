@@ -86,6 +86,19 @@ class Price(Result):
         return f"{setting} it is worth {gap(worth.value, self._is_share, True)} ({gap_span(worth, self._is_share)})"
 
     @property
+    def _is_sure(self) -> bool:
+        mend = self._mend
+        return bool(mend and mend._steps[mend.value].band.finding(mend._found[mend.value].worth) == FAIR)
+
+    @property
+    def is_surely_better(self) -> bool:
+        """Whether the interval with the `change` is clear of the one without."""
+        if not self._mend or self.cell.value not in self._found:
+            return False
+        now, then = self._found[self.cell.value].worth, self._mend._found[self._mend.value].worth
+        return self._is_sure or then.high < now.low or then.low > now.high
+
+    @property
     def proof(self) -> str:
         """What was measured with the `change`."""
         return self._mend.at(self._mend.value) if self._mend else ""
@@ -105,14 +118,13 @@ class Price(Result):
         if not self._offsets:
             return self._unmeasured
         if self.value is not None:
-            is_sure = self._steps[self.value].band.finding(self._found[self.value].worth) == FAIR
             since = "as it has now" if self.value == now else f"where it now has {number(now)}"
-            return f"{name} is {'probably ' * (not is_sure)}fair with {column} {number(self.value)}, {since}"
+            return f"{name} {'is' if self._is_sure else 'may be'} fair with {column} {number(self.value)}, {since}"
         if not self.is_decided:
             return f"No fair {column} for {name} has been found {'so far' if self.interrupted else 'in the time'}"
         lead = f"No {column} from {number(min(self._offsets))} to {number(max(self._offsets))} makes {name} fair"
         if mend := self._mend:
-            return f"{lead}, but {spoken(mend.cell.column.name)} {number(mend.value)} does, in place of {number(mend.cell.value)}"
+            return f"{lead}, but {spoken(mend.cell.column.name)} {number(mend.value)} {'does' if self._is_sure else 'may'}, in place of {number(mend.cell.value)}"
         return lead
 
     @property
@@ -129,6 +141,8 @@ class Price(Result):
         lines.append(capital("; ".join(self.at(v) for v in self._offsets if v in (self.cell.value, *told))) + ".")
         if self._mend and self._mend is not self:
             lines.append(capital(self.proof) + ".")
+        if self.change and not self._is_sure:
+            lines.append("That interval reaches beyond what is fair. A larger budget narrows it.")
         if failed := [spoken(each.cell.column.name) for each in self._others if each.is_decided and not each.change]:
             lines.append(f"No value of its {listed(failed, 'or')} makes it fair either.")
         if not self.change and not all(each.is_decided for each in (self, *self._others)):

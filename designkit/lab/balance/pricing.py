@@ -132,6 +132,10 @@ class Pricing:
                 yield from self._weigh(session.part(_A_STEP), value, False)
                 continue
             best, offsets = self.candidate(), self.offsets()
+            if self.value is None and (best in self.proved or best is None or abs(offsets[best]) > _HOPELESS):
+                # Worth need not fall steadily, so any other value that looked fair has its turn.
+                others = [value for value in offsets if value not in self.proved and abs(offsets[value]) <= 1]
+                best = min(others, key=lambda value: abs(value - self.cell.value), default=best)
             is_hopeless = best is None or abs(offsets[best]) > _HOPELESS
             if best in self.proved or is_hopeless or len(self.proved) >= _MOST_PROOFS:
                 self.is_over = offsets.keys() == self.experiments.keys()

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from designkit.lab.balance.having import Having
 from designkit.rules.dealer import Dealer, Event, in_order
@@ -18,8 +19,8 @@ class Lack(NamedTuple):
     having: Having
     names: tuple[str, ...]
     seats: tuple[int, ...]
-    bars_moves: bool = False
-    """For training. In a trial it is the bot that leaves those moves alone."""
+    lesson: Literal["", "without", "with"] = ""
+    """For training, the moves that take them are barred, or one is forced on each seat. In a trial the bot sees to that."""
 
     def count(self, state: State) -> int:
         held = self.having.held(self.game, state)
@@ -160,6 +161,8 @@ class _Lacking:
         return without, (self._lack,)
 
     def setup(self, dealer: Dealer) -> State:
+        if self._lack.lesson:
+            return self._lack.game.setup(dealer)
         lack = self._lack._replace(names=tuple(name for name in self._lack.names if name in self._lack.having.dealt))
         state = _dealt_without(lack, dealer, None, lambda _, take: lack.game.setup(take), None)
         rng = Random(_spare_luck(dealer).random())
@@ -175,10 +178,16 @@ class _Lacking:
 
     def moves(self, state: State) -> Sequence[Move]:
         lack, moves = self._lack, self._lack.game.moves(state)
-        if not lack.bars_moves or state.seat not in lack.seats:
-            return moves
-        taken_by = lack.having.taken_by
-        return [move for move in moves if set(lack.names).isdisjoint(taken_by(lack.game, state, move))] or moves
+        taken_by = partial(lack.having.taken_by, lack.game, state)
+        if lack.lesson == "without":
+            return [move for move in moves if set(lack.names).isdisjoint(taken_by(move))] or moves
+        if lack.lesson == "with":
+            due = lack.names[(state.turn // lack.game.players + state.seat) % len(lack.names)]
+            if (forced := [move for move in moves if due in taken_by(move)]) and not lack._replace(
+                seats=(state.seat,)
+            ).count(state):
+                return forced
+        return moves
 
     def play(self, state: State, move: Move, dealer: Dealer) -> None:
         lack = self._lack
@@ -187,7 +196,7 @@ class _Lacking:
             type(lack.game).play(lack.game, position, move, with_dealer)
             return position
 
-        if lack.having.is_dealt_in_play and not lack.bars_moves:
+        if lack.having.is_dealt_in_play and not lack.lesson:
             state.__dict__ = _dealt_without(lack, dealer, state.copy(), act, state).__dict__
         else:
             act(state, dealer)

@@ -36,6 +36,8 @@ def _unless_open(evidence: Evidence, findings: list[Flaw], way: int) -> Answer:
     for balance in evidence.balances.values():
         if balance is None:
             return TOO_FEW
+        if len(balance.named(UNMEASURED)) > len(balance.appraisals) / 2:
+            return Undecided("most components could not be weighed", False)
         if balance.has_weak_bots:
             return TOO_WEAK
         for each in (each for each in balance.appraisals.values() if each.finding == UNDECIDED):

@@ -115,7 +115,7 @@ class Remedies:
         pricings[0].experiments[cell.value] = experiment
         yield from mend(session, pricings)
         price = Price(pricings, session)
-        if price.change and price.best != self.game:
+        if price.change and price.best != self.game and price.is_surely_better:
             before, after = Runs(experiment.bench.free), price.runs
             return Mend(price.change, f"{capital(price.proof)}. {_side_effects(finding, before, after)}")
         return Mend({}, price.found()[0].text) if price.is_decided and not price.change else _OUT_OF_TIME

@@ -16,6 +16,7 @@ from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Chart, Plot, Series
 from designkit.engine.job import Job
 from designkit.engine.session import Session
+from designkit.lab.balance.appraisal import UNMEASURED
 from designkit.lab.balance.orders import Trial
 from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis import components, flaws, moves
@@ -200,6 +201,8 @@ class Diagnosis(Result):
             lines.append(
                 f"Not tested, since {reason}: {listed(k for k, a in self._open.items() if a.reason == reason)}."
             )
+        if names := [name for each in evidence.balances.values() if each for name in each.named(UNMEASURED)]:
+            lines.append(f"Not weighed: {listed(names, most=8)}. dk.balance says why.")
         if evidence.as_written and (stuck := flaws.stalled(evidence.as_written).mean()) > 0.2:
             lines.append(f"The repairs are needed: as written, {percent(stuck)} of random games never end.")
         games = sum(map(len, [*evidence.sides.values(), *evidence.rungs.values()]))
