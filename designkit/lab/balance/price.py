@@ -124,7 +124,8 @@ class Price(Result):
             return f"No fair {column} for {name} has been found {'so far' if self.interrupted else 'in the time'}"
         lead = f"No {column} from {number(min(self._offsets))} to {number(max(self._offsets))} makes {name} fair"
         if mend := self._mend:
-            return f"{lead}, but {spoken(mend.cell.column.name)} {number(mend.value)} {'does' if self._is_sure else 'may'}, in place of {number(mend.cell.value)}"
+            other = f"{spoken(mend.cell.column.name)} {number(mend.value)}"
+            return f"{lead}, but {other} {'does' if self._is_sure else 'may'}, in place of {number(mend.cell.value)}"
         return lead
 
     @property

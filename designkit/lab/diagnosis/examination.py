@@ -180,7 +180,7 @@ class Examination:
         if unweighed:
             self.found.remarks.append(
                 f"Not weighed, since it is not clear what having one is: {listed(map(spoken, unweighed))}. "
-                f'dk.balance(game, "{unweighed[0]}") says what to declare.'
+                "A balance of that table says what to declare."
             )
         yield
 

@@ -86,6 +86,8 @@ class Remedies:
     ) -> None:
         self.evidence, self.game, self.players, self.experiments = evidence, evidence.game, players, experiments
         self.most, self.mends = most, mends
+        self._is_rushed = False
+        """Whether the search in hand has played fewer games than it meant to."""
 
     def run(self, session: Session, only_grave: bool) -> Iterator[None]:
         """A flaw is grave if it is of high severity, and not only in random play."""
@@ -174,6 +176,7 @@ class Remedies:
                 failed = [each for each, job in jobs.items() if job.match.game is error.game]
                 for each in failed or list(jobs):
                     del jobs[each]
+        self._is_rushed |= any(job.played < job.wanted for job in jobs.values())
         for each in [each for each, job in jobs.items() if job.played < min(job.wanted, _FEWEST_GAMES // 2)]:
             del jobs[each]
 
@@ -181,7 +184,7 @@ class Remedies:
         """A few changes at a time get just enough games to show that the flaw is halved. Those that pass get more."""
         before, settings = self.evidence.sides[finding.side], self._settings(finding)
         base, badness = before.job, self._badness(finding, before)
-        half = max(badness, 0.02) / 2
+        half, self._is_rushed = max(badness, 0.02) / 2, False
         for start in range(0, len(settings), _AT_A_TIME):
             games = max(_FEWEST_GAMES, int((0.75 / half) ** 2))
             jobs = {
@@ -198,10 +201,10 @@ class Remedies:
             for each in sorted(jobs, key=ranks.__getitem__)[:2]:
                 if words := (yield from self._prove(finding, each, max(200, 2 * games), session.part(0.8))):
                     return Mend(dict([each]), words)
-            if session.progress > 0.9 or not session.left:
+            if not session.left:
                 return _OUT_OF_TIME
         none = f"None of {counted(len(settings), 'single change')} to the rules was seen to mend it."
-        return Mend({}, none * bool(settings))
+        return _OUT_OF_TIME if self._is_rushed else Mend({}, none * bool(settings))
 
     def _prove(self, finding: Flaw, change: Setting, games: int, session: Session) -> Generator[None, None, str]:
         """On fresh deals. A learned bot first adapts, since it may be even only by being lost."""

@@ -202,7 +202,7 @@ class Diagnosis(Result):
                 f"Not tested, since {reason}: {listed(k for k, a in self._open.items() if a.reason == reason)}."
             )
         if names := [name for each in evidence.balances.values() if each for name in each.named(UNMEASURED)]:
-            lines.append(f"Not weighed: {listed(names, most=8)}. dk.balance says why.")
+            lines.append(f"Not weighed: {listed(names, most=8)}. A balance of the table says why.")
         if evidence.as_written and (stuck := flaws.stalled(evidence.as_written).mean()) > 0.2:
             lines.append(f"The repairs are needed: as written, {percent(stuck)} of random games never end.")
         games = sum(map(len, [*evidence.sides.values(), *evidence.rungs.values()]))
