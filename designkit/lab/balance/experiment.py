@@ -111,8 +111,10 @@ class Experiment:
         self.ways[name] = Ways((Trial(order, order),), self._lacking(name, _LIKEST, order))
 
     def beats_free_play(self, trial: Trial) -> bool:
-        is_a_habit = trial.rivals == FREE and not trial.own.is_retrained
-        return is_a_habit and self.bench.gain(trial, AS_IT_IS, Z_TO_STOP).low > self.band.middle
+        """For these bots taken together. If only some of them have found it, the others have all the more need of it."""
+        if trial.rivals != FREE or trial.own.is_retrained:
+            return False
+        return stats.mean(self.bench.differences(trial, AS_IT_IS).mean(axis=1), Z_TO_STOP).low > self.band.middle
 
     def _leaders(self, trials: tuple[Trial, ...]) -> tuple[Trial, ...]:
         """Less each that is surely no better than one ahead of it."""
