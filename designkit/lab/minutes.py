@@ -91,7 +91,7 @@ class Minutes(Result):
 
     @property
     def _lead(self) -> str:
-        return f"{self._game} would take about {counted(float(f'{self.value:.2g}'), 'minute')} at the table"
+        return f"{self._game} would take about {counted(round(self.value, None if self.value >= 2 else 1), 'minute')} at the table"
 
     def found(self) -> list[Finding]:
         short, long = map(number, self.games.quantile([0.05, 0.95]))

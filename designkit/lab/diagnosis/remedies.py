@@ -235,7 +235,10 @@ class Remedies:
         answer, level = flaws.survey_tests(self.evidence)[finding.kind](runs, finding.side, stats.Z), gauge(runs)
         is_an_edge = finding.kind in ("seat advantage", "unfair faction")
         # An edge takes very many games to rule out, so it is enough that none is found, and that it is surely much less.
-        margin = (len(runs) / (len(runs.by(runs.factions[0]).values) if runs.factions and is_an_edge else 1)) ** -0.5
+        margin = (
+            len(runs)
+            / (len(runs.by(runs.factions[0]).values) if runs.factions and finding.kind == "unfair faction" else 1)
+        ) ** -0.5
         is_small = is_an_edge and answer is TOO_FEW and level + margin < 0.6 * gauge(self.evidence.sides[finding.side])
         if not (answer == [] or is_small):
             return ""
