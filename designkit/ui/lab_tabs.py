@@ -11,9 +11,9 @@ import ipywidgets as widgets
 from designkit.base.errors import SettingError
 from designkit.base.words import capital, counted, spoken
 from designkit.bots import named_bots
+from designkit.lab.balance.balance import balance
 from designkit.lab.balance.price import price
-from designkit.lab.balance.report import balance
-from designkit.lab.balance.usage import cost_column
+from designkit.lab.balance.rows import cost_column
 from designkit.lab.diagnosis.report import BUDGET, diagnose
 from designkit.lab.players.learn import learn
 from designkit.lab.players.learn_report import Learned
@@ -21,12 +21,11 @@ from designkit.lab.players.tournament import tournament
 from designkit.lab.study import Study
 from designkit.lab.variants.sensitivity import sensitivity
 from designkit.lab.variants.sweep import sweep
-from designkit.lab.variants.targets import SEAT_GAP
 from designkit.lab.variants.tune import tune
 from designkit.lab.variants.tune_report import Tuning
 from designkit.lab.variants.variations import is_number, other_values, rule_named, shown, value_of
 from designkit.learning import bot_cache
-from designkit.results.metrics import ROUNDS
+from designkit.results.metrics import ROUNDS, SEAT_GAP
 from designkit.rules.cell_rules import changed_cells, is_cell, number_cells, tables_of
 from designkit.rules.game import Game
 from designkit.rules.rule import Rule
@@ -176,7 +175,7 @@ class DiagnoseTab(LabTab):
 
 class BalanceTab(LabTab):
     about = (
-        "Finds what each card is worth, by forbidding it to one seat or pressing it on one; or one card's fair price."
+        "Finds what each card is worth, by letting one side play with it and another without; or one card's fair price."
     )
 
     def __init__(self, bench: "Workbench") -> None:
