@@ -38,7 +38,9 @@ def test_simulate_writes_csv_and_overwrites_nothing(simulate):
 @pytest.mark.slow
 def test_simulate_plays_a_game_from_a_file():
     arguments = ["simulate", f"{Path(__file__).parent / 'pig.py'}:Pig", "--set", "goal=10", "--workers", "2"]
-    assert "Pig(goal=10) takes" in subprocess.check_output([sys.executable, "-m", "designkit", *arguments], text=True)
+    assert "Pig (with goal set to 10) takes" in subprocess.check_output(
+        [sys.executable, "-m", "designkit", *arguments], text=True
+    )
 
 
 @pytest.mark.parametrize(

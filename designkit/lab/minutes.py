@@ -20,6 +20,7 @@ from designkit.play.match import Match
 from designkit.results.findings import Finding, findings_of
 from designkit.rules.dealer import Dealer
 from designkit.rules.game import Move
+from designkit.rules.naming import game_in_words
 from designkit.rules.sealing import picks_in
 from designkit.rules.secret_moves import verb_of
 from designkit.rules.state import UNFINISHED
@@ -91,7 +92,8 @@ class Minutes(Result):
 
     @property
     def _lead(self) -> str:
-        return f"{self._game} would take about {counted(round(self.value, None if self.value >= 2 else 1), 'minute')} at the table"
+        name = game_in_words(self._game)
+        return f"{name} would take about {counted(round(self.value, None if self.value >= 2 else 1), 'minute')} at the table"
 
     def found(self) -> list[Finding]:
         short, long = map(number, self.games.quantile([0.05, 0.95]))

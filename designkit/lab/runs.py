@@ -26,6 +26,7 @@ from designkit.lab.players.competence import barely_play
 from designkit.lab.players.factions import Factions, factions_in
 from designkit.lab.players.matchups import Matchups
 from designkit.lab.result import Charts, Result
+from designkit.lab.traffic.report import traffic_charts
 from designkit.play.playthrough import Playthrough
 from designkit.play.replay import replay
 from designkit.play.rounds import turns_a_round
@@ -35,6 +36,7 @@ from designkit.results.findings import Finding, findings_of
 from designkit.results.metrics import ROUNDS, SEAT_GAP
 from designkit.results.records import Records
 from designkit.rules.game import Game
+from designkit.rules.naming import game_in_words
 from designkit.rules.state import UNFINISHED, Outcome
 from designkit.sheets.formats import write_sheet
 
@@ -188,10 +190,10 @@ class Runs(Records, Result):
 
     def found(self) -> list[Finding]:
         turns = self.estimate("turns")
-        usually = "every time" if turns.low == turns.high else f"on average ({span(turns, False)})"
+        usually = "every time" if turns.low == turns.high else f"on average (probably {span(turns, False)})"
         games = f"{counted(len(self), 'game')} with {self.lineup}"
         rounds = f" That is {counted(self.estimate(ROUNDS).value, 'round')}." if self.has_rounds else ""
-        lines = [f"{self.game} takes {counted(turns.value, 'turn')} {usually}, over {games}.{rounds}"]
+        lines = [f"{game_in_words(self.game)} takes {counted(turns.value, 'turn')} {usually}, over {games}.{rounds}"]
         if self.contradiction:
             lines.append(self.contradiction)
         elif self.is_by_score:
@@ -218,6 +220,7 @@ class Runs(Records, Result):
             standard |= {"turns": standard.pop("turns")}
         return (
             standard
+            | traffic_charts(self)
             | own
             | ({} if self.contradiction else {"openings": own.get("openings", partial(openings.chart, self))})
         )

@@ -36,6 +36,11 @@ def together(session: Session, jobs: Sequence[Job], result: Callable[[bool], R])
             yield sum(job.played for job in jobs) / sum(job.wanted for job in jobs), so_far
 
 
+def at_once(make: Callable[[], R], _session: Session) -> Stream[R]:
+    """Work with no steps to it, for a widget to do in the background."""
+    yield 1.0, make
+
+
 @contextlib.contextmanager
 def _verdict_so_far(is_wanted: bool) -> Iterator[Callable[[Callable[[], Result]], None]]:
     """Gives a function that shows it now and then, in a notebook. It is not left behind."""

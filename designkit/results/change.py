@@ -13,7 +13,7 @@ from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Chart, Plot, Series
 from designkit.play.poke import rule_changes
 from designkit.results import charts as run_charts
-from designkit.results.figures import figure, gap, signed
+from designkit.results.figures import amount, figure, gap, signed, size_of
 from designkit.results.findings import Finding, Verdict, findings_of
 from designkit.results.metrics import ROUNDS, Measures, Metric
 from designkit.results.records import Records
@@ -52,7 +52,7 @@ class Change(Verdict, Generic[R]):
         self.a, self.b = a, b
         self.remarks: list[str] = []
         self.change = rule_changes(a.game, b.game)
-        self._names = {"a": f"a: {rule_changes(b.game, a.game)}", "b": f"b: {self.change}"}
+        self._names = {"a": f"Before: {rule_changes(b.game, a.game)}", "b": f"After: {self.change}"}
 
     @cached_property
     def _pairs(self) -> dict[Any, tuple[Any, Any, bool]]:
@@ -126,22 +126,37 @@ class Change(Verdict, Generic[R]):
         """Nothing, where the change has no say in it."""
         turns = self.rows[Metric("turns")]
         if turns.clear:
-            low, high = sorted((abs(turns.low), abs(turns.high)))
-            doubt = f" (probably {number(low)} to {number(high)})" * (number(low) != number(high))
-            return (
-                f"a game is {number(abs(turns.difference))} turns "
-                f"{'longer' if turns.difference > 0 else 'shorter'}{doubt}: "
-                f"{number(turns.b)} against {number(turns.a)}{self._in_rounds}"
-            )
-        missed = f"no difference in length was found; one of up to {number(max(-turns.low, turns.high))} turns could have been missed"
-        return missed if arrays.squares(self.differences("turns")) else ""
+            way = "longer" if turns.difference > 0 else "shorter"
+            return f"a game is {counted(abs(turns.difference), 'turn')} {way}: {self._from_to(Metric('turns'), ' turns')}{self._in_rounds}"
+        missed = max(-turns.low, turns.high)
+        is_told = arrays.squares(self.differences("turns")) and math.isfinite(missed)
+        return f"the length is the same, to within about {counted(missed, 'turn')}" if is_told else ""
+
+    def _from_to(self, metric: Metric, unit: str = "") -> str:
+        row, is_share = self.rows[metric], self._pairs[metric][2]
+        return (
+            f"{figure(row.b, is_share)}{unit}, {'up' if row.difference > 0 else 'down'} from {figure(row.a, is_share)}"
+        )
+
+    def _how_sure(self, metric: Metric) -> str:
+        row, is_share = self.rows[metric], self._pairs[metric][2]
+        low, high = (size_of(end, is_share) for end in sorted((abs(row.low), abs(row.high))))
+        unit = (
+            " turns"
+            if metric == "turns"
+            else " games in 100" * (is_share and (metric.is_wins or metric.of == "ending"))
+        )
+        unit = unit or " in 100" * is_share
+        return f"That is more than chance: the change is probably {low} to {high}{unit}." * (
+            low != high and row.low * row.high > 0
+        )
 
     def _headline(self, metric: Metric | None) -> str:
         if metric is None:
             if not any(arrays.squares(self.differences(each)) for each in self.metrics):
                 return f"With {self.change}, every game comes out just as before."
             if self._effect(largest := max(self.metrics, key=self._effect)) < 2 * _NOTICEABLE:
-                return f"With {self.change}, none of {len(self.metrics)} measures clearly changes."
+                return f"With {self.change}, nothing that was measured clearly changes."
             doubt = (
                 "bots that were trained apart disagree" if self.b._trainings is not None else "the games are too few"
             )
@@ -152,15 +167,19 @@ class Change(Verdict, Generic[R]):
         after, before = figure(row.b, is_share), figure(row.a, is_share)
         words = f"{spoken(metric)} {'rises' if row.difference > 0 else 'falls'} from {before} to {after}"
         if metric.kind in ("seat wins", "bot wins"):
-            words = f"{metric} {after} of games, against {before}"
+            words = f"{metric} {self._from_to(metric, ' of games')}"
         elif metric.kind == "category" and metric.of == "ending":
-            words = f'{after} of games end "{metric.category}", against {before}'
+            ending = "never finish" if metric.category == UNFINISHED else f'end "{metric.category}"'
+            words = self._from_to(metric, f" of games {ending}")
+        elif metric == "score":
+            words = f"players score {amount(row.difference, False)} {'more' if row.difference > 0 else 'less'}: {self._from_to(metric)}"
         return f"With {self.change}, {words}."
 
     def found(self) -> list[Finding]:
         top, rest = self.headline, self.ranked[1:]
         withheld = self.b.contradiction or self.a.contradiction  # Who wins may be all that has changed.
         lines = [withheld, self._headline(top) * (top is not None)] if withheld else [self._headline(top)]
+        lines += [self._how_sure(top)] if top else []
         if top != "turns" and (length := self._length):
             lines.append(capital(length) + ".")
         if clear := [metric for metric in rest if metric != "turns"]:
@@ -170,8 +189,11 @@ class Change(Verdict, Generic[R]):
         unclear = [row for each, row in self.rows.items() if each.is_wins and (each.kind == "seat score") == by_score]
         if unclear and not any(row.clear for row in unclear):
             missed, what = max(max(-row.low, row.high) for row in unclear), "who scores" if by_score else "who wins"
+            is_vague = not math.isfinite(missed) or (not by_score and missed > 0.25)
             lines.append(
-                f"No difference in {what} was found; one of up to {gap(missed, not by_score)} could have been missed."
+                f"There are too few games to tell whether it changes {what}."
+                if is_vague
+                else f"It makes no clear difference to {what}; any difference is probably under {amount(missed, not by_score)}."
             )
         lines += self._factions
         if (before := self.a.fair_share) != (now := self.b.fair_share):
@@ -187,7 +209,7 @@ class Change(Verdict, Generic[R]):
         if not (self.a.has_rounds and self.b.has_rounds):
             return ""
         after, before = (number(runs.estimate(ROUNDS).value) for runs in (self.b, self.a))
-        return f", or {after} rounds against {before}"
+        return f". That is {after} rounds in place of {before}"
 
     @property
     def _factions(self) -> list[str]:
@@ -198,8 +220,7 @@ class Change(Verdict, Generic[R]):
         return []
 
     def moved(self, metric: Metric) -> str:
-        row, is_share = self.rows[metric], self._pairs[metric][2]
-        return f"{spoken(metric)} from {figure(row.a, is_share)} to {figure(row.b, is_share)}"
+        return f"{spoken(metric)} ({self._from_to(metric)})"
 
     def in_words(self) -> list[list[str]]:
         """The table, under its header."""
@@ -212,7 +233,7 @@ class Change(Verdict, Generic[R]):
             rows.append(
                 [capital(spoken(metric)), before, after, gap(row.difference, is_share, True), interval, finding]
             )
-        names = [name if len(name) < 40 else side for side, name in self._names.items()]
+        names = [name if len(name) < 40 else name.partition(":")[0] for name in self._names.values()]
         return [["Metric", *names, "Difference", "95% interval", "Finding"], *rows]
 
     def _differences(self) -> Plot:

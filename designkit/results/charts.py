@@ -13,7 +13,7 @@ from designkit.base import arrays
 from designkit.base.words import capital, counted, listed, number, percent, spoken
 from designkit.draw.palette import ACCENT, BASELINE, mix, seat_colour
 from designkit.draw.plots import Chart, Plot, Series
-from designkit.results.figures import gap, gap_span, span
+from designkit.results.figures import amount, probably, span
 from designkit.results.metrics import categories
 from designkit.results.records import Records
 from designkit.rules.payoff import side_name, side_wins
@@ -108,8 +108,8 @@ def _spread_finding(sides: Sides, metric: str, tally: list[tuple[float, int, int
     if len(means) > 1:
         before, after = (number(mean.value) for mean in means)
         if metric == "turns":
-            return f"A game takes {after} turns on average, against {before}"
-        return f"{name}: {after} on average, against {before}"
+            return f"A game takes {after} turns on average, where it took {before}"
+        return f"{name}: {after} on average, where it was {before}"
     values, reached = [value for value, _, _ in tally], list(accumulate(count for _, count, _ in tally))
     if len(values) == 1:
         return (
@@ -146,7 +146,7 @@ def _by_team_size(runs: Records) -> str:
     if not shares or None in shares:
         return ""
     won = runs.average(arrays.floats(shares), True)
-    return f"The smaller team wins {percent(won.value)} of games ({span(won, True)}). "
+    return f"The smaller team wins {percent(won.value)} of games (probably {span(won, True)}). "
 
 
 def wins_finding(runs: Records) -> str:
@@ -162,7 +162,7 @@ def wins_finding(runs: Records) -> str:
         bots = listed(dict.fromkeys(runs.bots[seat] for seat in top))
         return (
             f"{side_name(top)} ({bots}) {'wins' if len(top) == 1 else 'win'} {percent(won[top])} of games; "
-            "rotate=True would tell the bot from the seat"
+            "the bots did not swap seats, so that may be due to either"
         )
     edges = {side: runs.difference(edge, True) for side, edge in side_edges(runs, runs.shares).items()}
     clear = list(compress(edges, stats.holm([edge.p for edge in edges.values()])))
@@ -170,7 +170,7 @@ def wins_finding(runs: Records) -> str:
         missed = max(max(-edge.low, edge.high) for edge in edges.values())
         if missed > min(fair, 1 - fair) / 2:
             return f"{_by_team_size(runs)}There are too few games to tell whether any {_unit(runs)} is favoured"
-        return f"{_by_team_size(runs)}No {_unit(runs)} is clearly favoured; an edge of up to {gap(missed, True)} could be missed"
+        return f"{_by_team_size(runs)}No {_unit(runs)} is clearly favoured: each is within about {amount(missed, True)} of its fair share"
     side = max(clear, key=lambda side: (round(abs(edges[side].value), 9), edges[side].value))
     return f"{_by_team_size(runs)}{side_wins(side)} {percent(won[side])} of games; a fair share is {percent(fair)}"
 
@@ -183,7 +183,9 @@ def score_finding(runs: Records) -> str:
     """For a game that is judged by score: by bot if they rotate, and otherwise by side."""
     own = {side_name(side): payoffs for side, payoffs in runs.by_side(runs.payoffs).items()}
     if not any(arrays.squares(arrays.minus(payoffs, next(iter(own.values())))) for payoffs in own.values()):
-        return f"The score is {number((score := runs.estimate('score')).value)} on average ({span(score, False)})"
+        return (
+            f"The score is {number((score := runs.estimate('score')).value)} on average (probably {span(score, False)})"
+        )
     is_by_bot = len(set(runs.bots)) > 1 and runs.match.rotate
     own = {bot: runs.paid_to(bot) for bot in runs.bots} if is_by_bot else own
     order = sorted(own, key=lambda name: -arrays.mean(own[name]))
@@ -196,9 +198,9 @@ def score_finding(runs: Records) -> str:
         figures = f"A seat scores {best} a game in the team of {top}, and {worse} in that of {other}"
     figures += ", where lower is better" * (runs.sign < 0)
     if lead.p * math.comb(len(own), 2) <= stats.ALPHA:
-        return f"{figures}: a gap of {number(lead.value)} ({gap_span(lead, False)})"
+        return f"{figures}: a gap of {number(lead.value)} ({probably(lead, False)})"
     nobody = "No bot is clearly best" if is_by_bot else f"No {_unit(runs)} is clearly favoured"
-    return f"{nobody}: {figures}, and a gap of {number(lead.high)} could be missed"
+    return f"{nobody}: {figures}, which could be chance"
 
 
 def seat_scores(sides: Sides, names: Names) -> Plot:
@@ -224,7 +226,7 @@ def _bots_finding(runs: Records) -> str:
     figures = f"{percent(arrays.mean(runs.won_by(first)))} of games against {percent(arrays.mean(runs.won_by(second)))} for {second}"
     if lead.p * pairs <= stats.ALPHA:
         return f"A seat with {first} wins {figures}"
-    return f"No bot is clearly best: {first} wins {figures}, and a gap of {gap(lead.high, True)} could be missed"
+    return f"No bot is clearly best: {first} wins {figures}, which could be chance"
 
 
 def wins(sides: Sides, names: Names) -> Plot:
@@ -266,6 +268,6 @@ def shares(sides: Sides, names: Names, metric: str) -> Plot:
         series.append(_series(side, names[side], labels, columns, _colour(side), runs))
     top = arrays.largest_at(series[-1].y)
     commonest = runs.estimate(metrics[top])
-    title = f"{capital(spoken(metrics[top]))} in {percent(commonest.value)} of games ({span(commonest, True)})"
+    title = f"{capital(spoken(metrics[top]))} in {percent(commonest.value)} of games (probably {span(commonest, True)})"
     title = endings_finding(runs) if metric == "ending" else title
     return Plot(title, caption(sides), "bars", series, "", "Share of games", percent=True)

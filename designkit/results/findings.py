@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 SEVERITIES = {"high": WARNING, "medium": "#e0a11f", "low": BASELINE}
 """Worst first, each with its colour."""
+MORE_TIME = "more time"
+"""The kind of a finding that a larger budget would settle."""
 
 
 class Finding(NamedTuple):

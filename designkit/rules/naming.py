@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from designkit.base.cautions import gathered_cautions
 from designkit.base.errors import DesignkitError
-from designkit.base.words import plain, spoken
+from designkit.base.words import listed, plain, spoken, title_of
 from designkit.rules.cell_rules import changed_cells
 from designkit.sheets.components import Components
 
@@ -71,3 +71,12 @@ def changes_in(game: "Game") -> dict[str, str]:
         for name, value in game.changed_rules().items()
         for is_table in [bool(game.rules[name].read)]
     }
+
+
+def game_in_words(game: "Game") -> str:
+    """As in "Fridge (with leftovers off)"."""
+    changes = [
+        table_in_words(name, value, usual_table(game, name)) if game.rules[name].read else rule_in_words(name, value)
+        for name, value in game.changed_rules().items()
+    ]
+    return title_of(type(game).__name__) + f" (with {listed(changes)})" * bool(changes)

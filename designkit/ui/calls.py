@@ -3,6 +3,7 @@
 from typing import Any
 
 from designkit.bots import bot_name
+from designkit.lab.result import Result
 from designkit.lab.study import Study
 from designkit.rules.game import Game
 
@@ -15,6 +16,8 @@ def as_code(value: Any) -> str:
         return "{" + ", ".join(f"{as_code(key)}: {as_code(each)}" for key, each in value.items()) + "}"
     if isinstance(value, Call):
         return str(value)
+    if isinstance(value, Result):
+        return "earlier_result"
     is_a_bot = callable(value) and not isinstance(value, Game)
     return getattr(value, "__name__", None) or bot_name(value) if is_a_bot else repr(value)
 

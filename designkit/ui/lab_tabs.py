@@ -1,6 +1,7 @@
 """The lab's tools as tabs of the Workbench: a few settings, a Start button, and the result as it comes."""
 
 import re
+from functools import partial
 from html import escape
 from itertools import islice
 from textwrap import shorten
@@ -11,26 +12,31 @@ import ipywidgets as widgets
 from designkit.base.errors import SettingError
 from designkit.base.words import capital, counted, spoken
 from designkit.bots import named_bots
+from designkit.lab.balance.appraisal import STRONG, WEAK
 from designkit.lab.balance.balance import balance
 from designkit.lab.balance.price import price
 from designkit.lab.balance.rows import cost_column
-from designkit.lab.diagnosis.report import BUDGET, diagnose
+from designkit.lab.diagnosis.report import diagnose
 from designkit.lab.players.learn import learn
 from designkit.lab.players.learn_report import Learned
 from designkit.lab.players.tournament import tournament
-from designkit.lab.study import Study
+from designkit.lab.result import Result
+from designkit.lab.study import Study, at_once
 from designkit.lab.variants.sensitivity import sensitivity
 from designkit.lab.variants.sweep import sweep
 from designkit.lab.variants.tune import tune
 from designkit.lab.variants.tune_report import Tuning
 from designkit.lab.variants.variations import is_number, other_values, rule_named, shown, value_of
 from designkit.learning import bot_cache
+from designkit.results.findings import MORE_TIME, Finding
 from designkit.results.metrics import ROUNDS, SEAT_GAP
 from designkit.rules.cell_rules import changed_cells, is_cell, number_cells, tables_of
 from designkit.rules.game import Game
 from designkit.rules.rule import Rule
 from designkit.sheets.components import Components
-from designkit.ui.result_view import ResultView
+from designkit.table.host import DESIGNER
+from designkit.ui.calls import Call
+from designkit.ui.result_view import Advice, ResultView
 
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench
@@ -39,45 +45,72 @@ _NONE = "(none)"
 _MOST_CELLS, _MOST_STEPS, _SHARES = 2000, 24, ("seat wins", "bot wins", "category")
 
 
-def _games(usual: int) -> Any:
-    sizes = [(f"{size:,}", size) for size in sorted({40, 200, 1000, 5000, usual})]
-    return widgets.Dropdown(options=sizes, value=usual, description="Games each")
-
-
 class LabTab(widgets.VBox):
     """`start()` runs the tool on the Workbench's current variant; `view.result` is what it has found."""
 
     about = ""
 
     def __init__(self, bench: "Workbench", *rows: list[Any]) -> None:
-        self.bench, self.view = bench, ResultView(bench.show_game, self.about, self._use)
+        self.bench, self.view = bench, ResultView(bench.show_game, self.about, self._use_and_show, self.advice)
         self._game: Game | None = None
         self._used: Game | None = None
         """What the controls were last set to from the result."""
         self._dated = widgets.HTML()
+        self._call: Call | None = None
+        """The one that made the result in view."""
         button = widgets.Button(description="Start", button_style="primary")
         button.on_click(lambda _: self.start())
-        self._results: list[tuple[Game | None, Any]] = []
+        self._results: list[tuple[Game | None, Any, Call | None]] = []
         self.earlier = widgets.Dropdown(options=["Earlier results…"], layout={"display": "none"})
         self.earlier.observe(self._recall, "index")
-        lines = [*rows[:-1], [*rows[-1], button, self.earlier]]
+        *above, last = rows or [[]]
+        lines = [*above, [*last, button, self.earlier]]
         super().__init__([*(widgets.HBox(line).add_class("dk-settings") for line in lines), self._dated, self.view])
 
-    def study(self, game: Game) -> Study[Any]:
+    def call(self, game: Game) -> Call:
         raise NotImplementedError
+
+    @property
+    def python(self) -> str:
+        return str(self._call or self.call(self.bench.game))
+
+    @property
+    def is_unused(self) -> bool:
+        return self._game is None
+
+    @property
+    def _chosen_bots(self) -> Any:
+        """None, for the tool's own choice, until the designer has made one."""
+        return None if self.bench.bots.value in ("random", self.bench.usual_bot) else self.bench.bots.value
+
+    def _games_each(self, variants: int) -> int:
+        """The Workbench's effort, shared among about so many variants."""
+        return max(40, self.bench.games.value // variants)
+
+    def advice(self, result: Result, finding: Finding) -> Advice | None:
+        larger = [size for _, size in self.bench.games.options if self.bench.seconds_for(size) > self.bench.seconds]
+        return (
+            Advice("Give it longer", partial(self._start_with, larger[0]))
+            if finding.kind == MORE_TIME and larger
+            else None
+        )
+
+    def _start_with(self, effort: int) -> None:
+        self.bench.games.value = effort
+        self.start()
 
     def start(self) -> None:
         with self.view.showing_errors():
-            study = self.study(self.bench.game)
+            study = (call := self.call(self.bench.game)).study()
             self._keep()
-            self.view.start(study)
-            self._game, self._used = self.bench.game, None
+            self._game, self._used, self._call = self.bench.game, None, call
+            self.view.start(study, "Working on it…" * (not self.view.frame["verdict"]))
             self.follow()
 
     def _keep(self) -> None:
-        if self.view.result is not None and all(self.view.result is not result for _, result in self._results):
-            self._results.append((self._game, self.view.result))
-            leads = (result.found()[0].text for _, result in self._results)
+        if self.view.result is not None and all(self.view.result is not result for _, result, _ in self._results):
+            self._results.append((self._game, self.view.result, self._call))
+            leads = (result.found()[0].text for _, result, _ in self._results)
             self.earlier.options = [
                 "Earlier results…",
                 *(f"{at}. {shorten(lead, 70)}" for at, lead in enumerate(leads, 1)),
@@ -89,9 +122,13 @@ class LabTab(widgets.VBox):
             self.earlier.index = 0
             with self.view.showing_errors():
                 self._keep()
-                (self._game, result), self._used = self._results[at - 1], None
+                (self._game, result, self._call), self._used = self._results[at - 1], None
                 self.view.show(result)
                 self.follow()
+
+    def _use_and_show(self, variant: Game) -> None:
+        self._use(variant)
+        self.bench.show_tab("Charts")
 
     def _use(self, variant: Game) -> None:
         """Only what the result changed is taken, so that anything edited since stays."""
@@ -108,17 +145,20 @@ class LabTab(widgets.VBox):
 
     def follow(self) -> None:
         """Results are kept when the rules change, and say which rules they are of."""
-        words = f"These results are for {self._game}. Start again for the current rules."
+        words = "These results are from before you changed the rules. Start again for the current ones."
         dated = self._game is not None and self.bench.game not in (self._game, self._used)
         self._dated.value = f'<div class="dk-notice">{escape(words)}</div>' * dated
+
+
+def _measured(result: Learned) -> Learned:
+    _ = result.strategies  # Asking for them measures them.
+    return result
 
 
 class StrategiesTab(LabTab):
     about = 'Bots learn the game by playing it, and say what they found. The best becomes the bot "learned".'
 
     def __init__(self, bench: "Workbench") -> None:
-        times = [("15 seconds", 15), ("1 minute", 60), ("5 minutes", 300), ("30 minutes", 1800)]
-        self.budget = widgets.Dropdown(options=times, value=60, description="Learn for")
         rivals = [(name, bot) for name, bot in bench.bots.options if not isinstance(bot, list | tuple)]
         self.against = widgets.Dropdown(options=[("Itself", None), *rivals], index=0, description="Against")
         self.more = widgets.Button(
@@ -126,7 +166,10 @@ class StrategiesTab(LabTab):
         )
         self.more.on_click(lambda _: self.carry_on())
         self._start: Any = None
-        super().__init__(bench, [self.budget, self.against, self.more])
+        self.opponent = widgets.Dropdown(options=["Play against…"], layout={"display": "none"})
+        self.opponent.observe(self._seat_opponent, "index")
+        super().__init__(bench, [self.against, self.more, self.opponent])
+        self.view.observe(self._offer_opponents, "frame")
         self.follow()
 
     def follow(self) -> None:
@@ -140,9 +183,41 @@ class StrategiesTab(LabTab):
                 )
             self.view.frame = self.view.frame | {"empty": words}
 
-    def study(self, game: Game) -> Study[Any]:
+    def call(self, game: Game) -> Call:
         start, self._start = self._start, None
-        return learn.stream(game, self.budget.value, self.bench.seed, start=start, against=self.against.value)
+        return Call(learn, game, self.bench.seconds, seed=self.bench.seed, start=start, against=self.against.value)
+
+    def _is_measured(self, result: Any) -> bool:
+        return isinstance(result, Learned) and "rivals" in result.charts()
+
+    def advice(self, result: Result, finding: Finding) -> Advice | None:
+        """A stopped result has a bot, but nobody has yet looked at how it plays."""
+        if (
+            isinstance(result, Learned)
+            and result.interrupted
+            and finding.kind == "answer"
+            and not self._is_measured(result)
+        ):
+            return Advice(
+                "Show its strategies", lambda: self.view.start(Study(partial(at_once, partial(_measured, result))))
+            )
+        return None
+
+    def _offer_opponents(self, _change: Any) -> None:
+        result: Any = self.view.result
+        names = ["Play against…", *(result.bots if self._is_measured(result) else ())]
+        if list(self.opponent.options) != names:
+            self.opponent.options, self.opponent.index = names, 0
+        self.opponent.layout.display = None if len(names) > 1 and self.bench.game.players > 1 else "none"
+
+    def _seat_opponent(self, _change: Any) -> None:
+        if self.opponent.index:
+            name, self.opponent.index = self.opponent.value, 0
+            result: Any = self.view.result
+            with self.view.showing_errors():
+                for seat in range(1, self.bench.table.game.players):
+                    self.bench.table.host.seat(DESIGNER, seat, result.bots[name])
+                self.bench.show_tab("Play")
 
     def carry_on(self) -> None:
         with self.view.showing_errors():
@@ -156,21 +231,8 @@ class StrategiesTab(LabTab):
 class DiagnoseTab(LabTab):
     about = "Looks for flaws such as a broken card, a favoured seat or a runaway leader, and tries changes that may mend them."
 
-    def __init__(self, bench: "Workbench") -> None:
-        times = [("10 seconds", 10), (f"{BUDGET} seconds", BUDGET), ("3 minutes", 180), ("15 minutes", 900)]
-        self.budget = widgets.Dropdown(options=times, value=BUDGET, description="Spend up to")
-        super().__init__(bench, [self.budget])
-
-    def study(self, game: Game) -> Study[Any]:
-        bots = self.bench.bots.value
-        # A bot that the designer did not choose has not been vouched for.
-        return diagnose.stream(
-            game,
-            None,
-            None if bots in ("random", self.bench.usual_bot) else bots,
-            self.bench.seed,
-            budget=self.budget.value,
-        )
+    def call(self, game: Game) -> Call:
+        return Call(diagnose, game, bots=self._chosen_bots, seed=self.bench.seed, budget=self.bench.seconds)
 
 
 class BalanceTab(LabTab):
@@ -180,9 +242,7 @@ class BalanceTab(LabTab):
 
     def __init__(self, bench: "Workbench") -> None:
         self.question = widgets.Dropdown(description="Find")
-        times = [("20 seconds", 20), ("1 minute", 60), ("3 minutes", 180), ("15 minutes", 900)]
-        self.budget = widgets.Dropdown(options=times, value=60, description="Spend")
-        super().__init__(bench, [self.question, self.budget])
+        super().__init__(bench, [self.question])
         self.follow()
 
     def follow(self) -> None:
@@ -192,9 +252,22 @@ class BalanceTab(LabTab):
         questions = [(f"The worth of all {spoken(name)}", name) for name, _ in tables]
         _offer(self.question, questions + [(f"A fair value for {title}", name) for title, name in _cells(game)])
 
-    def study(self, game: Game) -> Study[Any]:
-        tool: Any = price if is_cell(self.question.value) else balance
-        return tool.stream(game, self.question.value, self.budget.value, self.bench.seed)
+    def call(self, game: Game) -> Call:
+        tool, bots = price if is_cell(self.question.value) else balance, self._chosen_bots
+        bots = None if isinstance(bots, list | tuple) else bots  # Both sides of a trial have the same bot.
+        return Call(tool, game, self.question.value, budget=self.bench.seconds, seed=self.bench.seed, bots=bots)
+
+    def advice(self, result: Result, finding: Finding) -> Advice | None:
+        if finding.kind in (STRONG, WEAK) and finding.example:
+            rule, name = getattr(result, "rule", ""), finding.example[1]
+            for cell in number_cells(self.bench.game):
+                if (cell.rule, cell.row_name, cell.column.name) == (rule, name, cost_column(cell.table)):
+                    return Advice("Find a fair cost", partial(self._price, cell.name))
+        return super().advice(result, finding)
+
+    def _price(self, cell: str) -> None:
+        self.question.value = cell
+        self.start()
 
 
 def _cells(game: Game) -> list[tuple[str, str]]:
@@ -222,8 +295,7 @@ class SweepTab(LabTab):
     def __init__(self, bench: "Workbench") -> None:
         self.rules = [widgets.Dropdown(description=label) for label in ("Rule", "Second rule")]
         self.values = [widgets.Text(description=label) for label in ("Values", "Its values")]
-        self.games = _games(max(40, bench.games.value // 4))
-        super().__init__(bench, [self.rules[0], self.values[0]], [self.rules[1], self.values[1], self.games])
+        super().__init__(bench, [self.rules[0], self.values[0]], [self.rules[1], self.values[1]])
         for rule, values in zip(self.rules, self.values, strict=True):
             rule.observe(lambda _, rule=rule, values=values: self._suggest(rule.value, values), "value")
         self.follow()
@@ -242,14 +314,14 @@ class SweepTab(LabTab):
         values = sorted(values) if all(map(is_number, values)) else values
         box.value = ("; " if values and isinstance(values[0], tuple) else ", ").join(map(shown, values))
 
-    def study(self, game: Game) -> Study[Any]:
+    def call(self, game: Game) -> Call:
         if self.rules[0].value == self.rules[1].value:
             raise SettingError("The second rule is the same as the first. Choose another, or none.")
         chosen = [
             (menu.value, box.value) for menu, box in zip(self.rules, self.values, strict=True) if menu.value != _NONE
         ]
         grid = {name: values_from(rule_named(game, name), text) for name, text in chosen}
-        return sweep.stream(game, grid, self.games.value, self.bench.bots.value, self.bench.seed)
+        return Call(sweep, game, grid, games=self._games_each(4), bots=self.bench.bots.value, seed=self.bench.seed)
 
 
 def values_from(rule: Rule, text: str) -> list[Any]:
@@ -275,12 +347,12 @@ class SensitivityTab(LabTab):
         self.every = widgets.Dropdown(
             options=[("Assumed, repaired and ideas", False), ("All", True)], description="Rules"
         )
-        self.games = _games(max(40, bench.games.value // 4))
-        super().__init__(bench, [self.every, self.games])
+        super().__init__(bench, [self.every])
 
-    def study(self, game: Game) -> Study[Any]:
+    def call(self, game: Game) -> Call:
         rules = list(game.rules) if self.every.value else None
-        return sensitivity.stream(game, self.games.value, self.bench.bots.value, self.bench.seed, rules=rules)
+        bench = self.bench
+        return Call(sensitivity, game, games=self._games_each(4), bots=bench.bots.value, seed=bench.seed, rules=rules)
 
 
 def wish_from(text: str) -> Any:
@@ -326,10 +398,9 @@ class TuneTab(LabTab):
             widgets.Text(description=label, placeholder=hint)
             for label, hint in (("Target", "30, or 25 to 35"), ("Second target", "under 5%"))
         ]
-        self.games = _games(max(40, bench.games.value // 5))
         use = widgets.Button(description="Use the best", tooltip="Set the controls to the best variant found")
         use.on_click(lambda _: self.use_best())
-        super().__init__(bench, [self.vary], *map(list, zip(self.metrics, self.wishes, strict=True)), [self.games, use])
+        super().__init__(bench, [self.vary], *map(list, zip(self.metrics, self.wishes, strict=True)), [use])
         bench.charts.observe(self._offer_metrics, "frame")
 
     def follow(self) -> None:
@@ -340,7 +411,7 @@ class TuneTab(LabTab):
         for box in self.metrics:
             box.options = [*getattr(self.bench.result, "metrics", ["turns"]), ROUNDS, SEAT_GAP]
 
-    def study(self, game: Game) -> Study[Any]:
+    def call(self, game: Game) -> Call:
         typed = zip(self.metrics, self.wishes, strict=True)
         targets = {metric.value.strip(): wish_from(wish.value) for metric, wish in typed if wish.value.strip()}
         shares = [SEAT_GAP, *(each for each in getattr(self.bench.result, "metrics", ()) if each.kind in _SHARES)]
@@ -351,15 +422,14 @@ class TuneTab(LabTab):
                 targets[metric] = ends if isinstance(wish, tuple) else ends[0]
         if not targets or not self.vary.value:
             raise SettingError("Choose a rule to vary, and type a target such as 30, or 25 to 35.")
-        return tune.stream(
-            game, self.vary.value, targets, self.games.value, self.bench.bots.value, self.bench.seed, trials=24
-        )
+        playing = {"games": self._games_each(5), "bots": self.bench.bots.value, "seed": self.bench.seed}
+        return Call(tune, game, list(self.vary.value), targets, **playing, trials=24)
 
     def use_best(self) -> None:
         with self.view.showing_errors():
             if not isinstance(self.view.result, Tuning):
                 raise SettingError("Nothing has been tuned yet. Press Start first.")
-            self._use(self.view.result.best)
+            self._use_and_show(self.view.result.best)
 
 
 class TournamentTab(LabTab):
@@ -374,13 +444,11 @@ class TournamentTab(LabTab):
             if name not in ("learned", "search:40") and (name != "search" or len(named_bots(bench.game)) == 3)
         ]
         self.bots = widgets.SelectMultiple(options=names, value=quick, rows=min(6, len(names)), description="Bots")
-        self.games = _games(200)
-        super().__init__(bench, [self.bots, self.games])
+        super().__init__(bench, [self.bots])
 
-    def study(self, game: Game) -> Study[Any]:
-        return tournament.stream(
-            game, [self._bots[name] for name in self.bots.value], self.games.value, self.bench.seed
-        )
+    def call(self, game: Game) -> Call:
+        bots = [self._bots[name] for name in self.bots.value]
+        return Call(tournament, game, bots, games=self._games_each(10), seed=self.bench.seed)
 
 
 TOOLS: dict[str, Any] = {

@@ -1,14 +1,12 @@
 """Screens that look inside the games which the Workbench has already played, and so need no Start button."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from designkit.engine.session import Session
 from designkit.lab.graphs.openings import of_a_moment
 from designkit.lab.result import Result
 from designkit.lab.runs import Runs
-from designkit.lab.study import Stream, Study
+from designkit.lab.study import Study, at_once
 from designkit.lab.traffic.traffic import traffic
 from designkit.lab.variants.comparison import Comparison
 from designkit.ui.calls import Call
@@ -16,10 +14,6 @@ from designkit.ui.result_view import ResultView
 
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench
-
-
-def _at_once(make: Callable[[], Result], _session: Session) -> Stream[Result]:
-    yield 1.0, make
 
 
 class LookTab(ResultView):
@@ -52,7 +46,7 @@ class LookTab(ResultView):
             self.frame = self.frame | {"stale": True, "progress": None, "empty": self.waiting * is_running}
         elif result is not self._of and (self._of is None or not is_running or self.wants(result)):
             self._of = result
-            self.start(Study(partial(_at_once, partial(self.look_at, result))), dims=False)
+            self.start(Study(partial(at_once, partial(self.look_at, result))), dims=False)
 
 
 class TrafficTab(LookTab):

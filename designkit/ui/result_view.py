@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from designkit.base.errors import SimulationError, explain
 from designkit.base.words import capital, spoken
@@ -15,10 +15,17 @@ from designkit.lab.traffic.scene import TrafficScene
 from designkit.lab.variants.contrast import BEFORE, DIFFERENCE
 from designkit.play.playthrough import Playthrough
 from designkit.results.charts import minor_charts
-from designkit.results.findings import verdict_frame
+from designkit.results.findings import Finding, verdict_frame
 from designkit.rules.game import Game
 from designkit.ui.background import Background, Frame
 from designkit.ui.panel import Panel, module_text, stylesheet
+
+
+class Advice(NamedTuple):
+    """A button beside a finding."""
+
+    label: str
+    follow: Callable[[], None]
 
 
 def _figure(chart: Chart, verdict: list[dict[str, Any]]) -> dict[str, Any]:
@@ -56,11 +63,15 @@ class ResultView(Panel):
     _css = stylesheet("result.css")
 
     def __init__(
-        self, show_game: Callable[[Playthrough, str], None], empty: str = "", use: Callable[[Game], None] | None = None
+        self,
+        show_game: Callable[[Playthrough, str], None],
+        empty: str = "",
+        use: Callable[[Game], None] | None = None,
+        advice: Callable[[Result, Finding], Advice | None] | None = None,
     ) -> None:
         super().__init__()
         self.bring_plotly()
-        self._use = use
+        self._use, self._advice = use, advice
         self._scene: Any = None
         self.result: Result | None = None
         """Of the latest study alone."""
@@ -134,6 +145,9 @@ class ResultView(Panel):
         if earlier and isinstance(scene, TrafficScene) and scene.traffic.chosen != earlier.traffic.chosen:
             chart = TrafficScene(earlier.narrowing(scene.traffic), scene.phase).chart()
         frame = frame_of(result, [], True, bool(self._use))
+        for line, finding in zip(frame["verdict"], result.all_findings(), strict=True) if self._advice else ():
+            if progress is None and self._advice and (advice := self._advice(result, finding)):
+                line |= {"advice": advice.label, "folded": False}
         return frame | {
             "figures": {chosen: _figure(chart, frame["verdict"])},
             "scene": getattr(chart, "scene", None),
@@ -157,6 +171,11 @@ class ResultView(Panel):
     def on_use(self, line: int) -> None:
         if self._use and self._in_view is not None and (change := self._in_view.all_findings()[line].change):
             self._use(change)
+
+    def on_advice(self, line: int) -> None:
+        result = self._in_view
+        if self._advice and result is not None and (advice := self._advice(result, result.all_findings()[line])):
+            advice.follow()
 
     def on_failure(self) -> None:
         if self._failed:

@@ -103,8 +103,8 @@ class Workbench(widgets.VBox):
             (name, name) for name in dict.fromkeys([*named_bots(game), "learned", *[bots] * isinstance(bots, str)])
         ] + ([] if isinstance(bots, str) else [(_named(bots), bots)])
         self.bots = widgets.Dropdown(options=choices, value=bots, description="Bots")
-        sizes = [(f"{size:,} games", size) for size in sorted({*EFFORTS, games})]
-        tip = "How many games a run plays"
+        sizes = [(f"{size:,} games, or {_time_for(size)[1]}", size) for size in sorted({*EFFORTS, games})]
+        tip = "How many games a run plays, or how long a search for flaws, prices or strategies takes"
         self.games = widgets.Dropdown(options=sizes, value=games, description="Effort", tooltip=tip)
         for setting in (self.bots, self.games):
             setting.observe(lambda _: self._restart(), "value")
@@ -202,7 +202,11 @@ class Workbench(widgets.VBox):
     @property
     def seconds(self) -> int:
         """The budget of a tool that searches."""
-        return _time_for(self.games.value)[0]
+        return self.seconds_for(self.games.value)
+
+    @staticmethod
+    def seconds_for(games: int) -> int:
+        return _time_for(games)[0]
 
     @property
     def run_call(self) -> Call:
@@ -220,7 +224,7 @@ class Workbench(widgets.VBox):
         if name == "History":
             return "bench.history.table  # where bench is this Workbench"
         own = {"Charts": str(self.run_call), "Components": self.code}
-        return own.get(name) or getattr(self._screens[name], "python", self.code)
+        return own.get(name) or self._screens[name].python
 
     @property
     def result(self) -> Result | None:
@@ -267,7 +271,7 @@ class Workbench(widgets.VBox):
         (self._panes.add_class if name in ("Table", "Share") else self._panes.remove_class)("dk-at-table")
         self._measure()
         self._look_again()
-        if name == "Diagnose" and self.tools[name].view.result is None and self.tools[name]._game is None:
+        if name == "Diagnose" and self.tools[name].is_unused:
             self.tools[name].start()
         self._show_python()
 

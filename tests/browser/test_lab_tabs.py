@@ -40,7 +40,7 @@ def test_the_odds_of_a_move_can_be_clicked_and_an_explorer_is_live(lab):
         page.get_by_role("button", name="Chances over time").click()
         expect(page.locator(".dk-table .dk-chart")).to_contain_text("played out from each point")
         page.get_by_role("group", name="goal").get_by_role("button", name="10", exact=True).click()
-        expect(page.locator(".dk-result .dk-chart")).to_contain_text("against")
+        expect(page.locator(".dk-result .dk-chart")).to_contain_text("where it")
 
 
 def test_widgets_work_in_notebook_7(lab):

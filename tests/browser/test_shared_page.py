@@ -61,11 +61,11 @@ def test_a_workbench_keeps_its_rules_and_charts_and_charts_stay_live(browser, sh
 def test_the_explorers_controls_change_the_verdict_and_the_chart(browser, shared):
     with offline_page(browser, shared) as page:
         result = page.locator(".dk-result").last
-        expect(result).to_contain_text("SnakesAndLadders() takes")
+        expect(result).to_contain_text("Snakes and Ladders takes")
         page.get_by_role("group", name="players").get_by_role("button", name="3").click()
         page.get_by_role("group", name="exact_finish").get_by_role("button", name="off").click()
         expect(result.locator(".dk-verdict")).to_contain_text(re.compile("With players set to 3 and exact finish off"))
-        expect(result.locator(".dk-chart")).to_contain_text("against")
+        expect(result.locator(".dk-chart")).to_contain_text("where it")
 
 
 def test_code_is_folded_text_stays_text_and_a_phone_needs_no_sideways_scroll(browser, shared):

@@ -45,7 +45,7 @@ def test_the_tour_plays_undoes_pokes_and_changes_a_rule(lab):
         bench.get_by_label("leftovers").click()
         expect(bench.locator(".dk-code")).to_contain_text("Fridge(leftovers=False, ")
         expect(bench.locator(".dk-verdict").first).to_contain_text(re.compile("turns longer.*From 40 games"))
-        expect(chart).to_contain_text(re.compile("against.*40 games"))
+        expect(chart).to_contain_text(re.compile("where it.*40 games"))
         bars = chart.locator(".barlayer .trace").last.locator("path").all()
         max(bars, key=lambda bar: bar.bounding_box()["height"]).click(force=True)
         expect(bench.locator(".dk-table .dk-notice").first).to_contain_text("This is game")

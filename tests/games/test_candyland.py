@@ -218,4 +218,4 @@ def test_a_designers_own_ruler_and_mistakes():
 
 def test_its_charts_draw():
     runs = dk.simulate(Candyland(), 20, "planner")
-    assert all(runs.plot(name).data for name in ("traffic", "encounters", "walls", "winner_played"))
+    assert all(runs.plot(name).data for name in ("encounters", "walls", "winner_played"))

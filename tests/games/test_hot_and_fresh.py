@@ -242,8 +242,7 @@ def test_it_is_a_real_game_and_its_charts_draw():
     seats = result.a.seats.mean(numeric_only=True)
     assert seats.tiles_laid > 1 and seats.drives_a_tile > 1 and 1 < seats.infractions < 15
     assert (
-        all(result.a.plot(name).data for name in ("traffic", "choke_points", "side_streets"))
-        and result.plot("flow").data
+        all(result.a.plot(name).data for name in ("choke_points", "side_streets")) and result.plot("flow").layout.images
     )
 
 

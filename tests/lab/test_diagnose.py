@@ -122,7 +122,7 @@ def test_the_leader_is_read_from_the_state_of_a_game_with_no_standing():
 @pytest.mark.slow
 def test_too_few_games_are_owned_up_to_and_more_decide_more():
     few, many = diagnosed(flawed.Fair(), 20), planted("dead rule")
-    assert {"seat advantage", "dominant move"} <= set(few.undecided) and "Too few games to decide" in few.verdict
+    assert {"seat advantage", "dominant move"} <= set(few.undecided) and "too few games to be sure" in few.verdict
     assert set(many.checks[["never ends", "no skill", "ties", "forced turns"]]) == {"clear"}
 
 
@@ -171,7 +171,7 @@ def test_a_bot_that_mirrors_itself_is_not_taken_for_a_game_of_ties():
 @pytest.mark.slow
 def test_a_change_that_mends_a_finding_is_tried_and_offered():
     diagnosis = diagnosed(Raffle(head_start=2), 500, STAGES)
-    assert diagnosis.mended("seat advantage") == Raffle() and "Try head_start=0." in diagnosis.verdict
+    assert diagnosis.mended("seat advantage") == Raffle() and "Try it with head start set to 0." in diagnosis.verdict
     assert "fresh games with that change" in diagnosis.verdict and "It also moves score" in diagnosis.verdict
     play = diagnosis.replay("seat advantage")
     assert play.state.turn == 1 and "Seat 1" in play.here.note

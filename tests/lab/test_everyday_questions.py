@@ -37,11 +37,11 @@ def test_sweep_and_tune_name_the_handicap_that_evens_the_seats():
 
     sweep = dk.sweep(Second(), {"head_start": [0, 3, 6]}, 150, metric="seat gap", **HERE)
     assert sweep.fairest == Second(head_start=3) and sweep.verdict.startswith(
-        "The seats are fairest with head_start=3."
+        "The seats are fairest with head start set to 3."
     )
     assert list(sweep.table["seat gap_low"] > 0) == [True, False, True] and all(map(sweep.plot, sweep.charts()))
     tuned = dk.tune(Second(), {"head_start": [0, 3, 6]}, {"seat gap": 0}, 60, **HERE)
-    assert tuned.verdict.startswith("The seats are fairest with head_start=3.")
+    assert tuned.verdict.startswith("The seats are fairest with head start set to 3.")
 
 
 def test_a_saved_run_is_the_baseline_for_the_code_as_it_is_now(tmp_path, monkeypatch):

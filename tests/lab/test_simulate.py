@@ -134,7 +134,7 @@ def test_compare_finds_a_known_difference():
 
 def test_no_difference_comes_with_what_could_have_been_missed():
     result = dk.compare(Pig(), Pig(), 200)
-    assert not result.table.clear.any() and "could have been missed" in result.verdict
+    assert not result.table.clear.any() and "any difference is probably under" in result.verdict
 
 
 @pytest.mark.slow

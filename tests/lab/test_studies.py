@@ -20,7 +20,7 @@ def test_a_sweep_of_one_rule():
     sweep = dk.sweep(Wait(), {"sides": [6, 1, 13, 2]}, 3000)
     assert list(sweep.table.sides) == [6, 1, 2]
     assert list(sweep.table.turns) == pytest.approx([9, 4, 5], rel=0.04)
-    assert "from 4 with sides=1" in sweep.verdict and "no such die" in sweep.verdict
+    assert "lowest with sides set to 1, at 4" in sweep.verdict and "no such die" in sweep.verdict
     assert every_point_opens(sweep)
 
 

@@ -195,11 +195,10 @@ def test_the_command_writes_a_bot_that_simulate_can_seat(tmp_path):
 
 @slow
 def test_the_workbench_learns_and_the_table_seats_the_result(monkeypatch):
-    monkeypatch.setattr(dk.learn, "stream", partial(dk.learn.stream, games=100, workers=1))
+    stream = partial(dk.learn.stream, games=100, workers=1)
+    monkeypatch.setattr(dk.learn, "stream", lambda game, _budget, **more: stream(game, **more))
     bench = dk.Workbench(Signs(), games=10)
     tab = bench.tools["Strategies"]
-    tab.budget.options = [("By games", None)]
-    tab.budget.index = 0
     tab.start()
     tab.view.work.wait()
     assert not tab.view.error and "random" in tab.view.frame["verdict"][0]["text"]

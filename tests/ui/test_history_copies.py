@@ -46,7 +46,7 @@ def test_figures_from_other_bots_are_marked(run_the_cell):
 
 def test_use_the_best_works_again_after_undo(run_the_cell):
     tab = (bench := run_the_cell()).tools["Tune"]
-    tab.wishes[0].value, tab.games.value = "under 3", 40
+    tab.wishes[0].value = "under 3"
     tab.start()
     tab.view.work.wait()
     for _ in range(2):

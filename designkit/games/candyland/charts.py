@@ -1,4 +1,4 @@
-"""The traffic along the path, and what happens at each ruler.
+"""What happens at each ruler.
 
 Libraries are imported where they are used, since playing needs none.
 """
@@ -9,95 +9,16 @@ from typing import Any
 
 from designkit import stats
 from designkit.base.errors import SettingError, suggest, whole_number
-from designkit.base.words import capital, counted, listed, number, percent
+from designkit.base.words import counted, listed, number, percent
 from designkit.bots.simple import scratch_dealer
-from designkit.draw.palette import ACCENT, BASELINE, INK, WARNING
-from designkit.draw.plots import Chart, Drawing, Flow, Link, Network, Node, Plot, Series
-from designkit.games.candyland import art
+from designkit.draw.palette import ACCENT, BASELINE, WARNING
+from designkit.draw.plots import Chart, Drawing, Flow, Link, Plot, Series
 from designkit.games.candyland.bots import planner
-from designkit.games.candyland.jumps import path_graph
 from designkit.games.candyland.land import Ruler
 from designkit.games.candyland.state import Battle
 from designkit.rules.game import View
 
-_GOLD = "#c08a1e"
 _LONGEST_BATTLE = 100
-
-
-def _spaces(game: Any, sizes: dict[int, float], notes: dict[int, str], games: dict[int, int]) -> list[Node]:
-    nodes = []
-    for space, facts in path_graph(game).nodes(data=True):
-        name = facts["ruler"] or (capital(facts["shows"]) if space in (0, game.land.castle) else "")
-        kind, shape = (
-            ("Ruler's gate", "square")
-            if facts["ruler"]
-            else (capital(facts["hazard"]), "x" if facts["hazard"] else "circle")
-        )
-        note = f"Space {space}, {facts['ruler'] or facts['shows']}{notes.get(space, '')}"
-        colour = INK if kind else art.PAINTS.get(facts["shows"], "#e98bb5")
-        nodes.append(
-            Node(
-                space,
-                facts["x"],
-                facts["y"],
-                sizes.get(space, 12 if kind else 8),
-                colour,
-                name,
-                note,
-                kind,
-                shape,
-                games.get(space),
-                "bottom center",
-            )
-        )
-    return nodes
-
-
-def traffic(runs: Any) -> Network:
-    import numpy as np
-
-    land, moves, shortcuts = (
-        runs.game.land,
-        runs.events("move", "start", "end"),
-        runs.events("shortcut", "start", "end"),
-    )
-    pawns, moves = runs.charted * runs.game.players, moves[moves.start != moves.end]
-    walks = moves[moves.start < moves.end]
-    entering, leaving = (np.bincount(walks[end].astype(int), minlength=land.castle + 1) for end in ("start", "end"))
-    passing = np.cumsum(entering - leaving) / pawns
-    links = [
-        Link(
-            space,
-            space + 1,
-            14 * passing[space] / (passing.max() or 1),
-            "#b9dedb",
-            f"Passed {number(passing[space])} times a pawn",
-            amount=passing[space],
-        )
-        for space in range(land.castle)
-    ]
-    for (start, end), taken in shortcuts.groupby(["start", "end"]):
-        rate = len(taken) / pawns
-        links.append(
-            Link(
-                start,
-                end,
-                1 + 14 * rate / (passing.max() or 1),
-                _GOLD,
-                f"Taken {number(rate)} times a pawn",
-                "Shortcut",
-                int(taken.game.iloc[0]),
-                arrow=True,
-                amount=rate,
-            )
-        )
-    stops = (moves.end.value_counts() / pawns).to_dict() or {0: 0.0}
-    busiest = max(stops, key=stops.__getitem__)
-    sizes = {space: 3 + 20 * (stops.get(space, 0) / (stops[busiest] or 1)) ** 0.5 for space in range(land.castle + 1)}
-    notes = {space: f": {number(rate)} stops a pawn" for space, rate in stops.items()}
-    nodes = _spaces(runs.game, sizes, notes, dict(zip(moves.end, map(int, moves.game), strict=True)))
-    title = f"Pawns stop most at space {busiest}, {number(stops[busiest])} times a game each"
-    return Network(title, f"{runs.charted_caption} · width is pawns passing; size, pawns stopping", nodes, links)
 
 
 def _battles(runs: Any) -> Any:

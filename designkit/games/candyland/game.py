@@ -763,8 +763,7 @@ class Candyland(Game[State]):
         return printed.sheets(self)
 
     def charts(self) -> Mapping[str, Callable[..., Any]]:
-        of_rulers = {} if self.mode == "classic" else {"encounters": charts.encounters, "walls": charts.walls}
-        return {"traffic": charts.traffic, **of_rulers}
+        return {} if self.mode == "classic" else {"encounters": charts.encounters, "walls": charts.walls}
 
     def _traffic_map(self) -> PathTraffic:
         return PathTraffic(self)

@@ -781,14 +781,10 @@ class HotAndFresh(Game[State]):
 
     def charts(self) -> Mapping[str, Callable[..., Any]]:
         return {
-            "traffic": charts.traffic,
             "choke_points": charts.choke_points,
             "side_streets": charts.side_streets,
             "round_by_round": rounds.of_a_run,
         }
-
-    def contrasts(self) -> Mapping[str, Callable[..., Any]]:
-        return {"flow": charts.flow, "traffic": charts.flow}
 
     def _traffic_map(self) -> TownTraffic:
         return TownTraffic(self.map)

@@ -17,14 +17,13 @@ from designkit.lab.balance.appraisal import FAIR, STRONG, UNMEASURED, WEAK, stap
 from designkit.lab.balance.balance import limit_of, prepared
 from designkit.lab.balance.panel import Trainees
 from designkit.lab.balance.pricing import Pricing, mend, number_cell
-from designkit.lab.balance.report import Balance, nothing_measured, worth_table
+from designkit.lab.balance.report import Balance, fair_in_words, nothing_measured, worth_in_words, worth_table
 from designkit.lab.players.best_players import Players
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, study
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import gap, gap_span, signed
-from designkit.results.findings import Caption, Finding, findings_of
+from designkit.results.findings import MORE_TIME, Caption, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 
@@ -83,7 +82,7 @@ class Price(Result):
         worth, setting = self._found[value].worth, f"with {spoken(self.cell.column.name)} {number(value)}"
         if math.isnan(worth.value):
             return f"{setting} a seat hardly ever has the chance of it"
-        return f"{setting} it is worth {gap(worth.value, self._is_share, True)} ({gap_span(worth, self._is_share)})"
+        return f"{setting}, a side {worth_in_words(worth, self._is_share)}"
 
     @property
     def _is_sure(self) -> bool:
@@ -143,17 +142,17 @@ class Price(Result):
         if self._mend and self._mend is not self:
             lines.append(capital(self.proof) + ".")
         if self.change and not self._is_sure:
-            lines.append("That interval reaches beyond what is fair. A larger budget narrows it.")
+            lines.append(
+                Finding("There were too few games to be sure that this is fair. Give it longer to find out.", MORE_TIME)
+            )
         if failed := [spoken(each.cell.column.name) for each in self._others if each.is_decided and not each.change]:
             lines.append(f"No value of its {listed(failed, 'or')} makes it fair either.")
         if not self.change and not all(each.is_decided for each in (self, *self._others)):
-            lines.append("A larger budget tries more.")
+            lines.append(Finding("Give it longer, and it tries more values.", MORE_TIME))
         if self._pricing.subject in staples_of(self.game):
             lines.append(f"{self.cell.row_name} is a staple, so you may want it to be worth more than is fair.")
         band = next(iter(self._steps.values())).band
-        lines.append(
-            f"Fair is a worth from {signed(band.low, self._is_share)} to {gap(band.high, self._is_share, True)}."
-        )
+        lines.append(fair_in_words(band, self._is_share))
         afresh = " The answer was measured again, with bots that learnt the game at that value."
         afresh *= bool(self.change and self._pricing.trainees.members)
         return findings_of(*lines, source=f"From {self._caption.in_words(' of ')}.{afresh}")

@@ -30,8 +30,8 @@ from designkit.lab.balance.pairs import PairSearch, Synergy
 from designkit.lab.balance.rows import cost_column
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import gap, gap_span, signed
-from designkit.results.findings import Caption, Finding, findings_of
+from designkit.results.figures import gain_in_words, gap_span, more_or_less, probably, signed
+from designkit.results.findings import MORE_TIME, Caption, Finding, findings_of
 from designkit.rules.game import Game
 
 PAIR, _MOST_BARS, _MOST_TOLD = "pair", 40, 4
@@ -100,10 +100,6 @@ class Balance(Result):
         flaws = dict(sorted(strong.items(), key=lambda each: -self.worth_of(each[0]).value))
         return flaws | {name: kind for kind in (WEAK, OUT_OF_REACH) for name in self.named(kind) if name not in paired}
 
-    def _amount(self, estimate: stats.Estimate) -> str:
-        unit = "" if self.is_share else " in score"
-        return f"{gap(estimate.value, self.is_share, True)}{unit} ({gap_span(estimate, self.is_share)})"
-
     def headline(self, name: str) -> str:
         if self.flaws[name] == PAIR:
             return f"{listed(self.synergies[name].names)} are too strong together"
@@ -115,14 +111,14 @@ class Balance(Result):
             return f"{self.headline(name)}: in {counted(self._done.usage.games, 'game')}, {self.appraisals[name].note}."
         if self.flaws[name] == PAIR:
             pair = self.synergies[name]
-            first, second = (signed(value, self.is_share) for value in pair.alone)
+            first, second = (more_or_less(value, self.is_share) for value in pair.alone)
             return (
-                f"{self.headline(name)}: the pair is worth {self._amount(pair.together)}. To a side that lacks the "
-                f"other, {pair.names[0]} is worth {first}, and {pair.names[1]} {second}."
+                f"{self.headline(name)}: a side {worth_in_words(pair.together, self.is_share, 'both')}. When it cannot have "
+                f"the other, that is {first} for {pair.names[0]}, and {second} for {pair.names[1]}."
             )
         each, taken = self.appraisals[name], self.table.taken[name]
-        words = f"{self.headline(name)}: it is worth {self._amount(each.worth)}"
-        words += f" to a side that {each.having.own}" * bool(str(each.having.own))
+        side = f"a side that {each.having.own}" if str(each.having.own) else "a side"
+        words = f"{self.headline(name)}: {side} {worth_in_words(each.worth, self.is_share)}"
         return words + (
             f". Left to themselves, the bots take it at {percent(taken)} of their chances." if taken >= 0 else "."
         )
@@ -163,15 +159,13 @@ class Balance(Result):
             lines.append(f"Also {'too strong together' if kind == PAIR else kind}: {names}.")
         if self.named(WEAK) and self.named(STRONG):
             lines.append("What is too strong makes the rest look weaker, so mend it first and measure again.")
-        low, high = signed(self.band.low, self.is_share), gap(self.band.high, self.is_share, True)
-        lines.append(
-            f"Fair is a worth from {low} to {high}. A finding needs the whole interval to lie above, below or within that."
-        )
+        lines.append(fair_in_words(self.band, self.is_share))
         for (finding, note), rows in self.table.groupby(["finding", "note"], sort=False):
             if finding in (UNDECIDED, UNMEASURED):
-                advice = " It was stopped early." if self.interrupted else " A larger budget decides more."
+                advice = " It was stopped early." if self.interrupted else " Give it longer to find out."
                 why = f", since {note}" * bool(note)
-                lines.append(f"{capital(finding)}{why}: {listed(rows.index, most=8)}.{advice * (finding == UNDECIDED)}")
+                words = f"{capital(finding)}{why}: {listed(rows.index, most=8)}."
+                lines.append(Finding(words + advice, MORE_TIME) if finding == UNDECIDED else words)
         return findings_of(*lines, source=self._source, cautions=[Finding(self.question_about(flaws), "question")])
 
     @property
@@ -278,6 +272,15 @@ class Balance(Result):
     def replay(self, name: str) -> Playthrough:
         """A game that shows what that component does, at the moment when it is taken."""
         return self.open(self.example(name), name)
+
+
+def worth_in_words(worth: stats.Estimate, is_share: bool, what: str = "it") -> str:
+    return f"{gain_in_words(worth.value, is_share)} with {what} than without ({probably(worth, is_share)})"
+
+
+def fair_in_words(band: Any, is_share: bool) -> str:
+    unit = "wins in 100 games" if is_share else "points"
+    return f"Anything from {more_or_less(band.low, is_share)} to {more_or_less(band.high, is_share)} {unit} counts as fair."
 
 
 def worth_table(table: pd.DataFrame, heading: str, is_share: bool) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from designkit.lab.balance.orders import Trial
 from designkit.lab.balance.report import PAIR, Balance
 from designkit.lab.diagnosis.evidence import Evidence
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, TOO_WEAK, Answer, Flaw, Undecided
-from designkit.results.figures import gap, gap_span
+from designkit.results.figures import gain_in_words
 
 RECIPE, _MOST_REPORTED = "the fixed list", 5
 _NO_CHOICES = Undecided("there are no choices", False)
@@ -90,8 +90,8 @@ def one_strategy(evidence: Evidence, has_a_dominant_move: bool) -> Answer:
     staple = recipe.labels[recipe.rote.moves.index(recipe.shunning.move)]
     message = (
         f"One fixed list of moves is enough: “{'”, else “'.join(recipe.labels)}”. It takes no notice of the position, and does as well "
-        f"as the best play found ({gap(rote.value, bench.is_share, True)}, {gap_span(rote, bench.is_share)}). A player who avoids "
-        f"“{staple}” loses {gap(other.value, bench.is_share)}."
+        "as the best play found. A player who avoids "
+        f"“{staple}” {gain_in_words(-abs(other.value), bench.is_share)}."
     )
     gains = bench.differences(Trial(recipe.rote), AS_IT_IS)
     found = Flaw("one strategy", "medium", message, int(gains[:, 0].argmax()), rote, gains.size, RECIPE)

@@ -17,7 +17,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import shown
 from designkit.play.observers import MARKS
 from designkit.results.charts import side_edges
-from designkit.results.figures import figure, gap, gap_span, with_span
+from designkit.results.figures import amount, figure, with_span
 from designkit.rules.payoff import side_name
 from designkit.rules.state import UNFINISHED
 
@@ -250,12 +250,16 @@ def no_skill(evidence: Evidence) -> Answer:
     if search not in evidence.duels or (edge := evidence.edge(search, z)).high > _SKILL_EDGE:
         return TOO_FEW
     message = (
-        f"Skill does not count: a player who looks ahead ({search}) does no better than chance, with an edge of "
-        f"{gap(edge.value, True, True)} ({gap_span(edge, True)})."
+        "Skill does not count: a player who looks ahead does no better than one who moves at random. Any edge is "
+        f"probably under {amount(edge.high, True)}."
     )
     found = Flaw("no skill", "high", message, 0, edge, len(evidence.duels[search]), f"{search} against chance")
     note = "Seat 1 looks ahead, and the rest choose blindly. Try each move here, and see how little differs."
     return [found._replace(headline="Skill does not count", note=note, turn=1)]
+
+
+def _said(value: Any) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else shown(value)
 
 
 def dead_rules(evidence: Evidence) -> Answer:
@@ -263,12 +267,12 @@ def dead_rules(evidence: Evidence) -> Answer:
     for name, trial in evidence.rules.items():
         if trial.finished and not trial.alive:
             share = stats.wilson(0, trial.same)
-            headline, others = f"The rule {name} does nothing", listed(map(shown, trial.values), "or")
+            headline, others = f"The rule “{spoken(name)}” does nothing", listed(map(_said, trial.values), "or")
             message = (
-                f"{headline} with the other rules as they are: changing it from {shown(getattr(evidence.game, name))} to "
+                f"{headline} with the other rules as they are: changing it from {_said(getattr(evidence.game, name))} to "
                 f"{others} made no difference to any of {counted(trial.same, 'game')}."
             )
-            note = f"This game goes just the same whatever {name} is."
+            note = f"This game goes just the same whatever {spoken(name)} is."
             findings.append(Flaw("dead rule", "low", message, 0, share, trial.same, RANDOM, headline, note, 1, name))
     begun = evidence.rules or evidence.probes or not evidence.game.rules.keys() - {"players"}
     settled = begun and all(trial.alive or trial.finished for trial in evidence.rules.values())

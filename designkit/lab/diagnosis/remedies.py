@@ -24,7 +24,7 @@ from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
 from designkit.lab.variants.variations import is_number, other_values, setting, value_of
 from designkit.results.change import Change
-from designkit.results.figures import gap
+from designkit.results.figures import amount
 from designkit.results.findings import SEVERITIES
 from designkit.rules.cell_rules import is_cell, number_cells
 from designkit.sheets.components import folded
@@ -72,7 +72,7 @@ def _side_effects(finding: Flaw, before: Runs, after: Runs) -> str:
     others = [each for each in change.ranked if not (each.is_wins and finding.kind == "seat advantage")]
     if not others:
         return "No side effect was seen."
-    return f"It also moves {listed(map(change.moved, others), most=4)}."
+    return f"It also changes {listed(map(change.moved, others), most=4)}."
 
 
 class Remedies:
@@ -244,9 +244,9 @@ class Remedies:
             return ""
         if not is_an_edge:
             return words.format(percent(level))
-        size, doubt = (gap(each * counted_in(runs)[1], not runs.is_by_score) for each in (level, margin))
+        size, doubt = (amount(each * counted_in(runs)[1], not runs.is_by_score) for each in (level, margin))
         return f"{words.format(size)}, give or take {doubt}"
 
 
 def change_in_words(evidence: Evidence, changes: dict[str, Any]) -> str:
-    return setting(evidence.game.but(**changes), *changes)
+    return f"it with {setting(evidence.game.but(**changes), *changes, in_words=True)}"

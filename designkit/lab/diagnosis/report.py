@@ -32,7 +32,7 @@ from designkit.play.observers import MARKS
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results import charts as run_charts
 from designkit.results.figures import figure, gap, gap_span, span
-from designkit.results.findings import SEVERITIES, Finding, findings_of
+from designkit.results.findings import MORE_TIME, SEVERITIES, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 
@@ -64,6 +64,10 @@ _PASSED = {
     "dead move": "every move has its use",
     "dead rule": "every rule matters",
 }
+
+
+def _that(kinds: list[str], word: str = "that") -> str:
+    return listed((f"{word} {_PASSED.get(kind, kind)}" for kind in kinds), "or")
 
 
 class Diagnosis(Result):
@@ -178,9 +182,9 @@ class Diagnosis(Result):
         if count:
             worst, change = self._found[0], self._change(self._found[0])
             advice = f" Try {change_in_words(self.evidence, change)}." if change else ""
-            return f"{self.game}: {worst.headline}.{advice}" + f" That is the worst of {count} findings." * (count > 1)
-        left = f", but {counted(len(self.undecided), 'kind')} could not be decided" * bool(self.undecided)
-        return f"{self.game}: no flaw found{left}."
+            return f"{worst.headline}.{advice}" + f" That is the worst of {count} flaws found." * (count > 1)
+        left = f", but {counted(len(self.undecided), 'kind')} of flaw could not be ruled out" * bool(self.undecided)
+        return f"No flaw was found{left}."
 
     def found(self) -> list[Finding]:
         evidence = self.evidence
@@ -190,26 +194,25 @@ class Diagnosis(Result):
             lines.append(Finding(self._told(each), each.kind, each.severity, (each.game, f"finding {row + 1}"), change))
         if clear := [_PASSED[kind] for kind, answer in self._answers.items() if answer == []]:
             lines.append(f"Tested and sound: {'; '.join(clear)}.")
-        advice = "It was stopped early." if self.interrupted else "A larger budget decides more."
+        advice = "It was stopped early." if self.interrupted else "Give it longer to find out."
         if few := [kind for kind in self.undecided if self._open[kind] != TOO_WEAK]:
-            lines.append(f"Too few games to decide: {listed(few)}. {advice}")
+            lines.append(Finding(f"There were too few games to be sure {_that(few)}. {advice}", MORE_TIME))
         if weak := [kind for kind in self.undecided if kind not in few]:
-            lines.append(
-                f"No bot has been seen to play this game well, so these flaws could not be ruled out: {listed(weak)}. {advice}"
-            )
+            lines.append(Finding(f"The bots do not yet play well enough to be sure {_that(weak)}. {advice}", MORE_TIME))
         for reason in dict.fromkeys(answer.reason for answer in self._open.values() if not answer.more_games_help):
-            lines.append(
-                f"Not tested, since {reason}: {listed(k for k, a in self._open.items() if a.reason == reason)}."
-            )
+            kinds = [kind for kind, answer in self._open.items() if answer.reason == reason]
+            lines.append(f"It was not tested {_that(kinds, 'whether')}, since {reason}.")
         if names := [name for each in evidence.balances.values() if each for name in each.named(UNMEASURED)]:
-            lines.append(f"Not weighed: {listed(names, most=8)}. A balance of the table says why.")
+            lines.append(
+                f"The strength of {listed(names, most=8)} could not be measured. Strong and weak cards, or dk.balance, says why."
+            )
         if evidence.as_written and (stuck := flaws.stalled(evidence.as_written).mean()) > 0.2:
             lines.append(f"The repairs are needed: as written, {percent(stuck)} of random games never end.")
         games = sum(map(len, [*evidence.sides.values(), *evidence.rungs.values()]))
         games += sum(each.games for each in evidence.balances.values() if each)
         tally = f" Who leads is read from {evidence.tally}." * bool(evidence.tally)
         learned = f" “Learned” is {evidence.learned}." * bool(evidence.learned)
-        source = f"From {counted(games, 'game')}; the profile is of {self._runs.lineup}.{learned}{tally}"
+        source = f"From {counted(games, 'game')}; the table describes those of {self._runs.lineup}.{learned}{tally}"
         asked = (each.question_about(list(each.flaws)) for each in evidence.balances.values() if each)
         return findings_of(
             *lines, *evidence.remarks, source=source, cautions=[Finding(each, "question") for each in asked]

@@ -19,7 +19,7 @@ from designkit.engine.watchdog import Watch
 from designkit.lab.metrics import SECONDS_TO_LOOK
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import figure, result_in_words, span
+from designkit.results.figures import amount, figure, result_in_words, span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.sampling import sample_positions
@@ -208,8 +208,9 @@ class Factions(Result):
         if self.outliers():
             return f"By {name}, {self.extremes}; {fair} is {figure(self.fair, self.is_share)}"
         missed = max(abs(end - self.fair) for each in self._usual.values() for end in each[1:3])
-        size = f"{100 * missed:.0f} games in 100" if self.is_share else f"{number(missed)} points"
-        return f"No {name} is clearly ahead or behind: each is probably within {size} of {fair}"
+        return (
+            f"No {name} is clearly ahead or behind: each is probably within {amount(missed, self.is_share)} of {fair}"
+        )
 
     def found(self) -> list[Finding]:
         name, runs = spoken(self.metric), self.runs

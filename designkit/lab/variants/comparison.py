@@ -6,11 +6,13 @@ from pathlib import Path
 import pandas as pd
 
 from designkit.base.files import PathLike, require_ending
+from designkit.draw.plots import Chart
 from designkit.engine.job import Job
 from designkit.engine.run_file import save_jobs
 from designkit.lab.graphs import openings
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs, cells_of, table_of
+from designkit.lab.traffic.report import traffic_charts
 from designkit.lab.variants.contrast import own_charts
 from designkit.play.playthrough import Playthrough
 from designkit.results.change import Change, Row
@@ -28,7 +30,7 @@ class Comparison(Change[Runs], Result):
         if is_earlier:
             is_same = a.match.game.rule_values() == b.match.game.rule_values()
             self.change = "the game as it is now" if is_same else f"{self.change} and any edits to the code"
-            self._names = {"a": "a: earlier", "b": "b: now"}
+            self._names = {"a": "Earlier", "b": "Now"}
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -74,8 +76,13 @@ class Comparison(Change[Runs], Result):
         return {
             **super().charts(),
             "openings": partial(openings.chart, self.b),
+            **traffic_charts(self.b, self.a, self.change),
             **own_charts(self.a, self.b, self.change),
         }
+
+    def chart(self, name: str | None = None) -> Chart:
+        """A released notebook calls the change in traffic "flow"."""
+        return super().chart("traffic difference" if name == "flow" and name not in self.charts() else name)
 
     def open(self, game: int, side: str = "b") -> Playthrough:
         return (self.a if side == "a" else self.b).replay(game)

@@ -22,7 +22,7 @@ from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.comparison import Comparison
 from designkit.lab.variants.variations import other_values, rule_named, setting, value_of
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import figure, gap
+from designkit.results.figures import figure, gap, size_of
 from designkit.results.findings import Finding, findings_of
 from designkit.results.metrics import ROUNDS
 from designkit.rules.game import Game
@@ -63,26 +63,29 @@ class Sensitivity(Result):
 
     def _finding(self, metric: str) -> str:
         table, is_share = self.effects(metric), self.base.measures[metric][1]
-        name = capital(spoken(metric))
         if not table.clear.any():
-            missed = max([0, *-table.low, *table.high])
-            return f"{name}: no change clearly matters; an effect of up to {gap(missed, is_share)} could be missed"
+            return f"None of these rules clearly changes {spoken(metric)}"
         change, row = next(table[table.clear].iterrows())
-        return f"{name}: {change} matters most, taking it from {figure(row.a, is_share)} to {figure(row.b, is_share)}"
+        return (
+            f"The rule that matters most to {spoken(metric)} is {spoken(row.rule)}: with {self.comparisons[change].change}, "
+            f"that goes from {figure(row.a, is_share)} to {figure(row.b, is_share)}"
+        )
 
     def found(self) -> list[Finding]:
         table, lines = self.table, [self._finding(self.metric) + "."]
         matter = list(dict.fromkeys(table.rule[table.clear]))
         rest = table[~table.rule.isin(matter)]
         if matter:
-            lines.append(f"What you conclude about it rests on {listed(matter, most=8)}.")
-        if matter and len(rest):
-            missed = gap(max(-rest.low.min(), rest.high.max()), self.base.measures[self.metric][1])
             lines.append(
-                f"No clear effect, though up to {missed} could be missed: {listed(rest.rule.unique(), most=8)}."
+                f"Settle {listed(map(spoken, matter), most=8)} before you trust a figure for {spoken(self.metric)}."
+            )
+        if len(rest) and np.isfinite(missed := max(-rest.low.min(), rest.high.max())):
+            is_share, names = self.base.measures[self.metric][1], listed(map(spoken, rest.rule.unique()), "or", 8)
+            lines.append(
+                f"Changing {names} moves it by no more than about {size_of(missed, is_share)}{' in 100' * is_share}."
             )
         if self.untried:
-            lines.append(f"Not tried, since they have no other values to hand: {listed(self.untried)}.")
+            lines.append(f"Not tried, since they have no other values to hand: {listed(map(spoken, self.untried))}.")
         source = f"From {counted(len(self.base), 'game')} a change, on the same deals, with {self.base.lineup}."
         cautions = dict.fromkeys(caution for each in self.comparisons.values() for caution in each.b.cautions)
         return findings_of(*lines, source=source, cautions=[*self.base.cautions, *list(cautions)[:3]])

@@ -22,7 +22,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.variations import grid_of, is_number, labels_of, setting, title_of, value_of, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import figure, gap, gap_span, span
+from designkit.results.figures import figure, gain_in_words, probably, span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.results.metrics import ROUNDS, SEAT_GAP, Metric
 from designkit.rules.game import Game
@@ -48,6 +48,10 @@ class Sweep(Result):
         self._titles = [title_of(base, name) for name in grid]
         self._labels = [labels_of(base, name, values) for name, values in grid.items()]
         self._names = {places: setting(job.match.game, *grid, grid=grid, base=base) for places, job in jobs.items()}
+        self._said = {
+            self._names[places]: setting(job.match.game, *grid, grid=grid, base=base, in_words=True)
+            for places, job in jobs.items()
+        }
         games = min(job.size for job in jobs.values())
         self._at = {places: Runs(job, games, cut) for places, job in jobs.items()}
         self.runs = {self._name(places): runs for places, runs in self._at.items()}
@@ -88,10 +92,10 @@ class Sweep(Result):
     def _fairness(self) -> list[Finding]:
         gaps = {name: runs.estimate(SEAT_GAP) for name, runs in self.runs.items()}
         least = gaps[name := min(gaps, key=lambda name: gaps[name].value)]
-        lead = f"The seats are fairest with {name}"
-        detail = f"There the best seat wins {gap(least.value, True)} more than the worst ({gap_span(least, True)})."
-        rivals = [other for other, each in gaps.items() if other != name and each.low <= least.high]
-        detail += f" There are too few games to be sure that it is fairer than {listed(rivals, 'or', 4)}." * bool(
+        lead = f"The seats are fairest with {self._said[name]}"
+        detail = f"There the best seat {gain_in_words(least.value, True)} than the worst ({probably(least, True)})."
+        rivals = [self._said[other] for other, each in gaps.items() if other != name and each.low <= least.high]
+        detail += f" There are too few games to be sure that it is fairer than with {listed(rivals, 'or', 4)}." * bool(
             rivals
         )
         detail += " None of these values makes the seats even." * all(each.low > 0 for each in gaps.values())
@@ -110,9 +114,14 @@ class Sweep(Result):
         low, high = (self._at[at].measures.get(metric, (np.zeros(len(self._at[at])),))[0] for at in (least, most))
         gap = self._at[most].difference(high - low, is_share)
         if gap.p * len(known) * (len(known) - 1) / 2 > stats.ALPHA:
-            return Finding(f"{name}: no clear difference; from {ends[0]} to {ends[1]} could be chance", "no change")
+            return Finding(
+                f"{name}: no clear difference. The figures run from {ends[0]} to {ends[1]}, which could be chance",
+                "no change",
+            )
         return Finding(
-            f"{name}: from {ends[0]} with {self._name(least)} to {ends[1]} with {self._name(most)}", "change"
+            f"{name}: lowest with {self._said[self._name(least)]}, at {ends[0]}, "
+            f"and highest with {self._said[self._name(most)]}, at {ends[1]}",
+            "change",
         )
 
     @property

@@ -14,7 +14,7 @@ from designkit.draw.plots import Plot, Series
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.variants.targets import Target
-from designkit.lab.variants.variations import is_number, title_of, value_of
+from designkit.lab.variants.variations import is_number, setting, title_of, value_of
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, span
 from designkit.results.findings import Finding, findings_of
@@ -76,25 +76,29 @@ class Tuning(Result):
 
     def _figure(self, variant: Measured, at: int) -> str:
         estimate, is_share = variant.estimates[at], self.targets[at].is_share(variant.runs)
-        return figure(estimate.value, is_share) + f" ({span(estimate, is_share)})" * (estimate.low == estimate.low)
+        return figure(estimate.value, is_share) + f" (probably {span(estimate, is_share)})" * (
+            estimate.low == estimate.low
+        )
 
     @property
     def _lead(self) -> str:
+        has_tables = any(rule in self.best.rules and self.best.rules[rule].read for rule in self.rules)
+        best = self._top.name if has_tables else setting(self.best, *self.rules, in_words=True)
         missed = [target.title for target in self.targets if self.statuses[target.name] == "missed"]
         if not self.confirmed:
-            return f"The nearest so far is {self._top.name}, not yet measured on fresh deals"
+            return f"The nearest so far is with {best}, not yet measured on fresh deals"
         if [(each.name, each.aim) for each in self.targets] == [(SEAT_GAP, 0)]:
-            return f"The seats are fairest with {self._top.name}"
+            return f"The seats are fairest with {best}"
         if missed:
             wish = "The targets" if len(self.targets) > 1 else "The target"
             how = "cannot be reached with these values" if self._whole else "could not be reached by any variant tried"
-            return f"{wish} {how}; the nearest is {self._top.name}, which misses on {listed(missed)}"
+            return f"{wish} {how}; the nearest is with {best}, which misses on {listed(missed)}"
         aim = "every target" if len(self.targets) > 1 else "the target"
-        smallest = ", and is the smallest change found that does" * (
+        smallest = ". That is the smallest change found that does" * (
             sum(each.is_met for each in self._tried) > 1 and self._top.change > 0
         )
         return (
-            f"{self._top.name} meets {aim}{smallest}" if self.reached else f"{self._top.name} is within chance of {aim}"
+            f"With {best}, the game meets {aim}{smallest}" if self.reached else f"With {best}, the game may meet {aim}"
         )
 
     def found(self) -> list[Finding]:

@@ -9,7 +9,7 @@ from typing import Any
 from designkit.base.errors import DesignkitError, RuleError, SettingError, suggest
 from designkit.rules.cell_rules import cell_named, is_cell
 from designkit.rules.game import Game
-from designkit.rules.naming import change_in
+from designkit.rules.naming import change_in, rule_in_words
 from designkit.rules.referee import require_game
 from designkit.rules.rule import Rule
 
@@ -123,8 +123,17 @@ def labels_of(game: Game, name: str, values: list[Any]) -> list[str]:
     return [f"{label} (no. {at})" if labels.count(label) > 1 else label for at, label in enumerate(labels, 1)]
 
 
-def setting(game: Game, *rules: str, grid: Mapping[str, list[Any]] | None = None, base: Game | None = None) -> str:
-    """Some of a variant's rules, as its name: "capacity=8, Witch: cost 6". Tables are set beside those of `base`."""
+def setting(
+    game: Game,
+    *rules: str,
+    grid: Mapping[str, list[Any]] | None = None,
+    base: Game | None = None,
+    in_words: bool = False,
+) -> str:
+    """Some of a variant's rules, as its name: "capacity=8, Witch: cost 6". Tables are set beside those of `base`.
+
+    `in_words`, it can follow "with" in a sentence.
+    """
 
     def worded(rule: str) -> str:
         value = value_of(game, rule)
@@ -134,6 +143,8 @@ def setting(game: Game, *rules: str, grid: Mapping[str, list[Any]] | None = None
             values = (grid or {}).get(rule, [value])
             label = labels_of(base, rule, values)[values.index(value) if value in values else 0]
             return label if ": " in label or label.startswith(rule) else f"{rule} {label}"
+        if in_words:
+            return rule_in_words(rule, value)
         return f"{rule}={value if isinstance(value, tuple) else shown(value)}"
 
-    return ", ".join(map(worded, rules))
+    return (" and " if in_words else ", ").join(map(worded, rules))
