@@ -83,7 +83,12 @@ class MoveTraits:
                     what = (
                         spoken(name) if name in self.tables.rows.get(part, ()) else "number" if not is_named else "rank"
                     )
-                    yield Trait(f"{said} the one with the highest {what}", f"{said} the one with the lowest {what}", verb), value
+                    yield (
+                        Trait(
+                            f"{said} the one with the highest {what}", f"{said} the one with the lowest {what}", verb
+                        ),
+                        value,
+                    )
                 elif name and not is_number(value):
                     yield Trait(f"{said} {plain(value)} if you can", f"{said} anything but {plain(value)}", verb), 1
 

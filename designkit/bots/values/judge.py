@@ -124,7 +124,9 @@ class Judge:
                 worths.append(self.ending(scratch, seat).worth(self.units))
             else:
                 ahead = self.lead(scratch, seat, lead)
-                total += (sight.relations_row(fields, seat) if relations else 0) + (rows[sight.gambles[move]] if is_cut else 0)
+                total += (sight.relations_row(fields, seat) if relations else 0) + (
+                    rows[sight.gambles[move]] if is_cut else 0
+                )
             for name, old in base.items():
                 if (new := fields[name]) is not old and (name in opaque or new != old):
                     if not is_over and name in readers:

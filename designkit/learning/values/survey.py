@@ -259,10 +259,15 @@ def outline_of(game: Game) -> Outline:
         list(offsets.pop()[1:]) if len(offsets) == 1 else [],
         has_chance=any(step.drew for step in steps) or has_secrets(game, states[0]),
     )
-    open_piles = [name for name in fields if name in ordered - {*opaque, *PhasedState._FLOW} and min(fields[name]) == ORDER]
+    open_piles = [
+        name for name in fields if name in ordered - {*opaque, *PhasedState._FLOW} and min(fields[name]) == ORDER
+    ]
     ladders = [
         {"hands": name, "piles": open_piles}
         for name, known in fields.items()
-        if known == [ORDER, SIZE] and name not in opaque and open_piles and _are_ranked(things.get(name, []), tables, name_parts)
+        if known == [ORDER, SIZE]
+        and name not in opaque
+        and open_piles
+        and _are_ranked(things.get(name, []), tables, name_parts)
     ]
     return with_kinds_of_move(game, outline._replace(ladders=ladders), steps)
