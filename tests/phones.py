@@ -126,6 +126,6 @@ def play_out(phones):
         for phone in phones:
             if phone.look()["moves"]:
                 assert phone.choose() is None
-        return all(phone.frame["prompt"] == "The game is over." for phone in phones) or time.sleep(0.03)
+        return all(phone.frame["prompt"].startswith("The game is over.") for phone in phones) or time.sleep(0.03)
 
     until(is_over)

@@ -103,7 +103,7 @@ class Playtests(Result):
                 each.player,
                 str(version),
                 each.status,
-                each.line[-1].state.turn,
+                each.line[-2 if each.line[-1].state.outcome and len(each.line) > 1 else -1].state.turn,
                 len(each.play.branches) > 1,
                 sum(min(_LONGEST_THOUGHT, seconds) for seconds in each.seconds.values()) / 60
                 if each.seconds

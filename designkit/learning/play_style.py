@@ -120,6 +120,9 @@ class _Words:
             return f"{verb} for {'not ' * ((pick.way > 0) != (yes_or_no[2] == 'True'))}“{yes_or_no[1]}”"
         if re.search(r"\bis\b", fact):
             return f"{verb} {'where' if pick.way > 0 else 'except where'} {fact}"
+        if fact.startswith("the moves that"):
+            whom = "a rival" if "rival" in fact else "it"
+            return f"{verb if pick.verb else 'Move'} so as to leave {whom} the {'most' if pick.way > 0 else 'fewest'} moves"
         lead = f"{verb} for" if pick.verb else "Make the move with"
         return f"{lead} the {'highest' if pick.way > 0 else 'lowest'} {fact.removeprefix('the ')}"
 

@@ -84,9 +84,10 @@ class LiveTable:
         if SHARING in os.environ:  # A notebook that is run for sharing invites nobody.
             return
         stop_at(place)
+        kept = earlier._invitation if earlier and earlier.is_open else None
         if earlier:
             earlier.stop()
-        listening = self._listen_as_before(asked) or _listen(self._address.host, port or 0)
+        listening = self._listen_as_before(asked, kept) or _listen(self._address.host, port or 0)
         with contextlib.ExitStack() as failing, table.lock:
             failing.callback(listening.close)
             questions = [ask] if isinstance(ask, str) else list(map(str, ask))
@@ -225,9 +226,9 @@ class LiveTable:
         origin = self._tunnel or f"http://{self._address.host}:{self._invitation.port}"
         return Link(f"{origin}/{self._invitation.tokens[seat]}")
 
-    def _listen_as_before(self, asked: list[Any]) -> socket.socket | None:
+    def _listen_as_before(self, asked: list[Any], kept: Invitation | None) -> socket.socket | None:
         """If the address has gone or is taken, so are the old links, and there are new tokens."""
-        if self._file and (kept := kept_in(self._file)) and kept.asked == asked:
+        if (kept := kept_in(self._file) if self._file else kept) and kept.asked == asked:
             with contextlib.suppress(SettingError):
                 address, listening = addresses.address_of(kept.host), _listen(kept.host, kept.port)
                 self._address, self._invitation = address, kept

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypedDict
 
-from designkit.base.words import listed, seat_name, title_of
+from designkit.base.words import listed, plain, seat_name, title_of
 from designkit.draw.palette import seat_colour
 from designkit.live.boards import LEAKY_BOARD, Board, board_for, leaks_in
 from designkit.live.guest import WATCHER, Guest
@@ -125,8 +125,9 @@ class PhoneFrames:
         return f"{seat_name(seat)} ({name})" if name else seat_name(seat)
 
     def _waiting(self, seats: list[int]) -> str:
-        if self.host.play.outcome:
-            return "The game is over."
+        if outcome := self.host.play.outcome:
+            scores = [f"{self._called(seat)} {plain(score)}" for seat, score in enumerate(outcome.scores or ())]
+            return "The game is over." + f" Scores: {', '.join(scores)}." * bool(scores)
         paused = " The bots are paused." * (not self.host.humans_turn and not self.host.running)
         return f"Waiting for {listed(map(self._called, seats))}.{paused}" if seats else ""
 

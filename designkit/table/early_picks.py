@@ -29,6 +29,13 @@ def start_of_round(position: Position) -> Position:
     return position
 
 
+def sealed_with(position: Position, may_be_over: bool) -> list[Position]:
+    """The steps of the sealed round that has led here. Unless it `may_be_over`, only a round that is still in hand counts."""
+    if not (picks_in(position.state) or (may_be_over and position.parent and picks_in(position.parent.state))):
+        return []
+    return position.line[len(start_of_round(position.parent or position).line) :]
+
+
 def _asking(state: State, seat: int) -> State:
     asked = state.copy()
     asked.seat = seat

@@ -18,7 +18,7 @@ from designkit.rules.parts import parts_of
 from designkit.rules.referee import legal_moves
 from designkit.rules.secrets import unseen_by
 from designkit.rules.state import frozen
-from designkit.table.early_picks import EarlyPicks
+from designkit.table.early_picks import EarlyPicks, sealed_with
 from designkit.table.vocabulary import Vocabulary
 
 DESIGNER = None
@@ -148,10 +148,19 @@ class Host:
                 self.step(who)
 
     def undo(self, who: Asker) -> None:
-        """Back to before the last click that a person made, since bots would only answer again."""
+        """Back to before the last click that a person made, since bots would only answer again.
+
+        At a live table, sealed choices are made in any order, so all those of the round are taken back together.
+        """
         with self._action(who):
-            steps = self.play.history[1:]
+            steps, was_held = self.play.history[1:], self.is_live and bool(self.early.held(self.play.here))
             last = (list(filter(self._is_by_a_person, steps)) or steps or [self.play.here])[-1]
+            if self.is_live and who is DESIGNER:
+                self.early = EarlyPicks()
+                picks = list(filter(self._is_by_a_person, sealed_with(self.play.here if was_held else last, not was_held)))
+                if was_held and not picks:
+                    return
+                last = picks[0] if picks else last
             if who is not DESIGNER and (last.kind != "move" or last.label.seat != who):
                 raise NotAllowedError(f"{seat_name(who)} can take back only its own last move.")
             while last.joined and last.parent:

@@ -40,7 +40,23 @@ def test_an_early_pick_shows_on_its_own_board_and_lapses_with_an_undo(invite):
     assert [first.choose("Rock"), second.choose("Paper"), second.choose("Scissors")] == [None] * 3
     assert "sealed" in second.frame["board"] and second.frame["prompt"] == "Waiting for Seat 1."
     live.undo()
-    assert second.choose("Rock") is None and table.state.last == ["rock", "rock"] and second.frame["moves"]
+    assert table.state.last == ["rock", "paper"] and second.look()["moves"]
+
+
+@pytest.mark.parametrize("order", [(0,), (2,), (1, 0), (0, 2), (2, 1, 0), (0, 1, 2)])
+def test_undo_reopens_the_whole_sealed_round_whatever_the_order(invite, order):
+    table, live, phones = invite()
+    for seat in order:
+        assert phones[seat].do("choose", on=phones[seat].look()["drawn"], index=0) is None
+    live.undo()
+    assert len(table.host.play.history) == 1 and all(phone.look()["moves"] for phone in phones)
+
+
+def test_inviting_again_outside_a_notebook_keeps_the_links(invite):
+    table, live, _ = invite()
+    links = live.links
+    with table.invite(LOOPBACK) as again:
+        assert again.links == links and not live.is_open
 
 
 def test_a_repeated_or_stale_tap_does_nothing(invite):

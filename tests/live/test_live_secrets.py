@@ -25,7 +25,7 @@ def test_no_message_of_a_whole_game_holds_what_its_seat_may_not_know(invite):
         assert phone.do("move", on=phone.frame["drawn"], moves=["('keep', 'none')"]) == "That move is not on offer."
         assert phone.do("tab", tab="Log") is None
     play_out(phones[::-1])
-    watcher.until(lambda frame: frame["prompt"] == "The game is over.")
+    watcher.until(lambda frame: frame["prompt"].startswith("The game is over."))
     assert table.play.positions[0].notes[1] == "designer-only\nnote-of-1"
     tokens = [link.rpartition("/")[2] for link in (*live.links.values(), live.watch_link)]
     for seat, phone in zip((0, 1, 3, None), [*phones, watcher], strict=True):

@@ -182,7 +182,7 @@ class Balance(Result):
         verbs = listed(dict.fromkeys(f"“{spoken(verb)}”" for verb, _ in having.verbs), "or")
         ways = [f"could not {verbs} it"] * bool(verbs) + ["got another at random in its place"] * bool(having.dealt)
         pairs = f" It tried {tried:,} of {counted(possible, 'pair')}." * bool(possible)
-        return f"From {self._caption.in_words(' of ')}. A side without one {listed(ways)}.{pairs}"
+        return f"From {self._caption.in_words(' of ')}. A side that played without a card {listed(ways)}.{pairs}"
 
     def readable(self) -> pd.DataFrame:
         return worth_table(self.table, "Name", not self._experiment or self.is_share)

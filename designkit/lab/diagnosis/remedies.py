@@ -185,8 +185,10 @@ class Remedies:
         before, settings = self.evidence.sides[finding.side], self._settings(finding)
         base, badness = before.job, self._badness(finding, before)
         half, self._is_rushed = max(badness, 0.02) / 2, False
+        # Each faction's share rests only on the games that it is in.
+        groups = len(before.by(finding.subject[0]).values) if finding.kind == "unfair faction" else 1
         for start in range(0, len(settings), _AT_A_TIME):
-            games = max(_FEWEST_GAMES, int((0.75 / half) ** 2))
+            games = max(_FEWEST_GAMES, int((0.75 / half) ** 2)) * groups
             jobs = {
                 each: Job(replace(base.match, game=self.game.but(**dict([each]))), base.bot_names, 1)
                 for each in settings[start : start + _AT_A_TIME]

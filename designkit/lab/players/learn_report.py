@@ -34,7 +34,7 @@ _HABIT = "a habit"
 
 def _in_words(habit: Habit) -> str:
     record = f"{habit.followed:,} of {counted(habit.chances, 'chance')}"
-    return f"{habit.advice} The learned bot did so in {record}, where luck would give {percent(habit.by_luck)}."
+    return f"{habit.advice} The learned bot followed this in {record}, where luck would give {percent(habit.by_luck)}."
 
 
 class Learned(Result):
@@ -214,7 +214,7 @@ class Learned(Result):
                 else f"{max(0, edge) * 100 / (1 if self._aim.is_together else 2):.0f} percentage points"
             )
             cautions.append(
-                f"The last third of its training brought no clear gain, though one of {missed} could have been missed."
+                f"The last third of its training brought no clear gain, though a gain of up to {missed} could have been missed."
             )
         return cautions
 
