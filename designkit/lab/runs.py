@@ -220,7 +220,7 @@ class Runs(Records, Result):
             standard |= {"turns": standard.pop("turns")}
         return (
             standard
-            | traffic_charts(self)
+            | dict(traffic_charts(self))
             | own
             | ({} if self.contradiction else {"openings": own.get("openings", partial(openings.chart, self))})
         )

@@ -1,10 +1,11 @@
 """The ways of learning that are tried on a game, since no one way suits all."""
 
-import time
 from collections import Counter
+from collections.abc import Hashable
 from itertools import islice
 from typing import Any
 
+from designkit.base import clock
 from designkit.base.errors import TooLargeError
 from designkit.bots.learned import Senses
 from designkit.bots.solved import SolvedBot
@@ -21,15 +22,17 @@ from designkit.solving.solution import Solution, solving
 
 MOST_STARTS = 4
 _PROBED, _SECONDS_A_LOOK, _SURVEY_STEPS, _FEWEST_GAMES, _MOST_LOOKS_A_GAME = 60, 1e-4, 10_000, 12, 20_000
-_SAMPLED, _MOSTLY_NEW, _MOST_POSITIONS = 1500, 0.6, 40_000
+_SAMPLED, _MOSTLY_NEW, _MOST_POSITIONS, _SAMPLING = 1500, 0.6, 40_000, 0.1
 
 
 def can_try_moves(game: Game, aim: Aim, lesson: Effort) -> bool:
     """Whether a first `lesson` has time for games in which every move on offer is tried."""
-    began, offered = time.thread_time(), list[int]()
+    began, offered = clock.now(), list[int]()
     for state in islice(sample_positions(game, _PROBED, _PROBED), _PROBED):
         offered += [len(list(game.moves(state.copy())))] if state.outcome is None else []
-    step = (time.thread_time() - began) / _PROBED
+        if lesson.is_timed and (clock.now() - began) * _SURVEY_STEPS / _PROBED > lesson.amount:
+            return False
+    step = (clock.now() - began) / _PROBED
     looks = aim.decisions * (2 + sum(offered) / max(1, len(offered)))
     if not lesson.is_timed:
         return looks < _MOST_LOOKS_A_GAME
@@ -57,15 +60,19 @@ def starts_for(game: Game, aim: Aim, seed: int, has_a_guide: bool, is_a_reply: b
     return [Learner(name, Network(seed % 2**32 + at), **way) for at, (name, way) in enumerate(chosen)]
 
 
-def _seems_small(game: Game) -> bool:
-    """Random play keeps meeting the same positions."""
-    met = Counter(map(whole_position, islice(sample_positions(game, _SAMPLED, _SAMPLED), _SAMPLED)))
+def _seems_small(game: Game, session: Session) -> bool:
+    """Random play keeps meeting the same positions. Rules too slow to show that are too slow to list."""
+    met = Counter[Hashable]()
+    for done, state in enumerate(islice(sample_positions(game, _SAMPLED, _SAMPLED), _SAMPLED)):
+        if session.progress > 0.2 + 0.8 * done / _SAMPLED:
+            return False
+        met[whole_position(state)] += 1
     return sum(times == 1 for times in met.values()) < _MOSTLY_NEW * met.total()
 
 
 def best_play(game: Game, aim: Aim, session: Session) -> SolvedBot | None:
     """If the game can be solved in the session's time, by a bot that needs only the position."""
-    if aim.decisions > _SAMPLED / 10 or not all(session.run(map(_seems_small, [game]), game)):
+    if aim.decisions > _SAMPLED / 10 or not _seems_small(game, session.part(_SAMPLING)):
         return None
     found: Any = None
     listing: Any = None

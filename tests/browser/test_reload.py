@@ -28,7 +28,7 @@ def test_a_file_saved_again_is_offered_and_typing_is_not_dropped_unasked(lab):
         expect(notice).to_contain_text("market.csv was saved again: Anchor: cost 6.")
         expect(cell).to_have_value("9")
         expect(cell).to_be_focused()
-        tabs.filter(has_text="Charts").click()
+        open_tab(page, "Charts")
         notice.get_by_role("button", name="Reload and drop my edits").click()
         expect(page.locator(".dk-verdict").first).to_contain_text("With Anchor: cost 6")
         expect(notice).to_be_hidden()

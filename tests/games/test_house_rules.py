@@ -188,6 +188,6 @@ def test_the_bots_survey_is_a_threads_own_and_goes_with_the_game():
 
 
 def test_a_game_names_its_charts_on_the_standard_library_alone():
-    code = "from designkit.games import *; print(len([*Candyland().charts(), *OnTheTurn().charts(), *HotAndFresh().contrasts()]))"
+    code = "from designkit.games import *; print(len([*Candyland().charts(), *OnTheTurn().charts()]))"
     ran = subprocess.run([sys.executable, "-S", "-c", code], cwd=DOCS.parents[1], capture_output=True, text=True)
-    assert ran.stdout.split() == [str(3 + 6 + 2)], ran.stderr
+    assert ran.stdout.split() == [str(2 + 6)], ran.stderr

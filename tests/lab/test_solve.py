@@ -348,7 +348,7 @@ def test_the_name_solved_serves_outside_a_run_and_replays_a_saved_one(tmp_path):
 def test_a_diagnosis_goes_by_best_play():
     solved(KuhnPoker())
     verdict = dk.diagnose(KuhnPoker(), 300, "solved", budget=20, workers=1, progress=False).verdict
-    assert "the profile is of solved bots" in verdict and "learned" not in verdict
+    assert "describes those of solved bots" in verdict and "learned" not in verdict
 
 
 def test_a_table_shows_what_each_move_is_worth_and_marks_a_mistake():

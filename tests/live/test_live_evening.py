@@ -100,7 +100,7 @@ def test_a_new_game_under_other_rules_reaches_every_phone(invite):
     table, live, phones = invite()
     assert phones[2].choose() is None
     live.new_game(Vault(players=2, rounds=1))
-    frames = [phone.until(lambda frame: "rounds=1" in frame["changes"]) for phone in phones]
+    frames = [phone.until(lambda frame: "rounds set to 1" in frame["changes"]) for phone in phones]
     assert [len(frame["moves"]) for frame in frames] == [4, 4, 0] and "no seat for you" in frames[2]["notice"]
     play_out(phones[:2])
     assert table.state.round == 1

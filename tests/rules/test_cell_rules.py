@@ -73,7 +73,7 @@ def test_every_tool_takes_a_cell():
     assert dk.tune(game, [cell], {"score": 18.5}, 200, buys_apples).best == game.but(**{cell: 3})
     assert dk.Explorer(game, {cell: [2, 3]}, 10).results[3,].change == "Apple: points 3"
     said = CliRunner().invoke(app, ["simulate", "allotment", "--games", "2", "--set", "cards.Hen.cost=5"]).output
-    assert said.startswith("Allotment(Hen: cost 5) takes 32 turns")
+    assert said.startswith("Allotment (with Hen: cost 5) takes 32 turns")
 
 
 def test_whole_tables_in_a_sweep_have_different_names():

@@ -28,12 +28,13 @@ class Ladders:
     def _hand(self, hand: Any) -> dict[Block | None, tuple[float, ...]]:
         numbers: dict[Block | None, tuple[float, ...]] = {}
         for block, number in map(self._rank, hand):
-            numbers[block] = (*numbers.get(block, ()), *[number] * (number is not None))  # type: ignore[list-item]
+            if number is not None:
+                numbers[block] = (*numbers.get(block, ()), number)
         return numbers
 
     def _tops(self, name: str, value: Any, block: Block | None = None) -> dict[tuple[str, Block | None], float]:
         if isinstance(value, dict) or (isinstance(value, list) and value and isinstance(value[0], list)):
-            tops = {}
+            tops: dict[tuple[str, Block | None], float] = {}
             for key, part in value.items() if isinstance(value, dict) else enumerate(value):
                 own = self.glossary.blocks.get(word(key))
                 tops |= self._tops(name if own else f"{name} {word(key)}", part, own or block)
