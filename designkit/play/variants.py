@@ -38,7 +38,8 @@ def find_game(name: str, module: str = "") -> type[Game]:
     current = getattr(sys.modules.get(module), "__dict__", {}).get(name)
     if isinstance(current, type) and issubclass(current, Game):
         return current
-    games = list(subclasses(Game))
+    # A study may make a namesake of its own, such as the game without one card.
+    games = [kind for kind in subclasses(Game) if not kind.__module__.startswith("designkit.lab.")]
     namesakes = [kind for kind in games if kind.__name__ == name]
     namesakes = namesakes or [kind for kind in games if kind.__name__.casefold() == name.replace(" ", "").casefold()]
     if not namesakes:

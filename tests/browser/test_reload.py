@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from jupyter_lab import open_tab
 from playwright.sync_api import expect
 
 PIG = (Path(__file__).parent.parent / "pig.py").read_text()
@@ -18,8 +19,8 @@ def test_a_file_saved_again_is_offered_and_typing_is_not_dropped_unasked(lab):
     file = lab.folder / "market.csv"
     file.write_text("name,cost\nAnchor,2\nBuoy,5\nTotal,7\n")
     with lab.notebook(PIG, MARKET) as page:
-        tabs, notice = page.locator(".dk-tools .lm-TabBar-tab"), page.locator(".dk-reload")
-        tabs.filter(has_text="Components").click()
+        notice = page.locator(".dk-reload")
+        open_tab(page, "Components")
         expect(page.locator(".dk-summary")).to_contain_text("Rows left out: 4 (a total).")
         cell = page.get_by_label("cost, row 3", exact=True)
         cell.fill("9")

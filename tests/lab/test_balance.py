@@ -10,6 +10,7 @@ from designkit.lab.balance.names import Names
 from designkit.lab.balance.survey import having_in
 from designkit.lab.balance.without import Lack, without
 from designkit.lab.diagnosis.probe_bots import ByRote
+from designkit.play.variants import find_game
 
 HERE = {"workers": 1, "progress": False}
 GEM = {"name": "Gem", "cost": 2, "points": 6}
@@ -212,3 +213,8 @@ def test_bad_requests_are_refused():
         dk.price(Fete(), "wares.Egg.name")
     with pytest.raises(dk.SettingError, match="not both"):
         dk.balance(Fete(), "wares", 10, games=100)
+
+
+def test_a_file_that_names_the_game_never_opens_as_the_game_without_a_card():
+    lacking = without(Lack(game := Fete(), having_in(game, "wares"), ("Apple",), (0,)))
+    assert type(lacking).__name__ == "Fete" and find_game("Fete", "") is Fete

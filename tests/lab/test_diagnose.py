@@ -216,7 +216,7 @@ def test_bots_too_weak_to_find_the_skill_clear_nothing():
     diagnosis = diagnosed(Lock(), 40)
     assert (
         "clear" not in set(diagnosis.checks.drop("no skill"))
-        and "No bot has been seen to play this game well" in diagnosis.verdict
+        and "The bots do not yet play well enough" in diagnosis.verdict
     )
 
 
