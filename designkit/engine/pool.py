@@ -19,6 +19,8 @@ _lock = threading.RLock()
 _idle: list["Worker"] = []
 _living: set["Worker"] = set()
 exiting = threading.Event()
+_SETTINGS = {"OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"}
+"""A worker has one core. One that trains keeps its games from task to task, which loky would take for a leak at 300 MB."""
 
 
 class Worker:
@@ -30,7 +32,7 @@ class Worker:
         self.used = False
         """Whether it has served an earlier run."""
         self._executor = loky.ProcessPoolExecutor(
-            1, initializer=worker.start, initargs=(self._shared.name, os.getpid())
+            1, initializer=worker.start, initargs=(self._shared.name, os.getpid()), env=_SETTINGS
         )
         with _lock:
             _living.add(self)

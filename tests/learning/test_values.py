@@ -161,6 +161,22 @@ def test_it_chooses_alike_in_positions_that_its_seat_cannot_tell_apart(game, ste
     assert bot(game, state, moves, Random(seed)) == bot(game, twin, moves, Random(seed))
 
 
+def test_what_it_has_met_before_does_not_change_how_it_reads_a_position():
+    class Flags(dk.State):
+        is_open: bool = False
+        count: int = 0
+
+    outline = outline_of(Pig())._replace(fields={"is_open": [2], "count": [2]})
+    fresh, used = (Foresight(outline, Units()).judge(Pig(), {}).sight for _ in range(2))
+    used.codes(vars(Flags(is_open=True, count=0)), 0)
+
+    def names(sight):
+        codes, network = sight.codes(vars(Flags(is_open=False, count=1)), 0), sight.network
+        return sorted(network.names[at] for code in codes for _, ids, _ in network.meanings[code] for at in ids)
+
+    assert names(used) == names(fresh)
+
+
 def test_the_outline_finds_whose_marks_are_whose_and_that_they_stack():
     assert outline_of(Noughts()).grids["cells"]["marks"] == {"X": [0, 0], "O": [1, 0]}
     assert outline_of(Noughts()).grids["cells"]["rests_on"] is None

@@ -10,7 +10,7 @@ from designkit.bots.values.ladders import Ladders
 from designkit.bots.values.network import EVERY, SEAT, Block, Feature, Memo, View, amount, flag
 from designkit.bots.values.outline import ORDER, Outline
 from designkit.bots.values.spots import Glossary, Spot, main_view
-from designkit.bots.values.things import plain_data
+from designkit.bots.values.things import plain_data, word
 from designkit.rules.game import Game, Move
 
 Fields = Mapping[str, Any]
@@ -118,7 +118,7 @@ class Sight:
     def _gamble(self, move: Move) -> Iterator[Feature]:
         verb, parts = verb_and_parts(move)
         yield from flag([main_view("chance"), *self._context("chance")], f"follows {verb}")
-        yield from flag([main_view("chance")], f"follows the move {move}", 0.5)
+        yield from flag([main_view("chance")], f"follows the move {word(move)}", 0.5)
         for block in dict.fromkeys(self.glossary.blocks.get(part) for part in parts):
             yield from flag([View(block, "chance")] if block else [], f"follows {verb} of it")
 

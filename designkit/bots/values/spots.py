@@ -14,7 +14,7 @@ from designkit.rules.state import frozen
 
 _PILES, _ATOMS = (list, set, frozenset, deque, tuple), frozenset({int, str, bool, float, type(None)})
 _COUNTED_APART, _MEASURED_TRAITS, _A_TALLY = 5, 2, 0.5
-_MOST_ROWS, _MOST_KEYS = 1000, 20_000
+_MOST_ROWS, _MOST_KEYS = 500, 8000
 
 
 class Glossary:
@@ -28,7 +28,7 @@ class Glossary:
         self._traits: dict[Hashable, Traits] = {}
 
     def traits(self, key: Hashable, thing: Any) -> Traits:
-        if key not in self._traits:
+        if (key := (type(thing), key)) not in self._traits:
             self._traits[key] = traits_of(thing, self.tables, self.outline.traits)
         return self._traits[key]
 
@@ -145,7 +145,7 @@ class Spot:
             traits, taken = self.glossary.traits(key, thing), {view.block.kind for view in self.views}
             blocks = (self.glossary.blocks.get(value) for value in traits.values())
             labels = list(dict.fromkeys(block for block in blocks if block and block.kind not in taken))
-            self._things[key] = name_of(thing), traits, labels, is_atom(thing) and is_number(thing)
+            self._things[key] = name_of(thing), traits, labels, is_atom(thing) and "number" in traits and len(traits) == 1
         return key
 
     def _pile(self, items: list[Any]) -> list[int]:

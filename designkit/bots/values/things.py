@@ -12,10 +12,17 @@ Traits = dict[str, Any]
 _MOST_TRAITS, _LONGEST_WORD = 24, 30
 
 
+def _as_it_compares(value: Any) -> Any:
+    """True, 1 and 1.0 are one key in a memo, so they must be read alike, or the first that was met would decide."""
+    if type(value) is tuple:
+        return tuple(map(_as_it_compares, value))
+    return int(value) if type(value) is bool or (type(value) is float and value.is_integer()) else value
+
+
 def word(value: Any) -> str:
     if isinstance(value, set | frozenset):  # Its own order differs between processes.
         return str(sorted(map(word, value)))
-    return str(value)
+    return str(_as_it_compares(value))
 
 
 def is_atom(value: Any) -> bool:
@@ -41,7 +48,7 @@ def name_of(thing: Any) -> str:
 
 
 def traits_of(thing: Any, tables: TableFacts, name_parts: Mapping[str, Mapping[str, Any]]) -> Traits:
-    if is_number(thing):
+    if is_number(thing := _as_it_compares(thing)):
         return {"number": thing}
     found: Traits = {}
     if is_atom(thing):

@@ -129,7 +129,8 @@ class Fitter:
         places = triples[:, 0] + np.repeat(np.arange(len(packed)) * slots, [len(each) // 12 for each in packed])
         size = (len(packed) * slots, len(self.network.names))
         rows = csr_matrix((triples[:, 2].astype(np.float32) / VALUE_UNIT, (places, triples[:, 1])), size)
-        return Line(rows.indices, rows.data, np.diff(rows.indptr), np.array(leads, np.float32), amends, ending)
+        features, values = rows.indices.astype(np.min_scalar_type(size[1])), rows.data.astype(np.float16)
+        return Line(features, values, np.diff(rows.indptr).astype(np.int32), np.array(leads, np.float32), amends, ending)
 
     def _forward(self, rows: Any, leads: Any) -> tuple[Any, Any]:
         blocks = len(self._signs)
@@ -143,7 +144,10 @@ class Fitter:
 
     def _stacked(self, lines: Sequence[Line]) -> tuple[Any, Any]:
         self._grow()
-        features, values, counts, leads = (np.concatenate([line[at] for line in lines]) for at in range(4))
+        features, values, counts, leads = (
+            np.concatenate([line[at] for line in lines], dtype=kind, casting="unsafe")
+            for at, kind in enumerate(("int32", "float32") * 2)
+        )
         ends, scale = np.concatenate([[0], np.cumsum(counts)]).astype(np.int32), self.units.scale
         return csr_matrix(
             (values, features, ends), (len(counts), len(self.rows))

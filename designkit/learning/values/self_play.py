@@ -18,7 +18,9 @@ from designkit.rules.payoff import each_alone, teams_in
 from designkit.rules.sealing import picks_in
 from designkit.rules.state import UNFINISHED, State
 
-_LOOKS_AN_UPDATE, _REPLAYS, _KEPT, _SCALED_BY = 5000, 6, 20_000, 200
+_LOOKS_AN_UPDATE, _REPLAYS, _SCALED_BY = 5000, 6, 200
+_KEPT, _AT_A_TIME = 14_000_000, 1_000_000
+"""Features of past positions, at four bytes each."""
 _SLIPS, _SLIPS_WITH_NO_CHANCE = 0.03, 0.15
 """The share of moves that are made at random."""
 _WHIM, _WHIMSICAL = 1.2, 0.5
@@ -133,13 +135,16 @@ class SelfPlay:
     def _update(self, fresh: list[Line], progress: float) -> None:
         fitter, lines, rng = self.fitter, self._lines, self.practice.rng
         lines += fresh
-        while len(lines) > 200 and sum(len(line.amends) for line in lines[::10]) > _KEPT / 10:
+        while len(lines) > 100 and sum(len(line.values) for line in lines[::10]) > _KEPT / 10:
             del lines[: len(lines) // 10]
         self._leads = [*self._leads, *(line.ending.lead for line in fresh)][-_SCALED_BY:]
         if spread := max(pstdev(self._leads), abs(fmean(self._leads)) / 4):
             scale = fitter.units.scale
             fitter.units = fitter.units._replace(scale=scale + 0.05 * (spread - scale) if scale else spread)
-        fitter.fit(fresh + rng.choices(lines, k=min(len(lines), int(_REPLAYS * len(fresh)))), 1 - 0.9 * progress)
+        chosen = fresh + rng.choices(lines, k=min(len(lines), _REPLAYS * len(fresh)))
+        parts = min(len(chosen), 1 + sum(len(line.values) for line in chosen) // _AT_A_TIME)
+        for part in range(parts):
+            fitter.fit(chosen[part::parts], 1 - 0.9 * progress)
         self._publish()
 
     def _publish(self) -> None:
