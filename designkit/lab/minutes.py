@@ -52,7 +52,10 @@ def _pace_in(playtests: Any) -> tuple[stats.Estimate, str]:
     paces = pauses.seconds.clip(upper=_A_BREAK).groupby(pauses.game.map(playtests.table.player)).mean()
     pace = stats.mean(paces.to_numpy())
     whose = f"the pace of {counted(len(paces), 'playtester')} on a screen"
-    doubt = " People who played together count as one, and their pace says little of others', so the interval is open." * (len(paces) == 1)
+    doubt = (
+        " People who played together count as one, and their pace says little of others', so the interval is open."
+        * (len(paces) == 1)
+    )
     return pace._replace(low=max(0.0, pace.low)), f"A move takes {number(pace.value)} seconds, {whose}.{doubt}"
 
 

@@ -96,7 +96,9 @@ class League(Trainer):
         lessons = self.everyone[best.name].curve[-1:] if best.name in self.everyone else []
         met = {bot_name(self.yardstick): meeting_of(tally, self.aim) for _, tally in lessons}
         alone = [result for each in met.values() for result in each.results] * self.aim.is_together
-        return with_strength(bot, self.aim, {} if alone else met, alone, "it was trained in passing, and met no other rival")
+        return with_strength(
+            bot, self.aim, {} if alone else met, alone, "it was trained in passing, and met no other rival"
+        )
 
     def is_a_contender(self, bot: LearnedBot) -> bool:
         """A start that never got as good as a bot with no idea of the game has found no strategy."""

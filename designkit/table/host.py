@@ -157,7 +157,9 @@ class Host:
             last = (list(filter(self._is_by_a_person, steps)) or steps or [self.play.here])[-1]
             if self.is_live and who is DESIGNER:
                 self.early = EarlyPicks()
-                picks = list(filter(self._is_by_a_person, sealed_with(self.play.here if was_held else last, not was_held)))
+                picks = list(
+                    filter(self._is_by_a_person, sealed_with(self.play.here if was_held else last, not was_held))
+                )
                 if was_held and not picks:
                     return
                 last = picks[0] if picks else last

@@ -145,7 +145,12 @@ class Spot:
             traits, taken = self.glossary.traits(key, thing), {view.block.kind for view in self.views}
             blocks = (self.glossary.blocks.get(value) for value in traits.values())
             labels = list(dict.fromkeys(block for block in blocks if block and block.kind not in taken))
-            self._things[key] = name_of(thing), traits, labels, is_atom(thing) and "number" in traits and len(traits) == 1
+            self._things[key] = (
+                name_of(thing),
+                traits,
+                labels,
+                is_atom(thing) and "number" in traits and len(traits) == 1,
+            )
         return key
 
     def _pile(self, items: list[Any]) -> list[int]:

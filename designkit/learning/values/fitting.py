@@ -130,7 +130,9 @@ class Fitter:
         size = (len(packed) * slots, len(self.network.names))
         rows = csr_matrix((triples[:, 2].astype(np.float32) / VALUE_UNIT, (places, triples[:, 1])), size)
         features, values = rows.indices.astype(np.min_scalar_type(size[1])), rows.data.astype(np.float16)
-        return Line(features, values, np.diff(rows.indptr).astype(np.int32), np.array(leads, np.float32), amends, ending)
+        return Line(
+            features, values, np.diff(rows.indptr).astype(np.int32), np.array(leads, np.float32), amends, ending
+        )
 
     def _forward(self, rows: Any, leads: Any) -> tuple[Any, Any]:
         blocks = len(self._signs)
