@@ -17,7 +17,7 @@ GEM = {"name": "Gem", "cost": 2, "points": 6}
 
 
 def for_score(kind, **rules):
-    return type(kind.__name__, (kind,), {"judged_by": "score"})(**rules)
+    return type(f"Scored{kind.__name__}", (kind,), {"judged_by": "score"})(**rules)
 
 
 def test_rows_are_found_by_their_whole_names():

@@ -28,9 +28,10 @@ class Glossary:
         self._traits: dict[Hashable, Traits] = {}
 
     def traits(self, key: Hashable, thing: Any) -> Traits:
-        if (key := (type(thing), key)) not in self._traits:
-            self._traits[key] = traits_of(thing, self.tables, self.outline.traits)
-        return self._traits[key]
+        typed: Any = type(thing), key
+        if typed not in self._traits:
+            self._traits[typed] = traits_of(thing, self.tables, self.outline.traits)
+        return self._traits[typed]
 
 
 class Spot:
