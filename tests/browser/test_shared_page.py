@@ -121,7 +121,8 @@ def test_what_was_done_on_screen_is_what_is_shared(browser, lab):
         page.wait_for_timeout(600)
     with pytest.warns(UserWarning) as told:
         shared = dk.share_notebook(source, play=False)
-    assert [str(each.message).partition(" is as you left")[0] for each in told] == [
+    ours = [each for each in told if each.category is not ResourceWarning]  # Those are of earlier tests' sockets.
+    assert [str(each.message).partition(" is as you left")[0] for each in ours] == [
         "Cell 2: The table",
         "Cell 3: The Workbench",
     ]
