@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
+from designkit.base.cache import Answers
 from designkit.base.errors import BrokenGameError, FileError, SettingError
 from designkit.base.files import PathLike, require_ending, write_atomically
 from designkit.bots import packed_rows, ready_bot
@@ -83,15 +84,8 @@ def _coded(reader: Reader, features: Mapping[str, Any]) -> list[int]:
     ]
 
 
-class Rows(dict[int, int]):
+class Rows(Answers[int, int]):
     """Each code's row of the network, made when it is first asked for."""
-
-    def __init__(self, make: Callable[[int], int]) -> None:
-        self.make = make
-
-    def __missing__(self, code: int) -> int:
-        self[code] = row = self.make(code)
-        return row
 
     @classmethod
     def of(cls, reader: Reader, weights: Mapping[str, int]) -> "Rows":

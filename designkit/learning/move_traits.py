@@ -11,14 +11,13 @@ from designkit.bots.values.outline import SIZE, Outline
 from designkit.bots.values.stepping import HALTING, Chance, Stepper
 from designkit.bots.values.things import traits_of, word
 from designkit.learning.values.boards import cells_of
+from designkit.learning.values.move_kinds import BOOKKEEPING
 from designkit.rules.dealer import in_order
-from designkit.rules.flow import PhasedState
 from designkit.rules.game import Game, Move, has_secrets
 from designkit.rules.secrets import size_of
 from designkit.rules.state import State
 
 _MOST_REPLIES, _FEW_MOVES = 150, 12
-_BOOKKEEPING = ("seat", "turn", *PhasedState._FLOW)
 _DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 
@@ -106,7 +105,7 @@ class MoveTraits:
                 yield from self._on_the_board(
                     self.outline.grids[name]["marks"], seat, cells_of(old)[1], cells_of(new)[1]
                 )
-            elif len(known) > 1 and name not in _BOOKKEEPING and known[0] > SIZE:
+            elif len(known) > 1 and name not in BOOKKEEPING and known[0] > SIZE:
                 changes = [(_amount(new[each]) or 0) - (_amount(old[each]) or 0) for each in range(game.players)]
                 for whose, change in (("your", changes[seat]), ("the others'", sum(changes) - changes[seat])):
                     ends = (f"make the move that leaves {whose} {spoken(name)} {end}" for end in ("highest", "lowest"))

@@ -198,7 +198,7 @@ class Trainer:
         """For playing with the weights as they are now."""
         network, reader, known = self.network, self.reader, self._expansion.shape[0]
         policy = network.weights[:, :H] * packed_rows.UNIT
-        by_code, by_feature = as_rows(self._expansion @ policy).make, as_rows(np.rint(policy / SHARE))
+        by_code, by_feature = as_rows(self._expansion @ policy).work_out, as_rows(np.rint(policy / SHARE))
 
         def row(code: int) -> int:
             if code < known:

@@ -7,7 +7,8 @@ from math import isqrt
 from operator import itemgetter
 from typing import Any
 
-from designkit.bots.values.network import MAIN, Block, Memo, Network
+from designkit.base.cache import Answers
+from designkit.bots.values.network import MAIN, Block, Network
 from designkit.bots.values.things import word
 
 Cell = tuple[int, int]
@@ -32,7 +33,7 @@ class Grid:
 
     def __init__(self, network: Network, name: str, plan: Mapping[str, Any], viewer: int, players: int) -> None:
         self.network, self.name, self.plan, self.viewer, self.players = network, name, plan, viewer, players
-        self._kinds, self._laid_out = Memo(self._kind), Memo(self._lay_out)
+        self._kinds, self._laid_out = Answers(self._kind), Answers(self._lay_out)
         self._keys = [tuple(cell) for cell in plan["cells"]]
         self._width = max(on for _, on in self._keys) + 1
 
@@ -60,15 +61,15 @@ class Grid:
             board = [[*row, *[None] * (width - len(row))] for row in board]
         return (len(board), width), list(map(kind, chain.from_iterable(board)))
 
-    def _lay_out(self, size: tuple[int, int]) -> tuple[list[tuple[Any, Memo]], list[list[int]], list[int]]:
+    def _lay_out(self, size: tuple[int, int]) -> tuple[list[tuple[Any, Answers[Any, int]]], list[list[int]], list[int]]:
         """Each window's reader and codes; the windows through each cell; and the cell that each rests on, if they do."""
         cells = [(row, on) for row in range(size[0]) for on in range(size[1])] or self._keys
-        places, windows = {cell: at for at, cell in enumerate(cells)}, list[tuple[Any, Memo]]()
+        places, windows = {cell: at for at, cell in enumerate(cells)}, list[tuple[Any, Answers[Any, int]]]()
         through: list[list[int]] = [[] for _ in cells]
         for shape, window in _windows(cells, self.plan["kinds"]):
             for cell in set(window):
                 through[places[cell]].append(len(windows))
-            windows.append((itemgetter(*map(places.__getitem__, window)), Memo(partial(self._code, shape, window))))
+            windows.append((itemgetter(*map(places.__getitem__, window)), Answers(partial(self._code, shape, window))))
         down, across = self.plan["rests_on"] or (0, 0)
         return windows, through, [places.get((row + down, on + across), -1) for row, on in cells if down or across]
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from designkit.bots.values.network import EVERY, Block, Memo, View, amount
+from designkit.base.cache import Answers
+from designkit.bots.values.network import EVERY, Block, View, amount
 from designkit.bots.values.spots import Glossary, main_view
 
 _FAR, _MOST_KEPT = 12, 5000
@@ -25,7 +26,7 @@ class Journeys:
                 ends, length = [row.get(end) for end in plan["ends"]], row.get(plan["length"]) or 1
                 self._from[ends[0]].append((name, ends[1], length))
                 self._from[ends[1]].append((name, ends[0], length))
-        self._codes, self._facts = Memo(self._read), Memo(self._fact)
+        self._codes, self._facts = Answers(self._read), Answers(self._fact)
 
     def codes(self, fields: Mapping[str, Any]) -> list[int]:
         if len(self._codes) > _MOST_KEPT:

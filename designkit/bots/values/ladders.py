@@ -3,8 +3,9 @@
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
+from designkit.base.cache import Answers
 from designkit.bots.facts import is_number
-from designkit.bots.values.network import MAIN, Block, Feature, Memo, View, amount
+from designkit.bots.values.network import MAIN, Block, Feature, View, amount
 from designkit.bots.values.spots import Glossary
 from designkit.bots.values.things import word
 from designkit.rules.state import copied, frozen
@@ -14,7 +15,7 @@ class Ladders:
     """`plan` names the field of the seats' `hands`, and the fields of `piles` whose order matters."""
 
     def __init__(self, glossary: Glossary, plan: Mapping[str, Any], viewer: int) -> None:
-        self.glossary, self.plan, self.viewer, self._facts = glossary, plan, viewer, Memo(self._fact)
+        self.glossary, self.plan, self.viewer, self._facts = glossary, plan, viewer, Answers(self._fact)
         self._ranks: dict[Hashable, tuple[Block | None, float | None]] = {}
         self._last: dict[str, tuple[Any, Any]] = {}
 
@@ -60,7 +61,7 @@ class Ladders:
                 codes += [facts[place, top, hand[place[1]]] for place, top in tops.items() if place[1] in hand]
         return codes
 
-    def _fact(self, fact: tuple[tuple[str, Block | None], float, Any]) -> Hashable:
+    def _fact(self, fact: tuple[tuple[str, Block | None], float, Any]) -> int:
         (name, block), top, numbers = fact
         return self.glossary.network.code(self._features([View(block or Block(MAIN), f"beside {name},")], top, numbers))
 

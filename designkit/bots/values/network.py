@@ -9,6 +9,7 @@ from functools import lru_cache
 from operator import mul
 from typing import Any, NamedTuple
 
+from designkit.base.cache import Answers
 from designkit.bots.packed_rows import BITS, WIDTH
 from designkit.bots.values.outline import Outline
 
@@ -40,15 +41,6 @@ class View(NamedTuple):
 
 
 Feature = tuple[Block, str, float]
-
-
-class Memo(dict[Any, Any]):
-    def __init__(self, make: Callable[[Any], Any]) -> None:
-        self.make = make
-
-    def __missing__(self, key: Any) -> Any:
-        self[key] = made = self.make(key)
-        return made
 
 
 @lru_cache(maxsize=4096)
@@ -91,8 +83,8 @@ class Network:
         """For each code: slots, each with features and their values."""
         self._lay_out()
         self.always = self.code(self._constants())
-        self.rows = Memo(self._row)
-        self._weights = Memo(int)
+        self.rows = Answers(self._row)
+        self._weights = Answers[int, int](int)
         self.caches: list[dict[Any, Any]] = [self.rows, self._weights]
         """All that depends on the weights."""
 
@@ -141,7 +133,7 @@ class Network:
 
     def weigh(self, row_of: Callable[[int], int]) -> None:
         """`row_of` gives the packed weights of a feature, by its place in `names`."""
-        self._weights.make = row_of
+        self._weights.work_out = row_of
         for cache in self.caches:
             cache.clear()
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from designkit.base.cache import Answers
 from designkit.bots.facts import TableFacts, verb_and_parts
 from designkit.bots.values.grid import Grid
 from designkit.bots.values.journeys import Journeys
 from designkit.bots.values.ladders import Ladders
-from designkit.bots.values.network import EVERY, SEAT, Block, Feature, Memo, View, amount, flag
+from designkit.bots.values.network import EVERY, SEAT, Block, Feature, View, amount, flag
 from designkit.bots.values.outline import ORDER, Outline
 from designkit.bots.values.spots import Glossary, Spot, main_view
 from designkit.bots.values.things import plain_data, word
@@ -75,17 +76,19 @@ class Sight:
         self.game, self.outline = game, outline
         self.glossary = Glossary(outline, TableFacts(game), game.players)
         self.network = self.glossary.network
-        self._spots = Memo(self._spot)
-        self.readers = Memo(lambda viewer: {name: self._reader(name, viewer) for name in outline.fields})
+        self._spots = Answers(self._spot)
+        self.readers = Answers[Any, Any](lambda viewer: {name: self._reader(name, viewer) for name in outline.fields})
         plans = [*((Journeys, plan) for plan in outline.maps), *((Ladders, plan) for plan in outline.ladders)]
-        self.relations = Memo(lambda viewer: [kind(self.glossary, plan, viewer) for kind, plan in plans])
+        self.relations = Answers[Any, Any](lambda viewer: [kind(self.glossary, plan, viewer) for kind, plan in plans])
         """Readers of several fields together."""
-        self.leads = Memo(
+        self.leads = Answers[int, int](
             lambda lead: self.network.code(amount([main_view("its"), *self._context("its")], "lead", lead))
         )
-        self.gambles = Memo(lambda move: self.network.code(self._gamble(move)))
+        self.gambles = Answers[Any, Any](lambda move: self.network.code(self._gamble(move)))
         """The code of a move that has been cut short where chance comes in."""
-        self._viewers = Memo(lambda viewer: self.network.code(flag([main_view("it")], f"is in seat {viewer}")))
+        self._viewers = Answers[Any, Any](
+            lambda viewer: self.network.code(flag([main_view("it")], f"is in seat {viewer}"))
+        )
 
     def _context(self, name: str) -> tuple[View, ...]:
         return tuple(View(Block(kind, EVERY), name) for kind in self.network.kinds[1:])

@@ -4,8 +4,9 @@ from collections import Counter, deque
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+from designkit.base.cache import Answers
 from designkit.bots.facts import TableFacts, is_number
-from designkit.bots.values.network import MAIN, SEAT, Block, Feature, Memo, Network, View, amount, flag
+from designkit.bots.values.network import MAIN, SEAT, Block, Feature, Network, View, amount, flag
 from designkit.bots.values.outline import ORDER, SIZE, Outline
 from designkit.bots.values.things import Traits, is_atom, name_of, sets_and_runs, traits_of, word
 from designkit.rules.parts import fields_of, is_record
@@ -52,7 +53,7 @@ class Spot:
         self._closest = views if views[-1].block.kind in (MAIN, SEAT) else views[-1:]
         """A pile's details are told only to its own label's block, if it has one."""
         self._takes_tuples = path in glossary.outline.tuple_piles
-        self._parts, self._facts, self._groups = Memo(self._part), Memo(self._fact), Memo(self._group)
+        self._parts, self._facts, self._groups = Answers(self._part), Answers(self._fact), Answers(self._group)
         self._things: dict[Hashable, tuple[str, Traits, list[Any], bool]] = {}
         self._codes: dict[Hashable, list[int]] = {}
         self._rows: dict[Hashable, int] = {}

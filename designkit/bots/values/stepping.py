@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Sequence
 from typing import Any
 
+from designkit.base.cache import Answers
 from designkit.bots.facts import verb_and_parts
-from designkit.bots.values.network import Memo
 from designkit.bots.values.outline import Outline
 from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, in_order, pick_with
@@ -52,7 +52,7 @@ def verb_of(move: Move) -> str:
 class Stepper:
     def __init__(self, game: Game, outline: Outline) -> None:
         self.game, self.outline, self.play = game, outline, play_in_imagination(game)
-        self.verbs, self._is_usual = Memo(verb_of), Memo(lambda move: repr(move) in outline.usual)
+        self.verbs, self._is_usual = Answers(verb_of), Answers[Any, Any](lambda move: repr(move) in outline.usual)
         self._finished, self._followed = set(outline.finished), set(outline.followed)
 
     def step(self, state: State, move: Move, before: State) -> bool:

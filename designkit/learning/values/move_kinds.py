@@ -14,7 +14,7 @@ from designkit.rules.sealing import picks_in
 from designkit.rules.state import State, fields_in, frozen
 
 _TRIED, _OFTEN = 40, 0.25
-_BOOKKEEPING = ("seat", "turn", *PhasedState._FLOW)
+BOOKKEEPING = ("seat", "turn", *PhasedState._FLOW)
 
 
 class Step(NamedTuple):
@@ -56,7 +56,7 @@ def order_matters(game: Game, field: str, steps: list[Step]) -> bool:
 def _goes_on_after_chance(stepper: Stepper, step: Step) -> bool:
     stepper.step(cut := step.before.copy(), step.move, step.before)
     certain = stepper.whatever_the_luck(step.before, step.move)
-    return any(value != getattr(cut, name) for name, value in certain.items() if name not in _BOOKKEEPING)
+    return any(value != getattr(cut, name) for name, value in certain.items() if name not in BOOKKEEPING)
 
 
 def _depends_on_a_secret(stepper: Stepper, step: Step, number: int) -> bool:
