@@ -18,9 +18,10 @@ from designkit.bots.facts import is_number
 from designkit.bots.reading import Reader, identity, rounded
 from designkit.bots.saved import bot_text, rows_in
 from designkit.bots.search import require_hashable
+from designkit.bots.second_thoughts import MOST_PLAYOUTS, Checks, after_playouts
 from designkit.bots.simple import scratch_dealer
 from designkit.bots.solved import SolvedBot, solved_bot_from
-from designkit.bots.values.foresight import THINKING, Foresight, foresight_from
+from designkit.bots.values.foresight import Foresight, foresight_from
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.state import State
 
@@ -95,12 +96,16 @@ class Rows(Answers[int, int]):
         return cls(row)
 
 
-def chosen(rows: Rows, position: list[int], moves: list[list[int]], temperature: float, rng: Random) -> int:
+def likings(rows: Rows, position: list[int], moves: list[list[int]], temperature: float) -> list[float]:
+    """The logarithm of each move's odds beside the best one's."""
     row = rows.__getitem__
     scores = packed_rows.scores(sum(map(row, position)), [sum(map(row, codes)) for codes in moves])
     most, scale = max(scores), GAIN / packed_rows.UNIT / temperature
-    weights = [exp((score - most) * scale) for score in scores]
-    return scratch_dealer(rng).pick("got", range(len(weights)), weights)
+    return [(score - most) * scale for score in scores]
+
+
+def chosen(liked: list[float], rng: Random) -> int:
+    return scratch_dealer(rng).pick("got", range(len(liked)), list(map(exp, liked)))
 
 
 class Training(NamedTuple):
@@ -134,6 +139,8 @@ class LearnedBot:
     """With this, its weights are those of a network that values positions."""
     solution: SolvedBot | None = None
     """Best play, for every position that it lists."""
+    playouts: Checks = Checks()
+    """With these, it checks its favourite moves by playing them out."""
     never_peeks: ClassVar[bool] = True
 
     @property
@@ -146,11 +153,13 @@ class LearnedBot:
     @property
     def is_only_advised(self) -> bool:
         """Training did not better its guide, so it plays just as that does."""
-        return bool(self.guide and not self.training.critic and not self.solution)
+        return bool(self.guide and not self.training.critic and not self.solution and not self.playouts.quick)
 
     def thinking(self) -> "LearnedBot":
-        """The same bot at its strongest, for a table. One that plays by values then takes about 50 ms a move."""
-        foresight = self.foresight and self.foresight._replace(looks=max(THINKING, self.foresight.looks))
+        """The same bot at its strongest, for a table. It then takes about 50 ms a move, if thinking helps it."""
+        if playouts := self.playouts.thinking:
+            return dataclasses.replace(self, playouts=Checks(playouts, playouts), name=f"{self.name}:hard")
+        foresight = self.foresight and self.foresight._replace(looks=max(self.foresight.thinking, self.foresight.looks))
         return dataclasses.replace(self, foresight=foresight, name=f"{self.name}:hard")
 
     def save(self, path: PathLike, overwrite: bool = False) -> Path:
@@ -173,19 +182,22 @@ class LearnedBot:
             ready = self._this_thread.ready = self._made_ready(game, moves)
         if (solution := ready.solution) and solution.mix_for(solution.view_of(game, state, moves)):
             return solution(game, state, moves, rng)
-        return ready.choose(state, moves, rng)
+        liked = ready.likings(state, moves, rng)
+        if self.playouts.quick:
+            return after_playouts(game, state, dict(zip(moves, liked, strict=True)), rng, self.playouts.quick)
+        return moves[chosen(liked, rng)]
 
     @cached_property
     def _is_a_plan(self) -> bool:
         """Then nothing in the position has a weight, and reading it would be most of the time."""
         return self.senses.clock and not self.guide and "always" not in self.weights
 
-    def choose(
+    def likings(
         self, reader: Reader, rows: Rows, guide: Bot | None, state: State, moves: Sequence[Move], rng: Random
-    ) -> Move:
+    ) -> list[float]:
         if self._is_a_plan and not reader.layout.needs_redeal:
-            return moves[chosen(rows, [], reader.for_a_plan(state, moves), self.temperature, rng)]
-        return moves[chosen(rows, *read(reader, state, moves, rng, self.senses, guide), self.temperature, rng)]
+            return likings(rows, [], reader.for_a_plan(state, moves), self.temperature)
+        return likings(rows, *read(reader, state, moves, rng, self.senses, guide), self.temperature)
 
     def _made_ready(self, game: Game, moves: Sequence[Move]) -> "_Ready":
         require_hashable(moves)
@@ -198,11 +210,11 @@ class LearnedBot:
         if foresight := self.foresight:
             judge = foresight.judge(game, self.weights)
             return _Ready(
-                game, judge.sight.network.meanings, solution, partial(foresight.choose, judge, self.temperature)
+                game, judge.sight.network.meanings, solution, partial(foresight.likings, judge, self.temperature)
             )
         reader, guide = Reader(game), ready_bot(game, self.guide) if self.guide else None
         return _Ready(
-            game, reader.meanings, solution, partial(self.choose, reader, Rows.of(reader, self.weights), guide)
+            game, reader.meanings, solution, partial(self.likings, reader, Rows.of(reader, self.weights), guide)
         )
 
 
@@ -210,7 +222,7 @@ class _Ready(NamedTuple):
     game: Game
     meanings: Sized
     solution: SolvedBot | None
-    choose: Callable[[State, Sequence[Move], Random], Move]
+    likings: Callable[[State, Sequence[Move], Random], list[float]]
 
 
 def bot_from(data: Mapping[str, Any], guide: Bot | None = None) -> LearnedBot:
@@ -219,6 +231,9 @@ def bot_from(data: Mapping[str, Any], guide: Bot | None = None) -> LearnedBot:
         raise FileError(f"it takes advice from your bot {name}, whose code is not saved. Load it with bots={name}")
     if not (temperature := float(data["temperature"])) > 0:
         raise ValueError("its temperature is not above 0")
+    playouts = Checks(**{name: int(count) for name, count in dict(data.get("playouts", {})).items()})
+    if not 0 <= playouts.quick <= playouts.thinking <= MOST_PLAYOUTS:
+        raise ValueError("its playouts are out of range")
     facts = data["schooling"]
     training = Training(
         str(facts["game"]),
@@ -239,4 +254,5 @@ def bot_from(data: Mapping[str, Any], guide: Bot | None = None) -> LearnedBot:
         training,
         foresight_from(data["foresight"]) if data.get("foresight") else None,
         solved_bot_from(data["solution"]) if data.get("solution") else None,
+        playouts,
     )

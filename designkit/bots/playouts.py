@@ -138,15 +138,20 @@ class Playouts:
         self.lead_weight = (results / 2 or 1) / gains if gains else 0.0
         self.spread = results + gains * self.lead_weight
 
+    def after(self, move: Move, number: int) -> tuple[float, float]:
+        """The deciding seat's result and its gain in lead, in one future."""
+        state, seat = self.world(number), self.state.seat
+        self.game.play(state, move, SeededDealer(self.luck(b"move", number)))
+        worth = self.finish(state, number)
+        return worth.results[seat], worth.leads[seat]
+
     def values(self, moves: Sequence[Move], futures: int) -> list[float]:
         """What each move is worth to the deciding seat, tried in the same futures."""
-        seat, totals = self.state.seat, []
+        totals = []
         for move in moves:
             result = lead = 0.0
             for number in range(futures):
-                state = self.world(number)
-                self.game.play(state, move, SeededDealer(self.luck(b"move", number)))
-                worth = self.finish(state, number)
-                result, lead = result + worth.results[seat], lead + worth.leads[seat]
+                more = self.after(move, number)
+                result, lead = result + more[0], lead + more[1]
             totals.append((result, lead))
         return [(result + lead * self.lead_weight) / futures for result, lead in totals]

@@ -29,6 +29,7 @@ def bot_text(bot: "LearnedBot") -> str:
         "guide": bot.guide and bot_name(bot.guide),
         "guide_is_yours": callable(bot.guide),
         "temperature": bot.temperature,
+        "playouts": bot.playouts._asdict(),
         "foresight": bot.foresight and bot.foresight.as_data(),
         "solution": bot.solution and bot.solution.as_data(),
     }

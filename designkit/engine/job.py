@@ -39,6 +39,8 @@ class Job:
     """Why its games cannot be played again, if an audit found that."""
     training: str = ""
     """Where its learned bots came from."""
+    strengths: dict[str, bool] = field(default_factory=dict)
+    """How good they are, and whether that is too weak to trust."""
     panel: int = 1
     """How many of them, trained apart, take its games in turn."""
     derived: tuple[Match, Callable[[Match], Match]] | None = None

@@ -91,7 +91,9 @@ def save_jobs(jobs: Sequence[Job], games: int, path: PathLike, overwrite: bool) 
     for job, prefix in zip(jobs, prefixes(len(jobs)), strict=True):
         columns |= _columns(job, games, prefix)
     runs = [
-        settings_of(job) | {"code": job.code, "doubt": job.doubt, "panel": job.panel, "schooling": job.training}
+        settings_of(job)
+        | {"code": job.code, "doubt": job.doubt, "panel": job.panel, "schooling": job.training}
+        | {"strengths": job.strengths}
         for job in jobs
     ]
     head = {"format": FORMAT, "version": VERSION, "wanted": jobs[0].wanted, "runs": runs}
@@ -214,5 +216,6 @@ def load_jobs(path: PathLike, kind: type[Game] | None = None, bots: Lineup | Non
                 whole_number("panel", saved.get("panel", 1)),
                 str(saved.get("schooling", "")),
             )
+            jobs[-1].strengths = {line: bool(is_weak) for line, is_weak in dict(saved.get("strengths", {})).items()}
             jobs[-1].add(batch_in(table, prefix, game))
     return jobs

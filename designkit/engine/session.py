@@ -32,6 +32,12 @@ _SHORT_BUDGET = 5
 """Workers that have yet to start would take too much of it."""
 
 
+def _strength_of(bot: Any) -> dict[str, bool]:
+    bot = bot.members[0] if isinstance(bot, Panel) else bot
+    is_told = isinstance(bot, LearnedBot) and bot.training.strength and bot.name in ("learned", "learned:hard")
+    return {bot.training.strength: bot.training.is_weak} if is_told else {}
+
+
 class Session:
     """At the deadline no more work is begun. Work in hand may go on until the cut-off, and is then broken into."""
 
@@ -131,9 +137,7 @@ class Session:
                 yield taken[0]
 
     def note_strength(self, bot: Any) -> None:
-        bot = bot.members[0] if isinstance(bot, Panel) else bot
-        if isinstance(bot, LearnedBot) and bot.training.strength and bot.name in ("learned", "learned:hard"):
-            self.strengths[bot.training.strength] = bot.training.is_weak
+        self.strengths |= _strength_of(bot)
 
     def play(self, jobs: Sequence[Job]) -> Iterator[None]:
         """Plays the jobs side by side until the deadline, and yields several times a second and at the end.
@@ -141,8 +145,9 @@ class Session:
         With `workers=None`, a cell's short runs stay in this process.
         """
         if all(job.seat_learned_bots(self) for job in jobs) and self.left:
-            for bot in (bot for job in jobs for bot in job.match.bots):
-                self.note_strength(bot)
+            for job in jobs:
+                job.strengths = {line: is_weak for bot in job.match.bots for line, is_weak in _strength_of(bot).items()}
+                self.strengths |= job.strengths
             empty_caches([job.match for job in jobs if not job.timed and not job.derived])
             if self.workers is None and not (self._is_behind_a_widget() and not self.is_timed):
                 yield from self._try_here(jobs)

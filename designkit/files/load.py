@@ -52,7 +52,9 @@ def load(path: PathLike, game: Game | type[Game] | None = None, bots: Lineup | N
 
         jobs = load_jobs(path, kind, bots)
         cut = jobs[0].played < jobs[0].wanted
-        return Runs(jobs[0], None, cut) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut)
+        result = Runs(jobs[0], None, cut) if len(jobs) == 1 else Comparison(jobs[0], jobs[1], cut)
+        result.strengths = tuple(each for job in jobs for each in job.strengths.items())
+        return result
     if form == ".json":
         return load_playthrough(path, kind)
     if re.search(rb"(?im)^\W*format\W*=\W*designkit history", content[:20_000].replace(b"\0", b"")):

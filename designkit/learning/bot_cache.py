@@ -19,6 +19,7 @@ from designkit.base.words import counted
 from designkit.bots.kept import STRENGTHS, KeptBot, Panel
 from designkit.bots.learned import LearnedBot, bot_from
 from designkit.bots.saved import FORMAT, VERSION, bot_text
+from designkit.bots.second_thoughts import Checks
 from designkit.engine.data_files import data_digest
 from designkit.engine.progress import progress_bar
 from designkit.engine.session import Session
@@ -172,7 +173,9 @@ def _panel(source: LearnedBot, game: Game, session: Session) -> list[LearnedBot]
 def _at_strength(bot: LearnedBot, name: str) -> LearnedBot:
     if temperature := STRENGTHS[name]:
         foresight = bot.foresight and bot.foresight._replace(looks=0)
-        return dataclasses.replace(bot, name=name, temperature=temperature, foresight=foresight, solution=None)
+        return dataclasses.replace(
+            bot, name=name, temperature=temperature, foresight=foresight, solution=None, playouts=Checks()
+        )
     return dataclasses.replace(bot if name == "learned" else bot.thinking(), name=name)
 
 

@@ -4,6 +4,7 @@ import copy
 import dataclasses
 from collections.abc import Generator, Iterator, Sequence
 from itertools import combinations, permutations
+from operator import truediv
 from statistics import fmean, pstdev, pvariance
 from typing import Any
 
@@ -14,18 +15,21 @@ from designkit.engine.session import Session
 from designkit.learning.lesson import Learner, lesson
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Player, Tally, duel
+from designkit.learning.searches import paced, thinker_for
 from designkit.learning.starts import MOST_STARTS, best_play, can_try_moves, starts_for
 from designkit.learning.strength import meeting_of, with_strength
 from designkit.learning.trainer import GUIDE, YARDSTICK, Trainer
 from designkit.learning.values.fitting import Weights
-from designkit.rules.game import Game, has_secrets
+from designkit.rules.game import Game
 
-_STAGES, _CARRYING_ON = (0.24, 0.25, 0.39), (0.46, 0.46)
+_STAGES, _CARRYING_ON = (0.22, 0.22, 0.4), (0.44, 0.44)
 """Each one's share of the effort. After each comes a league, and fewer starts go on."""
-_A_LEAGUE, _ROUND_SECONDS, _OUT_OF_REACH = 0.04, 6, 0.6
-_SOLVING, _SECONDS_IF_SOLVED = 0.2, 10
-_LOOKS_A_GAME, _FEWEST_LOOKS, _MOST_LOOKS = 9000, 50, 300
-"""What a quick bot may spend on a search, and the least and the most for a move."""
+_A_LEAGUE, _ROUND_SECONDS = 0.04, 6
+_LIKELY, _CLEARLY = 0.5, 2
+"""In standard errors."""
+_OUTLOOKS = {2: (1000, 10), 1: (1, 3)}
+"""By the stages to come: how far behind a start with room to grow may be, and how many times its games it would end with."""
+_SOLVING, _SECONDS_IF_SOLVED, _SECONDS_TO_PACE = 0.2, 10, 10
 _MANY_GAMES = 20_000
 """From here, training by games is shared out four ways, not two. Fewer copies learn more from as many games."""
 
@@ -77,6 +81,8 @@ class League(Trainer):
         self.best = self.benchmark or self.learners[0].bot(self.aim.mixes)
         self.earlier: LearnedBot | None = None
         """The best bot before the last stage."""
+        self._passed_over: LearnedBot | None = None
+        """One that led, but gave its time to a start with more room to grow."""
         self.solution: SolvedBot | None = None
         if isinstance(start, LearnedBot) and start.training.game == str(game) and not against:
             self.solution = start.solution
@@ -96,9 +102,7 @@ class League(Trainer):
         lessons = self.everyone[best.name].curve[-1:] if best.name in self.everyone else []
         met = {bot_name(self.yardstick): meeting_of(tally, self.aim) for _, tally in lessons}
         alone = [result for each in met.values() for result in each.results] * self.aim.is_together
-        return with_strength(
-            bot, self.aim, {} if alone else met, alone, "it was trained in passing, and met no other rival"
-        )
+        return with_strength(bot, self.aim, {} if alone else met, alone, "it was trained only briefly")
 
     def is_a_contender(self, bot: LearnedBot) -> bool:
         """A start that never got as good as a bot with no idea of the game has found no strategy."""
@@ -120,6 +124,7 @@ class League(Trainer):
                 self.learners += [_polished(learner) for learner in self.learners if learner.plan]
             if not (yield from self._stage(at, share)) or not (yield from self._sort_out(at, to_come)):
                 return
+        yield from self._try_thinking()
 
     def _next(self, share: float) -> Effort:
         """So much more of the effort. Time that has been overrun is taken off all that is to come."""
@@ -182,60 +187,74 @@ class League(Trainer):
     def _merit(self, tally: Tally, a_point: float) -> float:
         return fmean(self.edge(tally)) + a_point * fmean(tally.leads)
 
+    def _meet(self, entrants: list[LearnedBot], label: Any, both_ways: bool = True) -> Generator[None, None, Any]:
+        """Tallies by pair, or None if it was cut off. Hands that would stand idle play the same pairs on other deals."""
+        pairs: list[Any] = [(one, None) for one in range(len(entrants))]
+        if not self.aim.is_together and not self.against:
+            pairs = list((permutations if both_ways and self.game.players > 2 else combinations)(range(len(pairs)), 2))
+        times = max(1, self.session.hands // len(pairs)) if self.effort.is_timed else 1
+        effort = self.each_of(len(pairs) * times, self._next(_A_LEAGUE))
+        tasks = [(entrants[one], YARDSTICK if other is None else entrants[other], effort) for one, other in pairs]
+        tallies = yield from self.send(duel, tasks * times, "league", label, alike=len(pairs))
+        return tallies and {pair: sum(tallies[at :: len(pairs)], Tally()) for at, pair in enumerate(pairs)}
+
     def _sort_out(self, at: int, to_come: int) -> Generator[None, None, bool]:
         """As many starts go on as there are stages to come."""
         bots = [learner.bot(self.aim.mixes) for learner in self.learners]
-        earlier = (
-            [] if to_come or self.benchmark or not self.earlier else [self.earlier]
-        )  # The last stage may have done harm.
-        if not to_come and (searching := self._searching(self.learners[0])):
-            bots, earlier = [*bots, searching], []
-        entrants = bots + ([self.benchmark] if self.benchmark and to_come < 2 else earlier)
-        pairs: list[Any] = [(one, None) for one in range(len(entrants))]
-        if not self.aim.is_together and not self.against:
-            pairs = list((combinations if self.game.players == 2 else permutations)(range(len(entrants)), 2))
+        # The last stage may have done harm.
+        fallback = self.benchmark if self.benchmark and to_come < 2 else None if to_come else self._fallback
+        entrants = [*bots, fallback] if fallback else bots
         if len(entrants) == 1:
             return True
-        effort = self.each_of(len(pairs), self._next(_A_LEAGUE))
-        tasks = [(entrants[one], YARDSTICK if other is None else entrants[other], effort) for one, other in pairs]
-        if (tallies := (yield from self.send(duel, tasks, "league", at, alike=True))) is None:
+        if (results := (yield from self._meet(entrants, at))) is None:
             return False
-        results = dict(zip(pairs, tallies, strict=True))
         merits = self._merits(results, len(entrants))
         order = sorted((at for at, bot in enumerate(entrants) if bot is not self.benchmark), key=lambda at: -merits[at])
-        # Values gain most from more time, so they keep the last stage unless another start is ahead by more than luck would usually give.
-        for values in [at for at in order[1:] if to_come == 1 and entrants[at].foresight]:
-            gap, error = self._gap(results, order[0], values)
-            if gap < error:
-                order = [values, *(at for at in order if at != values)]
-        is_best = self.benchmark is None or (to_come < 2 and self._beats_the_benchmark(results, order[0], len(bots)))
-        self.best = entrants[order[0]] if is_best or self.benchmark is None else self.benchmark
-        # Values are the slowest to show their worth, so they are not judged on their first lesson.
-        ranked = sorted(order, key=lambda at: at != order[0] and not entrants[at].foresight)
-        going_on = [at for at in ranked[:to_come] if at == order[0] or self._is_in_reach(results, at, order[0])]
+        leader = order[0]
+        is_best = self.benchmark is None or (to_come < 2 and self._beats_the_benchmark(results, leader, len(bots)))
+        self.best = entrants[leader] if is_best or self.benchmark is None else self.benchmark
+        going_on = self._going_on(results, order, to_come) if to_come else []
+        self._passed_over = None if leader in going_on else entrants[leader]
         left = [bots[at] for at in order if at not in going_on and at < len(bots)]
-        self.others = [bot for bot in dict.fromkeys([*left, *self.others]) if bot is not self.best]
-        if not to_come and (foresight := self.best.foresight):
-            self.others = [bot for bot in self.others if bot.name != self.best.name]
-            if self.earlier and self.earlier.foresight and self.earlier is not self.best:
-                alike = self.earlier.foresight._replace(looks=foresight.looks)
-                self.earlier = dataclasses.replace(self.earlier, foresight=alike)
+        self.others = [bot for bot in dict.fromkeys([*left, *self.others]) if to_come or bot.name != self.best.name]
         self.learners, self.has_had_heats = [self.learners[at] for at in going_on], True
         return True
 
-    def _searching(self, learner: Learner) -> LearnedBot | None:
-        """It is kept only if it measures better."""
-        looks = min(_MOST_LOOKS, int(_LOOKS_A_GAME / max(1, self.aim.decisions)))
-        is_of_use = learner.values and self.aim.sides == 2 and not has_secrets(self.game) and looks > _FEWEST_LOOKS
-        return dataclasses.replace(learner, looks=looks).bot(False) if is_of_use and not learner.looks else None
+    @property
+    def _fallback(self) -> LearnedBot | None:
+        return self._passed_over or self.earlier
 
-    def _is_in_reach(self, results: dict[Any, Tally], one: int, leader: int) -> bool:
-        if self.learners[leader].by_values:
-            return not self._is_clearly_ahead(results, leader, one)
-        if self.aim.by_score or (one, None) in results or self.learners[one].by_values:
-            return True
-        edge = fmean(results[one, leader].edges) if (one, leader) in results else -fmean(results[leader, one].edges)
-        return edge * self.aim.sides > -_OUT_OF_REACH
+    def _going_on(self, results: dict[Any, Tally], order: list[int], to_come: int) -> list[int]:
+        """By how far each is behind the leader, in standard errors, less an allowance for its room to grow."""
+        leader, (patience, growth) = order[0], _OUTLOOKS[to_come]
+        behind = {at: max(0, truediv(*self._gap(results, leader, at))) if at != leader else 0 for at in order}
+        room = {at: self.learners[at].room(growth) for at in order}
+        first, *rest = sorted(order, key=lambda at: behind[at] - max(room[at], patience * room[at]))[:to_come]
+        return [first, *(at for at in rest if room[leader] <= 0 or behind[at] < _CLEARLY)]
+
+    def _try_thinking(self) -> Iterator[None]:
+        """A search on a poor guide makes play worse, so it is kept only if it measures better."""
+        if self.effort.is_timed and self.effort.amount > _SECONDS_TO_PACE and self.best is not self.benchmark:
+            is_earlier, self.best = self.earlier is self.best, paced(self.best, self.game)
+            self.earlier = None if is_earlier else self.earlier
+        best, trial = self.best, self.effort.times(_A_LEAGUE * self.session.hands)
+        if self.solution or (thinker := thinker_for(best, self.game, self.aim, trial)) is None:
+            return
+        if (results := (yield from self._meet([thinker, best], "thinking", both_ways=False))) is None:
+            return
+        ahead = truediv(*self._gap(results, 0, 1))
+        if ahead > (_CLEARLY if thinker.playouts.quick else 0):
+            self.best = thinker
+        elif ahead > _LIKELY and not best.foresight:  # Values have a way of thinking of their own.
+            self.best = dataclasses.replace(best, playouts=thinker.playouts._replace(quick=0))
+        if earlier := self.earlier:
+            looks = self.best.foresight.looks if self.best.foresight else 0
+            foresight = earlier.foresight and earlier.foresight._replace(looks=looks)
+            self.earlier = (
+                self.best
+                if earlier is best
+                else dataclasses.replace(earlier, foresight=foresight, playouts=self.best.playouts)
+            )
 
     def _merits(self, results: dict[Any, Tally], entrants: int) -> list[float]:
         """In a few games, leads tell more than wins do."""
@@ -248,14 +267,10 @@ class League(Trainer):
                 merits[other].append(-merit)
         return list(map(fmean, merits))
 
-    def _is_clearly_ahead(self, results: dict[Any, Tally], one: int, other: int) -> bool:
-        gap, error = self._gap(results, one, other)
-        return gap > 2 * error
-
     def _beats_the_benchmark(self, results: dict[Any, Tally], best: int, benchmark: int) -> bool:
         """A written bot is left only for one that is clearly better; a learned one, for any that is not clearly worse."""
         gap, error = self._gap(results, best, benchmark)
-        return gap > (2 if not self.benchmark or self.benchmark.is_only_advised else -1) * error
+        return gap > (_CLEARLY if not self.benchmark or self.benchmark.is_only_advised else -1) * error
 
     def _gap(self, results: dict[Any, Tally], best: int, benchmark: int) -> tuple[float, float]:
         """With its standard error."""

@@ -3,13 +3,15 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from math import log2
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from designkit.bots.learned import LearnedBot, Senses, Training, chosen, read
-from designkit.bots.values.foresight import Foresight
+from designkit.bots.learned import LearnedBot, Senses, Training, chosen, likings, read
+from designkit.bots.second_thoughts import Checks
+from designkit.bots.values.foresight import THINKING, Foresight
 from designkit.bots.values.judge import Units
 from designkit.learning.feature_plans import FeatureBreed
 from designkit.learning.network import Experience, Network, Trainer, matrix
@@ -24,7 +26,7 @@ from designkit.rules.state import State
 _DECISIONS_AN_UPDATE, _FEWEST_GAMES, _MOST_GAMES = 300, 4, 20
 _MEMORY = 0.7
 """How far back a surprise is credited: GAE's lambda."""
-_SHARP, _VARIED = 0.25, 0.6
+_SHARP, _VARIED, _ENOUGH_GAMES = 0.25, 0.6, 150
 
 
 @dataclass
@@ -43,6 +45,8 @@ class Learner:
     """It learns what positions are worth, in `values`, and its `network` is not used."""
     values: Weights | None = None
     looks: int = 0
+    thinking: int = THINKING
+    playouts: Checks = field(default_factory=Checks)
     games: int = 0
     scale: float = 0.0
     """How much a final lead varies."""
@@ -50,10 +54,16 @@ class Learner:
     """After each lesson: the games so far, and how it did against the yardstick."""
 
     def bot(self, mixes: bool) -> LearnedBot:
+        return replace(self._unchecked(mixes), playouts=self.playouts)
+
+    def _unchecked(self, mixes: bool) -> LearnedBot:
         if values := self.values:
             # With no chance to tell games apart, a sharp bot would play the same few again and again.
             temperature = _SHARP if values.outline.has_chance else _VARIED
-            foresight, training = Foresight(values.outline, values.units, self.looks), Training(games=self.games)
+            foresight, training = (
+                Foresight(values.outline, values.units, self.looks, self.thinking),
+                Training(games=self.games),
+            )
             return LearnedBot(values.packed(), Senses(effects=True), None, temperature, self.name, training, foresight)
         weights, critic = self.network.packed()
         training = Training(games=self.games, shaped=self.shaped, critic=critic)
@@ -63,14 +73,20 @@ class Learner:
 
     @classmethod
     def continuing(cls, bot: LearnedBot, name: str, seed: int, plan: str | None = None) -> "Learner":
+        past: dict[str, Any] = {"games": max(1, bot.training.games), "playouts": bot.playouts}
         if foresight := bot.foresight:
-            values, games = (
-                Weights.unpacked(foresight.outline, foresight.units, bot.weights),
-                max(1, bot.training.games),
-            )
-            return cls(name, Network(seed), by_values=True, values=values, looks=foresight.looks, games=games)
-        network, past = Network.unpacked(seed, bot.weights, bot.training.critic), bot.training
-        return cls(name, network, bot.senses, bool(bot.guide), past.shaped, plan, games=max(1, past.games))
+            values = Weights.unpacked(foresight.outline, foresight.units, bot.weights)
+            past |= {"looks": foresight.looks, "thinking": foresight.thinking}
+            return cls(name, Network(seed), by_values=True, values=values, **past)
+        network = Network.unpacked(seed, bot.weights, bot.training.critic)
+        return cls(name, network, bot.senses, bool(bot.guide), bot.training.shaped, plan, **past)
+
+    def room(self, growth: float) -> float:
+        """From -1 to 1: how much more than other starts it stands to gain, from so many times its games.
+
+        Values gain the most, unless games are so slow that they will never have enough of them.
+        """
+        return max(-1, min(1, log2(growth * max(1, self.games) / _ENOUGH_GAMES))) if self.by_values else 0
 
 
 class _Choice(NamedTuple):
@@ -104,7 +120,7 @@ class Classroom:
         if len(moves) == 1:
             return moves[0]
         position, codes = read(self.practice.reader, state, moves, rng, self.learner.senses, self.guide)
-        taken = chosen(self.rows, position, codes, 1, rng)
+        taken = chosen(likings(self.rows, position, codes, 1), rng)
         lead = self.practice.aim.lead(game, state, state.seat) if self.learner.shaped else 0.0
         self.choices[state.seat].append(_Choice(position, codes, taken, lead))
         return moves[taken]
@@ -186,6 +202,6 @@ def lesson(
     stage: tuple[float, float],
 ) -> Learner:
     learner = teach(practice, learner, rivals, effort.times(0.94), stage)
-    bot = replace(learner, looks=0).bot(practice.aim.mixes)
+    bot = replace(learner, looks=0)._unchecked(practice.aim.mixes)
     learner.curve.append((learner.games, practice.duel(bot, yardstick, effort.times(0.06))))
     return learner

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from designkit.base.words import plain, spoken
 from designkit.bots.facts import TableFacts, is_number, verb_and_parts
 from designkit.bots.playouts import standing_leads
+from designkit.bots.values.ladders import Card, Cards
 from designkit.bots.values.outline import SIZE, Outline
+from designkit.bots.values.spots import Glossary
 from designkit.bots.values.stepping import HALTING, Chance, Stepper
 from designkit.bots.values.things import traits_of, word
 from designkit.learning.values.boards import cells_of
@@ -33,6 +35,7 @@ class Trait(NamedTuple):
 _WINS = Trait("win at once if you can")
 _GIVES_A_WIN = Trait("", "never leave your rival a move that wins at once")
 _LEAD = Trait("make the move that gains you most at once")
+_SUIT_LENGTH = Trait("play from your longest suit", "play from your shortest suit")
 _LINE = Trait("make your longest line", "keep your marks apart")
 _BLOCK = Trait("block your rival's longest line")
 _MIDDLE = Trait("play at the edge of the board", "play near the middle of the board")
@@ -45,7 +48,7 @@ def _amount(value: Any) -> float | None:
 class MoveTraits:
     def __init__(self, game: Game, outline: Outline) -> None:
         self.game, self.outline, self.stepper, self.tables = game, outline, Stepper(game, outline), TableFacts(game)
-        self._is_open = not has_secrets(game)
+        self._is_open, self._cards = not has_secrets(game), Cards(Glossary(outline, self.tables, game.players))
 
     def moments(self, state: State, usual_turns: float) -> Iterator[str]:
         yield ""
@@ -53,16 +56,39 @@ class MoveTraits:
         for name, known in self.outline.fields.items():
             if len(known) == 1 and name in self.outline.ordered and type(pile := getattr(state, name, None)) is list:
                 yield f"when the {spoken(name)} is {'not ' * bool(pile)}empty"
+        for name, hand, cards in self._tricks(state):
+            if cards and all(suit != cards[0][0] for suit, _ in hand):
+                yield f"when you cannot follow the suit that began the {spoken(name)}"
+
+    def _tricks(self, state: State) -> Iterator[tuple[str, list[Card], list[Card]]]:
+        """Each open pile of ranked cards, with the deciding seat's hand."""
+        for plan in self.outline.ladders:
+            hand = list(map(self._cards.of, getattr(state, plan["hands"])[state.seat]))
+            for name in plan["piles"]:
+                if len(self.outline.fields[name]) == 1 and type(pile := getattr(state, name)) is list:
+                    yield name, hand, [card for card in map(self._cards.of, pile) if None not in card]
+
+    def _of_a_card(self, state: State, move: Move) -> Iterator[tuple[Trait, float]]:
+        suit, rank = self._cards.of(move)
+        for name, hand, cards in self._tricks(state):
+            if rank is None or (suit, rank) not in hand:
+                continue
+            yield _SUIT_LENGTH, sum(each == suit for each, _ in hand)
+            if cards:
+                top = max(number or 0 for each, number in cards if each == cards[0][0])
+                beats, best = suit == cards[0][0] and rank > top, f"the best card in the {spoken(name)}"
+                yield Trait(f"beat {best} if you can", f"stay under {best} if you can"), beats
+                yield Trait(f"play your highest card that stays under {best}"), 0 if beats else 1 + abs(rank)
+                yield Trait(f"play your lowest card that beats {best}"), 1 / (1 + abs(rank)) if beats else 0
 
     def of(self, world: State, moves: Sequence[Move]) -> list[dict[Trait, float]]:
         """`world` must hold no secret."""
         found = []
         for move in moves:
             traits = dict(self._of_the_move(world, move, len(moves)))
+            traits.update(self._of_a_card(world, move))
             is_cut = self.stepper.step(after := world.copy(), move, world)
-            with contextlib.suppress(
-                Exception
-            ):  # A move that chance cut short may leave a position that cannot be read.
+            with contextlib.suppress(Exception):  # Chance may have left a position that cannot be read.
                 traits.update(self._of_its_result(world, after, is_cut or len(moves) ** 2 > _MOST_REPLIES))
             found.append(traits)
         return found

@@ -37,7 +37,8 @@ from designkit.rules.game import Bot, Game, Move
 from designkit.rules.state import State
 
 _DECISIONS, _MOST_GAMES, _FEWEST_GAMES, _COMPARED = 1500, 1000, 3, 200
-_TELLING, _TELLING_BESIDE_HABITS, _MOST_MOVES = 0.45, 0.65, 100
+_TELLING, _TELLING_BESIDE_HABITS, _MOSTLY, _MOST_MOVES = 0.45, 0.65, 0.7, 100
+NO_RULE = "No short list of rules describes its play"
 _UNSPEAKABLE = re.compile(
     r"^(always|total |zeros in|the move is|[^,:]*: is )|, for seat|: owned$|things in | at \d+ |\) \w+ "
 )
@@ -173,6 +174,15 @@ def _departures(decisions: list[Decision], advised: list[Move], words: _Words) -
     return found
 
 
+def _with_no_rules(taken: list[Move], words: _Words) -> str:
+    """Its commonest moves tell something only where they are most of its moves."""
+    commonest = Counter(taken).most_common(3)
+    if sum(times for _, times in commonest) < _MOSTLY * len(taken):
+        return f"{NO_RULE}."
+    shares = (f"“{words.label(move)}” {times / len(taken):.0%}" for move, times in commonest)
+    return f"{NO_RULE}. It chooses {listed(shares)} of the time."
+
+
 @task
 def portrait(
     practice: Practice,
@@ -243,7 +253,6 @@ def portrait(
     taken, seats = [decision.moves[decision.taken] for decision in decisions], 1 if opponent else practice.game.players
     usage = {words.label(move): times / len(games) / seats for move, times in Counter(taken).most_common(40)}
     agreement = np.mean(agreeing, axis=0).tolist()
-    mixed = listed(f"{label} {times / sum(usage.values()):.0%}" for label, times in list(usage.items())[:3])
-    description = words.sentence(rules) if rules else f"No short rule fits it. Its commonest moves are {mixed}."
+    description = words.sentence(rules) if rules else _with_no_rules(taken, words)
     departures = _departures(decisions, advised, words) if opponent else []
     return Portrait(description, float(unseen.follow(rules)[0].mean()), usage, agreement, departures, habits)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from designkit.base import clock
 from designkit.base.errors import SimulationError
 from designkit.bots import ask, never_peeks
-from designkit.bots.learned import LearnedBot, Rows
+from designkit.bots.learned import LearnedBot, Rows, chosen
 from designkit.bots.reading import Reader
 from designkit.learning.aim import Aim
 from designkit.play.batch import Stuck
@@ -125,12 +125,12 @@ class Practice:
         """Learned bots share one reader, so that each code is worked out once."""
         if isinstance(player, int):
             return self.match.bots[player]
-        if player.foresight or player.solution:
+        if player.foresight or player.solution or player.playouts.quick:
             return replace(player, guide=self.guide if player.guide else None)
         rows, guide = Rows.of(self.reader, player.weights), self.guide if player.guide else None
 
         def bot(_game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-            return moves[0] if len(moves) == 1 else player.choose(self.reader, rows, guide, state, moves, rng)
+            return moves[len(moves) > 1 and chosen(player.likings(self.reader, rows, guide, state, moves, rng), rng)]
 
         return never_peeks(bot)
 

@@ -11,8 +11,9 @@ from designkit.bots.learned import LearnedBot
 from designkit.learning.aim import Aim
 from designkit.learning.lesson import Learner, teach
 from designkit.learning.practice import Effort, Practice, Tally, task
+from designkit.results.figures import amount
 
-REPLY = "a reply trained against it"
+REPLY = "a bot trained to beat it"
 _TRAINING, _EASILY_BEATEN = 0.65, 0.2
 
 
@@ -37,15 +38,26 @@ def meeting_of(tally: Tally, aim: Aim) -> Meeting:
     return Meeting(tally.leads, tally.leads) if aim.by_score else Meeting(tally.wins, tally.edges)
 
 
+def in_words(rival: str) -> str:
+    if rival.startswith("search:"):
+        return "a light search"
+    return {"random": "random play", "search": "a search", "greedy": "greedy play"}.get(rival, rival)
+
+
 def _figure(results: Sequence[float], aim: Aim) -> str:
     mean = sum(results) / len(results)
-    return number(mean * (aim.sign if aim.is_together else 1)) if aim.by_score else percent(mean)
+    if not aim.by_score:
+        return percent(mean)
+    return number(mean * aim.sign) if aim.is_together else ahead_or_behind(mean)
+
+
+def ahead_or_behind(lead: float) -> str:
+    return f"{amount(lead, False)} {'ahead of' if lead >= 0 else 'behind'}"
 
 
 def _record(aim: Aim, meetings: Mapping[str, Meeting], alone: Sequence[float]) -> str:
-    said = {"random": "random play"}
     figures = [
-        (_figure(each.results, aim), said.get(name, name), counted(len(each.results), "game"))
+        (_figure(each.results, aim), in_words(name), counted(len(each.results), "game"))
         for name, each in meetings.items()
     ]
     if aim.is_together:
@@ -53,7 +65,7 @@ def _record(aim: Aim, meetings: Mapping[str, Meeting], alone: Sequence[float]) -
         others = listed(f"{name} {figure} ({games})" for figure, name, games in figures)
         return f"{verb} {_figure(alone, aim)} ({counted(len(alone), 'game')})" + f", and {others}" * bool(others)
     if aim.by_score:
-        return "had a lead of " + listed(f"{figure} over {name} ({games})" for figure, name, games in figures)
+        return "finished " + listed(f"{figure} {name} ({games})" for figure, name, games in figures)
     even = f", where {percent(1 / aim.sides)} is even" * (aim.sides > 2)
     return "won " + listed(f"{figure} against {name} ({games})" for figure, name, games in figures) + even
 
@@ -63,7 +75,7 @@ def _weakness(aim: Aim, meetings: Mapping[str, Meeting]) -> str:
     for name, each in meetings.items():
         margin = _EASILY_BEATEN * (name == REPLY)
         if (name != REPLY or not aim.by_score) and stats.mean(each.edges).high < -margin and len(each.edges) > 5:
-            return f"it does clearly worse than {'random play' if name == 'random' else name}"
+            return f"it does clearly worse than {in_words(name)}"
     return ""
 
 

@@ -33,10 +33,13 @@ class Trainer:
         """The results so far of the tasks last sent, by their places."""
 
     def send(
-        self, work: Any, tasks: Sequence[tuple[Any, ...]], *label: Any, alike: bool = False
+        self, work: Any, tasks: Sequence[tuple[Any, ...]], *label: Any, alike: int = 1
     ) -> Generator[None, None, list[Any] | None]:
-        """Does `work` on each task's arguments, and returns the results, or None if it was cut off. `alike` gives all one luck."""
-        seeds = [zlib.crc32(repr((self.seed, label, 0 if alike else at)).encode()) + 2**32 for at in range(len(tasks))]
+        """Does `work` on each task's arguments, and returns the results, or None if it was cut off.
+
+        So many tasks in a row have their luck `alike`.
+        """
+        seeds = [zlib.crc32(repr((self.seed, label, at // alike)).encode()) + 2**32 for at in range(len(tasks))]
         self.arrived = {}
         calls = [
             partial(work, self.aim, seed, any(isinstance(part, Effort) and part.is_timed for part in task), task)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 import subprocess
 import sys
 from pathlib import Path
@@ -15,14 +16,18 @@ from hypothesis import strategies as st
 from pig import Pig
 
 import designkit as dk
+from designkit.base import clock
 from designkit.bots import as_seen
 from designkit.bots.learned import LearnedBot, Training
+from designkit.bots.second_thoughts import Checks, after_playouts
 from designkit.bots.values.foresight import Foresight
 from designkit.bots.values.judge import Ending, Units
 from designkit.engine.session import Session
 from designkit.games import Allotment, KuhnPoker
 from designkit.learning.aim import aim_of
 from designkit.learning.league import League
+from designkit.learning.move_traits import MoveTraits
+from designkit.learning.practice import Effort
 from designkit.learning.strength import Meeting, with_strength
 from designkit.learning.values.fitting import Fitter, Weights
 from designkit.learning.values.survey import outline_of
@@ -100,13 +105,40 @@ class Suits(dk.Game):
         self.end_turn(state)
 
 
+class TrickState(dk.State):
+    hands: list = dk.private()
+    trick: list
+    taken: list = dk.per_seat()
+
+
+class Tricks(dk.Game):
+    players = 3
+
+    def setup(self, dealer):
+        deck = [rank + suit for suit in "♣♠♥" for rank in "789JQKA"]
+        return TrickState(hands=[dk.piles.deal(dealer, deck, 7) for _ in range(3)], trick=[], taken=[0, 0, 0])
+
+    def moves(self, state):
+        hand = state.hands[state.seat]
+        return [card for card in hand if state.trick and card[1] == state.trick[0][1]] or list(hand)
+
+    def play(self, state, move, dealer):
+        dk.piles.move(state.hands[state.seat], state.trick, move)
+        self.end_turn(state)
+        if len(state.trick) == 3:
+            best = max(state.trick, key=lambda card: (card[1] == state.trick[0][1], "789JQKA".index(card[0])))
+            state.seat, state.trick = (state.seat + state.trick.index(best)) % 3, []
+            state.taken[state.seat] += 1
+            state.outcome = None if state.hands[0] else dk.Outcome.highest("last trick", state.taken)
+
+
 class Unaided(KuhnPoker):
     def bots(self):
         return {}
 
 
 GAMES = [
-    *(Noughts(), InAnArray(), Stacks(), Suits(), Pig(), Allotment(rounds=4)),
+    *(Noughts(), InAnArray(), Stacks(), Suits(), Tricks(), Pig(), Allotment(rounds=4)),
     *(invented.HandsInADict(), invented.TupleCards(), invented.NamedCards(), invented.DataclassCards()),
     *(invented.SetsForHands(), invented.TuplesForHands(), invented.Counts(), invented.FromTheTop()),
     *(invented.OnlyRedeal(), invented.Draft(), invented.LiarsDice(), invented.Traitor(), invented.Auction()),
@@ -115,15 +147,20 @@ GAMES = [
 
 @functools.cache
 def at_random(game, looks=0):
-    """A bot with a random weight for every feature that a few games meet."""
-    foresight = Foresight(outline_of(game), Units(5.0), looks)
+    """A bot with a random weight for every feature that a few games meet. Fewer `looks` than none are playouts."""
+    foresight = Foresight(outline_of(game), Units(5.0), max(0, looks))
     judge = foresight.judge(game, {})
     for state in sample_positions(game, 4, 30):
         for move in list(game.moves(state))[:3] if state.outcome is None else ():
             judge.glimpse(state, move, state.seat)
     names = judge.sight.network.names
     rows = np.random.default_rng(1).normal(0, 0.05, (len(names), 32)).astype(np.float32)
-    return LearnedBot(Weights(*foresight[:2], names, rows).packed(), temperature=0.25, foresight=foresight)
+    return LearnedBot(
+        Weights(*foresight[:2], names, rows).packed(),
+        temperature=0.25,
+        foresight=foresight,
+        playouts=Checks(*[max(0, -looks)] * 2),
+    )
 
 
 def position(game, steps):
@@ -154,7 +191,7 @@ def test_judging_a_move_by_what_it_changes_agrees_with_training_on_the_whole_pos
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
-@given(st.sampled_from(GAMES[3:4] + GAMES[6:]), st.integers(1, 14), st.integers(0, 99), st.sampled_from([0, 40]))
+@given(st.sampled_from(GAMES[3:5] + GAMES[7:]), st.integers(1, 14), st.integers(0, 99), st.sampled_from([0, 40, -40]))
 def test_it_chooses_alike_in_positions_that_its_seat_cannot_tell_apart(game, steps, seed, looks):
     state = position(game, steps)
     twin, moves, bot = as_seen(game, state, state.seat, Random(seed)), list(game.moves(state)), at_random(game, looks)
@@ -191,6 +228,55 @@ def test_the_outline_finds_suits_ranks_secrets_and_which_piles_have_an_order():
     assert {path.partition("/")[0] for path in outline.ordered} == {"piles"}
 
 
+def facts_read(game, state):
+    """With their values, by what each is told to."""
+    sight = Foresight(outline_of(game), Units()).judge(game, {}).sight
+    sight.codes(vars(state), state.seat)
+    return {
+        (suit.label if isinstance(suit, tuple) else suit, *rest)
+        for suit, *rest in sight.relations[state.seat][0]._facts
+    }
+
+
+def test_a_hand_is_read_beside_the_unseen_cards_and_the_top_of_a_trick():
+    game = Tricks()
+    hands = [["8♠", "K♠", "9♥"], ["7♠", "A♠"], ["Q♠", "7♥"]]
+    facts = facts_read(game, TrickState(hands=hands, trick=["J♠", "A♥"], taken=[0, 0, 0]))
+    assert {("♠", "unseen", "below low card 1", 1), ("♠", "unseen", "above high card 1", 1)} <= facts
+    assert {
+        ("*", "top of trick, 1 cards ago,", f"unseen {side}", n) for side, n in (("above", 2), ("below", 1))
+    } <= facts
+
+
+def test_a_habit_in_a_game_of_tricks_is_told_in_its_terms():
+    game = Tricks()
+    state = TrickState(hands=[["8♠", "9♠", "K♠"], ["7♠", "A♠"], ["Q♠", "7♥"]], trick=["J♠", "A♥"], taken=[0, 0, 0])
+    traits = MoveTraits(game, outline_of(game)).of(state, moves := game.moves(state))
+    advised = {
+        trait.most: max(zip((each.get(trait, 0) for each in traits), moves, strict=True))[1] for trait in traits[0]
+    }
+    assert advised["play your highest card that stays under the best card in the trick"] == "9♠"
+    assert advised["beat the best card in the trick if you can"] == "K♠"
+
+
+def test_playouts_overrule_a_favourite_that_loses_and_leave_one_that_is_as_good(tmp_path):
+    game, state = Noughts(), Marks(cells=list("XX.OO...."), turn=5)
+    assert after_playouts(game, state, {8: 0, 7: -1, 2: -2}, Random(1), 90) == 2
+    both_win = Marks(cells=list("XX.XOO.O."), turn=7)
+    assert after_playouts(game, both_win, {6: 0, 2: -1}, Random(1), 90) == 6
+    bot = dk.load(LearnedBot({}, playouts=Checks(0, 200)).save(tmp_path / "bot.json")).thinking()
+    assert {bot(game, state, game.moves(state), Random(seed)) for seed in range(4)} == {2}
+
+
+def test_playouts_join_the_race_and_are_kept_where_they_beat_a_bot_that_knows_nothing(monkeypatch):
+    monkeypatch.setattr(clock, "now", functools.partial(next, itertools.count(0, 1e-4)))
+    league = League(Session(1).within(0.03), Noughts(), 1, None)
+    league.best, league._done, league.effort = LearnedBot({}), 0.96, Effort(100, True)
+    league.session = Session(1).within(0.03)
+    list(league._try_thinking())
+    assert league.best.playouts.thinking >= league.best.playouts.quick > 0
+
+
 def test_with_no_weights_at_all_thinking_finds_the_only_defence_to_a_fork():
     game = Noughts()
     bot = LearnedBot({}, temperature=0.25, foresight=Foresight(outline_of(game), Units(0.0))).thinking()
@@ -223,7 +309,8 @@ def test_its_strength_is_said_beside_what_it_plays_and_is_saved_with_it(noughts,
     bot = dk.load(noughts.save(tmp_path / "bot.json"))
     line = dk.simulate(Noughts(), 4, bot, workers=1).all_findings()[-1].text
     assert line.startswith("The learned bot won ") and line in noughts.verdict
-    assert all(words in line for words in ("against random play", "against search", "a reply trained against it"))
+    assert all(words in line for words in ("against random play", " search", "a bot trained to beat it"))
+    assert line in dk.load(dk.simulate(Noughts(), 4, bot, workers=1).save(tmp_path / "run.parquet")).verdict
     saved, own = (dk.simulate(Noughts(), 10, [each, "random"], workers=1) for each in (bot, noughts.bot))
     assert saved.games.equals(own.games)
 
@@ -232,7 +319,7 @@ def test_a_weak_bot_is_named_before_anything_else():
     bot = LearnedBot({}, training=Training("Pig()"))
     weak = with_strength(bot, aim_of(Pig()), {"search": Meeting([1] * 5 + [0] * 45, [1] * 5 + [-1] * 45)})
     answer = dk.simulate(Pig(), 4, weak, workers=1).all_findings()[0].text
-    assert answer.startswith("Doubt these figures") and "won 10% against search (50 games)" in answer
+    assert answer.startswith("Doubt these figures") and "won 10% against a search (50 games)" in answer
     even = with_strength(bot, aim_of(Pig()), {"search": Meeting([1, 0] * 25, [1, -1] * 25)})
     assert "Doubt" not in dk.simulate(Pig(), 4, even, workers=1).verdict
 

@@ -1,11 +1,10 @@
 """The part of a learned bot that plays by values: what it needs to know, and its choice of a move."""
 
 from collections.abc import Mapping, Sequence
-from math import exp, isfinite
+from math import inf, isfinite
 from random import Random
 from typing import Any, NamedTuple
 
-from designkit.bots.simple import scratch_dealer
 from designkit.bots.values.judge import Judge, Units
 from designkit.bots.values.network import Network
 from designkit.bots.values.outline import Outline
@@ -14,7 +13,6 @@ from designkit.rules.game import Game, Move
 from designkit.rules.state import State
 
 THINKING = 700
-"""Positions judged for a move, which in most games takes about 50 ms."""
 _MOST_LOOKS, _MOST_BLOCKS = 100_000, 200
 
 
@@ -23,6 +21,8 @@ class Foresight(NamedTuple):
     units: Units
     looks: int = 0
     """How many positions it judges for a move, beyond those that the moves lead to."""
+    thinking: int = THINKING
+    """How many it judges when it is thinking."""
 
     def judge(self, game: Game, weights: Mapping[str, int]) -> Judge:
         judge = Judge(game, self.outline, self.units)
@@ -30,22 +30,33 @@ class Foresight(NamedTuple):
         judge.sight.network.weigh(lambda at: weights.get(names[at], 0))
         return judge
 
-    def choose(self, judge: Judge, temperature: float, state: State, moves: Sequence[Move], rng: Random) -> Move:
-        moves = moves if len(moves) <= MOST_MOVES else rng.sample(list(moves), MOST_MOVES)
-        worths = thought(judge, state, moves, rng, self.looks)
-        most, blur = max(worths), 0.03 * temperature**1.5
-        chances = [exp(gap) if (gap := (worth - most) / blur) > -8 else 0 for worth in worths]
-        return moves[scratch_dealer(rng).pick("got", range(len(moves)), chances)]
+    def likings(
+        self, judge: Judge, temperature: float, state: State, moves: Sequence[Move], rng: Random
+    ) -> list[float]:
+        """The logarithm of each move's odds beside the best one's."""
+        tried = range(len(moves)) if len(moves) <= MOST_MOVES else rng.sample(range(len(moves)), MOST_MOVES)
+        worths = thought(judge, state, [moves[at] for at in tried], rng, self.looks)
+        most, blur, likings = max(worths), 0.03 * temperature**1.5, [-inf] * len(moves)
+        for at, worth in zip(tried, worths, strict=True):
+            likings[at] = (worth - most) / blur
+        return likings
 
     def as_data(self) -> dict[str, Any]:
-        return {"outline": self.outline._asdict(), "units": self.units._asdict(), "looks": self.looks}
+        return {
+            "outline": self.outline._asdict(),
+            "units": self.units._asdict(),
+            "looks": self.looks,
+            "thinking": self.thinking,
+        }
 
 
 def foresight_from(data: Mapping[str, Any]) -> Foresight:
     outline, units, looks = Outline(**data["outline"]), Units(**data["units"]), int(data["looks"])
-    if not (isfinite(units.scale + units.trust) and units.scale >= 0 and 0 <= looks <= _MOST_LOOKS):
+    thinking = int(data.get("thinking", THINKING))
+    is_bounded = all(0 <= each <= _MOST_LOOKS for each in (looks, thinking))
+    if not (isfinite(units.scale + units.trust) and units.scale >= 0 and is_bounded):
         raise ValueError("its units or its looks are out of range")
     if sum(map(len, outline.families.values())) > _MOST_BLOCKS:
         raise ValueError(f"its families have more than {_MOST_BLOCKS} labels")
     Network(outline, 2)
-    return Foresight(outline, units, looks)
+    return Foresight(outline, units, looks, thinking)

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from designkit.base.cache import Answers
@@ -32,6 +32,10 @@ class Journeys:
         if len(self._codes) > _MOST_KEPT:
             self._codes.clear()
         return self._codes[tuple(fields[self.plan["field"]].items()), tuple(fields[self.plan["goals"]][self.viewer])]
+
+    def rows_near(self, base: Mapping[str, Any]) -> Callable[[Mapping[str, Any]], int]:
+        row = self.glossary.network.rows.__getitem__
+        return lambda fields: sum(map(row, self.codes(fields)))
 
     def _way(self, start: Any, end: Any, owners: Mapping[Any, Any], planned: Mapping[str, float]) -> Any:
         """The routes still to be taken on the shortest way, with their lengths; None if it is cut off."""

@@ -112,7 +112,8 @@ class Judge:
         """What each move is worth, and whether play stops there, at chance or at the end."""
         seat, sight, base, step = world.seat, self.sight, vars(world), self.stepper.step
         readers, rows, opaque = sight.readers[seat], sight.network.rows, self._opaque
-        row, lead, relations = sight.row(base, seat), self.lead(world, seat), sight.relations[seat]
+        row, lead = sight.row(base, seat), self.lead(world, seat)
+        relations = [each.rows_near(base) for each in sight.relations[seat]]
         scratch, frozen, guesses = world.copy(), dict[str, bytes](), dict[int, Move]()
         fields, worths, stops = vars(scratch), [], []
         for move in moves:
@@ -124,9 +125,9 @@ class Judge:
                 worths.append(self.ending(scratch, seat).worth(self.units))
             else:
                 ahead = self.lead(scratch, seat, lead)
-                total += (sight.relations_row(fields, seat) if relations else 0) + (
-                    rows[sight.gambles[move]] if is_cut else 0
-                )
+                total += rows[sight.gambles[move]] if is_cut else 0
+                for row_of in relations:
+                    total += row_of(fields)
             for name, old in base.items():
                 if (new := fields[name]) is not old and (name in opaque or new != old):
                     if not is_over and name in readers:

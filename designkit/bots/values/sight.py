@@ -138,7 +138,3 @@ class Sight:
             if name in fields:
                 total += reader.row(fields[name])
         return total
-
-    def relations_row(self, fields: Fields, viewer: int) -> int:
-        rows = self.network.rows
-        return sum([rows[code] for each in self.relations[viewer] for code in each.codes(fields)])

@@ -1,6 +1,6 @@
 """Looking further than one move. Effort is counted in positions judged, so a choice repeats exactly on any machine."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import isnan
 from random import Random
 from statistics import fmean
@@ -12,7 +12,7 @@ from designkit.rules.chance import stream
 from designkit.rules.dealer import SeededDealer, in_order
 from designkit.rules.game import Move
 from designkit.rules.payoff import teams_in
-from designkit.rules.state import State
+from designkit.rules.state import State, whole_position
 
 MOST_MOVES = 300
 """Of more than this, some are taken at random."""
@@ -82,18 +82,31 @@ class _Tree:
         return True
 
 
-def _future(judge: Judge, state: State, move: Move, luck: Any) -> float:
-    """All seats play on by the network, until this one has chosen again in a later turn."""
-    seat, turn, state, dealer = state.seat, state.turn, state.copy(), SeededDealer(luck)
+def _future(judge: Judge, state: State, move: Move, luck: Any, known: dict[Hashable, float]) -> float:
+    """All seats play on by the network, until this one has chosen again after chance, or in a later turn.
+
+    With dice, many futures end alike, and `known` has what those are worth.
+    """
+    seat, turn, state, drawn = state.seat, state.turn, state.copy(), list[int]()
+
+    def draw() -> int:
+        drawn.append(luck())
+        return drawn[-1]
+
+    dealer = SeededDealer(draw)
     judge.stepper.play(state, move, dealer)
     for step in range(4 * _MOST_STEPS):
         if state.outcome is not None:
             return judge.ending(state, seat).worth(judge.units)
         moves = in_order(judge.game.moves(state))[:MOST_MOVES]
-        is_last = state.seat == seat and (state.turn != turn or step > _MOST_STEPS)
-        worths = judge.in_a_world(state, moves, dealer)[0] if len(moves) > 1 or is_last else [0.0]
-        if is_last:
-            return max(worths)
+        if state.seat == seat and (state.turn != turn or drawn or step > _MOST_STEPS):
+            if judge.has_secrets:
+                return max(judge.in_a_world(state, moves, dealer)[0])
+            if (key := whole_position(state)) not in known:
+                known[key] = max(judge.in_a_world(state, moves, dealer)[0])
+            judge.looks += 2
+            return known[key]
+        worths = judge.in_a_world(state, moves, dealer)[0] if len(moves) > 1 else [0.0]
         judge.stepper.play(state, moves[worths.index(max(worths))], dealer)
         judge.looks += 1
     return float("nan")
@@ -106,10 +119,10 @@ def _played_on(
     tried = sorted(range(len(moves)), key=lambda at: -worths[at])[:_TRIED]
     first, seed, dealer = tried[0], rng.getrandbits(48), scratch_dealer(rng)
     gains: dict[int, list[float]] = {at: [] for at in tried[1:]}
-    revised, began = worths[:], judge.looks
+    revised, began, known = worths[:], judge.looks, dict[Hashable, float]()
     for number in range(until - judge.looks):
         world = judge.world(state, dealer)
-        results = {at: _future(judge, world, moves[at], stream(b"future", seed, number)) for at in tried}
+        results = {at: _future(judge, world, moves[at], stream(b"future", seed, number), known) for at in tried}
         for at in tried[1:]:
             if not isnan(gain := results[at] - results[first]):
                 gains[at].append(gain)

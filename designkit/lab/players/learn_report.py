@@ -11,7 +11,7 @@ import pandas as pd
 from designkit import stats
 from designkit.base.errors import SettingError, look_up
 from designkit.base.files import PathLike
-from designkit.base.words import capital, counted, listed, number, percent
+from designkit.base.words import capital, counted, listed, percent
 from designkit.bots import bot_name
 from designkit.bots.learned import LearnedBot
 from designkit.draw.palette import ACCENT, SEATS
@@ -22,8 +22,10 @@ from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.learning.habits import Habit
 from designkit.learning.league import League
+from designkit.learning.play_style import NO_RULE
+from designkit.learning.strength import ahead_or_behind, in_words
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import cycle_in_words, figure, result_in_words, span, with_span
+from designkit.results.figures import cycle_in_words, figure, probably, result_in_words, span, with_span
 from designkit.results.findings import Finding, findings_of
 
 _SECONDS_AFTER_A_STOP = 6
@@ -169,14 +171,18 @@ class Learned(Result):
     @property
     def _lead(self) -> str:
         rival = next(name for name in self._findings.against if name != "learned")
+        said = in_words(rival)
         if self._aim.is_together:
             verb = "scores" if self._aim.by_score else "wins"
-            return f"A table of the learned bot {verb} {self._figure('learned')}; of {rival}, {self._figure(rival)}"
+            return (
+                f"In every seat, the learned bot {verb} {self._figure('learned')}; {said} {verb} {self._figure(rival)}"
+            )
         if self._aim.by_score:
-            return f"The learned bot's lead over {rival} is {self._figure(rival)} a game"
+            lead = stats.Estimate(*self.table.loc[rival].iloc[:3])
+            return f"The learned bot finishes {ahead_or_behind(lead.value)} {said} ({probably(lead, False)})"
         draws = self._findings.against[rival].draws_note
         fair = f"; a fair share is {percent(self._fair)}" * (self._aim.sides > 2)
-        return f"The learned bot wins {self._figure(rival)} of games against {rival}{fair}" + f"; {draws}" * bool(draws)
+        return f"The learned bot wins {self._figure(rival)} of games against {said}{fair}" + f"; {draws}" * bool(draws)
 
     @property
     def _outscores_random(self) -> bool:
@@ -190,31 +196,21 @@ class Learned(Result):
             cautions.append(f"It found nothing clearly better than {guide}, so it plays just as {guide} does.")
         elif self._league.against:
             is_better = self._edge(next(iter(against))).low > 0
-            cautions += ["It found no reply that clearly beats that bot, though more budget might."] * (not is_better)
+            cautions += ["It found no reply that clearly beats that bot, though more time might."] * (not is_better)
         elif not self._edge("random").low > 0 and not self._outscores_random:
             cautions.append(
-                "It has learnt little: it is not clearly better than random. Either choices matter little, random play cannot be "
-                "beaten (as in rock-paper-scissors), or it needs more budget, a standing() or features()."
+                "It has learnt little: it is not clearly better than random play. Either choices matter little, or random "
+                "play cannot be beaten, as in rock-paper-scissors, or it needs more time. Give it more time first."
             )
         elif better := [name for name in against if name not in ("learned", EARLIER) and self._edge(name).high < 0]:
             cautions.append(
                 f"It is weaker than {listed(better)}, so it has not found the best play, and its figures should be doubted."
             )
         if self.improving:
-            cautions.append("It was still improving. For more: dk.learn(game, start=this_result).")
+            cautions.append("It was still improving, so let it learn for longer before you rely on it.")
         elif self.improving is not None and self._edge(EARLIER).high < 0 and not self._league.against:
             cautions.append(
-                "It loses to what it was earlier, so training went round in a circle or astray. Try another seed."
-            )
-        elif self.improving is not None and not self._league.against:
-            edge = self._edge(EARLIER).high
-            missed = (
-                f"{number(edge)} a game"
-                if self._aim.by_score
-                else f"{max(0, edge) * 100 / (1 if self._aim.is_together else 2):.0f} percentage points"
-            )
-            cautions.append(
-                f"The last third of its training brought no clear gain, though a gain of up to {missed} could have been missed."
+                "It loses to what it was earlier, so training went round in a circle or astray. Learn afresh with another seed."
             )
         return cautions
 
@@ -222,7 +218,7 @@ class Learned(Result):
         top, *rest = names = list(self.strategies.name)
         league, is_hurried = self._findings.league, self._findings.is_hurried
         if not rest:
-            return "There was time to look at only one strategy" if is_hurried else "Only one strategy was found"
+            return "There was time to look at only one strategy" if is_hurried else "It found one way to play well"
         found = f"{len(names)} strategies were found{' in the time' * is_hurried}"
         if self._aim.is_together:
             return f"{found}, and {top} does best"
@@ -231,15 +227,17 @@ class Learned(Result):
         if best := next(
             (name for name in names if all(league.beats(name, other) for other in names if other != name)), None
         ):
-            return f"{found}, and {best} dominates{proviso}"
+            return f"{found}, and {best} beats all the others{proviso}"
         return f"{found}, and none clearly beats all the others"
 
     def _description(self, row: Any) -> str:
-        if row.predicts != row.predicts:
-            return f"{row.name}: {row.description}"
+        is_own, is_alone = row.name == self._findings.best, len(self.bots) == 1
+        name = "How it plays" if is_alone else row.name + ", which is the learned bot" * is_own
+        has_rules = row.predicts == row.predicts and not row.description.startswith(NO_RULE)
         only = "only " * (row.predicts < _LOOSE)
-        own = " This is the learned bot." * (row.name == self._findings.best and len(self.bots) > 1)
-        return f"{row.name}: {row.description} That predicts {only}{percent(row.predicts)} of its moves.{own}"
+        return f"{name}: {row.description}" + (
+            f" That fits {only}{percent(row.predicts)} of its moves." if has_rules else ""
+        )
 
     def _departures(self) -> list[str]:
         changes = [
@@ -270,9 +268,7 @@ class Learned(Result):
             return findings_of(self._so_far + ".", rest * (self.interrupted or self._ran_out), cautions=self.remarks)
         lines: list[str | Finding] = [self._lead + ".", *self._cautions()]
         lines += (
-            self._departures()
-            if self._league.against
-            else [self._balance(", though starts that fell behind had less training") + "."]
+            self._departures() if self._league.against else [self._balance(", though they had less training") + "."]
         )
         for row in self.strategies.head(1 if self._league.against else None).itertuples():
             example = self._example(row.name) if row.name in self._found.bots else None
@@ -282,7 +278,7 @@ class Learned(Result):
                 for at, (name, habit) in enumerate(self._habits)
                 if name == row.name == self._found.best and not row.predicts >= _ENOUGH
             ]
-        source = f"From {counted(self._games, 'game')} of training; measured on fresh deals, with seats rotated."
+        source = f"It learnt from {counted(self._games, 'game')}, and was then measured on fresh deals, in each seat in turn."
         strength = Finding(self._found.bot.training.strength * (not self._league.against), "strength")
         return findings_of(*lines, strength, source=source, cautions=self.remarks)
 

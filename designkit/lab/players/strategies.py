@@ -26,6 +26,8 @@ from designkit.learning.trainer import YARDSTICK
 EARLIER = "itself, earlier"
 _MOST_STRATEGIES, _ALIKE, _MOST_GAMES, _FEWEST_GAMES = 4, 0.85, 2000, 40
 _STEPS_AN_ITERATION, _DESCRIBED = 10, 0.7
+_NO_GAIN = 0.2
+"""Over its earlier self: in wins less losses, or in the usual spread of a score."""
 _SEARCH_STEPS, _LIGHTEST_SEARCH = 40_000, 20
 """The moves that search may imagine in one game. In a long game, that makes it a lighter search than the usual one."""
 _PORTRAITS, _LEAGUE, _RIVALS, _REPLY = 0.2, 0.25, 0.4, 0.6
@@ -235,8 +237,12 @@ class Examination:
         alone = what_counts(against["learned"], aim, "learned") if aim.is_together else ()
         trend = ""
         if EARLIER in against:
-            is_improving = edge_over(against, aim, EARLIER).low > 0
-            trend = "it was still improving" if is_improving else "the last third of its training brought no clear gain"
+            edge = edge_over(against, aim, EARLIER)
+            usual = float(what_counts(against[EARLIER], aim, against[EARLIER].bots[0]).std()) if aim.by_score else 1
+            trend = (
+                "it seems to have stopped improving" if edge.high < _NO_GAIN * usual else "it may still be improving"
+            )
+            trend = "it was still improving" if edge.low > 0 else trend
         return with_strength(findings.bot, aim, meetings, alone, trend)
 
 

@@ -15,9 +15,10 @@ from designkit.bots.values.network import EVERY, GAIN, LIFT, VALUE_UNIT, WEIGHT_
 from designkit.bots.values.outline import Outline
 
 _BATCH, _FIRST_SPREAD, _MOST_WEIGHT = 128, 0.03, 16
-_MEMORY = 0.7
-"""How far back a surprise is credited: TD's lambda."""
-_RATE, _TRUSTS_RATE, _DECAY, _FEWEST_FEATURES = 0.1, 5, 1e-4, 60
+_WITH_CHANCE, _WITH_NONE = (0.5, 4e-4), (0.7, 1e-4)
+"""How far back a surprise is credited (TD's lambda), and how fast weights fade. Luck must not be taken for a lesson."""
+_RATE, _TRUSTS_RATE, _FEWEST_FEATURES = 0.1, 5, 24
+_LEAST_SIZE, _MOST_GAIN, _STEPS_A_WEIGHING = 0.003, 5, 8
 _FLOOR = 0.3
 """A rare feature's steps are made larger, but only so far: this is beside the usual size of a slope."""
 _SIGNS = np.array([1, -1] * (WIDTH // 2), np.float32)
@@ -77,7 +78,8 @@ class Line(NamedTuple):
 
 
 class Fitter:
-    def __init__(self, network: Network, rng: Any) -> None:
+    def __init__(self, network: Network, rng: Any, has_chance: bool = True) -> None:
+        self._memory, self._decay = _WITH_CHANCE if has_chance else _WITH_NONE
         self.network, self.rng, self.units = network, rng, Units()
         self.rows, self._squares, self._means = np.zeros((0, WIDTH), np.float32), *np.zeros((2, 0), np.float32)
         self._kinds, self._is_met, self._steps, self._trust_square = np.zeros(0, int), np.zeros(0, bool), 0, 0.0
@@ -92,6 +94,7 @@ class Fitter:
         self._spans = [[at for at, block in enumerate(blocks) if block.kind == kind] for kind in kinds[1:]]
         self._biases = np.array([network.feature(f"{kind}: always") for kind in kinds])
         self._parts: list[Any] = []
+        self._gains = np.zeros(0, np.float32)
 
     def _grow(self) -> None:
         """A new feature starts alike in every copy of a network, so that copies can be averaged."""
@@ -168,7 +171,7 @@ class Fitter:
             target = line.ending.worth(self.units)
             for step in reversed(range(len(line.amends))):
                 targets[at + step] = target = target + line.amends[step]
-                target = guesses[at + step] + _MEMORY * (target - guesses[at + step])
+                target = guesses[at + step] + self._memory * (target - guesses[at + step])
             at += len(line.amends)
         # A step moves every feature about as far, so the more there are in a position, the shorter it must be.
         pace *= _RATE / max(_FEWEST_FEATURES, float(np.abs(rows.data).sum()) / len(leads))
@@ -182,7 +185,12 @@ class Fitter:
             part = slice(start, start + _BATCH)
             self._step(rows[start * slots : part.stop * slots], leads[part], wanted[part], pace)
         np.clip(self.rows, -_MOST_WEIGHT, _MOST_WEIGHT, out=self.rows)
-        self.rows *= 1 - _DECAY * len(leads) / _BATCH
+        self.rows *= 1 - self._decay * len(leads) / _BATCH
+
+    def _relevance(self) -> Any:
+        """Most features do not matter. Steps in proportion to a feature's weights leave those at rest, and hurry the others."""
+        sizes = np.abs(self.rows[:, ::2] - self.rows[:, 1::2]).mean(axis=1) + _LEAST_SIZE
+        return np.minimum(_MOST_GAIN, sizes / np.average(sizes, weights=self._squares + 1e-12))
 
     def _step(self, rows: Any, leads: Any, wanted: Any, pace: float) -> None:
         """RMSprop, on features less their means: otherwise those that are nearly always there would swamp the rest."""
@@ -199,7 +207,9 @@ class Fitter:
         memory = max(0.01, 1 / self._steps)
         self._squares += memory * (np.einsum("ij,ij->i", slope, slope) / WIDTH - self._squares)
         sizes = np.sqrt(self._squares)
-        slope *= (pace / (sizes + _FLOOR * np.sqrt(self._squares.mean()) + 1e-9))[:, None]
+        if self._steps % _STEPS_A_WEIGHING == 1 or len(self._gains) != len(sizes):
+            self._gains = self._relevance()
+        slope *= (pace * self._gains / (sizes + _FLOOR * np.sqrt(self._squares.mean()) + 1e-9))[:, None]
         self.rows -= slope
         by_kind = (self._kinds == np.arange(len(self._biases))[:, None]) * self._means
         self.rows[self._biases] += by_kind @ slope

@@ -3,6 +3,7 @@
 import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from random import Random
 from typing import Any, NamedTuple
 
 from designkit.bots.values.outline import SIZE, Outline
@@ -23,6 +24,11 @@ class Step(NamedTuple):
     move: Move
     after: State
     drew: bool
+
+
+def some_of(steps: list[Step], most: int) -> list[Step]:
+    """Not every so many, which might always be the same point of a round."""
+    return [steps[at] for at in sorted(Random(0).sample(range(len(steps)), min(most, len(steps))))]
 
 
 def _rearranged(value: Any, arrange: Callable[[list[Any]], list[Any]]) -> Any:
@@ -49,7 +55,7 @@ def order_matters(game: Game, field: str, steps: list[Step]) -> bool:
             return None
         return moves, frozen(_rearranged(fields_in(state), lambda pile: sorted(pile, key=repr)))
 
-    tried = steps[:: 1 + len(steps) // _TRIED | 1]
+    tried = some_of(steps, _TRIED)
     return sum(result(step, list) != result(step, lambda pile: pile[::-1]) for step in tried) > 1
 
 
@@ -101,7 +107,7 @@ def with_kinds_of_move(game: Game, outline: Outline, steps: list[Step]) -> Outli
             drawing = [step for step in made if step.drew][:_TRIED]
             if sum(_goes_on_after_chance(stepper, step) for step in drawing) > len(drawing) / 10:
                 finished.append(verb)
-            tried = made[:: 1 + len(made) // _TRIED] if has_secrets(game, made[0].before) else []
+            tried = some_of(made, _TRIED) if has_secrets(game, made[0].before) else []
             if sum(_depends_on_a_secret(stepper, step, at) for at, step in enumerate(tried)) > len(tried) / 10:
                 risky.append(verb)
     return outline._replace(finished=finished, risky=risky)

@@ -18,11 +18,11 @@ from designkit.rules.payoff import each_alone, teams_in
 from designkit.rules.sealing import picks_in
 from designkit.rules.state import UNFINISHED, State
 
-_LOOKS_AN_UPDATE, _REPLAYS, _SCALED_BY = 5000, 6, 200
+_LOOKS_AN_UPDATE, _REPLAYS, _SCALED_BY = 5000, 10, 200
 _KEPT, _AT_A_TIME = 14_000_000, 1_000_000
 """Features of past positions, at four bytes each."""
-_SLIPS, _SLIPS_WITH_NO_CHANCE = 0.03, 0.15
-"""The share of moves that are made at random."""
+_SLIPS = 0.15
+"""The share of moves that are made only to explore, at first."""
 _WHIM, _WHIMSICAL = 1.2, 0.5
 _DARING, _HASTE = 0.05, 3
 """A liking for chance, which breaks circles; and what the moves of a game cost in all, when no game ends."""
@@ -30,12 +30,23 @@ _WORLDS, _MOST_CODES = 3, 300_000
 _this_thread = threading.local()
 
 
+def _slip(liked: list[float], verbs: list[str], best: int, rng: Random) -> int:
+    """A move that nearly was the best of its kind teaches more than a foolish one. Rare kinds get their turn."""
+    others = sorted((at for at in range(len(liked)) if at != best), key=liked.__getitem__, reverse=True)
+    kinds = [verbs[at] for at in others]
+    verb = rng.choice(kinds if rng.random() < 0.5 else sorted(set(kinds)))
+    others = [at for at in others if verbs[at] == verb]
+    return rng.choices(others, [1 / place for place in range(1, len(others) + 1)])[0]
+
+
 class SelfPlay:
     never_peeks = True
 
     def __init__(self, practice: Practice, weights: Weights) -> None:
         self.practice, self.judge = practice, Judge(practice.game, weights.outline, weights.units)
-        self.fitter = Fitter(self.judge.sight.network, np.random.default_rng(practice.match.seed))
+        self.fitter = Fitter(
+            self.judge.sight.network, np.random.default_rng(practice.match.seed), weights.outline.has_chance
+        )
         self._lines: list[Line] = []
         self._leads: list[float] = []
         self._slips = self._daring = 0.0
@@ -61,7 +72,7 @@ class SelfPlay:
             for worth, verb, stop in zip(worths, verbs, stops, strict=True)
         ]
         best = liked.index(max(liked))
-        taken = rng.randrange(len(moves)) if rng.random() < self._slips else best
+        taken = _slip(liked, verbs, best, rng) if rng.random() < self._slips else best
         move = moves[taken]
         if (regret := max(worths) - worths[taken]) > 1e-3:
             self._make_amends(state, regret)
@@ -117,7 +128,7 @@ class SelfPlay:
     def _play(self, rival: Bot | None, progress: float) -> list[Line]:
         """A whim for some kinds of move lasts a whole game, so that a way of playing that starts badly is seen through."""
         practice, judge, players = self.practice, self.judge, self.practice.game.players
-        self._slips = (_SLIPS if judge.outline.has_chance else _SLIPS_WITH_NO_CHANCE) * (1 - 0.7 * progress)
+        self._slips = _SLIPS * (1 - 0.7 * progress)
         self._daring = _DARING * ((1 - progress) ** 2 + 4 * self._stalling)
         self._whims = [self._whim(progress) for _ in range(players)]
         self._trails, self._amends, self._sealed = [[] for _ in range(players)], [[] for _ in range(players)], []

@@ -12,7 +12,7 @@ from designkit.bots.values.network import SEAT
 from designkit.bots.values.outline import CONTENTS, ORDER, SIZE, Outline
 from designkit.bots.values.things import is_atom, plain_data, traits_of, word
 from designkit.learning.values.boards import grids_in, maps_in
-from designkit.learning.values.move_kinds import Step, order_matters, with_kinds_of_move
+from designkit.learning.values.move_kinds import Step, order_matters, some_of, with_kinds_of_move
 from designkit.rules.chance import BITS
 from designkit.rules.dealer import Dealer, in_order
 from designkit.rules.flow import PhasedState
@@ -188,6 +188,11 @@ def _are_ranked(things: list[Any], tables: TableFacts, name_parts: dict[str, Any
     return {sum(map(is_number, traits_of(thing, tables, name_parts).values())) for thing in things} == {1}
 
 
+def _decks_of(hands: str, fields: dict[str, list[int]], things: dict[str, list[Any]]) -> list[str]:
+    held = set(map(frozen, things[hands]))
+    return [name for name in fields if fields[name] == [SIZE] and held & set(map(frozen, things.get(name, ())))]
+
+
 def _indexed(shapes: Shapes, places: list[str], fields: dict[str, list[int]]) -> dict[str, list[str]]:
     """Lists of one length, whose places may be the same things: the rows of a player's board, say."""
     alike: dict[str, list[str]] = defaultdict(list)
@@ -201,7 +206,7 @@ def _indexed(shapes: Shapes, places: list[str], fields: dict[str, list[int]]) ->
 def outline_of(game: Game) -> Outline:
     listed, tables = dict[str, None](), TableFacts(game)
     steps = _trial_steps(game, listed)
-    states = [step.before for step in steps[:: 1 + len(steps) // _READ | 1]] or [game.setup(sample_dealer())]
+    states = [step.before for step in some_of(steps, _READ)] or [game.setup(sample_dealer())]
     fields = _fields(game, states)
     opaque = [name for name in fields if not all(_is_comparable(getattr(state, name, None)) for state in states[::9])]
     values = {name: [getattr(state, name, None) for state in states] for name in fields}
@@ -263,7 +268,7 @@ def outline_of(game: Game) -> Outline:
         name for name in fields if name in ordered - {*opaque, *PhasedState._FLOW} and min(fields[name]) == ORDER
     ]
     ladders = [
-        {"hands": name, "piles": open_piles}
+        {"hands": name, "piles": open_piles, "decks": _decks_of(name, fields, things)}
         for name, known in fields.items()
         if known == [ORDER, SIZE]
         and name not in opaque
