@@ -51,6 +51,11 @@ def capital(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
 
 
+def quoted(label: str) -> str:
+    """A label such as 2 5 would be lost in a sentence."""
+    return label if label[:1].isalpha() else f'"{label}"'
+
+
 def spoken(name: object) -> str:
     return str(name).replace("_", " ")
 

@@ -46,9 +46,17 @@ class Version(NamedTuple):
     def is_todays(self) -> bool:
         return not (self.refused or self.code)
 
-    def __str__(self) -> str:
+    @property
+    def _differences(self) -> str:
         refused = f" with {self.refused}, which it no longer takes" * bool(self.refused)
-        return name_in_play(self.rules) + f" with other code ({self.code})" * bool(self.code) + refused
+        return f" with other code ({self.code})" * bool(self.code) + refused
+
+    @property
+    def in_words(self) -> str:
+        return name_in_play(self.rules, in_words=True) + self._differences
+
+    def __str__(self) -> str:
+        return name_in_play(self.rules) + self._differences
 
 
 Played = tuple[Version, Sitting]
@@ -192,8 +200,8 @@ class Playtests(Result):
         turns, seats, persons = runs.estimate("turns"), runs.seats, [each.person for each in self._counted]
         interval = f" (probably {span(turns, False)})" * (len(set(persons)) > 2)
         lines = [
-            f"People's games took {number(turns.value)} turns{interval}, "
-            f"and those of {self.bots.lineup} {number(self.bots.estimate('turns').value)}."
+            f"Their games took {number(turns.value)} turns on average{interval}; "
+            f"those of {self.bots.lineup} take {number(self.bots.estimate('turns').value)}."
         ]
         is_person = seats.bot == HUMAN
         mixed = seats[is_person & (~is_person).groupby(seats.game).transform("any")].groupby("game").won.mean()
@@ -202,7 +210,7 @@ class Playtests(Result):
             fair = f"a fair share is {percent(runs.fair_share)}"
             if runs.is_together:
                 fair = "all seats win or lose together"
-            lines.append(f"Against bots, a person won {with_span(won, True)} of {counted(len(mixed), 'game')}; {fair}.")
+            lines.append(f"In {counted(len(mixed), 'game')} against bots, a person won {with_span(won, True)}; {fair}.")
         return lines
 
     def _most_like(self) -> list[str]:
@@ -210,9 +218,10 @@ class Playtests(Result):
             return []
         (first, same, low, _, choices), (second, _, _, high, _) = table[:2].itertuples()
         persons = counted(len(set(self._choosers)), "person", "people")
-        doubt = f", though {second} may be as near" * (low <= high)
+        doubt = f", though {second} may be as like them" * (low <= high)
         return [
-            f"People chose most like {first}, at {percent(same)} of {counted(choices, 'choice')} by {persons}{doubt}."
+            f"The bot that plays most like them is {first}{doubt}. It makes the same move in {percent(same)} of "
+            f"{counted(choices, 'choice')} by {persons}."
         ]
 
     @cached_property
@@ -226,25 +235,28 @@ class Playtests(Result):
         return ""
 
     def found(self) -> list[Finding]:
-        statuses = Counter(each.status if its == self._version else f"under {its}" for its, each in self._played)
+        statuses = Counter(
+            each.status if its == self._version else f"played under {its.in_words}" for its, each in self._played
+        )
+        finished, notes = counted(statuses.pop(FINISHED, 0), "finished game"), counted(len(self.notes), "note")
         lines = [
-            f"{counted(statuses.pop(FINISHED, 0), 'finished game')} of {self._version}, and {counted(len(self.notes), 'note')} in all."
+            f"Players sent back {finished} of {self._version.in_words}{f', and {notes} in all' * bool(len(self.notes))}."
         ]
         if self._why_no_bots:
             lines.append(f"They are not set beside bots, which {self._why_no_bots}")
         else:
             lines += [*(self._beside_bots(self.runs) if self.runs else []), *self._most_like()]
         if 0 < len(self._counted) < _HANDFUL:
-            lines.append("So few games can show what is unclear or dull, but not whether the game is balanced.")
+            lines.append("These are too few games to judge balance by, but they can show what is unclear or dull.")
         if self._version.is_todays and (unsure := sum(not each.code for each in self._counted)):
             lines.append(
                 f"The code was not recorded for {counted(unsure, 'game')}, but the same moves give the same game today."
             )
         if undone := int(self.table.taken_back[: len(self._counted)].sum()):
             lines.append(f"Moves were taken back in {counted(undone, 'game')}, which flatters the player.")
-        lines += [f"Kept apart: {'; '.join(f'{count} {status}' for status, count in statuses.items())}."] * bool(
-            statuses
-        )
+        lines += [
+            f"Games left out of these figures: {'; '.join(f'{count} {status}' for status, count in statuses.items())}."
+        ] * bool(statuses)
         return findings_of(*lines, cautions=(f"Not read: {reason}" for reason in self.left_out.values()))
 
     def readable(self) -> pd.DataFrame:

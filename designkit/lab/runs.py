@@ -191,17 +191,24 @@ class Runs(Records, Result):
     def found(self) -> list[Finding]:
         turns = self.estimate("turns")
         usually = "every time" if turns.low == turns.high else f"on average (probably {span(turns, False)})"
-        games = f"{counted(len(self), 'game')} with {self.lineup}"
         rounds = f" That is {counted(self.estimate(ROUNDS).value, 'round')}." if self.has_rounds else ""
-        lines = [f"{game_in_words(self.game)} takes {counted(turns.value, 'turn')} {usually}, over {games}.{rounds}"]
+        lines = [f"{game_in_words(self.game)} takes {counted(turns.value, 'turn')} {usually}.{rounds}"]
         if self.contradiction:
             lines.append(self.contradiction)
         elif self.is_by_score:
             lines.append(run_charts.score_finding(self) + ".")
         elif self.game.players > 1:
-            lines.append(run_charts.wins_finding(self) + ".")
+            is_uneven = len(set(self.bots)) == 1 and bool(run_charts.favoured_sides(self))
+            advice = ["That is more than chance. To even it out, try a handicap."] * is_uneven
+            wins = [run_charts.wins_finding(self) + ".", *advice]
+            lines = wins + lines if is_uneven else lines + wins
         lines += [self.by(metric).finding + "." for metric in self.factions]
-        return findings_of(*lines, run_charts.endings_finding(self) + ".", cautions=self.doubts)
+        endings = set(self._joined("endings"))
+        if len(endings) > 1 or self.is_together or not any(self._joined("winners")):
+            lines.append(run_charts.endings_finding(self) + ".")
+        return findings_of(
+            *lines, source=f"From {counted(len(self), 'game')} with {self.lineup}.", cautions=self.doubts
+        )
 
     def readable(self) -> pd.DataFrame:
         rows = [

@@ -24,7 +24,7 @@ from designkit.rules.cell_rules import tables_of
 from designkit.rules.chance import BITS
 from designkit.rules.dealer import ScriptedDealer
 from designkit.rules.game import Game, overrides
-from designkit.rules.naming import change_in, changes_in, rule_in_words, usual_table
+from designkit.rules.naming import change_in, changes_in, game_in_words, rule_in_words, usual_table
 from designkit.rules.referee import legal_moves
 from designkit.rules.sampling import sample_dealer
 from designkit.rules.state import State
@@ -237,7 +237,7 @@ def changes_told(game: Game) -> dict[str, str]:
     return told
 
 
-def name_in_play(game: Game) -> str:
+def name_in_play(game: Game, in_words: bool = False) -> str:
     """Like `str`, but a table that came home without its notes and spare rows is not called changed for that.
 
     It is for the designer, so unlike `changes_told` it names the rows that a variant lacks.
@@ -248,6 +248,8 @@ def name_in_play(game: Game) -> str:
             with contextlib.suppress(DesignkitError):
                 ours = outgoing_tables(game.but(**{name: usual}))[name]
                 changes[name] = "" if ours == table else change_in(name, table, ours, True)
+    if in_words:
+        return game_in_words(game, {name: words for name, words in changes.items() if game.rules[name].read})
     return f"{type(game).__name__}({', '.join(filter(None, changes.values()))})"
 
 

@@ -40,11 +40,14 @@ class PieceCount:
             blame = f'On turn {before.turn}, {seat_name(before.seat)}\'s move "{self.game.label(before, move)}"'
             for name, short in owed.items():
                 yield "too few pieces", f"{blame} takes {_worded(short)} more than state.{name} has."
-            for problem, verb, pieces in (("piece made", "makes", made), ("piece lost", "loses", lost)):
+            for problem, verb, pieces in (
+                ("piece made", "makes {} out of nothing", made),
+                ("piece lost", "loses {}", lost),
+            ):
                 if pieces:
                     count = f"{was.total():,} {kind} become {now.total():,}. " * (was.total() != now.total())
                     advice = self._advice(before, after, kind, pieces, "makes" if pieces is made else "destroys")
-                    yield problem, f"{blame} {verb} {_worded(pieces)}. {count}{advice}"
+                    yield problem, f"{blame} {verb.format(_worded(pieces))}. {count}{advice}"
 
     def _advice(self, before: State, after: State, kind: str, pieces: Counter[Hashable], setting: str) -> str:
         def changes(name: str) -> tuple[Counter[Hashable], Counter[Hashable]]:

@@ -13,7 +13,7 @@ from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Chart, Plot, Series
 from designkit.play.poke import rule_changes
 from designkit.results import charts as run_charts
-from designkit.results.figures import amount, figure, gap, signed, size_of
+from designkit.results.figures import amount, figure, gap, moved, signed, size_of
 from designkit.results.findings import Finding, Verdict, findings_of
 from designkit.results.metrics import ROUNDS, Measures, Metric
 from designkit.results.records import Records
@@ -129,7 +129,7 @@ class Change(Verdict, Generic[R]):
             way = "longer" if turns.difference > 0 else "shorter"
             return f"a game is {counted(abs(turns.difference), 'turn')} {way}: {self._from_to(Metric('turns'), ' turns')}{self._in_rounds}"
         missed = max(-turns.low, turns.high)
-        is_told = arrays.squares(self.differences("turns")) and math.isfinite(missed)
+        is_told = 0.05 <= missed < math.inf
         return f"the length is the same, to within about {counted(missed, 'turn')}" if is_told else ""
 
     def _from_to(self, metric: Metric, unit: str = "") -> str:
@@ -153,37 +153,43 @@ class Change(Verdict, Generic[R]):
 
     def _headline(self, metric: Metric | None) -> str:
         if metric is None:
-            if not any(arrays.squares(self.differences(each)) for each in self.metrics):
-                return f"With {self.change}, every game comes out just as before."
             if self._effect(largest := max(self.metrics, key=self._effect)) < 2 * _NOTICEABLE:
-                return f"With {self.change}, nothing that was measured clearly changes."
+                return f"With {self.change}, nothing that was measured clearly changes. More games may show a small change."
             doubt = (
                 "bots that were trained apart disagree" if self.b._trainings is not None else "the games are too few"
             )
-            return f"With {self.change}, nothing is sure. It seems to move {self.moved(largest)}, but {doubt}."
+            return f"With {self.change}, nothing is sure. It seems that {self.moved(largest)}, but {doubt}."
         if metric == "turns":
             return f"With {self.change}, {self._length}."
-        row, is_share = self.rows[metric], self._pairs[metric][2]
-        after, before = figure(row.b, is_share), figure(row.a, is_share)
-        words = f"{spoken(metric)} {'rises' if row.difference > 0 else 'falls'} from {before} to {after}"
-        if metric.kind in ("seat wins", "bot wins"):
-            words = f"{metric} {self._from_to(metric, ' of games')}"
-        elif metric.kind == "category" and metric.of == "ending":
-            ending = "never finish" if metric.category == UNFINISHED else f'end "{metric.category}"'
-            words = self._from_to(metric, f" of games {ending}")
-        elif metric == "score":
-            words = f"players score {amount(row.difference, False)} {'more' if row.difference > 0 else 'less'}: {self._from_to(metric)}"
+        words, by = self.moved(metric), self.rows[metric].difference
+        if metric == "score":
+            words = f"players score {amount(by, False)} {'more' if by > 0 else 'less'}: {self._from_to(metric)}"
         return f"With {self.change}, {words}."
 
     def found(self) -> list[Finding]:
+        source = f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}."
+        cautions = [*self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]
+        return findings_of(*self._lines(), source=source, cautions=cautions)
+
+    def _lines(self) -> list[str]:
         top, rest = self.headline, self.ranked[1:]
         withheld = self.b.contradiction or self.a.contradiction  # Who wins may be all that has changed.
+        if not withheld and not any(arrays.squares(self.differences(each)) for each in self.metrics):
+            why = "Perhaps the rule never comes into play for these bots: try a larger change, or better bots."
+            return [f"With {self.change}, every game comes out just as before.", why * (self.a.game != self.b.game)]
         lines = [withheld, self._headline(top) * (top is not None)] if withheld else [self._headline(top)]
         lines += [self._how_sure(top)] if top else []
         if top != "turns" and (length := self._length):
             lines.append(capital(length) + ".")
+        if top and top.kind == "seat wins" and len(self.b.sides) == 2:  # What one side gains, the other loses.
+            size = abs(self.rows[top].difference)
+            rest = [
+                each
+                for each in rest
+                if each.kind != top.kind or not math.isclose(abs(self.rows[each].difference), size)
+            ]
         if clear := [metric for metric in rest if metric != "turns"]:
-            more = f", and {len(clear) - 4} more in the table" if len(clear) > 4 else ""
+            more = f"; and {len(clear) - 4} more in the table" if len(clear) > 4 else ""
             lines.append(f"Other clear changes: {'; '.join(map(self.moved, clear[:4]))}{more}.")
         by_score = self.a.is_by_score and self.b.is_by_score
         unclear = [row for each, row in self.rows.items() if each.is_wins and (each.kind == "seat score") == by_score]
@@ -199,17 +205,14 @@ class Change(Verdict, Generic[R]):
         if (before := self.a.fair_share) != (now := self.b.fair_share):
             who = "side" if self.a.game._has_teams or self.b.game._has_teams else "seat"
             lines.append(f"A {who}'s fair share of the wins goes from {percent(before)} to {percent(now)} too.")
-        source = f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}."
-        return findings_of(
-            *lines, source=source, cautions=[*self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]
-        )
+        return lines
 
     @property
     def _in_rounds(self) -> str:
         if not (self.a.has_rounds and self.b.has_rounds):
             return ""
         after, before = (number(runs.estimate(ROUNDS).value) for runs in (self.b, self.a))
-        return f". That is {after} rounds in place of {before}"
+        return f". That is {after} rounds in place of {before}" * (after != before)
 
     @property
     def _factions(self) -> list[str]:
@@ -220,7 +223,7 @@ class Change(Verdict, Generic[R]):
         return []
 
     def moved(self, metric: Metric) -> str:
-        return f"{spoken(metric)} ({self._from_to(metric)})"
+        return moved(metric, self.rows[metric].a, self.rows[metric].b, self._pairs[metric][2])
 
     def in_words(self) -> list[list[str]]:
         """The table, under its header."""

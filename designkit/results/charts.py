@@ -149,6 +149,16 @@ def _by_team_size(runs: Records) -> str:
     return f"The smaller team wins {percent(won.value)} of games (probably {span(won, True)}). "
 
 
+def _win_edges(runs: Records) -> dict[tuple[int, ...], stats.Estimate]:
+    return {side: runs.difference(edge, True) for side, edge in side_edges(runs, runs.shares).items()}
+
+
+def favoured_sides(runs: Records) -> list[tuple[int, ...]]:
+    """Those that clearly win more or less than their share."""
+    edges = _win_edges(runs)
+    return list(compress(edges, stats.holm([edge.p for edge in edges.values()])))
+
+
 def wins_finding(runs: Records) -> str:
     won = {side: arrays.mean(shares) for side, shares in runs.by_side(runs.shares).items()}
     if not (fair := sum(won.values()) / len(won)):
@@ -164,8 +174,7 @@ def wins_finding(runs: Records) -> str:
             f"{side_name(top)} ({bots}) {'wins' if len(top) == 1 else 'win'} {percent(won[top])} of games; "
             "the bots did not swap seats, so that may be due to either"
         )
-    edges = {side: runs.difference(edge, True) for side, edge in side_edges(runs, runs.shares).items()}
-    clear = list(compress(edges, stats.holm([edge.p for edge in edges.values()])))
+    edges, clear = _win_edges(runs), favoured_sides(runs)
     if not clear:
         missed = max(max(-edge.low, edge.high) for edge in edges.values())
         if missed > min(fair, 1 - fair) / 2:
@@ -255,7 +264,9 @@ def endings_finding(runs: Records) -> str:
     endings = sorted(shares, key=lambda ending: -shares[ending])
     if len(endings) == 1:
         return f'Every game ends "{endings[0]}"'
-    return "Games end " + listed((f'"{ending}" ({percent(shares[ending])})' for ending in endings), most=4)
+    first, *rest = endings
+    others = (f'{percent(shares[ending])} end "{ending}"' for ending in rest)
+    return listed([f'{percent(shares[first])} of games end "{first}"', *others], most=4)
 
 
 def shares(sides: Sides, names: Names, metric: str) -> Plot:

@@ -4,12 +4,50 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from designkit.base.words import number, percent
+from designkit.base.words import number, percent, spoken
+from designkit.results.metrics import ROUNDS, SEAT_GAP
+from designkit.rules.state import UNFINISHED
 from designkit.stats import Estimate
 
 
 def figure(value: Any, is_share: bool) -> str:
     return percent(value) if is_share and value == value else number(value)
+
+
+def _wording(metric: str, is_share: bool = False, size: str = "") -> tuple[str, str]:
+    """What a metric is called, and a clause that gives its size."""
+    name, kind, of = spoken(metric), getattr(metric, "kind", "figure"), getattr(metric, "of", None)
+    if metric in ("turns", ROUNDS):
+        return "the game's length", f"a game takes {size} {metric[: -1 if size == '1' else None]}"
+    if metric == SEAT_GAP:
+        return "the gap between the seats", f"the best seat's share of the wins is {size} above the worst's"
+    if metric == "score":
+        return "the score", f"players score {size}"
+    if kind in ("seat wins", "bot wins"):
+        return f"how often {metric}", f"{metric} {size} of games"
+    if kind == "seat score":
+        return f"{of}'s score", f"{of} scores {size}"
+    if kind == "events":
+        return f"how often “{spoken(of)}” happens", f"“{spoken(of)}” happens {size} times a game"
+    if kind == "category" and of == "ending":
+        ending = name.partition(": ")[2]
+        ends = "never finish" if ending == UNFINISHED else f'end "{ending}"'
+        return f"how many games {ends}", f"{size} of games {ends}"
+    return f"“{name}”", f"“{name}” is {size}" if is_share else f"“{name}” averages {size}"
+
+
+def subject(metric: str) -> str:
+    """As in "the game's length"."""
+    return _wording(metric)[0]
+
+
+def stated(metric: str, value: float, is_share: bool) -> str:
+    """As in "a game takes 31 turns" or "Seat 1 wins 60% of games"."""
+    return _wording(metric, is_share, figure(value, is_share))[1]
+
+
+def moved(metric: str, before: float, after: float, is_share: bool) -> str:
+    return f"{stated(metric, after, is_share)}, {'up' if after > before else 'down'} from {figure(before, is_share)}"
 
 
 def span(estimate: Estimate, is_share: bool) -> str:
@@ -48,7 +86,7 @@ def signed(value: float, is_share: bool) -> str:
 def size_of(difference: float, is_share: bool) -> str:
     """With no sign or unit. One between shares is a number of games in 100."""
     hundredths = abs(difference) * 100
-    return (f"{hundredths:.0f}" if hundredths >= 0.95 else f"{hundredths:.1f}") if is_share else number(abs(difference))
+    return f"{hundredths:.{int(0.05 <= hundredths < 0.95)}f}" if is_share else number(abs(difference))
 
 
 def amount(difference: float, is_share: bool, unit: str = "point") -> str:

@@ -19,6 +19,7 @@ from designkit.results.findings import Caption
 from designkit.results.metrics import Measures, Metric, measures_of, mixes_kinds
 from designkit.rules.contradictions import contradiction, scores_contradiction
 from designkit.rules.game import Game
+from designkit.rules.naming import game_in_words
 from designkit.rules.payoff import (
     End,
     Sides,
@@ -325,7 +326,7 @@ class Records:
         cautions = [doubt] if doubt else []
         if self.unfinished:
             cautions.append(
-                f"{percent(self.unfinished / len(self))} of games of {self.game} were unfinished after "
+                f"{percent(self.unfinished / len(self))} of games of {game_in_words(self.game)} were unfinished after "
                 f"{self.match.max_turns:,} turns. They count at that length, so the true average is higher."
             )
         if len(self) > 1 and max(self._joined("turns")) == 1 < self.game.players < self.decisions / len(self):

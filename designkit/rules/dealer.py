@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from designkit.base.errors import DrawError, suggest
+from designkit.base.errors import BrokenGameError, DrawError, suggest
 from designkit.rules.chance import BITS
 
 T = TypeVar("T")
@@ -162,6 +162,11 @@ class ScriptedDealer(Dealer):
         return index
 
     def announce(self, kind: str, /, seat: int | None = None, **details: Any) -> None:
+        if isinstance(seat, str):
+            raise BrokenGameError(
+                f"The second argument of announce() is a seat, not {seat!r}. Give details by name, as in "
+                f"dealer.announce({kind!r}, state.seat, what={seat!r})."
+            )
         self.events.append(Event(kind, seat, details))
 
 

@@ -73,10 +73,13 @@ def changes_in(game: "Game") -> dict[str, str]:
     }
 
 
-def game_in_words(game: "Game") -> str:
-    """As in "Fridge (with leftovers off)"."""
-    changes = [
-        table_in_words(name, value, usual_table(game, name)) if game.rules[name].read else rule_in_words(name, value)
+def game_in_words(game: "Game", tables: dict[str, str] | None = None) -> str:
+    """As in "Fridge (with leftovers off)". `tables` has other words for their changes."""
+    words = {
+        name: table_in_words(name, value, usual_table(game, name))
+        if game.rules[name].read
+        else rule_in_words(name, value)
         for name, value in game.changed_rules().items()
-    ]
+    }
+    changes = list(filter(None, (words | (tables or {})).values()))
     return title_of(type(game).__name__) + f" (with {listed(changes)})" * bool(changes)

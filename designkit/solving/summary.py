@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from designkit.base.words import counted, listed, number, seat_name
+from designkit.rules.naming import game_in_words
 from designkit.rules.payoff import is_judged_by_score, score_sign, side_name, side_wins
 from designkit.solving.solution import Solution
 
@@ -29,7 +30,7 @@ def _by_score(solution: Solution) -> str:
         if abs(gain := solution.values[sides[0][0]]) <= _SURE * solution.graph.spread + 2 * solution.exploitability:
             return "neither side gains on the other"
         verb = ("gain" if gain > 0 else "lose") + "s" * (len(sides[0]) == 1)
-        return f"{side_name(sides[0])} {verb} {in_points(abs(gain))}"
+        return f"{side_name(sides[0])} {verb} {in_points(abs(gain))} on average"
     if len(sides) == 1:
         return f"the score is {number(scores[0])} on average"
     return (
@@ -116,7 +117,20 @@ def guarantee(solution: Solution) -> str:
     )
 
 
+def meaning(solution: Solution) -> str:
+    """What the figures of a game that is solved for good tell its designer."""
+    sides = solution.graph.sides
+    if len(sides) == 1:
+        return "No way of playing does better in the long run." * solution.is_settled
+    lead = solution.values[sides[0][0]] - solution.values[sides[1][0]]
+    doubt = _SURE * solution.graph.spread + 2 * solution.exploitability
+    is_like_for_like = len(sides[0]) == len(sides[1]) or not is_judged_by_score(solution.game)
+    if not (solution.graph.is_a_duel and is_like_for_like) or abs(lead) <= 2 * doubt:
+        return ""
+    return f"So the rules favour {side_name(sides[int(lead < 0)])}. If that is too much, help the other side, and solve it again."
+
+
 def account_of(solution: Solution) -> str:
     """For a study that seats the solved bot."""
-    lead = f"With {kind_of_play(solution)} at {solution.game}, {outcome_of(solution)}."
+    lead = f"With {kind_of_play(solution)} at {game_in_words(solution.game)}, {outcome_of(solution)}."
     return " ".join(filter(None, [lead, on_bluffing(solution), guarantee(solution)]))

@@ -17,6 +17,7 @@ from designkit.play.playthrough import Playthrough
 from designkit.results.charts import minor_charts
 from designkit.results.findings import Finding, verdict_frame
 from designkit.rules.game import Game
+from designkit.rules.naming import game_in_words
 from designkit.ui.background import Background, Frame
 from designkit.ui.panel import Panel, module_text, stylesheet
 
@@ -116,7 +117,7 @@ class ResultView(Panel):
         if play := getattr(self._scene, "wanted", None):
             self._scene.wanted, usual = (
                 None,
-                f"This is game {play.number} of {play.game}, at the position that you ringed.",
+                f"This is game {play.number} of {game_in_words(play.game)}, at the position that you ringed.",
             )
             self._show_game(play, getattr(self._scene, "notice", usual))
         elif isinstance(self._in_view, Traffic):  # A filter changes its words and its table too.
@@ -166,7 +167,9 @@ class ResultView(Panel):
     def on_open(self, game: int, side: str) -> None:
         if self._in_view is not None:
             play = self._in_view.open(game, side)
-            self._show_game(play, f"This is game {game} of {play.game}. Drag the timeline to go through it.")
+            self._show_game(
+                play, f"This is game {game} of {game_in_words(play.game)}. Drag the timeline to go through it."
+            )
 
     def on_use(self, line: int) -> None:
         if self._use and self._in_view is not None and (change := self._in_view.all_findings()[line].change):

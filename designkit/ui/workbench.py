@@ -28,6 +28,7 @@ from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.play.variants import game_data, game_from
 from designkit.rules.cell_rules import number_cells, tables_of
 from designkit.rules.game import Game
+from designkit.rules.naming import game_in_words
 from designkit.rules.referee import require_game
 from designkit.ui.calls import Call
 from designkit.ui.history_tab import HistoryTab
@@ -171,7 +172,7 @@ class Workbench(widgets.VBox):
         self.games.value, self.bots.value = left["games"], left["bots"] or self.bots.value
         self._go(game_from(left["game"], strict=True), game_from(left["baseline"], strict=True))
         is_moved = any(was[key] != left[key] for key in ("game", "baseline", "bots", "games"))
-        told = [f"The Workbench is as you left it, at {self.game}."] * is_moved
+        told = [f"The Workbench is as you left it, at {game_in_words(self.game)}."] * is_moved
         for tool in self.tools.values():
             tool.view.work.wait()
         if results := [title for title in left["results"] if title not in self.as_left()["results"]]:

@@ -19,6 +19,7 @@ from designkit.results.charts import minor_charts
 from designkit.results.findings import verdict_frame
 from designkit.results.records import Records
 from designkit.rules.game import Game
+from designkit.rules.naming import game_in_words
 from designkit.table import unpacking
 from designkit.table.page_table import PageTable
 
@@ -142,7 +143,10 @@ class ComparingPageTable(PageTable):
         if comparison := self._compared():
             play = replay(comparison.match(side), game)[0]
             play.credit(seat_names(one_a_seat(play.game, self._trial.bots)))
-            self.show(play, f"This is game {game} of {play.game}, played by bots. Drag the timeline to go through it.")
+            self.show(
+                play,
+                f"This is game {game} of {game_in_words(play.game)}, played by bots. Drag the timeline to go through it.",
+            )
 
 
 def open_table(text: str, seed: int, reader: str, records: str) -> PageTable:

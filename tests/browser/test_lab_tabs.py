@@ -20,7 +20,7 @@ def test_a_diagnosis_streams_stops_and_opens_a_game_and_a_tuned_variant_is_used(
         expect(page.get_by_role("alert")).to_contain_text("type a target")
         page.get_by_label("Target", exact=True).fill("15")
         page.get_by_role("button", name="Start", exact=True).click()
-        expect(page.get_by_text(re.compile("the best 3 played again"))).to_be_visible()
+        expect(page.get_by_text(re.compile("played the best 3 again"))).to_be_visible()
         page.get_by_role("button", name="Use the best").click()
         expect(page.locator(".dk-code")).to_contain_text("capacity=17")  # It loses a candy a turn, until two are left.
 

@@ -63,7 +63,7 @@ def test_the_sound_game_raises_no_alarm_and_has_five_rounds():
             'self.discard(state, "watchdog")',
             'state.discards.append("watchdog")',
             "piece made",
-            '"Watchdog" makes 1 × watchdog. 36 cards become 37',
+            '"Watchdog" makes 1 × watchdog out of nothing. 36 cards become 37',
         ),
         ("self.discard(state, move[0])", "state.hands[state.seat].remove(move[0])", "piece lost", "36 cards become 35"),
         (
@@ -160,7 +160,7 @@ def test_coverage_finds_the_ending_that_cannot_happen():
     assert list(found.never_ran.line) == [line_of("-= self.duty"), line_of('"corner"')]
     assert list(found.never_ran.columns) == ["file", "line", "code"] and set(found.never_ran.file) == {"quay.py"}
     assert found.endings.to_numpy().tolist() == [["last tide", 40], ["corner", 0]]
-    assert found.unused.empty and 'No game ended in "corner"' in found.verdict
+    assert found.unused.empty and 'No game had the ending "corner"' in found.verdict
 
 
 def test_coverage_finds_a_card_that_can_never_be_played_and_a_rule_that_is_never_called(edited):

@@ -53,7 +53,7 @@ def test_edges_carry_a_move_or_a_probability_and_equal_positions_merge():
 
 def test_wide_chance_is_sampled_and_says_so():
     graph = dk.move_graph(dk.Playthrough(Fridge(players=4), 1).poke(seat=3, phase="bite"), depth=1)
-    assert graph.sampled and "sampled" in graph.verdict
+    assert graph.sampled and "drawn at random" in graph.verdict
     assert "one sampled deal" in dk.move_graph(Fridge(), depth=1).verdict
 
 

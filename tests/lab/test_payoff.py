@@ -92,7 +92,7 @@ def test_a_partners_gain_counts_as_ones_own(bot):
 def test_a_tournament_names_the_better_bot(game):
     result = dk.tournament(game, ["bad", "good"], 120, **QUIET)
     assert result.table.index[0] == "good" and result.plot()
-    assert result.verdict.startswith(("The best bot is good", "A table of good"))
+    assert result.verdict.startswith(("The best bot is good", "When all seats are good"))
 
 
 @pytest.mark.parametrize("game", [games.Pairs(), games.OneAgainstThree(), games.Traitor()], ids=str)
@@ -114,7 +114,7 @@ def test_a_tournament_puts_one_bot_on_each_side_in_turn(game, tmp_path):
 def test_odds_and_moves_ahead_put_the_better_move_first(game):
     play = before_the_last_move(game)
     odds = dk.odds(play, 300, "good", **QUIET)
-    assert odds.table.move.iloc[0] == "good" and "clearly the best" in odds.verdict
+    assert odds.table.move.iloc[0] == "good" and "is clearly worse" in odds.verdict
     assert dk.chances(play, 20, "good", **QUIET).plot()
     ahead = Unfolding(play, play.state.seat, "good")
     for job in (jobs := ahead.unplayed()).values():
@@ -130,7 +130,7 @@ def test_a_block_that_draws_is_better_than_a_move_that_loses():
         play.step(TicTacToe().moves(dk.Playthrough(TicTacToe(), 1).state)[square])
     odds = dk.odds(play, 30, "search:300", **QUIET)
     assert list(odds.table.chance) == pytest.approx([0.5, 0, 0, 0, 0, 0], abs=0.05)
-    assert "clearly the best" in odds.verdict and "a draw counts as a shared win" in odds.verdict
+    assert "is clearly worse" in odds.verdict and "a draw counts as a shared win" in odds.verdict
 
 
 @each_game
@@ -202,7 +202,10 @@ def test_uneven_teams_are_judged_as_sides():
         "Seat 1",
         "Seats 2, 3 and 4",
     ]
-    assert "Seat 1 wins 50.00% and Seats 2, 3 and 4 win 50.00%" in dk.exact(games.OneAgainstThree(), "good").verdict
+    assert (
+        "Seat 1 wins 50.00% of games and Seats 2, 3 and 4 win 50.00%"
+        in dk.exact(games.OneAgainstThree(), "good").verdict
+    )
     roles = dk.simulate(games.Traitor(), 600, "good", **QUIET).by("role")
     assert roles.fair == pytest.approx(0.5) and not roles.outliers()
 

@@ -71,7 +71,7 @@ def test_a_tie_shares_the_win_and_has_no_winner():
 def test_unfinished_games_are_a_finding():
     runs = dk.simulate(Pig(), 5, lambda *_: "hold", max_turns=30)
     assert set(runs.games.ending) == {"unfinished"} and set(runs.games.turns) == {30}
-    assert "100% of games of Pig() were unfinished" in runs.verdict
+    assert "100% of games of Pig were unfinished" in runs.verdict
     assert runs.replay(0).outcome.ending == "unfinished"
 
 
@@ -134,7 +134,8 @@ def test_compare_finds_a_known_difference():
 
 def test_no_difference_comes_with_what_could_have_been_missed():
     result = dk.compare(Pig(), Pig(), 200)
-    assert not result.table.clear.any() and "any difference is probably under" in result.verdict
+    assert not result.table.clear.any() and "just as before" in result.verdict and "who wins" not in result.verdict
+    assert "any difference is probably under" in dk.compare(Pig(goal=20), Pig(goal=21), 200).verdict
 
 
 @pytest.mark.slow

@@ -56,14 +56,15 @@ def test_regret_minimising_agrees_with_the_linear_program(monkeypatch):
 def test_kuhn_poker_is_told_as_a_designer_would_tell_it():
     best = solved(KuhnPoker())
     for line in (
-        "With best play, Seat 1 loses 1 point in 18 games.",
-        "With Jack, after Check, Seat 2 bluffs with Bet one time in three.",
-        "With King, Fold is never right.",
+        "With best play, Seat 1 loses 1 point in 18 games on average.",
+        "So the rules favour Seat 2. If that is too much, help the other side, and solve it again.",
+        "Holding Jack, after Check, Seat 2 bluffs with Bet one time in three.",
+        "Holding King, Fold is never right.",
     ):
         assert line in best.verdict.splitlines()
     assert best.bluffing[0] == 0 < best.bluffing[1]  # Kuhn's first seat has a best strategy with no bluff.
     assert best.table.comes_up.is_monotonic_decreasing and best.table.comes_up.iloc[0] == pytest.approx(1 / 3)
-    assert best.chart().rows[0].startswith("Seat 1 with") and best.plot("value").data
+    assert best.chart().rows[0].startswith("Seat 1 holding") and best.plot("value").data
 
 
 def test_a_move_that_wins_at_once_is_not_called_never_right():
@@ -334,7 +335,7 @@ def test_the_bot_is_saved_and_the_first_version_of_its_file_opens(tmp_path):
 
 def test_studies_solve_each_variant_for_the_name_solved():
     result = dk.compare(LiarsDice(sides=2), LiarsDice(sides=3), 20, "solved", workers=1)
-    assert all(f"With best play at LiarsDice(sides={sides})" in result.verdict for sides in (2, 3))
+    assert all(f"With best play at Liars Dice (with sides set to {sides})" in result.verdict for sides in (2, 3))
     assert dk.simulate(solved(TicTacToe()).game, 20, ["random", "solved"], workers=1).won[:, 0].sum() == 0
 
 
@@ -364,7 +365,7 @@ def test_a_table_shows_what_each_move_is_worth_and_marks_a_mistake():
 def test_random_play_is_exploitable_by_the_published_amounts():
     assert dk.exploitability(Leduc(), "random", progress=False) == pytest.approx(2.373611, abs=1e-6)
     found = dk.exploitability(KuhnPoker(), lambda game, state, moves, rng: moves[rng.random() < 0.5], progress=False)
-    assert (found.method, found.value) == ("exact", pytest.approx(11 / 24)) and "This is exact." in found.verdict
+    assert (found.method, found.value) == ("exact", pytest.approx(11 / 24)) and "This is exact" in found.verdict
 
 
 def test_a_bot_that_reads_no_secret_is_listed_however_many_deals_there_are():

@@ -20,7 +20,7 @@ def test_a_sweep_of_one_rule():
     sweep = dk.sweep(Wait(), {"sides": [6, 1, 13, 2]}, 3000)
     assert list(sweep.table.sides) == [6, 1, 2]
     assert list(sweep.table.turns) == pytest.approx([9, 4, 5], rel=0.04)
-    assert "lowest with sides set to 1, at 4" in sweep.verdict and "no such die" in sweep.verdict
+    assert "With sides set to 1, a game takes 4 turns;" in sweep.verdict and "no such die" in sweep.verdict
     assert every_point_opens(sweep)
 
 
@@ -82,7 +82,7 @@ def test_tune_takes_ranges_and_a_designers_own_function():
 def test_an_unreachable_target_is_called_so():
     tuned = dk.tune(Wait(sides=1), {"delay": (0, 5)}, {"turns": 50}, 10)
     assert not tuned.reached and tuned.best.delay == 5
-    assert "cannot be reached" in tuned.verdict and "from 1 to 6" in tuned.verdict
+    assert "cannot be reached" in tuned.verdict and "a game takes 6 turns;" in tuned.verdict
 
 
 @pytest.mark.parametrize(

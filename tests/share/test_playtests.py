@@ -33,7 +33,7 @@ def test_playtests_count_once_keep_other_rules_apart_and_name_a_damaged_file(tmp
         and len(found.table) == 4
         and len(found.versions[str(game.but(capacity=6))].games) == 1
     )
-    assert found.likeness.index[0] == "tactician" and "not whether the game is balanced" in found.verdict
+    assert found.likeness.index[0] == "tactician" and "too few games to judge balance" in found.verdict
     assert "&lt;i&gt;Dull" in found._repr_html_() and all(found.plot(name) for name in found.charts())
 
 
@@ -250,7 +250,7 @@ def test_a_tie_against_a_bot_is_in_the_line_on_peoples_wins(tmp_path):
     for space in (4, 0, 8, 2, 1, 7, 3, 5, 6):
         play.step(dk.Playthrough(TicTacToe(), 1).moves[space])
     dk.Table(play, seats=["human", "random"]).save_playtest(tmp_path / "a.json")
-    assert len(play.outcome.winners) != 1 and "Against bots, a person won" in dk.playtests(tmp_path).verdict
+    assert len(play.outcome.winners) != 1 and "In 1 game against bots, a person won" in dk.playtests(tmp_path).verdict
 
 
 def test_each_bad_file_is_named_and_the_rest_are_read(race, tmp_path):

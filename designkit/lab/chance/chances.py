@@ -8,7 +8,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.base.errors import PositionError, SettingError
-from designkit.base.words import a_percent, capital, counted, listed, number, percent, seat_name
+from designkit.base.words import a_percent, capital, counted, number, percent, quoted, seat_name
 from designkit.bots import BotChoice, Lineup, one_a_seat, ready_bot
 from designkit.draw.palette import INK, seat_colour
 from designkit.draw.plots import Plot, Series
@@ -26,7 +26,7 @@ from designkit.results.figures import figure, span, with_span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.dealer import Dealer
 from designkit.rules.game import Game, Move, has_secrets
-from designkit.rules.payoff import each_alone, side_name
+from designkit.rules.payoff import each_alone, side_name, side_wins
 from designkit.rules.state import State
 
 _SHORT_GAME, _MOST_POINTS, _MOST_BARS = 30, 40, 24
@@ -101,17 +101,17 @@ class Odds(Result):
             if self._is_share
             else f"an average score of {number(worth.value)}"
         )
-        lead = f"{top.label} gives {seat_name(self.seat)} {gain} (probably {span(worth, self._is_share)})"
+        lead = f"{quoted(top.label)} gives {seat_name(self.seat)} {gain} (probably {span(worth, self._is_share)})"
         if not rest:
             return lead
         gap = self._runs[0].difference(self._paid[top.Index] - self._paid[rest[0].Index], self._is_share)
-        return lead + (
-            ", clearly the best" if gap.p * len(rest) <= stats.ALPHA else f"; {rest[0].label} may be as good"
-        )
+        how = "is clearly worse" if gap.p * len(rest) <= stats.ALPHA else "may be as good"
+        other = figure(self._worth[rest[0].Index].value, self._is_share)
+        return f"{lead}. {quoted(rest[0].label)}{', the next best,' * (len(rest) > 1)} {how}, at {other}"
 
     def found(self) -> list[Finding]:
-        source = _caption(self._runs, "each move").in_words()
-        return findings_of(f"{self._lead}.", self._remark, source=f"{source}.")
+        source = _caption(self._runs, "each move").in_words(", with ")
+        return findings_of(f"{self._lead}.", self._remark, source=f"From {source}.")
 
     @property
     def _axis(self) -> str:
@@ -158,6 +158,9 @@ class Chances(Result):
     def _name(self, seat: int) -> str:
         return "the table" if self._together and self._positions[0].game.players > 1 else side_name(self._seats[seat])
 
+    def _wins_of(self, seat: int) -> str:
+        return "the table wins" if self._name(seat) == "the table" else side_wins(self._seats[seat])
+
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row a side of a position, at the start of that turn: position, turn, its first seat, chance, low, high."""
@@ -187,17 +190,21 @@ class Chances(Result):
     def _swings(self) -> list[str]:
         return [
             f"{f'turn {row.turn}' if row.until <= row.turn else f'turns {row.turn} to {row.until}'} took "
-            f"{self._name(row.seat)} from {percent(row.before)} to {percent(row.after)}"
+            f"the chance that {self._wins_of(row.seat)} from {percent(row.before)} to {percent(row.after)}"
             for row in self.turning_points.itertuples()
         ]
 
     @property
     def _lead(self) -> str:
-        return capital(next(iter(self._swings()), "No one turn clearly swung the game"))
+        return next(
+            (f"This game swung most when {swing}" for swing in self._swings()), "No one turn clearly swung this game"
+        )
 
     def found(self) -> list[Finding]:
-        rest = [capital(listed(self._swings()[1:])) + "."] * (len(self._swings()) > 1)
-        return findings_of(self._lead + ".", *rest, source=_caption(self._runs, "each point").in_words() + ".")
+        rest = [f"It also swung when {', and when '.join(self._swings()[1:])}."] * (len(self._swings()) > 1)
+        return findings_of(
+            self._lead + ".", *rest, source=f"From {_caption(self._runs, 'each point').in_words(', with ')}."
+        )
 
     def readable(self) -> pd.DataFrame:
         words = [with_span(row[4:], True) for row in self.table.itertuples()]

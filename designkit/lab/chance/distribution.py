@@ -38,9 +38,13 @@ class Chanced(Result):
         )
 
     def _worded(self, row: Any) -> str:
-        return odds_in_words(row.chance) + f" ({odds_in_words(row.low)} to {odds_in_words(row.high)})" * (
-            not self.exact
-        )
+        return odds_in_words(row.chance) + f" ({self._range_of(row)})" * (not self.exact)
+
+    def _range_of(self, row: Any) -> str:
+        return f"probably {odds_in_words(row.low)} to {odds_in_words(row.high)}"
+
+    def _chance_of(self, row: Any) -> str:
+        return f"{odds_in_words(row.chance)} chance" + f", {self._range_of(row)}" * (not self.exact)
 
     def readable(self) -> pd.DataFrame:
         rows = [(capital(plain(row.Index)), self._worded(row)) for row in self.table.itertuples()]
@@ -92,13 +96,17 @@ class Distribution(Chanced):
             return "It cannot happen" if self.exact else f"It never happened, so the chance is probably under {most}"
         top = max(rows, key=lambda row: row.chance)
         level = sum(math.isclose(row.chance, top.chance) for row in rows)
-        likeliest = f"the likeliest is {plain(top.Index)}" if level == 1 else f"{level:,} values are the likeliest"
+        likeliest = (
+            f"the likeliest result is {plain(top.Index)}"
+            if level == 1
+            else f"{level:,} results are the likeliest, each"
+        )
         average = (
             f"The average is {'' if self.exact else 'about '}{number(round(self.mean, 9))}, and "
             if self._is_scale
             else ""
         )
-        return capital(f"{average}{likeliest}, at {self._worded(top)}")
+        return capital(f"{average}{likeliest} with a chance of {self._worded(top)}")
 
     def found(self) -> list[Finding]:
         return findings_of(f"{self._lead}.", source=f"{self.source}.")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.base.errors import PositionError, whole_number
-from designkit.base.words import capital, counted, seat_name, spoken
+from designkit.base.words import capital, counted, listed, quoted, seat_name, spoken
 from designkit.engine.session import Session
 from designkit.lab.chance.chances import require_playthrough
 from designkit.lab.chance.distribution import Chanced
@@ -33,7 +33,7 @@ class Outcomes(Chanced):
         self.source = (
             f"Sampled {counted(samples, 'time')}"
             if samples
-            else f"Exact, from {counted(prospects.listed, 'way')} that it can fall"
+            else f"Exact, from {counted(prospects.listed, 'way')} that chance can fall"
         )
         self.source += f", as far as {seat_name(state.seat)} can know" * has_secrets(game, state)
         self._changes = Chanced()
@@ -54,15 +54,15 @@ class Outcomes(Chanced):
     def _lead(self) -> str:
         told = self if len(self.table) else self._changes
         rows = sorted(told.table.itertuples(), key=lambda row: row.chance > 1 - 1e-9)
-        parts = (f"{self._name(row.Index)}, {'always' if row.low > 1 - 1e-9 else self._worded(row)}" for row in rows)
-        return (
-            f"{self.label}: {'; '.join(list(parts)[:4])}"
-            if rows
-            else f"{self.label} announces nothing, and changes no number"
-        )
+        parts = [
+            f"{self._name(row.Index)} ({'always' if row.low > 1 - 1e-9 else self._chance_of(row)})" for row in rows
+        ]
+        if not rows:
+            return f"{self.label} announces nothing, and changes no number"
+        return f"What can come of {quoted(self.label)}: {listed(parts, most=4)}"
 
     def _name(self, outcome: str) -> str:
-        return f"the game ends ({self._endings[outcome]})" if outcome in self._endings else spoken(outcome)
+        return f"the game ends “{self._endings[outcome]}”" if outcome in self._endings else spoken(outcome)
 
     def found(self) -> list[Finding]:
         return findings_of(f"{self._lead}.", source=f"{self.source}.")

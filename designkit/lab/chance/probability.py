@@ -119,7 +119,7 @@ class _Reckoner:
                     return
                 yield
             rest = ", but for lines with a total chance under one in a billion" * bool(chances.pop(_Negligible, 0))
-            self.listed = Distribution(chances, None, f"Exact, from {counted(ways, 'way')} that it can fall{rest}")
+            self.listed = Distribution(chances, None, f"Exact, from {counted(ways, 'way')} that chance can fall{rest}")
 
     def _swaps_freely(self, witnesses: Sequence[tuple[Script, Hashable]], at: int) -> bool:
         return all(
@@ -151,7 +151,7 @@ class _Reckoner:
         }
         # With one result there was nothing to try the order on.
         if is_inner and len(chances) > 1 and self._fits_the_sample(chances):
-            source = f"Exact, from {counted(ways, 'way')} that it can fall, taking order not to matter where no trial found that it did"
+            source = f"Exact, from {counted(ways, 'way')} that chance can fall, if order does not matter, as no trial found it to"
             self.listed = Distribution(chances, None, source)
 
     def _fits_the_sample(self, chances: dict[Hashable, float]) -> bool:

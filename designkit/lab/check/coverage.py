@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from designkit.base.errors import SettingError, file_name, whole_number
-from designkit.base.words import capital, counted, listed, percent, plain, seat_name
+from designkit.base.words import counted, listed, percent, plain, seat_name
 from designkit.bots import Lineup, bot_name, one_a_seat, ready_bot
 from designkit.engine.caches import empty_caches
 from designkit.engine.session import Session
@@ -26,6 +26,7 @@ from designkit.results.findings import Finding, Verdict, findings_of
 from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, SeededDealer
 from designkit.rules.game import Game, Move
+from designkit.rules.naming import game_in_words
 from designkit.rules.pieces import is_counted, kinds_in, names_within, pieces_in, table_of
 from designkit.rules.referee import legal_moves, opening, require_game
 from designkit.rules.secret_moves import named_by, verb_of
@@ -122,11 +123,15 @@ class Coverage(Verdict):
 
     def found(self) -> list[Finding]:
         endings = [f'"{name}"' for name in self.endings.ending[self.endings.games == 0]]
-        counts = [(len(self.never_ran), "line"), (len(endings), "ending"), (len(self.unused), "piece")]
-        missed = listed(counted(count, what) for count, what in counts if count)
-        answer = f"{missed} never came up" if missed else "every line, ending and piece came up"
-        lines = [f"In {counted(self.games, 'game')} of {self._game}, {answer}."]
-        lines += [f"No game ended in {listed(endings, 'or')}."] * bool(endings)
+        counts = [
+            (len(endings), "ending", ""),
+            (len(self.unused), "piece", ""),
+            (len(self.never_ran), "line", " of code"),
+        ]
+        missed = listed(counted(count, what) + of for count, what, of in counts if count)
+        answer = f"{missed} never came up" if missed else "every ending, piece and line of code came up"
+        lines = [f"In {counted(self.games, 'game')} of {game_in_words(self._game)}, {answer}."]
+        lines += [f"No game had the ending {listed(endings, 'or')}."] * bool(endings)
         for (kind, reason), rows in self.unused.groupby(["kind", "reason"], sort=False):
             lines.append(f"Of the {kind}, {listed(map(plain, rows.piece), most=_MOST_LISTED)} {reason}.")
         stretches = [
@@ -137,12 +142,15 @@ class Coverage(Verdict):
         if self._lost_turns:
             moves = listed((f'"{name}"' for name, _ in self._lost_turns.most_common()), "or", most=4)
             lines.append(f"A seat's turn is skipped after {moves}. If that is no rule, the turn is being ended twice.")
-        if len(self.seats) > 1:
+        if self.seats.share.max() > 1.25 * self.seats.share.min():
             shares = listed(f"{seat_name(seat)} {percent(share)}" for seat, share in enumerate(self.seats.share))
-            lines.append(f"The decisions fell to {shares}.")
-        source = f"{capital(listed(f'{name} bots played {games:,}' for name, games in self._bots.items()))}."
-        if missed:
-            source += " What never came up is a slip in the code, or is rare, or needs better players than these."
+            lines.append(f"The seats do not get equal shares of the decisions: {shares}.")
+        lines += ["Each is a slip in the code, or is rare, or needs better players. Check that it can happen."] * bool(
+            missed
+        )
+        source = (
+            f"From {listed(f'''{counted(games, 'game')} with {name} bots''' for name, games in self._bots.items())}."
+        )
         no_source = "The source of its code could not be found, so its lines and endings were not looked at."
         return findings_of(*lines, source=source, cautions=[no_source] * (not self._statements))
 

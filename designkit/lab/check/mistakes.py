@@ -25,6 +25,7 @@ from designkit.play.playthrough import fresh_seed
 from designkit.results.findings import Finding, Verdict, findings_of
 from designkit.rules.contradictions import contradiction, questions
 from designkit.rules.game import Game
+from designkit.rules.naming import game_in_words
 from designkit.rules.payoff import end_of, trial_ends
 from designkit.rules.referee import require_game
 
@@ -44,7 +45,9 @@ class Check(Verdict):
         found = f"has {counted(len(rows), 'problem')}" if rows else "shows none of the usual mistakes"
         problems = (Finding(each.message, each.kind) for each in self.problems.itertuples())
         extent = counted(games, "random game") if games else "the start of one random game"
-        self._found = findings_of(f"{rehearsal.game} {found}, in {extent}.", *problems, cautions=remarks)
+        lead = f"The code of {game_in_words(rehearsal.game)} {found}, in {extent}."
+        scope = "That does not show that it follows your rulebook, or is balanced. Play a game of it next."
+        self._found = findings_of(lead, *problems, scope * (not rows), cautions=remarks)
 
     def found(self) -> list[Finding]:
         return self._found

@@ -23,6 +23,7 @@ from designkit.results.figures import figure
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.contradictions import contradiction, questions
 from designkit.rules.game import Game
+from designkit.rules.naming import game_in_words
 from designkit.rules.payoff import (
     End,
     Sides,
@@ -179,20 +180,21 @@ class Exact(Result):
 
     def found(self) -> list[Finding]:
         if self.never_ends:
-            lines = [
-                f"{percent(min(1, round(self.never_ends, 12)))} of games of {self.game} never end, so there is no average length."
-            ]
+            endless = percent(min(1, round(self.never_ends, 12)))
+            lines = [f"{endless} of games of {game_in_words(self.game)} never end, so there is no average length."]
         else:
             lines = [
-                f"{self.game} takes {self.mean_turns:,.2f} turns on average. Half of games are over in "
-                f"{number(self.median_turns)}, and the shortest takes {self.turns.index[0]}."
+                f"{game_in_words(self.game)} takes {self.mean_turns:,.2f} turns on average. Half of games are over within "
+                f"{number(self.median_turns)} turns, and the shortest takes {self.turns.index[0]}."
             ]
         if self._counted_scores:
             lines.insert(0, self._scores_in_words + ".")
         elif self.game.players > 1:
-            lines.append(listed(f"{side_wins(side)} {self.wins[side[0]]:.2%}" for side in self._sides) + ".")
-        left_out = " Lines with a total chance under one in a billion were not followed." if self.left_out else ""
-        return findings_of(*lines, source=f"{self._caption.in_words(', with ')}.{left_out}")
+            first, *rest = (f"{side_wins(side)} {self.wins[side[0]]:.2%}" for side in self._sides)
+            lines.append(listed([f"{first} of games", *rest]) + ".")
+        source = f"These figures are exact for {self._caption.parts[1]}: it worked through {counted(self.positions, 'position')}."
+        left_out = " Less than one game in a billion was left out." if self.left_out else ""
+        return findings_of(*lines, source=f"{source}{left_out}")
 
     @property
     def _scores_in_words(self) -> str:
@@ -251,7 +253,7 @@ class Bounds(Result):
 
     def found(self) -> list[Finding]:
         return findings_of(
-            f"Interrupted, with {percent(self.left_out)} of games of {self.game} not followed to their end.",
+            f"Interrupted, with {percent(self.left_out)} of games of {game_in_words(self.game)} not followed to their end.",
             source=f"The table has the least and the most that each figure can be, from {self._caption}.",
         )
 

@@ -48,11 +48,16 @@ class MoveGraph(Result, nx.DiGraph):
         kinds = [kind for _, kind in self.nodes(data="kind")]
         deepest = max((depth for _, depth in self.nodes(data="depth")), default=0)
         positions = counted(len(kinds) - kinds.count("chance"), "position")
-        lines = [f"{positions} within {counted(deepest, 'decision')}; {kinds.count('end'):,} end the game."]
-        if self.sampled:
-            lines.append(
-                "Where chance was too wide to list it was sampled, so those probabilities are estimates, with intervals."
-            )
+        ends = [facts["depth"] for _, facts in self.nodes(data=True) if facts["kind"] == "end"]
+        over = (
+            f"The game is over in {len(ends):,} of them, the soonest after {counted(min(ends, default=0), 'decision')}."
+        )
+        lines = [
+            f"Within {counted(deepest, 'decision')}, play can reach {positions}, counting the start.",
+            over if ends else "The game is over in none of them.",
+            "Chance has too many results to list here, so some were drawn at random, and their odds are rough."
+            * self.sampled,
+        ]
         return findings_of(*lines, *self.graph.get("notes", []))
 
     def readable(self) -> pd.DataFrame:
@@ -64,7 +69,7 @@ class MoveGraph(Result, nx.DiGraph):
 
     def charts(self) -> Charts:
         lead, *rest = map(str, self.found())
-        heading = lead.rstrip("."), " ".join(rest) or "Equal positions are merged, whatever the turn"
+        heading = lead.rstrip("."), " ".join(rest)
         return {"graph": lambda: _Folded(self, *heading).chart(), "overview": partial(layered, self, *heading)}
 
 
@@ -243,7 +248,7 @@ def _outgrown(graph: MoveGraph, most_nodes: int, whole_depth: int, size: int, st
     if whole_depth:
         _cut_back(graph, whole_depth, size)
     graph.graph["notes"].append(
-        f"{'Going further' if whole_depth else 'Showing every move'} would pass {most_nodes:,} nodes."
+        f"{'Going further' if whole_depth else 'Showing every move'} would take more than {most_nodes:,} positions."
     )
     return graph
 

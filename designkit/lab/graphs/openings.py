@@ -86,16 +86,18 @@ class Openings(Result, nx.DiGraph):
 
     def found(self) -> list[Finding]:
         games, lead = len(self.nodes[0]["games"]), "The games end before any move."
+        fair = f", where a fair share is {percent(self.runs.fair_share)}"
+        fair *= not (self.runs.is_by_score or self.runs.is_together)
         for label, facts in list(self._first_moves())[:1]:
             lead = (
                 f"The commonest opening is “{label}”, in {percent(len(facts['games']) / games)} of games; "
-                f"its player {self.worth_in_words(facts)}."
+                f"whoever opens with it {self.worth_in_words(facts)}{fair}."
             )
         draws = f"; {self.runs.draws_note}" * bool(self.runs.draws_note)
         source = (
             f"From {'the first ' * (games < len(self.runs))}{counted(games, 'game')} with {self.runs.lineup}{draws}."
         )
-        return findings_of(lead, source=f"{source} An opening may win because of the deals on which it is chosen.")
+        return findings_of(lead, source=f"{source} An opening may do well only because it is chosen with a good deal.")
 
     def readable(self) -> pd.DataFrame:
         rows = [(label, len(facts["games"]), self.worth_in_words(facts)) for label, facts in self._first_moves()]

@@ -173,18 +173,21 @@ class Tournament(Result):
         if self._alone:
             top, under = self.table.loc[first], self.table.loc[second]
             if self._by_score or (top.won == under.won and top.score > under.score):
-                return f"A table of {first} bots scores {number(top.score)} on average; of {second} bots, {number(under.score)}"
+                ours, theirs = number(top.score), number(under.score)
+                return f"When all seats are {first} bots, they score {ours} on average; {second} bots score {theirs}"
             return (
-                f"A table of {first} bots wins {percent(top.won)} of games, in {number(top.turns)} turns; "
-                f"of {second} bots, {percent(under.won)} in {number(under.turns)}"
+                f"When all seats are {first} bots, they win {percent(top.won)} of games, in {number(top.turns)} turns; "
+                f"{second} bots win {percent(under.won)}, in {number(under.turns)}"
             )
         if self.cycle and first in self.cycle:
             return f"No bot is best. They {cycle_in_words(self.cycle)}"
         estimate = (stats.mean if self._by_score else stats.share)(self.results(first, second), self._any.z)
         if self._by_score:
-            result = f"a lead of {number(estimate.value)} a game (probably {span(estimate, False)}) over {second}"
+            result = (
+                f"a lead of {counted(estimate.value, 'point')} a game (probably {span(estimate, False)}) over {second}"
+            )
         else:
-            result = f"{percent(estimate.value)} of the wins (probably {span(estimate, True)}) against {second}"
+            result = f"{percent(estimate.value)} of the wins (probably {span(estimate, True)}) against {second}, where 50% would be even"
         if upset := next((other for other in self.table.index[1:] if self.beats(other, first)), None):
             return f"No bot is best against all: {first} does best on average, but clearly loses to {upset}"
         if self.beats(first, second):
@@ -192,19 +195,33 @@ class Tournament(Result):
         is_near = estimate.low > (0 if self._by_score else 0.5)
         return f"No bot is clearly best: {first} has {result}" + ", which among so many pairs could be chance" * is_near
 
+    def _how_sure(self) -> str:
+        first, second = self.table.index[:2]
+        if not self._alone:
+            is_open = not self.cycle and not any(self.beats(other, first) for other in self.table.index[1:])
+            return "More games may tell them apart." * (is_open and not self.beats(first, second))
+        paid = [runs.payoff.mean(axis=1) for runs in self.runs.values()]
+        top, under = (paid[self.bots.index(bot)][: min(map(len, paid))] for bot in (first, second))
+        is_clear = (
+            self._any.difference(top - under, not self._any.is_by_score).p * math.comb(len(paid), 2) <= stats.ALPHA
+        )
+        what = "score" if self._any.is_by_score else "wins"
+        return f"The difference in {what} " + (
+            "is more than chance." if is_clear else "could be chance. More games may tell."
+        )
+
     @property
     def _caption(self) -> Caption:
-        how = "each bot in every seat" if self._alone else "two bots to a table, seats rotated"
+        how = "each bot in every seat" if self._alone else "two bots at a time, swapping seats"
         how = (
-            "two bots to a table, each playing every team in turn"
+            "two bots at a time, each playing every team in turn"
             if self._any.match.by_side and not self._alone
             else how
         )
         return Caption(counted(sum(map(len, self.runs.values())), "game"), how)
 
     def found(self) -> list[Finding]:
-        scale = " Score is what counts." if self._by_score else " A rating 200 higher takes about three wins in four."
-        scale = ("" if self._alone else scale) + " The lowest score is best." * (self._any.sign < 0)
+        scale = " The lowest score is best." * (self._any.sign < 0)
         is_told = not self.cycle or (not self._alone and self.table.index[0] in self.cycle)
         cycle = [] if is_told else [f"They {cycle_in_words(self.cycle or ())}. Ratings hide that."]
         doubts = dict.fromkeys(doubt for runs in self.runs.values() for doubt in runs.doubts)
@@ -212,7 +229,7 @@ class Tournament(Result):
         cautions = [each for each in doubts if each.kind not in ("interrupted", "weak bots")]
         stopped = ", and then stopped" * any(runs.interrupted for runs in self.runs.values())
         source = f"From {self._caption.in_words()}{stopped}.{scale}"
-        return findings_of(self._lead + ".", *cycle, source=source, cautions=cautions[:3])
+        return findings_of(self._lead + ".", self._how_sure(), *cycle, source=source, cautions=cautions[:3])
 
     def readable(self) -> pd.DataFrame:
         rows: list[tuple[str, ...]]
@@ -235,7 +252,13 @@ class Tournament(Result):
         sides = [next(name for name, runs in self.runs.items() if bot in runs.bots) for bot in bots]
         games = [int(self.runs[side].won_by(bot).argmax()) for bot, side in zip(bots, sides, strict=True)]
         values, low, high = (list(table[column]) for column in (table.columns[0], "low", "high"))
-        axis = "Games won" if self._alone else "Lead in score a game" if self._by_score else "Rating"
+        axis = (
+            "Games won"
+            if self._alone
+            else "Lead in score a game"
+            if self._by_score
+            else "Rating (200 higher wins three games in four)"
+        )
         if self._alone and self._by_score:
             scores = (self.runs[side].estimate("score")[:3] for side in sides)
             (values, low, high), axis = map(list, zip(*scores, strict=True)), "Score"

@@ -4,19 +4,19 @@ from functools import cached_property, partial
 
 import pandas as pd
 
-from designkit.base.words import capital, counted, listed, number, percent, seat_name
+from designkit.base.words import capital, counted, listed, number, percent, quoted, seat_name
 from designkit.bots.solved import SolvedBot
 from designkit.draw.palette import seat_colour
 from designkit.draw.plots import Heat, Plot, Series
 from designkit.engine.session import Session
 from designkit.lab.result import Charts, Result
-from designkit.lab.solve.sightings import quoted
 from designkit.lab.solve.situations import Situation, commonest, how_often, never_right
 from designkit.lab.study import Stream, study
 from designkit.lab.withheld import Withheld, contradicted
 from designkit.results.figures import figure
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.game import Game
+from designkit.rules.naming import game_in_words
 from designkit.rules.payoff import is_judged_by_score, score_sign, side_name
 from designkit.rules.referee import require_game
 from designkit.solving import summary
@@ -97,12 +97,14 @@ class BestPlay(Result):
                 )
                 for each, option in bluffs[:_MOST_SAID]
             ]
-        whose = "best play for" if self.is_guaranteed else "the choice of"
+        whose = "best play for {}" if self.is_guaranteed else "the choice of {}"
+        whose = whose if self.game.players > 1 else "the best move"
         telling = [
             each for each in self._situations if not self._is_open or any(option.cost for option in each.options)
         ]
         return [
-            capital(f"{each.words}, {whose} {seat_name(each.seat)} is {self._play_in(each)}.") for each in telling[:2]
+            capital(f"{each.words}, {whose.format(seat_name(each.seat))} is {self._play_in(each)}.")
+            for each in telling[:2]
         ]
 
     @property
@@ -114,8 +116,8 @@ class BestPlay(Result):
         solution, exact = self._solution, self.exploitability <= 1e-7 * self._solution.graph.spread
         most = max(self.exploitability, 0.001 if self._is_by_score else 1e-5)
         gain = f"so closely that a perfect reply would gain at most {summary.amount(solution, most)}"
-        how = "" if not self.is_guaranteed else "exactly" if exact else gain
-        return Caption(f"{self.game} {'solved' if how else 'listed'} over {counted(self.positions, 'position')}", how)
+        how = "" if not self.is_guaranteed else "so the figures are exact" if exact else gain
+        return Caption(f"It worked through {counted(self.positions, 'position')} of {game_in_words(self.game)}", how)
 
     @property
     def _endless(self) -> float:
@@ -134,7 +136,7 @@ class BestPlay(Result):
             f"{percent(self._endless)} of games never end with this play, since no side gains by ending them. That counts as {worth}."
             * bool(self._endless),
             f"It takes no account of the limit of {counted(game.max_turns, 'turn')}." * is_cut,
-            "A seat is taken to know what the state declares, and nothing more that your redeal() keeps for it."
+            "A seat is taken to know what the state declares, and nothing more that your own way of dealing again keeps for it."
             * has_other_secrets,
         ]
 
@@ -142,7 +144,7 @@ class BestPlay(Result):
     def _found(self) -> list[Finding]:
         solution = self._solution
         lines = [
-            summary.guarantee(solution),
+            summary.guarantee(solution) or summary.meaning(solution),
             *self._advice(),
             summary.on_bluffing(solution),
             *(never_right(solution, _MOST_SAID) if self.is_guaranteed else ()),

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from designkit.base.words import listed, number, percent, seat_name
+from designkit.base.words import listed, number, percent, quoted, seat_name
 from designkit.bots.recall import Step
 from designkit.draw.palette import WARNING, seat_colour
 from designkit.draw.plots import Chart, Drawing, Plot, Series
-from designkit.lab.solve.sightings import quoted
 from designkit.lab.solve.situations import Option, how_often, options_of
 from designkit.play.playthrough import HUMAN, Playthrough
 from designkit.results.findings import Caption

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from designkit.base.words import plain, spoken
+from designkit.base.words import plain, quoted, spoken
 from designkit.bots.recall import Step, told_of
 from designkit.rules.game import Game
 from designkit.rules.parts import parts_of
@@ -26,21 +26,16 @@ class Sighting(NamedTuple):
     is_the_first_turn: bool
 
     def words(self, telling: list[str], is_sorted: bool = False) -> str:
-        """As in "with Jack, after Check". `telling` are the fields that set it apart."""
+        """As in "holding Jack, after Check". `telling` are the fields that set it apart."""
         names = [
             name for name in self.fields if name in telling or not (self.is_from_the_start or name.endswith(" was"))
         ]
         shown = "; ".join(f"{spoken(name)} {self.fields[name]}" for name in names if self.fields[name] != plain(None))
         holding = self.in_any_order if is_sorted else self.holding
-        parts = holding and f"with {holding}", self.heard and f"after {self.heard}", shown and f"at {shown}"
+        parts = holding and f"holding {holding}", self.heard and f"after {self.heard}", shown and f"at {shown}"
         return ", ".join(filter(None, parts)) or (
             "at the start" if self.is_the_first_turn else "in the opening position"
         )
-
-
-def quoted(label: str) -> str:
-    """A label such as 2 5 would be lost in a sentence."""
-    return label if label[:1].isalpha() else f'"{label}"'
 
 
 def _log(game: Game, steps: list[Step], seat: int) -> Iterator[str]:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from designkit.base.words import capital, listed, percent
+from designkit.base.words import capital, listed, percent, quoted
 from designkit.bots.recall import Step
-from designkit.lab.solve.sightings import quoted, sighting, telling
+from designkit.lab.solve.sightings import sighting, telling
 from designkit.solving.secret_play import SecretPlay
 from designkit.solving.solution import Solution
 
@@ -29,7 +29,7 @@ class Situation(NamedTuple):
     comes_up: float
     """Times a game, with best play."""
     words: str
-    """As in "with Jack, after Check"."""
+    """As in "holding Jack, after Check"."""
     options: list[Option]
 
     @property
@@ -155,5 +155,5 @@ def never_right(solution: Solution, most: int) -> list[str]:
         if model.move[at] not in model.move[anywhere]
     )
     for option in (at for _, at in zip(range(most), others, strict=False) if holdings and holdings[holding[at]]):
-        lines.append(capital(f"with {holdings[holding[option]]}, {label(option)} is never right."))
+        lines.append(capital(f"holding {holdings[holding[option]]}, {label(option)} is never right."))
     return lines

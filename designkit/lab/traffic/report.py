@@ -196,7 +196,7 @@ class Traffic(Result):
                 ),
                 *self._largest_shifts(clear),
             ]
-        return [Finding(f"With {self.change}, traffic {lead}."), *self._largest_shifts(clear)]
+        return [Finding(f"With {self.change}, traffic clearly {lead}."), *self._largest_shifts(clear)]
 
     def _largest_shifts(self, clear: dict[Key, Shift]) -> Iterator[Finding]:
         board = self.counts().board

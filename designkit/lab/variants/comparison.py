@@ -66,7 +66,8 @@ class Comparison(Change[Runs], Result):
     @property
     def _factions(self) -> list[str]:
         shared = [metric for metric in self.b.factions if metric in self.a.factions]
-        return [f"{self.b.by(metric).finding}. Before, {self.a.by(metric).extremes}." for metric in shared]
+        pairs = [(self.a.by(metric), self.b.by(metric)) for metric in shared]
+        return [f"{new.finding}. Before, {old.extremes}." for old, new in pairs if old.outliers() or new.outliers()]
 
     def readable(self) -> pd.DataFrame:
         header, *rows = self.in_words()

@@ -22,7 +22,7 @@ from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.comparison import Comparison
 from designkit.lab.variants.variations import other_values, rule_named, setting, value_of
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import figure, gap, size_of
+from designkit.results.figures import figure, gap, moved, size_of, subject
 from designkit.results.findings import Finding, findings_of
 from designkit.results.metrics import ROUNDS
 from designkit.rules.game import Game
@@ -63,12 +63,13 @@ class Sensitivity(Result):
 
     def _finding(self, metric: str) -> str:
         table, is_share = self.effects(metric), self.base.measures[metric][1]
+        metric = next((each for each in self.base.measures if each == metric), metric)
         if not table.clear.any():
-            return f"None of these rules clearly changes {spoken(metric)}"
+            return f"None of these rules clearly changes {subject(metric)}"
         change, row = next(table[table.clear].iterrows())
         return (
-            f"The rule that matters most to {spoken(metric)} is {spoken(row.rule)}: with {self.comparisons[change].change}, "
-            f"that goes from {figure(row.a, is_share)} to {figure(row.b, is_share)}"
+            f"The rule that matters most to {subject(metric)} is {spoken(row.rule)}: with {self.comparisons[change].change}, "
+            + moved(metric, row.a, row.b, is_share)
         )
 
     def found(self) -> list[Finding]:
@@ -76,17 +77,17 @@ class Sensitivity(Result):
         matter = list(dict.fromkeys(table.rule[table.clear]))
         rest = table[~table.rule.isin(matter)]
         if matter:
+            names = listed(map(spoken, matter), most=8)
             lines.append(
-                f"Settle {listed(map(spoken, matter), most=8)} before you trust a figure for {spoken(self.metric)}."
+                f"It clearly depends on {names}, so decide on {'those' if matter[1:] else 'that'} before you trust the figure."
             )
         if len(rest) and np.isfinite(missed := max(-rest.low.min(), rest.high.max())):
             is_share, names = self.base.measures[self.metric][1], listed(map(spoken, rest.rule.unique()), "or", 8)
-            lines.append(
-                f"Changing {names} moves it by no more than about {size_of(missed, is_share)}{' in 100' * is_share}."
-            )
+            unit = " in 100" if is_share else " turns" * (self.metric == "turns")
+            lines.append(f"Changing {names} moves it by no more than about {size_of(missed, is_share)}{unit}.")
         if self.untried:
             lines.append(f"Not tried, since they have no other values to hand: {listed(map(spoken, self.untried))}.")
-        source = f"From {counted(len(self.base), 'game')} a change, on the same deals, with {self.base.lineup}."
+        source = f"From {counted(len(self.base), 'game')} for each change, on the same deals, with {self.base.lineup}."
         cautions = dict.fromkeys(caution for each in self.comparisons.values() for caution in each.b.cautions)
         return findings_of(*lines, source=source, cautions=[*self.base.cautions, *list(cautions)[:3]])
 

@@ -22,7 +22,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.variations import grid_of, is_number, labels_of, setting, title_of, value_of, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import figure, gain_in_words, probably, span
+from designkit.results.figures import figure, gain_in_words, more_or_less, probably, span, stated, subject
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.results.metrics import ROUNDS, SEAT_GAP, Metric
 from designkit.rules.game import Game
@@ -93,7 +93,10 @@ class Sweep(Result):
         gaps = {name: runs.estimate(SEAT_GAP) for name, runs in self.runs.items()}
         least = gaps[name := min(gaps, key=lambda name: gaps[name].value)]
         lead = f"The seats are fairest with {self._said[name]}"
-        detail = f"There the best seat {gain_in_words(least.value, True)} than the worst ({probably(least, True)})."
+        detail = f"There the best seat {gain_in_words(least.value, True)} than the worst ({probably(least, True)})"
+        detail += "." if least.low > 0 else ", which could be chance."
+        most = gaps[worst := max(gaps, key=lambda name: gaps[name].value)]
+        detail += f" With {self._said[worst]} it wins {more_or_less(most.value, True)}." * (most.low > least.high)
         rivals = [self._said[other] for other, each in gaps.items() if other != name and each.low <= least.high]
         detail += f" There are too few games to be sure that it is fairer than with {listed(rivals, 'or', 4)}." * bool(
             rivals
@@ -108,36 +111,37 @@ class Sweep(Result):
         known = {at: value for at in self._at if (value := self._estimate(at, metric).value) == value}
         least, most = min(known, key=known.__getitem__), max(known, key=known.__getitem__)
         ends = [figure(known[at], is_share) for at in (least, most)]
-        name = capital(spoken(metric))
+        metric = next(each for each in self._is_share if each == metric)
+        usual = stated(metric, known[least], is_share)
         if known[least] == known[most]:
-            return Finding(f"{name}: {ends[0]} in every variant", "no change")
+            return Finding(f"Whichever value is used, {usual}", "no change")
         low, high = (self._at[at].measures.get(metric, (np.zeros(len(self._at[at])),))[0] for at in (least, most))
         gap = self._at[most].difference(high - low, is_share)
         if gap.p * len(known) * (len(known) - 1) / 2 > stats.ALPHA:
             return Finding(
-                f"{name}: no clear difference. The figures run from {ends[0]} to {ends[1]}, which could be chance",
+                f"These values make no clear difference to {subject(metric)}: {usual} at the least and {ends[1]} at the "
+                "most, which could be chance",
                 "no change",
             )
-        return Finding(
-            f"{name}: lowest with {self._said[self._name(least)]}, at {ends[0]}, "
-            f"and highest with {self._said[self._name(most)]}, at {ends[1]}",
-            "change",
-        )
+        first, last = (self._said[self._name(at)] for at in (least, most))
+        return Finding(f"With {first}, {usual}; that rises to {ends[1]} with {last}", "change")
 
     @property
     def _caption(self) -> Caption:
         runs = next(iter(self._at.values()))
         unfinished = sum(runs.unfinished for runs in self._at.values())
         return Caption(
-            f"{counted(len(runs), 'game')} a variant", runs.lineup, f"{unfinished:,} unfinished" * bool(unfinished)
+            f"{counted(len(runs), 'game')} of each", runs.lineup, f"{unfinished:,} unfinished" * bool(unfinished)
         )
 
     def found(self) -> list[Finding]:
         cautions = dict.fromkeys(caution for runs in self._at.values() for caution in runs.cautions)
-        source = f"From {counted(len(self._at), 'variant')} on the same deals: {self._caption.in_words()}."
+        source = f"From {counted(len(self._at), 'version')} of the rules, on the same deals: {self._caption.in_words(', with ')}."
         lead, rest = self._finding(self.metric), (self._finding(each) for each in self._is_share if each != self.metric)
         others = [] if lead.kind == "change" else [f"{each}." for each in rest if each.kind == "change"][:3]
         lines: list[str | Finding] = [lead._replace(text=f"{lead}.", kind="answer"), *others]
+        if lead.kind == "change" and self.metric != SEAT_GAP:
+            lines.append("Those are the lowest and the highest, and the gap between them is more than chance.")
         if self.metric == SEAT_GAP:
             lines.append(self._fairness()[1])
         elif any(each.kind == "seat wins" and self._finding(each).kind == "change" for each in self._is_share):

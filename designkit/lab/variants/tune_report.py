@@ -16,7 +16,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.variants.targets import Target
 from designkit.lab.variants.variations import is_number, setting, title_of, value_of
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import figure, span
+from designkit.results.figures import figure, span, stated, subject
 from designkit.results.findings import Finding, findings_of
 from designkit.results.metrics import SEAT_GAP
 from designkit.rules.game import Game
@@ -75,45 +75,48 @@ class Tuning(Result):
         return self._frame(self._tried)
 
     def _figure(self, variant: Measured, at: int) -> str:
+        return figure(variant.estimates[at].value, self.targets[at].is_share(variant.runs)) + self._doubt(variant, at)
+
+    def _doubt(self, variant: Measured, at: int) -> str:
         estimate, is_share = variant.estimates[at], self.targets[at].is_share(variant.runs)
-        return figure(estimate.value, is_share) + f" (probably {span(estimate, is_share)})" * (
-            estimate.low == estimate.low
-        )
+        return f" (probably {span(estimate, is_share)})" * (estimate.low < estimate.high)
+
+    def _metric(self, target: Target) -> str:
+        return next((each for each in self._top.runs.measures if each == target.name), target.name)
 
     @property
     def _lead(self) -> str:
         has_tables = any(rule in self.best.rules and self.best.rules[rule].read for rule in self.rules)
         best = self._top.name if has_tables else setting(self.best, *self.rules, in_words=True)
-        missed = [target.title for target in self.targets if self.statuses[target.name] == "missed"]
+        missed = [subject(self._metric(target)) for target in self.targets if self.statuses[target.name] == "missed"]
         if not self.confirmed:
-            return f"The nearest so far is with {best}, not yet measured on fresh deals"
+            return f"The nearest so far is with {best}, but the search has not ended"
         if [(each.name, each.aim) for each in self.targets] == [(SEAT_GAP, 0)]:
             return f"The seats are fairest with {best}"
         if missed:
             wish = "The targets" if len(self.targets) > 1 else "The target"
-            how = "cannot be reached with these values" if self._whole else "could not be reached by any variant tried"
-            return f"{wish} {how}; the nearest is with {best}, which misses on {listed(missed)}"
+            how = "cannot be reached with these values" if self._whole else "could not be reached by any values tried"
+            return f"{wish} {how}; the nearest is with {best}" + f", which misses on {listed(missed)}" * (
+                len(self.targets) > 1
+            )
         aim = "every target" if len(self.targets) > 1 else "the target"
         smallest = ". That is the smallest change found that does" * (
             sum(each.is_met for each in self._tried) > 1 and self._top.change > 0
         )
-        return (
-            f"With {best}, the game meets {aim}{smallest}" if self.reached else f"With {best}, the game may meet {aim}"
-        )
+        if self.reached:
+            return f"With {best}, the game meets {aim}{smallest}"
+        return f"With {best}, the game comes near {aim}, but it takes more games to tell whether it gets there"
 
     def found(self) -> list[Finding]:
         runs, lines = self._top.runs, [self._lead + "."]
         for at, target in enumerate(self.targets):
             is_share = target.is_share(runs)
-            line = f"{capital(target.title)}: {self._figure(self._top, at)}, where you want {target.wanted(is_share)}."
-            if self.statuses[target.name] == "missed":
-                seen = pd.Series([variant.estimates[at].value for variant in self._tried])
-                line += (
-                    f" The variants tried run from {figure(seen.min(), is_share)} to {figure(seen.max(), is_share)}."
-                )
-            lines.append(line)
-        tried = f"{'All ' * self._whole}{counted(len(self._tried), 'variant')} tried, with {runs.lineup}"
-        again = f"; the best {len(self._ranked)} played again on {len(runs):,} fresh deals" * self.confirmed
+            found = stated(self._metric(target), self._top.estimates[at].value, is_share) + self._doubt(self._top, at)
+            lines.append(f"With that, {found}; you asked for {target.wanted(is_share)}.")
+        is_missed = self.confirmed and "missed" in self.statuses.values() and any(t.aim != 0 for t in self.targets)
+        lines += ["Try a wider range of values, or vary another rule."] * is_missed
+        tried = f"It tried {'all ' * self._whole}{counted(len(self._tried), 'version')} of the rules with {runs.lineup}"
+        again = f", and played the best {len(self._ranked)} again on {len(runs):,} fresh deals" * self.confirmed
         return findings_of(*lines, source=f"{tried}{again}.", cautions=runs.cautions)
 
     def readable(self) -> pd.DataFrame:
