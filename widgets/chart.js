@@ -61,7 +61,7 @@ function withoutHeading({ data, layout = {}, frames }) {
   const { title, subtitle, head, wide } = layout.meta ?? {};
   if (!head) return { data, frames, layout: { height: 450, ...layout } };
   const rest = { title: null, height: layout.height - head, margin: { ...layout.margin, t: layout.margin.t - head + 10, l: 40, r: 16 } };
-  return { data, layout: { ...layout, ...rest }, title, subtitle, wide };
+  return { data, layout: { ...layout, ...rest }, title, subtitle, wide, isOurs: true };
 }
 
 const unescaped = (text = "") => new DOMParser().parseFromString(text, "text/html").body.textContent;
@@ -69,7 +69,7 @@ const unescaped = (text = "") => new DOMParser().parseFromString(text, "text/htm
 // On a phone, a map is fitted to the width, and long names beside a chart are wrapped.
 function narrowed(figure, width) {
   const { layout } = figure;
-  if (figure.title && layout.yaxis?.scaleanchor) {
+  if (figure.isOurs && layout.yaxis?.scaleanchor) {
     const t = layout.margin.t * 2; // The legend takes more rows.
     Object.assign(layout, { width, height: t + width * 0.8, margin: { t, l: 4, r: 4, b: 8 } });
     for (const { marker, line, textfont } of figure.data) {
@@ -80,7 +80,7 @@ function narrowed(figure, width) {
   }
   const names = figure.data.flatMap((trace) => (Array.isArray(trace.y) ? trace.y.filter((y) => typeof y === "string") : []));
   const wrapped = (name) => name.replaceAll("<br>", " ").replace(/(.{1,18})(?: +|$)/g, "$1<br>").replace(/<br>$/, "");
-  if (!figure.title || !names.some((name) => name.length > 18)) return;
+  if (!figure.isOurs || !names.some((name) => name.length > 18)) return;
   const tickvals = [...new Set(names)];
   figure.layout.yaxis = { ...figure.layout.yaxis, tickmode: "array", tickvals, ticktext: tickvals.map(wrapped), tickfont: { size: 10 } };
 }

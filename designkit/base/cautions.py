@@ -28,7 +28,7 @@ def caution(message: str) -> None:
 def told_of(file: Path, account: Iterable[str]) -> Path:
     """Says what went into a file that has been written. That is for its sender, and never part of a shared notebook."""
     size = file.stat().st_size
-    lines = [f"Wrote {file} ({f'{size / 1e6:.1f} MB' if size > 1e5 else f'{size / 1e3:.0f} kB'}).", *account]
+    lines = [f"Wrote {file} ({f'{size / 1e6:.1f} MB' if size > 1e5 else f'{max(1, size / 1e3):.0f} kB'}).", *account]
     if (gathered := _gathering.get()) is not None:
         gathered += lines
     elif SHARING not in os.environ:

@@ -118,15 +118,19 @@ def values(plot: Plot) -> Drawn:
     if plot.kind == "lines" and _is_scale(plot) and len(ticks) <= 12:
         places["tickvals"] = numbers(sorted(ticks))
     if plot.band:
-        own |= _shading(*plot.band, [y for series in plot.series for y in numbers(series.y) if y is not None])
+        own |= _shading(*plot.band, [y for each in plot.series for y in _reach(each) if y is not None])
     own |= _reference(*plot.reference, sideways) if plot.reference else {}
     if any(series.labels for series in plot.series):
         own |= {"height": 380, "annotations": [*own.get("annotations", ()), *labels(plot, 340)]}
     return traces, own
 
 
+def _reach(series: Series) -> list[Any]:
+    return [y for values in (series.y, series.low, series.high) if values is not None for y in numbers(values)]
+
+
 def _shading(low: float, high: float, name: str, amounts: list[float]) -> dict[str, Any]:
-    """An open end reaches as far as the values do."""
+    """An open end reaches as far as the values and their intervals do."""
     ends = [*amounts, *(end for end in (low, high) if math.isfinite(end))]
     low, high = max(low, min(ends)), min(high, max(ends))
     shape = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": low, "y1": high, "layer": "below"}

@@ -1,5 +1,7 @@
 """The commands that write a page, a print or cards."""
 
+import signal
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -52,7 +54,11 @@ def share(
         raise SettingError("--set and --class go with a game. A notebook sets its own rules.")
     else:
         require_writable(target := out or notebook.with_suffix(".html"), force, "--force")
-        designkit.share_notebook(notebook, target, show_code=show_code, **options)
+        usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that its kernel is ended.
+        try:
+            designkit.share_notebook(notebook, target, show_code=show_code, **options)
+        finally:
+            signal.signal(signal.SIGTERM, usual)
 
 
 def print_and_play(

@@ -73,13 +73,18 @@ def changes_in(game: "Game") -> dict[str, str]:
     }
 
 
-def game_in_words(game: "Game", tables: dict[str, str] | None = None) -> str:
-    """As in "Fridge (with leftovers off)". `tables` has other words for their changes."""
+def changes_in_words(game: "Game", tables: dict[str, str] | None = None) -> str:
+    """From the default rules. `tables` has other words for their changes."""
     words = {
         name: table_in_words(name, value, usual_table(game, name))
         if game.rules[name].read
         else rule_in_words(name, value)
         for name, value in game.changed_rules().items()
     }
-    changes = list(filter(None, (words | (tables or {})).values()))
-    return title_of(type(game).__name__) + f" (with {listed(changes)})" * bool(changes)
+    return listed(filter(None, (words | (tables or {})).values()))
+
+
+def game_in_words(game: "Game", tables: dict[str, str] | None = None) -> str:
+    """As in "Fridge (with leftovers off)"."""
+    changes = changes_in_words(game, tables)
+    return title_of(type(game).__name__) + f" (with {changes})" * bool(changes)

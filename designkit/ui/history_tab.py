@@ -12,6 +12,7 @@ from designkit.charts import figure_data
 from designkit.files.history import History, load_history
 from designkit.lab.runs import Runs
 from designkit.rules.game import Game
+from designkit.rules.naming import changes_in_words
 from designkit.table.recovery import COPIES
 from designkit.ui.panel import Panel, cell_being_run, module_text, stylesheet
 
@@ -152,7 +153,7 @@ class HistoryTab(Panel):
             {
                 "name": entry.name,
                 "note": entry.note,
-                "change": entry.change,
+                "change": capital(entry.game and changes_in_words(entry.game) or entry.change),
                 "figures": [history.said(entry, metric) for metric in main],
                 "source": f"{counted(entry.games, 'game')} with {entry.source}" if entry.games else "Not measured",
                 "bots": entry.source if history.has_many_sources else "",

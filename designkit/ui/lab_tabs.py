@@ -35,13 +35,13 @@ from designkit.rules.game import Game
 from designkit.rules.rule import Rule
 from designkit.sheets.components import Components
 from designkit.table.host import DESIGNER
-from designkit.ui.calls import Call
+from designkit.ui.calls import Call, Code
 from designkit.ui.result_view import Advice, ResultView
 
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench
 
-_NONE = "(none)"
+_NONE, _FEW_VALUES = "(none)", 8
 _MOST_CELLS, _MOST_STEPS, _SHARES = 2000, 24, ("seat wins", "bot wins", "category")
 
 
@@ -184,7 +184,8 @@ class StrategiesTab(LabTab):
             self.view.frame = self.view.frame | {"empty": words}
 
     def call(self, game: Game) -> Call:
-        start, self._start = self._start, None
+        where = 'bench.tools["Strategies"].view.result' if isinstance(self._start, Learned) else "'learned'"
+        start, self._start = self._start and Code(self._start, where), None
         return Call(learn, game, self.bench.seconds, seed=self.bench.seed, start=start, against=self.against.value)
 
     def _is_measured(self, result: Any) -> bool:
@@ -311,6 +312,9 @@ class SweepTab(LabTab):
     def _suggest(self, name: str | None, box: Any) -> None:
         game, box.disabled = self.bench.game, name in (None, _NONE)
         values = [value_of(game, name), *other_values(game, name)] if name and not box.disabled else []
+        if values and (rule := rule_named(game, name or "")).is_whole and rule.between and not rule.choices:
+            low, high = rule.between
+            values = list(range(int(low), int(high) + 1)) if high - low < _FEW_VALUES else values
         values = sorted(values) if all(map(is_number, values)) else values
         box.value = ("; " if values and isinstance(values[0], tuple) else ", ").join(map(shown, values))
 

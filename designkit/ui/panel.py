@@ -17,6 +17,9 @@ from designkit.web.sources import module_text as module_text
 from designkit.web.sources import plotly_source
 from designkit.web.sources import stylesheet as stylesheet
 
+REPLACE = "“Replace a file of that name”"
+"""The tick that does what `overwrite=True` does in code."""
+
 
 def cell_being_run() -> str | None:
     """Its id, which outlives a restart; None outside a notebook, and in one that is being run for sharing."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from designkit.base.errors import SimulationError, explain
 from designkit.base.words import capital, spoken
 from designkit.charts import figure_data
-from designkit.draw.plots import Chart, Drawing
+from designkit.draw.plots import Chart
 from designkit.lab.result import Result
 from designkit.lab.study import Study
 from designkit.lab.traffic.report import Traffic
@@ -32,7 +32,7 @@ class Advice(NamedTuple):
 def _figure(chart: Chart, verdict: list[dict[str, Any]]) -> dict[str, Any]:
     """A picture does not repeat the answer that stands above it."""
     said = [line["text"].rstrip(".") for line in verdict]
-    if isinstance(chart, Drawing) and chart.title.rstrip(".") in said[:1]:
+    if chart.title.rstrip(".") in said[:1]:
         rest = " · ".join(part for part in chart.subtitle.split(" · ") if part not in said)
         chart = replace(chart, title="", subtitle=capital(rest))
     return figure_data(chart)
@@ -176,7 +176,7 @@ class ResultView(Panel):
             self._use(change)
 
     def on_advice(self, line: int) -> None:
-        result = self._in_view
+        result = self._in_view if self.frame.get("progress") is None else None  # A double click is followed once.
         if self._advice and result is not None and (advice := self._advice(result, result.all_findings()[line])):
             advice.follow()
 

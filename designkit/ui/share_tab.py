@@ -8,11 +8,12 @@ import ipywidgets as widgets
 
 from designkit.base.cautions import gathered_cautions
 from designkit.base.errors import FileError, SettingError, explain
-from designkit.base.files import require_writable
+from designkit.base.files import PathLike, require_writable
 from designkit.export.printing import PAPERS, print_and_play
 from designkit.files.variant_file import load_variant, save_variant
 from designkit.ui.calls import Call
 from designkit.ui.page_parts import bench_parts
+from designkit.ui.panel import REPLACE
 from designkit.web.document import Playing, page_path, write_game_page
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class ShareTab(widgets.VBox):
         since = self.bench.baseline if self.only_changes.value else None
         calls = [
             Call("share_game", game, self.page_file.value, note=note),
-            f"{Call('Table', game, seats=list(self.bench.table.seats))}.invite()",
+            f"{Call('Table', game, seats=self.bench.seats_for_a_call)}.invite()",
             Call("print_and_play", game, self.print_file.value, self.paper.value, note=note, since=since, **printing),
             Call("save", game, self.variant_file.value, note=note),
         ]
@@ -104,8 +105,14 @@ class ShareTab(widgets.VBox):
         button.on_click(clicked)
         return button
 
+    def _free(self, path: PathLike) -> PathLike:
+        require_writable(path, self.overwrite.value, REPLACE)
+        return path
+
     def _save(self) -> None:
-        save_variant(self.bench.game, self.variant_file.value.strip(), self.note.value, self.overwrite.value)
+        save_variant(
+            self.bench.game, self._free(self.variant_file.value.strip()), self.note.value, self.overwrite.value
+        )
 
     def _open(self) -> str:
         path, kind = self.variant_file.value.strip(), type(self.bench.game)
@@ -117,7 +124,7 @@ class ShareTab(widgets.VBox):
 
     def _page(self) -> str:
         bench, path = self.bench, page_path(self.page_file.value.strip())
-        require_writable(path, self.overwrite.value, "“Replace a file of that name”")
+        self._free(path)
         for name in bench.tables.unapplied:
             raise SettingError(
                 f"Your edits to {name} are not applied, and would be left out. Apply or discard them first."
@@ -127,7 +134,7 @@ class ShareTab(widgets.VBox):
         return "The table and the results go as they stand."
 
     def _print(self) -> None:
-        path, paper = self.print_file.value.strip(), self.paper.value
+        path, paper = self._free(self.print_file.value.strip()), self.paper.value
         print_and_play(
             self.bench.game,
             path,

@@ -8,6 +8,7 @@ import traitlets
 
 from designkit.base.cautions import gathered_cautions
 from designkit.base.errors import SettingError, explain
+from designkit.base.files import require_writable
 from designkit.base.words import capital
 from designkit.draw import faces, photos
 from designkit.draw.decks import decks_of
@@ -16,7 +17,7 @@ from designkit.rules.cell_rules import edited
 from designkit.rules.game import Game
 from designkit.rules.naming import usual_table
 from designkit.sheets.components import Components
-from designkit.ui.panel import Panel, module_text, stylesheet
+from designkit.ui.panel import REPLACE, Panel, module_text, stylesheet
 
 
 def _unusual_cells(table: Components, usual: Any) -> list[str]:
@@ -127,6 +128,7 @@ class TableEditor(Panel):
         self, edits: dict[str, Any], name: str, path: str, overwrite: bool, numbers: dict[str, list[int]] | None = None
     ) -> None:
         self.on_apply(edits, numbers)
+        require_writable(path.strip(), overwrite, REPLACE)
         saved = self.game.table(name).save(path.strip(), overwrite)
         self.use(self.game.but(**{name: str(saved)}), f"Saved as {saved}.", list(edits))
 

@@ -30,7 +30,7 @@ from designkit.rules.cell_rules import number_cells, tables_of
 from designkit.rules.game import Game
 from designkit.rules.naming import game_in_words
 from designkit.rules.referee import require_game
-from designkit.ui.calls import Call
+from designkit.ui.calls import Call, Code
 from designkit.ui.history_tab import HistoryTab
 from designkit.ui.lab_tabs import TOOLS
 from designkit.ui.look_tabs import LookTab, OpeningsTab, TrafficTab
@@ -219,13 +219,17 @@ class Workbench(widgets.VBox):
     def python(self) -> str:
         """The Python that makes the screen in view."""
         name, table = self.tabs.screen, self.table
+        own = {"Charts": str(self.run_call), "Components": self.code, "History": "bench.history.table"}
         if name == "Table":
             deal = Call("Playthrough", table.game, seed=table.play.seed, number=table.play.number or None)
-            return f"{Call('Table', deal, seats=list(table.seats))}  # this deal, from its start"
-        if name == "History":
-            return "bench.history.table  # where bench is this Workbench"
-        own = {"Charts": str(self.run_call), "Components": self.code}
-        return own.get(name) or self._screens[name].python
+            own[name] = f"{Call('Table', deal, seats=self.seats_for_a_call)}  # this deal, from its start"
+        code = own.get(name) or self._screens[name].python
+        return "# bench is this Workbench\n" * ("bench." in code) + code
+
+    @property
+    def seats_for_a_call(self) -> Any:
+        seats = list(self.table.seats)
+        return seats if all(isinstance(each, str) for each in seats) else Code(seats, "list(bench.table.seats)")
 
     @property
     def result(self) -> Result | None:
@@ -333,9 +337,7 @@ class Workbench(widgets.VBox):
         self.tables.show(self.tables.game)
 
     def _show_code(self) -> None:
-        against = (
-            "" if self.game == self.baseline else f" <span>against</span> <code>{escape(str(self.baseline))}</code>"
-        )
+        against = f" <span>against {escape(game_in_words(self.baseline))}</span>" * (self.game != self.baseline)
         self._code.value = f"<code>{escape(self.code)}</code>{against}"
 
     def _restart(self) -> None:

@@ -1,9 +1,11 @@
 """Runs a notebook in a fresh kernel, and puts plain data where its widgets were."""
 
+import atexit
 import json
 import os
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +71,22 @@ def _unpacked(output: Any, widgets: list[Any], told: list[str]) -> Iterator[Any]
             yield nbformat.v4.new_output("display_data", {PARTS: [[kind, content]]})
 
 
+def _execute(client: Any) -> None:
+    """On a thread, since on the main one nbclient takes over Ctrl-C, and then trips over its own tidying up."""
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(client.execute, env=os.environ | {SHARING: "1"})
+        try:
+            while not wait([running], 0.2).done:  # Windows does not interrupt a wait that has no end.
+                pass
+        finally:
+            while not running.done():
+                if kernel := getattr(getattr(client.km, "provisioner", None), "process", None):
+                    kernel.kill()
+                wait([running], 0.1)
+            atexit.unregister(client._cleanup_kernel)  # A kernel that dies as it starts leaves this, which then fails.
+    running.result()
+
+
 def run_notebook(path: Path, live: bool, play: bool = False) -> Any:
     """Afterwards, a widget's or a plotly figure's output has its parts under PARTS."""
     notebook, reached = read_notebook(path), [0]
@@ -89,7 +107,7 @@ def run_notebook(path: Path, live: bool, play: bool = False) -> Any:
         extra_arguments=["--log-level=ERROR"],
     )
     try:
-        client.execute(env=os.environ | {SHARING: "1"})
+        _execute(client)
     except CellExecutionError as error:
         raise _failure(
             path, notebook, reached[-1], re.sub(r"\x1b\[[\d;]*m", "", f"{error.ename}: {error.evalue}")

@@ -1,6 +1,7 @@
 """How the games of a run began, as a tree with each opening's share of the wins."""
 
 import contextlib
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,7 +20,7 @@ from designkit.lab.result import Charts, Result
 from designkit.play import turns
 from designkit.play.match import DEALS, Match, play_out
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import result_in_words
+from designkit.results.figures import figure, result_in_words
 from designkit.results.findings import Finding, findings_of
 from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, SeededDealer
@@ -86,8 +87,8 @@ class Openings(Result, nx.DiGraph):
 
     def found(self) -> list[Finding]:
         games, lead = len(self.nodes[0]["games"]), "The games end before any move."
-        fair = f", where a fair share is {percent(self.runs.fair_share)}"
-        fair *= not (self.runs.is_by_score or self.runs.is_together)
+        usual = self.nodes[0].get("worth", math.nan)
+        fair = f", against {figure(usual, not self.runs.is_by_score)} for all openings together" * (usual == usual)
         for label, facts in list(self._first_moves())[:1]:
             lead = (
                 f"The commonest opening is “{label}”, in {percent(len(facts['games']) / games)} of games; "

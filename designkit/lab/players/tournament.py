@@ -23,7 +23,7 @@ from designkit.lab.runs import Runs
 from designkit.lab.study import Stream, study, together
 from designkit.lab.withheld import Withheld, unless_contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import cycle_in_words, span
+from designkit.results.figures import cycle_in_words, more_or_less, probably, span
 from designkit.results.findings import Caption, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.payoff import opening_sides, score_sign
@@ -183,9 +183,8 @@ class Tournament(Result):
             return f"No bot is best. They {cycle_in_words(self.cycle)}"
         estimate = (stats.mean if self._by_score else stats.share)(self.results(first, second), self._any.z)
         if self._by_score:
-            result = (
-                f"a lead of {counted(estimate.value, 'point')} a game (probably {span(estimate, False)}) over {second}"
-            )
+            points = stats.mean(self._any.sign * self.results(first, second), self._any.z)
+            result = f"{more_or_less(points.value, False)} points a game than {second} ({probably(points, False)})"
         else:
             result = f"{percent(estimate.value)} of the wins (probably {span(estimate, True)}) against {second}, where 50% would be even"
         if upset := next((other for other in self.table.index[1:] if self.beats(other, first)), None):

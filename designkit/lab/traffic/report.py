@@ -190,12 +190,9 @@ class Traffic(Result):
         noun, at = (board.way, "on") if is_on_ways else ("place", "at")
         lead = listed(f"{verb} {at} {counted(len(some), noun)}" for verb, some in ways.items() if some)
         if not is_on_ways and any(kind == USE for kind, _ in self.shifts):
-            return [
-                Finding(
-                    f"With {self.change}, no {board.way} clearly gains or loses traffic, but what happens on the way changes."
-                ),
-                *self._largest_shifts(clear),
-            ]
+            first, *rest = self._largest_shifts(clear)
+            first = first._replace(text=f"With {self.change}, {first.text[0].lower()}{first.text[1:]}")
+            return [first, *rest, Finding(f"No {board.way} clearly gains or loses traffic.")]
         return [Finding(f"With {self.change}, traffic clearly {lead}."), *self._largest_shifts(clear)]
 
     def _largest_shifts(self, clear: dict[Key, Shift]) -> Iterator[Finding]:

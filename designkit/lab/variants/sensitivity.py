@@ -24,7 +24,7 @@ from designkit.lab.variants.variations import other_values, rule_named, setting,
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import figure, gap, moved, size_of, subject
 from designkit.results.findings import Finding, findings_of
-from designkit.results.metrics import ROUNDS
+from designkit.results.metrics import ROUNDS, Metric
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 
@@ -84,7 +84,14 @@ class Sensitivity(Result):
         if len(rest) and np.isfinite(missed := max(-rest.low.min(), rest.high.max())):
             is_share, names = self.base.measures[self.metric][1], listed(map(spoken, rest.rule.unique()), "or", 8)
             unit = " in 100" if is_share else " turns" * (self.metric == "turns")
-            lines.append(f"Changing {names} moves it by no more than about {size_of(missed, is_share)}{unit}.")
+            by = f"moves it by no more than about {size_of(missed, is_share)}{unit}"
+            lines.append(f"Changing {names} {by if missed else 'does not move it at all'}.")
+        wins = Metric.seat_wins(0)
+        if wins != self.metric and wins in self.base.measures:  # Fewer seats each win more, which is no news.
+            seats = self.effects(wins).query("clear and rule != 'players'")
+            for row in seats[:1].itertuples():
+                effect = f"with {self.comparisons[row.Index].change}, {moved(wins, row.a, row.b, True)}"
+                lines.append(f"Who wins depends on {spoken(row.rule)}: {effect}.")
         if self.untried:
             lines.append(f"Not tried, since they have no other values to hand: {listed(map(spoken, self.untried))}.")
         source = f"From {counted(len(self.base), 'game')} for each change, on the same deals, with {self.base.lineup}."
@@ -94,7 +101,12 @@ class Sensitivity(Result):
     def readable(self) -> pd.DataFrame:
         is_share = self.base.measures[self.metric][1]
         rows = [
-            (row.Index, row.mark, figure(row.b, is_share), gap(row.difference, is_share, True))
+            (
+                capital(self.comparisons[row.Index].change),
+                row.mark,
+                figure(row.b, is_share),
+                gap(row.difference, is_share, True),
+            )
             + (
                 f"{gap(row.low, is_share, True)} to {gap(row.high, is_share, True)}",
                 "Clear" if row.clear else "Could be chance",
@@ -110,7 +122,16 @@ class Sensitivity(Result):
         games = [int(np.nanargmax(np.abs(self.comparisons[name].differences(metric)))) for name in names]
         colours = [ACCENT if clear else BASELINE for clear in table.clear]
         ends = [table[column].tolist() for column in ("difference", "low", "high")]
-        series = Series("", names, ends[0], ends[1], ends[2], games, colours, sides=names)
+        series = Series(
+            "",
+            [capital(self.comparisons[name].change) for name in names],
+            ends[0],
+            ends[1],
+            ends[2],
+            games,
+            colours,
+            sides=names,
+        )
         caption = f"{self.base.caption} · grey could be chance" + f" · the largest {_MOST_BARS}" * (
             len(whole) > _MOST_BARS
         )

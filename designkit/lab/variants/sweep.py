@@ -126,6 +126,15 @@ class Sweep(Result):
         first, last = (self._said[self._name(at)] for at in (least, most))
         return Finding(f"With {first}, {usual}; that rises to {ends[1]} with {last}", "change")
 
+    @cached_property
+    def _changed(self) -> list[str]:
+        """The metric that was asked for, if the values move it; or else those that they do move, who wins first."""
+        if self._finding(self.metric).kind == "change":
+            return [self.metric]
+        moved = [each for each in self._is_share if self._finding(each).kind == "change"]
+        wins = [each for each in moved if each.kind == "seat wins"]
+        return [*wins[:1], *(each for each in moved if each not in wins)]
+
     @property
     def _caption(self) -> Caption:
         runs = next(iter(self._at.values()))
@@ -137,11 +146,12 @@ class Sweep(Result):
     def found(self) -> list[Finding]:
         cautions = dict.fromkeys(caution for runs in self._at.values() for caution in runs.cautions)
         source = f"From {counted(len(self._at), 'version')} of the rules, on the same deals: {self._caption.in_words(', with ')}."
-        lead, rest = self._finding(self.metric), (self._finding(each) for each in self._is_share if each != self.metric)
-        others = [] if lead.kind == "change" else [f"{each}." for each in rest if each.kind == "change"][:3]
-        lines: list[str | Finding] = [lead._replace(text=f"{lead}.", kind="answer"), *others]
+        lead = self._finding(self._changed[0] if self._changed else self.metric)
+        lines: list[str | Finding] = [lead._replace(text=f"{lead}.", kind="answer")]
         if lead.kind == "change" and self.metric != SEAT_GAP:
             lines.append("Those are the lowest and the highest, and the gap between them is more than chance.")
+        if self._changed[:1] not in ([], [self.metric]):
+            lines += [f"{self._finding(each)}." for each in (self.metric, *self._changed[1:3])]
         if self.metric == SEAT_GAP:
             lines.append(self._fairness()[1])
         elif any(each.kind == "seat wins" and self._finding(each).kind == "change" for each in self._is_share):
@@ -183,7 +193,7 @@ class Sweep(Result):
         if len(self.grid) == 1:
             series = [self._series("", metric)]
         else:
-            rule = f"{self._titles[1]}{' ' if ': ' in self._titles[1] else '='}"
+            rule = f"{self._titles[1]} "
             series = [self._series(rule + label, metric, (at,)) for at, label in enumerate(self._labels[1])]
         return self._lines(self._finding(metric).text, series, capital(spoken(metric)), self._is_share[metric])
 
@@ -209,7 +219,9 @@ class Sweep(Result):
 
     def charts(self) -> Charts:
         draw = self._curve if len(self.grid) == 1 else self._heat
-        charts: dict[str, Callable[[], Chart]] = {self.metric: partial(draw, self.metric)}
+        charts: dict[str, Callable[[], Chart]] = {
+            each: partial(draw, each) for each in [*self._changed[:1], self.metric]
+        }
         seats = [metric for metric in self._is_share if metric.kind == "seat wins"]
         if len(self.grid) == 2:
             charts["lines"] = partial(self._curve, self.metric)
@@ -236,7 +248,8 @@ def sweep(
     rotate: bool = False,
     progress: bool = True,
 ) -> Stream[Sweep]:
-    """Plays `games` games of every combination of the values, on the same deals. `metric` leads the verdict.
+    """Plays `games` games of every combination of the values, on the same deals. `metric` leads the verdict,
+    unless only others move.
 
     With "seat gap" as the `metric`, it names the values at which the seats are fairest.
     `values` has a list for each rule that is to vary. `game`, `bots`, `seed`, `workers`, `max_turns`, `rotate` and

@@ -112,7 +112,10 @@ class Tuning(Result):
         for at, target in enumerate(self.targets):
             is_share = target.is_share(runs)
             found = stated(self._metric(target), self._top.estimates[at].value, is_share) + self._doubt(self._top, at)
-            lines.append(f"With that, {found}; you asked for {target.wanted(is_share)}.")
+            _, low, high, _ = self._top.estimates[at]
+            is_unsure = self.statuses[target.name] == "met" and (low < target.low or high > target.high)
+            doubt = " It takes more games to be sure of that." * is_unsure
+            lines.append(f"With that, {found}; you asked for {target.wanted(is_share)}.{doubt}")
         is_missed = self.confirmed and "missed" in self.statuses.values() and any(t.aim != 0 for t in self.targets)
         lines += ["Try a wider range of values, or vary another rule."] * is_missed
         tried = f"It tried {'all ' * self._whole}{counted(len(self._tried), 'version')} of the rules with {runs.lineup}"
@@ -153,7 +156,7 @@ class Tuning(Result):
             target.is_share(self._top.runs),
             title_of(self.best, rule) if by_rule else "Variants, in the order tried",
         )
-        caption = f"{counted(len(self._tried[0].runs), 'game')} a variant · {self._top.runs.lineup}"
+        caption = f"{counted(len(self._tried[0].runs), 'game')} of each · {self._top.runs.lineup}"
         band = (target.low, target.high, f"wanted: {target.wanted(is_share)}")
         return Plot(self._lead, caption, "dots", series, axis, capital(target.title), is_share, band=band)
 

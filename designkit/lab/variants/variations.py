@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 from designkit.base.errors import DesignkitError, RuleError, SettingError, suggest
+from designkit.base.words import capital, spoken
 from designkit.rules.cell_rules import cell_named, is_cell
 from designkit.rules.game import Game
 from designkit.rules.naming import change_in, rule_in_words
@@ -32,7 +33,7 @@ def value_of(game: Game, name: str) -> Any:
 
 def title_of(game: Game, name: str) -> str:
     """A rule on an axis, or at the head of a column."""
-    return cell_named(game, name).title if is_cell(name) else name
+    return cell_named(game, name).title if is_cell(name) else capital(spoken(name))
 
 
 def is_number(value: Any) -> bool:
