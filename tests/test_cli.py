@@ -1,9 +1,12 @@
 import errno
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import nbformat
 import pandas as pd
 import pypdf
 import pytest
@@ -118,3 +121,20 @@ def test_games_that_cannot_be_written_where_asked_are_kept_elsewhere(simulate, m
     code, said = simulate("pig --games 7 -o a.csv")
     (kept,) = Path().glob("*.parquet")
     assert code == 1 and "a.csv cannot be written" in said and kept.name in said and len(dk.load(kept)) == 7
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send a process these signals")
+def test_a_share_that_is_ended_by_a_signal_says_nothing_and_leaves_no_kernel(tmp_path):
+    """Ctrl-C takes the same way out, but a test run in the background hands on that it is ignored."""
+    cell = "import os, time\nopen('new', 'w').write(str(os.getpid())); os.rename('new', 'pid'); time.sleep(60)"
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)]), tmp_path / "n.ipynb")
+    command = [sys.executable, "-m", "designkit", "share", "n.ipynb", "--no-play"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as share:
+        while not (tmp_path / "pid").exists() and share.poll() is None:
+            time.sleep(0.05)
+        share.terminate()
+        assert "Traceback" not in share.communicate()[1] and share.returncode == 128 + signal.SIGTERM
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "pid").read_text()), 0)
+    assert not (tmp_path / "n.html").exists()

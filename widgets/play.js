@@ -182,6 +182,7 @@ export function renderPlayable(el, data) {
     [replay.hidden, live.hidden] = [live.hidden, replay.hidden];
     button.textContent = live.hidden ? "Carry on playing" : "Back to the replay";
     button.classList.toggle("dk-primary", live.hidden);
+    if (document.activeElement === document.body) button.focus({ preventScroll: true }); // Disabling it took that away.
   }
   const button = h("button.dk-primary", { onclick: toggle }, kept.read().records.length ? "Carry on playing" : "Play it yourself");
   live.className = "dk-playing";

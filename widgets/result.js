@@ -56,7 +56,8 @@ export function renderResult({ model, el }) {
     failure.hidden = !frame.failed;
     body.classList.toggle("dk-stale", Boolean(frame.stale));
     details.hidden = !frame.table;
-    hint.hidden = !frame.chart || Boolean(model.offline || frame.figures?.[frame.chart]?.layout.meta.drawing);
+    const hasGames = frame.figures?.[frame.chart]?.data.some((trace) => trace.customdata?.flat(2).some(Number.isInteger));
+    hint.hidden = !hasGames || Boolean(model.offline);
     showVerdict({ lines: frame.verdict, empty: frame.empty });
     const base = frame.phases?.includes(frame.chart) ? frame.chart.replace(/ \w+$/, "") : frame.chart;
     showNames({ charts: frame.charts ?? [], minor: frame.minor ?? [], chosen: base });

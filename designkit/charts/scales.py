@@ -117,6 +117,12 @@ def values(plot: Plot) -> Drawn:
     ticks = {x for series in plot.series for x in series.x}
     if plot.kind == "lines" and _is_scale(plot) and len(ticks) <= 12:
         places["tickvals"] = numbers(sorted(ticks))
+    if (
+        plot.percent
+        and plot.kind in ("lines", "dots")
+        and {y for each in plot.series for y in _reach(each)} in ({0}, {1})
+    ):
+        amounts["range"] = [-0.05, 1.05]  # Plotly would set a lone value in the middle, of 0% to 200%.
     if plot.band:
         own |= _shading(*plot.band, [y for each in plot.series for y in _reach(each) if y is not None])
     own |= _reference(*plot.reference, sideways) if plot.reference else {}

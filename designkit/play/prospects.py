@@ -86,7 +86,7 @@ def at_a_glance(position: Position, move: Move) -> str:
         pass
     chances = prospects.chances("event", "ending")
     if all(chance > 1 - 1e-9 for chance in chances.values()):
-        chances |= prospects.chances("change")
+        chances = prospects.chances("ending", "change")  # The bare name of an event that is sure to come says nothing.
     worded = odds_in_words if prospects.listed else percent
     parts = [
         (f"the game ends: {name}" if kind == "ending" else spoken(name))

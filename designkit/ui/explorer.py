@@ -80,11 +80,11 @@ class Explorer(Panel):
 
 
 def _control(game: Game, name: str, options: list[Any]) -> dict[str, Any]:
-    current, labels = value_of(game, name), zip(options, labels_of(game, name, options), strict=True)
+    current = value_of(game, name)
     return {
         "name": title_of(game, name),
         "about": rule_named(game, name).sentence,
-        "values": [("on" if value else "off") if isinstance(value, bool) else label for value, label in labels],
+        "values": labels_of(game, name, options),
         "start": options.index(current) if current in options else 0,
         "slider": len(options) > 5 and all(map(is_number, options)),
     }

@@ -296,7 +296,10 @@ class SweepTab(LabTab):
     def __init__(self, bench: "Workbench") -> None:
         self.rules = [widgets.Dropdown(description=label) for label in ("Rule", "Second rule")]
         self.values = [widgets.Text(description=label) for label in ("Values", "Its values")]
-        super().__init__(bench, [self.rules[0], self.values[0]], [self.rules[1], self.values[1]])
+        self.metric = widgets.Dropdown(
+            options=[("Length", None), ("Fair seats", SEAT_GAP)], index=0, description="Look at"
+        )
+        super().__init__(bench, [self.rules[0], self.values[0]], [self.rules[1], self.values[1]], [self.metric])
         for rule, values in zip(self.rules, self.values, strict=True):
             rule.observe(lambda _, rule=rule, values=values: self._suggest(rule.value, values), "value")
         self.follow()
@@ -325,7 +328,8 @@ class SweepTab(LabTab):
             (menu.value, box.value) for menu, box in zip(self.rules, self.values, strict=True) if menu.value != _NONE
         ]
         grid = {name: values_from(rule_named(game, name), text) for name, text in chosen}
-        return Call(sweep, game, grid, games=self._games_each(4), bots=self.bench.bots.value, seed=self.bench.seed)
+        playing = {"games": self._games_each(4), "bots": self.bench.bots.value, "seed": self.bench.seed}
+        return Call(sweep, game, grid, **playing, metric=self.metric.value)
 
 
 def values_from(rule: Rule, text: str) -> list[Any]:

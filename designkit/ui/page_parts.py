@@ -8,7 +8,7 @@ import plotly.io
 
 from designkit.base.errors import BrokenGameError
 from designkit.base.folders import as_file_name, without_folders
-from designkit.base.words import listed, title_of
+from designkit.base.words import capital, listed, spoken, title_of
 from designkit.lab.players.competence import best_quick_bot
 from designkit.lab.result import Result
 from designkit.lab.variants.variations import shown
@@ -96,7 +96,7 @@ def _rules(game: Game, baseline: Game) -> str:
         if rule.read:  # A table is named by its file, or by the rows that it lacks.
             value, was = "a table", " (changed)" * (value != before)
         cells = (
-            escape(name),
+            escape(capital(spoken(name))),
             f"<b>{escape(shown(as_file_name(value)))}</b>{was}",
             rule.mark,
             escape(f"{rule.sentence}. {rule.why}"),

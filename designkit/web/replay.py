@@ -4,7 +4,6 @@ from typing import Any
 
 from designkit.base.errors import TooLargeError
 from designkit.base.words import listed
-from designkit.bots import bot_name
 from designkit.draw.position import pictures_of
 from designkit.lab.chance.chances import quick_bot
 from designkit.play.outgoing import changes_told, state_that_goes
@@ -27,7 +26,7 @@ def _with_a_game_in_it(table: Screen) -> tuple[Playthrough, str]:
     sample, stand_in = play.copy(), quick_bot(play.game)
     bots = [stand_in if seat in (HUMAN, "search") else seat for seat in table.seats]
     sample.play_on(bots, _SAMPLE_STEPS).go_to(play.here.id)
-    return sample, f"A sample game, played by bots: {listed(dict.fromkeys(map(bot_name, bots)))}."
+    return sample, "A sample game, played by bots."
 
 
 def _steps(board: str, pieces: dict[str, int]) -> list[int]:

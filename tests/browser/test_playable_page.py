@@ -119,8 +119,13 @@ def test_a_game_from_a_cell_goes_to_a_phone_and_its_playtest_comes_home(browser,
         )
     with offline_page(browser, shared, width=375, touch=True) as page:
         expect(page.get_by_role("button", name="Play it yourself")).to_have_count(1)
+        expect(page.locator(".dk-how")).to_contain_text(re.compile("Plant a tree.*On your turn, click"))
         table = begin(page)
         expect(table.locator(".dk-pane")).to_contain_text("Plant a tree")
+        table.get_by_role("button", name="Full screen").tap()
+        page.wait_for_function("document.fullscreenElement")
+        expect(table.locator(".dk-moves button").last).to_be_in_viewport(ratio=0.99)
+        table.get_by_role("button", name="Leave full screen").tap()
         table.get_by_label("Rounds").fill("3")
         table.get_by_label("Rounds").press("Enter")
         table.get_by_role("button", name="Oak").tap()

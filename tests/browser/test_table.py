@@ -87,3 +87,10 @@ def test_a_solved_game_shows_what_each_move_is_worth_and_marks_a_mistake(lab):
         expect(page.get_by_text("Fold (a mistake)")).to_be_visible()
         button(page, "Fold").last.click()
         expect(page.get_by_text("Seat 2 made a mistake with Fold")).to_be_visible()
+
+
+def test_on_a_tablet_every_move_is_in_sight_and_a_dark_theme_dims_the_board(lab):
+    with lab.notebook(IMPORTS + "dk.Table(HotAndFresh(), 1, 'human')", size=(820, 1180), dark=True) as page:
+        expect(page.locator(".dk-moves button").last).to_have_text("End turn")
+        assert page.locator(".dk-moves").evaluate("(moves) => moves.scrollHeight <= moves.clientHeight")
+        expect(page.locator(".dk-board > svg")).to_have_css("filter", re.compile("brightness"))

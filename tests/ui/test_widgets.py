@@ -95,7 +95,7 @@ def test_a_table_refuses_seats_that_do_not_fit():
 
 
 @pytest.mark.parametrize(
-    ("title", "words"), [("Sweep", "sides"), ("Sensitivity", "delay=13"), ("Tournament", "greedy")]
+    ("title", "words"), [("Sweep", "Sides"), ("Sensitivity", "Delay set to 13"), ("Tournament", "greedy")]
 )
 def test_a_tab_of_the_lab_runs_on_the_current_rules_and_says_when_they_have_changed(title, words):
     bench = dk.Workbench(Wait(sides=1, delay=10) if title != "Tournament" else Bet(), games=10)

@@ -14,7 +14,7 @@ from designkit.draw.plots import Plot, Series
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.lab.variants.targets import Target
-from designkit.lab.variants.variations import is_number, setting, title_of, value_of
+from designkit.lab.variants.variations import is_number, setting, shown, title_of, value_of
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, span, stated, subject
 from designkit.results.findings import Finding, findings_of
@@ -137,7 +137,10 @@ class Tuning(Result):
             order = (
                 order
                 if all(map(is_number, order.values()))
-                else {name: name.removeprefix(f"{rule}=") for name in order}
+                else {
+                    name: shown(each) if isinstance(each, bool) else name.removeprefix(f"{rule}=")
+                    for name, each in order.items()
+                }
             )
         series = []
         groups = [

@@ -108,8 +108,10 @@ def variants_in(game: Game, grid: Mapping[str, list[Any]]) -> dict[tuple[int, ..
 
 def shown(value: Any) -> str:
     """A rule's value in a label."""
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
     return (
-        ", ".join(map(str, value)) if isinstance(value, tuple) else f"{value:g}" if type(value) is float else str(value)
+        ("on" if value else "off") if isinstance(value, bool) else f"{value:g}" if type(value) is float else str(value)
     )
 
 
@@ -146,6 +148,6 @@ def setting(
             return label if ": " in label or label.startswith(rule) else f"{rule} {label}"
         if in_words:
             return rule_in_words(rule, value)
-        return f"{rule}={value if isinstance(value, tuple) else shown(value)}"
+        return f"{rule}={value if isinstance(value, tuple | bool) else shown(value)}"
 
     return (" and " if in_words else ", ").join(map(worded, rules))

@@ -1,0 +1,105 @@
+"""What the Workbench's screens and the table say, and that their buttons do what they say."""
+
+import ast
+
+import pytest
+from markets import Fete
+from tiny_games import Wait
+
+import designkit as dk
+from designkit.charts import figure_data
+from designkit.draw.plots import Plot, Series
+from designkit.games import Candyland, Fridge, HotAndFresh
+from designkit.lab.result import Result
+from designkit.play.prospects import at_a_glance
+from designkit.results.findings import MORE_TIME, Finding
+from designkit.table.host import DESIGNER
+from designkit.ui.places import PLACES
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    bench = dk.Workbench(Fete(), games=40, bots="random")
+    yield bench
+    bench.close()
+
+
+class Unsure(Result):
+    def found(self):
+        return [Finding("Give it longer.", MORE_TIME)]
+
+
+def test_a_double_click_on_give_it_longer_raises_the_effort_by_one_step(bench, monkeypatch):
+    view = bench.tools["Diagnose"].view
+    monkeypatch.setattr(view.work, "start", lambda _study: None)
+    monkeypatch.setattr(bench.charts.work, "start", lambda _study: None)
+    view._in_view = Unsure()
+    for _ in range(2):
+        view.receive({"do": "advice", "line": 0})
+    assert (view.error, bench.seconds) == ("", 60)
+
+
+def test_every_screens_python_is_python_and_the_tables_seats_the_same_bots(bench, monkeypatch):
+    monkeypatch.setattr(bench.tools["Diagnose"], "start", lambda: None)
+    bench.tools["Tune"].wishes[0].value = "8"
+    bench.table.host.seat(DESIGNER, 1, bot := dk.Search(5))
+    for name in (name for place in PLACES.values() for name in place if bench.tabs.has(name)):
+        bench.show_tab(name)
+        ast.parse(bench.python)
+    bench.show_tab("Play")
+    assert eval(bench.python, {"dk": dk, "Fete": Fete, "bench": bench}).seats[1] is bot
+
+
+def test_try_every_value_tries_them_all_leads_with_who_wins_and_its_python_says_the_same(bench):
+    bench.games.value, tab = 200, bench.tools["Sweep"]
+    assert tab.values[0].value == "0, 1, 2, 3, 4, 5, 6"
+    tab.values[0].value = "0, 6"
+    tab.start()
+    tab.view.work.wait()
+    frame = tab.view.frame
+    assert frame["verdict"][0]["text"].startswith("With head start set to 0, Seat 1 wins")
+    assert frame["figures"][frame["chart"]]["layout"]["meta"]["title"] == ""  # It would repeat the line above.
+    assert eval(tab.python).verdict == tab.view.result.verdict
+
+
+def test_a_file_that_exists_is_refused_in_the_screens_words(bench):
+    for _ in range(2):
+        bench.share.buttons["Save variant"].click()
+    assert "Replace a file of that name" in bench.share.status.value and "=True" not in bench.share.status.value
+
+
+def test_after_a_failure_nothing_says_that_games_are_being_played():
+    class Broken(Wait):
+        def play(self, state, move, dealer):
+            raise ValueError("Broken")
+
+    bench = dk.Workbench(Broken(), games=4, bots="random", seats="human")
+    bench.charts.work.wait()
+    bench.show_tab("Openings")
+    assert all(view.error and not view.frame["empty"] for view in (bench.charts, bench.looks["Openings"]))
+    bench.close()
+
+
+def test_an_axis_of_shares_stops_near_all_and_an_open_target_covers_the_intervals():
+    always = Plot("", "", "lines", [Series("", [1, 2], [1.0, 1.0])], percent=True)
+    assert figure_data(always)["layout"]["yaxis"]["range"][1] < 1.1
+    dots = Plot("", "", "dots", [Series("", [1], [0.05], [0.0], [0.2])], band=(float("-inf"), 0.1, ""))
+    [shade] = figure_data(dots)["layout"]["shapes"]
+    assert (shade["y0"], shade["y1"]) == (0, 0.1)
+
+
+def test_pointing_at_a_move_tells_nothing_of_the_games_bookkeeping():
+    play = dk.Playthrough(HotAndFresh(), 1)
+    assert play.game.label(play.state, play.moves[0]).startswith("Pick up")
+    assert "peak" not in (words := at_a_glance(play.here, play.moves[0]).lower()) and ": light" not in words
+
+
+def test_a_refused_poke_names_the_seat_and_not_the_code():
+    with pytest.raises(dk.PositionError, match=r"^[^\[]*Seat 1's bowls[^\[]*$"):
+        dk.Playthrough(Fridge(), 1).poke(bowls=[{"red": "many"}, {}])
+
+
+def test_a_battle_of_one_turn_is_not_said_to_take_1_turns():
+    play = dk.Playthrough(game := Candyland.recommended(), 1)
+    assert "1 turns" not in game.position_charts()["next_battle"](game, play.state, dk.View(None)).title
