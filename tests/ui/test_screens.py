@@ -10,6 +10,9 @@ import designkit as dk
 from designkit.charts import figure_data
 from designkit.draw.plots import Plot, Series
 from designkit.games import Candyland, Fridge, HotAndFresh
+from designkit.games.hot_and_fresh.state import SideStreet
+from designkit.games.hot_and_fresh.street_scene import StreetScene
+from designkit.lab.graphs.unfolding import Unfolding
 from designkit.lab.result import Result
 from designkit.play.prospects import at_a_glance
 from designkit.results.findings import MORE_TIME, Finding
@@ -103,3 +106,29 @@ def test_a_refused_poke_names_the_seat_and_not_the_code():
 def test_a_battle_of_one_turn_is_not_said_to_take_1_turns():
     play = dk.Playthrough(game := Candyland.recommended(), 1)
     assert "1 turns" not in game.position_charts()["next_battle"](game, play.state, dk.View(None)).title
+
+
+def test_a_rivals_side_street_is_drawn_in_the_street_network_and_a_click_on_it_is_answered():
+    play = dk.Playthrough(game := HotAndFresh(), 1)
+    space = min(
+        game.map.neighbourhood, key=lambda space: abs(space[0] - game.map.shop[0]) + abs(space[1] - game.map.shop[1])
+    )
+    state = play.state.copy()
+    bare = StreetScene(game, state, dk.View(0)).chart().svg
+    state.side_streets[space] = SideStreet(1, "nesw")
+    assert (scene := StreetScene(game, state, dk.View(0))).chart().svg != bare
+    with pytest.raises(dk.SettingError, match="Seat 2's"):
+        scene.on_space(space)
+
+
+def test_moves_ahead_says_why_a_positions_figure_is_unlike_those_under_it():
+    scene = Unfolding(dk.Playthrough(Fete(), 1), 0, "random")
+    for node in [0, *scene.graph[0]]:
+        worth = 0.45 if node else 0.2
+        scene.graph.nodes[node].update(worth=worth, low=worth - 0.03, high=worth + 0.03, games=300)
+    assert "the first figure is unlike those after it" in scene.chart().subtitle
+
+
+def test_a_graphs_title_is_shown_once():
+    frame = dk.GraphView(dk.move_graph(Wait(), 2)).view.frame
+    assert str([frame["verdict"], frame["figures"]]).count("play can reach") == 1
