@@ -170,6 +170,12 @@ def test_a_map_is_painted_a_light_is_clicked_and_a_position_unfolds(lab):
         position.click()
         expect(position).not_to_have_attribute("aria-expanded", was)
 
+        open_tab(page, "Traffic")
+        page.locator(".dk-result:visible").get_by_role("button", name="After", exact=True).click()
+        page.locator(".dk-result:visible .dk-picture [tabindex='0']").first.press("Enter")
+        expect(page.locator(".dk-table .dk-notice").first).to_contain_text(re.compile("game", re.I))
+        expect(page.locator(".dk-table")).to_be_visible()
+
 
 def test_a_ruler_is_dragged(lab):
     with lab.notebook(IMPORTS + "dk.Workbench(Candyland(), games=4)") as page:
