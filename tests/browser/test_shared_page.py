@@ -62,7 +62,7 @@ def test_the_explorers_controls_change_the_verdict_and_the_chart(browser, shared
     with offline_page(browser, shared) as page:
         result = page.locator(".dk-result").last
         expect(result).to_contain_text("Snakes and Ladders takes")
-        page.get_by_role("group", name="players").get_by_role("button", name="3").click()
+        page.get_by_role("group", name="Players").get_by_role("button", name="3").click()
         page.get_by_role("group", name="Exact finish").get_by_role("button", name="off").click()
         expect(result.locator(".dk-verdict")).to_contain_text(re.compile("With players set to 3 and exact finish off"))
         expect(result.locator(".dk-chart")).to_contain_text("where it")
