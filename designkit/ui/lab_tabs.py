@@ -35,13 +35,13 @@ from designkit.rules.game import Game
 from designkit.rules.rule import Rule
 from designkit.sheets.components import Components
 from designkit.table.host import DESIGNER
-from designkit.ui.calls import Call
+from designkit.ui.calls import Call, Code
 from designkit.ui.result_view import Advice, ResultView
 
 if TYPE_CHECKING:
     from designkit.ui.workbench import Workbench
 
-_NONE = "(none)"
+_NONE, _FEW_VALUES = "(none)", 8
 _MOST_CELLS, _MOST_STEPS, _SHARES = 2000, 24, ("seat wins", "bot wins", "category")
 
 
@@ -184,7 +184,8 @@ class StrategiesTab(LabTab):
             self.view.frame = self.view.frame | {"empty": words}
 
     def call(self, game: Game) -> Call:
-        start, self._start = self._start, None
+        where = 'bench.tools["Strategies"].view.result' if isinstance(self._start, Learned) else "'learned'"
+        start, self._start = self._start and Code(self._start, where), None
         return Call(learn, game, self.bench.seconds, seed=self.bench.seed, start=start, against=self.against.value)
 
     def _is_measured(self, result: Any) -> bool:
@@ -295,7 +296,10 @@ class SweepTab(LabTab):
     def __init__(self, bench: "Workbench") -> None:
         self.rules = [widgets.Dropdown(description=label) for label in ("Rule", "Second rule")]
         self.values = [widgets.Text(description=label) for label in ("Values", "Its values")]
-        super().__init__(bench, [self.rules[0], self.values[0]], [self.rules[1], self.values[1]])
+        self.metric = widgets.Dropdown(
+            options=[("Length", None), ("Fair seats", SEAT_GAP)], index=0, description="Look at"
+        )
+        super().__init__(bench, [self.rules[0], self.values[0]], [self.rules[1], self.values[1]], [self.metric])
         for rule, values in zip(self.rules, self.values, strict=True):
             rule.observe(lambda _, rule=rule, values=values: self._suggest(rule.value, values), "value")
         self.follow()
@@ -311,6 +315,9 @@ class SweepTab(LabTab):
     def _suggest(self, name: str | None, box: Any) -> None:
         game, box.disabled = self.bench.game, name in (None, _NONE)
         values = [value_of(game, name), *other_values(game, name)] if name and not box.disabled else []
+        if values and (rule := rule_named(game, name or "")).is_whole and rule.between and not rule.choices:
+            low, high = rule.between
+            values = list(range(int(low), int(high) + 1)) if high - low < _FEW_VALUES else values
         values = sorted(values) if all(map(is_number, values)) else values
         box.value = ("; " if values and isinstance(values[0], tuple) else ", ").join(map(shown, values))
 
@@ -321,7 +328,8 @@ class SweepTab(LabTab):
             (menu.value, box.value) for menu, box in zip(self.rules, self.values, strict=True) if menu.value != _NONE
         ]
         grid = {name: values_from(rule_named(game, name), text) for name, text in chosen}
-        return Call(sweep, game, grid, games=self._games_each(4), bots=self.bench.bots.value, seed=self.bench.seed)
+        playing = {"games": self._games_each(4), "bots": self.bench.bots.value, "seed": self.bench.seed}
+        return Call(sweep, game, grid, **playing, metric=self.metric.value)
 
 
 def values_from(rule: Rule, text: str) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from designkit.base.errors import SimulationError, explain
 from designkit.base.words import capital, spoken
 from designkit.charts import figure_data
-from designkit.draw.plots import Chart, Drawing
+from designkit.draw.plots import Chart
 from designkit.lab.result import Result
 from designkit.lab.study import Study
 from designkit.lab.traffic.report import Traffic
@@ -17,6 +17,7 @@ from designkit.play.playthrough import Playthrough
 from designkit.results.charts import minor_charts
 from designkit.results.findings import Finding, verdict_frame
 from designkit.rules.game import Game
+from designkit.rules.naming import game_in_words
 from designkit.ui.background import Background, Frame
 from designkit.ui.panel import Panel, module_text, stylesheet
 
@@ -31,7 +32,7 @@ class Advice(NamedTuple):
 def _figure(chart: Chart, verdict: list[dict[str, Any]]) -> dict[str, Any]:
     """A picture does not repeat the answer that stands above it."""
     said = [line["text"].rstrip(".") for line in verdict]
-    if isinstance(chart, Drawing) and chart.title.rstrip(".") in said[:1]:
+    if chart.title.rstrip(".") in said[:1]:
         rest = " · ".join(part for part in chart.subtitle.split(" · ") if part not in said)
         chart = replace(chart, title="", subtitle=capital(rest))
     return figure_data(chart)
@@ -116,7 +117,7 @@ class ResultView(Panel):
         if play := getattr(self._scene, "wanted", None):
             self._scene.wanted, usual = (
                 None,
-                f"This is game {play.number} of {play.game}, at the position that you ringed.",
+                f"This is game {play.number} of {game_in_words(play.game)}, at the position that you ringed.",
             )
             self._show_game(play, getattr(self._scene, "notice", usual))
         elif isinstance(self._in_view, Traffic):  # A filter changes its words and its table too.
@@ -166,14 +167,16 @@ class ResultView(Panel):
     def on_open(self, game: int, side: str) -> None:
         if self._in_view is not None:
             play = self._in_view.open(game, side)
-            self._show_game(play, f"This is game {game} of {play.game}. Drag the timeline to go through it.")
+            self._show_game(
+                play, f"This is game {game} of {game_in_words(play.game)}. Drag the timeline to go through it."
+            )
 
     def on_use(self, line: int) -> None:
         if self._use and self._in_view is not None and (change := self._in_view.all_findings()[line].change):
             self._use(change)
 
     def on_advice(self, line: int) -> None:
-        result = self._in_view
+        result = self._in_view if self.frame.get("progress") is None else None  # A double click is followed once.
         if self._advice and result is not None and (advice := self._advice(result, result.all_findings()[line])):
             advice.follow()
 

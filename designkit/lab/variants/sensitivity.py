@@ -22,9 +22,9 @@ from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.comparison import Comparison
 from designkit.lab.variants.variations import other_values, rule_named, setting, value_of
 from designkit.play.playthrough import Playthrough, fresh_seed
-from designkit.results.figures import figure, gap, size_of
+from designkit.results.figures import figure, gap, moved, size_of, subject
 from designkit.results.findings import Finding, findings_of
-from designkit.results.metrics import ROUNDS
+from designkit.results.metrics import ROUNDS, Metric
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 
@@ -63,12 +63,13 @@ class Sensitivity(Result):
 
     def _finding(self, metric: str) -> str:
         table, is_share = self.effects(metric), self.base.measures[metric][1]
+        metric = next((each for each in self.base.measures if each == metric), metric)
         if not table.clear.any():
-            return f"None of these rules clearly changes {spoken(metric)}"
+            return f"None of these rules clearly changes {subject(metric)}"
         change, row = next(table[table.clear].iterrows())
         return (
-            f"The rule that matters most to {spoken(metric)} is {spoken(row.rule)}: with {self.comparisons[change].change}, "
-            f"that goes from {figure(row.a, is_share)} to {figure(row.b, is_share)}"
+            f"The rule that matters most to {subject(metric)} is {spoken(row.rule)}: with {self.comparisons[change].change}, "
+            + moved(metric, row.a, row.b, is_share)
         )
 
     def found(self) -> list[Finding]:
@@ -76,24 +77,36 @@ class Sensitivity(Result):
         matter = list(dict.fromkeys(table.rule[table.clear]))
         rest = table[~table.rule.isin(matter)]
         if matter:
+            names = listed(map(spoken, matter), most=8)
             lines.append(
-                f"Settle {listed(map(spoken, matter), most=8)} before you trust a figure for {spoken(self.metric)}."
+                f"It clearly depends on {names}, so decide on {'those' if matter[1:] else 'that'} before you trust the figure."
             )
         if len(rest) and np.isfinite(missed := max(-rest.low.min(), rest.high.max())):
             is_share, names = self.base.measures[self.metric][1], listed(map(spoken, rest.rule.unique()), "or", 8)
-            lines.append(
-                f"Changing {names} moves it by no more than about {size_of(missed, is_share)}{' in 100' * is_share}."
-            )
+            unit = " in 100" if is_share else " turns" * (self.metric == "turns")
+            by = f"moves it by no more than about {size_of(missed, is_share)}{unit}"
+            lines.append(f"Changing {names} {by if missed else 'does not move it at all'}.")
+        wins = Metric.seat_wins(0)
+        if wins != self.metric and wins in self.base.measures:  # Fewer seats each win more, which is no news.
+            seats = self.effects(wins).query("clear and rule != 'players'")
+            for row in seats[:1].itertuples():
+                effect = f"with {self.comparisons[row.Index].change}, {moved(wins, row.a, row.b, True)}"
+                lines.append(f"Who wins depends on {spoken(row.rule)}: {effect}.")
         if self.untried:
             lines.append(f"Not tried, since they have no other values to hand: {listed(map(spoken, self.untried))}.")
-        source = f"From {counted(len(self.base), 'game')} a change, on the same deals, with {self.base.lineup}."
+        source = f"From {counted(len(self.base), 'game')} for each change, on the same deals, with {self.base.lineup}."
         cautions = dict.fromkeys(caution for each in self.comparisons.values() for caution in each.b.cautions)
         return findings_of(*lines, source=source, cautions=[*self.base.cautions, *list(cautions)[:3]])
 
     def readable(self) -> pd.DataFrame:
         is_share = self.base.measures[self.metric][1]
         rows = [
-            (row.Index, row.mark, figure(row.b, is_share), gap(row.difference, is_share, True))
+            (
+                capital(self.comparisons[row.Index].change),
+                row.mark,
+                figure(row.b, is_share),
+                gap(row.difference, is_share, True),
+            )
             + (
                 f"{gap(row.low, is_share, True)} to {gap(row.high, is_share, True)}",
                 "Clear" if row.clear else "Could be chance",
@@ -109,7 +122,16 @@ class Sensitivity(Result):
         games = [int(np.nanargmax(np.abs(self.comparisons[name].differences(metric)))) for name in names]
         colours = [ACCENT if clear else BASELINE for clear in table.clear]
         ends = [table[column].tolist() for column in ("difference", "low", "high")]
-        series = Series("", names, ends[0], ends[1], ends[2], games, colours, sides=names)
+        series = Series(
+            "",
+            [capital(self.comparisons[name].change) for name in names],
+            ends[0],
+            ends[1],
+            ends[2],
+            games,
+            colours,
+            sides=names,
+        )
         caption = f"{self.base.caption} · grey could be chance" + f" · the largest {_MOST_BARS}" * (
             len(whole) > _MOST_BARS
         )

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 from designkit.base.errors import DesignkitError, RuleError, SettingError, suggest
+from designkit.base.words import capital, spoken
 from designkit.rules.cell_rules import cell_named, is_cell
 from designkit.rules.game import Game
 from designkit.rules.naming import change_in, rule_in_words
@@ -32,7 +33,7 @@ def value_of(game: Game, name: str) -> Any:
 
 def title_of(game: Game, name: str) -> str:
     """A rule on an axis, or at the head of a column."""
-    return cell_named(game, name).title if is_cell(name) else name
+    return cell_named(game, name).title if is_cell(name) else capital(spoken(name))
 
 
 def is_number(value: Any) -> bool:
@@ -107,8 +108,10 @@ def variants_in(game: Game, grid: Mapping[str, list[Any]]) -> dict[tuple[int, ..
 
 def shown(value: Any) -> str:
     """A rule's value in a label."""
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
     return (
-        ", ".join(map(str, value)) if isinstance(value, tuple) else f"{value:g}" if type(value) is float else str(value)
+        ("on" if value else "off") if isinstance(value, bool) else f"{value:g}" if type(value) is float else str(value)
     )
 
 
@@ -145,6 +148,6 @@ def setting(
             return label if ": " in label or label.startswith(rule) else f"{rule} {label}"
         if in_words:
             return rule_in_words(rule, value)
-        return f"{rule}={value if isinstance(value, tuple) else shown(value)}"
+        return f"{rule}={value if isinstance(value, tuple | bool) else shown(value)}"
 
     return (" and " if in_words else ", ").join(map(worded, rules))
