@@ -16,7 +16,7 @@ from designkit.learning.values.boards import cells_of
 from designkit.learning.values.move_kinds import BOOKKEEPING
 from designkit.rules.dealer import in_order
 from designkit.rules.game import Game, Move, has_secrets
-from designkit.rules.secrets import size_of
+from designkit.rules.secrets import size_of, things_in
 from designkit.rules.state import State
 
 _MOST_REPLIES, _FEW_MOVES = 150, 12
@@ -63,7 +63,7 @@ class MoveTraits:
     def _tricks(self, state: State) -> Iterator[tuple[str, list[Card], list[Card]]]:
         """Each open pile of ranked cards, with the deciding seat's hand."""
         for plan in self.outline.ladders:
-            hand = list(map(self._cards.of, getattr(state, plan["hands"])[state.seat]))
+            hand = list(map(self._cards.of, things_in(getattr(state, plan["hands"])[state.seat])))
             for name in plan["piles"]:
                 if len(self.outline.fields[name]) == 1 and type(pile := getattr(state, name)) is list:
                     yield name, hand, [card for card in map(self._cards.of, pile) if None not in card]

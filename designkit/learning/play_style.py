@@ -103,7 +103,8 @@ class _Words:
 
     def pick(self, pick: Pick) -> str:
         if pick.verb is None and pick.fact is None:
-            return self.label(pick.move)
+            label = self.label(pick.move)
+            return label if label[:1].isalpha() else f"Choose {label}"
         verb, fact = capital(spoken(pick.verb or "choose")), pick.fact or ""
         if not fact:
             return f"{verb} any"
@@ -140,7 +141,7 @@ class _Words:
                 verb = capital(spoken(verb_of(picks[0]) or "choose")) + " "
                 lead = verb if parts[0].startswith(verb) else parts[0].split(" ")[0] + " "
                 later = (part.removeprefix(lead).replace("Make the move with", "for", 1) for part in parts[1:])
-                parts = [parts[0][:1].lower() + parts[0][1:], *later]
+                parts = [parts[0][:1].lower() + parts[0][1:], *(part.replace("Make a ", "make a ", 1) for part in later)]
             clauses.append(", then ".join(parts))
         return capital("; else ".join(dict.fromkeys(clauses))) + "."
 

@@ -14,7 +14,7 @@ from designkit.learning.practice import Effort, Practice, Tally, task
 from designkit.results.figures import amount
 
 REPLY = "a bot trained to beat it"
-_TRAINING, _EASILY_BEATEN = 0.65, 0.2
+_TRAINING, _EASILY_BEATEN, _FEWEST_GAMES = 0.65, 0.2, 6
 
 
 class Meeting(NamedTuple):
@@ -62,8 +62,8 @@ def _record(aim: Aim, meetings: Mapping[str, Meeting], alone: Sequence[float]) -
     ]
     if aim.is_together:
         verb = "scored" if aim.by_score else "won"
-        others = listed(f"{name} {figure} ({games})" for figure, name, games in figures)
-        return f"{verb} {_figure(alone, aim)} ({counted(len(alone), 'game')})" + f", and {others}" * bool(others)
+        others = listed(f"{figure} for {name} ({games})" for figure, name, games in figures)
+        return f"{verb} {_figure(alone, aim)} ({counted(len(alone), 'game')})" + f", against {others}" * bool(others)
     if aim.by_score:
         return "finished " + listed(f"{figure} {name} ({games})" for figure, name, games in figures)
     even = f", where {percent(1 / aim.sides)} is even" * (aim.sides > 2)
@@ -74,7 +74,7 @@ def _weakness(aim: Aim, meetings: Mapping[str, Meeting]) -> str:
     """Any bot can be beaten a little by one that is made for it, so a reply must win by much."""
     for name, each in meetings.items():
         margin = _EASILY_BEATEN * (name == REPLY)
-        if (name != REPLY or not aim.by_score) and stats.mean(each.edges).high < -margin and len(each.edges) > 5:
+        if (name != REPLY or not aim.by_score) and stats.mean(each.edges).high < -margin:
             return f"it does clearly worse than {in_words(name)}"
     return ""
 
@@ -83,7 +83,7 @@ def with_strength(
     bot: LearnedBot, aim: Aim, meetings: Mapping[str, Meeting], alone: Sequence[float] = (), more: str = ""
 ) -> LearnedBot:
     """`alone` is how a table of it did, in a co-op, and `more` is said last."""
-    weakness = ""
+    weakness, meetings = "", {name: each for name, each in meetings.items() if len(each.results) >= _FEWEST_GAMES}
     if bot.solution:
         line = "The learned bot has solved the game, and plays as well as can be"
     elif bot.guide and bot.is_only_advised:

@@ -63,7 +63,7 @@ class Ladders:
 
     def _by_suit(self, cards: Any) -> Ranks:
         numbers: dict[Suit, list[float]] = {}
-        for suit, number in map(self._rank, cards):
+        for suit, number in map(self._rank, things_in(cards)):
             if number is not None:
                 numbers.setdefault(suit, []).append(number)
         return {suit: tuple(sorted(each)) for suit, each in numbers.items()}
@@ -89,7 +89,7 @@ class Ladders:
         """For positions a move away from `base`, most of whose piles are as they were. No card is turned up by then."""
         viewer, players, hands = self.viewer, self.glossary.players, self.plan["hands"]
         decks = [card for name in self.plan.get("decks", ()) for card in things_in(base[name])]
-        others = [card for seat in range(players) if seat != viewer for card in base[hands][seat]]
+        others = [card for seat in range(players) if seat != viewer for card in things_in(base[hands][seat])]
         unseen, held = self._by_suit(decks + others), self._by_suit(base[hands][viewer])
         share = round(len(decks) / players / (len(decks) + len(others) or 1), 1)
         values = [base[field] if seat is None else base[field][seat] for _, field, seat in self._places]

@@ -250,7 +250,7 @@ class Learned(Result):
     @property
     def _so_far(self) -> str:
         if not self._curves:
-            return "No start has finished its first lesson"
+            return "It has not learnt anything yet"
         name, (_, tally) = max(
             ((name, curve[-1]) for name, curve in self._curves.items()),
             key=lambda start: (
@@ -258,13 +258,13 @@ class Learned(Result):
             ),
         )
         latest, is_share = self._estimate(tally.leads if self._aim.by_score else tally.wins), not self._aim.by_score
-        against = "" if self._aim.is_together else f" against {bot_name(self._league.yardstick)}"
-        return f"After {counted(self._games, 'game')}, the best start {result_in_words(latest, is_share)}{against}"
+        against = "" if self._aim.is_together else f" against {in_words(bot_name(self._league.yardstick))}"
+        return f"After {counted(self._games, 'game')}, the best bot so far {result_in_words(latest, is_share)}{against}"
 
     def found(self) -> list[Finding]:
         if self._found is None:
             why = "It was stopped" if self.interrupted else "The time ran out"
-            rest = f"{why} before it was measured. Its .bot is the best so far, and .strategies measures it briefly."
+            rest = f"{why} before it was measured. The best bot so far is kept."
             return findings_of(self._so_far + ".", rest * (self.interrupted or self._ran_out), cautions=self.remarks)
         lines: list[str | Finding] = [self._lead + ".", *self._cautions()]
         lines += (
