@@ -237,7 +237,7 @@ class League(Trainer):
         if self.effort.is_timed and self.effort.amount > _SECONDS_TO_PACE and self.best is not self.benchmark:
             is_earlier, self.best = self.earlier is self.best, paced(self.best, self.game)
             self.earlier = None if is_earlier else self.earlier
-        best, trial = self.best, self.effort.times(_A_LEAGUE * self.session.hands)
+        best, trial = self.best, self.effort._replace(amount=self.session.left * self.session.hands)
         if self.solution or (thinker := thinker_for(best, self.game, self.aim, trial)) is None:
             return
         if (results := (yield from self._meet([thinker, best], "thinking", both_ways=False))) is None:

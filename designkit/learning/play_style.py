@@ -141,7 +141,10 @@ class _Words:
                 verb = capital(spoken(verb_of(picks[0]) or "choose")) + " "
                 lead = verb if parts[0].startswith(verb) else parts[0].split(" ")[0] + " "
                 later = (part.removeprefix(lead).replace("Make the move with", "for", 1) for part in parts[1:])
-                parts = [parts[0][:1].lower() + parts[0][1:], *(part.replace("Make a ", "make a ", 1) for part in later)]
+                parts = [
+                    parts[0][:1].lower() + parts[0][1:],
+                    *(part.replace("Make a ", "make a ", 1) for part in later),
+                ]
             clauses.append(", then ".join(parts))
         return capital("; else ".join(dict.fromkeys(clauses))) + "."
 

@@ -7,6 +7,8 @@ from typing import Any
 
 Parts = list[tuple[Any, Any]]
 
+ATOMS = frozenset({int, float, bool, str, type(None)})
+
 
 def is_record(kind: type) -> bool:
     return dataclasses.is_dataclass(kind) or (issubclass(kind, tuple) and hasattr(kind, "_fields"))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from designkit.base.words import capital, plain
 from designkit.rules.dealer import in_order
-from designkit.rules.parts import fields_of, is_record, parts_of, with_parts
+from designkit.rules.parts import ATOMS, fields_of, is_record, parts_of, with_parts
 from designkit.rules.sampling import sample_dealer, sample_positions
 from designkit.rules.secrets import NOBODY, seen_by
 from designkit.rules.state import State, fields_in
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 Slot = tuple[Hashable, int]
 """A kind of move, and a place in it."""
 _GAMES, _STEPS = 4, 150
-_PLAIN = frozenset({int, float, bool, str, type(None)})
 
 
 def own_fields(piece: Any) -> dict[str, Any]:
@@ -48,7 +47,7 @@ def _with_ids(value: Any) -> Iterator[Any]:
         yield value
         return
     items = value if isinstance(value, list | deque) else [item for _, item in parts_of(value) or ()]
-    if not _PLAIN.issuperset(map(type, items)):
+    if not ATOMS.issuperset(map(type, items)):
         for item in items:
             yield from _with_ids(item)
 

@@ -14,13 +14,13 @@ from designkit.bots.values.sight import Sight
 from designkit.bots.values.stepping import Stepper
 from designkit.rules.dealer import Dealer, in_order
 from designkit.rules.game import Game, Move, has_secrets, overrides
+from designkit.rules.parts import ATOMS
 from designkit.rules.payoff import is_paid_in_points, teams_in
 from designkit.rules.sealing import picks_in
 from designkit.rules.state import UNFINISHED, State, copied
 
 _A_WIN, _STALLING, _NEARLY = 0.5, 0.7, 0.9
 """Beside a lead, in units of its usual spread."""
-_UNCHANGING = frozenset({int, str, bool, float, type(None)})
 
 
 class Units(NamedTuple):
@@ -132,7 +132,7 @@ class Judge:
                 if (new := fields[name]) is not old and (name in opaque or new != old):
                     if not is_over and name in readers:
                         total += readers[name].change(new, old)
-                    fields[name] = old if type(old) in _UNCHANGING else _again(name, old, frozen)
+                    fields[name] = old if type(old) in ATOMS else _again(name, old, frozen)
             if not is_over:
                 worths.append(self._worth(total, ahead))
             if len(fields) > len(base):

@@ -9,11 +9,11 @@ from designkit.bots.facts import TableFacts, is_number
 from designkit.bots.values.network import MAIN, SEAT, Block, Feature, Network, View, amount, flag
 from designkit.bots.values.outline import ORDER, SIZE, Outline
 from designkit.bots.values.things import Traits, is_atom, name_of, sets_and_runs, traits_of, word
-from designkit.rules.parts import fields_of, is_record
+from designkit.rules.parts import ATOMS, fields_of, is_record
 from designkit.rules.secrets import is_piles, size_of
 from designkit.rules.state import frozen
 
-_PILES, _ATOMS = (list, set, frozenset, deque, tuple), frozenset({int, str, bool, float, type(None)})
+_PILES = list, set, frozenset, deque, tuple
 _COUNTED_APART, _MEASURED_TRAITS, _A_TALLY = 5, 2, 0.5
 _MOST_ROWS, _MOST_KEYS = 500, 8000
 
@@ -73,7 +73,7 @@ class Spot:
     def _parts_in(self, value: Any) -> Any:
         """None for what is read whole."""
         kind = type(value)
-        if kind in _ATOMS or (kind is list and not self._has_places):
+        if kind in ATOMS or (kind is list and not self._has_places):
             return None
         if self.known == SIZE and not is_piles(value):
             return None
@@ -119,7 +119,7 @@ class Spot:
     def _key(self, value: Any) -> Hashable:
         if self.known == SIZE:
             return size_of(value)
-        if type(value) in _ATOMS:
+        if type(value) in ATOMS:
             return value
         try:
             hash(key := tuple(value) if type(value) is list else value)
@@ -142,7 +142,7 @@ class Spot:
         return codes
 
     def _thing(self, thing: Any) -> Hashable:
-        key = thing if type(thing) in _ATOMS else frozen(thing)
+        key = thing if type(thing) in ATOMS else frozen(thing)
         if key not in self._things:
             traits, taken = self.glossary.traits(key, thing), {view.block.kind for view in self.views}
             blocks = (self.glossary.blocks.get(value) for value in traits.values())
@@ -157,7 +157,7 @@ class Spot:
 
     def _pile(self, items: list[Any]) -> list[int]:
         facts, known = self._facts, self._things
-        things = [item if type(item) in _ATOMS and item in known else self._thing(item) for item in items]
+        things = [item if type(item) in ATOMS and item in known else self._thing(item) for item in items]
         codes = [facts["size", len(things)], *[facts["has", thing, n] for thing, n in Counter(things).items()]]
         if not things:
             return codes

@@ -1,6 +1,5 @@
 """What `learn` found, in words, tables and charts."""
 
-import statistics
 from collections import deque
 from functools import cached_property
 from typing import Any
@@ -49,7 +48,7 @@ class Learned(Result):
         self._league, self._aim, self._found = league, league.aim, findings
         self._workers, self._ran_out = session.client or session.workers, session.is_finished
         self._curves = {learner.name: list(learner.curve) for learner in league.everyone.values() if learner.curve}
-        self._games, self.has_had_heats = league.games, league.has_had_heats
+        self._games, self.has_had_heats, self._best = league.games, league.has_had_heats, league.best.name
         self.dropped = [league.finished(other, other.name) for other in league.others]
         """The starts that were left behind, which more training plays against."""
         self._fair = 0.0 if self._aim.by_score or self._aim.is_together else 1 / self._aim.sides
@@ -249,17 +248,19 @@ class Learned(Result):
 
     @property
     def _so_far(self) -> str:
-        if not self._curves:
-            return "It has not learnt anything yet"
-        name, (_, tally) = max(
-            ((name, curve[-1]) for name, curve in self._curves.items()),
-            key=lambda start: (
-                start[1][0] * bool(self._league.earlier) + statistics.fmean(self._league.edge(start[1][1]))
-            ),
-        )
+        if not (curve := self._curves.get(self._best)):
+            return (
+                "It has found nothing better than the bot that it began with"
+                if self._curves
+                else "It has not learnt anything yet"
+            )
+        tally = curve[-1][1]
         latest, is_share = self._estimate(tally.leads if self._aim.by_score else tally.wins), not self._aim.by_score
-        against = "" if self._aim.is_together else f" against {in_words(bot_name(self._league.yardstick))}"
-        return f"After {counted(self._games, 'game')}, the best bot so far {result_in_words(latest, is_share)}{against}"
+        rival = "" if self._aim.is_together else in_words(bot_name(self._league.yardstick))
+        result = result_in_words(latest, is_share) + f" against {rival}" * bool(rival)
+        if rival and not is_share:
+            result = f"finishes {ahead_or_behind(latest.value)} {rival} ({probably(latest, False)})"
+        return f"After {counted(self._games, 'game')}, the best bot so far {result}"
 
     def found(self) -> list[Finding]:
         if self._found is None:

@@ -25,7 +25,7 @@ from designkit.learning.trainer import YARDSTICK
 
 EARLIER = "itself, earlier"
 _MOST_STRATEGIES, _ALIKE, _MOST_GAMES, _FEWEST_GAMES = 4, 0.85, 2000, 40
-_STEPS_AN_ITERATION, _DESCRIBED = 10, 0.7
+_STEPS_AN_ITERATION, _DESCRIBED, _LEEWAY = 10, 0.7, 1.5
 _NO_GAIN = 0.2
 """Over its earlier self: in wins less losses, or in the usual spread of a score."""
 _SEARCH_STEPS, _LIGHTEST_SEARCH = 40_000, 20
@@ -145,17 +145,18 @@ class Examination:
         del bots[1 if league.against else _MOST_STRATEGIES :]
         effort, guide = league.each_of(len(bots), self.effort.times(_PORTRAITS)), bot_name(league.guide or "")
         tasks = [(bot, bots[:at], rival, guide, effort, league.can_try_moves) for at, bot in enumerate(bots)]
+        portraits, part = list[Portrait](), self.session.part(_PORTRAITS * _LEEWAY)
+        hands = self.session.hands if effort.is_timed else len(tasks)
         # The best bot's comes first. The others are left out if they would take the time that measuring it needs.
-        for session, wanted in ((self.session.part(_PORTRAITS), tasks), (self.session, tasks[:1])):
-            league.session = session
-            yield from league.send(portrait, wanted, "portraits")
-            if 0 in league.arrived:
+        for waves, at in enumerate(range(0, len(tasks), hands)):
+            if waves and part.progress * (waves + 1) / waves > 1:
                 break
-        else:
-            return None
-        self._is_hurried = len(league.arrived) < len(bots)
+            if (wave := (yield from league.send(portrait, tasks[at : at + hands], "portraits"))) is None:
+                return None
+            portraits += wave
+        self._is_hurried = len(portraits) < len(bots)
         distinct: dict[str, tuple[LearnedBot, Portrait]] = {}
-        for at, drawn in sorted(league.arrived.items()):
+        for at, drawn in enumerate(portraits):
             if not distinct or (max(drawn.agreement) < _ALIKE and drawn.predicts >= _DESCRIBED):
                 distinct.setdefault(drawn.description, (bots[at], drawn))
         return list(distinct.values())
