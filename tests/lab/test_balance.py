@@ -1,15 +1,20 @@
+from collections import deque
+
 import pytest
 from markets import EQUAL, GRADED, ByPlace, Combo, Draft, Fete, FromHand, OwnDeck, Raffle, SharedDeck, Stall, best_buy
 
 import designkit as dk
 from designkit import stats
+from designkit.engine.session import Session
 from designkit.games import Allotment, Fridge, Pig
 from designkit.lab.balance.appraisal import Band
-from designkit.lab.balance.bench import AS_IT_IS
+from designkit.lab.balance.bench import AS_IT_IS, Bench
 from designkit.lab.balance.names import Names
+from designkit.lab.balance.orders import Order, Trial
 from designkit.lab.balance.survey import having_in
 from designkit.lab.balance.without import Lack, without
 from designkit.lab.diagnosis.probe_bots import ByRote
+from designkit.learning.aim import aim_of
 from designkit.play.variants import find_game
 
 HERE = {"workers": 1, "progress": False}
@@ -218,3 +223,25 @@ def test_bad_requests_are_refused():
 def test_a_file_that_names_the_game_never_opens_as_the_game_without_a_card():
     lacking = without(Lack(game := Fete(), having_in(game, "wares"), ("Apple",), (0,)))
     assert type(lacking).__name__ == "Fete" and find_game("Fete", "") is Fete
+
+
+def test_a_bot_is_asked_once_about_a_position_however_many_trials_pass_through_it():
+    """No roll pays for the Gem, so a side that may not buy it plays the free games over again."""
+    game, asked = Fete(wares=[EQUAL[0], GEM | {"cost": 7}]), []
+    bench = Bench(game, having_in(game, "wares"), lambda *given: asked.append(1) or given[2][0], aim_of(game), 1, None)
+    deque(bench.play(Session(1), {AS_IT_IS: 20}), 0)
+    free, without_it = len(asked), Trial(Order(("Gem",)))
+    deque(bench.play(Session(1), {without_it: 20}), 0)
+    assert 0 < free == len(asked) and not bench.differences(AS_IT_IS, without_it, 1).any()
+
+
+def test_bots_that_choose_by_chance_have_the_same_luck_with_a_card_and_without():
+    """Its first ware is as good as any other, so an Apple is worth just nothing, unless its later coin tosses fall differently."""
+
+    class Lucky(Fete):
+        def moves(self, state):
+            return [("buy", name) for name in self.wares.names] if state.turn <= 2 else [("pass",), ("buy", "Gem")]
+
+    game = for_score(Lucky, wares=[*EQUAL[:3], GEM | {"points": 2}])
+    apple = dk.balance(game, "wares", games=64, bots="random", **HERE).table.loc["Apple"]
+    assert apple.worth == 0

@@ -16,7 +16,7 @@ from designkit.bots import bot_name
 from designkit.engine.job import Job
 from designkit.engine.session import Session
 from designkit.lab.balance.having import Having
-from designkit.lab.balance.orders import FreeMatch, Order, Trial, under
+from designkit.lab.balance.orders import FreeMatch, Order, Trial, at_liberty, under
 from designkit.lab.balance.tally import Tally
 from designkit.lab.runs import Runs
 from designkit.learning.aim import Aim
@@ -56,7 +56,8 @@ class Bench:
     def __init__(self, game: Game, having: Having, bot: Bot, aim: Aim, seed: int, max_turns: int | None) -> None:
         self.game, self.having, self.bot, self.aim, self.is_share = game, having, bot, aim, not aim.by_score
         self.sides = each_alone(game.players) if game._has_teams and has_changing_teams(game) else opening_sides(game)
-        self.match = FreeMatch(game, [bot] * game.players, seed, max_turns or game.max_turns, having=having)
+        bots = [at_liberty(bot, game, having)] * game.players
+        self.match = FreeMatch(game, bots, seed, max_turns or game.max_turns, having=having)
         self.free = Job(replace(self.match, observer=Tally), [bot_name(bot)] * game.players, 1, audited=True)
         self.jobs: dict[Trial, list[Job]] = {AS_IT_IS: [self.free]}
         """One for each side. Free play serves them all."""
@@ -78,7 +79,7 @@ class Bench:
     def _job(self, trial: Trial, side: tuple[int, ...]) -> Job:
         base, is_an_order = self.match, isinstance(trial.own, Order)
         if is_an_order and trial.own.is_retrained:
-            base = replace(base, retrained=self.retrained[trial.own])
+            base = replace(base, retrained=at_liberty(self.retrained[trial.own], self.game, self.having))
         name = "under orders" if is_an_order else bot_name(trial.own)
         names = [name if seat in side else other for seat, other in enumerate(self.free.bot_names)]
         job = Job(under(trial, side, base), names, 1, audited=True)

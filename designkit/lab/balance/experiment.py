@@ -31,6 +31,8 @@ from designkit.lab.balance.without import Lack, without
 WEAK_BOTS = "the bots play no better than chance"
 FIRST_DEALS, _FEWEST_TIMES, _DEALS_TO_SEE_ALL, _DEALS_TO_CHOOSE, _DEALS_FOR_SKILL = 16, 16, 96, 128, 512
 _LIKEST, _MOST_STAND_INS, _FINALISTS, _MOST_LESSONS = 2, 7, 2, 3
+_FOR_A_FLAW = 4
+"""A row that is surely a flaw may have so many times the games of one that is surely none."""
 Z_TO_STOP = 3.0
 """Stricter than the table's, since a row is looked at after each doubling of its games."""
 _BY_CHANCE = Trial(random)
@@ -179,28 +181,33 @@ class Experiment:
                 return {}
         return dict.fromkeys(trials, min(self.most, max(FIRST_DEALS, 2 * played)))
 
+    def _claim(self, name: str) -> float:
+        """What more games for it are worth. A likely flaw comes first, and a finding that only wants confirming last."""
+        worth, band = self._worth(name), self.band
+        beyond = max(worth.value - band.high, band.low - worth.value)
+        doubt = stats.beyond(-stats.Z * beyond / worth.margin) if 0 < worth.margin < math.inf else 0
+        return _FOR_A_FLAW**doubt / (1 if band.finding(worth) == UNDECIDED else _FOR_A_FLAW)
+
     def _next_round(self, session: Session, closeness: float) -> dict[Trial, int]:
-        """If there is not time for every open row, those that are likeliest to be flaws get it."""
-        bench, band, wanted = self.bench, self.band, dict[Trial, int]()
-
-        def urgency(name: str) -> tuple[bool, float]:
-            worth = self._worth(name)
-            if not math.isfinite(worth.margin):
-                return True, math.inf if min(map(bench.played, self.ways[name].lacking)) < FIRST_DEALS else 0
-            beyond = max(worth.value - band.high, band.low - worth.value)
-            return band.finding(worth) == UNDECIDED, beyond / (worth.margin or 1)
-
-        affordable, games = session.left / 3 * session.hands / bench.pace, 0
-        for name in sorted(self.ways, key=urgency, reverse=True):
-            deals = self._deals_wanted(name, closeness)
-            games += sum(
-                max(0, each - bench.played(trial)) * len(bench.sides)
-                for trial, each in deals.items()
-                if trial != AS_IT_IS
-            )
-            if wanted and games > affordable and max(deals.values(), default=0) > FIRST_DEALS:
+        """The rows with most claim for each game that they need. So one that lies on a mark cannot starve the rest."""
+        bench, wanted = self.bench, dict[Trial, int]()
+        needs = {name: deals for name in self.ways if (deals := self._deals_wanted(name, closeness))}
+        games = {
+            name: len(bench.sides) * sum(max(0, each - bench.played(t)) for t, each in deals.items() if t != AS_IT_IS)
+            for name, deals in needs.items()
+        }
+        first = [name for name in needs if max(needs[name].values()) <= FIRST_DEALS]
+        merits = {name: self._claim(name) / max(1, games[name]) for name in needs if name not in first}
+        affordable, chosen = session.left / 3 * session.hands / bench.pace, list(first)
+        for name in sorted(merits, key=merits.__getitem__, reverse=True):
+            if chosen and (
+                2 * merits[name] < max(merits.values())
+                or games[name] + sum(games[each] for each in chosen) > affordable
+            ):
                 break
-            wanted |= {trial: max(each, wanted.get(trial, 0)) for trial, each in deals.items()}
+            chosen.append(name)
+        for name in chosen:
+            wanted |= {trial: max(each, wanted.get(trial, 0)) for trial, each in needs[name].items()}
         return wanted
 
     def _test_skill(self, session: Session) -> Iterator[None]:

@@ -51,6 +51,10 @@ class Having:
     question: str = ""
     """What to declare, if it cannot be told what having one is."""
 
+    @property
+    def is_chosen(self) -> bool:
+        return bool(self.verbs)
+
     def held(self, game: Game, state: State) -> Holdings:
         held = [Counter[str]() for _ in range(game.players)]
         for field in self.own:

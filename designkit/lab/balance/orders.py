@@ -1,16 +1,16 @@
 """Restricted play (Jaffe and others, 2012): a side plays as it likes, but for an order about some rows."""
 
 import contextlib
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 from designkit.base.words import listed
-from designkit.bots import ask
+from designkit.bots import ask, bot_name
 from designkit.bots.kept import Panel
 from designkit.lab.balance.having import Having
+from designkit.lab.balance.pairing import Course, Remembered
 from designkit.lab.balance.without import Lack, whole, without
 from designkit.play.match import Match
 from designkit.rules.game import Bot, Game, Move
@@ -47,31 +47,31 @@ class Trial(NamedTuple):
     rivals: Order = FREE
 
 
-def among(bot: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-    """Its choice of only some moves. A written bot may not cope with that, and chance then chooses."""
-    if len(moves) > 1:
-        with contextlib.suppress(Exception):
-            return ask(bot, game, state, moves, rng)
-        return rng.choice(moves)
-    return moves[0]
-
-
 @dataclass(frozen=True)
 class Restricted:
     """Until the order bites, its game is just the free bot's, so the two differ by the order alone."""
 
-    bot: Bot
+    bot: Remembered
     having: Having
     order: Order
     never_peeks: ClassVar[bool] = True
 
+    @property
+    def __name__(self) -> str:
+        return bot_name(self.bot.bot)
+
     def __call__(self, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-        order, having, game = self.order, self.having, whole(game)
-        move = ask(self.bot, game, state, moves, rng)
-        if order == FREE or not having.verbs or len(moves) == 1:
-            return move
-        # Each game has an rng of its own, which makes it the one place where a bot can keep count.
-        had, seat = vars(rng).setdefault("pressed", Counter()), state.seat
+        if len(moves) == 1:
+            return moves[0]
+        course = Course.of(rng)
+        move = self.bot.choose(game, state, moves, course)
+        if self.order != FREE and self.having.is_chosen:
+            move = self._obeying(whole(game), state, moves, move, course)
+        course.note(moves.index(move))
+        return move
+
+    def _obeying(self, game: Game, state: State, moves: Sequence[Move], move: Move, course: Course) -> Move:
+        order, having, had, seat = self.order, self.having, course.pressed, state.seat
         if had and having.uses and not having.used_by(move):  # A bot that never takes a card has not learnt to play it.
             for each in (each for each in moves if any(had[seat, name] for name in having.used_by(each))):
                 return each
@@ -86,8 +86,29 @@ class Restricted:
         for name in wanted:
             if ways := [each for each in allowed if name in takes[each]]:
                 had[seat, name] += 1
-                return move if move in ways else among(self.bot, game, state, ways, rng)
-        return among(self.bot, game, state, allowed, rng) if is_barred else move
+                return move if move in ways else self._among(game, state, ways, course)
+        return self._among(game, state, allowed, course) if is_barred else move
+
+    def _among(self, game: Game, state: State, moves: Sequence[Move], course: Course) -> Move:
+        return among(self.bot.bot, game, state, moves, Random(course.luck(state)))
+
+
+def among(bot: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
+    """Its choice of only some moves. A written bot may not cope with that, and chance then chooses."""
+    if len(moves) > 1:
+        with contextlib.suppress(Exception):
+            return ask(bot, game, state, moves, rng)
+        return rng.choice(moves)
+    return moves[0]
+
+
+def _each(bot: Any, change: Callable[[Any], Bot]) -> Bot:
+    return Panel(tuple(map(change, bot.members)), bot.name) if isinstance(bot, Panel) else change(bot)
+
+
+def at_liberty(bot: Bot, game: Game, having: Having) -> Bot:
+    """Ready for orders, with none as yet."""
+    return _each(bot, lambda member: Restricted(Remembered(member, game), having, FREE))
 
 
 @dataclass(frozen=True)
@@ -101,11 +122,8 @@ class FreeMatch(Match):
 def under(trial: Trial, side: tuple[int, ...], match: Any) -> Match:
     def obeying(order: Any) -> Bot:
         if not isinstance(order, Order):
-            return order
-        bot = match.retrained if order.is_retrained else match.bots[0]
-        if isinstance(bot, Panel):
-            return Panel(tuple(Restricted(member, match.having, order) for member in bot.members), bot.name)
-        return Restricted(bot, match.having, order)
+            return at_liberty(order, match.game, match.having)
+        return _each(match.retrained if order.is_retrained else match.bots[0], lambda bot: replace(bot, order=order))
 
     own, rivals, game = obeying(trial.own), obeying(trial.rivals), match.game
     if isinstance(trial.own, Order) and match.having.dealt.intersection(trial.own.without):

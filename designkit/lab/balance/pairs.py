@@ -76,6 +76,7 @@ class PairSearch:
             yield from bench.play(session.part(1 / rounds_left), dict.fromkeys([AS_IT_IS, *trials.values()], deals))
             pairs = [pair for pair in pairs if bench.played(trials[pair]) >= _SCREENING_DEALS // 2]
             self.tried = self.tried or len(pairs)
+            pairs = [pair for pair in pairs if deals < 2 * FIRST_DEALS or self._may_pay(trials[pair])]
             pairs = sorted(pairs, key=lambda pair: -self._promise(Trial(_pressing(*pair))))
             pairs, deals = pairs[: max(_FINALISTS, len(pairs) // 4)], 4 * deals
         for pair in pairs[:_FINALISTS]:
@@ -83,16 +84,20 @@ class PairSearch:
                 self.finalists.pop(pair[::-1], None)
                 self.finalists[pair] = order
 
+    def _may_pay(self, trial: Trial) -> bool:
+        return self.experiment.bench.gain(trial, AS_IT_IS).high > self.experiment.band.middle
+
     def _promise(self, trial: Trial) -> float:
         bench = self.experiment.bench
         lead, spread = bench.differences(trial, AS_IT_IS, 1).mean(), bench.results(AS_IT_IS).margins.std()
         return bench.differences(trial, AS_IT_IS).mean() / bench.spread + (lead / spread if spread > 0 else 0)
 
-    def _stands_alone(self, pair: Pair, usual: Order) -> bool:
-        """Whether either is surely too strong even without the other."""
-        bench, (_, alone, neither) = self.experiment.bench, _trials(pair, usual)
-        came_up = self.experiment.usage.came_up(*pair)
-        return any(bench.gain(ways[0], neither, came_up=came_up).low > self.experiment.band.high for ways in alone)
+    def _is_ruled_out(self, pair: Pair, usual: Order) -> bool:
+        """Whether either is surely too strong even without the other, or both together surely are not."""
+        bench, (both, alone, neither) = self.experiment.bench, _trials(pair, usual)
+        came_up, mark = self.experiment.usage.came_up(*pair), self.experiment.band.high
+        together, *each = (bench.gain(way, neither, came_up=came_up) for way in (both, alone[0][0], alone[1][0]))
+        return together.high < mark or any(worth.low > mark for worth in each)
 
     def run(self, session: Session) -> Iterator[None]:
         experiment, bench = self.experiment, self.experiment.bench
@@ -109,7 +114,7 @@ class PairSearch:
         deals = FIRST_DEALS
         while session.left and deals <= _FINAL_DEALS:
             known = [each.names for each in self.synergies(experiment, Z_TO_STOP)]
-            known += [pair for pair, usual in self.finalists.items() if self._stands_alone(pair, usual)]
+            known += [pair for pair, usual in self.finalists.items() if self._is_ruled_out(pair, usual)]
             trials = [_trials(pair, usual) for pair, usual in self.finalists.items() if pair not in known]
             wanted = [AS_IT_IS, *(t for both, alone, neither in trials for t in (both, *alone[0], *alone[1], neither))]
             yield from bench.play(session, dict.fromkeys(wanted, min(experiment.most, deals))) if trials else ()

@@ -24,6 +24,7 @@ class Trainees:
     def train(self, session: Session, games: int | None, starts: Sequence[Bot] = ()) -> Iterator[None]:
         """Each on so many games, or else for its share of the time. They carry on from `starts`, or from the kept bot."""
         if self.bot:
+            session.note_strength(self.players.bot)
             return
         if not starts and (kept := bot_cache.kept(self.game)):
             starts, self.lineup = [kept] * MEMBERS, f'{MEMBERS} bots that carried on apart from the bot "learned"'

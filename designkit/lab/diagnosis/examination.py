@@ -1,7 +1,7 @@
 """Playing the games behind a diagnosis, in stages that share a budget of time."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -394,16 +394,20 @@ class Examination:
             yield from self.part.play([job])
 
     def _top_up(self) -> Iterator[None]:
-        """Gives spare time to the runs that the clock cut short, and then to the best survey, if it leaves anything open."""
-        best = list(self.surveys.values())[-1]
-        for jobs in ([best], self.others.values(), self.surveys.values(), self.duels.values()):
-            if (short := [job for job in jobs if job.played < job.wanted]) and self.part.left:
-                yield from self.part.play(short)
+        """Spare time goes first where it may decide something, and then to the other runs that the clock cut short."""
+        best, is_skill_open = list(self.surveys.values())[-1], flaws.no_skill(self.evidence()) == TOO_FEW
+        yield from self._finish([best], self.others.values(), self.duels.values() if is_skill_open else ())
         while self.plays_on and self.part.left and best.wanted < _MOST_TIMES * self.games:
             if TOO_FEW not in flaws.in_surveys(self.evidence()).values():
-                return
-            best.wanted *= 2
+                break
+            best.wanted += best.wanted // 2
             yield from self.part.play([best])
+        yield from self._finish(self.surveys.values(), self.duels.values())
+
+    def _finish(self, *groups: Iterable[Job]) -> Iterator[None]:
+        for jobs in groups:
+            if (short := [job for job in jobs if job.played < job.wanted]) and self.part.left:
+                yield from self.part.play(short)
 
     _last_games = _top_up
 

@@ -12,7 +12,7 @@ from designkit.lab.diagnosis.probe_bots import ByRote, Shunning
 from designkit.play.match import DEALS, play_out
 from designkit.rules.chance import stream
 from designkit.rules.dealer import Dealer, SeededDealer
-from designkit.rules.game import Move
+from designkit.rules.game import Bot, Move
 from designkit.rules.referee import legal_moves
 
 _MOST_MOVES, _DECISIONS, _MOST_GAMES, _LEAST_SHARE = 8, 600, 150, 0.01
@@ -60,9 +60,10 @@ def recipe_of(bench: Bench) -> Recipe | None:
             labels.setdefault(move, str(game.label(state, move)))
         game.play(state, move, dealer)
 
+    bots: list[Bot | None] = [bench.bot] * game.players
     for number in range(_MOST_GAMES):
         if len(choices) < _DECISIONS:
-            play_out(match, number, SeededDealer(stream(DEALS, match.seed + 1, number)), list(match.bots), watch)
+            play_out(match, number, SeededDealer(stream(DEALS, match.seed + 1, number)), bots, watch)
     order, left, uses = list[Move](), choices, Counter[Move]()
     while left and len(order) < _MOST_MOVES:
         taken, offered = Counter(move for _, move in left), Counter(move for moves, _ in left for move in moves)

@@ -1,0 +1,64 @@
+"""What the trials of one deal share: the bots' luck, and every choice that is made before an order first bites."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from designkit.bots import ask
+from designkit.lab.balance.without import whole
+from designkit.rules.game import Bot, Game, Move
+from designkit.rules.state import State
+
+_MOST_CHOICES = 100_000
+
+
+class Course:
+    """One game so far."""
+
+    def __init__(self, rng: Random) -> None:
+        self.deal = self.path = rng.getrandbits(60)
+        """`path` stands for the deal and every choice since, and so for the position."""
+        self.pressed = Counter[tuple[int, str]]()
+        self._asked: dict[tuple[int, int], int] = {}
+
+    @classmethod
+    def of(cls, rng: Random) -> "Course":
+        """Each game has an rng of its own, which makes it the one place where a bot can keep count."""
+        return vars(rng).get("course") or vars(rng).setdefault("course", cls(rng))
+
+    def note(self, choice: int) -> None:
+        self.path = hash((self.path, choice))
+
+    def luck(self, state: State) -> int:
+        """Common random numbers: two games that have parted are in step again at the next turn."""
+        turn = state.seat, state.turn
+        self._asked[turn] = asked = self._asked.get(turn, 0) + 1
+        return hash((self.deal, *turn, asked))
+
+
+@dataclass(frozen=True, eq=False)
+class Remembered:
+    """A bot that thinks once about each position of a deal, however many trials pass through it."""
+
+    bot: Bot
+    game: Game
+
+    @cached_property
+    def _choices(self) -> dict[int, int]:
+        return {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Remembered, (self.bot, self.game)
+
+    def choose(self, game: Game, state: State, moves: Sequence[Move], course: Course) -> Move:
+        luck = course.luck(state)
+        if game is not self.game:  # Other cards were dealt, so the same path may have led elsewhere.
+            return ask(self.bot, whole(game), state, moves, Random(luck))
+        if (at := self._choices.get(key := hash((course.path, luck)))) is None:
+            at = moves.index(ask(self.bot, game, state, moves, Random(luck)))
+            if len(self._choices) < _MOST_CHOICES:
+                self._choices[key] = at
+        return moves[at]
