@@ -174,6 +174,39 @@ class SharedDeck(OwnDeck):
         return state.deck.pop()
 
 
+class SaleState(dk.PhasedState):
+    block: list[str] = dk.shown("cards", of="wares")
+    owned: list[list[str]] = dk.per_seat(of="wares")
+    bids: list[int] = dk.per_seat()
+
+
+class Sale(dk.PhasedGame):
+    """Each ware is auctioned in turn. The one bid is its cost, which comes off the buyer's score; with none, nobody gets it."""
+
+    players, judged_by = 2, "score"
+    wares = dk.rule(EQUAL, read=WARES)
+    phases = (dk.Phase("bid", "until one is left"), "hammer")
+    first_moves_round = True
+
+    def setup(self, dealer):
+        return self.start(SaleState(block=dealer.shuffled(self.wares.names), owned=[[], []], bids=[0, 0]), dealer)
+
+    def bid_moves(self, state):
+        return ["pass"] + ["bid"] * (not any(state.bids))
+
+    def play_bid(self, state, move, dealer):
+        state.bids[state.seat] = int(move == "bid")
+
+    def play_hammer(self, state, dealer):
+        (buyer,), lot = self.still_in(state), state.block.pop()
+        if state.bids[buyer]:
+            state.owned[buyer].append(lot)
+        state.bids = [0, 0]
+        if not state.block:
+            nets = [sum(self.wares[name]["points"] - self.wares[name]["cost"] for name in own) for own in state.owned]
+            state.outcome = dk.Outcome.highest("sold", nets)
+
+
 class DraftState(FairState):
     packs: list[list[str]] = dk.private()
     picks: dict = dk.sealed()

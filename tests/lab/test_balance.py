@@ -1,7 +1,22 @@
 from collections import deque
 
+import numpy as np
 import pytest
-from markets import EQUAL, GRADED, ByPlace, Combo, Draft, Fete, FromHand, OwnDeck, Raffle, SharedDeck, Stall, best_buy
+from markets import (
+    EQUAL,
+    GRADED,
+    ByPlace,
+    Combo,
+    Draft,
+    Fete,
+    FromHand,
+    OwnDeck,
+    Raffle,
+    Sale,
+    SharedDeck,
+    Stall,
+    best_buy,
+)
 
 import designkit as dk
 from designkit import stats
@@ -103,6 +118,26 @@ def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
 def test_worth_is_what_the_rules_make_it(game, truth):
     gem = dk.balance(game, "wares", games=160, bots=best_buy, **HERE).table.loc["Gem"]
     assert gem.low < truth < gem.high and gem.high - gem.low < truth and gem.finding == "too strong"
+
+
+def test_a_card_that_is_auctioned_is_worth_what_bidding_for_it_gains():
+    """Only the seat that opens a sale can bid, so the Gem comes up for it alone. It then gains 6 points for 2."""
+    table = dk.balance(Sale(wares=[*EQUAL[:2], GEM]), games=128, bots=lambda *given: given[2][-1], **HERE).table
+    assert (
+        table.worth.to_dict() == pytest.approx({"Gem": 4, "Apple": 0, "Bell": 0})
+        and table.finding["Gem"] == "too strong"
+    )
+
+
+def test_a_deal_in_which_the_side_never_has_the_card_is_not_played_again():
+    game, trial = (
+        for_score(SharedDeck, wares=[*EQUAL, GEM, *({**EQUAL[0], "name": name} for name in "XY")]),
+        Trial(Order(("Gem",))),
+    )
+    bench = Bench(game, having_in(game, "wares"), best_buy, aim_of(game), 1, None)
+    deque(bench.play(Session(1), {AS_IT_IS: 30, trial: 30}), 0)
+    # All eight wares are dealt, so just one side has the Gem, and it is 4 points better than any other.
+    assert bench.games == 30 + 30 and (np.sort(bench.differences(AS_IT_IS, trial)) == [0, 4]).all()
 
 
 def test_a_staple_is_one_because_the_designer_says_so_and_keeps_its_worth():

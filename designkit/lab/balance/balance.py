@@ -38,7 +38,7 @@ def prepared(
     if (yield from contradicted(session, game)):
         return None
     havings = {rule: having_in(game, rule) for rule in rules}
-    rule, having = max(havings.items(), key=lambda each: (not each[1].question, bool(each[1].verbs)))
+    rule, having = max(havings.items(), key=lambda each: (not each[1].question, each[1].is_chosen))
     if having.question:
         yield 1.0, partial(Withheld, having.question, "question")
         return None

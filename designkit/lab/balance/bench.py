@@ -20,6 +20,7 @@ from designkit.lab.balance.orders import FreeMatch, Order, Trial, at_liberty, un
 from designkit.lab.balance.tally import Tally
 from designkit.lab.runs import Runs
 from designkit.learning.aim import Aim
+from designkit.play.batch import listed_field
 from designkit.rules.game import Bot, Game
 from designkit.rules.payoff import Sides, each_alone, has_changing_teams, opening_sides, side_means
 
@@ -45,6 +46,11 @@ def _results_of(job: Job, aim: Aim, games: int) -> Any:
         margins = scores - (0 if aim.is_together else (scores.sum(axis=1, keepdims=True) - scores) / (aim.sides - 1))
     margins, wins = margins.reshape(scores.shape), runs.shares_with_draws.reshape(scores.shape)
     return np.array([np.nan_to_num(margins) if aim.by_score else wins, margins])
+
+
+def _spared(job: Job) -> Any:
+    """By game. Only a trial that may be spared has reports of that."""
+    return np.array(listed_field(job.batches, "reports", job.played) if job.derived else [], bool)
 
 
 def _margins(scores: Any, teams: Sides) -> Any:
@@ -82,21 +88,22 @@ class Bench:
             base = replace(base, retrained=at_liberty(self.retrained[trial.own], self.game, self.having))
         name = "under orders" if is_an_order else bot_name(trial.own)
         names = [name if seat in side else other for seat, other in enumerate(self.free.bot_names)]
-        job = Job(under(trial, side, base), names, 1, audited=True)
+        job = Job(under(trial, side, None, base), names, 1, audited=True)
         if is_an_order:  # Its first batch is sized by the pace of free play.
-            job.derived, job.timed, job.seconds = (
-                (base, partial(under, trial, side)),
-                self.free.timed,
-                self.free.seconds,
-            )
+            job.derived = base, partial(under, trial, side, None)
+            job.timed, job.seconds = self.free.timed, self.free.seconds
         return job
 
     def play(self, session: Session, deals: Mapping[Trial, int]) -> Iterator[None]:
         """Brings each trial up to so many deals, side by side."""
+        sparing = [trial for trial in deals if trial.may_be_spared(self.having)]
         for trial, wanted in deals.items():
             self.jobs[trial] = self.jobs.get(trial) or [self._job(trial, side) for side in self.sides]
             for job in self.jobs[trial]:
                 job.wanted = wanted
+        if sparing:
+            yield from session.play([self.free])
+            self._spare(sparing)
         trials = list(deals)
         while True:
             try:
@@ -109,12 +116,30 @@ class Bench:
                 self.failures[failed[0].own.without] = str(error).splitlines()[0]
                 trials.remove(failed[0])
 
+    def _spare(self, trials: list[Trial]) -> None:
+        """Tells each job which of its coming deals free play has already settled."""
+        reports = listed_field(self.free.batches, "reports", self.free.played)
+        for trial in trials:
+            had = {(name, name) for name in trial.own.without}
+            for job, side in zip(self.jobs[trial], self.sides, strict=True):
+                coming = range(job.played, min(job.wanted, len(reports)))
+                spared = frozenset(n for n in coming if all(had.isdisjoint(reports[n].came_up[seat]) for seat in side))
+                job.derived = self.match, partial(under, trial, side, spared)
+
+    def games_to_reach(self, deals: Mapping[Trial, int]) -> float:
+        """About how many more, apart from free play, if as many are spared as have been so far."""
+        games = 0.0
+        for trial in (trial for trial in deals if trial != AS_IT_IS):
+            played, spared = self.played(trial), sum(_spared(job).sum() for job in self.jobs.get(trial, ()))
+            games += max(0, deals[trial] - played) * max(1 / (1 + played), len(self.sides) - spared / (1 + played))
+        return games
+
     def played(self, trial: Trial) -> int:
         return min((job.played for job in self.jobs.get(trial, ())), default=0)
 
     @property
     def games(self) -> int:
-        return sum(job.played for jobs in self.jobs.values() for job in jobs)
+        return sum(job.played - int(_spared(job).sum()) for jobs in self.jobs.values() for job in jobs)
 
     @property
     def pace(self) -> float:
@@ -131,7 +156,11 @@ class Bench:
         if trial not in self._results or len(self._results[trial].counted) != deals:
             each = [_results_of(job, self.aim, deals) for job in self.jobs[trial]]
             columns = [each[at % len(each)][:, :, side[0]] for at, side in enumerate(self.sides)]
-            self._results[trial] = Results(*np.stack(columns, axis=-1))
+            found = np.stack(columns, axis=-1)
+            if trial.may_be_spared(self.having):
+                at, side = np.nonzero(np.column_stack([_spared(job)[:deals] for job in self.jobs[trial]]))
+                found[:, at, side] = np.array(self.results(AS_IT_IS))[:, at, side]
+            self._results[trial] = Results(*found)
         return self._results[trial]
 
     def differences(self, one: Trial, other: Trial, part: int = 0) -> Any:

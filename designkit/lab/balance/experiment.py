@@ -192,10 +192,7 @@ class Experiment:
         """The rows with most claim for each game that they need. So one that lies on a mark cannot starve the rest."""
         bench, wanted = self.bench, dict[Trial, int]()
         needs = {name: deals for name in self.ways if (deals := self._deals_wanted(name, closeness))}
-        games = {
-            name: len(bench.sides) * sum(max(0, each - bench.played(t)) for t, each in deals.items() if t != AS_IT_IS)
-            for name, deals in needs.items()
-        }
+        games = {name: bench.games_to_reach(deals) for name, deals in needs.items()}
         first = [name for name in needs if max(needs[name].values()) <= FIRST_DEALS]
         merits = {name: self._claim(name) / max(1, games[name]) for name in needs if name not in first}
         affordable, chosen = session.left / 3 * session.hands / bench.pace, list(first)
@@ -223,7 +220,8 @@ class Experiment:
         """
         bench = self.bench
         yield from bench.play(
-            session.part(0.15), {AS_IT_IS: min(self.most, _DEALS_TO_CHOOSE if self.having.verbs else 2 * FIRST_DEALS)}
+            session.part(0.15),
+            {AS_IT_IS: min(self.most, _DEALS_TO_CHOOSE if self.having.is_chosen else 2 * FIRST_DEALS)},
         )
         yield from self._test_skill(session.part(0.1))
         while session.left:
@@ -268,7 +266,7 @@ class Experiment:
     @property
     def has_weak_bots(self) -> bool:
         """Bots that were named are the designer's to trust. Where nobody chooses the rows, skill is not the question."""
-        if not self.trainees.members or not self.having.verbs:
+        if not self.trainees.members or not self.having.is_chosen:
             return False
         lead = stats.mean(self.bench.differences(AS_IT_IS, _BY_CHANCE, 1).mean(axis=1))
         return not (self.bench.gain(AS_IT_IS, _BY_CHANCE).low > 0 or lead.low > 0)

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from designkit.lab.balance.names import Names
 from designkit.rules.dealer import Dealer
+from designkit.rules.flow import Phase
 from designkit.rules.game import Game, Move
 from designkit.rules.parts import parts_of
 from designkit.rules.sampling import sample_dealer
@@ -30,6 +31,23 @@ class Noting(Dealer):
         return index
 
 
+class Auction(NamedTuple):
+    """A phase that goes "until one is left", and where the row lies that the one who is left gets."""
+
+    phase: Phase
+    field: str
+    place: int
+
+    def lot(self, names: Names, state: State) -> tuple[str, ...]:
+        """Empty unless the seat to move is bidding."""
+        rows = names.within(getattr(state, self.field)) if is_bidding(self.phase, state) else ()
+        return (rows[self.place],) if rows else ()
+
+
+def is_bidding(phase: Phase, state: Any) -> bool:
+    return state.phase == phase.name and [name for name, _, _ in state.steps] == [phase.name]
+
+
 @dataclass(frozen=True)
 class Having:
     names: Names
@@ -39,6 +57,7 @@ class Having:
     """The hidden fields that are nobody's."""
     verbs: tuple[tuple[str, int], ...] = ()
     """Of the moves that take one, each with its place among the rows that the move names; or -1, if it names none."""
+    auctions: tuple[Auction, ...] = ()
     uses: tuple[str, ...] = ()
     """Of the moves that put one to use and leave it with its owner."""
     dealt: frozenset[str] = frozenset()
@@ -53,7 +72,7 @@ class Having:
 
     @property
     def is_chosen(self) -> bool:
-        return bool(self.verbs)
+        return bool(self.verbs or self.auctions)
 
     def held(self, game: Game, state: State) -> Holdings:
         held = [Counter[str]() for _ in range(game.players)]
@@ -66,7 +85,14 @@ class Having:
     def in_piles(self, state: State) -> Counter[str]:
         return Counter(name for field in self.piles for name in self.names.within(getattr(state, field)))
 
+    def lot(self, state: State) -> tuple[str, ...]:
+        return next(filter(None, (auction.lot(self.names, state) for auction in self.auctions)), ())
+
     def taken_by(self, game: Game, state: State, move: Move) -> tuple[str, ...]:
+        """To bid for one counts as taking it."""
+        for auction in self.auctions:
+            if lot := auction.lot(self.names, state):
+                return () if move in (auction.phase.passing, (auction.phase.passing,)) else lot
         verb, named = self.names.in_move(move)
         if named:
             return tuple(name for place, name in enumerate(named) if (verb, place) in self.verbs)

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
@@ -10,7 +11,7 @@ from designkit.base.words import listed
 from designkit.bots import ask, bot_name
 from designkit.bots.kept import Panel
 from designkit.lab.balance.having import Having
-from designkit.lab.balance.pairing import Course, Remembered
+from designkit.lab.balance.pairing import Course, Remembered, Sparing
 from designkit.lab.balance.without import Lack, whole, without
 from designkit.play.match import Match
 from designkit.rules.game import Bot, Game, Move
@@ -45,6 +46,14 @@ class Trial(NamedTuple):
     own: Any = FREE
     """The order of the side that is measured, or a bot to play in its place."""
     rivals: Order = FREE
+
+    def is_dealt_otherwise(self, having: Having) -> bool:
+        return isinstance(self.own, Order) and not having.dealt.isdisjoint(self.own.without)
+
+    def may_be_spared(self, having: Having) -> bool:
+        """Whether it is just free play, in a deal in which the side never had what it must do without."""
+        own = self.own
+        return self.is_dealt_otherwise(having) and self.rivals == FREE and not (own.pressed or own.is_retrained)
 
 
 @dataclass(frozen=True)
@@ -119,13 +128,14 @@ class FreeMatch(Match):
     retrained: Any = None
 
 
-def under(trial: Trial, side: tuple[int, ...], match: Any) -> Match:
+def under(trial: Trial, side: tuple[int, ...], spared: frozenset[int] | None, match: Any) -> Match:
     def obeying(order: Any) -> Bot:
         if not isinstance(order, Order):
             return at_liberty(order, match.game, match.having)
         return _each(match.retrained if order.is_retrained else match.bots[0], lambda bot: replace(bot, order=order))
 
     own, rivals, game = obeying(trial.own), obeying(trial.rivals), match.game
-    if isinstance(trial.own, Order) and match.having.dealt.intersection(trial.own.without):
+    if trial.is_dealt_otherwise(match.having):
         game = without(Lack(game, match.having, trial.own.without, side))
-    return replace(match, game=game, bots=[own if seat in side else rivals for seat in range(game.players)])
+    bots = [own if seat in side else rivals for seat in range(game.players)]
+    return replace(match, game=game, bots=bots, observer=None if spared is None else partial(Sparing, spared))

@@ -1,4 +1,4 @@
-"""What the trials of one deal share: the bots' luck, and every choice that is made before an order first bites."""
+"""What the trials of one deal share: the bots' luck, the choices made before an order bites, and the game if none does."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,8 +9,9 @@ from typing import Any
 
 from designkit.bots import ask
 from designkit.lab.balance.without import whole
+from designkit.rules.dealer import Dealer
 from designkit.rules.game import Bot, Game, Move
-from designkit.rules.state import State
+from designkit.rules.state import UNFINISHED, Outcome, State
 
 _MOST_CHOICES = 100_000
 
@@ -62,3 +63,19 @@ class Remembered:
             if len(self._choices) < _MOST_CHOICES:
                 self._choices[key] = at
         return moves[at]
+
+
+class Sparing:
+    """An observer that ends a game at once if it is known to go just as in free play. It reports whether it did."""
+
+    def __init__(self, known: frozenset[int], match: Any, number: int) -> None:
+        self.game, self.is_known = match.game, number in known
+
+    def play(self, state: State, move: Move, dealer: Dealer) -> None:
+        if self.is_known:
+            state.outcome = Outcome(UNFINISHED)
+        else:
+            self.game.play(state, move, dealer)
+
+    def report(self, _state: State) -> bool:
+        return self.is_known

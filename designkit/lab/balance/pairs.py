@@ -84,6 +84,13 @@ class PairSearch:
                 self.finalists.pop(pair[::-1], None)
                 self.finalists[pair] = order
 
+    def _meet(self, pair: Pair) -> bool:
+        """Whether they come up together often enough to be too strong, even if they were then worth a standard deviation."""
+        one, other = map(self.experiment.usage.came_up, pair)
+        return bool(
+            (one & other).sum() * self.experiment.bench.spread > (one | other).sum() * self.experiment.band.high
+        )
+
     def _may_pay(self, trial: Trial) -> bool:
         return self.experiment.bench.gain(trial, AS_IT_IS).high > self.experiment.band.middle
 
@@ -110,7 +117,7 @@ class PairSearch:
                 self.finalists.setdefault(pair, FREE)
         chosen = [name for name in names if experiment.usage.offered[name]]
         if len(chosen) > 1 and not self.possible:
-            yield from self._screen(session.part(0.7), list(combinations(chosen, 2)))
+            yield from self._screen(session.part(0.7), list(filter(self._meet, combinations(chosen, 2))))
         deals = FIRST_DEALS
         while session.left and deals <= _FINAL_DEALS:
             known = [each.names for each in self.synergies(experiment, Z_TO_STOP)]

@@ -6,9 +6,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from designkit.base.words import listed, spoken
-from designkit.lab.balance.having import Having, Holdings, Noting
+from designkit.lab.balance.having import Auction, Having, Holdings, Noting, is_bidding
 from designkit.lab.balance.names import Names
 from designkit.rules.chance import BITS
+from designkit.rules.flow import PhasedGame
 from designkit.rules.game import Game, Move
 from designkit.rules.parts import parts_of, walk
 from designkit.rules.referee import legal_moves
@@ -120,6 +121,30 @@ def _drawn(having: Having, step: Step, before: Holdings, after: Holdings) -> dic
     return drawn
 
 
+def _with_auctions(game: Game, having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]) -> Having:
+    """The lot is at the one end of a face-up field that, in every sale seen, held just what a seat then got."""
+    first, auctions = samples[0][0].before, []
+    fields = [
+        field
+        for field in fields_in(first)
+        if field not in having.own
+        and (field not in first._fields or first._fields[field].kind not in ("hidden", "private"))
+    ]
+    for phase in game._phases.values() if isinstance(game, PhasedGame) else ():
+        sales = [
+            (step.before, sum((now - was for was, now in zip(held[at], held[at + 1], strict=True)), Counter()))
+            for steps, held in zip(samples, holdings, strict=True)
+            for at, step in enumerate(steps)
+            if phase.order == "until one is left" and is_bidding(phase, step.before)
+        ]
+        if sales := [(state, got) for state, got in sales if got]:
+            places = (Auction(phase, field, place) for field in fields for place in (0, -1))
+            auctions += [each for each in places if all(Counter(each.lot(having.names, s)) == got for s, got in sales)][
+                :1
+            ]
+    return replace(having, auctions=tuple(auctions))
+
+
 def _with_verbs(having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]) -> Having:
     """A verb takes a row if it mostly leaves the mover with one more, and not by chance.
 
@@ -128,7 +153,7 @@ def _with_verbs(having: Having, samples: list[list[Step]], holdings: list[list[H
     gains = defaultdict[tuple[str, int], list[int]](list)
     for steps, held in zip(samples, holdings, strict=True):
         for at, step in enumerate(steps):
-            if len(step.moves) > 1:
+            if len(step.moves) > 1 and not having.lot(step.before):
                 (verb, named), change = having.names.in_move(step.move), _gain(having.names, steps, held, at)
                 for place, name in enumerate(named):
                     gains[verb, place].append(max(-1, min(1, change[name])) if having.own else 1)
@@ -146,7 +171,7 @@ def _with_deals(game: Game, having: Having, samples: list[list[Step]], holdings:
     pairs = [pair for held in openings for pair in zip(held, openings[0], strict=True)]
     varying = {name for one, other in pairs for name in (one - other) + (other - one)}
     starting = frozenset(name for one, _ in pairs for name in one)
-    dealt = varying if having.verbs else set(starting)
+    dealt = varying if having.is_chosen else set(starting)
     plainly, otherwise, is_in_play = Counter[str](), Counter[str](), False
     for steps, held in zip(samples, holdings, strict=True):
         plainly.update(name for own in held[0] for name in own.elements())
@@ -155,7 +180,9 @@ def _with_deals(game: Game, having: Having, samples: list[list[Step]], holdings:
             chosen.update((step.before.seat, name) for name in having.taken_by(game, step.before, step.move))
             for seat, (was, now) in enumerate(zip(held[at], held[at + 1], strict=True)):
                 for name in (now - was).elements():
-                    if chosen[seat, name] > 0:
+                    if name in having.lot(step.before):
+                        plainly[name] += 1
+                    elif chosen[seat, name] > 0:
                         chosen[seat, name] -= 1
                         plainly[name] += 1
                     elif name in (drawn := _drawn(having, step, held[at], held[at + 1])):
@@ -180,12 +207,14 @@ def having_in(game: Game, kind: str) -> Having:
     holdings = [
         [having.held(game, state) for state in (steps[0].before, *(s.after for s in steps))] for steps in samples
     ]
+    having = _with_auctions(game, having, samples, holdings) if samples else having
     having = _with_deals(game, _with_verbs(having, samples, holdings), samples, holdings)
     having = replace(having, has_choices=any(len(step.moves) > 1 for steps in samples for step in steps))
-    if having.verbs or having.dealt:
+    if having.is_chosen or having.dealt:
         return having
     question = (
         f"No seat was seen to choose any of the {spoken(kind)}, or to be dealt one. If seats can, keep each one's by name in "
-        f'a field that is declared as dk.per_seat(of="{kind}").'
+        f'a field that is declared as dk.per_seat(of="{kind}"). If they are auctioned, the bidding must be a phase that goes '
+        '"until one is left", with the lot lying face up.'
     )
     return replace(having, question=question)

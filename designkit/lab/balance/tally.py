@@ -15,7 +15,10 @@ TALLIED = 400
 
 class Takings(NamedTuple):
     came_up: list[set[Any]]
-    """By seat: those that it had the choice of, was dealt, or had in its own deck; and its pairs of `passed`."""
+    """By seat: those that it had the choice of, was dealt, or had in its own deck; and its pairs of `passed`.
+
+    One that it had, by any of those ways, is paired with itself.
+    """
     offered: Counter[str]
     taken: Counter[str]
     passed: Counter[tuple[str, str]]
@@ -42,13 +45,14 @@ class Tally:
     def _note_deal(self, state: Any, dealt: Any) -> None:
         before, self.held = self.held, self.having.held(self.game, state)
         for seat, held in enumerate(self.held):
-            self.found.came_up[seat].update(dealt & (held - before[seat] if before else held).keys())
+            got = dealt & (held - before[seat] if before else held).keys()
+            self.found.came_up[seat].update(got, zip(got, got, strict=True))
 
     def play(self, state: Any, move: Move, dealer: Dealer) -> None:
         having = self.having
         if self.held is None and having.dealt:
             self._note_deal(state, having.dealt)
-        if having.verbs:
+        if having.is_chosen:
             self._note_choice(state, move)
         if not having.is_dealt_in_play:
             self.game.play(state, move, dealer)

@@ -176,6 +176,12 @@ class _Lacking:
                     _replace(pile, at, rng.choice(others))
         return state
 
+    def metrics(self, *_: Any) -> dict[str, Any]:
+        """Nothing reads them, and the designer's own may not cope with a game that was spared."""
+        return {}
+
+    seat_metrics = metrics
+
     def moves(self, state: State) -> Sequence[Move]:
         lack, moves = self._lack, self._lack.game.moves(state)
         taken_by = partial(lack.having.taken_by, lack.game, state)

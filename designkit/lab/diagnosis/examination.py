@@ -275,9 +275,8 @@ class Examination:
         if not tables or (not self.players.bot and self.evidence().has_choices):
             return
         trainees, limit = (yield from self._train_the_panel(self.part.part(TRAINING))), self._limit
-        for at, (rule, having) in enumerate(
-            sorted(tables, key=lambda each: bool(each[1].verbs))
-        ):  # The quickest first.
+        tables.sort(key=lambda each: each[1].is_chosen)  # The quickest first.
+        for at, (rule, having) in enumerate(tables):
             experiment = Experiment(rule, having, trainees, limit, self.max_turns)
             self.weighings[rule] = pairs = PairSearch(experiment)
             yield from weigh(self.part.part(1 / (len(tables) - at)), experiment, pairs)
