@@ -73,6 +73,16 @@ def _seconds_for(kinds: list[str], seconds: Any) -> list[float]:
     return [float(given[kind if kind in given else OTHER]) for kind in kinds]
 
 
+def _rounded(minutes: float, whole_from: float = 10) -> str:
+    return (
+        f"{minutes:,.0f}"
+        if minutes >= whole_from
+        else f"{minutes:.1f}".removesuffix(".0")
+        if minutes >= 0.1
+        else f"{minutes:.1g}"
+    )
+
+
 class Minutes(Result):
     """What `runs.minutes` returns: the mean as `value`, `low` and `high`; `games`, each one's minutes; and a `table` by kind of move."""
 
@@ -96,13 +106,12 @@ class Minutes(Result):
     @property
     def _lead(self) -> str:
         name = game_in_words(self._game)
-        return f"{name} would take about {counted(round(self.value, None if self.value >= 2 else 1), 'minute')} at the table"
+        return f"{name} would take about {(time := _rounded(self.value, 2))} minute{'s' * (time != '1')} at the table"
 
     def found(self) -> list[Finding]:
-        short, long = map(number, self.games.quantile([0.05, 0.95]))
-        span = f"The average is between {number(self.low)} and {number(self.high)} minutes. " * (
-            self.low < self.high < math.inf
-        )
+        short, long = map(_rounded, self.games.quantile([0.05, 0.95]))
+        low, high = map(_rounded, (self.low, self.high))
+        span = f"The average is between {low} and {high} minutes. " * (low != high and self.high < math.inf)
         cut = f"{percent(self._unfinished)} of these games were unfinished, so the true time is longer."
         return findings_of(
             f"{self._lead}.",

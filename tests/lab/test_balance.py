@@ -1,3 +1,4 @@
+import re
 from collections import deque
 
 import numpy as np
@@ -138,6 +139,17 @@ def test_a_deal_in_which_the_side_never_has_the_card_is_not_played_again():
     deque(bench.play(Session(1), {AS_IT_IS: 30, trial: 30}), 0)
     # All eight wares are dealt, so just one side has the Gem, and it is 4 points better than any other.
     assert bench.games == 30 + 30 and (np.sort(bench.differences(AS_IT_IS, trial)) == [0, 4]).all()
+
+
+def test_the_verdict_and_its_table_are_in_the_same_units_and_show_no_blank_column():
+    class Whole(OwnDeck):
+        rounds = 2
+
+    result = dk.balance(Whole(wares=[EQUAL[0], GEM | {"points": 100}]), "wares", games=64, **HERE)
+    assert result.verdict.startswith("Gem is too strong.") and "Try a higher cost for Gem" in result.verdict
+    said = re.search(r"A player wins (\d+) more games in 100 with Gem than without", result.verdict)[1]
+    assert float(result.readable()["Extra wins in 100 games"][0]) == pytest.approx(int(said), abs=0.55)
+    assert "taken" not in result.table and "High" not in result.verdict
 
 
 def test_a_staple_is_one_because_the_designer_says_so_and_keeps_its_worth():

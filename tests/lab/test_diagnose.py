@@ -231,7 +231,7 @@ def test_a_head_start_that_only_decides_games_between_hopeless_bots_is_of_low_se
     from designkit.games import HotAndFresh
 
     found = diagnosed(HotAndFresh.recommended(players=4, rounds=5), 24, SURVEYS).findings
-    assert set(found[found.message.str.contains("is favoured: with random")].severity) == {"low"}
+    assert set(found[found.message.str.contains("is favoured.*with random")].severity) == {"low"}
 
 
 def test_a_bot_that_has_learnt_nothing_cannot_clear_what_a_good_one_leaves_open():

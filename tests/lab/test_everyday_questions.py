@@ -12,6 +12,7 @@ HERE = {"workers": 1, "progress": False}
 def test_minutes_are_moves_times_seconds():
     runs = dk.simulate(Fete(), 10, ByRote((("pass",),)), **HERE)  # Two seats pass four times each.
     assert (runs.minutes(seconds=15).value, runs.minutes({"pass": 30}).high) == (2, 4)
+    assert "about 1.7 minutes" in runs.minutes(12.75).verdict  # Eight moves.
     assert "about 2 minutes" in runs.minutes(15).verdict and runs.minutes().plot()
     with pytest.raises(dk.SettingError, match='no time for "buy"'):
         dk.simulate(Fete(), 10, **HERE).minutes({"pass": 5})

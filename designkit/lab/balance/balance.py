@@ -31,18 +31,24 @@ def limit_of(games: int | None) -> Limit:
 
 
 def prepared(
-    session: Session, game: Game, rules: list[str], seed: int
-) -> Generator[Any, None, tuple[str, Having] | None]:
+    session: Session, players: Players, rules: list[str]
+) -> Generator[Any, None, tuple[str, Having, Trainees] | None]:
     """The best of those tables to weigh; or None, after yielding the result that says why there can be no figures."""
+    game, seed = players.game, players.seed
     try_the_rules(session, game, seed)
     if (yield from contradicted(session, game)):
         return None
+    if not rules:
+        raise SettingError(
+            f"{type(game).__name__} has no component table. Declare one as a rule, as in "
+            'cards = dk.rule("cards.csv", read=dk.Schema.of("cards.csv")).'
+        )
     havings = {rule: having_in(game, rule) for rule in rules}
     rule, having = max(havings.items(), key=lambda each: (not each[1].question, each[1].is_chosen))
     if having.question:
         yield 1.0, partial(Withheld, having.question, "question")
         return None
-    return rule, having
+    return rule, having, Trainees(game, players if having.has_choices else Players(game, "random", seed), seed)
 
 
 def weigh(session: Session, experiment: Experiment, pairs: PairSearch) -> Iterator[None]:
@@ -74,24 +80,16 @@ def balance(
     `simulate`.
     """
     session.limit_unless(games, budget, BUDGET)
-    limit, seed, rules = limit_of(games), fresh_seed(seed), list(tables_of(require_game(game)))
-    players, rules = Players(game, bots, seed), rules if table is None else [table_named(game, table)[0]]
-    if not rules:
-        if (yield from contradicted(session, game)):
-            return
-        raise SettingError(
-            f"{type(game).__name__} has no component table. Declare one as a rule, as in "
-            'cards = dk.rule("cards.csv", read=dk.Schema.of("cards.csv")).'
-        )
-    if not (ready := (yield from prepared(session, game, rules, seed))):
+    limit, players = limit_of(games), Players(require_game(game), bots, fresh_seed(seed))
+    rules = list(tables_of(game)) if table is None else [table_named(game, table)[0]]
+    if not (ready := (yield from prepared(session, players, rules))):
         return
-    (rule, having), experiment, pairs = ready, None, None
+    (rule, having, trainees), experiment, pairs = ready, None, None
 
     def so_far() -> Balance:
         return Balance(game, rule, session, experiment, pairs, not session.is_finished)
 
     yield 0.0, so_far
-    trainees = Trainees(game, players if having.has_choices else Players(game, "random", seed), seed)
     for _ in trainees.train(session.part(TRAINING), limit.training):
         yield session.progress, so_far
     experiment = Experiment(rule, having, trainees, limit)

@@ -273,7 +273,7 @@ class Experiment:
 
     def appraisal(self, name: str) -> Appraisal:
         if name in self.having.otherwise:
-            return Appraisal(UNKNOWN, UNMEASURED, "it comes mostly by neither choice nor deal")
+            return Appraisal(UNKNOWN, UNMEASURED, "players mostly get it without choosing it or being dealt it")
         if failure := self.bench.failures.get((name,)):
             return Appraisal(UNKNOWN, UNMEASURED, f"the rules fail with another card in its place: {failure}")
         if (
@@ -283,7 +283,7 @@ class Experiment:
         ):
             if name in self.having.starting:
                 return Appraisal(UNKNOWN, UNMEASURED, "it is only ever a starting card")
-            return Appraisal(UNKNOWN, OUT_OF_REACH, "no seat was dealt it, or had the choice of it")
+            return Appraisal(UNKNOWN, OUT_OF_REACH, "nobody was dealt it, or had the choice of it")
         if not all(ways := self._ready(name)):
             return Appraisal(UNKNOWN, UNDECIDED)
         worth = self._worth(name)

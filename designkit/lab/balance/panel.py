@@ -19,7 +19,7 @@ class Trainees:
         self.game, self.players, self.seed = game, players, seed
         self.bot: Bot | None = players.bot if players.is_given else None
         self.members: list[Bot] = []
-        self.lineup = players.lineup if players.is_given else f"{MEMBERS} bots that learnt the game apart"
+        self.lineup = players.lineup if players.is_given else f"{MEMBERS} bots that learnt the game separately"
 
     def train(self, session: Session, games: int | None, starts: Sequence[Bot] = ()) -> Iterator[None]:
         """Each on so many games, or else for its share of the time. They carry on from `starts`, or from the kept bot."""
@@ -27,7 +27,7 @@ class Trainees:
             session.note_strength(self.players.bot)
             return
         if not starts and (kept := bot_cache.kept(self.game)):
-            starts, self.lineup = [kept] * MEMBERS, f'{MEMBERS} bots that carried on apart from the bot "learned"'
+            starts, self.lineup = [kept] * MEMBERS, f"{MEMBERS} bots that each learnt further from the learned bot"
         for at in range(len(self.members), MEMBERS):
             part = session.part(1 / (MEMBERS - at))
             league = League(part, self.game, MEMBERS * self.seed + at, games, None, starts[at] if starts else None)

@@ -15,9 +15,16 @@ from designkit.draw.plots import Plot, Series
 from designkit.engine.session import Session
 from designkit.lab.balance.appraisal import FAIR, STRONG, UNMEASURED, WEAK, staples_of
 from designkit.lab.balance.balance import limit_of, prepared
-from designkit.lab.balance.panel import Trainees
 from designkit.lab.balance.pricing import Pricing, mend, number_cell
-from designkit.lab.balance.report import Balance, fair_in_words, nothing_measured, worth_in_words, worth_table
+from designkit.lab.balance.report import Balance
+from designkit.lab.balance.words import (
+    fair_in_words,
+    nothing_measured,
+    who_plays,
+    worth_axis,
+    worth_in_words,
+    worth_table,
+)
 from designkit.lab.players.best_players import Players
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
@@ -73,7 +80,8 @@ class Price(Result):
     def table(self) -> pd.DataFrame:
         """By each value that was tried: taken, worth, low, high, finding and note, as in `balance`."""
         rows = {value: step.table.loc[self._pricing.subject] for value, step in self._steps.items()}
-        table = pd.DataFrame.from_dict(rows, "index", columns=["taken", "worth", "low", "high", "finding", "note"])
+        columns = ["taken"] * self._pricing.having.is_chosen + ["worth", "low", "high", "finding", "note"]
+        table = pd.DataFrame.from_dict(rows, "index", columns=columns)
         rough = [value for value in rows if value not in self._proved and not table.note[value]]
         table.loc[rough, "note"] = "a rough first look"
         return table.rename_axis(self.cell.column.name)
@@ -81,8 +89,8 @@ class Price(Result):
     def at(self, value: Any) -> str:
         worth, setting = self._found[value].worth, f"with {spoken(self.cell.column.name)} {number(value)}"
         if math.isnan(worth.value):
-            return f"{setting} a seat hardly ever has the chance of it"
-        return f"{setting}, a side {worth_in_words(worth, self._is_share)}"
+            return f"{setting}, hardly anyone has the chance of it"
+        return f"{setting}, a {who_plays(self.game)} {worth_in_words(worth, self._is_share)}"
 
     @property
     def _is_sure(self) -> bool:
@@ -138,7 +146,8 @@ class Price(Result):
         if not self._offsets:
             return findings_of(*lines)
         told = [self.value] if self.value is not None else self._pricing.crossing(self._offsets) or self._offsets
-        lines.append(capital("; ".join(self.at(v) for v in self._offsets if v in (self.cell.value, *told))) + ".")
+        values = sorted((v for v in self._offsets if v in (self.cell.value, *told)), key=lambda v: v != self.value)
+        lines.append(" ".join(f"{capital(self.at(value))}." for value in values))
         if self._mend and self._mend is not self:
             lines.append(capital(self.proof) + ".")
         if self.change and not self._is_sure:
@@ -155,7 +164,7 @@ class Price(Result):
         lines.append(fair_in_words(band, self._is_share))
         afresh = " The answer was measured again, with bots that learnt the game at that value."
         afresh *= bool(self.change and self._pricing.trainees.members)
-        return findings_of(*lines, source=f"From {self._caption.in_words(' of ')}.{afresh}")
+        return findings_of(*lines, source=f"From {self._caption.in_words(' between ')}.{afresh}")
 
     def readable(self) -> pd.DataFrame:
         return worth_table(self.table.rename(index=number), capital(spoken(self.cell.column.name)), self._is_share)
@@ -170,7 +179,7 @@ class Price(Result):
         series = Series(
             "", values, list(table.worth), list(table.low), list(table.high), games, ACCENT, names, sides=names
         )
-        axis = "Worth: wins with it, less wins without" if self._is_share else "Worth, in score"
+        axis = worth_axis(self._is_share)
         return Plot(self._lead, self._caption, "lines", [series], self.cell.title, axis, self._is_share, (0, "even"))
 
     def charts(self) -> Charts:
@@ -200,12 +209,11 @@ def price(
     default, and it, `seed`, `games`, `bots`, `workers` and `progress` are as for `balance`.
     """
     session.limit_unless(games, budget, BUDGET)
-    limit, seed, priced = limit_of(games), fresh_seed(seed), number_cell(require_game(game), cell)
-    players = Players(game, bots, seed)
-    if not (ready := (yield from prepared(session, game, [priced.rule], seed))):
+    limit, priced = limit_of(games), number_cell(require_game(game), cell)
+    if not (ready := (yield from prepared(session, Players(game, bots, fresh_seed(seed)), [priced.rule]))):
         return
-    trainees = Trainees(game, players if ready[1].has_choices else Players(game, "random", seed), seed)
-    pricings = [Pricing(priced, ready[1], trainees, limit)]
+    _, having, trainees = ready
+    pricings = [Pricing(priced, having, trainees, limit)]
 
     def so_far() -> Price:
         return Price(pricings, session, not session.is_finished)

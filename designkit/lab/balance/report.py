@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -28,9 +29,17 @@ from designkit.lab.balance.appraisal import (
 from designkit.lab.balance.experiment import Experiment
 from designkit.lab.balance.pairs import PairSearch, Synergy
 from designkit.lab.balance.rows import cost_column
+from designkit.lab.balance.words import (
+    fair_in_words,
+    nothing_measured,
+    who_plays,
+    worth_axis,
+    worth_in_words,
+    worth_table,
+)
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import gain_in_words, gap_span, more_or_less, probably, signed
+from designkit.results.figures import more_or_less
 from designkit.results.findings import MORE_TIME, Caption, Finding, findings_of
 from designkit.rules.game import Game
 
@@ -65,13 +74,24 @@ class Balance(Result):
     def table(self) -> pd.DataFrame:
         """By name, the most worth first: `taken`, as a share of the chances; `worth`, `low`, `high`; `finding`, and a `note`.
 
-        Worth is a side's share of the wins with it, less its share without; in a game judged by score, its lead.
+        Worth is a side's share of the wins with it, less its share without; in a game judged by score, its lead. Rows that
+        nobody chooses have no `taken`.
         """
+        notes = {
+            one: f"only with {other}" for pair in self.synergies.values() for one, other in permutations(pair.names)
+        }
         rows = {
-            name: (self._done.usage.share_taken(name), *each.worth[:3], each.finding, each.note)
+            name: (
+                self._done.usage.share_taken(name),
+                *each.worth[:3],
+                each.finding,
+                notes.get(name, each.note) if each.finding == STRONG else each.note,
+            )
             for name, each in self.appraisals.items()
         }
         table = pd.DataFrame.from_dict(rows, "index", columns=["taken", "worth", "low", "high", "finding", "note"])
+        if rows and not self._done.having.is_chosen:
+            del table["taken"]
         return table.rename_axis("name").sort_values("worth", ascending=False, kind="stable")
 
     @cached_property
@@ -105,23 +125,46 @@ class Balance(Result):
             return f"{listed(self.synergies[name].names)} are too strong together"
         return f"{name} is {self.flaws[name]}"
 
-    def account_of(self, name: str) -> str:
-        """A flaw, with its evidence."""
+    def evidence_for(self, name: str) -> str:
+        """Of a flaw."""
+        who = who_plays(self.game)
         if self.flaws[name] == OUT_OF_REACH:
-            return f"{self.headline(name)}: in {counted(self._done.usage.games, 'game')}, {self.appraisals[name].note}."
+            return f"In {counted(self._done.usage.games, 'game')}, {self.appraisals[name].note}."
         if self.flaws[name] == PAIR:
             pair = self.synergies[name]
             first, second = (more_or_less(value, self.is_share) for value in pair.alone)
             return (
-                f"{self.headline(name)}: a side {worth_in_words(pair.together, self.is_share, 'both')}. When it cannot have "
-                f"the other, that is {first} for {pair.names[0]}, and {second} for {pair.names[1]}."
+                f"A {who} {worth_in_words(pair.together, self.is_share, 'both', 'with neither')}. With only "
+                f"{pair.names[0]} it is {first}, and with only {pair.names[1]} {second}."
             )
-        each, taken = self.appraisals[name], self.table.taken[name]
-        side = f"a side that {each.having.own}" if str(each.having.own) else "a side"
-        words = f"{self.headline(name)}: {side} {worth_in_words(each.worth, self.is_share)}"
-        return words + (
-            f". Left to themselves, the bots take it at {percent(taken)} of their chances." if taken >= 0 else "."
+        each, taken = self.appraisals[name], self._done.usage.share_taken(name)
+        if order := str(each.having.own):
+            words = f"A {who} that {order} {worth_in_words(each.worth, self.is_share)}."
+        else:
+            words = f"A {who} {worth_in_words(each.worth, self.is_share, name)}."
+        habit = {0: "never take it", 1: "take it whenever they can"}.get(taken) or (
+            taken > 0 and f"take it at {percent(taken)} of their chances"
         )
+        return words + f" Left to themselves, the bots {habit}." * bool(habit)
+
+    def account_of(self, name: str) -> str:
+        return f"{self.headline(name)}. {self.evidence_for(name)}"
+
+    def _advice(self, name: str) -> str:
+        """For the flaw that matters most."""
+        kind, cost = self.flaws[name], spoken(cost_column(self.game.table(self.rule)) or "")
+        if kind == PAIR:
+            step = f"Try weakening what {listed(self.synergies[name].names)} do together"
+        elif kind == OUT_OF_REACH:
+            step = f"Try making {name} easier to get"
+        elif cost:
+            step = f"Try a {'higher' if kind == STRONG else 'lower'} {cost} for {name}"
+        else:
+            step = f"Try making {name} {'weaker' if kind == STRONG else 'stronger'}"
+        why = ", since what is too strong makes the rest look weaker" * bool(
+            kind in (STRONG, PAIR) and self.named(WEAK)
+        )
+        return f"{step}, and then measure again{why}."
 
     def question_about(self, names: list[str]) -> str:
         """Of those that are too strong."""
@@ -138,34 +181,57 @@ class Balance(Result):
             return self.headline(next(iter(self.flaws)))
         fair, every = len(self.named(FAIR)), len(self.table)
         if (top := self.table.iloc[0]).finding == UNDECIDED and top.worth > self.band.high and top.low > 0:
-            return f"{top.name} may be too strong, but the games were too few to be sure"
+            return f"{top.name} may be too strong, but there were too few games to be sure"
         if not fair:
-            return f"None of the {spoken(self.rule)} could be called fair, too strong or too weak"
+            return f"None of the {spoken(self.rule)} could be judged"
         if fair == every:
             return f"All {every} {spoken(self.rule)} are fair"
-        return f"None of the {spoken(self.rule)} was found too strong or too weak; {fair} of {every} are surely fair"
+        return f"{fair} of the {every} {spoken(self.rule)} {'is' if fair == 1 else 'are'} fair, and none was found too strong or too weak"
+
+    def _doubts(self) -> Finding:
+        """An undecided row may still be clear of one of the marks."""
+        groups: dict[str, list[str]] = {}
+        for row in self.table[self.table.finding == UNDECIDED].itertuples():
+            if row.note:
+                words = f"{{}} could not be judged, since {row.note}."
+            elif row.high <= self.band.high:
+                words = "{} may be too weak, though not too strong."
+            elif row.low >= self.band.low:
+                words = "{} may be too strong, though not too weak."
+            else:
+                words = "There were too few games to judge {}."
+            groups.setdefault(words, []).append(row.Index)
+        told = [words.format(listed(names, most=8)) for words, names in groups.items()]
+        advice = "It was stopped early." if self.interrupted else "Give it longer to find out."
+        return Finding(" ".join([*told, advice]) * bool(told), MORE_TIME)
+
+    def left_out(self) -> list[str]:
+        """The rows that could not be measured, and why."""
+        groups = self.table[self.table.finding == UNMEASURED].groupby("note", sort=False)
+        return [
+            f"{listed(rows.index, most=8)} could not be measured{'. In each case,' if len(rows) > 1 else ', since'} {note}."
+            for note, rows in groups
+        ]
 
     def found(self) -> list[Finding]:
         if not self._experiment:
             return findings_of(f"{self._unmeasured}.")
-        flaws, more = list(self.flaws), len(self.flaws) - 1
-        lines: list[str | Finding] = [f"{self._lead}." + f" Of {more + 1} flaws, that matters most." * (more > 0)]
+        flaws = list(self.flaws)
+        lines: list[str | Finding] = [
+            f"{self._lead}." + f" That is the worst of {len(flaws)} flaws." * (len(flaws) > 1)
+        ]
         for name in flaws[:_MOST_TOLD]:
-            kind = self.flaws[name]
-            level, example = "high" if kind in (STRONG, PAIR) else "low", (self.example(name), name)
-            lines.append(Finding(self.account_of(name), kind, level, None if kind == OUT_OF_REACH else example))
+            kind, words = self.flaws[name], self.evidence_for(name) if name == flaws[0] else self.account_of(name)
+            lines.append(Finding(words, kind, example=None if kind == OUT_OF_REACH else (self.example(name), name)))
         for kind in dict.fromkeys(map(self.flaws.__getitem__, flaws[_MOST_TOLD:])):
             names = listed((name for name in flaws[_MOST_TOLD:] if self.flaws[name] == kind), most=8)
             lines.append(f"Also {'too strong together' if kind == PAIR else kind}: {names}.")
-        if self.named(WEAK) and self.named(STRONG):
-            lines.append("What is too strong makes the rest look weaker, so mend it first and measure again.")
-        lines.append(fair_in_words(self.band, self.is_share))
-        for (finding, note), rows in self.table.groupby(["finding", "note"], sort=False):
-            if finding in (UNDECIDED, UNMEASURED):
-                advice = " It was stopped early." if self.interrupted else " Give it longer to find out."
-                why = f", since {note}" * bool(note)
-                words = f"{capital(finding)}{why}: {listed(rows.index, most=8)}."
-                lines.append(Finding(words + advice, MORE_TIME) if finding == UNDECIDED else words)
+        lines += [
+            *map(self._advice, flaws[:1]),
+            self._doubts(),
+            *self.left_out(),
+            fair_in_words(self.band, self.is_share),
+        ]
         return findings_of(*lines, source=self._source, cautions=[Finding(self.question_about(flaws), "question")])
 
     @property
@@ -179,10 +245,12 @@ class Balance(Result):
     @property
     def _source(self) -> str:
         having, (tried, possible) = self._done.having, self._pairs_tried
-        verbs = listed(dict.fromkeys(f"“{spoken(verb)}”" for verb, _ in having.verbs), "or")
-        ways = [f"could not {verbs} it"] * bool(verbs) + ["got another at random in its place"] * bool(having.dealt)
-        pairs = f" It tried {tried:,} of {counted(possible, 'pair')}." * bool(possible)
-        return f"From {self._caption.in_words(' of ')}. A side that played without a card {listed(ways)}.{pairs}"
+        ways = ["could not choose it"] * bool(having.verbs) + ["could not bid for it"] * bool(having.auctions)
+        ways += ["was dealt another in its place"] * bool(having.dealt)
+        pairs = f" There was time to try {tried:,} of {counted(possible, 'pair')}." * (tried < possible)
+        return (
+            f"From {self._caption.in_words(' between ')}. A {who_plays(self.game)} without one {listed(ways)}.{pairs}"
+        )
 
     def readable(self) -> pd.DataFrame:
         return worth_table(self.table, "Name", not self._experiment or self.is_share)
@@ -202,10 +270,6 @@ class Balance(Result):
         )
         series.labels = names if is_named else None
         return series
-
-    @property
-    def _axis(self) -> str:
-        return "Worth: wins with it, less wins without" if self.is_share else "Worth, in score"
 
     def _measured(self, finding: str) -> list[str]:
         return [name for name in self.named(finding) if math.isfinite(self.table.worth[name])]
@@ -230,7 +294,9 @@ class Balance(Result):
             if (names := self._measured(finding))
         ]
         across = capital(spoken(column))
-        return Plot(self._lead, self._caption, "dots", series, across, self._axis, self.is_share, (0, ""))
+        return Plot(
+            self._lead, self._caption, "dots", series, across, worth_axis(self.is_share), self.is_share, (0, "")
+        )
 
     def _worths(self) -> Plot:
         table = self.table.dropna(subset="worth")
@@ -239,7 +305,7 @@ class Balance(Result):
         series = self._series(FAIR, names, names, False)
         series.name, series.colour = "", [_COLOURS[table.finding[name]] for name in names]
         caption = f"{self._caption} · red is too strong, blue too weak, teal fair, purple a staple and grey undecided"
-        return Plot(self._lead, caption, "rows", [series], "", self._axis, self.is_share, (0, ""))
+        return Plot(self._lead, caption, "rows", [series], "", worth_axis(self.is_share), self.is_share, (0, ""))
 
     def _takings(self) -> Plot:
         taken = self.table.taken.dropna().sort_values(ascending=False)[:_MOST_BARS]
@@ -249,7 +315,7 @@ class Balance(Result):
         return Plot(title, self._caption, "rows", [series], "", "Taken when on offer", True)
 
     def charts(self) -> Charts:
-        taken = {"taken": self._takings} if self.table.taken.notna().any() else {}
+        taken = {"taken": self._takings} if "taken" in self.table and self.table.taken.notna().any() else {}
         if not self.table.worth.notna().any():
             return taken | {"worth": lambda: Plot(self._lead if self._experiment else "Nothing has been measured yet")}
         has_costs = len(set(self._done.rows.costs.values())) > 1
@@ -272,34 +338,3 @@ class Balance(Result):
     def replay(self, name: str) -> Playthrough:
         """A game that shows what that component does, at the moment when it is taken."""
         return self.open(self.example(name), name)
-
-
-def worth_in_words(worth: stats.Estimate, is_share: bool, what: str = "it") -> str:
-    return f"{gain_in_words(worth.value, is_share)} with {what} than without ({probably(worth, is_share)})"
-
-
-def fair_in_words(band: Any, is_share: bool) -> str:
-    unit = "wins in 100 games" if is_share else "points"
-    return f"Anything from {more_or_less(band.low, is_share)} to {more_or_less(band.high, is_share)} {unit} counts as fair."
-
-
-def worth_table(table: pd.DataFrame, heading: str, is_share: bool) -> pd.DataFrame:
-    """A balance's or a price's, in words."""
-    rows = [
-        (
-            row.Index,
-            percent(row.taken) if row.taken == row.taken else "",
-            signed(row.worth, is_share) if row.worth == row.worth else "",
-            gap_span(stats.Estimate(*row[2:5]), is_share) if row.worth == row.worth else "",
-            capital(row.finding) + (f": {row.note}" if getattr(row, "note", "") else ""),
-        )
-        for row in table.itertuples()
-    ]
-    worth = "Worth, in percentage points" if is_share else "Worth, in score"
-    return pd.DataFrame(rows, columns=[heading, "Taken when on offer", worth, "95% interval", "Finding"])
-
-
-def nothing_measured(session: Session) -> str:
-    if session.is_finished:
-        return "The time ran out before anything was measured. Give it a larger budget"
-    return "It was stopped before anything was measured" if session.is_stopped else "The bots are learning the game"

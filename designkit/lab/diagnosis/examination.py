@@ -33,7 +33,7 @@ from designkit.lab.diagnosis.recipe import recipe_of
 from designkit.lab.diagnosis.remedies import Remedies
 from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
-from designkit.lab.variants.variations import other_values, shown
+from designkit.lab.variants.variations import other_values, setting
 from designkit.lab.withheld import ask_questions
 from designkit.play.batch import joined, listed_field
 from designkit.play.observers import Probe, Watcher, tally_field
@@ -179,8 +179,8 @@ class Examination:
                 unweighed += [rule] * any(cell.rule == rule for cell in number_cells(self.game))
         if unweighed:
             self.found.remarks.append(
-                f"Not weighed, since it is not clear what having one is: {listed(map(spoken, unweighed))}. "
-                "A balance of that table says what to declare."
+                f"The {listed(map(spoken, unweighed))} could not be measured, since the game does not say how a player "
+                "comes to have one. A balance of that table gives the line to add."
             )
         yield
 
@@ -370,12 +370,13 @@ class Examination:
 
     def _try_rule(self, name: str, base: Job, jobs: list[Job], games: int) -> Iterator[None]:
         trial = self.found.rules[name]
-        for job, value in zip(jobs, trial.values, strict=True):
+        for job in jobs:
             job.wanted = games
             try:
                 yield from self.part.play([job])
             except SimulationError as error:
-                self.found.remarks.append(f"With {name}={shown(value)} the game fails. {str(error).splitlines()[0]}")
+                change = setting(job.match.game, name, in_words=True)
+                self.found.remarks.append(f"With {change}, the game fails. {str(error).splitlines()[0]}")
                 trial.alive = True
             if trial.alive or _story(job, job.played) != _story(base, job.played):
                 trial.alive = True

@@ -98,7 +98,7 @@ def seat_advantage(runs: Runs, side: str, z: float) -> Answer:
     if runs.is_by_score:
         result = f"scores {with_span(own, False)} a game, where the average is {number(round(level, 9))}"
     headline = f"{name} is {'favoured' if edge.value > 0 else 'at a disadvantage'}"
-    message = f"{headline}: with {runs.lineup} it {result}."
+    message = f"{headline}. It {result}. That is with {runs.lineup}."
     example = int(((results[:, at] - results.mean(axis=1)) * edge.value).argmax())
     surely = min(abs(edge.low), abs(edge.high))  # A run of luck in a few games is what most often crosses the mark.
     found = Flaw(
@@ -133,8 +133,8 @@ def unfair_faction(runs: Runs, side: str, z: float) -> Answer:
             name = plain(value) if isinstance(value, str) else f"{spoken(metric)} {plain(value)}"
             headline = f"{capital(name)} is too {'strong' if edge > 0 else 'weak'}"
             message = (
-                f"{headline}: with {runs.lineup}, and the seats' own advantage taken "
-                f"out, {by.result_of(value)}, where {'a fair share' if by.is_share else 'the average'} is {figure(by.fair, by.is_share)}."
+                f"{headline}. {capital(by.result_of(value))}, where {'a fair share' if by.is_share else 'the average'} is "
+                f"{figure(by.fair, by.is_share)}. That is with {runs.lineup}, and allows for the order of the seats."
             )
             found = Flaw("unfair faction", severity(abs(edge), 0.12, 0), message, game, usual[value], len(runs), side)
             note = f"{seat_name(seat)} is {name}, and goes on to do {'well' if edge > 0 else 'badly'}. See what its power does."
@@ -155,7 +155,7 @@ def runaway_leader(runs: Runs, side: str, z: float) -> Answer:
     if runs.is_together:
         return _NOT_A_CONTEST
     if not any(course.leaders for course in runs.reports):
-        return Undecided("the game has no standing() to say who leads", False)
+        return Undecided("the game does not say who is ahead during play", False)
     held, fair = leader_wins(runs, EARLY), runs.fair_share
     if np.isnan(held).mean() > 0.75:
         return [] if len(runs) >= 50 else TOO_FEW  # Nobody is ahead so early.

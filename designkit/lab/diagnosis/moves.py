@@ -13,7 +13,7 @@ from designkit.draw.palette import ACCENT, BASELINE
 from designkit.draw.plots import Plot, Series
 from designkit.lab.diagnosis.evidence import PROBES, Evidence
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW, Answer, Flaw, Undecided, severity
-from designkit.results.figures import span
+from designkit.results.figures import with_span
 from designkit.rules.secret_moves import verb_of
 
 _ALWAYS, _NEVER, _COMMON, _ENOUGH, _MOST_REPORTED = 0.85, 0.02, 0.25, 150, 3
@@ -79,8 +79,8 @@ def dominant(evidence: Evidence) -> Answer:
         if stands_out and not vetoed and stats.wilson(record.best, record.offered, z).low > _ALWAYS:
             share = stats.wilson(record.best, record.offered)
             message = (
-                f'"{record.name}" is nearly always right: it was the best move in {percent(share.value)} '
-                f"({span(share, True)}) of {record.offered:,} positions that offered it."
+                f'"{record.name}" is nearly always right: it was the best move in {with_span(share, True)} '
+                f"of {record.offered:,} positions that offered it."
             )
             level = severity(share.value * record.offered / telling, 0.75, 0)
             found = Flaw("dominant move", level, message, record.best_game or 0, share, record.offered, PROBES)
@@ -102,8 +102,8 @@ def dead(evidence: Evidence) -> Answer:
             told |= record.members
             share = stats.wilson(record.among_best, record.offered)
             message = (
-                f'"{record.name}" is hardly ever worth playing: it was a best move in {percent(share.value)} '
-                f"({span(share, True)}) of {record.offered:,} positions that offered it."
+                f'"{record.name}" is hardly ever worth playing: it was a best move in {with_span(share, True)} '
+                f"of {record.offered:,} positions that offered it."
             )
             level = severity(record.offered / telling, 2, 0.5)
             found = Flaw("dead move", level, message, record.first_game, share, record.offered, PROBES)

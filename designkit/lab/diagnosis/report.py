@@ -9,14 +9,13 @@ import pandas as pd
 
 from designkit import stats
 from designkit.base.errors import SettingError, TooLargeError, look_up, suggest
-from designkit.base.words import counted, listed, percent
+from designkit.base.words import counted, listed, percent, spoken
 from designkit.bots import Lineup
 from designkit.bots.solved import SOLVED
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Chart, Plot, Series
 from designkit.engine.job import Job
 from designkit.engine.session import Session
-from designkit.lab.balance.appraisal import UNMEASURED
 from designkit.lab.balance.orders import Trial
 from designkit.lab.balance.report import Balance
 from designkit.lab.diagnosis import components, flaws, moves
@@ -52,14 +51,14 @@ _PASSED = {
     "never ends": "games end",
     "no skill": "skill counts",
     "overpowered component": "no component is too strong",
-    "dominant move": "no move is always right",
+    "dominant move": "the best move varies",
     "seat advantage": "the seats are fair",
     "unfair faction": "the factions are fair",
     "runaway leader": "an early leader can be caught",
     "ties": "ties are rare",
     "long tail": "few games drag",
     "forced turns": "most turns have a choice",
-    "one strategy": "no fixed list of moves is the one way to win",
+    "one strategy": "winning takes more than a fixed list of moves",
     "useless component": "every component has its use",
     "dead move": "every move has its use",
     "dead rule": "every rule matters",
@@ -182,7 +181,11 @@ class Diagnosis(Result):
         if count:
             worst, change = self._found[0], self._change(self._found[0])
             advice = f" Try {change_in_words(self.evidence, change)}." if change else ""
-            return f"{worst.headline}.{advice}" + f" That is the worst of {count} flaws found." * (count > 1)
+            return f"{worst.headline}.{advice}" + (
+                f" That is the worst of {count} flaws, each marked below as high, medium or low in importance."
+                if count > 1
+                else f" This flaw is of {worst.severity} importance."
+            )
         left = f", but {counted(len(self.undecided), 'kind')} of flaw could not be ruled out" * bool(self.undecided)
         return f"No flaw was found{left}."
 
@@ -202,17 +205,14 @@ class Diagnosis(Result):
         for reason in dict.fromkeys(answer.reason for answer in self._open.values() if not answer.more_games_help):
             kinds = [kind for kind, answer in self._open.items() if answer.reason == reason]
             lines.append(f"It was not tested {_that(kinds, 'whether')}, since {reason}.")
-        if names := [name for each in evidence.balances.values() if each for name in each.named(UNMEASURED)]:
-            lines.append(
-                f"The strength of {listed(names, most=8)} could not be measured. Strong and weak cards, or dk.balance, says why."
-            )
+        lines += [line for each in evidence.balances.values() if each for line in each.left_out()]
         if evidence.as_written and (stuck := flaws.stalled(evidence.as_written).mean()) > 0.2:
             lines.append(f"The repairs are needed: as written, {percent(stuck)} of random games never end.")
         games = sum(map(len, [*evidence.sides.values(), *evidence.rungs.values()]))
         games += sum(each.games for each in evidence.balances.values() if each)
-        tally = f" Who leads is read from {evidence.tally}." * bool(evidence.tally)
-        learned = f" “Learned” is {evidence.learned}." * bool(evidence.learned)
-        source = f"From {counted(games, 'game')}; the table describes those of {self._runs.lineup}.{learned}{tally}"
+        tally = f" Who leads is judged by {spoken(evidence.tally)}." if evidence.tally else ""
+        learned = f" The learned bots are {evidence.learned}." * bool(evidence.learned)
+        source = f"From {counted(games, 'game')}. The table describes play by {self._runs.lineup}.{learned}{tally}"
         asked = (each.question_about(list(each.flaws)) for each in evidence.balances.values() if each)
         return findings_of(
             *lines, *evidence.remarks, source=source, cautions=[Finding(each, "question") for each in asked]
