@@ -18,7 +18,8 @@ from measure import report
 import designkit as dk
 from designkit.base import clock
 
-SECONDS = 2.5
+SECONDS, TO_DIAGNOSE = 3.5, 2.5
+"""For a balance; and how many times that for a diagnosis, which has fourteen kinds of flaw to look for."""
 HERE = {"workers": 1, "progress": False}
 KINDS = {"seat": "seat advantage", "faction": "unfair faction"}
 OF_CARDS = ("overpowered component", "useless component")
@@ -42,7 +43,7 @@ def note(case, counts, what, is_so, detail=""):
 
 
 def by_balance(case, counts):
-    """Returns whether it raised any alarm."""
+    """Returns its alarms."""
     game, result = case.game, dk.balance(case.game, budget=SECONDS, seed=case.seed, **HERE)
     for name, row in result.table.iterrows():
         told = f"{name} {row.worth:+.3f} ({row.low:+.3f} to {row.high:+.3f}) {row.finding} {row.note}"
@@ -55,11 +56,11 @@ def by_balance(case, counts):
         if is_large(case):
             first = " ".join(list(result.flaws)[:2])
             note(case, counts, "unnamed", not all(name in first for name in case.subjects), first)
-    return bool(result.flaws)
+    return list(map(result.account_of, result.flaws))
 
 
 def by_diagnose(case, counts):
-    result = dk.diagnose(case.game, budget=SECONDS, seed=case.seed, **HERE)
+    result = dk.diagnose(case.game, budget=TO_DIAGNOSE * SECONDS, seed=case.seed, **HERE)
     for kind in KINDS.values():
         note(case, counts, "undecided", result.checks.get(kind) not in ("found", "clear"), kind)
     if case.subjects and case.size / BROKEN[case.plant] > 1:
@@ -68,7 +69,7 @@ def by_diagnose(case, counts):
             first = result.findings[:2]
             named = first.message[first.kind == KINDS[case.plant]].str.contains(case.subjects[0])
             note(case, counts, "unnamed", not named.any(), " ".join(first.kind))
-    return result.findings.kind.isin([*KINDS.values(), *OF_CARDS]).any()
+    return list(result.findings.message[result.findings.kind.isin([*KINDS.values(), *OF_CARDS])])
 
 
 def share(counts, what, title, most):
@@ -81,7 +82,7 @@ def findings(seeds):
     counts = Counter()
     for case in map(known.case, seeds):
         tools = [by_balance] * (case.plant not in KINDS) + [by_diagnose] * (case.plant in (*KINDS, "nothing"))
-        alarms = [tool.__name__ for tool in tools if tool(case, counts)]
+        alarms = [alarm for tool in tools for alarm in tool(case, counts)]
         if case.plant == "nothing":
             note(case, counts, "alarm", alarms, " ".join(alarms))
     share(counts, "unnamed", "Large flaws not named first or second", 10)
@@ -108,7 +109,7 @@ def prices(seeds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=["findings", "prices"])
-    parser.add_argument("--first", type=int, default=20_000)
+    parser.add_argument("--first", type=int, default=40_000)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--every", type=int, default=1, help="take only every so many of the games")
     parser.add_argument("--seconds", type=float, default=SECONDS)

@@ -131,14 +131,15 @@ class OwnDeck(Known):
 
 
 def _best(game, hand, count, keen_on):
-    ways = itertools.combinations(hand, min(count, len(hand)))
+    """A seat may pass in place of playing a card that loses points."""
+    ways = (way for size in range(count, -1, -1) for way in itertools.combinations(hand, size))
     return max(ways, key=lambda names: (game.points(names), keen_on in names))
 
 
 def _market(game, seat, name, lacks):
     def bought(coins, barred):
         offers = [[each for each, cost, _ in game.cards.cells if cost <= most and each not in barred] for most in coins]
-        ways = itertools.product(*(offer or [None] for offer in offers))
+        ways = itertools.product(*([*offer, None] for offer in offers))
         return max(([each for each in way if each] for way in ways), key=lambda way: (game.points(way), name in way))
 
     for coins in itertools.product(itertools.product((1, 2, 3), repeat=2), repeat=2):
@@ -175,7 +176,6 @@ def _shared_deck(game, seat, name, lacks):
 
 
 def _own_deck(game, seat, name, lacks):
-
     hands = list(itertools.combinations(NAMES, 3))
     decks = list(
         itertools.product(*([n for n in NAMES if n not in lacks] if each in lacks else [each] for each in NAMES))

@@ -25,7 +25,7 @@ from designkit.lab.balance.pairs import PairSearch
 from designkit.lab.balance.panel import MEMBERS, Trainees
 from designkit.lab.balance.report import Balance
 from designkit.lab.balance.survey import having_in
-from designkit.lab.diagnosis import flaws
+from designkit.lab.diagnosis import flaws, moves
 from designkit.lab.diagnosis.evidence import AS_WRITTEN, PROBES, RANDOM, Evidence, RuleTrial
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW
 from designkit.lab.diagnosis.probe_bots import UNSTEADY, Unsteady
@@ -395,14 +395,15 @@ class Examination:
 
     def _top_up(self) -> Iterator[None]:
         """Spare time goes first where it may decide something, and then to the other runs that the clock cut short."""
-        best, is_skill_open = list(self.surveys.values())[-1], flaws.no_skill(self.evidence()) == TOO_FEW
-        yield from self._finish([best], self.others.values(), self.duels.values() if is_skill_open else ())
+        best, so_far = list(self.surveys.values())[-1], self.evidence()
+        probes = self.others.values() if moves.dominant(so_far) == TOO_FEW else ()
+        yield from self._finish([best], probes, self.duels.values() if flaws.no_skill(so_far) == TOO_FEW else ())
         while self.plays_on and self.part.left and best.wanted < _MOST_TIMES * self.games:
             if TOO_FEW not in flaws.in_surveys(self.evidence()).values():
                 break
             best.wanted += best.wanted // 2
             yield from self.part.play([best])
-        yield from self._finish(self.surveys.values(), self.duels.values())
+        yield from self._finish(self.others.values(), self.surveys.values(), self.duels.values())
 
     def _finish(self, *groups: Iterable[Job]) -> Iterator[None]:
         for jobs in groups:
