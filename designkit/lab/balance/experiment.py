@@ -31,6 +31,8 @@ from designkit.lab.balance.without import Lack, without
 WEAK_BOTS = "the bots play no better than chance"
 FIRST_DEALS, _FEWEST_TIMES, _DEALS_TO_SEE_ALL, _DEALS_TO_CHOOSE, _DEALS_FOR_SKILL = 16, 16, 96, 128, 512
 _LIKEST, _MOST_STAND_INS, _FINALISTS, _MOST_LESSONS = 2, 7, 2, 3
+_FIRST_LOOK = FIRST_DEALS // 2
+"""Every row has so many deals before any has more."""
 _FOR_A_FLAW = 4
 """A row that is surely a flaw may have so many times the games of one that is surely none."""
 Z_TO_STOP = 3.0
@@ -179,7 +181,7 @@ class Experiment:
             is_close = strict.margin <= closeness * (self.band.high - self.band.middle)
             if (is_decided and self.band.excess(strict.value)) or (is_close if closeness else is_decided):
                 return {}
-        return dict.fromkeys(trials, min(self.most, max(FIRST_DEALS, 2 * played)))
+        return dict.fromkeys(trials, min(self.most, max(_FIRST_LOOK, 2 * played)))
 
     def _claim(self, name: str) -> float:
         """What more games for it are worth. A likely flaw comes first, and a finding that only wants confirming last."""
@@ -193,7 +195,7 @@ class Experiment:
         bench, wanted = self.bench, dict[Trial, int]()
         needs = {name: deals for name in self.ways if (deals := self._deals_wanted(name, closeness))}
         games = {name: bench.games_to_reach(deals) for name, deals in needs.items()}
-        first = [name for name in needs if max(needs[name].values()) <= FIRST_DEALS]
+        first = [name for name in needs if max(needs[name].values()) <= _FIRST_LOOK]
         merits = {name: self._claim(name) / max(1, games[name]) for name in needs if name not in first}
         affordable, chosen = session.left / 3 * session.hands / bench.pace, list(first)
         for name in sorted(merits, key=merits.__getitem__, reverse=True):

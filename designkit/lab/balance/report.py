@@ -109,13 +109,17 @@ class Balance(Result):
         """Of a row, or of a pair."""
         return self.appraisals[name].worth if name in self.appraisals else self.synergies[name].together
 
+    @property
+    def _paired(self) -> list[str]:
+        return [name for each in self.synergies.values() for name in each.names]
+
     @cached_property
     def flaws(self) -> dict[str, str]:
         """Each row or pair with its finding, the one that matters most first. A pair speaks for its two rows.
 
         What is too strong comes before what is too weak, since it may be the cause of that.
         """
-        paired = {name for each in self.synergies.values() for name in each.names}
+        paired = self._paired
         strong = dict.fromkeys(self.synergies, PAIR) | {n: STRONG for n in self.named(STRONG) if n not in paired}
         flaws = dict(sorted(strong.items(), key=lambda each: -self.worth_of(each[0]).value))
         return flaws | {name: kind for kind in (WEAK, OUT_OF_REACH) for name in self.named(kind) if name not in paired}
@@ -142,7 +146,7 @@ class Balance(Result):
             words = f"A {who} that {order} {worth_in_words(each.worth, self.is_share)}."
         else:
             words = f"A {who} {worth_in_words(each.worth, self.is_share, name)}."
-        habit = {0: "never take it", 1: "take it whenever they can"}.get(taken) or (
+        habit = {0.0: "never take it", 1.0: "take it whenever they can"}.get(taken) or (
             taken > 0 and f"take it at {percent(taken)} of their chances"
         )
         return words + f" Left to themselves, the bots {habit}." * bool(habit)
@@ -176,12 +180,23 @@ class Balance(Result):
         ) * bool(chosen)
 
     @property
+    def suspects(self) -> list[str]:
+        """The undecided rows whose estimates lie beyond a mark, the most worth first."""
+        return [name for name in self.named(UNDECIDED) if self.band.excess(self.table.worth[name]) > 0]
+
+    @property
+    def suspicion(self) -> str:
+        """Of the first that surely does some good."""
+        names = [name for name in self.suspects if self.table.low[name] > 0 and name not in self._paired]
+        return f"{names[0]} may be too strong, but there were too few games to be sure" if names else ""
+
+    @property
     def _lead(self) -> str:
         if self.flaws:
             return self.headline(next(iter(self.flaws)))
         fair, every = len(self.named(FAIR)), len(self.table)
-        if (top := self.table.iloc[0]).finding == UNDECIDED and top.worth > self.band.high and top.low > 0:
-            return f"{top.name} may be too strong, but there were too few games to be sure"
+        if self.suspicion:
+            return self.suspicion
         if not fair:
             return f"None of the {spoken(self.rule)} could be judged"
         if fair == every:
@@ -191,7 +206,7 @@ class Balance(Result):
     def _doubts(self) -> Finding:
         """An undecided row may still be clear of one of the marks."""
         groups: dict[str, list[str]] = {}
-        for row in self.table[self.table.finding == UNDECIDED].itertuples():
+        for row in self.table[self.table.finding == UNDECIDED].drop(index=self._paired, errors="ignore").itertuples():
             if row.note:
                 words = f"{{}} could not be judged, since {row.note}."
             elif row.high <= self.band.high:
@@ -201,7 +216,7 @@ class Balance(Result):
             else:
                 words = "There were too few games to judge {}."
             groups.setdefault(words, []).append(row.Index)
-        told = [words.format(listed(names, most=8)) for words, names in groups.items()]
+        told = [words.format(listed(names, most=8)) for words, names in sorted(groups.items(), reverse=True)]
         advice = "It was stopped early." if self.interrupted else "Give it longer to find out."
         return Finding(" ".join([*told, advice]) * bool(told), MORE_TIME)
 
@@ -226,12 +241,10 @@ class Balance(Result):
         for kind in dict.fromkeys(map(self.flaws.__getitem__, flaws[_MOST_TOLD:])):
             names = listed((name for name in flaws[_MOST_TOLD:] if self.flaws[name] == kind), most=8)
             lines.append(f"Also {'too strong together' if kind == PAIR else kind}: {names}.")
-        lines += [
-            *map(self._advice, flaws[:1]),
-            self._doubts(),
-            *self.left_out(),
-            fair_in_words(self.band, self.is_share),
-        ]
+        fair = self.named(FAIR) if len(self.named(FAIR)) < len(self.table) else []
+        lines += map(self._advice, flaws[:1])
+        lines.append(f"{listed(fair, most=8)} {'is' if len(fair) == 1 else 'are'} fair." * bool(fair))
+        lines += [self._doubts(), *self.left_out(), fair_in_words(self.band, self.is_share)]
         return findings_of(*lines, source=self._source, cautions=[Finding(self.question_about(flaws), "question")])
 
     @property

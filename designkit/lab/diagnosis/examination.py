@@ -231,14 +231,15 @@ class Examination:
         yield from self.part.play([job])
 
     def _learn(self) -> Iterator[None]:
-        """By games if there is time for them, since that repeats."""
+        """By the clock, unless `games` was given and there seems to be time for them, since that repeats."""
         so_far = self.evidence()
         best = list(so_far.surveys.values())[-1]
         is_endless = flaws.stalled(best).all() and best.unfinished and best.job.match.max_turns >= _ENDLESS
         if so_far.has_choices and not is_endless:
             pace = max(job.seconds / max(1, job.timed) for job in self.surveys.values()) * _TRAINING_PACE / 4
             games = TRAINING_GAMES * self.games
-            self._training = games if games * pace / self.part.hands < self.part.left else None
+            has_time = games * pace / self.part.hands < self.part.left
+            self._training = games if has_time and not self.plays_on else None
             yield from self.players.train(self.part, self._training)
 
     def _learned_survey(self) -> Iterator[None]:
@@ -396,6 +397,9 @@ class Examination:
     def _top_up(self) -> Iterator[None]:
         """Spare time goes first where it may decide something, and then to the other runs that the clock cut short."""
         best, so_far = list(self.surveys.values())[-1], self.evidence()
+        for rule, balance in so_far.balances.items():
+            if balance and balance.suspects and self.part.left:
+                yield from self.weighings[rule].experiment.run(self.part.part(0.7))
         probes = self.others.values() if moves.dominant(so_far) == TOO_FEW else ()
         yield from self._finish([best], probes, self.duels.values() if flaws.no_skill(so_far) == TOO_FEW else ())
         while self.plays_on and self.part.left and best.wanted < _MOST_TIMES * self.games:

@@ -195,6 +195,7 @@ class Diagnosis(Result):
         for row, each in enumerate(self._found):
             change = self.mended(row) if self._change(each) else None
             lines.append(Finding(self._told(each), each.kind, each.severity, (each.game, f"finding {row + 1}"), change))
+        lines += [f"{each.suspicion}." for each in evidence.balances.values() if each and each.suspicion]
         if clear := [_PASSED[kind] for kind, answer in self._answers.items() if answer == []]:
             lines.append(f"Tested and sound: {'; '.join(clear)}.")
         advice = "It was stopped early." if self.interrupted else "Give it longer to find out."
@@ -211,7 +212,7 @@ class Diagnosis(Result):
         games = sum(map(len, [*evidence.sides.values(), *evidence.rungs.values()]))
         games += sum(each.games for each in evidence.balances.values() if each)
         tally = f" Who leads is judged by {spoken(evidence.tally)}." if evidence.tally else ""
-        learned = f" The learned bots are {evidence.learned}." * bool(evidence.learned)
+        learned = f" “Learned” means {evidence.learned}." * bool(evidence.learned)
         source = f"From {counted(games, 'game')}. The table describes play by {self._runs.lineup}.{learned}{tally}"
         asked = (each.question_about(list(each.flaws)) for each in evidence.balances.values() if each)
         return findings_of(
