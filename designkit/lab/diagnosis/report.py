@@ -213,7 +213,7 @@ class Diagnosis(Result):
         games += sum(each.games for each in evidence.balances.values() if each)
         tally = f" Who leads is judged by {spoken(evidence.tally)}." if evidence.tally else ""
         learned = f" “Learned” means {evidence.learned}." * bool(evidence.learned)
-        source = f"From {counted(games, 'game')}. The table describes play by {self._runs.lineup}.{learned}{tally}"
+        source = f"From {counted(games, 'game')}; the table describes those of {self._runs.lineup}.{learned}{tally}"
         asked = (each.question_about(list(each.flaws)) for each in evidence.balances.values() if each)
         return findings_of(
             *lines, *evidence.remarks, source=source, cautions=[Finding(each, "question") for each in asked]
