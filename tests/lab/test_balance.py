@@ -1,15 +1,36 @@
+import re
+from collections import deque
+
+import numpy as np
 import pytest
-from markets import EQUAL, GRADED, ByPlace, Combo, Draft, Fete, FromHand, OwnDeck, Raffle, SharedDeck, Stall, best_buy
+from markets import (
+    EQUAL,
+    GRADED,
+    ByPlace,
+    Combo,
+    Draft,
+    Fete,
+    FromHand,
+    OwnDeck,
+    Raffle,
+    Sale,
+    SharedDeck,
+    Stall,
+    best_buy,
+)
 
 import designkit as dk
 from designkit import stats
+from designkit.engine.session import Session
 from designkit.games import Allotment, Fridge, Pig
 from designkit.lab.balance.appraisal import Band
-from designkit.lab.balance.bench import AS_IT_IS
+from designkit.lab.balance.bench import AS_IT_IS, Bench
 from designkit.lab.balance.names import Names
+from designkit.lab.balance.orders import Order, Trial
 from designkit.lab.balance.survey import having_in
 from designkit.lab.balance.without import Lack, without
 from designkit.lab.diagnosis.probe_bots import ByRote
+from designkit.learning.aim import aim_of
 from designkit.play.variants import find_game
 
 HERE = {"workers": 1, "progress": False}
@@ -98,6 +119,37 @@ def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
 def test_worth_is_what_the_rules_make_it(game, truth):
     gem = dk.balance(game, "wares", games=160, bots=best_buy, **HERE).table.loc["Gem"]
     assert gem.low < truth < gem.high and gem.high - gem.low < truth and gem.finding == "too strong"
+
+
+def test_a_card_that_is_auctioned_is_worth_what_bidding_for_it_gains():
+    """Only the seat that opens a sale can bid, so the Gem comes up for it alone. It then gains 6 points for 2."""
+    table = dk.balance(Sale(wares=[*EQUAL[:2], GEM]), games=128, bots=lambda *given: given[2][-1], **HERE).table
+    assert (
+        table.worth.to_dict() == pytest.approx({"Gem": 4, "Apple": 0, "Bell": 0})
+        and table.finding["Gem"] == "too strong"
+    )
+
+
+def test_a_deal_in_which_the_side_never_has_the_card_is_not_played_again():
+    game, trial = (
+        for_score(SharedDeck, wares=[*EQUAL, GEM, *({**EQUAL[0], "name": name} for name in "XY")]),
+        Trial(Order(("Gem",))),
+    )
+    bench = Bench(game, having_in(game, "wares"), best_buy, aim_of(game), 1, None)
+    deque(bench.play(Session(1), {AS_IT_IS: 30, trial: 30}), 0)
+    # All eight wares are dealt, so just one side has the Gem, and it is 4 points better than any other.
+    assert bench.games == 30 + 30 and (np.sort(bench.differences(AS_IT_IS, trial)) == [0, 4]).all()
+
+
+def test_the_verdict_and_its_table_are_in_the_same_units_and_show_no_blank_column():
+    class Whole(OwnDeck):
+        rounds = 2
+
+    result = dk.balance(Whole(wares=[EQUAL[0], GEM | {"points": 100}]), "wares", games=64, **HERE)
+    assert result.verdict.startswith("Gem is too strong.") and "Try a higher cost for Gem" in result.verdict
+    said = re.search(r"A player wins (\d+) more games in 100 with Gem than without", result.verdict)[1]
+    assert float(result.readable()["Extra wins in 100 games"][0]) == pytest.approx(int(said), abs=0.55)
+    assert "taken" not in result.table and "High" not in result.verdict
 
 
 def test_a_staple_is_one_because_the_designer_says_so_and_keeps_its_worth():
@@ -218,3 +270,25 @@ def test_bad_requests_are_refused():
 def test_a_file_that_names_the_game_never_opens_as_the_game_without_a_card():
     lacking = without(Lack(game := Fete(), having_in(game, "wares"), ("Apple",), (0,)))
     assert type(lacking).__name__ == "Fete" and find_game("Fete", "") is Fete
+
+
+def test_a_bot_is_asked_once_about_a_position_however_many_trials_pass_through_it():
+    """No roll pays for the Gem, so a side that may not buy it plays the free games over again."""
+    game, asked = Fete(wares=[EQUAL[0], GEM | {"cost": 7}]), []
+    bench = Bench(game, having_in(game, "wares"), lambda *given: asked.append(1) or given[2][0], aim_of(game), 1, None)
+    deque(bench.play(Session(1), {AS_IT_IS: 20}), 0)
+    free, without_it = len(asked), Trial(Order(("Gem",)))
+    deque(bench.play(Session(1), {without_it: 20}), 0)
+    assert 0 < free == len(asked) and not bench.differences(AS_IT_IS, without_it, 1).any()
+
+
+def test_bots_that_choose_by_chance_have_the_same_luck_with_a_card_and_without():
+    """Its first ware is as good as any other, so an Apple is worth just nothing, unless its later coin tosses fall differently."""
+
+    class Lucky(Fete):
+        def moves(self, state):
+            return [("buy", name) for name in self.wares.names] if state.turn <= 2 else [("pass",), ("buy", "Gem")]
+
+    game = for_score(Lucky, wares=[*EQUAL[:3], GEM | {"points": 2}])
+    apple = dk.balance(game, "wares", games=64, bots="random", **HERE).table.loc["Apple"]
+    assert apple.worth == 0

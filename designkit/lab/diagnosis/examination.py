@@ -1,7 +1,7 @@
 """Playing the games behind a diagnosis, in stages that share a budget of time."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -25,7 +25,7 @@ from designkit.lab.balance.pairs import PairSearch
 from designkit.lab.balance.panel import MEMBERS, Trainees
 from designkit.lab.balance.report import Balance
 from designkit.lab.balance.survey import having_in
-from designkit.lab.diagnosis import flaws
+from designkit.lab.diagnosis import flaws, moves
 from designkit.lab.diagnosis.evidence import AS_WRITTEN, PROBES, RANDOM, Evidence, RuleTrial
 from designkit.lab.diagnosis.findings import ALPHA, TOO_FEW
 from designkit.lab.diagnosis.probe_bots import UNSTEADY, Unsteady
@@ -33,7 +33,7 @@ from designkit.lab.diagnosis.recipe import recipe_of
 from designkit.lab.diagnosis.remedies import Remedies
 from designkit.lab.players.best_players import Players
 from designkit.lab.runs import Runs
-from designkit.lab.variants.variations import other_values, shown
+from designkit.lab.variants.variations import other_values, setting
 from designkit.lab.withheld import ask_questions
 from designkit.play.batch import joined, listed_field
 from designkit.play.observers import Probe, Watcher, tally_field
@@ -179,8 +179,8 @@ class Examination:
                 unweighed += [rule] * any(cell.rule == rule for cell in number_cells(self.game))
         if unweighed:
             self.found.remarks.append(
-                f"Not weighed, since it is not clear what having one is: {listed(map(spoken, unweighed))}. "
-                "A balance of that table says what to declare."
+                f"The {listed(map(spoken, unweighed))} could not be measured, since the game does not say how a player "
+                "comes to have one. A balance of that table gives the line to add."
             )
         yield
 
@@ -231,14 +231,15 @@ class Examination:
         yield from self.part.play([job])
 
     def _learn(self) -> Iterator[None]:
-        """By games if there is time for them, since that repeats."""
+        """By the clock, unless `games` was given and there seems to be time for them, since that repeats."""
         so_far = self.evidence()
         best = list(so_far.surveys.values())[-1]
         is_endless = flaws.stalled(best).all() and best.unfinished and best.job.match.max_turns >= _ENDLESS
         if so_far.has_choices and not is_endless:
             pace = max(job.seconds / max(1, job.timed) for job in self.surveys.values()) * _TRAINING_PACE / 4
             games = TRAINING_GAMES * self.games
-            self._training = games if games * pace / self.part.hands < self.part.left else None
+            has_time = games * pace / self.part.hands < self.part.left
+            self._training = games if has_time and not self.plays_on else None
             yield from self.players.train(self.part, self._training)
 
     def _learned_survey(self) -> Iterator[None]:
@@ -275,9 +276,8 @@ class Examination:
         if not tables or (not self.players.bot and self.evidence().has_choices):
             return
         trainees, limit = (yield from self._train_the_panel(self.part.part(TRAINING))), self._limit
-        for at, (rule, having) in enumerate(
-            sorted(tables, key=lambda each: bool(each[1].verbs))
-        ):  # The quickest first.
+        tables.sort(key=lambda each: each[1].is_chosen)  # The quickest first.
+        for at, (rule, having) in enumerate(tables):
             experiment = Experiment(rule, having, trainees, limit, self.max_turns)
             self.weighings[rule] = pairs = PairSearch(experiment)
             yield from weigh(self.part.part(1 / (len(tables) - at)), experiment, pairs)
@@ -371,12 +371,13 @@ class Examination:
 
     def _try_rule(self, name: str, base: Job, jobs: list[Job], games: int) -> Iterator[None]:
         trial = self.found.rules[name]
-        for job, value in zip(jobs, trial.values, strict=True):
+        for job in jobs:
             job.wanted = games
             try:
                 yield from self.part.play([job])
             except SimulationError as error:
-                self.found.remarks.append(f"With {name}={shown(value)} the game fails. {str(error).splitlines()[0]}")
+                change = setting(job.match.game, name, in_words=True)
+                self.found.remarks.append(f"With {change}, the game fails. {str(error).splitlines()[0]}")
                 trial.alive = True
             if trial.alive or _story(job, job.played) != _story(base, job.played):
                 trial.alive = True
@@ -394,16 +395,24 @@ class Examination:
             yield from self.part.play([job])
 
     def _top_up(self) -> Iterator[None]:
-        """Gives spare time to the runs that the clock cut short, and then to the best survey, if it leaves anything open."""
-        best = list(self.surveys.values())[-1]
-        for jobs in ([best], self.others.values(), self.surveys.values(), self.duels.values()):
-            if (short := [job for job in jobs if job.played < job.wanted]) and self.part.left:
-                yield from self.part.play(short)
+        """Spare time goes first where it may decide something, and then to the other runs that the clock cut short."""
+        best, so_far = list(self.surveys.values())[-1], self.evidence()
+        for rule, balance in so_far.balances.items():
+            if balance and balance.suspects and self.part.left:
+                yield from self.weighings[rule].experiment.run(self.part.part(0.7))
+        probes = self.others.values() if moves.dominant(so_far) == TOO_FEW else ()
+        yield from self._finish([best], probes, self.duels.values() if flaws.no_skill(so_far) == TOO_FEW else ())
         while self.plays_on and self.part.left and best.wanted < _MOST_TIMES * self.games:
             if TOO_FEW not in flaws.in_surveys(self.evidence()).values():
-                return
-            best.wanted *= 2
+                break
+            best.wanted += best.wanted // 2
             yield from self.part.play([best])
+        yield from self._finish(self.others.values(), self.surveys.values(), self.duels.values())
+
+    def _finish(self, *groups: Iterable[Job]) -> Iterator[None]:
+        for jobs in groups:
+            if (short := [job for job in jobs if job.played < job.wanted]) and self.part.left:
+                yield from self.part.play(short)
 
     _last_games = _top_up
 
