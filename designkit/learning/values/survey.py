@@ -248,7 +248,9 @@ def outline_of(game: Game) -> Outline:
     holds_seats = [path for (path, _), met in numbers.items() if met == seats and bool not in map(type, met)]
     sides = opening_sides(game)
     offsets = {tuple(sorted((other - seat) % game.players for other in side)) for side in sides for seat in side}
-    ordered = {name for name in {path.partition("/")[0] for path in piles} if order_matters(game, name, steps)}
+    # The steps that are waiting are in order, and rules may never come to an end if they are turned round.
+    with_piles = {path.partition("/")[0] for path in piles}
+    ordered = {name for name in with_piles if name in PhasedState._FLOW or order_matters(game, name, steps)}
     outline = Outline(
         fields,
         opaque,
