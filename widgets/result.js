@@ -21,7 +21,7 @@ export function renderResult({ model, el }) {
       advice && h("button.dk-open", { onclick: () => send("advice", { line: at }) }, advice),
       game != null && h("button.dk-open", { onclick: () => send("open", { game, side }) }, "Open a game"),
     ];
-    return severity ? h(`p.dk-finding.dk-${severity}`, {}, h("b", {}, `${severity[0].toUpperCase()}${severity.slice(1)}. `), text, buttons) : h("p", {}, text, buttons);
+    return severity ? h(`p.dk-finding.dk-${severity}`, {}, h("b", {}, `${severity[0].toUpperCase()}${severity.slice(1)} priority: `), text, buttons) : h("p", {}, text, buttons);
   };
   const showVerdict = region(verdict, ({ lines, empty }) => {
     const numbered = lines.map((each, at) => ({ ...each, at }));

@@ -218,10 +218,10 @@ class Playtests(Result):
             return []
         (first, same, low, _, choices), (second, _, _, high, _) = table[:2].itertuples()
         persons = counted(len(set(self._choosers)), "person", "people")
-        doubt = f", though {second} may be as like them" * (low <= high)
+        doubt = f" It is too close to call between {first} and {second}." * (low <= high)
         return [
-            f"The bot that plays most like them is {first}{doubt}. It makes the same move in {percent(same)} of "
-            f"{counted(choices, 'choice')} by {persons}."
+            f"The bot that plays most like them is {first}, which makes the same move in {percent(same)} of "
+            f"{counted(choices, 'choice')} by {persons}.{doubt}"
         ]
 
     @cached_property

@@ -26,7 +26,7 @@ class Finding(NamedTuple):
     """The variant that it recommends."""
 
     def __str__(self) -> str:
-        return f"{self.severity.title()}. {self.text}" if self.severity else self.text
+        return f"{self.severity.title()} priority: {self.text}" if self.severity else self.text
 
 
 def findings_of(*lines: str | Finding, source: str = "", cautions: Iterable[str | Finding] = ()) -> list[Finding]:

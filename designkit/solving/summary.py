@@ -76,7 +76,7 @@ def on_bluffing(solution: Solution) -> str:
     if not any(losses):
         return "There is no reason to bluff: a seat that never bluffs does just as well."
     costs = (
-        f"{seat_name(seat)} would lose {amount(solution, lost) if lost else 'nothing'}"
+        f"{seat_name(seat)} would be {amount(solution, lost) if lost else 'no'} worse off"
         for seat, lost in enumerate(losses)
     )
     return f"Bluffing pays. By never bluffing, {listed(costs)}."
@@ -127,7 +127,7 @@ def meaning(solution: Solution) -> str:
     is_like_for_like = len(sides[0]) == len(sides[1]) or not is_judged_by_score(solution.game)
     if not (solution.graph.is_a_duel and is_like_for_like) or abs(lead) <= 2 * doubt:
         return ""
-    return f"So the rules favour {side_name(sides[int(lead < 0)])}. If that is too much, help the other side, and solve it again."
+    return f"So the rules favour {side_name(sides[int(lead < 0)])}. If that is too much, give the others some help, and solve it again."
 
 
 def account_of(solution: Solution) -> str:

@@ -239,3 +239,15 @@ def test_a_bot_that_has_learnt_nothing_cannot_clear_what_a_good_one_leaves_open(
     played_by = {"random play": "random", "mine play": "mine", "learned play": "learned"}
     evidence = Evidence(runs.game, surveys=dict.fromkeys(played_by, runs), surveyed_by=played_by, trusted="mine")
     assert in_each_survey(lambda _, side, z: TOO_FEW if side == "mine play" else [], evidence) is TOO_FEW
+
+
+@pytest.mark.slow
+def test_a_change_that_only_eases_a_flaw_is_named_and_not_offered_as_its_mend():
+    class Tilted(flawed.Fair):
+        eased: bool = dk.rule(False, "Seat 1 then wins 64 games in 100, and not 95")
+
+        def finish(self, state, dealer):
+            state.outcome = dk.Outcome("tossed", [dealer.choose([0, 1], [64, 36] if self.eased else [95, 5])])
+
+    found = diagnosed(Tilted(), 500, STAGES).findings.set_index("kind").loc["seat advantage"]
+    assert "came nearest to mending it is eased on" in found.message and found.change == {}

@@ -57,7 +57,7 @@ def test_kuhn_poker_is_told_as_a_designer_would_tell_it():
     best = solved(KuhnPoker())
     for line in (
         "With best play, Seat 1 loses 1 point in 18 games on average.",
-        "So the rules favour Seat 2. If that is too much, help the other side, and solve it again.",
+        "So the rules favour Seat 2. If that is too much, give the others some help, and solve it again.",
         "Holding Jack, after Check, Seat 2 bluffs with Bet one time in three.",
         "Holding King, Fold is never right.",
     ):

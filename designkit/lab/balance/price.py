@@ -89,7 +89,7 @@ class Price(Result):
     def at(self, value: Any) -> str:
         worth, setting = self._found[value].worth, f"with {spoken(self.cell.column.name)} {number(value)}"
         if math.isnan(worth.value):
-            return f"{setting}, hardly anyone has the chance of it"
+            return f"{setting}, hardly anyone can ever get it"
         return f"{setting}, a {who_plays(self.game)} {worth_in_words(worth, self._is_share)}"
 
     @property
@@ -131,8 +131,8 @@ class Price(Result):
             return f"No fair {column} for {name} has been found {'so far' if self.interrupted else 'in the time'}"
         lead = f"No {column} from {number(min(self._offsets))} to {number(max(self._offsets))} makes {name} fair"
         if mend := self._mend:
-            other = f"{spoken(mend.cell.column.name)} {number(mend.value)}"
-            return f"{lead}, but {other} {'does' if self._is_sure else 'may'}, in place of {number(mend.cell.value)}"
+            other = f"its {spoken(mend.cell.column.name)} from {number(mend.cell.value)} to {number(mend.value)}"
+            return f"{lead}, but changing {other} {'does' if self._is_sure else 'may'}"
         return lead
 
     @property

@@ -175,7 +175,7 @@ class Balance(Result):
         chosen = [name for name in names if self.flaws.get(name) == STRONG and self._done.usage.offered[name]]
         line = f"staples = {[*staples_of(self.game), *chosen[:1]]!r}".replace("'", '"')
         return (
-            f"Is every seat meant to want {listed(chosen, 'or', _MOST_TOLD)}, as it wants the way to score? If so, name it "
+            f"Is every seat meant to want {listed(chosen, 'or', _MOST_TOLD)}, because that is how the game is won? If so, name it "
             f"in the game's class, as in {line}."
         ) * bool(chosen)
 
@@ -258,12 +258,12 @@ class Balance(Result):
     @property
     def _source(self) -> str:
         having, (tried, possible) = self._done.having, self._pairs_tried
-        ways = ["could not choose it"] * bool(having.verbs) + ["could not bid for it"] * bool(having.auctions)
+        ways = ["was not allowed to choose it"] * bool(having.verbs) + ["was not allowed to bid for it"] * bool(
+            having.auctions
+        )
         ways += ["was dealt another in its place"] * bool(having.dealt)
         pairs = f" There was time to try {tried:,} of {counted(possible, 'pair')}." * (tried < possible)
-        return (
-            f"From {self._caption.in_words(' between ')}. A {who_plays(self.game)} without one {listed(ways)}.{pairs}"
-        )
+        return f"From {self._caption.in_words(' between ')}. To play without a piece, a {who_plays(self.game)} {listed(ways, 'or')}.{pairs}"
 
     def readable(self) -> pd.DataFrame:
         return worth_table(self.table, "Name", not self._experiment or self.is_share)

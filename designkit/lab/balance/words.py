@@ -31,7 +31,7 @@ def worth_axis(is_share: bool) -> str:
 def fair_in_words(band: Band, is_share: bool) -> str:
     loss, gain = (size_of(end, is_share) for end in band)
     unit = "wins in 100 games" if is_share else "points"
-    return f"One counts as fair if having it adds at most {gain} {unit}, and loses at most {loss}."
+    return f"A piece counts as fair if having it adds at most {gain} {unit}, and loses at most {loss}."
 
 
 def worth_table(table: pd.DataFrame, heading: str, is_share: bool) -> pd.DataFrame:

@@ -68,7 +68,7 @@ def never_ends(runs: Runs, side: str, _z: float) -> Answer:
     stuck, share = stalled(runs), stats.share(stalled(runs))
     if not stuck.any():
         return [] if share.high < 0.05 else TOO_FEW
-    ways = [f"is still going after {runs.job.match.max_turns:,} turns"] * bool(runs.unfinished)
+    ways = [f"is still going at the game's limit of {runs.job.match.max_turns:,} turns"] * bool(runs.unfinished)
     ways += ["grinds to a stalemate"] * int(stuck.sum() > runs.unfinished)
     lead = "The game never ends" if stuck.all() else "Some games never end"
     message = f"{lead}: with {runs.lineup}, play {' or '.join(ways)} in {with_span(share, True)} of games."

@@ -31,10 +31,10 @@ from designkit.sheets.components import folded
 
 Setting = tuple[str, Any]
 _FEWEST_GAMES, _AT_A_TIME, _MOST_CHANGES, _MOST_FINDINGS, _SMALL_STEPS = 12, 10, 120, 4, 3
-_SECONDS_TO_PRICE = 5
+_SECONDS_TO_PRICE, _EDGES = 5, ("seat advantage", "unfair faction")
 _AMPLE_SECONDS = 300
 """With so long, bots adapt by games, since that repeats."""
-_OUT_OF_TIME = Mend({}, "There was no time to find a change that mends it.", False)
+_OUT_OF_TIME = Mend({}, "Give it longer, and it looks for a change that mends it.", False)
 
 
 def _faction_gap(runs: Runs) -> float:
@@ -75,6 +75,12 @@ def _side_effects(finding: Flaw, before: Runs, after: Runs) -> str:
     return f"It also changes {listed(map(change.moved, others), most=4)}."
 
 
+def _margin(finding: Flaw, runs: Runs) -> float:
+    """Of an edge. Each faction's share rests only on the games that it is in."""
+    groups = len(runs.by(runs.factions[0]).values) if runs.factions and finding.kind == "unfair faction" else 1
+    return float((len(runs) / groups) ** -0.5)
+
+
 class Remedies:
     def __init__(
         self,
@@ -88,6 +94,8 @@ class Remedies:
         self.most, self.mends = most, mends
         self._is_rushed = False
         """Whether the search in hand has played fewer games than it meant to."""
+        self._nearest: list[tuple[float, str]] = []
+        """Changes that it found to halve a flaw without ending it: how bad that left it, and the words for that."""
 
     def run(self, session: Session, only_grave: bool) -> Iterator[None]:
         """A flaw is grave if it is of high severity, and not only in random play."""
@@ -184,7 +192,7 @@ class Remedies:
         """A few changes at a time get just enough games to show that the flaw is halved. Those that pass get more."""
         before, settings = self.evidence.sides[finding.side], self._settings(finding)
         base, badness = before.job, self._badness(finding, before)
-        half, self._is_rushed = max(badness, 0.02) / 2, False
+        half, self._is_rushed, self._nearest = max(badness, 0.02) / 2, False, []
         # Each faction's share rests only on the games that it is in.
         groups = len(before.by(finding.subject[0]).values) if finding.kind == "unfair faction" else 1
         for start in range(0, len(settings), _AT_A_TIME):
@@ -206,7 +214,12 @@ class Remedies:
             if not session.left:
                 return _OUT_OF_TIME
         none = f"None of {counted(len(settings), 'single change')} to the rules was seen to mend it."
-        return _OUT_OF_TIME if self._is_rushed else Mend({}, none * bool(settings))
+        nearest = min(self._nearest, default=(0, ""))[1]
+        return (
+            _OUT_OF_TIME
+            if self._is_rushed and not nearest
+            else Mend({}, nearest or none * bool(settings), not self._is_rushed)
+        )
 
     def _prove(self, finding: Flaw, change: Setting, games: int, session: Session) -> Generator[None, None, str]:
         """On fresh deals. A learned bot first adapts, since it may be even only by being lost."""
@@ -219,10 +232,25 @@ class Remedies:
             assert players.bot
             match, bots = replace(match, bots=[players.bot] * len(match.bots)), "bots that adapted to it"
         yield from self._play(jobs := {change: Job(match, before.job.bot_names, 1)}, games, session)
-        if not jobs or not (words := self._proof(finding, after := Runs(jobs[change]))):
+        if not jobs:
             return ""
-        effects = _side_effects(finding, before, after)
-        return f"In {counted(len(after), 'fresh game')} with that change and {bots}, {words}. {effects}"
+        after = Runs(jobs[change])
+        games_with = f"{counted(len(after), 'fresh game')} with that change and {bots}"
+        if words := self._proof(finding, after):
+            return f"In {games_with}, {words}. {_side_effects(finding, before, after)}"
+        left, was = self._badness(finding, after), self._badness(finding, before)
+        if finding.kind in _GAUGES and left + self._harm(finding, after) < was / 2:
+            tried = f"The change that came nearest to mending it is {setting(match.game, change[0], in_words=True)}."
+            self._nearest.append((left, f"{tried} In {games_with}, {self._level(finding, after)}."))
+        return ""
+
+    def _level(self, finding: Flaw, runs: Runs) -> str:
+        gauge, _, words = _GAUGES[finding.kind]
+        if finding.kind not in _EDGES:
+            return words.format(percent(gauge(runs)))
+        unit, is_share = counted_in(runs)[1], not runs.is_by_score
+        size, doubt = (amount(each * unit, is_share) for each in (gauge(runs), _margin(finding, runs)))
+        return f"{words.format(size)}, give or take {doubt}"
 
     def _proof(self, finding: Flaw, runs: Runs) -> str:
         """What the fresh games showed, if the flaw is gone from them."""
@@ -233,21 +261,13 @@ class Remedies:
             answer = (moves.dominant if finding.kind == "dominant move" else moves.dead)(self._with(runs))
             is_gone = isinstance(answer, list) and all(each.subject != finding.subject for each in answer)
             return "it was a real choice" * bool(badness < 0.1 and is_gone)
-        gauge, _, words = _GAUGES[finding.kind]
-        answer, level = flaws.survey_tests(self.evidence)[finding.kind](runs, finding.side, stats.Z), gauge(runs)
-        is_an_edge = finding.kind in ("seat advantage", "unfair faction")
+        gauge, before = _GAUGES[finding.kind][0], self.evidence.sides[finding.side]
+        answer = flaws.survey_tests(self.evidence)[finding.kind](runs, finding.side, stats.Z)
         # An edge takes very many games to rule out, so it is enough that none is found, and that it is surely much less.
-        margin = (
-            len(runs)
-            / (len(runs.by(runs.factions[0]).values) if runs.factions and finding.kind == "unfair faction" else 1)
-        ) ** -0.5
-        is_small = is_an_edge and answer is TOO_FEW and level + margin < 0.6 * gauge(self.evidence.sides[finding.side])
-        if not (answer == [] or is_small):
-            return ""
-        if not is_an_edge:
-            return words.format(percent(level))
-        size, doubt = (amount(each * counted_in(runs)[1], not runs.is_by_score) for each in (level, margin))
-        return f"{words.format(size)}, give or take {doubt}"
+        is_small = (
+            finding.kind in _EDGES and answer is TOO_FEW and gauge(runs) + _margin(finding, runs) < 0.6 * gauge(before)
+        )
+        return self._level(finding, runs) if answer == [] or is_small else ""
 
 
 def change_in_words(evidence: Evidence, changes: dict[str, Any]) -> str:

@@ -181,11 +181,8 @@ class Diagnosis(Result):
         if count:
             worst, change = self._found[0], self._change(self._found[0])
             advice = f" Try {change_in_words(self.evidence, change)}." if change else ""
-            return f"{worst.headline}.{advice}" + (
-                f" That is the worst of {count} flaws, each marked below as high, medium or low in importance."
-                if count > 1
-                else f" This flaw is of {worst.severity} importance."
-            )
+            rank = f"the worst of {count} flaws" if count > 1 else "the only flaw that was found"
+            return f"{worst.headline}.{advice} That is {rank}."
         left = f", but {counted(len(self.undecided), 'kind')} of flaw could not be ruled out" * bool(self.undecided)
         return f"No flaw was found{left}."
 
@@ -212,8 +209,8 @@ class Diagnosis(Result):
         games = sum(map(len, [*evidence.sides.values(), *evidence.rungs.values()]))
         games += sum(each.games for each in evidence.balances.values() if each)
         tally = f" Who leads is judged by {spoken(evidence.tally)}." if evidence.tally else ""
-        learned = f" “Learned” means {evidence.learned}." * bool(evidence.learned)
-        source = f"From {counted(games, 'game')}; the table describes those of {self._runs.lineup}.{learned}{tally}"
+        learned = f" The learned bots are {evidence.learned}." * bool(evidence.learned)
+        source = f"From {counted(games, 'game')}.{learned}{tally}"
         asked = (each.question_about(list(each.flaws)) for each in evidence.balances.values() if each)
         return findings_of(
             *lines, *evidence.remarks, source=source, cautions=[Finding(each, "question") for each in asked]
@@ -237,7 +234,7 @@ class Diagnosis(Result):
             )
             for row in self.ladder.dropna(subset="edge").itertuples()
         ]
-        return pd.DataFrame(words, columns=["Profile", "Average", "95% interval"])
+        return pd.DataFrame(words, columns=[f"With {self._runs.lineup}", "Average", "95% interval"])
 
     @property
     def _rung(self) -> str:

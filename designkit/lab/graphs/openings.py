@@ -98,7 +98,7 @@ class Openings(Result, nx.DiGraph):
         source = (
             f"From {'the first ' * (games < len(self.runs))}{counted(games, 'game')} with {self.runs.lineup}{draws}."
         )
-        return findings_of(lead, source=f"{source} An opening may do well only because it is chosen with a good deal.")
+        return findings_of(lead, source=f"{source} An opening may do well only because it is chosen with a lucky hand.")
 
     def readable(self) -> pd.DataFrame:
         rows = [(label, len(facts["games"]), self.worth_in_words(facts)) for label, facts in self._first_moves()]

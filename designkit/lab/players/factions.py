@@ -206,7 +206,12 @@ class Factions(Result):
     def finding(self) -> str:
         name, fair = spoken(self.metric), "a fair share" if self.is_share else "the average"
         if self.outliers():
-            return f"By {name}, {self.extremes}; {fair} is {figure(self.fair, self.is_share)}"
+            ends = (
+                f"Of each {name}'s own games"
+                if len(self.values) < 3
+                else f"The best and the worst {name}, in their own games"
+            )
+            return f"{ends}: {self.extremes}; {fair} is {figure(self.fair, self.is_share)}"
         missed = max(abs(end - self.fair) for each in self._usual.values() for end in each[1:3])
         return (
             f"No {name} is clearly ahead or behind: each is probably within {amount(missed, self.is_share)} of {fair}"

@@ -96,7 +96,9 @@ class Sweep(Result):
         detail = f"There the best seat {gain_in_words(least.value, True)} than the worst ({probably(least, True)})"
         detail += "." if least.low > 0 else ", which could be chance."
         most = gaps[worst := max(gaps, key=lambda name: gaps[name].value)]
-        detail += f" With {self._said[worst]} it wins {more_or_less(most.value, True)}." * (most.low > least.high)
+        detail += f" With {self._said[worst]} it wins {more_or_less(most.value, True)} than the worst." * (
+            most.low > least.high
+        )
         rivals = [self._said[other] for other, each in gaps.items() if other != name and each.low <= least.high]
         detail += f" There are too few games to be sure that it is fairer than with {listed(rivals, 'or', 4)}." * bool(
             rivals
@@ -149,7 +151,7 @@ class Sweep(Result):
         lead = self._finding(self._changed[0] if self._changed else self.metric)
         lines: list[str | Finding] = [lead._replace(text=f"{lead}.", kind="answer")]
         if lead.kind == "change" and self.metric != SEAT_GAP:
-            lines.append("Those are the lowest and the highest, and the gap between them is more than chance.")
+            lines.append("The other values fall between these two, whose gap is more than chance.")
         if self._changed[:1] not in ([], [self.metric]):
             lines += [f"{self._finding(each)}." for each in (self.metric, *self._changed[1:3])]
         if self.metric == SEAT_GAP:
