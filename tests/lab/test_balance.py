@@ -11,6 +11,7 @@ from markets import (
     Draft,
     Fete,
     FromHand,
+    HandState,
     OwnDeck,
     Raffle,
     Sale,
@@ -238,6 +239,51 @@ def test_where_no_cost_would_do_it_mends_another_number(points):
         Fete(wares=GRADED, **{"wares.Jug.points": points}), "wares.Jug.cost", games=200, bots=best_buy, **HERE
     )
     assert result.value is None and result.verdict.startswith("No cost") and result.best == Fete(wares=GRADED)
+
+
+class PaidToLay(FromHand):
+    """Nothing is bought. The ware in hand is laid down if its cost is at most 3, or thrown away."""
+
+    def moves(self, state):
+        hand = state.hands[state.seat]
+        laid = [("lay", name) for name in hand if self.wares[name]["cost"] <= 3]
+        return [*laid, *(("throw", name) for name in hand)] or [("pass",)]
+
+    def play(self, state, move, dealer):
+        if move[0] == "throw":
+            state.hands[state.seat].clear()
+        super().play(state, ("pass",) if move[0] == "throw" else move, dealer)
+
+
+def first_move(game, state, moves, rng):
+    return moves[0]
+
+
+@pytest.mark.slow
+def test_a_cost_that_nobody_can_pay_is_no_mend():
+    wares = [{"name": "Gem", "cost": 1, "points": 9}, {"name": "Pebble", "cost": 2, "points": 0}]
+    result = dk.price(PaidToLay(wares=wares), "wares.Gem.cost", games=200, bots=first_move, **HERE)
+    assert result.value is None and set(result.table.finding[result.table.index > 3]) == {"out of reach"}
+    assert "With cost 4, hardly anyone can ever play it" in result.verdict
+
+
+def test_a_card_with_no_copies_is_not_waited_for():
+    rows = [{"name": name, "cost": 1, "points": 1, "count": int(name != "Ghost")} for name in ("Cup", "Jug", "Ghost")]
+
+    class Counted(FromHand):
+        wares = dk.rule(rows, read=dk.Schema(dk.Column("name"), *(dk.Column(name, int) for name in list(rows[0])[1:])))
+
+        def setup(self, dealer):
+            hands = [[dealer.choose([ware["name"] for ware in self.wares if ware["count"]])] for _ in range(2)]
+            return HandState(owned=[[], []], luck=[0, 0], clans=["Bears", "Crows"], hands=hands)
+
+        def points(self, owned):
+            return len(owned)
+
+        def moves(self, state):
+            return [("lay", name) for name in state.hands[state.seat]] or [("pass",)]
+
+    assert dk.balance(Counted(), "wares", games=32, bots=first_move, **HERE).table.note["Ghost"] == "it has no copies"
 
 
 @pytest.mark.slow

@@ -172,7 +172,7 @@ def test_a_bot_that_mirrors_itself_is_not_taken_for_a_game_of_ties():
 def test_a_change_that_mends_a_finding_is_tried_and_offered():
     diagnosis = diagnosed(Raffle(head_start=2), 500, STAGES)
     assert diagnosis.mended("seat advantage") == Raffle() and "Try it with head start set to 0." in diagnosis.verdict
-    assert "fresh games with that change" in diagnosis.verdict and "It also changes score" in diagnosis.verdict
+    assert "fresh games with that change" in diagnosis.verdict and "Side effects: players score" in diagnosis.verdict
     play = diagnosis.replay("seat advantage")
     assert play.state.turn == 1 and "Seat 1" in play.here.note
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import itertools
 import subprocess
 import sys
 from pathlib import Path
@@ -27,7 +26,6 @@ from designkit.games import Allotment, KuhnPoker
 from designkit.learning.aim import aim_of
 from designkit.learning.league import League
 from designkit.learning.move_traits import MoveTraits
-from designkit.learning.practice import Effort
 from designkit.learning.strength import Meeting, with_strength
 from designkit.learning.values.fitting import Fitter, Weights
 from designkit.learning.values.survey import outline_of
@@ -269,10 +267,11 @@ def test_playouts_overrule_a_favourite_that_loses_and_leave_one_that_is_as_good(
 
 
 def test_playouts_join_the_race_and_are_kept_where_they_beat_a_bot_that_knows_nothing(monkeypatch):
-    monkeypatch.setattr(clock, "now", functools.partial(next, itertools.count(0, 1e-4)))
-    league = League(Session(1).within(0.03), Noughts(), 1, None)
-    league.best, league._done, league.effort = LearnedBot({}), 0.96, Effort(100, True)
-    league.session = Session(1).within(0.03)
+    plays, play = [], Noughts.play
+    monkeypatch.setattr(Noughts, "play", lambda *arguments: plays.append(1) or play(*arguments))
+    monkeypatch.setattr(clock, "now", lambda: 1e-4 * len(plays))
+    league = League(Session(1).within(3), Noughts(), 1, None)
+    league.best, league._done = LearnedBot({}), 0.96
     list(league._try_thinking())
     assert league.best.playouts.thinking >= league.best.playouts.quick > 0
 

@@ -27,6 +27,7 @@ from designkit.lab.balance.panel import Trainees
 from designkit.lab.balance.rows import Rows
 from designkit.lab.balance.usage import Usage
 from designkit.lab.balance.without import Lack, without
+from designkit.play.outgoing import count_column
 
 WEAK_BOTS = "the bots play no better than chance"
 FIRST_DEALS, _FEWEST_TIMES, _DEALS_TO_SEE_ALL, _DEALS_TO_CHOOSE, _DEALS_FOR_SKILL = 16, 16, 96, 128, 512
@@ -69,6 +70,8 @@ class Experiment:
         self.bench = Bench(self.game, having, trainees.bot, trainees.players.aim, trainees.seed, max_turns)
         self.most = max(_FEWEST_TIMES, limit.games // len(self.bench.sides))
         self.rows, self.names = Rows(self.game.table(rule)), list(only or having.names.names)
+        table, count = self.game.table(rule), count_column(self.game, rule)
+        self._spare = {str(row[table.name_column]) for row in table if count and row[count] == 0 and row.text(count)}
         self.ways: dict[str, Ways] = {}
         self._usage = Usage(self.bench)
         self._widened, self._retrained, self._lessons = set[str](), set[str](), 0
@@ -278,6 +281,8 @@ class Experiment:
             return Appraisal(UNKNOWN, UNMEASURED, "players mostly get it without choosing it or being dealt it")
         if failure := self.bench.failures.get((name,)):
             return Appraisal(UNKNOWN, UNMEASURED, f"the rules fail with another card in its place: {failure}")
+        if name in self._spare and not self.usage.came_up(name).any():
+            return Appraisal(UNKNOWN, UNMEASURED, "it has no copies")
         if (
             self.usage.games >= _DEALS_TO_SEE_ALL
             and name not in self.having.dealt

@@ -13,7 +13,7 @@ from designkit.bots import BotChoice
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Plot, Series
 from designkit.engine.session import Session
-from designkit.lab.balance.appraisal import FAIR, STRONG, UNMEASURED, WEAK, staples_of
+from designkit.lab.balance.appraisal import FAIR, OUT_OF_REACH, STRONG, UNMEASURED, WEAK, staples_of
 from designkit.lab.balance.balance import limit_of, prepared
 from designkit.lab.balance.pricing import Pricing, mend, number_cell
 from designkit.lab.balance.report import Balance
@@ -51,6 +51,7 @@ class Price(Result):
             pricing.offsets(),
             set(pricing.proved),
         )
+        self._unplayable = pricing.unplayable()
         self._steps = {
             value: Balance(each.game, self.cell.rule, session, each, None, is_watched)
             for value, each in sorted(pricing.experiments.items())
@@ -83,13 +84,15 @@ class Price(Result):
         columns = ["taken"] * self._pricing.having.is_chosen + ["worth", "low", "high", "finding", "note"]
         table = pd.DataFrame.from_dict(rows, "index", columns=columns)
         rough = [value for value in rows if value not in self._proved and not table.note[value]]
-        table.loc[rough, "note"] = "a rough first look"
+        table.loc[[value for value in rough if value in self._offsets], "note"] = "a rough first look"
+        table.loc[[value for value in rough if value not in self._offsets], "note"] = "too few games"
+        table.loc[self._unplayable, ["finding", "note"]] = OUT_OF_REACH, "it can hardly ever be played"
         return table.rename_axis(self.cell.column.name)
 
     def at(self, value: Any) -> str:
         worth, setting = self._found[value].worth, f"with {spoken(self.cell.column.name)} {number(value)}"
-        if math.isnan(worth.value):
-            return f"{setting}, hardly anyone can ever get it"
+        if math.isnan(worth.value) or value in self._unplayable:
+            return f"{setting}, hardly anyone can ever {'play' if value in self._unplayable else 'get'} it"
         return f"{setting}, a {who_plays(self.game)} {worth_in_words(worth, self._is_share)}"
 
     @property

@@ -18,6 +18,7 @@ from designkit.rules.cell_rules import CellRule, cell_named, number_cells
 from designkit.rules.game import Game
 
 _MOST_VALUES, _REACH, _MOST_PROOFS, _SELDOM = 33, 2, 4, 0.05
+_OFTEN, _FAR_LESS, _MOST_TRIES = 0.5, 0.15, 3
 _HOPELESS = 3
 """A rough worth that is so many half-bands from the middle is not worth proving."""
 _A_STEP, _A_PROOF = 1 / 14, 0.55
@@ -51,9 +52,10 @@ def _values_of(game: Game, cell: CellRule) -> list[Any]:
 
 def _offset(experiment: Experiment, name: str) -> float | None:
     """How far its worth is above the middle of the band, whose ends are at 1 and -1. What cannot be had is far below."""
-    worth, band, usage = experiment.appraisal(name).worth.value, experiment.band, experiment.usage
-    if not math.isnan(worth):
-        return (worth - band.middle) / (band.high - band.middle)
+    worth, band, usage = experiment.appraisal(name).worth, experiment.band, experiment.usage
+    if not math.isnan(worth.value):
+        is_blind = worth.low < -experiment.bench.spread and worth.high > experiment.bench.spread
+        return None if is_blind else (worth.value - band.middle) / (band.high - band.middle)
     return -math.inf if usage.games >= 2 * FIRST_DEALS and usage.came_up(name).mean() < _SELDOM else None
 
 
@@ -75,7 +77,22 @@ class Pricing:
     def offsets(self) -> dict[Any, float]:
         """By each value that has one, in order."""
         offsets = {value: _offset(each, self.subject) for value, each in sorted(self.experiments.items())}
+        offsets |= dict.fromkeys(self.unplayable(), -math.inf)
         return {value: offset for value, offset in offsets.items() if offset is not None}
+
+    def unplayable(self) -> list[Any]:
+        """Values at which a way of playing it is all but gone. A dead card does no harm, but it has not been mended."""
+        shares = {value: each.usage.playable(self.subject) for value, each in self.experiments.items()}
+        return [
+            value
+            for value, own in shares.items()
+            if own
+            and any(
+                share >= _OFTEN and own.get(verb, 0) < _FAR_LESS * share
+                for other in shares.values()
+                for verb, share in other.items()
+            )
+        ]
 
     def crossing(self, offsets: dict[Any, float]) -> tuple[Any, Any] | None:
         """The neighbours nearest to the present value whose worths lie on either side of the middle."""
@@ -104,7 +121,9 @@ class Pricing:
         fair = [value for value in sorted(self.proved) if abs(offsets.get(value, math.inf)) <= 1]
         return min(fair, key=lambda value: (value != self.candidate(), abs(offsets[value])), default=None)
 
-    def _weigh(self, session: Session, value: Any, is_a_proof: bool) -> Iterator[None]:
+    def _weigh(self, whole: Session, value: Any, is_a_proof: bool) -> Iterator[None]:
+        """A share of the time that gives no figure has been wasted, so it gets more."""
+        session = whole.part(_A_PROOF if is_a_proof else _A_STEP)
         game, players = self.game.but(**{self.cell.name: value}), self.trainees.players
         trainees = Trainees(game, players, self.trainees.seed + is_a_proof)
         if is_a_proof:
@@ -116,6 +135,9 @@ class Pricing:
         self.experiments.setdefault(value, experiment)
         try:
             yield from experiment.run(session, 0.5 if is_a_proof else 1)
+            for _ in range(_MOST_TRIES):
+                if whole.left and whole.is_timed and _offset(experiment, self.subject) is None:
+                    yield from experiment.run(whole.part(_A_PROOF if is_a_proof else _A_STEP), 1)
         except SimulationError:
             if value == self.cell.value:
                 raise
@@ -127,9 +149,10 @@ class Pricing:
                 self.proved.add(value)
 
     def run(self, session: Session) -> Iterator[None]:
+        finished = set[Any]()
         while session.left:
             if (value := self._next()) is not None:
-                yield from self._weigh(session.part(_A_STEP), value, False)
+                yield from self._weigh(session, value, False)
                 continue
             best, offsets = self.candidate(), self.offsets()
             if self.value is None and (best in self.proved or best is None or abs(offsets[best]) > _HOPELESS):
@@ -137,10 +160,14 @@ class Pricing:
                 others = [value for value in offsets if value not in self.proved and abs(offsets[value]) <= 1]
                 best = min(others, key=lambda value: abs(value - self.cell.value), default=best)
             is_hopeless = best is None or abs(offsets[best]) > _HOPELESS
+            if best == self.value and best in self.proved - finished:  # The time that is left may make it sure.
+                finished.add(best)
+                yield from self.experiments[best].run(session.part(_A_PROOF), 0.5)
+                continue
             if best in self.proved or is_hopeless or len(self.proved) >= _MOST_PROOFS:
                 self.is_over = offsets.keys() == self.experiments.keys()
                 return
-            yield from self._weigh(session.part(_A_PROOF), best, True)
+            yield from self._weigh(session, best, True)
             if best not in self.proved and best in self.values:
                 return
 

@@ -9,8 +9,8 @@ from designkit.rules.dealer import Dealer
 from designkit.rules.game import Move
 from designkit.rules.referee import legal_moves
 
-TALLIED = 400
-"""Games enough to know how often each is chosen."""
+TALLIED, MOVES_NOTED = 400, 64
+"""Games enough to know how often each is chosen, and whether it can be played."""
 
 
 class Takings(NamedTuple):
@@ -23,12 +23,15 @@ class Takings(NamedTuple):
     taken: Counter[str]
     passed: Counter[tuple[str, str]]
     """The times that the first was on offer, and the second was taken."""
+    playable: set[tuple[str, str]]
+    """Each verb with each dealt row that a move on offer named. It is noted only in the first games."""
 
 
 class Tally:
     def __init__(self, match: Any, number: int) -> None:
         self.game, self.having, self.is_counting = match.game, match.having, number < TALLIED
-        self.found = Takings([set() for _ in range(self.game.players)], Counter(), Counter(), Counter())
+        self.found = Takings([set() for _ in range(self.game.players)], Counter(), Counter(), Counter(), set())
+        self.notes_moves = bool(self.having.dealt) and number < MOVES_NOTED
         self.held: Holdings | None = None
 
     def _note_choice(self, state: Any, move: Move) -> None:
@@ -52,6 +55,9 @@ class Tally:
         having = self.having
         if self.held is None and having.dealt:
             self._note_deal(state, having.dealt)
+        if self.notes_moves:
+            named = map(having.names.in_move, legal_moves(self.game, state))
+            self.found.playable.update((verb, name) for verb, names in named for name in names[:1])
         if having.is_chosen:
             self._note_choice(state, move)
         if not having.is_dealt_in_play:

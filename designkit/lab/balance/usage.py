@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from designkit.lab.balance.bench import Bench
-from designkit.lab.balance.tally import TALLIED, Takings
+from designkit.lab.balance.tally import MOVES_NOTED, TALLIED, Takings
 from designkit.play.batch import listed_field
 
-_OF_CHANCES, _A_GAME = 0.1, 0.5
+_OF_CHANCES, _A_GAME, _FEWEST_GAMES = 0.1, 0.5, 5
 
 
 class Usage:
@@ -36,6 +36,12 @@ class Usage:
     def is_regular(self, name: str, times: int) -> bool:
         """Whether taking it so many times would be more than a slip: at one chance in ten, or in every other game."""
         return times >= max(1, min(_OF_CHANCES * self.offered[name], _A_GAME * self.came_up(name)[:TALLIED].sum()))
+
+    def playable(self, name: str) -> dict[str, float]:
+        """By verb: the share of the games in which it came up, that had such a move of it on offer."""
+        reports = [report for report in self._reports[:MOVES_NOTED] if any(name in each for each in report.came_up)]
+        verbs = Counter(verb for report in reports for verb, each in report.playable if each == name)
+        return {verb: times / len(reports) for verb, times in verbs.items()} if len(reports) >= _FEWEST_GAMES else {}
 
     def share_taken(self, name: str) -> float:
         return self.taken[name] / self.offered[name] if self.offered[name] else float("nan")

@@ -9,7 +9,7 @@ import numpy as np
 
 from designkit import stats
 from designkit.base.errors import DesignkitError, SimulationError
-from designkit.base.words import capital, counted, listed, percent, plain
+from designkit.base.words import capital, counted, percent, plain
 from designkit.engine.job import Job
 from designkit.engine.session import Session
 from designkit.lab.balance.experiment import Experiment
@@ -32,6 +32,8 @@ from designkit.sheets.components import folded
 Setting = tuple[str, Any]
 _FEWEST_GAMES, _AT_A_TIME, _MOST_CHANGES, _MOST_FINDINGS, _SMALL_STEPS = 12, 10, 120, 4, 3
 _SECONDS_TO_PRICE, _EDGES = 5, ("seat advantage", "unfair faction")
+_FIRST_LEEWAY = 1.5
+"""The first games are so few that luck would otherwise lose some true mends."""
 _AMPLE_SECONDS = 300
 """With so long, bots adapt by games, since that repeats."""
 _OUT_OF_TIME = Mend({}, "Give it longer, and it looks for a change that mends it.", False)
@@ -72,7 +74,7 @@ def _side_effects(finding: Flaw, before: Runs, after: Runs) -> str:
     others = [each for each in change.ranked if not (each.is_wins and finding.kind == "seat advantage")]
     if not others:
         return "No side effect was seen."
-    return f"It also changes {listed(map(change.moved, others), most=4)}."
+    return f"Side effects: {'; '.join(map(change.moved, others[:4]))}."
 
 
 def _margin(finding: Flaw, runs: Runs) -> float:
@@ -201,11 +203,11 @@ class Remedies:
                 each: Job(replace(base.match, game=self.game.but(**dict([each]))), base.bot_names, 1)
                 for each in settings[start : start + _AT_A_TIME]
             }
-            for share in (0.45, 0.35):
+            for share, leeway in ((0.45, _FIRST_LEEWAY), (0.35, 1)):
                 yield from self._play(jobs, games, session.part(share))
                 runs = {each: Runs(job) for each, job in jobs.items()}
                 left = {each: self._badness(finding, runs[each]) for each in jobs}
-                jobs, games = {each: job for each, job in jobs.items() if left[each] < half}, 3 * games
+                jobs, games = {each: job for each, job in jobs.items() if left[each] < leeway * half}, 3 * games
             # Of those that may be good enough, the one that does least harm goes first, and then the cheapest.
             ranks = {each: max(left[each], half / 2) + round(self._harm(finding, runs[each]), 1) for each in jobs}
             for each in sorted(jobs, key=ranks.__getitem__)[:2]:
