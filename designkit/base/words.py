@@ -52,8 +52,8 @@ def capital(sentence: str) -> str:
 
 
 def quoted(label: str) -> str:
-    """A label such as 2 5 would be lost in a sentence."""
-    return label if label[:1].isalpha() else f'"{label}"'
+    """A label such as 2 5, or one with its own stops, would be lost in a sentence."""
+    return label if label[:1].isalpha() and not {*label} & {*",:;"} else f'"{label}"'
 
 
 def spoken(name: object) -> str:

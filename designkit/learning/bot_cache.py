@@ -202,8 +202,7 @@ def for_a_run(wanted: KeptBot, game: Game, session: Session) -> tuple[Bot | None
     if (members := _panel(source, game, session)) is None:
         return None, ""
     account = (
-        f"The bots adapted to {'each variant' if wanted.base else 'these rules'}: {PANEL} were trained apart, each carrying on from "
-        f"the one that learnt {source.training.game} in {counted(source.training.games, 'game')}. Intervals allow for the luck of "
-        "that training, though not for a strategy that all of them missed."
+        f"The bots adapted to {'each variant' if wanted.base else 'these rules'}: {PANEL} copies of the learned bot each "
+        "trained a little more. The figures allow for the luck of that, but not for a strategy that all of them missed."
     )
     return Panel(tuple(_at_strength(member, wanted.name) for member in members), wanted.name), account

@@ -209,7 +209,7 @@ class Diagnosis(Result):
         games = sum(map(len, [*evidence.sides.values(), *evidence.rungs.values()]))
         games += sum(each.games for each in evidence.balances.values() if each)
         tally = f" Who leads is judged by {spoken(evidence.tally)}." if evidence.tally else ""
-        learned = f" The learned bots are {evidence.learned}." * bool(evidence.learned)
+        learned = f" The learned players are {evidence.learned}." * bool(evidence.learned)
         source = f"From {counted(games, 'game')}.{learned}{tally}"
         asked = (each.question_about(list(each.flaws)) for each in evidence.balances.values() if each)
         return findings_of(

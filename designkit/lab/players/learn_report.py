@@ -220,13 +220,13 @@ class Learned(Result):
             return "There was time to look at only one strategy" if is_hurried else "It found one way to play well"
         found = f"{len(names)} strategies were found{' in the time' * is_hurried}"
         if self._aim.is_together:
-            return f"{found}, and {top} does best"
+            return f"{found}, and “{top}” does best"
         if cycle := league.cycle_among(names):
             return f"{found}, and they {cycle_in_words(cycle)}"
         if best := next(
             (name for name in names if all(league.beats(name, other) for other in names if other != name)), None
         ):
-            return f"{found}, and {best} beats all the others{proviso}"
+            return f"{found}, and “{best}” beats all the others{proviso}"
         return f"{found}, and none clearly beats all the others"
 
     def _description(self, row: Any) -> str:

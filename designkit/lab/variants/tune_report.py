@@ -86,8 +86,7 @@ class Tuning(Result):
 
     @property
     def _lead(self) -> str:
-        has_tables = any(rule in self.best.rules and self.best.rules[rule].read for rule in self.rules)
-        best = self._top.name if has_tables else setting(self.best, *self.rules, in_words=True)
+        best = self._said(self._top)
         missed = [subject(self._metric(target)) for target in self.targets if self.statuses[target.name] == "missed"]
         if not self.confirmed:
             return f"The nearest so far is with {best}, but the search has not ended"
@@ -122,9 +121,15 @@ class Tuning(Result):
         again = f", and played the best {len(self._ranked)} again on {len(runs):,} fresh deals" * self.confirmed
         return findings_of(*lines, source=f"{tried}{again}.", cautions=runs.cautions)
 
+    def _said(self, variant: Measured) -> str:
+        has_tables = any(rule in self.best.rules and self.best.rules[rule].read for rule in self.rules)
+        return variant.name if has_tables else setting(variant.runs.game, *self.rules, in_words=True)
+
     def readable(self) -> pd.DataFrame:
         places = range(len(self.targets))
-        rows = [[variant.name, *(self._figure(variant, at) for at in places)] for variant in self._ranked]
+        rows = [
+            [capital(self._said(variant)), *(self._figure(variant, at) for at in places)] for variant in self._ranked
+        ]
         return pd.DataFrame(rows, columns=["Variant", *(capital(target.title) for target in self.targets)])
 
     def _chart(self, at: int) -> Plot:
