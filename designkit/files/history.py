@@ -23,8 +23,10 @@ from designkit.results.findings import Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.naming import changes_in
 
-FORMAT, VERSION = "designkit history", 2
-_KEYS = ("name", "note", "change", "bots", "games", "rules", "tables", "figures", "shares")
+FORMAT, VERSION = "designkit history", 3
+_FACTS = ("name", "note", "change", "bots", "games", "at_default", "superseded")
+_PARTS = ("rules", "tables", "figures", "shares")
+_KEYS = _FACTS + _PARTS
 _MOST_FIGURES, _MAIN = 30, 3
 Figure = tuple[float, float, float]
 """A mean, and the ends of its interval."""
@@ -43,6 +45,10 @@ class Entry:
     games: int = 0
     figures: dict[str, Figure] = field(default_factory=dict)
     shares: dict[str, Figure] = field(default_factory=dict)
+    at_default: list[str] = field(default_factory=list)
+    """Its rules that were at their defaults. The game may drop one of these, and still take the variant."""
+    superseded: bool = False
+    """Whether the same rules have since given other figures, which a later entry holds."""
 
     is_old: bool = False
     """Whether its figures were read from a file, and so may be of other code."""
@@ -51,8 +57,30 @@ class Entry:
     def source(self) -> str:
         return self.bots + ", from an earlier time" * self.is_old
 
+    @classmethod
+    def of(cls, game: Game) -> "Entry":
+        """It holds the defaults too, since the designer will edit those. A table that we ship is left out."""
+        changed = changes_in(game)
+        in_code = [
+            name for name, rule in game.rules.items() if not (rule.read and isinstance(rule.default, str | Path))
+        ]
+        rules = saved_rules(game, also=in_code)
+        return cls(game, rules, _change(game), at_default=[name for name in rules if name not in changed])
+
+    def is_of(self, other: "Entry") -> bool:
+        """Whether they are one row of a history."""
+        if self.superseded or other.superseded:
+            return self.rules == other.rules and self.measures == other.measures
+        return self.game == other.game if other.game else self.rules == other.rules
+
+    def contradicts(self, other: "Entry") -> bool:
+        """The same games give the same figures, and more games give near ones, unless the code has changed."""
+        both = [(ends, other.measures[name]) for name, ends in self.measures.items() if name in other.measures]
+        return self.bots == other.bots and any(
+            a[0] != b[0] if self.games == other.games else a[1] > b[2] or b[1] > a[2] for a, b in both
+        )
+
     def measure(self, runs: Runs) -> None:
-        self.is_old = False
         self.bots, self.games, self.figures, self.shares = runs.lineup, len(runs), {}, {}
         for metric in runs.metrics[:_MOST_FIGURES]:
             mean, low, high = (float(f"{each:.5g}") for each in runs.estimate(metric)[:3])
@@ -62,6 +90,10 @@ class Entry:
     @property
     def measures(self) -> dict[str, Figure]:
         return self.figures | self.shares
+
+
+def _change(game: Game) -> str:
+    return ", ".join(changes_in(game).values()) or "the default rules"
 
 
 class History(Result):
@@ -84,23 +116,27 @@ class History(Result):
 
     def entry(self, game: Game) -> Entry:
         """Its own, which is added if it is new."""
-        if not (found := next((each for each in self.entries if each.game == game), None)):
-            self.entries.append(
-                found := Entry(game, saved_rules(game), ", ".join(changes_in(game).values()) or "the default rules")
-            )
+        if not (found := next((each for each in self.entries if each.game == game and not each.superseded), None)):
+            self.entries.append(found := Entry.of(game))
         return found
+
+    def measure(self, runs: Runs) -> None:
+        """A run that was cut short does not take the place of a longer one, and figures of earlier code keep their row."""
+        entry = self.entry(runs.game)
+        if len(runs) < min(entry.games, runs.job.wanted) and entry.bots == runs.lineup:
+            return
+        new = replace(Entry.of(runs.game), name=entry.name) if entry.is_old else entry
+        new.measure(runs)
+        if entry.is_old and entry.contradicts(new):
+            entry.superseded = True
+            self.entries.append(new)
+        else:
+            vars(entry).update(vars(new), note=entry.note)
 
     def add(self, other: "History") -> None:
         """Where both have a variant, no name or note of either is lost."""
         for entry in other.entries:
-            own = next(
-                (
-                    each
-                    for each in self.entries
-                    if (each.game == entry.game if entry.game else each.rules == entry.rules)
-                ),
-                None,
-            )
+            own = next((each for each in self.entries if each.is_of(entry)), None)
             if own is None:
                 self.entries.append(replace(entry, is_old=True))
                 continue
@@ -175,7 +211,7 @@ class History(Result):
         subtitle = (
             f"With {first.source}"
             if len(series) == 1
-            else "Figures from other bots, or from what may be other code, do not compare, so each has its line"
+            else "Compare only points on the same line. The others had different bots, or were played before the cell was run again"
         )
         return Plot(title, subtitle, "lines", series, "Variant, in the order tried", name, metric in first.shares)
 
@@ -187,12 +223,12 @@ class History(Result):
         lines = [line("format", FORMAT), line("version", VERSION), line("game", self.kind)]
         for entry in self.entries:
             rules, tables = rule_lines(entry.rules)
-            facts = [line(key, value) for key in _KEYS[:5] if (value := getattr(entry, key))]
+            facts = [line(key, value) for key in _FACTS if (value := getattr(entry, key))]
             figures, shares = (
                 [line(name, list(ends)) for name, ends in each.items()] for each in (entry.figures, entry.shares)
             )
             lines += ["", "[[variant]]", *facts]
-            for title, part in zip(_KEYS[5:], (rules, tables, figures, shares), strict=True):
+            for title, part in zip(_PARTS, (rules, tables, figures, shares), strict=True):
                 lines += [f"[variant.{title}]", *part] * bool(part)
         return as_text(lines)
 
@@ -207,20 +243,25 @@ class History(Result):
 def _entry(data: dict[str, Any], kind: type[Game], place: int) -> Entry:
     for key in data.keys() - set(_KEYS):
         raise FileError(f'variant {place} has "{key}", which is no part of a history. {suggest(key, _KEYS)}')
-    rules, game = rules_in(data), None
+    rules, game, at_default = rules_in(data), None, list(map(str, data.get("at_default", ())))
+    needed = {name: value for name, value in rules.items() if name in kind.rules or name not in at_default}
     with contextlib.suppress(DesignkitError):
         game = game_from(
-            {"rules": {name: list(value) if isinstance(value, Rows) else value for name, value in rules.items()}},
+            {"rules": {name: list(value) if isinstance(value, Rows) else value for name, value in needed.items()}},
             kind,
             True,
         )
-    name, note, change, bots = (str(data.get(key, "")) for key in _KEYS[:4])
+    name, note, change, bots = (str(data.get(key, "")) for key in _FACTS[:4])
     figures, shares = (
         {str(name): (float(a), float(b), float(c)) for name, (a, b, c) in data.get(key, {}).items()}
-        for key in _KEYS[7:]
+        for key in _PARTS[2:]
     )
-    change = (", ".join(changes_in(game).values()) or "the default rules") if game else change
-    return Entry(game, rules, change, name, note, bots, int(data.get("games", 0)), figures, shares)
+    change, games, superseded = (
+        _change(game) if game else change,
+        int(data.get("games", 0)),
+        bool(data.get("superseded")),
+    )
+    return Entry(game, rules, change, name, note, bots, games, figures, shares, at_default, superseded, superseded)
 
 
 def load_history(path: PathLike, kind: type[Game] | None = None) -> History:

@@ -101,13 +101,13 @@ def variant_text(game: Game, note: str) -> str:
     return as_text([*lines, "", "[rules]", *rules, *["", "[tables]", *tables] * bool(tables)])
 
 
-def saved_rules(game: Game, is_sent: bool = False) -> dict[str, Any]:
+def saved_rules(game: Game, is_sent: bool = False, also: Container[str] = ()) -> dict[str, Any]:
     """As data. A rule that is not at its before= is among them, since a file that lacks it is taken to be older than it."""
     own = _own_tables(type(game))
     added = {
         name: value
         for name, value in game.rule_values().items()
-        if name in own or (game.rules[name].was_added and value != game.rules[name].before)
+        if name in own or name in also or (game.rules[name].was_added and value != game.rules[name].before)
     }
     values = game.changed_rules() | added
     return {

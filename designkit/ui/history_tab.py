@@ -98,12 +98,9 @@ class HistoryTab(Panel):
             self._draw()
 
     def measure(self, *runs: Runs) -> None:
-        """A run that was cut short does not take the place of a longer one."""
         with self.lock:
             for each in runs:
-                entry = self.history.entry(each.game)
-                if len(each) >= min(entry.games, each.job.wanted) or entry.source != each.lineup:
-                    entry.measure(each)
+                self.history.measure(each)
             self._draw()
 
     def act(self, action: str, arguments: dict[str, Any]) -> None:
@@ -159,8 +156,8 @@ class HistoryTab(Panel):
                 "bots": entry.source if history.has_many_sources else "",
                 "old": entry.is_old,
                 "fits": entry.game is not None,
-                "current": entry.game == bench.game,
-                "baseline": entry.game == bench.baseline,
+                "current": entry.game == bench.game and not entry.superseded,
+                "baseline": entry.game == bench.baseline and not entry.superseded,
             }
             for entry in history.entries
         ]

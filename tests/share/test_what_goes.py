@@ -245,7 +245,7 @@ def test_a_playtest_is_of_the_rules_whose_table_differs_only_in_its_notes(design
 @pytest.mark.parametrize(
     "name",
     [
-        *(f"samples/{name}" for name in ("variant-2.toml", "run-3.parquet", "history-2.toml")),
+        *(f"samples/{name}" for name in ("variant-2.toml", "run-3.parquet", "history-2.toml", "history-3.toml")),
         *(f"released/ab46075/own-{name}" for name in ("variant.toml", "run.parquet", "history.toml")),
     ],
 )

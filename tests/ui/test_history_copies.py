@@ -9,7 +9,7 @@ def run_the_cell(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("designkit.ui.history_tab.cell_being_run", lambda: "cell")
     benches = []
-    yield lambda: benches.append(dk.Workbench(Pig(goal=20), games=10, bots="random")) or benches[-1]
+    yield lambda game=None: benches.append(dk.Workbench(game or Pig(goal=20), games=10, bots="random")) or benches[-1]
     for bench in benches:
         bench.close()
 
@@ -54,3 +54,33 @@ def test_use_the_best_works_again_after_undo(run_the_cell):
         assert bench.game.goal < 20
         bench.undo()
         assert bench.game.goal == 20
+
+
+def race(goal, bonus=0, **more):
+    """A game as a cell defines it. Each turn scores 1 and the bonus, so the first seat wins."""
+
+    def play(self, state, move, dealer):
+        state.banked[state.seat] += 1 + bonus
+        if state.banked[state.seat] >= self.far:
+            state.outcome = dk.Outcome.highest("home", state.banked)
+        self.end_turn(state)
+
+    return type("Race", (Pig,), {"far": dk.rule(goal, between=(1, 9)), "play": play, **more})
+
+
+def test_a_row_keeps_its_values_and_figures_when_a_default_or_the_code_changes(run_the_cell):
+    def rows_after(kind, **change):
+        (bench := run_the_cell(kind())).wait()
+        bench.game = kind(**change)
+        bench.wait()
+        return bench, [(row["change"], row["old"]) for row in bench.history_tab.frame["rows"]]
+
+    rows_after(race(3, spare=dk.rule(1)), goal=50)
+    bench, rows = rows_after(race(2))
+    assert rows == [("Far set to 3", True), ("Goal set to 50 and far set to 3", True), ("The default rules", False)]
+    bench.history_tab.receive({"do": "restore", "at": 1})
+    assert (bench.game.far, bench.game.goal) == (3, 50)
+    for _ in range(2):  # Running the same code again adds no row.
+        bench, rows = rows_after(race(2, bonus=1))
+        assert rows[2:] == [("The default rules", True), ("The default rules", False)]
+        assert list(bench.history.table.turns) == [5, 5, 3, 1]
