@@ -103,7 +103,7 @@ export function renderTable({ model, el }) {
   const timeline = h("div.dk-timeline", {}, marks, slider);
   const transport = h("div.dk-transport", {}, !model.isAPhone && [undo, redo, runsTheTable && step, play, speed, timeline, count], zoom);
   const stage = h("div.dk-stage", {}, h("div.dk-main", {}, viewport, curtain), h("div.dk-side", {}, h("div", {}, tabs, side)));
-  table.append(invitations, head, silence, offer, error, notice, pinned, stage, transport, moves, glance.node, lenses, working, plot);
+  table.append(invitations, head, silence, offer, error, notice, pinned, stage, h("div.dk-dock", {}, transport, moves, glance.node), lenses, working, plot);
   el.append(table);
   if (!model.offline) ignoreDoubleClicks(table, (target) => target.closest(".dk-zoom"));
 
@@ -187,6 +187,7 @@ export function renderTable({ model, el }) {
     invitations.hidden = !live;
     // While bots play or the curtain is down, what is below must not jump about.
     const holds = frame.running || frame.curtain;
+    moves.classList.toggle("dk-held", Boolean(holds));
     moves.style.minHeight = holds ? `${Math.max(30, moves.offsetHeight)}px` : "";
     curtain.style.minHeight = frame.curtain && viewport.offsetHeight ? `${viewport.offsetHeight}px` : curtain.style.minHeight;
     [curtain.hidden, viewport.hidden] = [!frame.curtain, Boolean(frame.curtain)];

@@ -20,7 +20,7 @@ export function viewer(board, screen) {
   const tool = (sign, name, onclick) => h("button", { title: name, "aria-label": name, onclick }, sign);
   const node = h("div.dk-viewer", {}, board);
   const hint = h("div.dk-hint", { hidden: true }, "The board scrolls sideways. − shows it whole.");
-  let [isWhole, measured] = [false, {}];
+  let [isWhole, isTall, measured] = [false, false, {}];
   const isFull = () => screen.classList.contains("dk-full");
 
   // A board scrolls sooner than shrink until it cannot be read, unless it is asked for whole.
@@ -35,7 +35,10 @@ export function viewer(board, screen) {
     board.style.minWidth = scrolls ? `${least * width}px` : "";
     // One that lays itself out keeps its scale as it grows taller, so that nothing moves under the pointer.
     const isFree = least && (isLaidOut || scrolls);
+    svg.style.maxHeight = "";
+    const room = parseFloat(getComputedStyle(svg).maxHeight);
     Object.assign(svg.style, { height: isFree ? "auto" : "", maxHeight: isFree ? "none" : "", maxWidth: isFree ? `${1.2 * width}px` : "" });
+    isTall = svg.clientHeight > room + 1;
     node.classList.toggle("dk-scrolls", scrolls);
     hint.hidden = !scrolls;
     place();
@@ -53,12 +56,12 @@ export function viewer(board, screen) {
     if (width && height) [x, y] = [within(x, width, Math.min(width, height * aspect)), within(y, height, Math.min(height, width / aspect))];
     board.style.transform = scale > 1 ? `translate(${x}px, ${y}px) scale(${scale})` : "";
     node.classList.toggle("dk-zoomed", scale > 1);
-    smaller.disabled = scale === 1 && hint.hidden;
+    smaller.disabled = scale === 1 && hint.hidden && !isTall;
     larger.disabled = scale === MOST_ZOOM;
   }
 
   function zoom(factor, about) {
-    if (!hint.hidden) {
+    if (!hint.hidden || (isTall && scale === 1 && factor < 0.9)) {
       // From here on it is enlarged and dragged, in place of being scrolled.
       [scale, x, isWhole] = [factor < 0.9 ? 1 : board.clientWidth / node.clientWidth, -node.scrollLeft, true];
       node.scrollLeft = 0;

@@ -122,6 +122,10 @@ def test_a_game_from_a_cell_goes_to_a_phone_and_its_playtest_comes_home(browser,
         expect(page.locator(".dk-how")).to_contain_text(re.compile("Plant a tree.*On your turn, click"))
         table = begin(page)
         expect(table.locator(".dk-pane")).to_contain_text("Plant a tree")
+        for edge in ("start", "end"):
+            table.locator(".dk-board").evaluate("(board, block) => board.scrollIntoView({ block })", edge)
+            for part in (".dk-head", ".dk-moves"):
+                expect(table.locator(part)).to_be_in_viewport(ratio=0.99)
         table.get_by_role("button", name="Full screen").tap()
         page.wait_for_function("document.fullscreenElement")
         expect(table.locator(".dk-moves button").last).to_be_in_viewport(ratio=0.99)
