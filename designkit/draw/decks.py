@@ -77,6 +77,10 @@ class Deck:
             self.columns[part] = (
                 self._guessed(part, headings) if given is None else "" if callable(given) else self._named(given)
             )
+        # A row with no copies stays out of a shared page, so it has no say in how the other cards look.
+        counts = self._cells.get(self.columns["count"], ())
+        if boxed := [row for row, count in zip(table.cells, counts, strict=False) if count != 0]:
+            self._cells = dict(zip(table.header, zip(*boxed, strict=True), strict=True))
         rest = [name for name in self._public if name not in self.columns.values()]
         rest = [name for name in rest if not heads("id", name) and heading_key(name) != "status"]
         self._text, self._numbers = self._listed(self.face.text), self._listed(self.face.numbers)

@@ -166,8 +166,10 @@ def token(name: Any, count: Any, paints: dict[str, str]) -> Box:
 
 
 def score_track(scores: Sequence[float], goal: float | None, width: float, seats: Sequence[int] = ()) -> Box:
-    """A lane a score, with the pawn of its seat or else a counter. With no goal, it grows in round steps as they do."""
-    reach = max(map(abs, scores), default=0)
+    """A lane a score, with the pawn of its seat or else a counter. With no goal, its end must not look like a finish,
+    so it points onward, and grows in round steps before anyone passes half way.
+    """
+    reach = 2 * max(map(abs, scores), default=0)
     end = next(step * 10**power for power in range(1, 400) for step in (1, 2, 5) if step * 10**power >= reach)
     low, high = min(0, *scores), max(goal or end, *scores)
     marks = max(3, min(12, int(width // 44)))
@@ -180,6 +182,7 @@ def score_track(scores: Sequence[float], goal: float | None, width: float, seats
         return 16 + (width - 70) * (score - low) / (high - low)
 
     parts += [rect(4, 28 * seat + 6, width - 46, 18, rx=9, fill=PAPER) for seat in range(len(scores))]
+    parts += [] if goal else [text(width - 30, 28 * seat + 15, "→", 15, fill=FAINT) for seat in range(len(scores))]
     for mark in range(-(-int(low) // pitch) * pitch, int(high) + 1, pitch):
         parts += [
             rect(across(mark) - 0.5, 4, 1, height, fill=LINE),

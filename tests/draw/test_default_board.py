@@ -9,6 +9,7 @@ from undrawn import BareAllotment, BareKuhn, Tiles
 import designkit as dk
 from designkit.base.errors import BrokenGameError
 from designkit.draw.lettering import fitted
+from designkit.draw.things import score_track
 
 d = dk.draw
 
@@ -102,3 +103,10 @@ def test_layouts_add_up_and_spaces_can_be_clicked():
     ]
     board = d.board(d.panel("All", d.row(parts)))
     assert moves_in(board) == set(map(repr, "abcd")) and "<b>" in words_in(board)
+
+
+def test_a_track_with_no_goal_has_no_finish_to_be_near():
+    def words(goal):
+        return words_in(f"<svg>{score_track([8, 3], goal, 600).svg}</svg>")
+
+    assert {"20", "→"} <= set(words(None)) and not {"20", "→"} & set(words(10))

@@ -339,3 +339,12 @@ def test_a_spreadsheet_prints_by_itself(game):
 def test_allotment_prints_spare_nettles_for_its_weeds():
     printed = {card.name: card.copies for card in wanted_from(decks_of(Allotment(players=3, rounds=10))[0])}
     assert (printed["Nettle"], printed["Seedling"]) == (3 * 3 + 2 * 10 * 2, 3 * 7)
+
+
+def test_a_row_with_no_copies_does_not_colour_the_others(tmp_path):
+    def paint(rows):
+        (sheet := tmp_path / f"{len(rows)}.csv").write_text("Name,Power,Qty\nFox,3,2\n" + rows)
+        deck = decks_of(only_cards(sheet))[0]
+        return deck.card(next(iter(deck.table))).paint
+
+    assert paint("") == paint("Draft,0,0\n")
