@@ -80,4 +80,4 @@ def test_each_usual_mistake_is_explained(game, kind, words):
 @pytest.mark.parametrize("game", [Pig(), Fridge(), OnTheTurn(), Candyland(), HotAndFresh(rounds=3)], ids=str)
 def test_a_sound_game_passes(game):
     check = dk.check(game, 2)
-    assert check and check.verdict.count("\n") == 0, check.verdict
+    assert check and check.verdict.count("\n") == 1 and "none of the usual mistakes" in check.verdict, check.verdict

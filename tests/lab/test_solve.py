@@ -348,8 +348,8 @@ def test_the_name_solved_serves_outside_a_run_and_replays_a_saved_one(tmp_path):
 
 def test_a_diagnosis_goes_by_best_play():
     solved(KuhnPoker())
-    verdict = dk.diagnose(KuhnPoker(), 300, "solved", budget=20, workers=1, progress=False).verdict
-    assert "describes those of solved bots" in verdict and "learned" not in verdict
+    report = dk.diagnose(KuhnPoker(), 300, "solved", budget=20, workers=1, progress=False)
+    assert report.readable().columns[0] == "With solved bots" and "learned" not in report.verdict
 
 
 def test_a_table_shows_what_each_move_is_worth_and_marks_a_mistake():
@@ -392,5 +392,5 @@ def test_the_luck_of_a_sample_does_not_pass_for_a_weakness(bot, truth):
 @pytest.mark.slow
 def test_a_large_game_gets_a_trained_reply_and_a_lower_bound():
     found = dk.exploitability(Allotment(rounds=5), "random", budget=5, workers=1, progress=False)
-    assert found.method == "trained reply" and "only a lower bound" in found.verdict
+    assert found.method == "trained reply" and "A perfect player may gain much more" in found.verdict
     assert 0 < found.low < found.value < found.high
