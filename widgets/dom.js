@@ -34,6 +34,7 @@ export function region(node, build) {
     node.replaceChildren(...present([build(data)]));
     const [now, namesakes] = [stops(), stops().filter((stop) => name && nameOf(stop) === name)];
     // A control may have come or gone before it, so its name counts for more than its place.
+    if (focused && !now.length) node.tabIndex = -1;
     if (focused) ((namesakes.length === 1 ? namesakes[0] : now[place]) ?? now[0] ?? node).focus({ preventScroll: true });
     return true;
   };

@@ -55,7 +55,7 @@ export function renderResult({ model, el }) {
     say(error, model.get("error"));
     failure.hidden = !frame.failed;
     body.classList.toggle("dk-stale", Boolean(frame.stale));
-    details.hidden = !frame.table;
+    details.hidden = !(frame.table?.length > 1);
     const hasGames = frame.figures?.[frame.chart]?.data.some((trace) => trace.customdata?.flat(2).some(Number.isInteger));
     hint.hidden = !hasGames || Boolean(model.offline);
     showVerdict({ lines: frame.verdict, empty: frame.empty });

@@ -126,6 +126,10 @@ def values(plot: Plot) -> Drawn:
     if plot.band:
         own |= _shading(*plot.band, [y for each in plot.series for y in _reach(each) if y is not None])
     own |= _reference(*plot.reference, sideways) if plot.reference else {}
+    if plot.kind == "bars" and plot.reference and plot.reference[1]:  # Beside its line, the name would lie over a bar.
+        own["shapes"][0] |= {"name": safe(plot.reference[1]), "showlegend": True}
+        traces = [trace | {"showlegend": len(plot.series) > 1} for trace in traces]
+        own |= {"annotations": [], "showlegend": True}
     if any(series.labels for series in plot.series):
         own |= {"height": 380, "annotations": [*own.get("annotations", ()), *labels(plot, 340)]}
     return traces, own

@@ -30,6 +30,7 @@ def box(played: Job, games: int) -> pd.DataFrame:
     pieces = sorted({piece for each in peaks for piece in each}, key=_in_order)
     counts = np.array([[each.get(piece, 0) for piece in pieces] for each in peaks]).reshape(len(peaks), len(pieces))
     names = [(kind, name if isinstance(name, str | int) else plain(name)) for kind, name in pieces]
+    names = [(kind, "" if name == kind else name) for kind, name in names]  # Coins are all alike, and have no names.
     frame = pd.DataFrame(names, columns=["kind", "piece"]).assign(most=counts.max(axis=0))
     frame["in_99_of_100"] = np.quantile(counts, 0.99, axis=0, method="inverted_cdf")
     return frame.set_index(["kind", "piece"])

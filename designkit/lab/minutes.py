@@ -52,11 +52,8 @@ def _pace_in(playtests: Any) -> tuple[stats.Estimate, str]:
     paces = pauses.seconds.clip(upper=_A_BREAK).groupby(pauses.game.map(playtests.table.player)).mean()
     pace = stats.mean(paces.to_numpy())
     whose = f"the pace of {counted(len(paces), 'playtester')} on a screen"
-    doubt = (
-        " People who played together count as one, and their pace says little of others', so the interval is open."
-        * (len(paces) == 1)
-    )
-    return pace._replace(low=max(0.0, pace.low)), f"A move takes {number(pace.value)} seconds, {whose}.{doubt}"
+    doubt = " That is one person or one group, so others may be much faster or slower." * (len(paces) == 1)
+    return pace._replace(low=max(0.0, pace.low)), f"A move takes {_rounded(pace.value)} seconds, {whose}.{doubt}"
 
 
 def _seconds_for(kinds: list[str], seconds: Any) -> list[float]:
@@ -93,7 +90,7 @@ class Minutes(Result):
             pace, self._basis = _pace_in(seconds)
         each = _seconds_for(list(counts.columns), pace.value if pace else seconds)
         if not pace and not isinstance(seconds, Mapping):
-            self._basis = f"It supposes that a move takes {number(seconds)} seconds."
+            self._basis = f"It supposes that a move takes {float(seconds):g} seconds."
         self.games = counts @ np.array(each) / 60
         mean = stats.mean(self.games.to_numpy())
         margin = math.hypot(mean.margin, (pace.high / pace.value - 1) * mean.value if pace and pace.value else 0)

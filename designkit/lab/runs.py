@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import chain, combinations
+from itertools import chain, combinations, permutations
 from pathlib import Path
 from typing import Any
 
@@ -160,6 +160,17 @@ class Runs(Records, Result):
         """The best seat's share of the wins, less the worst's."""
         self.require_payoffs()
         return float(np.ptp(self.won.mean(axis=0)))
+
+    def _is_fairer_than(self, other: "Runs", tries: int) -> bool:
+        """Whether, deal by deal, the other's widest lead of one seat over another is clearly wider than any lead here."""
+        games = min(len(self), len(other))
+        ours, theirs = (
+            [runs.won[:games, a[0]] - runs.won[:games, b[0]] for a, b in permutations(runs.sides, 2)]
+            or [np.zeros(games)]
+            for runs in (self, other)
+        )
+        gaps = [self.difference(max(theirs, key=np.mean) - lead, False) for lead in ours]
+        return all(gap.value > 0 and gap.p * tries * len(theirs) / 2 < stats.ALPHA for gap in gaps)
 
     def estimate(self, metric: str) -> stats.Estimate:
         if metric != SEAT_GAP or metric in self.measures:

@@ -8,12 +8,12 @@ from typing import Any
 import pandas as pd
 
 from designkit.base.errors import EndlessTurnError
-from designkit.draw.plots import Drawing
+from designkit.draw.plots import Plot
 from designkit.engine.session import Session
 from designkit.engine.watchdog import Watch
 from designkit.lab.metrics import SECONDS_TO_LOOK
 from designkit.lab.result import Charts, Result
-from designkit.results.findings import Finding, findings_of
+from designkit.results.findings import MORE_TIME, Finding, findings_of
 from designkit.rules.contradictions import contradiction, questions
 from designkit.rules.game import Game
 
@@ -32,14 +32,14 @@ class Withheld(Result):
         return self.table
 
     def charts(self) -> Charts:
-        return {"withheld": partial(Drawing, "No figures are given", self._why.text)}
+        return {"withheld": partial(Plot, self._why.text)}
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"This result has no {name}. {vars(self).get('_why')}")
 
 
 def out_of_time() -> Any:
-    return Withheld("The time ran out before there was any answer. This game needs a larger budget.", "out of time")
+    return Withheld("The time ran out before there was any answer. Give it longer.", MORE_TIME)
 
 
 def ask_questions(session: Session, game: Game) -> None:

@@ -14,9 +14,10 @@ from designkit.draw.plots import Chart, Plot, Series
 from designkit.play.poke import rule_changes
 from designkit.results import charts as run_charts
 from designkit.results.figures import amount, figure, gap, moved, signed, size_of
-from designkit.results.findings import Finding, Verdict, findings_of
+from designkit.results.findings import CARD_CHANGED, Finding, Verdict, findings_of
 from designkit.results.metrics import ROUNDS, Measures, Metric
 from designkit.results.records import Records
+from designkit.rules.cell_rules import tables_of
 from designkit.rules.state import UNFINISHED
 
 R = TypeVar("R", bound=Records)
@@ -53,6 +54,8 @@ class Change(Verdict, Generic[R]):
         self.remarks: list[str] = []
         self.change = rule_changes(a.game, b.game)
         self._names = {"a": f"Before: {rule_changes(b.game, a.game)}", "b": f"After: {self.change}"}
+        if max(map(len, self._names.values())) >= 40:  # A legend would cut them off, perhaps where they differ.
+            self._names = {"a": "Before", "b": "After"}
 
     @cached_property
     def _pairs(self) -> dict[Any, tuple[Any, Any, bool]]:
@@ -169,7 +172,14 @@ class Change(Verdict, Generic[R]):
     def found(self) -> list[Finding]:
         source = f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}."
         cautions = [*self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]
-        return findings_of(*self._lines(), source=source, cautions=cautions)
+        return findings_of(*self._lines(), self._cards, source=source, cautions=cautions)
+
+    @property
+    def _cards(self) -> Finding:
+        before, after = tables_of(self.a.game), tables_of(self.b.game)
+        words = "This does not show whether a changed card is now fair: see Strong and weak cards, in the Workbench."
+        is_changed = any(before.get(name, table) != table for name, table in after.items())
+        return Finding(words * is_changed, CARD_CHANGED)
 
     def _lines(self) -> list[str]:
         top, rest = self.headline, self.ranked[1:]
@@ -194,7 +204,9 @@ class Change(Verdict, Generic[R]):
         by_score = self.a.is_by_score and self.b.is_by_score
         unclear = [row for each, row in self.rows.items() if each.is_wins and (each.kind == "seat score") == by_score]
         if unclear and not any(row.clear for row in unclear):
-            missed, what = max(max(-row.low, row.high) for row in unclear), "who scores" if by_score else "who wins"
+            missed = max(max(-row.low, row.high) for row in unclear)
+            what = f"which {'team' if self.b.game._has_teams else 'seat'} {'scores most' if by_score else 'wins'}"
+            what = what if len(self.b.sides) > 1 else "the score" if by_score else "how often the game is won"
             is_vague = not math.isfinite(missed) or (not by_score and missed > 0.25)
             lines.append(
                 f"There are too few games to tell whether it changes {what}."
@@ -236,8 +248,7 @@ class Change(Verdict, Generic[R]):
             rows.append(
                 [capital(spoken(metric)), before, after, gap(row.difference, is_share, True), interval, finding]
             )
-        names = [name if len(name) < 40 else name.partition(":")[0] for name in self._names.values()]
-        return [["Metric", *names, "Difference", "95% interval", "Finding"], *rows]
+        return [["Metric", *self._names.values(), "Difference", "95% interval", "Finding"], *rows]
 
     def _differences(self) -> Plot:
         """Shares move in percentage points, and everything else in per cent of its old value."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from designkit.base.words import listed
 from designkit.draw.palette import BASELINE, WARNING
 
 if TYPE_CHECKING:
@@ -13,6 +14,8 @@ SEVERITIES = {"high": WARNING, "medium": "#e0a11f", "low": BASELINE}
 """Worst first, each with its colour."""
 MORE_TIME = "more time"
 """The kind of a finding that a larger budget would settle."""
+CARD_CHANGED = "card changed"
+"""The kind of a finding that sends the reader on to measure a card."""
 
 
 class Finding(NamedTuple):
@@ -25,6 +28,10 @@ class Finding(NamedTuple):
     change: "Game | None" = None
     """The variant that it recommends."""
 
+    @property
+    def wants_time(self) -> bool:
+        return self.kind == MORE_TIME or "The time ran out" in self.text
+
     def __str__(self) -> str:
         return f"{self.severity.title()} priority: {self.text}" if self.severity else self.text
 
@@ -34,6 +41,15 @@ def findings_of(*lines: str | Finding, source: str = "", cautions: Iterable[str 
     kinds = [("answer", lines[:1]), ("detail", lines[1:]), ("source", [source]), ("caution", cautions)]
     found = (each if isinstance(each, Finding) else Finding(each, kind) for kind, some in kinds for each in some)
     return list({each.text: each for each in found if each.text}.values())
+
+
+def fairest(best: str, rivals: list[str], change: "Game | None" = None) -> Finding:
+    """The `rivals` are the values that the best does not clearly beat. A change is offered only if there are none."""
+    if not rivals:
+        return Finding(f"The seats are fairest with {best}", "change", change=change)
+    others = listed(rivals, "or") if len(rivals) < 3 else f"{len(rivals)} of the other values"
+    close = f"The seats look most even with {best}, but may be as even with {others}"
+    return Finding(f"No value is clearly the fairest. {close}", MORE_TIME)
 
 
 class Caption(str):

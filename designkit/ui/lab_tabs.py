@@ -28,7 +28,7 @@ from designkit.lab.variants.tune import tune
 from designkit.lab.variants.tune_report import Tuning
 from designkit.lab.variants.variations import is_number, other_values, rule_named, shown, value_of
 from designkit.learning import bot_cache
-from designkit.results.findings import MORE_TIME, Finding
+from designkit.results.findings import Finding
 from designkit.results.metrics import ROUNDS, SEAT_GAP
 from designkit.rules.cell_rules import changed_cells, is_cell, number_cells, tables_of
 from designkit.rules.game import Game
@@ -78,22 +78,13 @@ class LabTab(widgets.VBox):
     def is_unused(self) -> bool:
         return self._game is None
 
-    @property
-    def _chosen_bots(self) -> Any:
-        """None, for the tool's own choice, until the designer has made one."""
-        return None if self.bench.bots.value in ("random", self.bench.usual_bot) else self.bench.bots.value
-
     def _games_each(self, variants: int) -> int:
         """The Workbench's effort, shared among about so many variants."""
         return max(40, self.bench.games.value // variants)
 
     def advice(self, result: Result, finding: Finding) -> Advice | None:
         larger = [size for _, size in self.bench.games.options if self.bench.seconds_for(size) > self.bench.seconds]
-        return (
-            Advice("Give it longer", partial(self._start_with, larger[0]))
-            if finding.kind == MORE_TIME and larger
-            else None
-        )
+        return Advice("Give it longer", partial(self._start_with, larger[0])) if finding.wants_time and larger else None
 
     def _start_with(self, effort: int) -> None:
         self.bench.games.value = effort
@@ -159,7 +150,7 @@ class StrategiesTab(LabTab):
     about = 'Bots learn the game by playing it, and say what they found. The best becomes the bot "learned".'
 
     def __init__(self, bench: "Workbench") -> None:
-        rivals = [(name, bot) for name, bot in bench.bots.options if not isinstance(bot, list | tuple)]
+        rivals = [(name, bot) for name, bot in bench.bot_choices if not isinstance(bot, list | tuple)]
         self.against = widgets.Dropdown(options=[("Itself", None), *rivals], index=0, description="Against")
         self.more = widgets.Button(
             description="Learn more", tooltip="Carry on from the result that is shown, or the kept bot"
@@ -202,7 +193,7 @@ class StrategiesTab(LabTab):
             return Advice(
                 "Show its strategies", lambda: self.view.start(Study(partial(at_once, partial(_measured, result))))
             )
-        return None
+        return super().advice(result, finding)
 
     def _offer_opponents(self, _change: Any) -> None:
         result: Any = self.view.result
@@ -233,7 +224,7 @@ class DiagnoseTab(LabTab):
     about = "Looks for flaws such as a broken card, a favoured seat or a runaway leader, and tries changes that may mend them."
 
     def call(self, game: Game) -> Call:
-        return Call(diagnose, game, bots=self._chosen_bots, seed=self.bench.seed, budget=self.bench.seconds)
+        return Call(diagnose, game, bots=self.bench.bots.value or None, seed=self.bench.seed, budget=self.bench.seconds)
 
 
 class BalanceTab(LabTab):
@@ -254,7 +245,7 @@ class BalanceTab(LabTab):
         _offer(self.question, questions + [(f"A fair value for {title}", name) for title, name in _cells(game)])
 
     def call(self, game: Game) -> Call:
-        tool, bots = price if is_cell(self.question.value) else balance, self._chosen_bots
+        tool, bots = price if is_cell(self.question.value) else balance, self.bench.bots.value or None
         bots = None if isinstance(bots, list | tuple) else bots  # Both sides of a trial have the same bot.
         return Call(tool, game, self.question.value, budget=self.bench.seconds, seed=self.bench.seed, bots=bots)
 
@@ -328,7 +319,7 @@ class SweepTab(LabTab):
             (menu.value, box.value) for menu, box in zip(self.rules, self.values, strict=True) if menu.value != _NONE
         ]
         grid = {name: values_from(rule_named(game, name), text) for name, text in chosen}
-        playing = {"games": self._games_each(4), "bots": self.bench.bots.value, "seed": self.bench.seed}
+        playing = {"games": self._games_each(4), "bots": self.bench.lineup, "seed": self.bench.seed}
         return Call(sweep, game, grid, **playing, metric=self.metric.value)
 
 
@@ -360,7 +351,7 @@ class SensitivityTab(LabTab):
     def call(self, game: Game) -> Call:
         rules = list(game.rules) if self.every.value else None
         bench = self.bench
-        return Call(sensitivity, game, games=self._games_each(4), bots=bench.bots.value, seed=bench.seed, rules=rules)
+        return Call(sensitivity, game, games=self._games_each(4), bots=bench.lineup, seed=bench.seed, rules=rules)
 
 
 def wish_from(text: str) -> Any:
@@ -430,7 +421,7 @@ class TuneTab(LabTab):
                 targets[metric] = ends if isinstance(wish, tuple) else ends[0]
         if not targets or not self.vary.value:
             raise SettingError("Choose a rule to vary, and type a target such as 30, or 25 to 35.")
-        playing = {"games": self._games_each(5), "bots": self.bench.bots.value, "seed": self.bench.seed}
+        playing = {"games": self._games_each(5), "bots": self.bench.lineup, "seed": self.bench.seed}
         return Call(tune, game, list(self.vary.value), targets, **playing, trials=24)
 
     def use_best(self) -> None:
@@ -444,7 +435,7 @@ class TournamentTab(LabTab):
     about = "Each pair of bots plays in every seat, and each bot gets a rating. The bot search is slow in long games."
 
     def __init__(self, bench: "Workbench") -> None:
-        self._bots = dict(bench.bots.options)
+        self._bots = dict(bench.bot_choices)
         names = [name for name, bot in self._bots.items() if not isinstance(bot, list | tuple)]
         quick = [
             name

@@ -45,7 +45,7 @@ def bench_parts(bench: "Workbench", live: bool, play: bool, wait: bool = True) -
     views = (bench.charts, *(tool.view for tool in bench.tools.values()))
     for view in views if wait else ():
         view.work.wait()
-    trial = Trial(bench.baseline, bench.bots.value, min(bench.games.value, _MOST_GAMES), bench.seed)
+    trial = Trial(bench.baseline, bench.lineup, min(bench.games.value, _MOST_GAMES), bench.seed)
     yield from table_parts(bench.table, live, play, trial)
     yield "html", _rules(bench.game, bench.baseline)
     for view in views:

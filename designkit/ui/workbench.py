@@ -26,6 +26,7 @@ from designkit.lab.traffic.boards import board_names
 from designkit.lab.variants.comparison import Comparison
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.play.variants import game_data, game_from
+from designkit.results.findings import CARD_CHANGED, Finding
 from designkit.rules.cell_rules import number_cells, tables_of
 from designkit.rules.game import Game
 from designkit.rules.naming import game_in_words
@@ -38,7 +39,7 @@ from designkit.ui.on_screen import OnScreen
 from designkit.ui.panel import close_within, module_text, stylesheet
 from designkit.ui.places import Places
 from designkit.ui.reload_notice import ReloadNotice
-from designkit.ui.result_view import ResultView
+from designkit.ui.result_view import Advice, ResultView
 from designkit.ui.rule_panel import RulePanel, versions_of
 from designkit.ui.share_tab import ShareTab
 from designkit.ui.table import Table
@@ -54,6 +55,10 @@ def _time_for(games: int) -> tuple[int, str]:
 
 class _FullScreen(anywidget.AnyWidget):
     _esm = module_text("full-screen.js")
+
+
+class _Keyboard(anywidget.AnyWidget):
+    _esm = module_text("keyboard.js")
 
 
 def _button(label: str, tip: str, action: Callable[[], None]) -> widgets.Button:
@@ -89,8 +94,7 @@ class Workbench(widgets.VBox):
         self.on_screen = OnScreen(self)
         warm_workers()
         self.usual_bot = best_quick_bot(require_game(game)) if bots is None else None
-        bots = bots or self.usual_bot or "random"
-        self._baseline_job = Job.of(game, games, bots, self.seed)
+        self._baseline_job = Job.of(game, games, bots or self.usual_bot or "random", self.seed)
         self._game = game
         self.baseline = _first_baseline(game)
         self._steps, self._step = [(self.game, self.baseline)], 0
@@ -98,12 +102,15 @@ class Workbench(widgets.VBox):
         self.table = Table(game, self.seed, seats)
         self.table.host.keeps_rules, self.table.ask_for_rules = True, self._change
         self.rules = RulePanel(game, self._change, self._edit)
-        self.charts = ResultView(self.show_game, "Playing the first games…")
+        self.charts = ResultView(self.show_game, "Playing the first games…", advice=self._advice)
         self.charts.observe(self._measure, "frame")
-        choices = [
-            (name, name) for name in dict.fromkeys([*named_bots(game), "learned", *[bots] * isinstance(bots, str)])
-        ] + ([] if isinstance(bots, str) else [(_named(bots), bots)])
-        self.bots = widgets.Dropdown(options=choices, value=bots, description="Bots")
+        first = bots or self.usual_bot or "random"
+        self.bot_choices: list[tuple[str, Any]] = [
+            (name, name) for name in dict.fromkeys([*named_bots(game), "learned", *[first] * isinstance(first, str)])
+        ]
+        self.bot_choices += [] if isinstance(first, str) else [(_named(first), first)]
+        automatic = [] if bots else [("automatic", "")]
+        self.bots = widgets.Dropdown(options=automatic + self.bot_choices, value=bots or "", description="Bots")
         sizes = [(f"{size:,} games, or {_time_for(size)[1]}", size) for size in sorted({*EFFORTS, games})]
         tip = "How many games a run plays, or how long a search for flaws, prices or strategies takes"
         self.games = widgets.Dropdown(options=sizes, value=games, description="Effort", tooltip=tip)
@@ -145,6 +152,7 @@ class Workbench(widgets.VBox):
                 self.reloading,
                 self._warning,
                 self._panes,
+                _Keyboard(layout={"margin": "0"}),
             ]
         )
         self.add_class("dk-workbench")
@@ -169,7 +177,7 @@ class Workbench(widgets.VBox):
 
     def leave_as(self, left: Any) -> list[str]:
         was = self.as_left()
-        self.games.value, self.bots.value = left["games"], left["bots"] or self.bots.value
+        self.games.value, self.bots.value = left["games"], self.bots.value if left["bots"] is None else left["bots"]
         self._go(game_from(left["game"], strict=True), game_from(left["baseline"], strict=True))
         is_moved = any(was[key] != left[key] for key in ("game", "baseline", "bots", "games"))
         told = [f"The Workbench is as you left it, at {game_in_words(self.game)}."] * is_moved
@@ -201,6 +209,11 @@ class Workbench(widgets.VBox):
         return repr(self.game)
 
     @property
+    def lineup(self) -> Any:
+        """Who plays: the menu's choice, or with "automatic" the best bot that is quick enough."""
+        return self.bots.value or self.usual_bot
+
+    @property
     def seconds(self) -> int:
         """The budget of a tool that searches."""
         return self.seconds_for(self.games.value)
@@ -213,7 +226,7 @@ class Workbench(widgets.VBox):
     def run_call(self) -> Call:
         variants = dict.fromkeys([self.baseline, self.game])
         tool = "simulate" if len(variants) == 1 else "compare"
-        return Call(tool, *variants, games=self.games.value, bots=self.bots.value, seed=self.seed)
+        return Call(tool, *variants, games=self.games.value, bots=self.lineup, seed=self.seed)
 
     @property
     def python(self) -> str:
@@ -292,6 +305,10 @@ class Workbench(widgets.VBox):
             except DesignkitError as error:
                 self._python.value = f'<div class="dk-notice">{escape(explain(error))}</div>'
 
+    def _advice(self, _result: Result, finding: Finding) -> Advice | None:
+        is_apt = finding.kind == CARD_CHANGED and self.tabs.has("Balance")
+        return Advice("Go there", partial(self.show_tab, "Balance")) if is_apt else None
+
     def _edit(self, table: str) -> None:
         if self.tabs.has("Components"):
             self.show_tab("Components")
@@ -338,7 +355,7 @@ class Workbench(widgets.VBox):
 
     def _show_code(self) -> None:
         against = f" <span>against {escape(game_in_words(self.baseline))}</span>" * (self.game != self.baseline)
-        self._code.value = f"<code>{escape(self.code)}</code>{against}"
+        self._code.value = f"<b>{escape(game_in_words(self.game))}</b>{against}"
 
     def _restart(self) -> None:
         self._show_rules()
@@ -349,9 +366,7 @@ class Workbench(widgets.VBox):
         )
         for look in self.looks.values():
             look.forget()
-        self.charts.start(
-            Study(partial(self._play, self.baseline, self.game, self.games.value, self.bots.value)), waiting
-        )
+        self.charts.start(Study(partial(self._play, self.baseline, self.game, self.games.value, self.lineup)), waiting)
 
     def _play(self, baseline: Game, game: Game, games: int, bots: BotChoice, session: Session) -> Stream[Result]:
         lineup = bots if game == baseline else adapting(bots, baseline)

@@ -79,5 +79,5 @@ bench
         page.get_by_label("score, row 2", exact=True).fill("40")
         page.get_by_role("button", name="Save table").click()
         expect(page.locator(".dk-board")).to_contain_text("Score 40")
-        expect(page.locator(".dk-code")).to_contain_text("recipes='my-recipes.csv'")
+        expect(page.locator(".dk-code")).to_contain_text("my-recipes.csv")
         assert (lab.folder / "my-recipes.csv").read_text().splitlines()[1] == 'Egg and soldiers,"Egg, Bread",40'

@@ -22,7 +22,8 @@ def test_a_diagnosis_streams_stops_and_opens_a_game_and_a_tuned_variant_is_used(
         page.get_by_role("button", name="Start", exact=True).click()
         expect(page.get_by_text(re.compile("played the best 3 again"))).to_be_visible()
         page.get_by_role("button", name="Use the best").click()
-        expect(page.locator(".dk-code")).to_contain_text("capacity=17")  # It loses a candy a turn, until two are left.
+        # It loses a candy a turn, until two are left.
+        expect(page.locator(".dk-code")).to_contain_text("capacity set to 17")
 
 
 def test_the_odds_of_a_move_can_be_clicked_and_an_explorer_is_live(lab):

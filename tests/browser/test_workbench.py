@@ -43,7 +43,7 @@ def test_the_tour_plays_undoes_pokes_and_changes_a_rule(lab):
         chart = bench.locator(".dk-result .dk-chart").first
         expect(chart).to_contain_text("nine in ten")
         bench.get_by_label("leftovers").click()
-        expect(bench.locator(".dk-code")).to_contain_text("Fridge(leftovers=False, ")
+        expect(bench.locator(".dk-code")).to_contain_text("Fridge (with leftovers off")
         expect(bench.locator(".dk-verdict").first).to_contain_text(re.compile("turns longer.*From 40 games"))
         expect(chart).to_contain_text(re.compile("where it.*40 games"))
         bars = chart.locator(".barlayer .trace").last.locator("path").all()
@@ -115,15 +115,15 @@ def test_on_a_laptop_one_screen_holds_it_and_neither_rules_nor_work_are_lost(lab
         button(page, "Load table").click()
         expect(page.locator(".dk-editor .dk-error")).to_contain_text("Apply or discard")
         button(page, "Back to baseline").click()
-        expect(page.locator(".dk-code")).to_have_text("Fridge()")
+        expect(page.locator(".dk-code")).to_have_text("Fridge")
         expect(cell).to_have_value("crimson")
         button(page, "↶").click()
-        expect(page.locator(".dk-code")).to_contain_text("capacity=12")
+        expect(page.locator(".dk-code")).to_contain_text("capacity set to 12")
 
         open_tab(page, "History")
         page.get_by_label("Note of variant 2").fill("Roomy")
         page.get_by_label("Restore variant 1").click()
-        expect(page.locator(".dk-code")).to_have_text("Fridge()")
+        expect(page.locator(".dk-code")).to_have_text("Fridge")
         page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
         open_tab(page, "History")
         expect(page.locator(".dk-history")).to_contain_text("last time that this cell was run")
@@ -182,4 +182,19 @@ def test_a_ruler_is_dragged(lab):
         open_tab(page, "Table")
         button(page, "Path map").click()
         page.get_by_label("Drag Mr. Mint").drag_to(page.get_by_label("Space 25", exact=True))
-        expect(page.locator(".dk-code")).to_contain_text("Mr. Mint.space")
+        expect(page.locator(".dk-code")).to_contain_text("Mr. Mint: space")
+
+
+def test_the_keyboard_keeps_its_place_and_the_moves_stay_in_view_under_a_tall_board(lab):
+    cell = "import designkit as dk\nfrom designkit.games import *\nbench = dk.Workbench(Allotment(), 20, 'random')\n"
+    cell += "cell = next(dk.rules.cell_rules.number_cells(bench.game))\n"
+    with lab.notebook(
+        cell + "bench.game = bench.game.but({cell.name: cell.value + 1})\nbench", size=(1200, 760)
+    ) as page:
+        expect(page.get_by_role("slider", name="Rounds")).to_have_count(1)
+        page.get_by_role("button", name="Go there").press("Enter")
+        expect(page.locator(".lm-TabBar-tab:focus")).to_have_text("Strong and weak cards")
+        open_tab(page, "Table")
+        page.locator(".dk-workbench").evaluate("(bench) => bench.scrollIntoView()")
+        for part in (".dk-head", ".dk-transport", ".dk-moves"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.9)

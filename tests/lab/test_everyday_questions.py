@@ -43,6 +43,11 @@ def test_sweep_and_tune_name_the_handicap_that_evens_the_seats():
     assert list(sweep.table["seat gap_low"] > 0) == [True, False, True] and all(map(sweep.plot, sweep.charts()))
     tuned = dk.tune(Second(), {"head_start": [0, 3, 6]}, {"seat gap": 0}, 60, **HERE)
     assert tuned.verdict.startswith("The seats are fairest with head start set to 3.")
+    # Head starts of 2 and 4 are equally unfair, and both are fairer than none.
+    lead, *rest = dk.sweep(Second(), {"head_start": [0, 2, 4]}, 150, metric="seat gap", **HERE).found()
+    assert lead.text.startswith("No value is clearly the fairest") and lead.wants_time and not lead.change
+    assert [each.change.head_start for each in rest if each.change] in ([2], [4])
+    assert dk.tune(Second(), {"head_start": [2, 4]}, {"seat gap": 0}, 60, **HERE).found()[0].wants_time
 
 
 def test_a_saved_run_is_the_baseline_for_the_code_as_it_is_now(tmp_path, monkeypatch):

@@ -112,5 +112,5 @@ class Windfall(dk.Game):
 
 def test_the_box_holds_the_most_in_use_at_once():
     box = dk.simulate(Windfall(), 3000, workers=1).box()
-    assert list(box.index) == [("cards", "blue 2"), ("cards", "red 1"), ("coins", "coins")]
+    assert list(box.index) == [("cards", "blue 2"), ("cards", "red 1"), ("coins", "")]
     assert box.to_numpy().tolist() == [[1, 1], [2, 2], [53, 9]]

@@ -14,6 +14,7 @@ from designkit.games.hot_and_fresh.state import SideStreet
 from designkit.games.hot_and_fresh.street_scene import StreetScene
 from designkit.lab.graphs.unfolding import Unfolding
 from designkit.lab.result import Result
+from designkit.lab.withheld import out_of_time
 from designkit.play.prospects import at_a_glance
 from designkit.results.findings import MORE_TIME, Finding
 from designkit.table.host import DESIGNER
@@ -132,3 +133,47 @@ def test_moves_ahead_says_why_a_positions_figure_is_unlike_those_under_it():
 def test_a_graphs_title_is_shown_once():
     frame = dk.GraphView(dk.move_graph(Wait(), 2)).view.frame
     assert str([frame["verdict"], frame["figures"]]).count("play can reach") == 1
+
+
+def test_the_bots_that_are_chosen_play_on_every_screen_that_finds_problems():
+    bench = dk.Workbench(Fete(), games=4)
+    assert bench.bots.label == "automatic" and "bots=" not in bench.tools["Balance"].python
+    for bot in ("random", "greedy", bench.usual_bot):
+        bench.bots.value = bot
+        assert all(f"bots={bot!r}" in bench.tools[name].python for name in PLACES["Find problems"])
+    bench.close()
+
+
+class Unmeasured(Result):
+    def found(self):
+        return [Finding("The time ran out before anything was measured.", "answer")]
+
+    def charts(self):
+        return {"worth": lambda: Plot("The time ran out before anything was measured")}
+
+    def readable(self):
+        return out_of_time().readable()
+
+
+@pytest.mark.parametrize("result", [Unmeasured(), out_of_time()])
+def test_a_result_whose_time_ran_out_offers_more_and_draws_nothing(bench, result):
+    for tab in bench.tools.values():
+        tab.view.show(result)
+        [line] = tab.view.frame["verdict"]
+        assert line["advice"] == "Give it longer" and "budget" not in line["text"]
+        assert not any(tab.view.frame["figures"].values())
+
+
+def test_a_changed_card_is_named_in_words_and_leads_to_strong_and_weak_cards(bench):
+    bench.game = Fete(head_start=1, **{"wares.Egg.cost": 1})
+    result = bench.wait()
+    assert "Egg: cost 1" in bench._code.value and "**" not in bench._code.value
+    assert [series.name for series in result.chart("turns").series] == ["Before", "After"]
+    [at] = [at for at, line in enumerate(bench.charts.frame["verdict"]) if "Strong and weak cards" in line["text"]]
+    bench.charts.receive({"do": "advice", "line": at})
+    assert bench.tabs.screen == "Balance"
+
+
+def test_a_line_across_bars_is_named_in_the_legend_and_not_over_them():
+    layout = figure_data(Plot("", "", "bars", [Series("", ["a"], [0.6])], reference=(0.5, "fair share")))["layout"]
+    assert not layout.get("annotations") and layout["showlegend"] and layout["shapes"][0]["name"] == "fair share"

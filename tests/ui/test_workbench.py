@@ -31,7 +31,7 @@ def test_the_headline_and_the_first_chart_are_of_what_changed():
 
 def test_bots_that_barely_play_are_not_started_with_and_are_named():
     bench = dk.Workbench(HotAndFresh(), games=1)
-    assert bench.bots.value == "local"
+    assert bench.lineup == "local"
     bench.close()
     assert "barely play" in dk.simulate(HotAndFresh(), 12).verdict
     assert "barely play" not in dk.simulate(Pig(goal=30), 50, "greedy").verdict + dk.simulate(Fridge(), 20).verdict

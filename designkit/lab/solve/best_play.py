@@ -14,7 +14,7 @@ from designkit.lab.solve.situations import Situation, commonest, how_often, neve
 from designkit.lab.study import Stream, study
 from designkit.lab.withheld import Withheld, contradicted
 from designkit.results.figures import figure
-from designkit.results.findings import Caption, Finding, findings_of
+from designkit.results.findings import MORE_TIME, Caption, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.naming import game_in_words
 from designkit.rules.payoff import is_judged_by_score, score_sign, side_name
@@ -208,7 +208,7 @@ class BestPlay(Result):
 
 def not_yet(positions: int) -> Withheld:
     return Withheld(
-        f"There is no answer yet, with {counted(positions, 'position')} listed. It needs more time.", "out of time"
+        f"There is no answer yet, with {counted(positions, 'position')} listed. It needs more time.", MORE_TIME
     )
 
 

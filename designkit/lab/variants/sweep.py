@@ -9,7 +9,7 @@ import pandas as pd
 
 from designkit import stats
 from designkit.base.errors import SettingError, look_up
-from designkit.base.words import capital, counted, listed, seat_name, spoken
+from designkit.base.words import capital, counted, seat_name, spoken
 from designkit.bots import Lineup
 from designkit.bots.kept import adapting
 from designkit.draw.palette import seat_colour
@@ -23,7 +23,7 @@ from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.variations import grid_of, is_number, labels_of, setting, title_of, value_of, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import figure, gain_in_words, more_or_less, probably, span, stated, subject
-from designkit.results.findings import Caption, Finding, findings_of
+from designkit.results.findings import Caption, Finding, fairest, findings_of
 from designkit.results.metrics import ROUNDS, SEAT_GAP, Metric
 from designkit.rules.game import Game
 
@@ -44,7 +44,7 @@ class Sweep(Result):
         base: Game | None = None,
     ) -> None:
         self.grid, self.metric, self._left_out = grid, metric, left_out
-        base = base or next(iter(jobs.values())).match.game
+        self._base = base = base or next(iter(jobs.values())).match.game
         self._titles = [title_of(base, name) for name in grid]
         self._labels = [labels_of(base, name, values) for name, values in grid.items()]
         self._names = {places: setting(job.match.game, *grid, grid=grid, base=base) for places, job in jobs.items()}
@@ -92,19 +92,20 @@ class Sweep(Result):
     def _fairness(self) -> list[Finding]:
         gaps = {name: runs.estimate(SEAT_GAP) for name, runs in self.runs.items()}
         least = gaps[name := min(gaps, key=lambda name: gaps[name].value)]
-        lead = f"The seats are fairest with {self._said[name]}"
-        detail = f"There the best seat {gain_in_words(least.value, True)} than the worst ({probably(least, True)})"
+        best, others = self.runs[name], [other for other in gaps if other != name]
+        rivals = [other for other in others if not best._is_fairer_than(self.runs[other], len(others))]
+        detail = f"With {self._said[name]}, the best seat {gain_in_words(least.value, True)} than the worst ({probably(least, True)})"
         detail += "." if least.low > 0 else ", which could be chance."
         most = gaps[worst := max(gaps, key=lambda name: gaps[name].value)]
         detail += f" With {self._said[worst]} it wins {more_or_less(most.value, True)} than the worst." * (
             most.low > least.high
         )
-        rivals = [self._said[other] for other, each in gaps.items() if other != name and each.low <= least.high]
-        detail += f" There are too few games to be sure that it is fairer than with {listed(rivals, 'or', 4)}." * bool(
-            rivals
-        )
         detail += " None of these values makes the seats even." * all(each.low > 0 for each in gaps.values())
-        return [Finding(lead, "change", change=self.fairest), Finding(detail)]
+        lines = [fairest(self._said[name], [self._said[other] for other in rivals], best.game), Finding(detail)]
+        if rivals and any(self.runs[other].game == self._base for other in others if other not in rivals):
+            better = f"Even so, the seats are clearly fairer with {self._said[name]} than they are now."
+            lines.append(Finding(better, change=best.game))
+        return lines
 
     def _finding(self, metric: str) -> Finding:
         if metric == SEAT_GAP:
@@ -131,7 +132,7 @@ class Sweep(Result):
     @cached_property
     def _changed(self) -> list[str]:
         """The metric that was asked for, if the values move it; or else those that they do move, who wins first."""
-        if self._finding(self.metric).kind == "change":
+        if self.metric == SEAT_GAP or self._finding(self.metric).kind == "change":
             return [self.metric]
         moved = [each for each in self._is_share if self._finding(each).kind == "change"]
         wins = [each for each in moved if each.kind == "seat wins"]
@@ -149,16 +150,16 @@ class Sweep(Result):
         cautions = dict.fromkeys(caution for runs in self._at.values() for caution in runs.cautions)
         source = f"From {counted(len(self._at), 'version')} of the rules, on the same deals: {self._caption.in_words(', with ')}."
         lead = self._finding(self._changed[0] if self._changed else self.metric)
-        lines: list[str | Finding] = [lead._replace(text=f"{lead}.", kind="answer")]
+        lines: list[str | Finding] = [lead._replace(text=f"{lead}.", kind=lead.kind if lead.wants_time else "answer")]
         if lead.kind == "change" and self.metric != SEAT_GAP:
             lines.append("The other values fall between these two, whose gap is more than chance.")
         if self._changed[:1] not in ([], [self.metric]):
             lines += [f"{self._finding(each)}." for each in (self.metric, *self._changed[1:3])]
         if self.metric == SEAT_GAP:
-            lines.append(self._fairness()[1])
+            lines += self._fairness()[1:]
         elif any(each.kind == "seat wins" and self._finding(each).kind == "change" for each in self._is_share):
-            fairest, detail = self._fairness()
-            lines += [fairest._replace(text=f"{fairest}. {detail}")] * ("players" not in self.grid)
+            best, detail, *better = self._fairness()
+            lines += [best._replace(text=f"{best}. {detail}"), *better] * ("players" not in self.grid)
         return findings_of(*lines, source=source, cautions=[*list(cautions)[:3], *self._left_out[:3]])
 
     def readable(self) -> pd.DataFrame:
@@ -253,7 +254,7 @@ def sweep(
     """Plays `games` games of every combination of the values, on the same deals. `metric` leads the verdict,
     unless only others move.
 
-    With "seat gap" as the `metric`, it names the values at which the seats are fairest.
+    With "seat gap" as the `metric`, it names the values at which the seats are fairest, or says that none clearly is.
     `values` has a list for each rule that is to vary. `game`, `bots`, `seed`, `workers`, `max_turns`, `rotate` and
     `progress` are as for `simulate`.
     """

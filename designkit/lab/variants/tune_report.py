@@ -17,7 +17,7 @@ from designkit.lab.variants.targets import Target
 from designkit.lab.variants.variations import is_number, setting, shown, title_of, value_of
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import figure, span, stated, subject
-from designkit.results.findings import Finding, findings_of
+from designkit.results.findings import MORE_TIME, Finding, fairest, findings_of
 from designkit.results.metrics import SEAT_GAP
 from designkit.rules.game import Game
 
@@ -84,15 +84,27 @@ class Tuning(Result):
     def _metric(self, target: Target) -> str:
         return next((each for each in self._top.runs.measures if each == target.name), target.name)
 
+    def _said(self, variant: Measured) -> str:
+        has_tables = any(rule in self.best.rules and self.best.rules[rule].read for rule in self.rules)
+        return variant.name if has_tables else setting(variant.runs.game, *self.rules, in_words=True)
+
+    @property
+    def _fairness(self) -> Finding | None:
+        """The answer, if even seats were all that was asked for."""
+        if not self.confirmed or [(each.name, each.aim) for each in self.targets] != [(SEAT_GAP, 0)]:
+            return None
+        others = [each for each in self._ranked if each is not self._top]
+        rivals = [each for each in others if not self._top.runs._is_fairer_than(each.runs, len(others))]
+        return fairest(self._said(self._top), list(map(self._said, rivals)))
+
     @property
     def _lead(self) -> str:
-        has_tables = any(rule in self.best.rules and self.best.rules[rule].read for rule in self.rules)
-        best = self._top.name if has_tables else setting(self.best, *self.rules, in_words=True)
+        best = self._said(self._top)
         missed = [subject(self._metric(target)) for target in self.targets if self.statuses[target.name] == "missed"]
         if not self.confirmed:
             return f"The nearest so far is with {best}, but the search has not ended"
-        if [(each.name, each.aim) for each in self.targets] == [(SEAT_GAP, 0)]:
-            return f"The seats are fairest with {best}"
+        if fairness := self._fairness:
+            return fairness.text
         if missed:
             wish = "The targets" if len(self.targets) > 1 else "The target"
             how = "cannot be reached with these values" if self._whole else "could not be reached by any values tried"
@@ -108,14 +120,18 @@ class Tuning(Result):
         return f"With {best}, the game comes near {aim}, but it takes more games to tell whether it gets there"
 
     def found(self) -> list[Finding]:
-        runs, lines = self._top.runs, [self._lead + "."]
+        runs, fairness = self._top.runs, self._fairness
+        is_close = fairness is not None and fairness.wants_time
+        lines: list[str | Finding] = [Finding(self._lead + ".", MORE_TIME if is_close else "answer")]
         for at, target in enumerate(self.targets):
             is_share = target.is_share(runs)
             found = stated(self._metric(target), self._top.estimates[at].value, is_share) + self._doubt(self._top, at)
             _, low, high, _ = self._top.estimates[at]
             is_unsure = self.statuses[target.name] == "met" and (low < target.low or high > target.high)
             doubt = " It takes more games to be sure of that." * is_unsure
-            lines.append(f"With that, {found}; you asked for {target.wanted(is_share)}.{doubt}")
+            lines.append(
+                f"With {self._said(self._top) if is_close else 'that'}, {found}; you asked for {target.wanted(is_share)}.{doubt}"
+            )
         is_missed = self.confirmed and "missed" in self.statuses.values() and any(t.aim != 0 for t in self.targets)
         lines += ["Try a wider range of values, or vary another rule."] * is_missed
         tried = f"It tried {'all ' * self._whole}{counted(len(self._tried), 'version')} of the rules with {runs.lineup}"
