@@ -13,7 +13,7 @@ from designkit.base.errors import DesignkitError, FileError, SettingError, sugge
 from designkit.base.files import MEGABYTE, MOST_MEGABYTES, PathLike, require_ending, write_atomically
 from designkit.base.words import capital, counted, spoken
 from designkit.draw.plots import Plot, Series
-from designkit.files.variant_file import Rows, as_text, line, parsed, rule_lines, rules_in, saved_rules
+from designkit.files.variant_file import Rows, as_text, line, parsed, rule_lines, rules_in, saved_rule, saved_rules
 from designkit.lab.result import Charts, Result
 from designkit.lab.runs import Runs
 from designkit.play.saved import opening_file
@@ -61,10 +61,11 @@ class Entry:
     def of(cls, game: Game) -> "Entry":
         """It holds the defaults too, since the designer will edit those. A table that we ship is left out."""
         changed = changes_in(game)
-        in_code = [
-            name for name, rule in game.rules.items() if not (rule.read and isinstance(rule.default, str | Path))
-        ]
-        rules = saved_rules(game, also=in_code)
+        rules = saved_rules(game)
+        for name, value in game.rule_values().items():
+            if name not in rules and not (game.rules[name].read and getattr(value, "file", None)):
+                with contextlib.suppress(FileError):  # No file can hold a function.
+                    rules[name] = saved_rule(game, name)
         return cls(game, rules, _change(game), at_default=[name for name in rules if name not in changed])
 
     def is_of(self, other: "Entry") -> bool:

@@ -101,20 +101,21 @@ def variant_text(game: Game, note: str) -> str:
     return as_text([*lines, "", "[rules]", *rules, *["", "[tables]", *tables] * bool(tables)])
 
 
-def saved_rules(game: Game, is_sent: bool = False, also: Container[str] = ()) -> dict[str, Any]:
+def saved_rules(game: Game, is_sent: bool = False) -> dict[str, Any]:
     """As data. A rule that is not at its before= is among them, since a file that lacks it is taken to be older than it."""
     own = _own_tables(type(game))
     added = {
         name: value
         for name, value in game.rule_values().items()
-        if name in own or name in also or (game.rules[name].was_added and value != game.rules[name].before)
+        if name in own or (game.rules[name].was_added and value != game.rules[name].before)
     }
     values = game.changed_rules() | added
-    return {
-        name: Rows(data) if hasattr(value, "as_data") else data
-        for name, value in values.items()
-        for data in [written_rule(game, name, is_sent)]
-    }
+    return {name: saved_rule(game, name, is_sent) for name in values}
+
+
+def saved_rule(game: Game, name: str, is_sent: bool = False) -> Any:
+    data = written_rule(game, name, is_sent)
+    return Rows(data) if hasattr(getattr(game, name), "as_data") else data
 
 
 def rule_lines(saved: dict[str, Any]) -> tuple[list[str], list[str]]:

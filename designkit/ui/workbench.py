@@ -94,7 +94,8 @@ class Workbench(widgets.VBox):
         self.on_screen = OnScreen(self)
         warm_workers()
         self.usual_bot = best_quick_bot(require_game(game)) if bots is None else None
-        self._baseline_job = Job.of(game, games, bots or self.usual_bot or "random", self.seed)
+        first: Any = bots or self.usual_bot
+        self._baseline_job = Job.of(game, games, first, self.seed)
         self._game = game
         self.baseline = _first_baseline(game)
         self._steps, self._step = [(self.game, self.baseline)], 0
@@ -104,7 +105,6 @@ class Workbench(widgets.VBox):
         self.rules = RulePanel(game, self._change, self._edit)
         self.charts = ResultView(self.show_game, "Playing the first games…", advice=self._advice)
         self.charts.observe(self._measure, "frame")
-        first = bots or self.usual_bot or "random"
         self.bot_choices: list[tuple[str, Any]] = [
             (name, name) for name in dict.fromkeys([*named_bots(game), "learned", *[first] * isinstance(first, str)])
         ]

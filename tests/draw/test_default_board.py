@@ -107,6 +107,6 @@ def test_layouts_add_up_and_spaces_can_be_clicked():
 
 def test_a_track_with_no_goal_has_no_finish_to_be_near():
     def words(goal):
-        return words_in(f"<svg>{score_track([8, 3], goal, 600).svg}</svg>")
+        return words_in(f"<svg>{score_track([8, 3], goal, 600)}</svg>")
 
     assert {"20", "→"} <= set(words(None)) and not {"20", "→"} & set(words(10))

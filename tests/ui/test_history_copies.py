@@ -75,7 +75,7 @@ def test_a_row_keeps_its_values_and_figures_when_a_default_or_the_code_changes(r
         bench.wait()
         return bench, [(row["change"], row["old"]) for row in bench.history_tab.frame["rows"]]
 
-    rows_after(race(3, spare=dk.rule(1)), goal=50)
+    rows_after(race(3, spare=dk.rule(1), pick=dk.rule(max)), goal=50)
     bench, rows = rows_after(race(2))
     assert rows == [("Far set to 3", True), ("Goal set to 50 and far set to 3", True), ("The default rules", False)]
     bench.history_tab.receive({"do": "restore", "at": 1})
