@@ -8,7 +8,7 @@ from designkit.base.words import number, percent
 from designkit.charts.labels import labels
 from designkit.charts.style import axis, hover, numbers, safe, translucent, wrapped
 from designkit.draw.palette import ACCENT, FAINT, SEATS
-from designkit.draw.plots import Heat, Plot, Series
+from designkit.draw.plots import Chart, Heat, Plot, Series
 
 Drawn = tuple[list[dict[str, Any]], dict[str, Any]]
 _HEAT = [[0, "#f4f1e6"], [0.35, "#a5d8cf"], [0.7, "#2fa3a0"], [1, "#0b5563"]]
@@ -80,7 +80,13 @@ def _stubs(bars: dict[str, Any]) -> list[dict[str, Any]]:
     )
 
 
+def is_blank(chart: Chart) -> bool:
+    return isinstance(chart, Plot) and not any(len(series.y) for series in chart.series)
+
+
 def values(plot: Plot) -> Drawn:
+    if is_blank(plot):  # Its heading says why.
+        return [], {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "height": 30}
     traces = []
     sideways = plot.kind in ("rows", "ranges")
     for at, series in enumerate(plot.series):

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from designkit.base.errors import SimulationError, explain
 from designkit.base.words import capital, spoken
 from designkit.charts import figure_data
-from designkit.draw.plots import Chart, Plot
+from designkit.charts.scales import is_blank
+from designkit.draw.plots import Chart
 from designkit.lab.result import Result
 from designkit.lab.study import Study
 from designkit.lab.traffic.report import Traffic
@@ -32,8 +33,7 @@ class Advice(NamedTuple):
 def _figure(chart: Chart, verdict: list[dict[str, Any]]) -> dict[str, Any] | None:
     """A picture does not repeat the answer that stands above it, and one with nothing else to show is left out."""
     said = [line["text"].rstrip(".") for line in verdict]
-    is_blank = isinstance(chart, Plot) and not any(len(series.y) for series in chart.series)
-    if is_blank and chart.title.rstrip(".") in said:
+    if is_blank(chart) and chart.title.rstrip(".") in said:
         return None
     if chart.title.rstrip(".") in said[:1]:
         rest = " · ".join(part for part in chart.subtitle.split(" · ") if part not in said)

@@ -162,6 +162,7 @@ def test_a_result_whose_time_ran_out_offers_more_and_draws_nothing(bench, result
         [line] = tab.view.frame["verdict"]
         assert line["advice"] == "Give it longer" and "budget" not in line["text"]
         assert not any(tab.view.frame["figures"].values())
+    assert result.plot().layout.yaxis.visible is False
 
 
 def test_a_changed_card_is_named_in_words_and_leads_to_strong_and_weak_cards(bench):
