@@ -1,4 +1,6 @@
 // What ipywidgets leaves undone for the keyboard and screen readers, in the Workbench that this is in.
+const EVENTS = ["focusin", "keydown", "pointerdown"];
+
 function render({ el }) {
   let last, waiting;
   const isIn = (node) => el.closest(".dk-workbench")?.contains(node);
@@ -17,7 +19,7 @@ function render({ el }) {
   }
   const soon = () => (waiting ??= requestAnimationFrame(mend));
   const observer = new MutationObserver(soon);
-  const note = ({ target }) => (last = isIn(target) && target.matches(":focus-visible") ? target : null);
+  const note = ({ target, type }) => (last = isIn(target) && (type === "keydown" || target.matches(":focus-visible")) ? target : null);
   // It is rendered before it is put in the Workbench.
   const arrival = new IntersectionObserver(() => {
     const bench = el.closest(".dk-workbench");
@@ -25,10 +27,10 @@ function render({ el }) {
     soon();
   });
   arrival.observe(el);
-  for (const name of ["focusin", "pointerdown"]) document.addEventListener(name, note);
+  for (const name of EVENTS) document.addEventListener(name, note, true);
   return () => {
     for (const each of [observer, arrival]) each.disconnect();
-    for (const name of ["focusin", "pointerdown"]) document.removeEventListener(name, note);
+    for (const name of EVENTS) document.removeEventListener(name, note, true);
   };
 }
 
