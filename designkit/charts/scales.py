@@ -8,7 +8,7 @@ from designkit.base.words import number, percent
 from designkit.charts.labels import labels
 from designkit.charts.style import axis, hover, numbers, safe, translucent, wrapped
 from designkit.draw.palette import ACCENT, FAINT, SEATS
-from designkit.draw.plots import Heat, Plot, Series
+from designkit.draw.plots import Chart, Heat, Plot, Series
 
 Drawn = tuple[list[dict[str, Any]], dict[str, Any]]
 _HEAT = [[0, "#f4f1e6"], [0.35, "#a5d8cf"], [0.7, "#2fa3a0"], [1, "#0b5563"]]
@@ -80,7 +80,13 @@ def _stubs(bars: dict[str, Any]) -> list[dict[str, Any]]:
     )
 
 
+def is_blank(chart: Chart) -> bool:
+    return isinstance(chart, Plot) and not any(len(series.y) for series in chart.series)
+
+
 def values(plot: Plot) -> Drawn:
+    if is_blank(plot):  # Its heading says why.
+        return [], {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "height": 30}
     traces = []
     sideways = plot.kind in ("rows", "ranges")
     for at, series in enumerate(plot.series):
@@ -126,6 +132,10 @@ def values(plot: Plot) -> Drawn:
     if plot.band:
         own |= _shading(*plot.band, [y for each in plot.series for y in _reach(each) if y is not None])
     own |= _reference(*plot.reference, sideways) if plot.reference else {}
+    if plot.kind == "bars" and plot.reference and plot.reference[1]:  # Beside its line, the name would lie over a bar.
+        own["shapes"][0] |= {"name": safe(plot.reference[1]), "showlegend": True}
+        traces = [trace | {"showlegend": len(plot.series) > 1} for trace in traces]
+        own |= {"annotations": [], "showlegend": True}
     if any(series.labels for series in plot.series):
         own |= {"height": 380, "annotations": [*own.get("annotations", ()), *labels(plot, 340)]}
     return traces, own
