@@ -30,7 +30,7 @@ class Finding(NamedTuple):
 
     @property
     def wants_time(self) -> bool:
-        return self.kind == MORE_TIME or "The time ran out" in self.text
+        return self.kind == MORE_TIME
 
     def __str__(self) -> str:
         return f"{self.severity.title()} priority: {self.text}" if self.severity else self.text

@@ -51,7 +51,7 @@ class Price(Result):
             pricing.offsets(),
             set(pricing.proved),
         )
-        self._unplayable = pricing.unplayable()
+        self._unplayable, self._is_over = pricing.unplayable(), session.is_finished
         self._steps = {
             value: Balance(each.game, self.cell.rule, session, each, None, is_watched)
             for value, each in sorted(pricing.experiments.items())
@@ -145,7 +145,8 @@ class Price(Result):
 
     def found(self) -> list[Finding]:
         change = self.best if self.change and self.best != self.game else None
-        lines: list[str | Finding] = [Finding(self._lead + ".", "answer", change=change)]
+        kind = MORE_TIME if self._is_over and not self._offsets and not self.is_decided else "answer"
+        lines: list[str | Finding] = [Finding(self._lead + ".", kind, change=change)]
         if not self._offsets:
             return findings_of(*lines)
         told = [self.value] if self.value is not None else self._pricing.crossing(self._offsets) or self._offsets

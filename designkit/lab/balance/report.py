@@ -60,6 +60,7 @@ class Balance(Result):
         is_watched: bool = False,
     ) -> None:
         self.game, self.rule, self.interrupted = game, rule, session.is_stopped
+        self._is_over = session.is_finished
         self._unmeasured, self._experiment = nothing_measured(session), experiment
         self.appraisals: dict[str, Appraisal] = {}
         self.synergies: dict[str, Synergy] = {}
@@ -230,7 +231,7 @@ class Balance(Result):
 
     def found(self) -> list[Finding]:
         if not self._experiment:
-            return findings_of(f"{self._unmeasured}.")
+            return findings_of(Finding(f"{self._unmeasured}.", MORE_TIME if self._is_over else "answer"))
         flaws = list(self.flaws)
         lines: list[str | Finding] = [
             f"{self._lead}." + f" That is the worst of {len(flaws)} flaws." * (len(flaws) > 1)

@@ -25,7 +25,7 @@ from designkit.learning.play_style import NO_RULE
 from designkit.learning.strength import ahead_or_behind, in_words
 from designkit.play.playthrough import Playthrough
 from designkit.results.figures import cycle_in_words, figure, probably, result_in_words, span, with_span
-from designkit.results.findings import Finding, findings_of
+from designkit.results.findings import MORE_TIME, Finding, findings_of
 
 _SECONDS_AFTER_A_STOP = 6
 _LOOSE, _ENOUGH = 0.5, 0.8
@@ -266,7 +266,8 @@ class Learned(Result):
         if self._found is None:
             why = "It was stopped" if self.interrupted else "The time ran out"
             rest = f"{why} before it was measured. The best bot so far is kept."
-            return findings_of(self._so_far + ".", rest * (self.interrupted or self._ran_out), cautions=self.remarks)
+            told = Finding(rest * (self.interrupted or self._ran_out), "detail" if self.interrupted else MORE_TIME)
+            return findings_of(self._so_far + ".", told, cautions=self.remarks)
         lines: list[str | Finding] = [self._lead + ".", *self._cautions()]
         lines += (
             self._departures() if self._league.against else [self._balance(", though they had less training") + "."]
