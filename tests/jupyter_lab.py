@@ -33,6 +33,15 @@ SHOW = """async ([path, theme]) => {
   )
     await new Promise((resolve) => setTimeout(resolve, 50));
 }"""
+ANSWERS = """async () => {
+  const session = jupyterapp.shell.currentWidget.sessionContext;
+  const answers = () => Promise.race([
+    session.session.kernel.requestExecute({ code: "", silent: true }).done,
+    new Promise((resolve) => setTimeout(resolve, 15000)),
+  ]);
+  if (!(await answers())) await session.restartKernel();
+}"""
+"""A kernel that has just started may never answer."""
 FILL = """(sources) => {
   const notebook = jupyterapp.shell.currentWidget.model.sharedModel, before = notebook.cells.length;
   notebook.insertCells(0, sources.map((source) => ({ cell_type: "code", source, metadata: { trusted: true } })));
@@ -50,6 +59,12 @@ CLOSE = """async () => {
   await panel.sessionContext.shutdown();
   panel.dispose();
 }"""
+
+
+def in_time(page, script, argument=None):
+    """Playwright would wait for a promise for ever."""
+    late = "new Promise((_, fail) => setTimeout(() => fail(new Error('JupyterLab did not answer')), 150000))"
+    page.evaluate(f"(argument) => Promise.race([({script})(argument), {late}]).then(() => null)", argument)
 
 
 def at_a_persons_pace(press, seconds):
@@ -168,15 +183,16 @@ class Lab:
         try:
             page.set_viewport_size({"width": size[0], "height": size[1]})
             if app == "lab":
-                page.evaluate(SHOW, [name or scratch, "JupyterLab Dark" if dark else "JupyterLab Light"])
+                in_time(page, SHOW, [name or scratch, "JupyterLab Dark" if dark else "JupyterLab Light"])
             page.wait_for_function(IS_IDLE)
+            in_time(page, ANSWERS)
             if name is None:
                 page.evaluate(FILL, cells)
             if run:
                 started = "jupyterapp.commands.execute('notebook:run-all-cells')"
-                page.evaluate(f"{started}.then(() => null)" if wait else f"void {started}")
+                in_time(page, f"() => {started}" if wait else f"() => void {started}")
             yield page
-            page.evaluate(CLOSE if name else CLEAR)
+            in_time(page, CLOSE if name else CLEAR)
             is_sound = True
         except Exception as error:
             with contextlib.suppress(Exception):

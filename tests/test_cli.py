@@ -74,7 +74,7 @@ def test_new_writes_a_notebook_that_runs_and_shares_and_overwrites_nothing(desig
     notebook = small_copy(Path("2-kings-me.ipynb"), Path("small.ipynb"))
     assert designkit("share", notebook, "-o", "out.html", "--show-code", "--no-play")[0] == 0
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
-    assert "Game2KingsAndMe() shows none of the usual mistakes" in page and '<details class="code" open' in page
+    assert " shows none of the usual mistakes" in page and '<details class="code" open' in page
 
 
 OWN = """

@@ -146,7 +146,7 @@ def test_the_bots_that_are_chosen_play_on_every_screen_that_finds_problems():
 
 class Unmeasured(Result):
     def found(self):
-        return [Finding("The time ran out before anything was measured.", "answer")]
+        return [Finding("The time ran out before anything was measured.", MORE_TIME)]
 
     def charts(self):
         return {"worth": lambda: Plot("The time ran out before anything was measured")}

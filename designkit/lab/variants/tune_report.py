@@ -138,10 +138,6 @@ class Tuning(Result):
         again = f", and played the best {len(self._ranked)} again on {len(runs):,} fresh deals" * self.confirmed
         return findings_of(*lines, source=f"{tried}{again}.", cautions=runs.cautions)
 
-    def _said(self, variant: Measured) -> str:
-        has_tables = any(rule in self.best.rules and self.best.rules[rule].read for rule in self.rules)
-        return variant.name if has_tables else setting(variant.runs.game, *self.rules, in_words=True)
-
     def readable(self) -> pd.DataFrame:
         places = range(len(self.targets))
         rows = [
