@@ -57,4 +57,5 @@ def test_the_workbench_opens_and_every_chart_draws(game):
     bench = dk.Workbench(game, games=8)
     for name in bench.wait().charts():
         bench.charts.receive({"do": "chart", "name": name})
-        assert not bench.charts.error and bench.charts.frame["figures"][name]["layout"]["meta"]["title"]
+        figure = bench.charts.frame["figures"][name]
+        assert not bench.charts.error and (figure["data"] or figure["layout"]["meta"]["drawing"])
