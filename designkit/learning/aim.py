@@ -1,5 +1,6 @@
 """What training plays for, and the size of the game, found from a few random games."""
 
+import contextlib
 import statistics
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from designkit.rules.payoff import (
     score_sign,
     sides_of,
 )
+from designkit.rules.sampling import sample_dealer, sample_positions
 from designkit.rules.sealing import sealed_field
 from designkit.rules.state import UNFINISHED, State
 
@@ -33,7 +35,7 @@ class Aim(NamedTuple):
     mixes: bool
     """Whether a bot must stay hard to predict, as in poker, rather than take the move that it likes best."""
     is_a_bluffing_game: bool
-    """It has secrets, and is over in a few moves."""
+    """It is over in a few moves, which are bets or sealed picks. In a hand of tricks, secrets are played, not bet on."""
 
     @property
     def is_together(self) -> bool:
@@ -55,6 +57,17 @@ class Aim(NamedTuple):
         return paid_by_wins(state.outcome.winners, sides_of(game, end_of(game, state)))[seat]
 
 
+def _plays_its_secrets(game: Game) -> bool:
+    """Whether a seat's moves are mostly ones that its rivals could not list."""
+    are_secret, dealer = list[bool](), sample_dealer()
+    for state in sample_positions(game, _TRIALS, _BLUFFING_GAME * game.players):
+        if state.outcome is None:
+            with contextlib.suppress(Exception):  # A fault in the rules is reported where real play meets it.
+                game.redeal(guess := state.copy(), (state.seat + 1) % game.players, dealer)
+                are_secret.append(set(game.moves(guess)) != set(game.moves(state)))
+    return 2 * sum(are_secret) > len(are_secret)
+
+
 def aim_of(game: Game) -> Aim:
     ends, turns, decisions = zip(*trial_games(game, _TRIALS), strict=True)
     outcomes = [end.outcome for end in ends if end.outcome.ending != UNFINISHED]
@@ -63,7 +76,9 @@ def aim_of(game: Game) -> Aim:
     by_score = is_judged_by_score(game) or (are_wins_alike and sum(bool(each.scores) for each in outcomes) == _TRIALS)
     length = statistics.fmean(decisions)
     is_short = length <= _BLUFFING_GAME * game.players
-    mixes = not is_together and has_secrets(game, ends[0]) and (is_short or sealed_field(ends[0]) is not None)
+    is_sealed = sealed_field(ends[0]) is not None
+    mixes = not is_together and has_secrets(game, ends[0]) and (is_short or is_sealed)
+    bluffs = mixes and is_short and (is_sealed or not _plays_its_secrets(game))
     # Where lasting is the aim, good play goes on far longer than random play.
     limit = game.max_turns if is_together else min(game.max_turns, max(60, 3 * max(turns)))
-    return Aim(sides, by_score, score_sign(game), limit, statistics.median(turns), length, mixes, mixes and is_short)
+    return Aim(sides, by_score, score_sign(game), limit, statistics.median(turns), length, mixes, bluffs)

@@ -278,10 +278,13 @@ class League(Trainer):
             next((self.edge(results[pair]) for pair in ((one, other), (one, None)) if pair in results), None)
             for one, other in ((best, benchmark), (benchmark, best))
         )
-        sides = [each for each in (ours, theirs) if each]
+        sides = [self._by_deal(each) for each in (ours, theirs) if each]
         gap = fmean(ours or [0]) - fmean(theirs or [0])
-        error = sum(pvariance(each) / len(each) + 1 / len(each) ** 2 for each in sides) ** 0.5
+        error = sum(pvariance(each) / len(each) + 1 / (self.aim.sides * len(each)) ** 2 for each in sides) ** 0.5
         return gap, error
+
+    def _by_deal(self, edges: list[float]) -> list[float]:
+        return [fmean(edges[at : at + self.aim.sides]) for at in range(0, len(edges), self.aim.sides)]
 
 
 def _polished(plan: Learner) -> Learner:

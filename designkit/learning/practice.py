@@ -134,10 +134,11 @@ class Practice:
 
         return never_peeks(bot)
 
-    def play(self, bots: list[Bot]) -> State:
+    def play(self, bots: list[Bot], deal: int | None = None) -> State:
+        """`deal` is the number of an earlier game, whose luck this one has again."""
         if clock.now() > self._due:
             raise _Overdue
-        number, self.played = self.played, self.played + 1
+        number, self.played = self.played if deal is None else deal, self.played + 1
         try:
             dealer = SeededDealer(stream(DEALS, self.match.seed, number))
             return play_out(self.match, number, dealer, bots, self.game.play)[0]  # type: ignore[arg-type]
@@ -160,13 +161,14 @@ class Practice:
 
         return seat, [never_peeks(by_side)] * players
 
-    def duel(self, player: Player, rival: Player | None, effort: Effort) -> Tally:
+    def duel(self, player: Player, rival: Player | None, effort: Effort, in_duplicate: bool = False) -> Tally:
+        """`in_duplicate`, each deal is played from every side, so that good cards cancel out."""
         tally, bot = Tally(), self.seat(player)
         other = None if rival is None or self.aim.is_together else self.seat(rival)
         for _ in self.meter(effort):
             for _ in range(self.game.players):
                 seat, bots = self.seats_for(bot, other)
-                end = self.play(bots)
+                end = self.play(bots, self.played - len(tally.wins) % self.aim.sides * in_duplicate)
                 tally.wins.append(self.aim.win(self.game, end, seat))
                 is_shared_out = not self.aim.is_together and end.outcome and end.outcome.ending != UNFINISHED
                 tally.edges.append(tally.wins[-1] - bool(is_shared_out) / self.aim.sides)
@@ -176,4 +178,4 @@ class Practice:
 
 @task
 def duel(practice: Practice, player: Player, rival: Player | None, effort: Effort) -> Tally:
-    return practice.duel(player, rival, effort)
+    return practice.duel(player, rival, effort, in_duplicate=True)
