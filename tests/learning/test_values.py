@@ -26,6 +26,7 @@ from designkit.games import Allotment, KuhnPoker
 from designkit.learning.aim import aim_of
 from designkit.learning.league import League
 from designkit.learning.move_traits import MoveTraits
+from designkit.learning.practice import Effort, duel
 from designkit.learning.strength import Meeting, with_strength
 from designkit.learning.values.fitting import Fitter, Weights
 from designkit.learning.values.survey import outline_of
@@ -274,6 +275,33 @@ def test_playouts_join_the_race_and_are_kept_where_they_beat_a_bot_that_knows_no
     league.best, league._done = LearnedBot({}), 0.96
     list(league._try_thinking())
     assert league.best.playouts.thinking >= league.best.playouts.quick > 0
+
+
+def test_values_join_the_race_in_a_short_game_of_tricks_but_not_in_one_of_bets():
+    def has_values(game):
+        return any(learner.by_values for learner in League(Session(1), game, 1, 100).learners)
+
+    assert has_values(Tricks()) and not has_values(Unaided())
+
+
+class HighRoll(dk.Game):
+    players = 3
+
+    def setup(self, dealer):
+        return Marks(cells=[dealer.roll(1000) for _ in range(3)])
+
+    def moves(self, state):
+        return ["show"]
+
+    def play(self, state, move, dealer):
+        state.outcome = dk.Outcome.highest("shown", state.cells)
+
+
+def test_the_luck_of_the_deal_cancels_out_of_a_league():
+    league = League(Session(1), HighRoll(), 1, 30)
+    tally = duel(league.aim, 5, False, (0, 0, Effort(30, False)), league.match)
+    assert sum(tally.wins) == 10 and len(set(tally.leads)) > 20
+    assert league._gap({(0, 1): tally}, 0, 1) == pytest.approx((0, 1 / 30))
 
 
 def test_with_no_weights_at_all_thinking_finds_the_only_defence_to_a_fork():
