@@ -1,6 +1,7 @@
 """Bars, lines, dots and heat maps."""
 
 import math
+from itertools import pairwise
 from numbers import Real
 from typing import Any
 
@@ -16,6 +17,11 @@ _HEAT = [[0, "#f4f1e6"], [0.35, "#a5d8cf"], [0.7, "#2fa3a0"], [1, "#0b5563"]]
 
 def _shown(value: float, as_percent: bool) -> str:
     return percent(value) if as_percent and value == value else number(value)
+
+
+def _are_well_apart(ticks: set[Any]) -> bool:
+    """So that each has room for a label of its own."""
+    return all(12 * (high - low) > max(ticks) - min(ticks) for low, high in pairwise(sorted(ticks)))
 
 
 def _is_scale(plot: Plot) -> bool:
@@ -121,7 +127,7 @@ def values(plot: Plot) -> Drawn:
         "height": max(120, 50 + 24 * rows) if sideways else 290,
     }
     ticks = {x for series in plot.series for x in series.x}
-    if plot.kind == "lines" and _is_scale(plot) and len(ticks) <= 12:
+    if plot.kind == "lines" and _is_scale(plot) and _are_well_apart(ticks):
         places["tickvals"] = numbers(sorted(ticks))
     if (
         plot.percent

@@ -10,6 +10,7 @@ from designkit.draw.palette import BASELINE, WARNING
 if TYPE_CHECKING:
     from designkit.rules.game import Game
 
+_MOST_DOUBTS = 8
 SEVERITIES = {"high": WARNING, "medium": "#e0a11f", "low": BASELINE}
 """Worst first, each with its colour."""
 MORE_TIME = "more time"
@@ -41,6 +42,13 @@ def findings_of(*lines: str | Finding, source: str = "", cautions: Iterable[str 
     kinds = [("answer", lines[:1]), ("detail", lines[1:]), ("source", [source]), ("caution", cautions)]
     found = (each if isinstance(each, Finding) else Finding(each, kind) for kind, some in kinds for each in some)
     return list({each.text: each for each in found if each.text}.values())
+
+
+def doubts_of(runs: Iterable[Any]) -> list[Finding]:
+    """Of several runs. Each one's own count of games would only muddle the total."""
+    stopped = Finding("It was stopped before all its games were played.", "interrupted")
+    doubts = (stopped if doubt.kind == stopped.kind else doubt for each in runs for doubt in each.doubts)
+    return list(dict.fromkeys(doubts))[:_MOST_DOUBTS]
 
 
 def fairest(best: str, rivals: list[str], change: "Game | None" = None) -> Finding:

@@ -250,6 +250,7 @@ def test_runs_and_other_users_of_joblib_go_side_by_side_and_each_stops_alone(tmp
     (tmp_path / "go").touch()
     assert kept.wait(60).games.equals(dk.simulate(Pig(goal=10), 40, held_up, workers=1).games)
     assert not kept.charts.error and not stopped.charts.error and stopped.result is None
+    assert stopped.charts.frame["empty"] == "It was stopped before there was anything to show."
 
 
 def python(code, **options):

@@ -7,6 +7,8 @@ import pytest
 from pig import Pig
 
 import designkit as dk
+from designkit.charts import figure_data
+from designkit.draw.plots import Plot, Series
 from designkit.games import TicTacToe
 
 
@@ -62,6 +64,20 @@ def interrupted_at(move, base, **rules):
 def test_a_tune_interrupted_in_its_first_trial_returns_that_trial():
     tuned = dk.tune(interrupted_at(2000, Pig), {"goal": (20, 40)}, {"turns": 20}, games=5000, workers=1)
     assert not tuned.reached and 0 < tuned.trials.games[0] < 5000 and "Interrupted" in tuned.verdict
+
+
+@pytest.mark.parametrize("move", [9000, 11_000, 13_000])
+def test_a_study_of_many_runs_says_once_that_it_was_stopped(move):
+    swept = dk.sweep(interrupted_at(move, Pig), {"goal": [20, 30, 40]}, games=500, workers=1)
+    assert [each.kind for each in swept.all_findings()].count("interrupted") == 1
+
+
+def test_a_line_chart_labels_each_point_only_if_the_labels_have_room():
+    def ticks(places):
+        plot = Plot("Title", "", "lines", [Series("A", places, places)], "x", "y")
+        return figure_data(plot)["layout"]["xaxis"].get("tickvals")
+
+    assert list(ticks([10, 20, 30])) == [10, 20, 30] and ticks([22, 68, 222, 1668]) is None
 
 
 def test_an_interrupted_move_graph_is_whole_to_its_last_depth():

@@ -23,7 +23,7 @@ from designkit.lab.variants.comparison import Comparison
 from designkit.lab.variants.variations import other_values, rule_named, setting, value_of
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import figure, gap, moved, size_of, subject
-from designkit.results.findings import Finding, findings_of
+from designkit.results.findings import Finding, doubts_of, findings_of
 from designkit.results.metrics import ROUNDS, Metric
 from designkit.rules.game import Game
 from designkit.rules.referee import require_game
@@ -95,8 +95,8 @@ class Sensitivity(Result):
         if self.untried:
             lines.append(f"Not tried, since they have no other values to hand: {listed(map(spoken, self.untried))}.")
         source = f"From {counted(len(self.base), 'game')} for each change, on the same deals, with {self.base.lineup}."
-        cautions = dict.fromkeys(caution for each in self.comparisons.values() for caution in each.b.cautions)
-        return findings_of(*lines, source=source, cautions=[*self.base.cautions, *list(cautions)[:3]])
+        cautions = doubts_of([self.base, *(each.b for each in self.comparisons.values())])
+        return findings_of(*lines, source=source, cautions=cautions)
 
     def readable(self) -> pd.DataFrame:
         is_share = self.base.measures[self.metric][1]

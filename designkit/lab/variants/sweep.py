@@ -23,7 +23,7 @@ from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.variations import grid_of, is_number, labels_of, setting, title_of, value_of, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import figure, gain_in_words, more_or_less, probably, span, stated, subject
-from designkit.results.findings import Caption, Finding, fairest, findings_of
+from designkit.results.findings import Caption, Finding, doubts_of, fairest, findings_of
 from designkit.results.metrics import ROUNDS, SEAT_GAP, Metric
 from designkit.rules.game import Game
 
@@ -147,7 +147,6 @@ class Sweep(Result):
         )
 
     def found(self) -> list[Finding]:
-        cautions = dict.fromkeys(caution for runs in self._at.values() for caution in runs.cautions)
         source = f"From {counted(len(self._at), 'version')} of the rules, on the same deals: {self._caption.in_words(', with ')}."
         lead = self._finding(self._changed[0] if self._changed else self.metric)
         lines: list[str | Finding] = [lead._replace(text=f"{lead}.", kind=lead.kind if lead.wants_time else "answer")]
@@ -160,7 +159,7 @@ class Sweep(Result):
         elif any(each.kind == "seat wins" and self._finding(each).kind == "change" for each in self._is_share):
             best, detail, *better = self._fairness()
             lines += [best._replace(text=f"{best}. {detail}"), *better] * ("players" not in self.grid)
-        return findings_of(*lines, source=source, cautions=[*list(cautions)[:3], *self._left_out[:3]])
+        return findings_of(*lines, source=source, cautions=[*doubts_of(self._at.values()), *self._left_out[:3]])
 
     def readable(self) -> pd.DataFrame:
         rows, is_share = [], self._is_share[self.metric]
