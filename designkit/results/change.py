@@ -14,7 +14,7 @@ from designkit.draw.plots import Chart, Plot, Series
 from designkit.play.poke import rule_changes
 from designkit.results import charts as run_charts
 from designkit.results.figures import amount, figure, gap, moved, signed, size_of
-from designkit.results.findings import CARD_CHANGED, Finding, Verdict, doubts_of, findings_of
+from designkit.results.findings import CARD_CHANGED, Finding, Verdict, findings_of
 from designkit.results.metrics import ROUNDS, Measures, Metric
 from designkit.results.records import Records
 from designkit.rules.cell_rules import tables_of
@@ -171,7 +171,7 @@ class Change(Verdict, Generic[R]):
 
     def found(self) -> list[Finding]:
         source = f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}."
-        cautions = [*doubts_of([self.a, self.b]), *self._shared_code, *self.remarks]
+        cautions = [*self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]
         return findings_of(*self._lines(), self._cards, source=source, cautions=cautions)
 
     @property

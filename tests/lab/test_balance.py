@@ -142,6 +142,13 @@ def test_a_deal_in_which_the_side_never_has_the_card_is_not_played_again():
     assert bench.games == 30 + 30 and (np.sort(bench.differences(AS_IT_IS, trial)) == [0, 4]).all()
 
 
+def test_it_goes_on_when_its_first_share_of_the_time_finished_no_game(monkeypatch):
+    play, calls = Bench.play, []
+    monkeypatch.setattr(Bench, "play", lambda *given: play(*given) if calls else iter(calls.append(1) or ()))
+    game = for_score(SharedDeck, wares=[*EQUAL, GEM, *({**EQUAL[0], "name": name} for name in "XY")])
+    assert dk.balance(game, "wares", games=100, bots=best_buy, **HERE).table.finding["Gem"] == "too strong"
+
+
 def test_the_verdict_and_its_table_are_in_the_same_units_and_show_no_blank_column():
     class Whole(OwnDeck):
         rounds = 2

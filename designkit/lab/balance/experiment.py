@@ -237,7 +237,8 @@ class Experiment:
             if not wanted and any(
                 self.appraisal(name).finding == UNDECIDED for name in set(self.names) - self.ways.keys()
             ):
-                wanted = {AS_IT_IS: min(self.most, 2 * bench.free.played)} if bench.free.played < self.most else {}
+                more = min(self.most, max(FIRST_DEALS, 2 * bench.free.played))
+                wanted = {AS_IT_IS: more} if bench.free.played < more else {}
             if not wanted:
                 return
             yield from bench.play(session, wanted | {AS_IT_IS: max(wanted.values())})
