@@ -39,7 +39,7 @@ def is_slow(test):
 def pytest_collection_modifyitems(config, items):
     """The slow tests go first, or with --quick are left out. Those that share a costly fixture go to one process."""
     for test in items:
-        for fixture in {"lab", "shared"}.intersection(test.fixturenames):
+        for fixture in {"lab", "shared", "noughts"}.intersection(test.fixturenames):
             test.add_marker(pytest.mark.xdist_group(fixture))
     slow, quick = [test for test in items if is_slow(test)], [test for test in items if not is_slow(test)]
     if config.getoption("quick"):

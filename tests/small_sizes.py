@@ -11,6 +11,7 @@ import designkit as dk
 from designkit.base import clock
 
 HASTE, BUDGET, FEWER, FEWEST_GAMES = 3, 6, 10, 20
+BUDGETS = {"diagnose": 15}  # A later cell opens one of its findings, on a slow machine too.
 _FIRST_CELL = f"""
 import runpy
 runpy.run_path({__file__!r})["shrink"]();
@@ -30,7 +31,7 @@ def _with_fewer_games(call):
     def smaller(*arguments, **options):
         bound = signature.bind(*arguments, **options)
         if "budget" in signature.parameters:  # Its games are those of one trial among many.
-            bound.arguments |= {"games": None, "budget": BUDGET}
+            bound.arguments |= {"games": None, "budget": BUDGETS.get(call.__name__, BUDGET)}
         elif games := bound.arguments.get("games", signature.parameters["games"].default):
             bound.arguments["games"] = min(games, max(FEWEST_GAMES, games // FEWER))
         return call(*bound.args, **bound.kwargs)

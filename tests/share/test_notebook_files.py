@@ -96,6 +96,6 @@ def test_a_kept_screen_is_taken_up_by_its_own_cell_alone(tmp_path):
         )
     with pytest.warns(UserWarning) as told:
         dk.share_notebook(tmp_path / "a.ipynb", play=False)
-    same, newer, edited = (str(each.message) for each in told)
+    same, newer, edited = (str(each.message) for each in told if issubclass(each.category, UserWarning))
     assert same.startswith("Cell 2: The table is as you left it") and newer == same.replace("Cell 2", "Cell 3")
     assert edited.startswith("Cell 4: What you did on screen is left out")
