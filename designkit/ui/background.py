@@ -43,6 +43,10 @@ class Background:
         if study := self._study:
             study.session.stop()
 
+    @property
+    def is_stopped(self) -> bool:
+        return bool(self._study and self._study.session.is_stopped)
+
     def abandon(self) -> None:
         self.stop()
         self._study = None

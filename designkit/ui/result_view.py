@@ -82,7 +82,7 @@ class ResultView(Panel):
         self.failure: BaseException | None = None
         self._in_view: Result | None = None
         """An earlier study's result stays on screen, dimmed, until there is a new one."""
-        self._show_game, self._empty, self._is_stopped = show_game, empty, False
+        self._show_game, self._empty = show_game, empty
         self._chart: str | None = None
         self._failed: Playthrough | None = None
         self.work = Background(self.lock, self._frame, self._show, self._fail)
@@ -91,7 +91,7 @@ class ResultView(Panel):
     def start(self, study: Study[Any], waiting: str = "", dims: bool = True) -> None:
         """`waiting` is shown until there is a result, in place of the last one, which otherwise `dims`."""
         with self.lock:
-            self.error, self._failed, self._is_stopped = "", None, False
+            self.error, self._failed = "", None
             self.result = self.failure = None
             shown = (
                 {"verdict": [], "empty": waiting} if waiting else self.frame | {"stale": True} if dims else self.frame
@@ -139,7 +139,7 @@ class ResultView(Panel):
 
     def _frame(self, result: Result | None, progress: float | None) -> Frame:
         if result is None:
-            empty = "It was stopped before there was anything to show." if self._is_stopped else self._empty
+            empty = "It was stopped before there was anything to show." if self.work.is_stopped else self._empty
             return {"verdict": [], "empty": empty, "progress": progress}
         names = list(result.charts())
         chosen = self._chart if self._chart in names else names[0]
@@ -166,7 +166,6 @@ class ResultView(Panel):
         self._scene, self.frame = frame.pop("scene", None), frame
 
     def on_stop(self) -> None:
-        self._is_stopped = True
         self.work.stop()
 
     def on_open(self, game: int, side: str) -> None:
