@@ -96,7 +96,7 @@ def prices(seeds):
     """A market's card is priced by its cost, and any other by its points."""
     counts = Counter()
     for case in (case for case in map(known.case, seeds) if case.plant in ("strong card", "weak card")):
-        name, column = case.subjects[0], "cost" if case.family == "market" else "points"
+        name, column = case.subjects[0], "cost" if case.family in ("market", "savings") else "points"
         found = dk.price(case.game, f"cards.{name}.{column}", 1.5 * SECONDS, case.seed, **HERE)
         note(case, counts, "no price", not found.change, found.found()[0].text)
         if found.change:
@@ -109,7 +109,7 @@ def prices(seeds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=["findings", "prices"])
-    parser.add_argument("--first", type=int, default=40_000)
+    parser.add_argument("--first", type=int, default=50_000)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--every", type=int, default=1, help="take only every so many of the games")
     parser.add_argument("--seconds", type=float, default=SECONDS)

@@ -11,7 +11,7 @@ from random import Random
 
 import designkit as dk
 
-FAMILIES = ("market", "draft", "shared deck", "own deck")
+FAMILIES = ("market", "draft", "shared deck", "own deck", "savings")
 PLANTS = ("nothing", "nothing", "strong card", "weak card", "pair", "faction", "seat")
 NAMES, CLANS = ("Axe", "Bow", "Cog", "Drum"), ("Elks", "Foxes", "Geese")
 CARDS = dk.Schema(dk.Column("name", unique=True), dk.Column("cost", int), dk.Column("points", int))
@@ -24,6 +24,8 @@ class Position(dk.State):
     played: list[list[str]] = dk.per_seat(of="cards")
     clans: list[str] = dk.per_seat()
     coins: int = 0
+    purses: list[int] = dk.per_seat(default=[0, 0])
+    incomes: list[int] = dk.per_seat(default=[0, 0])
 
 
 class Known(dk.Game):
@@ -87,6 +89,24 @@ class Market(Known):
         return [("buy", name) for name, cost, _ in self.cards.cells if cost <= state.coins] + [("pass",)]
 
 
+class Savings(Known):
+    """Three times, add your income to your purse, and buy a card. Incomes are 2 or 3, and for one seat in `odds`, 5."""
+
+    odds: int = dk.rule(6, between=(2, 100))
+    turns = 6
+
+    def deal(self, state, dealer):
+        state.incomes = [5 if dealer.roll(self.odds) == 1 else 1 + dealer.roll(2) for _ in range(2)]
+        state.purses = list(state.incomes)
+
+    def moves(self, state):
+        return [("buy", name) for name, cost, _ in self.cards.cells if cost <= state.purses[state.seat]] + [("pass",)]
+
+    def play(self, state, move, dealer):
+        state.purses[state.seat] += state.incomes[state.seat] - sum(self.cards[name]["cost"] for name in move[1:])
+        super().play(state, move, dealer)
+
+
 class Draft(Known):
     """Pick from a pack of three, swap packs, and pick again."""
 
@@ -144,7 +164,22 @@ def _market(game, seat, name, lacks):
 
     for coins in itertools.product(itertools.product((1, 2, 3), repeat=2), repeat=2):
         cards = [bought(coins[at], lacks * (at == seat)) for at in (0, 1)]
-        yield 1 / 81, cards, game.cards[name]["cost"] <= max(coins[seat])
+        yield 1 / 81, cards, True
+
+
+def _savings(game, seat, name, lacks, must_have=False):
+    def bought(income, barred, is_bound):
+        ways = []
+        for way in itertools.product([None, *(each for each in NAMES if each not in barred)], repeat=3):
+            spent = itertools.accumulate(game.cards[each]["cost"] if each else 0 for each in way)
+            if all(coins <= income * turn for turn, coins in enumerate(spent, 1)) and (name in way or not is_bound):
+                ways.append([each for each in way if each])
+        return max(ways, key=lambda way: (game.points(way), name in way))
+
+    chances = {5: 1 / game.odds} | dict.fromkeys((2, 3), (1 - 1 / game.odds) / 2)
+    for incomes in itertools.product(chances, repeat=2):
+        cards = [bought(incomes[at], lacks * (at == seat), must_have and at == seat) for at in (0, 1)]
+        yield chances[incomes[0]] * chances[incomes[1]], cards, True
 
 
 def _draft(game, seat, name, lacks):
@@ -185,7 +220,7 @@ def _own_deck(game, seat, name, lacks):
         yield 1 / (16 * len(decks)), cards[:: 1 - 2 * seat], True
 
 
-MODELS = {Market: _market, Draft: _draft, SharedDeck: _shared_deck, OwnDeck: _own_deck}
+MODELS = {Market: _market, Savings: _savings, Draft: _draft, SharedDeck: _shared_deck, OwnDeck: _own_deck}
 
 
 @cache
@@ -194,10 +229,10 @@ def _wins(lead, die):
     return sum((die - abs(gap)) * ((lead + gap > 0) + (lead + gap == 0) / 2) for gap in gaps) / die**2
 
 
-def _leads(game, seat, name=NAMES[0], lacks=(), own_clans=(1, 0, 0)):
+def _leads(game, seat, name=NAMES[0], lacks=(), own_clans=(1, 0, 0), **more):
     """Each lead that the seat can have before the dice, with its chance."""
     leads = Counter()
-    for chance, cards, _ in MODELS[type(game)](game, seat, name, lacks):
+    for chance, cards, _ in MODELS[type(game)](game, seat, name, lacks, **more):
         leads[game.points(cards[seat]) - game.points(cards[1 - seat]) + game.head_start * (1 - 2 * seat)] += chance
     clans = [game.clan_bonus * (own - other) for own in own_clans for other in (1, 0, 0)]
     return [(lead + clan, chance / len(clans)) for lead, chance in leads.items() for clan in clans]
@@ -217,14 +252,18 @@ def worth(game, name):
     """In standard deviations. None for a card that is chosen, and that best play leaves in most of the games that offer it."""
     ways = [(seat, *way) for seat in (0, 1) for way in MODELS[type(game)](game, seat, name, ())]
     came_up = sum(chance * is_up for _, chance, _, is_up in ways)
-    if type(game) in (Market, Draft) and sum(c * (name in cards[seat]) for seat, c, cards, _ in ways) < came_up / 3:
+    least = {Market: 1 / 3, Draft: 1 / 3, Savings: 1 / 10}.get(type(game), 0)
+    if sum(chance * (name in cards[seat]) for seat, chance, cards, _ in ways) < least * came_up:
         return None
     gain = sum(_result(game, _leads(game, s, name)) - _result(game, _leads(game, s, name, (name,))) for s in (0, 1))
     return gain / came_up / spread(game)
 
 
 def least_loss(game, name):
-    """Of taking, just once, a card that best play leaves: it is taken in place of the next worst."""
+    """Of taking, just once, a card that best play leaves: it is taken in place of the next worst, or saved up for."""
+    if type(game) is Savings:
+        having, lacking = _leads(game, 0, name, must_have=True), _leads(game, 0, name, (name,))
+        return (_result(game, having) - _result(game, lacking)) / spread(game)
     gap = min(points for each, _, points in game.cards.cells if each != name) - game.cards[name]["points"]
     leads = _leads(game, 0)
     return (_result(game, [(lead - gap, chance) for lead, chance in leads]) - _result(game, leads)) / spread(game)
@@ -250,17 +289,18 @@ class Case:
 
 
 def case(seed):
-    rng, family, plant = Random(seed), FAMILIES[seed % 4], PLANTS[seed // 4 % len(PLANTS)]
+    rng, family, plant = Random(seed), FAMILIES[seed % 5], PLANTS[seed // 5 % len(PLANTS)]
     if plant == "pair" and family not in ("market", "own deck"):
         family = ("market", "own deck")[seed // 2 % 2]  # In the others a seat too seldom has both.
-    kind, base = (
-        {"market": Market, "draft": Draft, "shared deck": SharedDeck, "own deck": OwnDeck}[family],
-        rng.randint(8, 14),
-    )
+    kind, base = (Market, Draft, SharedDeck, OwnDeck, Savings)[FAMILIES.index(family)], rng.randint(8, 14)
     costs = [1, 1, rng.choice((1, 2)), rng.choice((2, 3))] if family == "market" else [0] * 4
     points = [base + (cost - 1 if cost else rng.randint(0, 1)) for cost in costs]
     rules = {"die": rng.randint(30, 50), "by_score": rng.random() < 0.35}
     at, size = rng.randrange(4), rng.randint(5, 22)
+    if family == "savings":  # A coin buys as many points in any card, and what is planted is in the dearest.
+        costs, at = [2, 3, rng.choice((2, 3)), 6], 3
+        points = [cost * (base // 3) for cost in costs]
+        rules["odds"] = 40 if plant == "weak card" else rng.choice((6, 40))
     if plant == "strong card":
         points[at] += size
     elif plant == "weak card":

@@ -103,17 +103,14 @@ def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
 @pytest.mark.parametrize(
     ("game", "truth"),
     [
-        # In each of four turns it is affordable half the time, and 4 better than the rest. One game in 16 never offers it.
-        (for_score(Fete, players=1, wares=[*EQUAL, GEM | {"cost": 4}]), 4 * 0.5 * 4 / (15 / 16)),
+        # In each of four turns it is affordable half the time, and 4 better than the rest. It is on sale in every game.
+        (for_score(Fete, players=1, wares=[*EQUAL, GEM | {"cost": 4}]), 4 * 0.5 * 4),
         # Four of a seat's six cards are turned up.
         (for_score(OwnDeck, wares=[*EQUAL, GEM]), 4 * 4 / 6),
         # There is one copy, and only the games in which the seat is dealt it count.
         (for_score(SharedDeck, wares=[*EQUAL, GEM, *({**EQUAL[0], "name": name} for name in "XYZ")]), 4),
         # A seat that is dealt it or can buy it gains 4 each time. Half are dealt it, and lay it in place of an Apple.
-        (
-            for_score(FromHand, players=1, wares=[EQUAL[0], GEM | {"cost": 6}]),
-            (4 * 4 / 6 + 0.5 * 4) / (1 - 0.5 * (5 / 6) ** 4),
-        ),
+        (for_score(FromHand, players=1, wares=[EQUAL[0], GEM | {"cost": 6}]), 4 * 4 / 6 + 0.5 * 4),
     ],
     ids=["bought", "own deck", "shared deck", "dealt and bought"],
 )
@@ -123,10 +120,10 @@ def test_worth_is_what_the_rules_make_it(game, truth):
 
 
 def test_a_card_that_is_auctioned_is_worth_what_bidding_for_it_gains():
-    """Only the seat that opens a sale can bid, so the Gem comes up for it alone. It then gains 6 points for 2."""
+    """Only the seat that opens a sale can bid, which is half of those that see the Gem. It gains 6 points for 2."""
     table = dk.balance(Sale(wares=[*EQUAL[:2], GEM]), games=128, bots=lambda *given: given[2][-1], **HERE).table
     assert (
-        table.worth.to_dict() == pytest.approx({"Gem": 4, "Apple": 0, "Bell": 0})
+        table.worth.to_dict() == pytest.approx({"Gem": 4 / 2, "Apple": 0, "Bell": 0})
         and table.finding["Gem"] == "too strong"
     )
 
@@ -177,7 +174,7 @@ def test_the_interval_allows_for_bots_that_learnt_different_things(monkeypatch):
     lessons = iter([keen, blind] * 2)
     monkeypatch.setattr("designkit.lab.balance.panel.League.train", lambda _: iter(()))
     monkeypatch.setattr("designkit.lab.balance.panel.League.result", lambda _: next(lessons, keen))
-    monkeypatch.setattr("designkit.lab.balance.experiment.Experiment._having", lambda *_: (AS_IT_IS,))
+    monkeypatch.setattr("designkit.lab.balance.ways.Repertoire.taking", lambda *_: (AS_IT_IS,))
     gem = dk.balance(for_score(Fete, players=1, wares=[EQUAL[0], GEM]), games=128, **HERE).table.loc["Gem"]
     assert gem.low < 0 and gem.high > 4 * 5 / 6 * 4
 
@@ -245,7 +242,7 @@ def test_where_no_cost_would_do_it_mends_another_number(points):
     result = dk.price(
         Fete(wares=GRADED, **{"wares.Jug.points": points}), "wares.Jug.cost", games=200, bots=best_buy, **HERE
     )
-    assert result.value is None and result.verdict.startswith("No cost") and result.best == Fete(wares=GRADED)
+    assert result.value is None and result.verdict.startswith("No value of cost") and result.best == Fete(wares=GRADED)
 
 
 class PaidToLay(FromHand):

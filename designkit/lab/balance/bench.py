@@ -50,7 +50,7 @@ def _results_of(job: Job, aim: Aim, games: int) -> Any:
 
 def _spared(job: Job) -> Any:
     """By game. Only a trial that may be spared has reports of that."""
-    return np.array(listed_field(job.batches, "reports", job.played) if job.derived else [], bool)
+    return np.array([each is True for each in listed_field(job.batches, "reports", job.played)], bool)
 
 
 def _margins(scores: Any, teams: Sides) -> Any:
@@ -123,7 +123,7 @@ class Bench:
             had = {(name, name) for name in trial.own.without}
             for job, side in zip(self.jobs[trial], self.sides, strict=True):
                 coming = range(job.played, min(job.wanted, len(reports)))
-                spared = frozenset(n for n in coming if all(had.isdisjoint(reports[n].came_up[seat]) for seat in side))
+                spared = frozenset(n for n in coming if all(had.isdisjoint(reports[n].met[seat]) for seat in side))
                 job.derived = self.match, partial(under, trial, side, spared)
 
     def games_to_reach(self, deals: Mapping[Trial, int]) -> float:
@@ -162,6 +162,14 @@ class Bench:
                 found[:, at, side] = np.array(self.results(AS_IT_IS))[:, at, side]
             self._results[trial] = Results(*found)
         return self._results[trial]
+
+    def chances(self, trial: Trial, name: str) -> int:
+        """The games in which a side that saved up for it came to have the choice of it."""
+        return sum(
+            any(name in report.met[seat] for seat in side)
+            for job, side in zip(self.jobs.get(trial, ()), self.sides, strict=False)
+            for report in listed_field(job.batches, "reports", self.played(trial))
+        )
 
     def differences(self, one: Trial, other: Trial, part: int = 0) -> Any:
         """By deal and side."""

@@ -9,6 +9,7 @@ from designkit import stats
 from designkit.bots import random
 from designkit.engine.session import Session
 from designkit.lab.balance.appraisal import (
+    FAIR,
     OUT_OF_REACH,
     STAPLE,
     STRONG,
@@ -22,30 +23,26 @@ from designkit.lab.balance.appraisal import (
 )
 from designkit.lab.balance.bench import AS_IT_IS, Bench
 from designkit.lab.balance.having import Having
-from designkit.lab.balance.orders import EVERY_CHANCE, FREE, Order, Trial
+from designkit.lab.balance.orders import FREE, Order, Trial
 from designkit.lab.balance.panel import Trainees
 from designkit.lab.balance.rows import Rows
 from designkit.lab.balance.usage import Usage
+from designkit.lab.balance.ways import Repertoire, Ways
 from designkit.lab.balance.without import Lack, without
 from designkit.play.outgoing import count_column
 
 WEAK_BOTS = "the bots play no better than chance"
 FIRST_DEALS, _FEWEST_TIMES, _DEALS_TO_SEE_ALL, _DEALS_TO_CHOOSE, _DEALS_FOR_SKILL = 16, 16, 96, 128, 512
-_LIKEST, _MOST_STAND_INS, _FINALISTS, _MOST_LESSONS = 2, 7, 2, 3
+_MOST_STAND_INS, _FINALISTS, _MOST_LESSONS = 7, 2, 3
 _FIRST_LOOK = FIRST_DEALS // 2
 """Every row has so many deals before any has more."""
 _FOR_A_FLAW = 4
 """A row that is surely a flaw may have so many times the games of one that is surely none."""
 Z_TO_STOP = 3.0
 """Stricter than the table's, since a row is looked at after each doubling of its games."""
+_WITHIN_REACH = 0.1
+"""A share of the games in which a row comes up. One had in under a tenth would pass for fair even if it won them all."""
 _BY_CHANCE = Trial(random)
-
-
-class Ways(NamedTuple):
-    """Those that are still in the running."""
-
-    having: tuple[Trial, ...]
-    lacking: tuple[Trial, ...]
 
 
 class Limit(NamedTuple):
@@ -75,11 +72,13 @@ class Experiment:
         self.ways: dict[str, Ways] = {}
         self._usage = Usage(self.bench)
         self._widened, self._retrained, self._lessons = set[str](), set[str](), 0
+        self._out_of_reach = set[str]()
 
     def copy(self, is_watched: bool) -> "Experiment":
         """As it stands, while this one plays on."""
         twin = copy.copy(self)
         twin._usage, twin.bench, twin.ways = self.usage, self.bench.copy(is_watched), dict(self.ways)
+        twin._out_of_reach = set(self._out_of_reach)
         return twin
 
     @property
@@ -94,28 +93,13 @@ class Experiment:
 
     # The ways of playing that each side tries.
 
-    def _lacking(self, name: str, stand_ins: int, rivals: Order = FREE) -> tuple[Trial, ...]:
-        """A bot has no second choice ready for what it always takes, so it also tries the likest that it could have had."""
-        usage = self.usage
-        others = [other for other in self.having.names.names if 4 * usage.passed[other, name] >= usage.taken[name]]
-        likest = self.rows.nearest(name, others)[: stand_ins * usage.is_regular(name, usage.taken[name])]
-        orders = [Order((name,)), *(Order((name,), swap=(name, other)) for other in likest)]
-        return tuple(Trial(order, rivals) for order in orders)
-
-    def _having(self, name: str) -> tuple[Trial, ...]:
-        """Only ways in which it really has it. A bot may have passed it over without ever learning what it does."""
-        usage, eager = self.usage, Trial(Order(pressed=(name,), copies=EVERY_CHANCE))
-        if not usage.offered[name] or usage.taken[name] == usage.offered[name]:
-            return (AS_IT_IS,)
-        if name in self.having.dealt or usage.is_regular(name, usage.taken[name]):
-            return AS_IT_IS, eager
-        preferred = [other for other in usage.taken if usage.is_regular(name, usage.passed[name, other])]
-        swaps = [Trial(Order(swap=(other, name))) for other in self.rows.nearest(name, sorted(preferred))[:_LIKEST]]
-        return Trial(Order(pressed=(name,))), eager, *swaps
+    @property
+    def _repertoire(self) -> Repertoire:
+        return Repertoire(self.having, self.rows, self.usage)
 
     def adopt(self, name: str, order: Order) -> None:
         """What clearly beats the bots' own play is taken up by every seat, so that the side without faces it too."""
-        self.ways[name] = Ways((Trial(order, order),), self._lacking(name, _LIKEST, order))
+        self.ways[name] = Ways((Trial(order, order),), self._repertoire.lacking(name, rivals=order))
 
     def beats_free_play(self, trial: Trial) -> bool:
         """For these bots taken together. If only some of them have found it, the others have all the more need of it."""
@@ -136,13 +120,27 @@ class Experiment:
                 kept.append(trial)
         return tuple(kept)
 
+    def _is_in_vain(self, name: str, trial: Trial) -> bool:
+        """Whether a side that plays so surely has the choice of it too seldom."""
+        if not trial.is_saving:
+            return self.usage.reach(name).high < _WITHIN_REACH
+        times = int(self.usage.came_up(name)[: self.bench.played(trial)].sum())
+        return times >= 2 * _FEWEST_TIMES and self.bench.chances(trial, name) < _WITHIN_REACH * times
+
     def _revise(self, name: str) -> None:
-        ways = self.ways[name] = Ways(*map(self._leaders, self.ways[name]))
+        choices = self.ways[name].having, self._repertoire.saving(name)
+        useful = (tuple(trial for trial in each if not self._is_in_vain(name, trial)) for each in choices)
+        if not (having := next(filter(None, useful), ())) and self.usage.reach(name).high < _WITHIN_REACH:
+            del self.ways[name]
+            self._out_of_reach.add(name)
+            return
+        having = having or self._repertoire.taking(name)
+        ways = self.ways[name] = Ways(self._leaders(having), self._leaders(self.ways[name].lacking))
         if self.beats_free_play(ways.having[0]):
             self.adopt(name, ways.having[0].own)
         elif name not in self._widened and self._worth(name).value > self.band.high:
             self._widened.add(name)
-            more = self._lacking(name, _MOST_STAND_INS, ways.lacking[0].rivals)
+            more = self._repertoire.lacking(name, _MOST_STAND_INS, ways.lacking[0].rivals)
             self.ways[name] = ways._replace(lacking=(*ways.lacking, *(t for t in more if t not in self.bench.jobs)))
 
     def _retrain(self, session: Session) -> Iterator[None]:
@@ -153,6 +151,7 @@ class Experiment:
         found = {name: self.appraisal(name) for name in names if self.trainees.members and usage.offered[name]}
         strong = sorted((name for name in found if found[name].finding == STRONG), key=lambda n: -found[n].worth.value)
         weak = tuple(name for name in found if found[name].finding == WEAK and found[name].having != AS_IT_IS)
+        weak = tuple(name for name in weak if not found[name].having.is_saving)
         lacks = [Lack(self.game, self.having, weak, (), "with")] * bool(weak and self.having.own)
         lacks += [Lack(self.game, self.having, (name,), (), "without") for name in strong if usage.taken[name]]
         lacks = lacks[: _MOST_LESSONS - self._lessons]
@@ -212,6 +211,12 @@ class Experiment:
             wanted |= {trial: max(each, wanted.get(trial, 0)) for trial, each in needs[name].items()}
         return wanted
 
+    def _can_be_weighed(self, name: str) -> bool:
+        if name in self.having.otherwise or name in self._out_of_reach:
+            return False
+        is_for_sale = name not in self._spare and name not in self.having.starting
+        return bool((self.usage.came_up(name) if is_for_sale else self.usage.met(name)).any())
+
     def _test_skill(self, session: Session) -> Iterator[None]:
         deals = 2 * FIRST_DEALS
         while self.has_weak_bots and session.left and deals <= _DEALS_FOR_SKILL:
@@ -231,8 +236,8 @@ class Experiment:
         yield from self._test_skill(session.part(0.1))
         while session.left:
             for name in self.names:
-                if name not in self.ways and name not in self.having.otherwise and self.usage.came_up(name).any():
-                    self.ways[name] = Ways(self._having(name), self._lacking(name, _LIKEST))
+                if name not in self.ways and self._can_be_weighed(name):
+                    self.ways[name] = self._repertoire.first(name)
             wanted = self._next_round(session, closeness)
             if not wanted and any(
                 self.appraisal(name).finding == UNDECIDED for name in set(self.names) - self.ways.keys()
@@ -251,18 +256,21 @@ class Experiment:
     # What was found.
 
     def _came_up(self, name: str, trial: Trial) -> Any:
-        """What it costs to take it in place of another is judged by the games in which the side would have taken that one."""
+        """What it loses to take it is judged by the games in which the side could; or would have taken what it replaces."""
+        if trial.is_saving or self.bench.differences(trial, self.ways[name].lacking[0]).sum() >= 0:
+            return self.usage.came_up(name)
         swap = trial.own.swap if trial.rivals == FREE and not trial.own.without else None
-        is_a_loss = swap and self.bench.differences(trial, self.ways[name].lacking[0]).sum() < 0
-        return self.usage.came_up((name, swap[0]) if swap and is_a_loss else name)
+        return self.usage.met((name, swap[0]) if swap else name)
 
     def _ready(self, name: str) -> Ways:
         """The ways that have been played enough to count."""
 
         def is_ready(trial: Trial) -> bool:
-            return bool(self._came_up(name, trial)[: self.bench.played(trial)].sum() >= _FEWEST_TIMES)
+            times = self._came_up(name, trial)[: self.bench.played(trial)].sum()
+            return bool(times >= _FEWEST_TIMES * (2 if trial.is_saving else 1))
 
-        return Ways(*(tuple(filter(is_ready, kind)) for kind in self.ways.get(name, Ways((), ()))))
+        having, lacking = (tuple(filter(is_ready, kind)) for kind in self.ways.get(name, Ways((), ())))
+        return Ways(tuple(trial for trial in having if not self._is_in_vain(name, trial)), lacking)
 
     def _worth(self, name: str, z: float = stats.Z) -> stats.Estimate:
         if not all(ways := self._ready(name)):
@@ -282,25 +290,28 @@ class Experiment:
             return Appraisal(UNKNOWN, UNMEASURED, "players mostly get it without choosing it or being dealt it")
         if failure := self.bench.failures.get((name,)):
             return Appraisal(UNKNOWN, UNMEASURED, f"the rules fail with another card in its place: {failure}")
-        if name in self._spare and not self.usage.came_up(name).any():
+        if name in self._spare and not self.usage.met(name).any():
             return Appraisal(UNKNOWN, UNMEASURED, "it has no copies")
-        if (
-            self.usage.games >= _DEALS_TO_SEE_ALL
-            and name not in self.having.dealt
-            and not self.usage.came_up(name).any()
-        ):
+        if name in self._out_of_reach:
+            return Appraisal(
+                UNKNOWN, OUT_OF_REACH, f"{self.usage.reach_in_words(name)}, and saving up for it hardly helped"
+            )
+        if self.usage.games >= _DEALS_TO_SEE_ALL and name not in self.having.dealt and not self._can_be_weighed(name):
             if name in self.having.starting:
                 return Appraisal(UNKNOWN, UNMEASURED, "it is only ever a starting card")
             return Appraisal(UNKNOWN, OUT_OF_REACH, "nobody was dealt it, or had the choice of it")
         if not all(ways := self._ready(name)):
             return Appraisal(UNKNOWN, UNDECIDED)
         worth = self._worth(name)
-        finding, note = self.band.finding(worth), ""
+        finding, best, reach = self.band.finding(worth), self._best(ways.having), self.usage.reach(name)
+        note = self.usage.reach_in_words(name) if self._repertoire.saving(name) else ""
+        if finding == FAIR and not best.is_saving and reach.low < _WITHIN_REACH:
+            finding = UNDECIDED
         if name in staples_of(self.game) and worth.value > self.band.middle:
             finding = STAPLE
         elif finding != STRONG and self.has_weak_bots:  # That it wins games even for them would still be so.
             finding, note = UNDECIDED, WEAK_BOTS
-        return Appraisal(worth, finding, note, *map(self._best, ways))
+        return Appraisal(worth, finding, note, best, self._best(ways.lacking))
 
     def _best(self, trials: tuple[Trial, ...]) -> Trial:
         return max(trials, key=lambda trial: self.bench.gain(trial, trials[0]).value)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from designkit.lab.balance.display import Display
 from designkit.lab.balance.names import Names
 from designkit.rules.dealer import Dealer
 from designkit.rules.flow import Phase
@@ -58,6 +59,7 @@ class Having:
     verbs: tuple[tuple[str, int], ...] = ()
     """Of the moves that take one, each with its place among the rows that the move names; or -1, if it names none."""
     auctions: tuple[Auction, ...] = ()
+    display: Display = Display()  # noqa: RUF009
     uses: tuple[str, ...] = ()
     """Of the moves that put one to use and leave it with its owner."""
     dealt: frozenset[str] = frozenset()
@@ -100,6 +102,14 @@ class Having:
             return ()
         game.play(after := state.copy(), move, sample_dealer())
         return tuple(self.held(game, after)[state.seat] - self.held(game, state)[state.seat])
+
+    def offered(self, game: Game, state: State, moves: Sequence[Move]) -> set[str]:
+        """Those that the seat may take or leave."""
+        takes = [self.taken_by(game, state, move) for move in moves]
+        return set[str]().union(*takes) - set(takes[0]).intersection(*takes)
+
+    def on_view(self, state: State, moves: Sequence[Move]) -> set[str]:
+        return {*self.lot(state), *self.display.rows(self.names, state, moves)}
 
     def used_by(self, move: Move) -> tuple[str, ...]:
         verb, named = self.names.in_move(move)

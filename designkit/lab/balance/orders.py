@@ -12,6 +12,7 @@ from designkit.bots import ask, bot_name
 from designkit.bots.kept import Panel
 from designkit.lab.balance.having import Having
 from designkit.lab.balance.pairing import Course, Remembered, Sparing
+from designkit.lab.balance.tally import Tally
 from designkit.lab.balance.without import Lack, whole, without
 from designkit.play.match import Match
 from designkit.rules.game import Bot, Game, Move
@@ -29,8 +30,12 @@ class Order(NamedTuple):
     swap: tuple[str, str] | None = None
     """Where it would have taken the first, it takes the second if it can."""
     is_retrained: bool = False
+    saves_from: int | None = None
+    """From this turn it takes nothing else while one that is pressed on it lies on view."""
 
     def __str__(self) -> str:
+        if self.saves_from is not None:
+            return f"saves up for {listed(self.pressed)}" + f" from turn {self.saves_from}" * (self.saves_from > 0)
         when = {1: "the first chance", EVERY_CHANCE: "every chance"}.get(
             self.copies, f"the first {self.copies} chances"
         )
@@ -46,6 +51,10 @@ class Trial(NamedTuple):
     own: Any = FREE
     """The order of the side that is measured, or a bot to play in its place."""
     rivals: Order = FREE
+
+    @property
+    def is_saving(self) -> bool:
+        return isinstance(self.own, Order) and self.own.saves_from is not None
 
     def is_dealt_otherwise(self, having: Having) -> bool:
         return isinstance(self.own, Order) and not having.dealt.isdisjoint(self.own.without)
@@ -96,6 +105,9 @@ class Restricted:
             if ways := [each for each in allowed if name in takes[each]]:
                 had[seat, name] += 1
                 return move if move in ways else self._among(game, state, ways, course)
+        is_saving = order.saves_from is not None and state.turn >= order.saves_from
+        if taken and is_saving and not having.on_view(state, moves).isdisjoint(wanted):
+            return self._among(game, state, [each for each in allowed if not takes[each]] or allowed, course)
         return self._among(game, state, allowed, course) if is_barred else move
 
     def _among(self, game: Game, state: State, moves: Sequence[Move], course: Course) -> Move:
@@ -138,4 +150,5 @@ def under(trial: Trial, side: tuple[int, ...], spared: frozenset[int] | None, ma
     if trial.is_dealt_otherwise(match.having):
         game = without(Lack(game, match.having, trial.own.without, side))
     bots = [own if seat in side else rivals for seat in range(game.players)]
-    return replace(match, game=game, bots=bots, observer=None if spared is None else partial(Sparing, spared))
+    observer = partial(Sparing, spared) if spared is not None else Tally if trial.is_saving else None
+    return replace(match, game=game, bots=bots, observer=observer)

@@ -13,7 +13,7 @@ from designkit.bots import BotChoice
 from designkit.draw.palette import ACCENT
 from designkit.draw.plots import Plot, Series
 from designkit.engine.session import Session
-from designkit.lab.balance.appraisal import FAIR, OUT_OF_REACH, STRONG, UNMEASURED, WEAK, staples_of
+from designkit.lab.balance.appraisal import FAIR, OUT_OF_REACH, UNMEASURED, staples_of
 from designkit.lab.balance.balance import limit_of, prepared
 from designkit.lab.balance.pricing import Pricing, mend, number_cell
 from designkit.lab.balance.report import Balance
@@ -61,10 +61,7 @@ class Price(Result):
         self._others = [Price([other], session, is_watched) for other in pricings[1:]]
         self.value: Any = pricing.value
         self.is_decided = self.value is not None or pricing.is_over
-        findings = {value: self._steps[value].band.finding(each.worth) for value, each in self._found.items()}
-        possible = [
-            v for v, offset in self._offsets.items() if math.isfinite(offset) and findings[v] not in (STRONG, WEAK)
-        ]
+        self._possible = possible = pricing.possible()
         self.low: Any = min(possible, default=None)
         self.high: Any = max(possible, default=None)
         self._mend = next((each for each in (self, *self._others) if each.value is not None), None)
@@ -86,12 +83,13 @@ class Price(Result):
         rough = [value for value in rows if value not in self._proved and not table.note[value]]
         table.loc[[value for value in rough if value in self._offsets], "note"] = "a rough first look"
         table.loc[[value for value in rough if value not in self._offsets], "note"] = "too few games"
+        table.loc[[value for value in self._offsets if self._offsets[value] == -math.inf], "finding"] = OUT_OF_REACH
         table.loc[self._unplayable, ["finding", "note"]] = OUT_OF_REACH, "it can hardly ever be played"
         return table.rename_axis(self.cell.column.name)
 
     def at(self, value: Any) -> str:
         worth, setting = self._found[value].worth, f"with {spoken(self.cell.column.name)} {number(value)}"
-        if math.isnan(worth.value) or value in self._unplayable:
+        if math.isnan(worth.value) or self._offsets.get(value) == -math.inf:
             return f"{setting}, hardly anyone can ever {'play' if value in self._unplayable else 'get'} it"
         return f"{setting}, a {who_plays(self.game)} {worth_in_words(worth, self._is_share)}"
 
@@ -132,7 +130,8 @@ class Price(Result):
             return f"{name} {'is' if self._is_sure else 'may be'} fair with {column} {number(self.value)}, {since}"
         if not self.is_decided:
             return f"No fair {column} for {name} has been found {'so far' if self.interrupted else 'in the time'}"
-        lead = f"No {column} from {number(min(self._offsets))} to {number(max(self._offsets))} makes {name} fair"
+        span = f"from {number(min(self._offsets))} to {number(max(self._offsets))}"
+        lead = f"No value of {column} {span} {'was shown to make' if self._possible else 'makes'} {name} fair"
         if mend := self._mend:
             other = f"its {spoken(mend.cell.column.name)} from {number(mend.cell.value)} to {number(mend.value)}"
             return f"{lead}, but changing {other} {'does' if self._is_sure else 'may'}"
@@ -151,6 +150,7 @@ class Price(Result):
             return findings_of(*lines)
         told = [self.value] if self.value is not None else self._pricing.crossing(self._offsets) or self._offsets
         values = sorted((v for v in self._offsets if v in (self.cell.value, *told)), key=lambda v: v != self.value)
+        values = values if self.change else [value for value in values if value not in self._possible[:1]]
         lines.append(" ".join(f"{capital(self.at(value))}." for value in values))
         if self._mend and self._mend is not self:
             lines.append(capital(self.proof) + ".")
@@ -158,9 +158,12 @@ class Price(Result):
             lines.append(
                 Finding("There were too few games to be sure that this is fair. Give it longer to find out.", MORE_TIME)
             )
-        if failed := [spoken(each.cell.column.name) for each in self._others if each.is_decided and not each.change]:
+        missed = [each for each in self._others if each.is_decided and not each.change]
+        if failed := [spoken(each.cell.column.name) for each in missed if not each._possible]:
             lines.append(f"No value of its {listed(failed, 'or')} makes it fair either.")
-        if not self.change and not all(each.is_decided for each in (self, *self._others)):
+        if not self.change and (near := [each for each in (self, *missed) if each._possible]):
+            lines += [f"{capital(each.at(each._possible[0]))}, which may yet be fair." for each in near]
+        if not self.change and not all(each.is_decided and not each._possible for each in (self, *self._others)):
             lines.append(Finding("Give it longer, and it tries more values.", MORE_TIME))
         if self._pricing.subject in staples_of(self.game):
             lines.append(f"{self.cell.row_name} is a staple, so you may want it to be worth more than is fair.")

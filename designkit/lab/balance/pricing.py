@@ -10,6 +10,7 @@ import numpy as np
 
 from designkit.base.errors import DesignkitError, SettingError, SimulationError
 from designkit.engine.session import Session
+from designkit.lab.balance.appraisal import OUT_OF_REACH, STRONG, WEAK
 from designkit.lab.balance.balance import TRAINING
 from designkit.lab.balance.experiment import FIRST_DEALS, Experiment, Limit
 from designkit.lab.balance.having import Having
@@ -50,9 +51,18 @@ def _values_of(game: Game, cell: CellRule) -> list[Any]:
     return playable
 
 
+def is_seldom_had(experiment: Experiment, name: str) -> bool:
+    """Whether it does little just because few can pay for it. That is harmless, but it is no mend."""
+    found = experiment.appraisal(name)
+    is_harmless = abs(found.worth.value) <= experiment.band.high and not found.having.is_saving
+    return is_harmless and experiment.usage.reach(name).value < _FAR_LESS
+
+
 def _offset(experiment: Experiment, name: str) -> float | None:
     """How far its worth is above the middle of the band, whose ends are at 1 and -1. What cannot be had is far below."""
-    worth, band, usage = experiment.appraisal(name).worth, experiment.band, experiment.usage
+    (worth, finding, *_), band, usage = experiment.appraisal(name), experiment.band, experiment.usage
+    if finding == OUT_OF_REACH or is_seldom_had(experiment, name):
+        return -math.inf
     if not math.isnan(worth.value):
         is_blind = worth.low < -experiment.bench.spread and worth.high > experiment.bench.spread
         return None if is_blind else (worth.value - band.middle) / (band.high - band.middle)
@@ -171,6 +181,20 @@ class Pricing:
             if best not in self.proved and best in self.values:
                 return
 
+    def possible(self) -> list[Any]:
+        """The values that were not found too strong or too weak, the likeliest first."""
+        offsets = {value: abs(offset) for value, offset in self.offsets().items() if math.isfinite(offset)}
+        each = {value: self.experiments[value] for value in sorted(offsets, key=offsets.__getitem__)}
+        return [v for v, it in each.items() if it.band.finding(it.appraisal(self.subject).worth) not in (STRONG, WEAK)]
+
+    def look_again(self, session: Session) -> Iterator[None]:
+        """At the nearest miss, in the time that is left over."""
+        for value in self.possible()[:1]:
+            if value in self.proved:
+                yield from self.experiments[value].run(session.part(_A_PROOF), 0.5)
+            else:
+                yield from self._weigh(session, value, True)
+
     def others(self) -> list["Pricing"]:
         """For the row's other numbers. One that is 0 is something that the card does not do."""
         cells = [each for each in number_cells(self.game) if (each.rule, each.row) == (self.cell.rule, self.cell.row)]
@@ -185,3 +209,6 @@ def mend(session: Session, pricings: list[Pricing]) -> Iterator[None]:
         if pricings[-1].value is None and session.left:
             pricings.append(other)
             yield from other.run(session)
+    for pricing in pricings:
+        if session.left and all(each.value is None for each in pricings):
+            yield from pricing.look_again(session)

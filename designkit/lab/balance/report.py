@@ -26,7 +26,7 @@ from designkit.lab.balance.appraisal import (
     Appraisal,
     staples_of,
 )
-from designkit.lab.balance.experiment import Experiment
+from designkit.lab.balance.experiment import WEAK_BOTS, Experiment
 from designkit.lab.balance.pairs import PairSearch, Synergy
 from designkit.lab.balance.rows import cost_column
 from designkit.lab.balance.words import (
@@ -150,6 +150,8 @@ class Balance(Result):
         habit = {0.0: "never take it", 1.0: "take it whenever they can"}.get(taken) or (
             taken > 0 and f"take it at {percent(taken)} of their chances"
         )
+        if each.note:
+            return f"{words} Left to themselves, {each.note}."
         return words + f" Left to themselves, the bots {habit}." * bool(habit)
 
     def account_of(self, name: str) -> str:
@@ -208,7 +210,7 @@ class Balance(Result):
         """An undecided row may still be clear of one of the marks."""
         groups: dict[str, list[str]] = {}
         for row in self.table[self.table.finding == UNDECIDED].drop(index=self._paired, errors="ignore").itertuples():
-            if row.note:
+            if row.note == WEAK_BOTS:
                 words = f"{{}} could not be judged, since {row.note}."
             elif row.high <= self.band.high:
                 words = "{} may be too weak, though not too strong."

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from designkit.base.words import listed, spoken
+from designkit.lab.balance.display import Offer, Place, display_of
 from designkit.lab.balance.having import Auction, Having, Holdings, Noting, is_bidding
 from designkit.lab.balance.names import Names
 from designkit.rules.chance import BITS
@@ -165,6 +166,26 @@ def _with_verbs(having: Having, samples: list[list[Step]], holdings: list[list[H
     return replace(having, verbs=verbs, uses=tuple(sorted(uses - {verb for verb, _ in verbs})))
 
 
+def _with_display(game: Game, having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]) -> Having:
+    """One that the mover already has may be on offer from its own hand, and says nothing of where the rest lie."""
+    first = samples[0][0].before
+    by_seat = seat_fields(game, first)
+    places = [
+        Place(field, field in by_seat, field in first._fields and first._fields[field].kind == "hidden")
+        for field in fields_in(first)
+        if field not in (*having.own, "outcome", first._sealed_field)
+    ]
+    states = [step.before for steps in samples for step in steps[::5]]
+    held_in = {place: {row for state in states for row in place.rows(having.names, state)} for place in places}
+    offers = [
+        Offer(step.before, step.moves, rows - held[at][step.before.seat].keys())
+        for steps, held in zip(samples, holdings, strict=True)
+        for at, step in enumerate(steps)
+        if not having.lot(step.before) and (rows := having.offered(game, step.before, step.moves))
+    ]
+    return replace(having, display=display_of(having.names, places, offers, set().union(*held_in.values())))
+
+
 def _with_deals(game: Game, having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]) -> Having:
     """Where rows are bought, the deck that every seat starts with is part of the rules, and is not dealt."""
     openings = [having.held(game, state) for state in sample_positions(game, _OPENINGS, 0)]
@@ -209,6 +230,7 @@ def having_in(game: Game, kind: str) -> Having:
     ]
     having = _with_auctions(game, having, samples, holdings) if samples else having
     having = _with_deals(game, _with_verbs(having, samples, holdings), samples, holdings)
+    having = _with_display(game, having, samples, holdings) if having.verbs else having
     having = replace(having, has_choices=any(len(step.moves) > 1 for steps in samples for step in steps))
     if having.is_chosen or having.dealt:
         return having

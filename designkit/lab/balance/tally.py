@@ -14,11 +14,13 @@ TALLIED, MOVES_NOTED = 400, 64
 
 
 class Takings(NamedTuple):
-    came_up: list[set[Any]]
+    met: list[set[Any]]
     """By seat: those that it had the choice of, was dealt, or had in its own deck; and its pairs of `passed`.
 
     One that it had, by any of those ways, is paired with itself.
     """
+    on_view: list[set[str]]
+    """By seat: those that lay there to be taken, even if it could not pay."""
     offered: Counter[str]
     taken: Counter[str]
     passed: Counter[tuple[str, str]]
@@ -30,16 +32,20 @@ class Takings(NamedTuple):
 class Tally:
     def __init__(self, match: Any, number: int) -> None:
         self.game, self.having, self.is_counting = match.game, match.having, number < TALLIED
-        self.found = Takings([set() for _ in range(self.game.players)], Counter(), Counter(), Counter(), set())
+        seats = range(self.game.players)
+        self.found = Takings([set() for _ in seats], [set() for _ in seats], Counter(), Counter(), Counter(), set())
         self.notes_moves = bool(self.having.dealt) and number < MOVES_NOTED
         self.held: Holdings | None = None
 
     def _note_choice(self, state: Any, move: Move) -> None:
-        if len(moves := legal_moves(self.game, state)) > 1:
-            takes = [self.having.taken_by(self.game, state, each) for each in moves]
-            offered = set().union(*takes) - set(takes[0]).intersection(*takes)
-            taken = offered.intersection(takes[moves.index(move)])
-            self.found.came_up[state.seat].update(offered, product(offered, taken))
+        moves = legal_moves(self.game, state)
+        taken = set(self.having.taken_by(self.game, state, move))
+        offered = self.having.offered(self.game, state, moves) if len(moves) > 1 else set()
+        # What it is bound to take is no choice.
+        self.found.on_view[state.seat] |= self.having.on_view(state, moves) - (taken - offered)
+        if offered:
+            taken &= offered
+            self.found.met[state.seat].update(offered, product(offered, taken))
             if self.is_counting:
                 self.found.offered.update(offered)
                 self.found.taken.update(taken)
@@ -49,7 +55,7 @@ class Tally:
         before, self.held = self.held, self.having.held(self.game, state)
         for seat, held in enumerate(self.held):
             got = dealt & (held - before[seat] if before else held).keys()
-            self.found.came_up[seat].update(got, zip(got, got, strict=True))
+            self.found.met[seat].update(got, zip(got, got, strict=True))
 
     def play(self, state: Any, move: Move, dealer: Dealer) -> None:
         having = self.having

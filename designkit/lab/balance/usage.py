@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from designkit import stats
+from designkit.base.words import percent
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.tally import MOVES_NOTED, TALLIED, Takings
 from designkit.play.batch import listed_field
@@ -16,6 +18,7 @@ class Usage:
     """Of the free games so far."""
 
     def __init__(self, bench: Bench) -> None:
+        self.length = float(np.median(listed_field(bench.free.batches, "turns", bench.free.played) or [0]))
         self.games, self._sides = bench.free.played, bench.sides
         self._reports: list[Takings] = listed_field(bench.free.batches, "reports", self.games)
         self.offered, self.taken, self.passed = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
@@ -23,23 +26,42 @@ class Usage:
             self.offered.update(report.offered)
             self.taken.update(report.taken)
             self.passed.update(report.passed)
-        self._came_up: dict[Any, Any] = {}
+        self._among: dict[tuple[str, Any], Any] = {}
+        self._reaches: dict[str, stats.Estimate] = {}
 
-    def came_up(self, *names: str | tuple[str, str]) -> Any:
-        """By deal and side: whether any of them did."""
-        for name in set(names) - self._came_up.keys():
-            seats = np.array([[name in each for each in report.came_up] for report in self._reports], bool)
+    def _is_among(self, part: str, name: Any) -> Any:
+        if (part, name) not in self._among:
+            seats = np.array([[name in each for each in getattr(report, part)] for report in self._reports], bool)
             seats = seats.reshape(self.games, sum(map(len, self._sides)))
-            self._came_up[name] = np.column_stack([seats[:, list(side)].any(axis=1) for side in self._sides])
-        return np.any([self._came_up[name] for name in names], axis=0)
+            self._among[part, name] = np.column_stack([seats[:, list(side)].any(axis=1) for side in self._sides])
+        return self._among[part, name]
+
+    def met(self, name: str | tuple[str, str]) -> Any:
+        """By deal and side: whether it had the choice of it, or was dealt it."""
+        return self._is_among("met", name)
+
+    def came_up(self, *names: str) -> Any:
+        """By deal and side: whether it met any of them, or had one on view."""
+        return np.any([self.met(name) | self._is_among("on_view", name) for name in names], axis=0)
+
+    def reach(self, name: str) -> stats.Estimate:
+        """The share of the games in which it came up, that the side could have it."""
+        if name not in self._reaches:
+            self._reaches[name] = stats.share(self.met(name)[self.came_up(name)].astype(float))
+        return self._reaches[name]
+
+    def reach_in_words(self, name: str) -> str:
+        if not (share := self.reach(name).value):
+            return "players never had the choice of it"
+        return f"players had the choice of it in only {percent(share)} of the games where it was on view"
 
     def is_regular(self, name: str, times: int) -> bool:
         """Whether taking it so many times would be more than a slip: at one chance in ten, or in every other game."""
-        return times >= max(1, min(_OF_CHANCES * self.offered[name], _A_GAME * self.came_up(name)[:TALLIED].sum()))
+        return times >= max(1, min(_OF_CHANCES * self.offered[name], _A_GAME * self.met(name)[:TALLIED].sum()))
 
     def playable(self, name: str) -> dict[str, float]:
         """By verb: the share of the games in which it came up, that had such a move of it on offer."""
-        reports = [report for report in self._reports[:MOVES_NOTED] if any(name in each for each in report.came_up)]
+        reports = [report for report in self._reports[:MOVES_NOTED] if any(name in each for each in report.met)]
         verbs = Counter(verb for report in reports for verb, each in report.playable if each == name)
         return {verb: times / len(reports) for verb, times in verbs.items()} if len(reports) >= _FEWEST_GAMES else {}
 

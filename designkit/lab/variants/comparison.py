@@ -29,7 +29,7 @@ class Comparison(Change[Runs], Result):
         """Whether `a` was played some time ago, perhaps by other code."""
         if is_earlier:
             is_same = a.match.game.rule_values() == b.match.game.rule_values()
-            self.change = "the game as it is now" if is_same else f"{self.change} and any edits to the code"
+            self.change = "the game as it is now" if is_same else self.change
             self._names = {"a": "Earlier", "b": "Now"}
 
     @cached_property
@@ -46,6 +46,9 @@ class Comparison(Change[Runs], Result):
         if self._is_earlier:
             are_alike = set(self.a.bots) == set(self.b.bots)
             doubts = [f"The earlier run had {self.a.lineup}, so some of the change may be the bots'."] * (not are_alike)
+            doubts += ["If the code was edited since the earlier run, that counts in the change too."] * (
+                self.a.game.rule_values() != self.b.game.rule_values()
+            )
             return doubts + ["The learned bot may have changed since the earlier run too."] * ("learned" in self.a.bots)
         a, b = type(self.a.game), type(self.b.game)
         advice = "To compare two values, make it a rule; to compare two methods, write a subclass."
