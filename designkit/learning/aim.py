@@ -5,6 +5,7 @@ import statistics
 from typing import Any, NamedTuple
 
 from designkit.bots.playouts import final_scores, leads
+from designkit.bots.recall import text_of
 from designkit.play.observers import trial_games
 from designkit.rules.game import Game, has_secrets
 from designkit.rules.payoff import (
@@ -17,6 +18,7 @@ from designkit.rules.payoff import (
 )
 from designkit.rules.sampling import sample_dealer, sample_positions
 from designkit.rules.sealing import sealed_field
+from designkit.rules.secrets import seen_by
 from designkit.rules.state import UNFINISHED, State
 
 _TRIALS, _BLUFFING_GAME = 16, 12
@@ -57,6 +59,15 @@ class Aim(NamedTuple):
         return paid_by_wins(state.outcome.winners, sides_of(game, end_of(game, state)))[seat]
 
 
+def _seats_know_apart(game: Game) -> bool:
+    """A deck that is face down to all gives nobody anything to bluff about."""
+    views = (
+        {text_of(seen_by(game, state, seat)) for seat in range(game.players)}
+        for state in sample_positions(game, _TRIALS, _BLUFFING_GAME * game.players)
+    )
+    return any(len(each) > 1 for each in views)
+
+
 def _plays_its_secrets(game: Game) -> bool:
     """Whether a seat's moves are mostly ones that its rivals could not list."""
     are_secret, dealer = list[bool](), sample_dealer()
@@ -77,7 +88,7 @@ def aim_of(game: Game) -> Aim:
     length = statistics.fmean(decisions)
     is_short = length <= _BLUFFING_GAME * game.players
     is_sealed = sealed_field(ends[0]) is not None
-    mixes = not is_together and has_secrets(game, ends[0]) and (is_short or is_sealed)
+    mixes = not is_together and has_secrets(game, ends[0]) and (is_sealed or (is_short and _seats_know_apart(game)))
     bluffs = mixes and is_short and (is_sealed or not _plays_its_secrets(game))
     # Where lasting is the aim, good play goes on far longer than random play.
     limit = game.max_turns if is_together else min(game.max_turns, max(60, 3 * max(turns)))

@@ -1,11 +1,16 @@
 """What a card costs is part of its worth, however seldom it can be paid."""
 
+from collections import Counter
+
 import pytest
-from markets import EQUAL, WARES, Draft, Fete, Stall
+from markets import EQUAL, WARES, Draft, Fete, FromHand, Stall
 
 import designkit as dk
 from designkit.bots import never_peeks
+from designkit.lab.balance.bench import AS_IT_IS
 from designkit.lab.balance.survey import having_in
+from designkit.lab.balance.without import Lack, without
+from designkit.learning.aim import aim_of
 
 HERE = {"workers": 1, "progress": False}
 
@@ -84,7 +89,7 @@ def test_an_overpriced_card_is_too_weak_though_the_rare_rich_player_gains_by_it(
 
 def test_a_card_that_saving_cannot_reach_is_out_of_reach():
     row = crown(odds=1000, cost=40, points=99).table.loc["Crown"]
-    assert row.finding == "out of reach" and "saving up for it hardly helped" in row.note
+    assert row.finding == "out of reach" and "no way to save up" in row.note
 
 
 @pytest.mark.slow
@@ -92,3 +97,102 @@ def test_a_price_is_not_one_that_only_puts_the_card_out_of_reach():
     """At 8 coins it takes the place of four Buns, and so should score as they do."""
     game = Savings(odds=1000, **{"wares.Crown.cost": 2, "wares.Crown.points": 8})
     assert dk.price(game, "wares.Crown.cost", games=200, bots=spender, **HERE).value in (7, 8)
+
+
+class Colours(Savings):
+    """In place of passing, take a red gem or a blue. The Crown costs three reds, and a Bun costs nothing."""
+
+    wares = [{"name": "Bun", "cost": 0, "points": 2}, {"name": "Crown", "cost": 3, "points": 30}]
+
+    def setup(self, dealer):
+        return Purse(shown=["Bun", "Crown"], sold=[], owned=[[]])
+
+    def moves(self, state):
+        return [*super().moves(state)[:-1], ("blue",), ("red",)]
+
+    def play(self, state, move, dealer):
+        state.coins += move == ("red",)
+        super().play(state, move, dealer)
+
+
+def test_a_side_that_saves_collects_what_the_card_needs():
+    row = dk.balance(Colours(), games=64, bots=spender, **HERE).table.loc["Crown"]
+    assert row.finding == "too strong" and row.worth == 30 - 4 * 2
+
+
+class LongOdds(Colours):
+    """A red gem is found one time in three, and no blue is."""
+
+    def moves(self, state):
+        return [move for move in super().moves(state) if move != ("blue",)]
+
+    def play(self, state, move, dealer):
+        super().play(state, ("blue",) if move == ("red",) and dealer.roll(3) > 1 else move, dealer)
+
+
+def test_saving_that_seldom_succeeds_does_not_show_that_a_card_is_weak():
+    """It succeeds in one game in 27, and then gains 22 points."""
+    result = dk.balance(LongOdds(), games=1500, bots=spender, **HERE)
+    row = result.table.loc["Crown"]
+    assert row.finding == "undecided" and row.worth < 0 and row.high >= 22
+    assert "Crown may be too strong for a player who saves better" in result.verdict
+
+
+class RowState(dk.State):
+    deck: list[str] = dk.hidden(of="wares")
+    row: list[str] = dk.shown(of="wares")
+    owned: list[list[str]] = dk.per_seat(of="wares")
+
+
+class Row(dk.Game):
+    """Six times each, take one of two wares for nothing, and turn up another."""
+
+    players: int = dk.rule(1, between=(1, 2))
+    wares = dk.rule(EQUAL[:3], read=WARES)
+
+    @property
+    def judged_by(self):
+        return "score"
+
+    def setup(self, dealer):
+        deck = list(self.wares.names) * 8
+        return RowState(row=dk.piles.deal(dealer, deck, 2), deck=deck, owned=[[] for _ in range(self.players)])
+
+    def moves(self, state):
+        return [("take", name) for name in sorted(set(state.row))] + [("pass",)]
+
+    def play(self, state, move, dealer):
+        for name in move[1:]:
+            dk.piles.move(state.row, state.owned[state.seat], name)
+            state.row.append(dealer.draw(state.deck))
+        if state.turn == 6 * self.players:
+            scores = [sum(self.wares[name]["points"] for name in owned) for owned in state.owned]
+            state.outcome = dk.Outcome.highest("closed", scores)
+        else:
+            self.end_turn(state)
+
+
+@pytest.mark.parametrize("players", [1, 2])
+def test_a_card_like_all_the_rest_is_worth_nothing_though_it_would_block_the_row(players):
+    assert set(dk.balance(Row(players=players), games=64, bots=spender, **HERE).table.worth) == {0}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_side_without_a_card_never_gets_it_from_the_row_and_no_card_is_lost(seed):
+    game = Row(players=2)
+    play = dk.Playthrough(without(Lack(game, having_in(game, "wares"), ("Apple",), (0,))), seed)
+    while (state := play.state).outcome is None:
+        assert set(Counter([*state.deck, *state.row, *state.owned[0], *state.owned[1]]).values()) == {8}
+        play.step(play.game.moves(state)[0])
+    assert len(state.owned[0]) == 6 and "Apple" not in state.owned[0] and "Apple" in state.owned[1]
+
+
+def test_a_card_that_nobody_wants_does_not_hand_the_side_without_it_a_better_row():
+    game = Row(players=2, wares=[*EQUAL[:2], {"name": "Mud", "cost": 2, "points": -1}])
+    result = dk.balance(game, games=64, bots=spender, **HERE)
+    bench, mud = result._done.bench, result.appraisals["Mud"]
+    assert mud.finding == "too weak" and not bench.differences(mud.lacking, AS_IT_IS).any()
+
+
+def test_a_deck_that_is_face_down_to_all_does_not_make_a_game_of_bluff():
+    assert not aim_of(Row(players=2)).mixes and aim_of(FromHand()).mixes

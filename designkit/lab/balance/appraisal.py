@@ -53,3 +53,5 @@ class Appraisal(NamedTuple):
     having: Trial = AS_IT_IS
     """The way in which a side did best with it."""
     lacking: Trial = AS_IT_IS
+    is_hard_to_get: bool = False
+    """It looks too strong for a side that gets it, and no way was found to get it often."""

@@ -163,28 +163,32 @@ class Bench:
             self._results[trial] = Results(*found)
         return self._results[trial]
 
-    def chances(self, trial: Trial, name: str) -> int:
-        """The games in which a side that saved up for it came to have the choice of it."""
-        return sum(
-            any(name in report.met[seat] for seat in side)
+    def got(self, trial: Trial, name: str) -> Any:
+        """By deal and side: whether a side that saved up for it came to have the choice of it."""
+        deals = self.played(trial)
+        columns = [
+            [any(name in report.met[seat] for seat in side) for report in listed_field(job.batches, "reports", deals)]
             for job, side in zip(self.jobs.get(trial, ()), self.sides, strict=False)
-            for report in listed_field(job.batches, "reports", self.played(trial))
-        )
+        ]
+        return np.array(columns, bool).T.reshape(deals, len(self.sides))
 
     def differences(self, one: Trial, other: Trial, part: int = 0) -> Any:
         """By deal and side."""
         deals = min(self.played(one), self.played(other))
         return self.results(one)[part][:deals] - self.results(other)[part][:deals]
 
-    def gain(self, one: Trial, other: Trial, z: float = stats.Z, came_up: Any = None) -> stats.Estimate:
+    def gain(
+        self, one: Trial, other: Trial, z: float = stats.Z, came_up: Any = None, is_chosen: bool = False
+    ) -> stats.Estimate:
         """How much better a side does in the one trial than in the other.
 
         `came_up` says, by deal and side, where the orders had anything to bite on. Elsewhere the two are one game, and
-        are left out.
+        are left out. With `is_chosen` they were picked for another reason, and the rest are left out all the same.
         """
         if one == other:
             return stats.Estimate(0.0, 0.0, 0.0)
-        gains = self.differences(one, other).mean(axis=1)
+        gains = self.differences(one, other)
+        gains = (gains[: len(came_up)] * came_up[: len(gains)] if is_chosen else gains).mean(axis=1)
         weights = np.ones(len(gains)) if came_up is None else came_up[: len(gains)].mean(axis=1)
         if len(weights) < 2 or not weights.any():
             return stats.Estimate(0.0, -math.inf, math.inf)

@@ -36,6 +36,8 @@ class Display(NamedTuple):
     """Those that the rules offer straight from the table."""
     verbs: frozenset[str] = frozenset()
     """Of all the moves that a seat has when it takes its pick."""
+    decks: tuple[frozenset[str], ...] = ()
+    """The rows of each face-down pile from which a shared place is filled again."""
 
     def rows(self, names: Names, state: State, moves: Sequence[Move]) -> set[str]:
         """Empty unless it is the seat's moment to pick."""

@@ -3,9 +3,11 @@
 import copy
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from designkit import stats
+from designkit.base.cache import Answers
 from designkit.bots import random
 from designkit.engine.session import Session
 from designkit.lab.balance.appraisal import (
@@ -25,7 +27,9 @@ from designkit.lab.balance.bench import AS_IT_IS, Bench
 from designkit.lab.balance.having import Having
 from designkit.lab.balance.orders import FREE, Order, Trial
 from designkit.lab.balance.panel import Trainees
+from designkit.lab.balance.reach import TIMES_TO_SAVE, WITHIN_REACH, Reach
 from designkit.lab.balance.rows import Rows
+from designkit.lab.balance.saving import habit_for
 from designkit.lab.balance.usage import Usage
 from designkit.lab.balance.ways import Repertoire, Ways
 from designkit.lab.balance.without import Lack, without
@@ -40,8 +44,6 @@ _FOR_A_FLAW = 4
 """A row that is surely a flaw may have so many times the games of one that is surely none."""
 Z_TO_STOP = 3.0
 """Stricter than the table's, since a row is looked at after each doubling of its games."""
-_WITHIN_REACH = 0.1
-"""A share of the games in which a row comes up. One had in under a tenth would pass for fair even if it won them all."""
 _BY_CHANCE = Trial(random)
 
 
@@ -72,7 +74,7 @@ class Experiment:
         self.ways: dict[str, Ways] = {}
         self._usage = Usage(self.bench)
         self._widened, self._retrained, self._lessons = set[str](), set[str](), 0
-        self._out_of_reach = set[str]()
+        self._out_of_reach, self._habits = set[str](), Answers(partial(habit_for, self.game, having))
 
     def copy(self, is_watched: bool) -> "Experiment":
         """As it stands, while this one plays on."""
@@ -95,7 +97,7 @@ class Experiment:
 
     @property
     def _repertoire(self) -> Repertoire:
-        return Repertoire(self.having, self.rows, self.usage)
+        return Repertoire(self.having, self.rows, self.usage, self._habits)
 
     def adopt(self, name: str, order: Order) -> None:
         """What clearly beats the bots' own play is taken up by every seat, so that the side without faces it too."""
@@ -120,22 +122,23 @@ class Experiment:
                 kept.append(trial)
         return tuple(kept)
 
-    def _is_in_vain(self, name: str, trial: Trial) -> bool:
-        """Whether a side that plays so surely has the choice of it too seldom."""
-        if not trial.is_saving:
-            return self.usage.reach(name).high < _WITHIN_REACH
-        times = int(self.usage.came_up(name)[: self.bench.played(trial)].sum())
-        return times >= 2 * _FEWEST_TIMES and self.bench.chances(trial, name) < _WITHIN_REACH * times
+    def _reach(self, name: str) -> Reach:
+        return Reach(self.bench, self.usage, name)
+
+    def _if_got(self, name: str, trial: Trial, z: float = stats.Z) -> stats.Estimate:
+        return self._reach(name).if_got(trial, self._best(self.ways[name].lacking), z)
 
     def _revise(self, name: str) -> None:
         choices = self.ways[name].having, self._repertoire.saving(name)
-        useful = (tuple(trial for trial in each if not self._is_in_vain(name, trial)) for each in choices)
-        if not (having := next(filter(None, useful), ())) and self.usage.reach(name).high < _WITHIN_REACH:
+        useful = (tuple(trial for trial in each if not self._reach(name).is_in_vain(trial)) for each in choices)
+        if not (having := next(filter(None, useful), ())) and self._reach(name).is_seldom:
             del self.ways[name]
             self._out_of_reach.add(name)
             return
         having = having or self._repertoire.taking(name)
-        ways = self.ways[name] = Ways(self._leaders(having), self._leaders(self.ways[name].lacking))
+        hopeful = [each for each in having if each.is_saving and self._if_got(name, each).value > self.band.high]
+        having = tuple(dict.fromkeys([*self._leaders(having), *hopeful]))
+        ways = self.ways[name] = Ways(having, self._leaders(self.ways[name].lacking))
         if self.beats_free_play(ways.having[0]):
             self.adopt(name, ways.having[0].own)
         elif name not in self._widened and self._worth(name).value > self.band.high:
@@ -152,8 +155,9 @@ class Experiment:
         strong = sorted((name for name in found if found[name].finding == STRONG), key=lambda n: -found[n].worth.value)
         weak = tuple(name for name in found if found[name].finding == WEAK and found[name].having != AS_IT_IS)
         weak = tuple(name for name in weak if not found[name].having.is_saving)
+        alone = self.bench.sides[0] if len(self.bench.sides) == 1 else ()
         lacks = [Lack(self.game, self.having, weak, (), "with")] * bool(weak and self.having.own)
-        lacks += [Lack(self.game, self.having, (name,), (), "without") for name in strong if usage.taken[name]]
+        lacks += [Lack(self.game, self.having, (name,), alone, "without") for name in strong if usage.taken[name]]
         lacks = lacks[: _MOST_LESSONS - self._lessons]
         for at, lack in enumerate(lacks):
             self._retrained.update(lack.names)
@@ -178,6 +182,8 @@ class Experiment:
         if (name,) in self.bench.failures or played >= self.most:
             return {}
         if played >= FIRST_DEALS:
+            if self._hard_way(name, Z_TO_STOP):
+                return {}
             strict = self._worth(name, Z_TO_STOP)
             is_decided = self.band.finding(strict) != UNDECIDED
             is_close = strict.margin <= closeness * (self.band.high - self.band.middle)
@@ -267,15 +273,26 @@ class Experiment:
 
         def is_ready(trial: Trial) -> bool:
             times = self._came_up(name, trial)[: self.bench.played(trial)].sum()
-            return bool(times >= _FEWEST_TIMES * (2 if trial.is_saving else 1))
+            return bool(times >= (TIMES_TO_SAVE if trial.is_saving else _FEWEST_TIMES))
 
         having, lacking = (tuple(filter(is_ready, kind)) for kind in self.ways.get(name, Ways((), ())))
-        return Ways(tuple(trial for trial in having if not self._is_in_vain(name, trial)), lacking)
+        return Ways(tuple(trial for trial in having if not self._reach(name).is_in_vain(trial)), lacking)
 
     def _worth(self, name: str, z: float = stats.Z) -> stats.Estimate:
         if not all(ways := self._ready(name)):
             return UNKNOWN
-        return self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
+        worth = self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
+        hopes = (self._if_got(name, each, z).high for each in ways.having if each.is_saving)
+        return worth._replace(high=min(1 if self.bench.is_share else math.inf, max([worth.high, *hopes])))
+
+    def _hard_way(self, name: str, z: float = stats.Z) -> Trial | None:
+        """One that surely wins by it when it gets it, where no way gets it often enough to be too strong."""
+        ways = self._ready(name)
+        saving = [each for each in ways.having if each.is_saving and self._if_got(name, each, z).low > self.band.high]
+        if not saving or not ways.lacking:
+            return None
+        shown = self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
+        return self._best(tuple(saving)) if shown.high < self.band.high else None
 
     @property
     def has_weak_bots(self) -> bool:
@@ -294,7 +311,7 @@ class Experiment:
             return Appraisal(UNKNOWN, UNMEASURED, "it has no copies")
         if name in self._out_of_reach:
             return Appraisal(
-                UNKNOWN, OUT_OF_REACH, f"{self.usage.reach_in_words(name)}, and saving up for it hardly helped"
+                UNKNOWN, OUT_OF_REACH, f"{self._reach(name).of_spending()}, and found no way to save up for it"
             )
         if self.usage.games >= _DEALS_TO_SEE_ALL and name not in self.having.dealt and not self._can_be_weighed(name):
             if name in self.having.starting:
@@ -304,14 +321,16 @@ class Experiment:
             return Appraisal(UNKNOWN, UNDECIDED)
         worth = self._worth(name)
         finding, best, reach = self.band.finding(worth), self._best(ways.having), self.usage.reach(name)
-        note = self.usage.reach_in_words(name) if self._repertoire.saving(name) else ""
-        if finding == FAIR and not best.is_saving and reach.low < _WITHIN_REACH:
+        note = self._reach(name).of_spending(" unless made to save up") if self._repertoire.is_dear(name) else ""
+        if hard := self._hard_way(name):
+            note = self._reach(name).of_saving(hard, self._best(ways.lacking))
+        if finding == FAIR and not best.is_saving and reach.low < WITHIN_REACH:
             finding = UNDECIDED
         if name in staples_of(self.game) and worth.value > self.band.middle:
             finding = STAPLE
         elif finding != STRONG and self.has_weak_bots:  # That it wins games even for them would still be so.
             finding, note = UNDECIDED, WEAK_BOTS
-        return Appraisal(worth, finding, note, best, self._best(ways.lacking))
+        return Appraisal(worth, finding, note, best, self._best(ways.lacking), hard is not None)
 
     def _best(self, trials: tuple[Trial, ...]) -> Trial:
         return max(trials, key=lambda trial: self.bench.gain(trial, trials[0]).value)

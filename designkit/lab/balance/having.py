@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from designkit.lab.balance.display import Display
@@ -76,6 +77,11 @@ class Having:
     def is_chosen(self) -> bool:
         return bool(self.verbs or self.auctions)
 
+    @cached_property
+    def restocked(self) -> frozenset[str]:
+        """Those that come to a face-up row from a deck."""
+        return frozenset[str]().union(*self.display.decks)
+
     def held(self, game: Game, state: State) -> Holdings:
         held = [Counter[str]() for _ in range(game.players)]
         for field in self.own:
@@ -83,6 +89,9 @@ class Having:
                 if seat in range(game.players):
                     held[seat].update(self.names.within(part))
         return held
+
+    def shared_piles(self, state: State) -> list[Any]:
+        return [pile for field in self.piles for pile in self.names.piles_in(getattr(state, field))]
 
     def in_piles(self, state: State) -> Counter[str]:
         return Counter(name for field in self.piles for name in self.names.within(getattr(state, field)))

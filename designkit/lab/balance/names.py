@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import Any
 
@@ -60,6 +60,14 @@ class Names:
                 isinstance(key, str) and not self._exactly(key) for key in value
             )
         return isinstance(value, str | Enum) or is_record(type(value))
+
+    def piles_in(self, value: Any) -> Iterator[Any]:
+        """Each list, set or dict of counts that holds pieces, however deep it lies."""
+        if is_counts(value) or (isinstance(value, list | set) and any(map(self.is_one_piece, value))):
+            yield value
+        elif not self.is_one_piece(value):
+            for _, part in parts_of(value) or ():
+                yield from self.piles_in(part)
 
     def within(self, value: Any) -> list[str]:
         """As many times as each is there."""

@@ -12,6 +12,7 @@ from designkit.bots import ask, bot_name
 from designkit.bots.kept import Panel
 from designkit.lab.balance.having import Having
 from designkit.lab.balance.pairing import Course, Remembered, Sparing
+from designkit.lab.balance.saving import Habit, by_habit
 from designkit.lab.balance.tally import Tally
 from designkit.lab.balance.without import Lack, whole, without
 from designkit.play.match import Match
@@ -32,6 +33,8 @@ class Order(NamedTuple):
     is_retrained: bool = False
     saves_from: int | None = None
     """From this turn it takes nothing else while one that is pressed on it lies on view."""
+    habit: Habit = ()
+    """What it does meanwhile."""
 
     def __str__(self) -> str:
         if self.saves_from is not None:
@@ -57,7 +60,7 @@ class Trial(NamedTuple):
         return isinstance(self.own, Order) and self.own.saves_from is not None
 
     def is_dealt_otherwise(self, having: Having) -> bool:
-        return isinstance(self.own, Order) and not having.dealt.isdisjoint(self.own.without)
+        return isinstance(self.own, Order) and not (having.dealt | having.restocked).isdisjoint(self.own.without)
 
     def may_be_spared(self, having: Having) -> bool:
         """Whether it is just free play, in a deal in which the side never had what it must do without."""
@@ -96,7 +99,8 @@ class Restricted:
         taken = having.taken_by(game, state, move)
         wanted = sorted((name for name in order.pressed if had[seat, name] < order.copies), key=lambda n: had[seat, n])
         wanted += [order.swap[1]] if order.swap and order.swap[0] in taken else []
-        is_barred = any(name in order.without for name in taken)
+        # The game itself sees to one that it can exchange for another.
+        is_barred = any(name in order.without and name not in having.restocked for name in taken)
         if not wanted and not is_barred:
             return move
         takes = {each: having.taken_by(game, state, each) for each in moves}
@@ -106,8 +110,9 @@ class Restricted:
                 had[seat, name] += 1
                 return move if move in ways else self._among(game, state, ways, course)
         is_saving = order.saves_from is not None and state.turn >= order.saves_from
-        if taken and is_saving and not having.on_view(state, moves).isdisjoint(wanted):
-            return self._among(game, state, [each for each in allowed if not takes[each]] or allowed, course)
+        if is_saving and not having.on_view(state, moves).isdisjoint(wanted):
+            thrifty = by_habit(order.habit, game, state, [each for each in allowed if not takes[each]] or allowed)
+            return move if move in thrifty else self._among(game, state, thrifty, course)
         return self._among(game, state, allowed, course) if is_barred else move
 
     def _among(self, game: Game, state: State, moves: Sequence[Move], course: Course) -> Move:
@@ -148,7 +153,10 @@ def under(trial: Trial, side: tuple[int, ...], spared: frozenset[int] | None, ma
 
     own, rivals, game = obeying(trial.own), obeying(trial.rivals), match.game
     if trial.is_dealt_otherwise(match.having):
-        game = without(Lack(game, match.having, trial.own.without, side))
+        is_alone = len(side) == game.players and match.having.dealt.isdisjoint(trial.own.without)
+        game = without(
+            Lack(game, match.having, trial.own.without, side, "without" if is_alone and trial.own.is_retrained else "")
+        )
     bots = [own if seat in side else rivals for seat in range(game.players)]
     observer = partial(Sparing, spared) if spared is not None else Tally if trial.is_saving else None
     return replace(match, game=game, bots=bots, observer=observer)

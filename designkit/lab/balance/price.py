@@ -89,6 +89,10 @@ class Price(Result):
 
     def at(self, value: Any) -> str:
         worth, setting = self._found[value].worth, f"with {spoken(self.cell.column.name)} {number(value)}"
+        if self._found[value].is_hard_to_get:
+            return f"{setting}, {self._found[value].note}"
+        if not math.isnan(worth.value) and self._offsets.get(value) == -math.inf and value not in self._unplayable:
+            return f"{setting}, it does little only because {self._found[value].note}"
         if math.isnan(worth.value) or self._offsets.get(value) == -math.inf:
             return f"{setting}, hardly anyone can ever {'play' if value in self._unplayable else 'get'} it"
         return f"{setting}, a {who_plays(self.game)} {worth_in_words(worth, self._is_share)}"
@@ -129,7 +133,7 @@ class Price(Result):
             since = "as it has now" if self.value == now else f"where it now has {number(now)}"
             return f"{name} {'is' if self._is_sure else 'may be'} fair with {column} {number(self.value)}, {since}"
         if not self.is_decided:
-            return f"No fair {column} for {name} has been found {'so far' if self.interrupted else 'in the time'}"
+            return f"No value of {column} that makes {name} fair has been found {'so far' if self.interrupted else 'in the time'}"
         span = f"from {number(min(self._offsets))} to {number(max(self._offsets))}"
         lead = f"No value of {column} {span} {'was shown to make' if self._possible else 'makes'} {name} fair"
         if mend := self._mend:

@@ -54,14 +54,16 @@ def _values_of(game: Game, cell: CellRule) -> list[Any]:
 def is_seldom_had(experiment: Experiment, name: str) -> bool:
     """Whether it does little just because few can pay for it. That is harmless, but it is no mend."""
     found = experiment.appraisal(name)
-    is_harmless = abs(found.worth.value) <= experiment.band.high and not found.having.is_saving
-    return is_harmless and experiment.usage.reach(name).value < _FAR_LESS
+    is_harmless = abs(found.worth.value) <= experiment.band.high and found.worth.margin < experiment.bench.spread / 2
+    return is_harmless and not found.having.is_saving and experiment.usage.reach(name).value < _FAR_LESS
 
 
 def _offset(experiment: Experiment, name: str) -> float | None:
     """How far its worth is above the middle of the band, whose ends are at 1 and -1. What cannot be had is far below."""
-    (worth, finding, *_), band, usage = experiment.appraisal(name), experiment.band, experiment.usage
-    if finding == OUT_OF_REACH or is_seldom_had(experiment, name):
+    found, band, usage = experiment.appraisal(name), experiment.band, experiment.usage
+    if (worth := found.worth).high > band.high >= worth.value and found.is_hard_to_get:
+        return (worth.high - band.middle) / (band.high - band.middle)
+    if found.finding == OUT_OF_REACH or is_seldom_had(experiment, name):
         return -math.inf
     if not math.isnan(worth.value):
         is_blind = worth.low < -experiment.bench.spread and worth.high > experiment.bench.spread
@@ -185,6 +187,7 @@ class Pricing:
         """The values that were not found too strong or too weak, the likeliest first."""
         offsets = {value: abs(offset) for value, offset in self.offsets().items() if math.isfinite(offset)}
         each = {value: self.experiments[value] for value in sorted(offsets, key=offsets.__getitem__)}
+        each = {value: it for value, it in each.items() if not it.appraisal(self.subject).is_hard_to_get}
         return [v for v, it in each.items() if it.band.finding(it.appraisal(self.subject).worth) not in (STRONG, WEAK)]
 
     def look_again(self, session: Session) -> Iterator[None]:

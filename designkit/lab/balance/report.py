@@ -151,7 +151,7 @@ class Balance(Result):
             taken > 0 and f"take it at {percent(taken)} of their chances"
         )
         if each.note:
-            return f"{words} Left to themselves, {each.note}."
+            return f"{words} {capital(each.note)}."
         return words + f" Left to themselves, the bots {habit}." * bool(habit)
 
     def account_of(self, name: str) -> str:
@@ -163,7 +163,7 @@ class Balance(Result):
         if kind == PAIR:
             step = f"Try weakening what {listed(self.synergies[name].names)} do together"
         elif kind == OUT_OF_REACH:
-            step = f"Try making {name} easier to get"
+            step = f"If you see no way to get {name} either, try making that easier"
         elif cost:
             step = f"Try a {'higher' if kind == STRONG else 'lower'} {cost} for {name}"
         else:
@@ -210,6 +210,8 @@ class Balance(Result):
         """An undecided row may still be clear of one of the marks."""
         groups: dict[str, list[str]] = {}
         for row in self.table[self.table.finding == UNDECIDED].drop(index=self._paired, errors="ignore").itertuples():
+            if row.Index in self._hard_to_get:
+                continue
             if row.note == WEAK_BOTS:
                 words = f"{{}} could not be judged, since {row.note}."
             elif row.high <= self.band.high:
@@ -223,12 +225,19 @@ class Balance(Result):
         advice = "It was stopped early." if self.interrupted else "Give it longer to find out."
         return Finding(" ".join([*told, advice]) * bool(told), MORE_TIME)
 
+    @property
+    def _hard_to_get(self) -> list[str]:
+        return [name for name in self.named(UNDECIDED) if self.appraisals[name].is_hard_to_get]
+
     def left_out(self) -> list[str]:
         """The rows that could not be measured, and why."""
         groups = self.table[self.table.finding == UNMEASURED].groupby("note", sort=False)
         return [
             f"{listed(rows.index, most=8)} could not be measured{'. In each case,' if len(rows) > 1 else ', since'} {note}."
             for note, rows in groups
+        ] + [
+            f"{name} may be too strong for a player who saves better than the bots: {self.appraisals[name].note}."
+            for name in self._hard_to_get
         ]
 
     def found(self) -> list[Finding]:
@@ -265,6 +274,7 @@ class Balance(Result):
             having.auctions
         )
         ways += ["was dealt another in its place"] * bool(having.dealt)
+        ways[:1] = ["found another on offer in its place"] if having.display.decks else ways[:1]
         pairs = f" There was time to try {tried:,} of {counted(possible, 'pair')}." * (tried < possible)
         return f"From {self._caption.in_words(' between ')}. To play without a piece, a {who_plays(self.game)} {listed(ways, 'or')}.{pairs}"
 

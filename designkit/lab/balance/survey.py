@@ -166,6 +166,21 @@ def _with_verbs(having: Having, samples: list[list[Step]], holdings: list[list[H
     return replace(having, verbs=verbs, uses=tuple(sorted(uses - {verb for verb, _ in verbs})))
 
 
+def _restocks(having: Having, place: Place, step: Step) -> bool:
+    was, now = (Counter(place.rows(having.names, state)) for state in (step.before, step.after))
+    drawn = having.in_piles(step.before) - having.in_piles(step.after) if now - was else Counter()
+    return not place.is_by_seat and bool(drawn & (now - was))
+
+
+def _decks(having: Having, states: list[State]) -> tuple[frozenset[str], ...]:
+    """Rows that ever lay in one face-down pile are of one deck."""
+    decks = list[frozenset[str]]()
+    for pile in (pile for state in states for pile in having.shared_piles(state)):
+        rows = frozenset(having.names.within(pile))
+        decks = [*(deck for deck in decks if not deck & rows), rows.union(*(deck for deck in decks if deck & rows))]
+    return tuple(filter(None, decks))
+
+
 def _with_display(game: Game, having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]) -> Having:
     """One that the mover already has may be on offer from its own hand, and says nothing of where the rest lie."""
     first = samples[0][0].before
@@ -183,7 +198,11 @@ def _with_display(game: Game, having: Having, samples: list[list[Step]], holding
         for at, step in enumerate(steps)
         if not having.lot(step.before) and (rows := having.offered(game, step.before, step.moves))
     ]
-    return replace(having, display=display_of(having.names, places, offers, set().union(*held_in.values())))
+    display = display_of(having.names, places, offers, set().union(*held_in.values()))
+    is_restocked = first._sealed_field is None and any(
+        _restocks(having, place, step) for place in display.places for steps in samples for step in steps
+    )
+    return replace(having, display=display._replace(decks=_decks(having, states) if is_restocked else ()))
 
 
 def _with_deals(game: Game, having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]) -> Having:

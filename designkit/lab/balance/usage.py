@@ -6,19 +6,20 @@ from typing import Any
 import numpy as np
 
 from designkit import stats
-from designkit.base.words import percent
 from designkit.lab.balance.bench import Bench
 from designkit.lab.balance.tally import MOVES_NOTED, TALLIED, Takings
 from designkit.play.batch import listed_field
 
 _OF_CHANCES, _A_GAME, _FEWEST_GAMES = 0.1, 0.5, 5
+_TO_TIME = 16
+"""The games that tell how long one is. It is always the same few, so that an order that goes by it stays the same."""
 
 
 class Usage:
     """Of the free games so far."""
 
     def __init__(self, bench: Bench) -> None:
-        self.length = float(np.median(listed_field(bench.free.batches, "turns", bench.free.played) or [0]))
+        self.length = float(np.median(listed_field(bench.free.batches, "turns", _TO_TIME)[: bench.free.played] or [0]))
         self.games, self._sides = bench.free.played, bench.sides
         self._reports: list[Takings] = listed_field(bench.free.batches, "reports", self.games)
         self.offered, self.taken, self.passed = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
@@ -49,11 +50,6 @@ class Usage:
         if name not in self._reaches:
             self._reaches[name] = stats.share(self.met(name)[self.came_up(name)].astype(float))
         return self._reaches[name]
-
-    def reach_in_words(self, name: str) -> str:
-        if not (share := self.reach(name).value):
-            return "players never had the choice of it"
-        return f"players had the choice of it in only {percent(share)} of the games where it was on view"
 
     def is_regular(self, name: str, times: int) -> bool:
         """Whether taking it so many times would be more than a slip: at one chance in ten, or in every other game."""

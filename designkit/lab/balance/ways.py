@@ -1,14 +1,19 @@
 """The ways of playing that a side tries, with a row and without it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from designkit.lab.balance.bench import AS_IT_IS
 from designkit.lab.balance.having import Having
 from designkit.lab.balance.orders import EVERY_CHANCE, FREE, Order, Trial
+from designkit.lab.balance.reach import WITHIN_REACH
 from designkit.lab.balance.rows import Rows
+from designkit.lab.balance.saving import Habit
 from designkit.lab.balance.usage import Usage
 
 LIKEST, _WORTH_SAVING = 2, 0.5
+_SAVES_FROM = 0, 0.25, 0.5
+"""Shares of a usual game's length."""
 
 
 class Ways(NamedTuple):
@@ -22,6 +27,7 @@ class Repertoire(NamedTuple):
     having: Having
     rows: Rows
     usage: Usage
+    habits: Mapping[str, Habit]
 
     def lacking(self, name: str, stand_ins: int = LIKEST, rivals: Order = FREE) -> tuple[Trial, ...]:
         """A bot has no second choice ready for what it always takes, so it also tries the likest that it could have had."""
@@ -42,10 +48,15 @@ class Repertoire(NamedTuple):
         swaps = [Trial(Order(swap=(other, name))) for other in self.rows.nearest(name, sorted(preferred))[:LIKEST]]
         return Trial(Order(pressed=(name,))), eager, *swaps
 
+    def is_dear(self, name: str) -> bool:
+        return self.usage.reach(name).value < _WORTH_SAVING
+
     def saving(self, name: str) -> tuple[Trial, ...]:
         """A bot that spends as it goes may never have met a dear one. Its income may have to be built up first."""
-        turns = (0, int(self.usage.length) // 2) if self.usage.reach(name).value < _WORTH_SAVING else ()
-        return tuple(Trial(Order(pressed=(name,), saves_from=turn)) for turn in dict.fromkeys(turns))
+        shares = _SAVES_FROM if self.usage.reach(name).low < WITHIN_REACH else _SAVES_FROM[:1]
+        turns = [int(self.usage.length * share) for share in shares] if self.is_dear(name) else []
+        orders = (Order(pressed=(name,), saves_from=turn, habit=self.habits[name]) for turn in dict.fromkeys(turns))
+        return tuple(map(Trial, orders))
 
     def first(self, name: str) -> Ways:
         return Ways(self.taking(name) + self.saving(name), self.lacking(name))

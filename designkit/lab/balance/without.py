@@ -1,16 +1,17 @@
 """The same game, but that some seats must do without some rows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from random import Random
 from typing import Any, Literal, NamedTuple
 
 from designkit.lab.balance.having import Having
+from designkit.lab.balance.restocking import exchange_for, in_places, put
 from designkit.rules.dealer import Dealer, Event, in_order
 from designkit.rules.game import Game, Move
 from designkit.rules.parts import parts_of
-from designkit.rules.secrets import is_counts, things_in
+from designkit.rules.secrets import things_in
 from designkit.rules.state import State, copied
 
 
@@ -25,6 +26,16 @@ class Lack(NamedTuple):
     def count(self, state: State) -> int:
         held = self.having.held(self.game, state)
         return sum(held[seat][name] for seat in self.seats for name in self.names)
+
+    def is_restocked_for(self, state: State) -> bool:
+        return bool(self.having.display.decks) and state.seat in self.seats
+
+    def clear_the_row(self, state: State, dealer: Dealer) -> None:
+        """A side that has no rivals learns to do without them in a game that never shows them."""
+        if self.lesson == "without" and len(self.seats) == self.game.players:
+            for name in self.names:
+                while exchange := exchange_for(self.having, state, [name], self.names):
+                    exchange.make(_spare_luck(dealer))
 
     def is_one(self, piece: Any) -> bool:
         return self.having.names.of_piece(piece) in self.names
@@ -82,31 +93,6 @@ def _spare_luck(dealer: Any) -> Random:
     return Random(number)
 
 
-def _piles_in(lack: Lack, value: Any) -> Iterator[Any]:
-    """Each list, set or dict of counts that holds pieces, however deep it lies."""
-    names = lack.having.names
-    if is_counts(value) or (isinstance(value, list | set) and any(map(names.is_one_piece, value))):
-        yield value
-    elif not names.is_one_piece(value):
-        for _, part in parts_of(value) or ():
-            yield from _piles_in(lack, part)
-
-
-def _replace(pile: Any, at: int, other: Any) -> None:
-    if isinstance(pile, list):
-        pile[at] = copied(other)
-    elif isinstance(pile, set):
-        pile.remove(in_order(pile)[at])
-        pile.add(other)
-    else:
-        pile[things_in(pile)[at]] -= 1
-        pile[other] = pile.get(other, 0) + 1
-
-
-def _shared_piles(lack: Lack, state: State) -> list[Any]:
-    return [pile for field in lack.having.piles for pile in _piles_in(lack, getattr(state, field))]
-
-
 def _dealt_without(
     lack: Lack, dealer: Dealer, before: State | None, act: Callable[[Any, Dealer], State], first: Any
 ) -> State:
@@ -116,7 +102,7 @@ def _dealt_without(
     """
     luck, swaps = list[int](), dict[Any, Any]()
     state = act(first, take := _Take(dealer, lack, luck, swaps))
-    piles = _shared_piles(lack, before) if before else []
+    piles = lack.having.shared_piles(before) if before else []
     if (take.suspects or piles) and (count := lack.count(state)) > (had := lack.count(before) if before else 0):
         own, rng = _own_piles(lack, state, lack.seats), _spare_luck(dealer)
         places: dict[Any, list[Any]] = {
@@ -131,7 +117,7 @@ def _dealt_without(
             tried, start = swaps | {place: rng.choice(others)}, before and before.copy()
             for key, other in tried.items():
                 if start and isinstance(key, tuple):
-                    _replace(_shared_piles(lack, start)[key[0]], key[1], other)
+                    put(lack.having.shared_piles(start)[key[0]], key[1], other)
             again = act(start, retake := _Take(dealer, lack, luck, tried))
             if lack.count(again) < count:
                 state, take, swaps, count = again, retake, tried, lack.count(again)
@@ -142,12 +128,12 @@ def _dealt_without(
 
 def _own_piles(lack: Lack, state: State, seats: Iterable[int]) -> list[Any]:
     entries = [dict(parts_of(getattr(state, field)) or ()) for field in lack.having.own]
-    return [pile for seat in seats for entry in entries for pile in _piles_in(lack, entry.get(seat))]
+    return [pile for seat in seats for entry in entries for pile in lack.having.names.piles_in(entry.get(seat))]
 
 
 def _stand_ins(lack: Lack, state: State, seats: Iterable[int]) -> list[Any]:
     """The other cards of those seats, or failing that, of anyone."""
-    everyone = _own_piles(lack, state, range(lack.game.players)) + _shared_piles(lack, state)
+    everyone = _own_piles(lack, state, range(lack.game.players)) + lack.having.shared_piles(state)
     found = (
         [each for pile in piles for each in lack.others(pile)] for piles in (_own_piles(lack, state, seats), everyone)
     )
@@ -162,7 +148,8 @@ class _Lacking:
 
     def setup(self, dealer: Dealer) -> State:
         if self._lack.lesson:
-            return self._lack.game.setup(dealer)
+            self._lack.clear_the_row(state := self._lack.game.setup(dealer), dealer)
+            return state
         lack = self._lack._replace(names=tuple(name for name in self._lack.names if name in self._lack.having.dealt))
         state = _dealt_without(lack, dealer, None, lambda _, take: lack.game.setup(take), None)
         rng = Random(_spare_luck(dealer).random())
@@ -170,10 +157,7 @@ class _Lacking:
             others = _stand_ins(lack, state, [seat])
             for pile in _own_piles(lack, state, [seat]) if others else ():
                 for _ in range(Counter(map(lack.is_one, things_in(pile)))[True]):
-                    at = list(map(lack.is_one, in_order(pile) if isinstance(pile, set) else things_in(pile))).index(
-                        True
-                    )
-                    _replace(pile, at, rng.choice(others))
+                    put(pile, list(map(lack.is_one, in_places(pile))).index(True), rng.choice(others))
         return state
 
     def metrics(self, *_: Any) -> dict[str, Any]:
@@ -193,6 +177,14 @@ class _Lacking:
                 seats=(state.seat,)
             ).count(state):
                 return forced
+        if lack.is_restocked_for(state):
+            allowed = (
+                move
+                for move in moves
+                if set(lack.names).isdisjoint(taken := taken_by(move))
+                or exchange_for(lack.having, state, taken, lack.names)
+            )
+            return list(allowed) or moves
         return moves
 
     def play(self, state: State, move: Move, dealer: Dealer) -> None:
@@ -202,10 +194,14 @@ class _Lacking:
             type(lack.game).play(lack.game, position, move, with_dealer)
             return position
 
-        if lack.having.is_dealt_in_play and not lack.lesson:
+        taken = lack.having.taken_by(lack.game, state, move) if lack.is_restocked_for(state) else ()
+        if taken and (exchange := exchange_for(lack.having, state, taken, lack.names)):
+            exchange.make(_spare_luck(dealer))
+        elif lack.having.is_dealt_in_play and not lack.lesson:
             state.__dict__ = _dealt_without(lack, dealer, state.copy(), act, state).__dict__
         else:
             act(state, dealer)
+        lack.clear_the_row(state, dealer)
 
 
 def without(lack: Lack) -> Game:
