@@ -84,7 +84,7 @@ class Bench:
 
     def _job(self, trial: Trial, side: tuple[int, ...]) -> Job:
         base, is_an_order = self.match, isinstance(trial.own, Order)
-        if is_an_order and trial.own.is_retrained:
+        if is_an_order and trial.own.lessons:
             base = replace(base, retrained=at_liberty(self.retrained[trial.own], self.game, self.having))
         name = "under orders" if is_an_order else bot_name(trial.own)
         names = [name if seat in side else other for seat, other in enumerate(self.free.bot_names)]

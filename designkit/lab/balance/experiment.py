@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -73,7 +74,7 @@ class Experiment:
         self._spare = {str(row[table.name_column]) for row in table if count and row[count] == 0 and row.text(count)}
         self.ways: dict[str, Ways] = {}
         self._usage = Usage(self.bench)
-        self._widened, self._retrained, self._lessons = set[str](), set[str](), 0
+        self._widened, self._retrained, self._lessons = set[str](), Counter[str](), 0
         self._out_of_reach, self._habits = set[str](), Answers(partial(habit_for, self.game, having))
 
     def copy(self, is_watched: bool) -> "Experiment":
@@ -105,7 +106,7 @@ class Experiment:
 
     def beats_free_play(self, trial: Trial) -> bool:
         """For these bots taken together. If only some of them have found it, the others have all the more need of it."""
-        if trial.rivals != FREE or trial.own.is_retrained:
+        if trial.rivals != FREE or trial.own.lessons:
             return False
         return stats.mean(self.bench.differences(trial, AS_IT_IS).mean(axis=1), Z_TO_STOP).low > self.band.middle
 
@@ -146,11 +147,23 @@ class Experiment:
             more = self._repertoire.lacking(name, _MOST_STAND_INS, ways.lacking[0].rivals)
             self.ways[name] = ways._replace(lacking=(*ways.lacking, *(t for t in more if t not in self.bench.jobs)))
 
+    def _may_learn_more(self, name: str) -> bool:
+        """A lesson in doing without it that has surely helped is followed by another."""
+        best = self._best(self.ways[name].lacking)
+        return not self._retrained[name] or (
+            best.own.lessons == self._retrained[name] and self._last_lesson(name, best).low > 0
+        )
+
+    def _last_lesson(self, name: str, lacking: Trial) -> stats.Estimate:
+        """What it gained for the side without."""
+        before = lacking._replace(own=lacking.own._replace(lessons=max(0, lacking.own.lessons - 1)))
+        return self.bench.gain(lacking, before, came_up=self.usage.came_up(name))
+
     def _retrain(self, session: Session) -> Iterator[None]:
         """Some adapting takes training. A whole strategy may rest on a row that seems too strong, and one that seems too
         weak may be one that the bots never learnt to use. The first get a lesson each, and the second share one.
         """
-        usage, names = self.usage, [name for name in self.ways if name not in self._retrained]
+        usage, names = self.usage, [name for name in self.ways if self._may_learn_more(name)]
         found = {name: self.appraisal(name) for name in names if self.trainees.members and usage.offered[name]}
         strong = sorted((name for name in found if found[name].finding == STRONG), key=lambda n: -found[n].worth.value)
         weak = tuple(name for name in found if found[name].finding == WEAK and found[name].having != AS_IT_IS)
@@ -162,16 +175,16 @@ class Experiment:
         for at, lack in enumerate(lacks):
             self._retrained.update(lack.names)
             self._lessons += 1
-            trainees, games = Trainees(without(lack), self.trainees.players, self.trainees.seed), self.limit.training
-            yield from trainees.train(session.part(1 / (len(lacks) - at)), games and games // 2, self.trainees.members)
-            assert trainees.bot
+            last = found[lack.names[0]].lacking.own if lack.lesson == "without" else FREE
+            part, earlier = session.part(1 / (len(lacks) - at)), self.bench.retrained.get(last)
+            bot = yield from self.trainees.adapted(part, without(lack), self.limit.training, earlier)
             for name in lack.names:
                 having, lacking = self.ways[name]
                 if lack.lesson == "with":
-                    having += (trial := Trial(Order(pressed=(name,), is_retrained=True)),)
+                    having += (trial := Trial(Order(pressed=(name,), lessons=1)),)
                 else:
-                    lacking += (trial := Trial(Order((name,), is_retrained=True), lacking[0].rivals),)
-                self.bench.retrained[trial.own], self.ways[name] = trainees.bot, Ways(having, lacking)
+                    lacking += (trial := Trial(Order((name,), lessons=last.lessons + 1), lacking[0].rivals),)
+                self.bench.retrained[trial.own], self.ways[name] = bot, Ways(having, lacking)
 
     # Playing.
 
@@ -283,7 +296,9 @@ class Experiment:
             return UNKNOWN
         worth = self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
         hopes = (self._if_got(name, each, z).high for each in ways.having if each.is_saving)
-        return worth._replace(high=min(1 if self.bench.is_share else math.inf, max([worth.high, *hopes])))
+        unlearnt = max(0, self._last_lesson(name, self._best(ways.lacking)).value)  # Another might gain as much.
+        most = 1 if self.bench.is_share else math.inf
+        return worth._replace(low=max(-most, worth.low - unlearnt), high=min(most, max([worth.high, *hopes])))
 
     def _hard_way(self, name: str, z: float = stats.Z) -> Trial | None:
         """One that surely wins by it when it gets it, where no way gets it often enough to be too strong."""

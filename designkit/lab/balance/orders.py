@@ -30,7 +30,8 @@ class Order(NamedTuple):
     copies: int = 1
     swap: tuple[str, str] | None = None
     """Where it would have taken the first, it takes the second if it can."""
-    is_retrained: bool = False
+    lessons: int = 0
+    """How many times its bots were trained again for this order."""
     saves_from: int | None = None
     """From this turn it takes nothing else while one that is pressed on it lies on view."""
     habit: Habit = ()
@@ -65,7 +66,7 @@ class Trial(NamedTuple):
     def may_be_spared(self, having: Having) -> bool:
         """Whether it is just free play, in a deal in which the side never had what it must do without."""
         own = self.own
-        return self.is_dealt_otherwise(having) and self.rivals == FREE and not (own.pressed or own.is_retrained)
+        return self.is_dealt_otherwise(having) and self.rivals == FREE and not (own.pressed or own.lessons)
 
 
 @dataclass(frozen=True)
@@ -149,13 +150,13 @@ def under(trial: Trial, side: tuple[int, ...], spared: frozenset[int] | None, ma
     def obeying(order: Any) -> Bot:
         if not isinstance(order, Order):
             return at_liberty(order, match.game, match.having)
-        return _each(match.retrained if order.is_retrained else match.bots[0], lambda bot: replace(bot, order=order))
+        return _each(match.retrained if order.lessons else match.bots[0], lambda bot: replace(bot, order=order))
 
     own, rivals, game = obeying(trial.own), obeying(trial.rivals), match.game
     if trial.is_dealt_otherwise(match.having):
         is_alone = len(side) == game.players and match.having.dealt.isdisjoint(trial.own.without)
         game = without(
-            Lack(game, match.having, trial.own.without, side, "without" if is_alone and trial.own.is_retrained else "")
+            Lack(game, match.having, trial.own.without, side, "without" if is_alone and trial.own.lessons else "")
         )
     bots = [own if seat in side else rivals for seat in range(game.players)]
     observer = partial(Sparing, spared) if spared is not None else Tally if trial.is_saving else None

@@ -1,6 +1,7 @@
 """The players of an experiment: several bots that were trained apart, so that their spread shows the luck of training."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator
+from typing import Any
 
 from designkit.bots.kept import Panel
 from designkit.engine.session import Session
@@ -9,7 +10,7 @@ from designkit.learning import bot_cache
 from designkit.learning.league import League
 from designkit.rules.game import Bot, Game
 
-MEMBERS = 4
+MEMBERS, _ADAPTED = 4, 2
 
 
 class Trainees:
@@ -21,16 +22,30 @@ class Trainees:
         self.members: list[Bot] = []
         self.lineup = players.lineup if players.is_given else f"{MEMBERS} bots that learnt the game separately"
 
-    def train(self, session: Session, games: int | None, starts: Sequence[Bot] = ()) -> Iterator[None]:
-        """Each on so many games, or else for its share of the time. They carry on from `starts`, or from the kept bot."""
+    def train(self, session: Session, games: int | None) -> Iterator[None]:
+        """Each on so many games, or else for its share of the time. They carry on from the kept bot, if there is one."""
         if self.bot:
             session.note_strength(self.players.bot)
             return
-        if not starts and (kept := bot_cache.kept(self.game)):
-            starts, self.lineup = [kept] * MEMBERS, f"{MEMBERS} bots that each learnt further from the learned bot"
+        if kept := bot_cache.kept(self.game):
+            self.lineup = f"{MEMBERS} bots that each learnt further from the learned bot"
         for at in range(len(self.members), MEMBERS):
             part = session.part(1 / (MEMBERS - at))
-            league = League(part, self.game, MEMBERS * self.seed + at, games, None, starts[at] if starts else None)
+            league = League(part, self.game, MEMBERS * self.seed + at, games, None, kept)
             yield from league.train()
             self.members.append(league.result())
         self.bot = Panel(tuple(self.members), "learned")
+
+    def adapted(self, session: Session, game: Game, games: int | None, earlier: Any) -> Generator[None, None, Bot]:
+        """To a game that is much like theirs. Old habits may be hard to break, so fresh starts are tried too,
+        unless they carry on from an `earlier` lesson.
+
+        A bot that has too little time adapts badly, which is worse than its luck. So fewer are trained, and each plays for two.
+        """
+        bots = []
+        for at, start in enumerate((earlier.members if earlier else self.members)[:_ADAPTED]):
+            part = session.part(1 / (_ADAPTED - at))
+            league = League(part, game, MEMBERS * self.seed + at, games, None, start, has_had_heats=bool(earlier))
+            yield from league.train()
+            bots.append(league.result())
+        return Panel(tuple(bots * (MEMBERS // _ADAPTED)), "learned")

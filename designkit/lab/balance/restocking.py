@@ -46,9 +46,10 @@ class Exchange(NamedTuple):
 def exchange_for(having: Having, state: State, taken: Sequence[str], lacks: Sequence[str]) -> Exchange | None:
     """Of the first of those `taken` that the side lacks. None if it is in no row, or the deck has no other."""
     name, name_of = next((name for name in taken if name in lacks), None), having.names.of_piece
-    if not (mates := {mate for deck in having.display.decks if name in deck for mate in deck}.difference(lacks)):
-        return None
     fields = [getattr(state, place.field) for place in having.display.places if not place.is_by_seat]
+    if name not in having.restocked or not any(name in having.names.within(field) for field in fields):
+        return None
+    mates = {mate for deck in having.display.decks if name in deck for mate in deck}.difference(lacks)
     rows = [pile for field in fields for pile in having.names.piles_in(field) if isinstance(pile, list)]
     places = [(row, at) for row in rows for at, piece in enumerate(row) if name_of(piece) == name]
     decks = having.shared_piles(state)
