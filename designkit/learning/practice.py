@@ -134,14 +134,15 @@ class Practice:
 
         return never_peeks(bot)
 
-    def play(self, bots: list[Bot], deal: int | None = None) -> State:
+    def play(self, bots: list[Bot], deal: int | None = None, max_turns: int | None = None) -> State:
         """`deal` is the number of an earlier game, whose luck this one has again."""
         if clock.now() > self._due:
             raise _Overdue
         number, self.played = self.played if deal is None else deal, self.played + 1
         try:
             dealer = SeededDealer(stream(DEALS, self.match.seed, number))
-            return play_out(self.match, number, dealer, bots, self.game.play)[0]  # type: ignore[arg-type]
+            match = replace(self.match, max_turns=min(max_turns, self.aim.max_turns)) if max_turns else self.match
+            return play_out(match, number, dealer, bots, self.game.play)[0]  # type: ignore[arg-type]
         except (Exception, SystemExit, Stuck) as error:
             fate: Any = "frozen" if isinstance(error, Stuck) else ""
             explained = explain_failure(replace(self.match, bots=bots), number, traceback.format_exc(), fate)

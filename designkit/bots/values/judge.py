@@ -45,6 +45,7 @@ class Glimpse(NamedTuple):
 
     codes: list[int]
     lead: float
+    position: State
 
 
 class Judge:
@@ -106,7 +107,7 @@ class Judge:
             return None
         lead, scale = self.lead(after, seat, self.lead(before, seat) if is_cut else 0.0), self.units.scale
         codes = sight.codes(vars(after), seat) + [sight.gambles[move if seat == before.seat else None]] * is_cut
-        return Glimpse([*codes, sight.leads[round(8 * lead / scale)]] if scale else codes, lead)
+        return Glimpse([*codes, sight.leads[round(8 * lead / scale)]] if scale else codes, lead, after)
 
     def in_a_world(self, world: State, moves: Sequence[Move], dealer: Dealer) -> tuple[list[float], list[bool]]:
         """What each move is worth, and whether play stops there, at chance or at the end."""

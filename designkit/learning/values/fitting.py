@@ -17,8 +17,10 @@ from designkit.bots.values.outline import Outline
 _BATCH, _FIRST_SPREAD, _MOST_WEIGHT = 128, 0.03, 16
 _WITH_CHANCE, _WITH_NONE = (0.5, 4e-4), (0.7, 1e-4)
 """How far back a surprise is credited (TD's lambda), and how fast weights fade. Luck must not be taken for a lesson."""
-_RATE, _TRUSTS_RATE, _FEWEST_FEATURES = 0.1, 5, 24
+_RATE, _TRUSTS_RATE, _FEWEST_FEATURES = 0.2, 2.5, 24
 _LEAST_SIZE, _MOST_GAIN, _STEPS_A_WEIGHING = 0.003, 5, 8
+_WHAT_IS_LEFT = 0.2
+"""The weight of the error that labels' shares do not account for, which is mostly luck."""
 _FLOOR = 0.3
 """A rare feature's steps are made larger, but only so far: this is beside the usual size of a slope."""
 _SIGNS = np.array([1, -1] * (WIDTH // 2), np.float32)
@@ -75,10 +77,15 @@ class Line(NamedTuple):
     amends: list[float]
     """After each position: what the seat lost, or was given, by moves that were made only to explore."""
     ending: Ending
+    shares: Any = None
+    """If the lead is a sum over a family's labels: each one's share in each position, and at the end."""
+    amends_by_label: Any = None
 
 
 class Fitter:
-    def __init__(self, network: Network, rng: Any, has_chance: bool = True) -> None:
+    """`family` is the kind of block that learns from its own `shares`. The other blocks learn what those leave."""
+
+    def __init__(self, network: Network, rng: Any, has_chance: bool = True, family: str | None = None) -> None:
         self._memory, self._decay = _WITH_CHANCE if has_chance else _WITH_NONE
         self.network, self.rng, self.units = network, rng, Units()
         self.rows, self._squares, self._means = np.zeros((0, WIDTH), np.float32), *np.zeros((2, 0), np.float32)
@@ -92,6 +99,7 @@ class Fitter:
         self._sizes = np.array([sum(block.kind == kind for block in blocks) for kind in kinds], np.float32)
         self._shares = self._spread.sum(axis=1) / [self._sizes[kinds.index(slot.kind)] for slot in network.slots]
         self._spans = [[at for at, block in enumerate(blocks) if block.kind == kind] for kind in kinds[1:]]
+        self._family = [at for at, block in enumerate(blocks) if block.kind == family]
         self._biases = np.array([network.feature(f"{kind}: always") for kind in kinds])
         self._parts: list[Any] = []
         self._gains = np.zeros(0, np.float32)
@@ -147,6 +155,31 @@ class Fitter:
         np.maximum(lanes, 0, out=lanes)
         return (lanes @ _SIGNS - LIFT) @ self._signs * GAIN + self.units.trust * leads, lanes
 
+    def _by_label(self, lanes: Any) -> Any:
+        return (lanes[:, self._family] @ _SIGNS - LIFT) * GAIN
+
+    def worths_by_label(self, positions: list[list[int]], shares: list[list[float]]) -> Any:
+        line = self.line(positions, [0.0] * len(positions), [], Ending(0, 0))
+        return self._by_label(self._forward(*self._stacked([line]))[1]) + np.array(shares) / (self.units.scale or 1)
+
+    def _targets(self, guesses: Any, ends: Sequence[Any], amends: Sequence[Any]) -> Any:
+        """By position: what its later ones are now thought to be worth. That is TD(lambda)."""
+        targets, at = guesses.copy(), 0
+        for target, line in zip(ends, amends, strict=True):
+            for step in reversed(range(len(line))):
+                targets[at + step] = target = target + line[step]
+                target = guesses[at + step] + self._memory * (target - guesses[at + step])
+            at += len(line)
+        return np.array(targets, np.float32)
+
+    def _targets_by_label(self, lines: Sequence[Line], lanes: Any) -> Any:
+        """Of what each block adds to its share."""
+        if not self._family or not (scale := self.units.scale):
+            return None
+        shares = np.concatenate([line.shares[:-1] for line in lines]) / scale
+        ends, amends = [line.shares[-1] / scale for line in lines], [line.amends_by_label for line in lines]
+        return self._targets(self._by_label(lanes) + shares, ends, amends) - shares
+
     def _stacked(self, lines: Sequence[Line]) -> tuple[Any, Any]:
         self._grow()
         features, values, counts, leads = (
@@ -159,31 +192,23 @@ class Fitter:
         ), leads / scale if scale else 0 * leads
 
     def fit(self, lines: Sequence[Line], pace: float) -> None:
-        """One pass, towards what each position's later ones are now thought to be worth: TD(lambda)."""
+        """One pass over them."""
         (rows, leads), slots = self._stacked(lines), len(self.network.slots)
         means = rows.T @ np.tile(self._shares, len(leads)).astype(np.float32) / len(leads)
         self._means += (means - self._means) * (0.3 if self._steps else 1)
         self._means[self._biases] = 0
         self._is_met[rows.indices] = True
-        guesses, at = self._forward(rows, leads)[0].tolist(), 0
-        targets = guesses[:]
-        for line in lines:
-            target = line.ending.worth(self.units)
-            for step in reversed(range(len(line.amends))):
-                targets[at + step] = target = target + line.amends[step]
-                target = guesses[at + step] + self._memory * (target - guesses[at + step])
-            at += len(line.amends)
+        guesses, lanes = self._forward(rows, leads)
+        ends = [line.ending.worth(self.units) for line in lines]
+        targets = self._targets(guesses.tolist(), ends, [line.amends for line in lines])
+        by_label = self._targets_by_label(lines, lanes)
         # A step moves every feature about as far, so the more there are in a position, the shorter it must be.
         pace *= _RATE / max(_FEWEST_FEATURES, float(np.abs(rows.data).sum()) / len(leads))
         order = self.rng.permutation(len(leads))
-        rows, leads, wanted = (
-            rows[(order[:, None] * slots + np.arange(slots)).ravel()],
-            leads[order],
-            np.array(targets, np.float32)[order],
-        )
+        rows = rows[(order[:, None] * slots + np.arange(slots)).ravel()]
         for start in range(0, max(1, len(leads) - _BATCH // 2), _BATCH):
-            part = slice(start, start + _BATCH)
-            self._step(rows[start * slots : part.stop * slots], leads[part], wanted[part], pace)
+            part, batch = order[start : start + _BATCH], rows[start * slots : (start + _BATCH) * slots]
+            self._step(batch, leads[part], targets[part], None if by_label is None else by_label[part], pace)
         np.clip(self.rows, -_MOST_WEIGHT, _MOST_WEIGHT, out=self.rows)
         self.rows *= 1 - self._decay * len(leads) / _BATCH
 
@@ -192,13 +217,18 @@ class Fitter:
         sizes = np.abs(self.rows[:, ::2] - self.rows[:, 1::2]).mean(axis=1) + _LEAST_SIZE
         return np.minimum(_MOST_GAIN, sizes / np.average(sizes, weights=self._squares + 1e-12))
 
-    def _step(self, rows: Any, leads: Any, wanted: Any, pace: float) -> None:
+    def _step(self, rows: Any, leads: Any, wanted: Any, by_label: Any, pace: float) -> None:
         """RMSprop, on features less their means: otherwise those that are nearly always there would swamp the rest."""
         guesses, lanes = self._forward(rows, leads)
         errors = np.clip(guesses - wanted, -2, 2) / len(wanted)
         blocks = len(self._signs)
         slopes = np.empty((len(wanted), len(self.network.slots), WIDTH), np.float32)
-        np.multiply(lanes > 0, (errors[:, None] * self._signs)[:, :, None] * _SIGNS, out=slopes[:, :blocks])
+        by_block = errors[:, None].repeat(blocks, axis=1)
+        if by_label is not None:
+            own = np.clip(self._by_label(lanes) - by_label, -2, 2) / len(wanted)
+            by_block = _WHAT_IS_LEFT * (by_block - own.sum(axis=1, keepdims=True))
+            by_block[:, self._family] = own
+        np.multiply(lanes > 0, (by_block * self._signs)[:, :, None] * _SIGNS, out=slopes[:, :blocks])
         for at, span in enumerate(self._spans):
             slopes[:, blocks + at] = slopes[:, span[0] : span[-1] + 1].sum(axis=1)
         slope = rows.T @ slopes.reshape(-1, WIDTH)
@@ -213,6 +243,8 @@ class Fitter:
         self.rows -= slope
         by_kind = (self._kinds == np.arange(len(self._biases))[:, None]) * self._means
         self.rows[self._biases] += by_kind @ slope
+        if self._family:  # Its blocks take the shares at their face value.
+            return
         lean = float(errors @ (leads - leads.mean()))
         self._trust_square += memory * (lean**2 - self._trust_square)
         self.units = self.units._replace(

@@ -1,10 +1,12 @@
 """Playing by a value network, and teaching it from each game."""
 
 import threading
+from collections import deque
 from collections.abc import Sequence
 from functools import partial
 from random import Random
 from statistics import fmean, pstdev
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from designkit.bots.values.judge import Glimpse, Judge
 from designkit.bots.values.thinking import MOST_MOVES
 from designkit.learning.practice import Effort, Practice
 from designkit.learning.values.fitting import Fitter, Line, Weights
+from designkit.learning.values.shares import shares_in
 from designkit.rules.game import Bot, Game, Move
 from designkit.rules.payoff import each_alone, teams_in
 from designkit.rules.sealing import picks_in
@@ -26,6 +29,7 @@ _SLIPS = 0.15
 _WHIM, _WHIMSICAL = 1.2, 0.5
 _DARING, _HASTE = 0.05, 3
 """A liking for chance, which breaks circles; and what the moves of a game cost in all, when no game ends."""
+_TIMED_BY, _FEWEST_TURNS = 12, 60
 _WORLDS, _MOST_CODES = 3, 300_000
 _this_thread = threading.local()
 
@@ -44,9 +48,9 @@ class SelfPlay:
 
     def __init__(self, practice: Practice, weights: Weights) -> None:
         self.practice, self.judge = practice, Judge(practice.game, weights.outline, weights.units)
-        self.fitter = Fitter(
-            self.judge.sight.network, np.random.default_rng(practice.match.seed), weights.outline.has_chance
-        )
+        self.shares, rng = shares_in(self.judge), np.random.default_rng(practice.match.seed)
+        family = self.shares.kind if self.shares else None
+        self.fitter = Fitter(self.judge.sight.network, rng, weights.outline.has_chance, family)
         self._lines: list[Line] = []
         self._leads: list[float] = []
         self._slips = self._daring = 0.0
@@ -54,7 +58,9 @@ class SelfPlay:
         self._neglect: dict[str, tuple[float, float]] = {}
         """For each kind of move: how far short of the best it usually falls, and how often it is the best."""
         self._trails: list[list[Glimpse]] = []
-        self._amends: list[list[float]] = []
+        self._amends: list[list[Any]] = []
+        """For each position: of the whole, and then of each label's share."""
+        self._lengths = deque[int](maxlen=_TIMED_BY)
         self._sealed: list[int] = []
         self._stalling = 0.0
         """The share of recent games that never ended."""
@@ -75,7 +81,8 @@ class SelfPlay:
         taken = _slip(liked, verbs, best, rng) if rng.random() < self._slips else best
         move = moves[taken]
         if (regret := max(worths) - worths[taken]) > 1e-3:
-            self._make_amends(state, regret)
+            by_label = self._loss_by_label(world, moves[worths.index(max(worths))], move)
+            self._make_amends(state, np.array([regret, *by_label]))
         if state._sealed_field and judge.is_risky(move):
             self._sealed.append(seat)
         else:  # What a risky move led to is learnt from what really happened.
@@ -98,7 +105,20 @@ class SelfPlay:
         (verb,) = rng.choices(list(neglect), [1 / (taken + 0.05) for _, taken in neglect.values()])
         return verb, _WHIM * rng.random() * neglect[verb][0]
 
-    def _make_amends(self, state: State, regret: float) -> None:
+    def _loss_by_label(self, world: State, best: Move, taken: Move) -> Any:
+        if not self.shares:
+            return ()
+        seen = [each for move in (best, taken) if (each := self.judge.glimpse(world, move, world.seat))]
+        if len(seen) < 2:
+            return np.zeros(self._labels)
+        shares = [self.shares.of(each.position, world.seat) for each in seen]
+        return np.subtract(*self.fitter.worths_by_label([each.codes for each in seen], shares))
+
+    @property
+    def _labels(self) -> int:
+        return len(self.judge.outline.families[self.shares.kind]) if self.shares else 0
+
+    def _make_amends(self, state: State, regret: Any) -> None:
         """Rivals' slips are allowed for too. Otherwise a longer game, with more of them, would seem good for everyone."""
         game = self.practice.game
         sides = teams_in(game, state) or each_alone(game.players)
@@ -110,9 +130,8 @@ class SelfPlay:
     def _note(self, state: State, move: Move, seat: int) -> None:
         if glimpse := self.judge.glimpse(state, move, seat):
             self._trails[seat].append(glimpse)
-            self._amends[seat].append(
-                -self._stalling * _HASTE * self.practice.game.players / self.practice.aim.decisions
-            )
+            self._amends[seat].append(amends := np.zeros(1 + self._labels))
+            amends[0] = -self._stalling * _HASTE * self.practice.game.players / self.practice.aim.decisions
 
     def _watching_picks(self, bot: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
         """A sealed pick leads to the position in which all have picked."""
@@ -135,13 +154,27 @@ class SelfPlay:
         bots = practice.seats_for(self, rival)[1]
         if judge.has_secrets and judge.outline.risky:
             bots = [never_peeks(partial(self._watching_picks, bot)) for bot in bots]
-        end, lines = practice.play(bots), []
-        self._stalling += 0.05 * (bool(end.outcome and end.outcome.ending == UNFINISHED) - self._stalling)
-        for seat, trail in enumerate(self._trails):
-            if trail:
-                codes, leads = zip(*trail, strict=True)
-                lines.append(self.fitter.line(list(codes), list(leads), self._amends[seat], judge.ending(end, seat)))
-        return lines
+        end = practice.play(bots, max_turns=self._patience())
+        is_unfinished = bool(end.outcome and end.outcome.ending == UNFINISHED)
+        self._stalling += 0.05 * (is_unfinished - self._stalling)
+        self._lengths += [] if is_unfinished else [end.turn]
+        return [self._line(seat, end) for seat, trail in enumerate(self._trails) if trail]
+
+    def _patience(self) -> int | None:
+        """The turns after which a game is taken to have stalled. Where lasting is the aim, none is."""
+        is_known = len(self._lengths) == _TIMED_BY and not self.judge.units.is_together
+        return max(_FEWEST_TURNS, 2 * sorted(self._lengths)[-_TIMED_BY // 4]) if is_known else None
+
+    def _line(self, seat: int, end: State) -> Line:
+        (codes, leads, positions), amends = (
+            zip(*self._trails[seat], strict=True),
+            np.array(self._amends[seat], np.float32),
+        )
+        line = self.fitter.line(list(codes), list(leads), amends[:, 0].tolist(), self.judge.ending(end, seat))
+        if not self.shares:
+            return line
+        shares = np.array([self.shares.of(each, seat) for each in (*positions, end)], np.float32)
+        return line._replace(shares=shares, amends_by_label=amends[:, 1:])
 
     def _update(self, fresh: list[Line], progress: float) -> None:
         fitter, lines, rng = self.fitter, self._lines, self.practice.rng
