@@ -15,9 +15,12 @@ from designkit.bots.values.network import EVERY, GAIN, LIFT, VALUE_UNIT, WEIGHT_
 from designkit.bots.values.outline import Outline
 
 _BATCH, _FIRST_SPREAD, _MOST_WEIGHT = 128, 0.03, 16
-_WITH_CHANCE, _WITH_NONE = (0.5, 4e-4), (0.7, 1e-4)
-"""How far back a surprise is credited (TD's lambda), and how fast weights fade. Luck must not be taken for a lesson."""
-_RATE, _TRUSTS_RATE, _FEWEST_FEATURES = 0.2, 2.5, 24
+_WITH_CHANCE, _WITH_NONE = (0.5, 4e-4, 0.2), (0.7, 1e-4, 0.1)
+"""How far back a surprise is credited (TD's lambda), how fast weights fade, and how fast they learn.
+
+Luck must not be taken for a lesson.
+"""
+_TRUSTS_RATE, _FEWEST_FEATURES = 2.5, 24
 _LEAST_SIZE, _MOST_GAIN, _STEPS_A_WEIGHING = 0.003, 5, 8
 _WHAT_IS_LEFT = 0.2
 """The weight of the error that labels' shares do not account for, which is mostly luck."""
@@ -86,7 +89,7 @@ class Fitter:
     """`family` is the kind of block that learns from its own `shares`. The other blocks learn what those leave."""
 
     def __init__(self, network: Network, rng: Any, has_chance: bool = True, family: str | None = None) -> None:
-        self._memory, self._decay = _WITH_CHANCE if has_chance else _WITH_NONE
+        self._memory, self._decay, self._rate = _WITH_CHANCE if has_chance else _WITH_NONE
         self.network, self.rng, self.units = network, rng, Units()
         self.rows, self._squares, self._means = np.zeros((0, WIDTH), np.float32), *np.zeros((2, 0), np.float32)
         self._kinds, self._is_met, self._steps, self._trust_square = np.zeros(0, int), np.zeros(0, bool), 0, 0.0
@@ -203,7 +206,7 @@ class Fitter:
         targets = self._targets(guesses.tolist(), ends, [line.amends for line in lines])
         by_label = self._targets_by_label(lines, lanes)
         # A step moves every feature about as far, so the more there are in a position, the shorter it must be.
-        pace *= _RATE / max(_FEWEST_FEATURES, float(np.abs(rows.data).sum()) / len(leads))
+        pace *= self._rate / max(_FEWEST_FEATURES, float(np.abs(rows.data).sum()) / len(leads))
         order = self.rng.permutation(len(leads))
         rows = rows[(order[:, None] * slots + np.arange(slots)).ravel()]
         for start in range(0, max(1, len(leads) - _BATCH // 2), _BATCH):
