@@ -18,7 +18,7 @@ from measure import report
 import designkit as dk
 from designkit.base import clock
 
-SECONDS, TO_DIAGNOSE = 6, 2
+SECONDS, TO_DIAGNOSE = 6, 3
 """For a balance; and how many times that for a diagnosis, which has fourteen kinds of flaw to look for."""
 HERE = {"workers": 1, "progress": False}
 KINDS = {"seat": "seat advantage", "faction": "unfair faction"}
