@@ -1,5 +1,6 @@
 """What a card costs is part of its worth, however seldom it can be paid."""
 
+import math
 from collections import Counter
 
 import pytest
@@ -85,6 +86,11 @@ def test_an_overpriced_card_is_too_weak_though_the_rare_rich_player_gains_by_it(
     """Saving gives 3 points in place of 8. One in 30 is rich, and has one Crown more and one Bun fewer at least."""
     row = crown(odds=30).table.loc["Crown"]
     assert row.finding == "too weak" and row.low < -5 * 29 / 30 + 4 / 30 < row.high
+
+
+def test_a_dear_card_has_no_figure_until_saving_up_has_been_tried():
+    game = Savings(odds=1000, **{"wares.Crown.points": 30})
+    assert math.isnan(dk.balance(game, games=40, bots=spender, **HERE).table.worth["Crown"])
 
 
 def test_a_card_that_saving_cannot_reach_is_out_of_reach():

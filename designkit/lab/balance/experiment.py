@@ -288,7 +288,10 @@ class Experiment:
             times = self._came_up(name, trial)[: self.bench.played(trial)].sum()
             return bool(times >= (TIMES_TO_SAVE if trial.is_saving else _FEWEST_TIMES))
 
-        having, lacking = (tuple(filter(is_ready, kind)) for kind in self.ways.get(name, Ways((), ())))
+        ways = self.ways.get(name, Ways((), ()))
+        if not all(is_ready(trial) for trial in ways.having if trial.is_saving):
+            return Ways((), ())  # Without those, a row that is seldom had would seem to do nothing.
+        having, lacking = (tuple(filter(is_ready, kind)) for kind in ways)
         return Ways(tuple(trial for trial in having if not self._reach(name).is_in_vain(trial)), lacking)
 
     def _worth(self, name: str, z: float = stats.Z) -> stats.Estimate:

@@ -147,9 +147,9 @@ class Pricing:
         self.experiments.setdefault(value, experiment)
         try:
             yield from experiment.run(session, 0.5 if is_a_proof else 1)
-            for _ in range(_MOST_TRIES):
+            for tries in range(1, _MOST_TRIES + 1):
                 if whole.left and whole.is_timed and _offset(experiment, self.subject) is None:
-                    yield from experiment.run(whole.part(_A_PROOF if is_a_proof else _A_STEP), 1)
+                    yield from experiment.run(whole.part(_A_PROOF if is_a_proof else _A_STEP * 2**tries), 1)
         except SimulationError:
             if value == self.cell.value:
                 raise
@@ -176,7 +176,12 @@ class Pricing:
                 finished.add(best)
                 yield from self.experiments[best].run(session.part(_A_PROOF), 0.5)
                 continue
-            if best in self.proved or is_hopeless or len(self.proved) >= _MOST_PROOFS:
+            is_stuck = best in self.proved or is_hopeless or len(self.proved) >= _MOST_PROOFS
+            if is_stuck and self.value is None and (blank := self.experiments.keys() - offsets.keys() - finished):
+                finished.add(value := min(blank))  # It has no figure yet, and may hold the search up.
+                yield from self.experiments[value].run(session.part(_A_PROOF / len(blank)), 1)
+                continue
+            if is_stuck:
                 self.is_over = offsets.keys() == self.experiments.keys()
                 return
             yield from self._weigh(session, best, True)

@@ -92,7 +92,8 @@ def _with_fields(game: Game, kind: str, names: Names, samples: list[list[Step]])
         line = f'dk.private(dealt_from="{unclear[0]}", of="{kind}")' if is_a_deck else f'dk.per_seat(of="{kind}")'
         question = (
             f"It is not clear whose {spoken(kind)} are in {listed(f'state.{field}' for field in unclear)}. If they are "
-            f"each seat's own, declare {'the hands' if is_a_deck else 'that'} as {line}."
+            f"each seat's own, declare {'the hands' if is_a_deck else 'that'} as {line}. If they are shared, as "
+            "the tiers of a market are, keep them in a dict by name."
         )
     return Having(names, own, piles, question=question)
 
