@@ -93,6 +93,12 @@ def test_a_dear_card_has_no_figure_until_saving_up_has_been_tried():
     assert math.isnan(dk.balance(game, games=40, bots=spender, **HERE).table.worth["Crown"])
 
 
+def test_a_card_is_not_too_strong_if_saving_up_for_another_does_as_well():
+    """Four Buns make 8 points. Without them, the side saves for a Crown of 8, in the half of the games that show one."""
+    bun = crown(odds=1000, points=8).table.loc["Bun"]
+    assert bun.low < 8 / 2 < bun.high < 6
+
+
 def test_a_card_that_saving_cannot_reach_is_out_of_reach():
     row = crown(odds=1000, cost=40, points=99).table.loc["Crown"]
     assert row.finding == "out of reach" and "no way to save up" in row.note

@@ -145,6 +145,7 @@ class Experiment:
         elif name not in self._widened and self._worth(name).value > self.band.high:
             self._widened.add(name)
             more = self._repertoire.lacking(name, _MOST_STAND_INS, ways.lacking[0].rivals)
+            more += self._repertoire.saving_instead(name, ways.lacking[0].rivals)
             self.ways[name] = ways._replace(lacking=(*ways.lacking, *(t for t in more if t not in self.bench.jobs)))
 
     def _may_learn_more(self, name: str) -> bool:

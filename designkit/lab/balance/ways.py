@@ -58,5 +58,11 @@ class Repertoire(NamedTuple):
         orders = (Order(pressed=(name,), saves_from=turn, habit=self.habits[name]) for turn in dict.fromkeys(turns))
         return tuple(map(Trial, orders))
 
+    def saving_instead(self, name: str, rivals: Order) -> tuple[Trial, ...]:
+        """Without it, the best use of the money may be a dearer row that the bots never needed."""
+        dear = [other for other in self.having.names.names if other != name and self.is_dear(other)]
+        orders = (self.saving(other)[0].own for other in self.rows.nearest(name, dear)[:LIKEST])
+        return tuple(Trial(order._replace(without=(name,)), rivals) for order in orders)
+
     def first(self, name: str) -> Ways:
         return Ways(self.taking(name) + self.saving(name), self.lacking(name))
