@@ -14,6 +14,7 @@ nav:
       - questions/cards.md
       - questions/traffic.md
       - questions/skill.md
+      - questions/box.md
   - writing-a-game.md
   - secrets.md
   - checking.md
