@@ -50,7 +50,8 @@ def _results_of(job: Job, aim: Aim, games: int) -> Any:
 
 def _spared(job: Job) -> Any:
     """By game. Only a trial that may be spared has reports of that."""
-    return np.array([each is True for each in listed_field(job.batches, "reports", job.played)], bool)
+    reports = listed_field(job.batches, "reports", job.played) if job.derived else []
+    return np.array([each is True for each in reports], bool)
 
 
 def _margins(scores: Any, teams: Sides) -> Any:

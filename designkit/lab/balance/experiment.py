@@ -295,10 +295,14 @@ class Experiment:
         having, lacking = (tuple(filter(is_ready, kind)) for kind in ways)
         return Ways(tuple(trial for trial in having if not self._reach(name).is_in_vain(trial)), lacking)
 
+    def _shown(self, name: str, ways: Ways, z: float) -> stats.Estimate:
+        """With no allowance for a side that saves or adapts better."""
+        return self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
+
     def _worth(self, name: str, z: float = stats.Z) -> stats.Estimate:
         if not all(ways := self._ready(name)):
             return UNKNOWN
-        worth = self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
+        worth = self._shown(name, ways, z)
         hopes = (self._if_got(name, each, z).high for each in ways.having if each.is_saving)
         unlearnt = max(0, self._last_lesson(name, self._best(ways.lacking)).value)  # Another might gain as much.
         most = 1 if self.bench.is_share else math.inf
@@ -310,8 +314,7 @@ class Experiment:
         saving = [each for each in ways.having if each.is_saving and self._if_got(name, each, z).low > self.band.high]
         if not saving or not ways.lacking:
             return None
-        shown = self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
-        return self._best(tuple(saving)) if shown.high < self.band.high else None
+        return self._best(tuple(saving)) if self._shown(name, ways, z).high < self.band.high else None
 
     @property
     def has_weak_bots(self) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from designkit.base.errors import DesignkitError, SettingError, SimulationError
 from designkit.engine.session import Session
-from designkit.lab.balance.appraisal import OUT_OF_REACH, STRONG, WEAK
+from designkit.lab.balance.appraisal import OUT_OF_REACH, STRONG, WEAK, Appraisal
 from designkit.lab.balance.balance import TRAINING
 from designkit.lab.balance.experiment import FIRST_DEALS, Experiment, Limit
 from designkit.lab.balance.having import Having
@@ -51,11 +51,15 @@ def _values_of(game: Game, cell: CellRule) -> list[Any]:
     return playable
 
 
-def is_seldom_had(experiment: Experiment, name: str) -> bool:
+def _is_seldom_had(experiment: Experiment, name: str, found: Appraisal) -> bool:
     """Whether it does little just because few can pay for it. That is harmless, but it is no mend."""
-    found = experiment.appraisal(name)
     is_harmless = abs(found.worth.value) <= experiment.band.high and found.worth.margin < experiment.bench.spread / 2
     return is_harmless and not found.having.is_saving and experiment.usage.reach(name).value < _FAR_LESS
+
+
+def _may_be_fair(experiment: Experiment, name: str) -> bool:
+    found = experiment.appraisal(name)
+    return not found.is_hard_to_get and experiment.band.finding(found.worth) not in (STRONG, WEAK)
 
 
 def _offset(experiment: Experiment, name: str) -> float | None:
@@ -63,7 +67,7 @@ def _offset(experiment: Experiment, name: str) -> float | None:
     found, band, usage = experiment.appraisal(name), experiment.band, experiment.usage
     if (worth := found.worth).high > band.high >= worth.value and found.is_hard_to_get:
         return (worth.high - band.middle) / (band.high - band.middle)
-    if found.finding == OUT_OF_REACH or is_seldom_had(experiment, name):
+    if found.finding == OUT_OF_REACH or _is_seldom_had(experiment, name, found):
         return -math.inf
     if not math.isnan(worth.value):
         is_blind = worth.low < -experiment.bench.spread and worth.high > experiment.bench.spread
@@ -191,9 +195,8 @@ class Pricing:
     def possible(self) -> list[Any]:
         """The values that were not found too strong or too weak, the likeliest first."""
         offsets = {value: abs(offset) for value, offset in self.offsets().items() if math.isfinite(offset)}
-        each = {value: self.experiments[value] for value in sorted(offsets, key=offsets.__getitem__)}
-        each = {value: it for value, it in each.items() if not it.appraisal(self.subject).is_hard_to_get}
-        return [v for v, it in each.items() if it.band.finding(it.appraisal(self.subject).worth) not in (STRONG, WEAK)]
+        possible = [value for value in offsets if _may_be_fair(self.experiments[value], self.subject)]
+        return sorted(possible, key=offsets.__getitem__)
 
     def look_again(self, session: Session) -> Iterator[None]:
         """At the nearest miss, in the time that is left over."""

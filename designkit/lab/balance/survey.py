@@ -192,14 +192,14 @@ def _with_display(game: Game, having: Having, samples: list[list[Step]], holding
         if field not in (*having.own, "outcome", first._sealed_field)
     ]
     states = [step.before for steps in samples for step in steps[::5]]
-    held_in = {place: {row for state in states for row in place.rows(having.names, state)} for place in places}
+    seen = {row for place in places for state in states for row in place.rows(having.names, state)}
     offers = [
         Offer(step.before, step.moves, rows - held[at][step.before.seat].keys())
         for steps, held in zip(samples, holdings, strict=True)
         for at, step in enumerate(steps)
         if not having.lot(step.before) and (rows := having.offered(game, step.before, step.moves))
     ]
-    display = display_of(having.names, places, offers, set().union(*held_in.values()))
+    display = display_of(having.names, places, offers, seen)
     is_restocked = first._sealed_field is None and any(
         _restocks(having, place, step) for place in display.places for steps in samples for step in steps
     )
