@@ -251,3 +251,16 @@ def test_a_change_that_only_eases_a_flaw_is_named_and_not_offered_as_its_mend():
 
     found = diagnosed(Tilted(), 500, STAGES).findings.set_index("kind").loc["seat advantage"]
     assert "came nearest to mending it is eased on" in found.message and found.change == {}
+
+
+def test_a_rule_that_changes_what_counts_is_not_dead():
+    class Either(flawed.Fair):
+        by_score: bool = dk.rule(False)
+        idle: bool = dk.rule(False)
+
+        @property
+        def judged_by(self):
+            return "score" if self.by_score else "wins"
+
+    dead = [text for text in diagnosed(Either(), 200).findings.message if "does nothing" in text]
+    assert len(dead) == 1 and "idle" in dead[0]

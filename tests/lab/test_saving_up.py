@@ -208,3 +208,13 @@ def test_a_card_that_nobody_wants_does_not_hand_the_side_without_it_a_better_row
 
 def test_a_deck_that_is_face_down_to_all_does_not_make_a_game_of_bluff():
     assert not aim_of(Row(players=2)).mixes and aim_of(FromHand()).mixes
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_side_with_no_rivals_learns_to_do_without_a_card_in_a_game_that_has_as_many_others(seed):
+    game = Row(players=1)
+    name = game.wares.names[0]
+    lesson = without(Lack(game, having_in(game, "wares"), (name,), (0,), "without"))
+    whole, lacking = (dk.Playthrough(each, seed=seed).state for each in (game, lesson))
+    assert name not in lacking.deck + lacking.row
+    assert (len(lacking.deck), len(lacking.row)) == (len(whole.deck), len(whole.row))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from designkit.base.words import listed, seat_name
-from designkit.lab.balance.bench import AS_IT_IS
 from designkit.lab.balance.experiment import Experiment
 from designkit.lab.balance.orders import Trial
 from designkit.lab.runs import Runs
@@ -44,7 +43,7 @@ class Case(NamedTuple):
             taken = having.taken_by(bench.game, before, step.move)
             played = having.names.in_move(step.move)[1] if having.dealt else ()
             if names := [name for name in self.names if name in (*taken, *played)]:
-                verb = "plays" if names[0] not in taken else "takes" if self.having == AS_IT_IS else "is made to take"
+                verb = "plays" if names[0] not in taken else "is made to take" if str(self.having.own) else "takes"
                 note = f"{seat_name(before.seat)} {verb} {listed(names)} here. Press Redo, and watch what it does."
                 return play.go_to(step.parent).pin(f"{note} {ending}")
         note = f"Watch what {listed(self.names, 'or')} does for {seat_name(seats[0])}. {ending}"

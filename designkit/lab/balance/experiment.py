@@ -19,13 +19,13 @@ from designkit.lab.balance.appraisal import (
     UNDECIDED,
     UNKNOWN,
     UNMEASURED,
-    WEAK,
     Appraisal,
     Band,
     staples_of,
 )
 from designkit.lab.balance.bench import AS_IT_IS, Bench
 from designkit.lab.balance.having import Having
+from designkit.lab.balance.lessons import Lessons
 from designkit.lab.balance.orders import FREE, Order, Trial
 from designkit.lab.balance.panel import Trainees
 from designkit.lab.balance.reach import TIMES_TO_SAVE, WITHIN_REACH, Reach
@@ -33,12 +33,11 @@ from designkit.lab.balance.rows import Rows
 from designkit.lab.balance.saving import habit_for
 from designkit.lab.balance.usage import Usage
 from designkit.lab.balance.ways import Repertoire, Ways
-from designkit.lab.balance.without import Lack, without
 from designkit.play.outgoing import count_column
 
 WEAK_BOTS = "the bots play no better than chance"
 FIRST_DEALS, _FEWEST_TIMES, _DEALS_TO_SEE_ALL, _DEALS_TO_CHOOSE, _DEALS_FOR_SKILL = 16, 16, 96, 128, 512
-_MOST_STAND_INS, _FINALISTS, _MOST_LESSONS = 7, 2, 3
+_MOST_STAND_INS, _FINALISTS = 7, 2
 _FIRST_LOOK = FIRST_DEALS // 2
 """Every row has so many deals before any has more."""
 _FOR_A_FLAW = 4
@@ -74,14 +73,14 @@ class Experiment:
         self._spare = {str(row[table.name_column]) for row in table if count and row[count] == 0 and row.text(count)}
         self.ways: dict[str, Ways] = {}
         self._usage = Usage(self.bench)
-        self._widened, self._retrained, self._lessons = set[str](), Counter[str](), 0
+        self._widened, self._lessons_given = set[str](), Counter[tuple[str, ...]]()
         self._out_of_reach, self._habits = set[str](), Answers(partial(habit_for, self.game, having))
 
     def copy(self, is_watched: bool) -> "Experiment":
         """As it stands, while this one plays on."""
         twin = copy.copy(self)
         twin._usage, twin.bench, twin.ways = self.usage, self.bench.copy(is_watched), dict(self.ways)
-        twin._out_of_reach = set(self._out_of_reach)
+        twin._out_of_reach, twin._lessons_given = set(self._out_of_reach), self._lessons_given.copy()
         return twin
 
     @property
@@ -148,44 +147,18 @@ class Experiment:
             more += self._repertoire.saving_instead(name, ways.lacking[0].rivals)
             self.ways[name] = ways._replace(lacking=(*ways.lacking, *(t for t in more if t not in self.bench.jobs)))
 
-    def _may_learn_more(self, name: str) -> bool:
-        """A lesson in doing without it that has surely helped is followed by another."""
-        best = self._best(self.ways[name].lacking)
-        return not self._retrained[name] or (
-            best.own.lessons == self._retrained[name] and self._last_lesson(name, best).low > 0
-        )
+    @property
+    def _lessons(self) -> Lessons:
+        return Lessons(self.bench, self.usage, self._lessons_given)
 
-    def _last_lesson(self, name: str, lacking: Trial) -> stats.Estimate:
-        """What it gained for the side without."""
-        before = lacking._replace(own=lacking.own._replace(lessons=max(0, lacking.own.lessons - 1)))
-        return self.bench.gain(lacking, before, came_up=self.usage.came_up(name))
+    def _is_relied_on(self, name: str) -> bool:
+        return bool(self.trainees.members and self.usage.taken[name])
 
     def _retrain(self, session: Session) -> Iterator[None]:
-        """Some adapting takes training. A whole strategy may rest on a row that seems too strong, and one that seems too
-        weak may be one that the bots never learnt to use. The first get a lesson each, and the second share one.
-        """
-        usage, names = self.usage, [name for name in self.ways if self._may_learn_more(name)]
-        found = {name: self.appraisal(name) for name in names if self.trainees.members and usage.offered[name]}
-        strong = sorted((name for name in found if found[name].finding == STRONG), key=lambda n: -found[n].worth.value)
-        weak = tuple(name for name in found if found[name].finding == WEAK and found[name].having != AS_IT_IS)
-        weak = tuple(name for name in weak if not found[name].having.is_saving)
-        alone = self.bench.sides[0] if len(self.bench.sides) == 1 else ()
-        lacks = [Lack(self.game, self.having, weak, (), "with")] * bool(weak and self.having.own)
-        lacks += [Lack(self.game, self.having, (name,), alone, "without") for name in strong if usage.taken[name]]
-        lacks = lacks[: _MOST_LESSONS - self._lessons]
-        for at, lack in enumerate(lacks):
-            self._retrained.update(lack.names)
-            self._lessons += 1
-            last = found[lack.names[0]].lacking.own if lack.lesson == "without" else FREE
-            part, earlier = session.part(1 / (len(lacks) - at)), self.bench.retrained.get(last)
-            bot = yield from self.trainees.adapted(part, without(lack), self.limit.training, earlier)
-            for name in lack.names:
-                having, lacking = self.ways[name]
-                if lack.lesson == "with":
-                    having += (trial := Trial(Order(pressed=(name,), lessons=1)),)
-                else:
-                    lacking += (trial := Trial(Order((name,), lessons=last.lessons + 1), lacking[0].rivals),)
-                self.bench.retrained[trial.own], self.ways[name] = bot, Ways(having, lacking)
+        names = [name for name in self.ways if self.trainees.members and self.usage.offered[name]]
+        names = [name for name in names if self._lessons.may_go_on(name, self._best(self.ways[name].lacking))]
+        found = {name: self.appraisal(name) for name in names}
+        yield from self._lessons.give(session, self.trainees, self.limit.training, found, self.ways)
 
     # Playing.
 
@@ -271,7 +244,7 @@ class Experiment:
                 if session.left:
                     self._revise(name)
                     yield
-            yield from self._retrain(session.part(0.4)) if session.left else ()
+            yield from self._retrain(session) if session.left else ()
 
     # What was found.
 
@@ -297,16 +270,21 @@ class Experiment:
 
     def _shown(self, name: str, ways: Ways, z: float) -> stats.Estimate:
         """With no allowance for a side that saves or adapts better."""
-        return self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
+        worth = self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
+        if any(each.own.lessons for each in ways.lacking):  # A side that may take it could learn to leave it, too.
+            return stats.Estimate(*(max(0.0, each) for each in worth[:3]))
+        return worth
 
     def _worth(self, name: str, z: float = stats.Z) -> stats.Estimate:
         if not all(ways := self._ready(name)):
             return UNKNOWN
         worth = self._shown(name, ways, z)
         hopes = (self._if_got(name, each, z).high for each in ways.having if each.is_saving)
-        unlearnt = max(0, self._last_lesson(name, self._best(ways.lacking)).value)  # Another might gain as much.
+        taught = {each: self._best(self.ways[each].lacking) for each, *_ in self._lessons_given if each in self.ways}
+        unlearnt = self._lessons.unlearnt(name, worth.low, taught | {name: self._best(ways.lacking)})
         most = 1 if self.bench.is_share else math.inf
-        return worth._replace(low=max(-most, worth.low - unlearnt), high=min(most, max([worth.high, *hopes])))
+        low = max(min(0, worth.low), worth.low - unlearnt)
+        return worth._replace(low=low, high=min(most, max([worth.high, *hopes])))
 
     def _hard_way(self, name: str, z: float = stats.Z) -> Trial | None:
         """One that surely wins by it when it gets it, where no way gets it often enough to be too strong."""
@@ -352,6 +330,8 @@ class Experiment:
             finding = STAPLE
         elif finding != STRONG and self.has_weak_bots:  # That it wins games even for them would still be so.
             finding, note = UNDECIDED, WEAK_BOTS
+        elif finding == STRONG and self._is_relied_on(name) and not self._lessons.any_tried(FIRST_DEALS):
+            finding, note = UNDECIDED, "the bots had no time to learn to play without it"
         return Appraisal(worth, finding, note, best, self._best(ways.lacking), hard is not None)
 
     def _best(self, trials: tuple[Trial, ...]) -> Trial:

@@ -32,6 +32,8 @@ class Order(NamedTuple):
     """Where it would have taken the first, it takes the second if it can."""
     lessons: int = 0
     """How many times its bots were trained again for this order."""
+    learnt_without: tuple[str, ...] = ()
+    """Its lessons were in doing without these, which it is now free to take."""
     saves_from: int | None = None
     """From this turn it takes nothing else while one that is pressed on it lies on view."""
     habit: Habit = ()

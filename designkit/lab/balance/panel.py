@@ -10,7 +10,7 @@ from designkit.learning import bot_cache
 from designkit.learning.league import League
 from designkit.rules.game import Bot, Game
 
-MEMBERS, _ADAPTED = 4, 2
+MEMBERS = 4
 
 
 class Trainees:
@@ -20,6 +20,8 @@ class Trainees:
         self.game, self.players, self.seed = game, players, seed
         self.bot: Bot | None = players.bot if players.is_given else None
         self.members: list[Bot] = []
+        self.seconds = 0.0
+        """The most that one of them had for its training."""
         self.lineup = players.lineup if players.is_given else f"{MEMBERS} bots that learnt the game separately"
 
     def train(self, session: Session, games: int | None) -> Iterator[None]:
@@ -31,6 +33,7 @@ class Trainees:
             self.lineup = f"{MEMBERS} bots that each learnt further from the learned bot"
         for at in range(len(self.members), MEMBERS):
             part = session.part(1 / (MEMBERS - at))
+            self.seconds = max(self.seconds, part.left)
             league = League(part, self.game, MEMBERS * self.seed + at, games, None, kept)
             yield from league.train()
             self.members.append(league.result())
@@ -38,14 +41,9 @@ class Trainees:
 
     def adapted(self, session: Session, game: Game, games: int | None, earlier: Any) -> Generator[None, None, Bot]:
         """To a game that is much like theirs. Old habits may be hard to break, so fresh starts are tried too,
-        unless they carry on from an `earlier` lesson.
-
-        A bot that has too little time adapts badly, which is worse than its luck. So fewer are trained, and each plays for two.
+        unless it carries on from an `earlier` lesson. One bot has all the time, since a hurried one adapts badly.
         """
-        bots = []
-        for at, start in enumerate((earlier.members if earlier else self.members)[:_ADAPTED]):
-            part = session.part(1 / (_ADAPTED - at))
-            league = League(part, game, MEMBERS * self.seed + at, games, None, start, has_had_heats=bool(earlier))
-            yield from league.train()
-            bots.append(league.result())
-        return Panel(tuple(bots * (MEMBERS // _ADAPTED)), "learned")
+        start = (earlier.members if earlier else self.members)[0]
+        league = League(session, game, MEMBERS * self.seed, games, None, start, has_had_heats=bool(earlier))
+        yield from league.train()
+        return Panel((league.result(),) * MEMBERS, "learned")

@@ -1,6 +1,5 @@
 """The same game, but that some seats must do without some rows."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from random import Random
@@ -28,14 +27,19 @@ class Lack(NamedTuple):
         return sum(held[seat][name] for seat in self.seats for name in self.names)
 
     def is_restocked_for(self, state: State) -> bool:
-        return bool(self.having.display.decks) and state.seat in self.seats
+        return bool(self.having.display.decks) and state.seat in self.seats and not self.lesson
 
-    def clear_the_row(self, state: State, dealer: Dealer) -> None:
-        """A side that has no rivals learns to do without them in a game that never shows them."""
-        if self.lesson == "without" and len(self.seats) == self.game.players:
-            for name in self.names:
-                while exchange := exchange_for(self.having, state, [name], self.names):
-                    exchange.make(_spare_luck(dealer))
+    def put_away(self, state: State, rng: Random) -> None:
+        """A side that has no rivals learns to do without them in a game whose rows and decks have others in their place."""
+        for name in self.names:
+            while exchange := exchange_for(self.having, state, [name], self.names):
+                exchange.make(rng)
+        for deck in self.having.shared_piles(state):
+            self.replace_in(deck, self.others(deck), rng)
+
+    def replace_in(self, pile: Any, others: list[Any], rng: Random) -> None:
+        for _ in range(sum(map(self.is_one, things_in(pile))) if others else 0):
+            put(pile, list(map(self.is_one, in_places(pile))).index(True), rng.choice(others))
 
     def is_one(self, piece: Any) -> bool:
         return self.having.names.of_piece(piece) in self.names
@@ -148,16 +152,17 @@ class _Lacking:
 
     def setup(self, dealer: Dealer) -> State:
         if self._lack.lesson:
-            self._lack.clear_the_row(state := self._lack.game.setup(dealer), dealer)
+            state = self._lack.game.setup(dealer)
+            if len(self._lack.seats) == self._lack.game.players and self._lack.having.restocked & {*self._lack.names}:
+                self._lack.put_away(state, _spare_luck(dealer))
             return state
         lack = self._lack._replace(names=tuple(name for name in self._lack.names if name in self._lack.having.dealt))
         state = _dealt_without(lack, dealer, None, lambda _, take: lack.game.setup(take), None)
         rng = Random(_spare_luck(dealer).random())
         for seat in lack.seats:  # What is left was not drawn: it lies in the seat's own deck.
             others = _stand_ins(lack, state, [seat])
-            for pile in _own_piles(lack, state, [seat]) if others else ():
-                for _ in range(Counter(map(lack.is_one, things_in(pile)))[True]):
-                    put(pile, list(map(lack.is_one, in_places(pile))).index(True), rng.choice(others))
+            for pile in _own_piles(lack, state, [seat]):
+                lack.replace_in(pile, others, rng)
         return state
 
     def metrics(self, *_: Any) -> dict[str, Any]:
@@ -201,7 +206,6 @@ class _Lacking:
             state.__dict__ = _dealt_without(lack, dealer, state.copy(), act, state).__dict__
         else:
             act(state, dealer)
-        lack.clear_the_row(state, dealer)
 
 
 def without(lack: Lack) -> Game:

@@ -58,11 +58,11 @@ _STAGES = {
     "second_opinion": 8,
     "components": 24,
     "moves": 2,
-    "rungs": 1.5,
+    "rungs": 1,
     "recipe": 1.5,
     "as_written": 0.5,
     "search_survey": 1,
-    "top_up": 2,
+    "top_up": 10,
     "remedies": 6,
     "last_games": 0.5,
 }
@@ -395,26 +395,29 @@ class Examination:
             yield from self.part.play([job])
 
     def _top_up(self) -> Iterator[None]:
-        """Spare time goes first where it may decide something, and then to the other runs that the clock cut short."""
+        """More games where they may decide something."""
         best, so_far = list(self.surveys.values())[-1], self.evidence()
         for rule, balance in so_far.balances.items():
             if balance and balance.suspects and self.part.left:
-                yield from self.weighings[rule].experiment.run(self.part.part(0.7))
-        probes = self.others.values() if moves.dominant(so_far) == TOO_FEW else ()
-        yield from self._finish([best], probes, self.duels.values() if flaws.no_skill(so_far) == TOO_FEW else ())
+                yield from self.weighings[rule].experiment.run(self.part.part(0.4))
+        yield from self._finish(self.part.part(0.3), self.duels.values() if flaws.no_skill(so_far) == TOO_FEW else ())
+        yield from self._finish(self.part, [best])
         while self.plays_on and self.part.left and best.wanted < _MOST_TIMES * self.games:
             if TOO_FEW not in flaws.in_surveys(self.evidence()).values():
                 break
-            best.wanted += best.wanted // 2
+            best.wanted += best.wanted // 4
             yield from self.part.play([best])
-        yield from self._finish(self.others.values(), self.surveys.values(), self.duels.values())
+        yield from self._finish(self.part, self.others.values() if moves.dominant(so_far) == TOO_FEW else ())
 
-    def _finish(self, *groups: Iterable[Job]) -> Iterator[None]:
+    def _last_games(self) -> Iterator[None]:
+        """What is still left goes to the runs that the clock cut short."""
+        yield from self._top_up()
+        yield from self._finish(self.part, self.others.values(), self.surveys.values(), self.duels.values())
+
+    def _finish(self, session: Session, *groups: Iterable[Job]) -> Iterator[None]:
         for jobs in groups:
-            if (short := [job for job in jobs if job.played < job.wanted]) and self.part.left:
-                yield from self.part.play(short)
-
-    _last_games = _top_up
+            if (short := [job for job in jobs if job.played < job.wanted]) and session.left:
+                yield from session.play(short)
 
     def _search_survey(self) -> Iterator[None]:
         search, seconds = self._search()
@@ -436,4 +439,5 @@ class Examination:
 
 def _story(job: Job, games: int) -> tuple[Any, ...]:
     batch = joined(job.batches, games, job.match.game.players)
-    return [batch.record(at) for at in range(games)], repr(batch.metrics), repr(batch.seat_metrics), batch.counts
+    records = [batch.record(at) for at in range(games)]
+    return records, repr(batch.metrics), repr(batch.seat_metrics), batch.counts, job.match.game.judged_by
