@@ -218,3 +218,32 @@ def test_a_side_with_no_rivals_learns_to_do_without_a_card_in_a_game_that_has_as
     whole, lacking = (dk.Playthrough(each, seed=seed).state for each in (game, lesson))
     assert name not in lacking.deck + lacking.row
     assert (len(lacking.deck), len(lacking.row)) == (len(whole.deck), len(whole.row))
+
+
+class NumberedState(dk.State):
+    deck: list[int] = dk.hidden()
+    owned: list[list[str]] = dk.per_seat(of="wares")
+    stall: int = 0
+
+
+class Numbered(dk.Game):
+    """One ware of four is turned up, by its number. Take it or pass, and add a d20."""
+
+    players, judged_by = 1, "score"
+    wares = dk.rule([{"name": name, "cost": 0, "points": 2} for name in ("Axe", "Bow", "Cog", "Drum")], read=WARES)
+
+    def setup(self, dealer):
+        deck = list(range(4))
+        return NumberedState(stall=dealer.draw(deck), deck=deck, owned=[[]])
+
+    def moves(self, state):
+        return [("take", self.wares.names[state.stall]), ("pass",)]
+
+    def play(self, state, move, dealer):
+        state.owned[0] += move[1:]
+        state.outcome = dk.Outcome.highest("closed", [2 * len(state.owned[0]) + dealer.roll(20)])
+
+
+def test_a_card_that_is_held_by_number_is_not_called_fair_just_because_it_is_seldom_there():
+    table = dk.balance(Numbered(), games=512, bots=spender, **HERE).table
+    assert (table.high >= 2).all() and "fair" not in set(table.finding)

@@ -38,6 +38,8 @@ class Display(NamedTuple):
     """Of all the moves that a seat has when it takes its pick."""
     decks: tuple[frozenset[str], ...] = ()
     """The rows of each face-down pile from which a shared place is filled again."""
+    may_hide: bool = False
+    """A face-down pile names no rows. It may hold them by number, and then those that seem `always` on view are not."""
 
     def rows(self, names: Names, state: State, moves: Sequence[Move]) -> set[str]:
         """Empty unless it is the seat's moment to pick."""

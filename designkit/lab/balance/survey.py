@@ -182,7 +182,9 @@ def _decks(having: Having, states: list[State]) -> tuple[frozenset[str], ...]:
     return tuple(filter(None, decks))
 
 
-def _with_display(game: Game, having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]) -> Having:
+def _with_display(
+    game: Game, kind: str, having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]
+) -> Having:
     """One that the mover already has may be on offer from its own hand, and says nothing of where the rest lie."""
     first = samples[0][0].before
     by_seat = seat_fields(game, first)
@@ -203,7 +205,10 @@ def _with_display(game: Game, having: Having, samples: list[list[Step]], holding
     is_restocked = first._sealed_field is None and any(
         _restocks(having, place, step) for place in display.places for steps in samples for step in steps
     )
-    return replace(having, display=display._replace(decks=_decks(having, states) if is_restocked else ()))
+    unread = [place.field for place in places if place.is_hidden and place.field not in having.piles]
+    may_hide = bool(display.always) and any(first._fields[field].of in (None, kind) for field in unread)
+    decks = _decks(having, states) if is_restocked else ()
+    return replace(having, display=display._replace(decks=decks, may_hide=may_hide))
 
 
 def _with_deals(game: Game, having: Having, samples: list[list[Step]], holdings: list[list[Holdings]]) -> Having:
@@ -250,7 +255,7 @@ def having_in(game: Game, kind: str) -> Having:
     ]
     having = _with_auctions(game, having, samples, holdings) if samples else having
     having = _with_deals(game, _with_verbs(having, samples, holdings), samples, holdings)
-    having = _with_display(game, having, samples, holdings) if having.verbs else having
+    having = _with_display(game, kind, having, samples, holdings) if having.verbs else having
     having = replace(having, has_choices=any(len(step.moves) > 1 for steps in samples for step in steps))
     if having.is_chosen or having.dealt:
         return having
