@@ -186,6 +186,8 @@ def _saved_bot(game: Game, name: str) -> Bot:
     def absent(*_: Any) -> NoReturn:
         raise SettingError(f"These games were played by your own bot {name}. To replay one: dk.load(path, bots=...).")
 
+    absent.__name__ = name
+
     def unkept(*_: Any) -> NoReturn:
         raise SettingError(
             "The file does not hold the learned bots that played. If one played them all: dk.load(path, bots=it)."

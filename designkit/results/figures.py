@@ -1,7 +1,7 @@
 """Estimates in words."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from designkit.base.words import number, percent, spoken
@@ -99,18 +99,23 @@ def more_or_less(difference: float, is_share: bool) -> str:
     return f"{size_of(difference, is_share)} {'more' if difference >= 0 else 'fewer'}"
 
 
-def probably(difference: Estimate, is_share: bool) -> str:
+def better_or_worse(gain: float, is_share: bool) -> str:
+    """Points are not said to be more or fewer, since fewer may be better."""
+    return more_or_less(gain, True) if is_share else f"{size_of(gain, False)} {'better' if gain >= 0 else 'worse'}"
+
+
+def probably(difference: Estimate, is_share: bool, say: Callable[[float, bool], str] = more_or_less) -> str:
     """The interval of a difference whose direction has been said: "probably 4 to 9", or "probably between 2 fewer and 5 more"."""
     if not math.isfinite(difference.high - difference.low):
         return "from too few games to trust"
     if difference.low < 0 < difference.high:
-        return (
-            f"probably between {more_or_less(difference.low, is_share)} and {more_or_less(difference.high, is_share)}"
-        )
+        return f"probably between {say(difference.low, is_share)} and {say(difference.high, is_share)}"
     low, high = sorted(map(abs, difference[1:3]))
     return f"probably {size_of(low, is_share)} to {size_of(high, is_share)}"
 
 
 def gain_in_words(gain: float, is_share: bool) -> str:
-    """As in "wins 6 more games in 100"."""
-    return f"wins {more_or_less(gain, True)} games in 100" if is_share else f"gains {more_or_less(gain, False)} points"
+    """As in "wins 6 more games in 100", or "does 2 points worse"."""
+    size, way = better_or_worse(gain, is_share).split()
+    many = "s" * (size != "1")
+    return f"wins {size} {way} game{many} in 100" if is_share else f"does {size} point{many} {way}"

@@ -342,3 +342,31 @@ def test_bots_that_choose_by_chance_have_the_same_luck_with_a_card_and_without()
     game = for_score(Lucky, wares=[*EQUAL[:3], GEM | {"points": 2}])
     apple = dk.balance(game, "wares", games=64, bots="random", **HERE).table.loc["Apple"]
     assert apple.worth == 0
+
+
+@pytest.mark.slow
+def test_a_number_that_is_0_may_be_the_mend():
+    class Dear(Fete):
+        """Buy one ware in each round. All cost nothing."""
+
+        def moves(self, state):
+            return [("buy", name) for name in self.wares.names]
+
+    game = Dear(wares=[EQUAL[0], EQUAL[1] | {"points": 0}])
+    assert dk.price(game, "wares.Bell.cost", games=128, bots=best_buy, **HERE).change == {"wares.Bell.points": 2}
+
+
+def test_where_the_lowest_score_wins_more_points_are_worse():
+    class Golf(FromHand):
+        judged_by = "lowest score"
+
+        def moves(self, state):
+            return [("lay", name) for name in state.hands[state.seat]] or [("pass",)]
+
+        def play(self, state, move, dealer):
+            super().play(state, move, dealer)
+            if state.outcome:
+                state.outcome = dk.Outcome.lowest("closed", state.outcome.scores)
+
+    verdict = dk.balance(Golf(wares=[EQUAL[0], GEM]), games=128, bots=first_move, **HERE).verdict
+    assert "Gem is too weak" in verdict and "points worse with Gem" in verdict

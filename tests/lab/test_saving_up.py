@@ -247,3 +247,35 @@ class Numbered(dk.Game):
 def test_a_card_that_is_held_by_number_is_not_called_fair_just_because_it_is_seldom_there():
     table = dk.balance(Numbered(), games=512, bots=spender, **HERE).table
     assert (table.high >= 2).all() and "fair" not in set(table.finding)
+
+
+class Keyring(Row):
+    """Of four wares three are turned up, and you take two. Lock and Key score only together, 12. Add a d20."""
+
+    wares = [*EQUAL[:2], *({"name": name, "cost": 2, "points": 0} for name in ("Lock", "Key"))]
+
+    def setup(self, dealer):
+        deck = list(self.wares.names)
+        return RowState(row=dk.piles.deal(dealer, deck, 3), deck=deck, owned=[[]])
+
+    def play(self, state, move, dealer):
+        for name in move[1:]:
+            dk.piles.move(state.row, state.owned[0], name)
+        if state.turn == 1:
+            self.end_turn(state)
+            return
+        points = sum(self.wares[name]["points"] for name in state.owned[0])
+        state.outcome = dk.Outcome.highest(
+            "closed", [points + 12 * ({"Lock", "Key"} <= {*state.owned[0]}) + dealer.roll(20)]
+        )
+
+
+@never_peeks
+def locksmith(game, state, moves, rng):
+    has_both = {"Lock", "Key"} <= {*state.row, *state.owned[0]}
+    return max(moves, key=lambda move: len(move) > 1 and (move[1] in ("Lock", "Key")) == has_both)
+
+
+def test_a_pairs_worth_is_over_the_games_in_which_both_come_up():
+    """With neither, the side is left with one ware of 2 points."""
+    assert list(dk.balance(Keyring(), games=128, bots=locksmith, **HERE).pairs.worth) == [pytest.approx(12 - 2)]

@@ -281,7 +281,8 @@ class Experiment:
         worth = self._shown(name, ways, z)
         hopes = [self._if_got(name, each, z).high for each in ways.having if each.is_saving]
         if self.having.display.may_hide:
-            hopes.append(self.bench.gain(*map(self._best, ways), z, self.usage.met(name), is_chosen=True).high)
+            having, lacking = map(self._best, ways)
+            hopes.append(self.bench.gain(having, lacking, z, self.usage.met(name), is_chosen=True).high)
         taught = {each: self._best(self.ways[each].lacking) for each, *_ in self._lessons_given if each in self.ways}
         unlearnt = self._lessons.unlearnt(name, worth.low, taught | {name: self._best(ways.lacking)})
         most = 1 if self.bench.is_share else math.inf

@@ -40,6 +40,11 @@ def _trials(pair: Pair, usual: Order) -> tuple[Trial, list[list[Trial]], Trial]:
     return Trial(usual, usual), alone, Trial(Order(pair), usual)
 
 
+def _gain(experiment: Experiment, pair: Pair, way: Trial, neither: Trial, z: float = stats.Z) -> stats.Estimate:
+    """Over the games in which both come up."""
+    return experiment.bench.gain(way, neither, z, experiment.usage.came_up(*pair), is_chosen=True)
+
+
 def _needs_the_other(bench: Bench, both: Trial, alone: Trial, neither: Trial) -> bool:
     """Whether it surely adds under half of what both do, on a scale with no floor: the lead in score, or the probit of wins.
 
@@ -85,7 +90,7 @@ class PairSearch:
                 self.finalists[pair] = order
 
     def _meet(self, pair: Pair) -> bool:
-        """Whether they come up together often enough to be too strong, even if they were then worth a standard deviation."""
+        """Whether they come up together often enough to matter, if they were then worth a standard deviation."""
         one, other = map(self.experiment.usage.came_up, pair)
         return bool(
             (one & other).sum() * self.experiment.bench.spread > (one | other).sum() * self.experiment.band.high
@@ -101,9 +106,8 @@ class PairSearch:
 
     def _is_ruled_out(self, pair: Pair, usual: Order) -> bool:
         """Whether either is surely too strong even without the other, or both together surely are not."""
-        bench, (both, alone, neither) = self.experiment.bench, _trials(pair, usual)
-        came_up, mark = self.experiment.usage.came_up(*pair), self.experiment.band.high
-        together, *each = (bench.gain(way, neither, came_up=came_up) for way in (both, alone[0][0], alone[1][0]))
+        (both, alone, neither), mark = _trials(pair, usual), self.experiment.band.high
+        together, *each = (_gain(self.experiment, pair, way, neither) for way in (both, alone[0][0], alone[1][0]))
         return together.high < mark or any(worth.low > mark for worth in each)
 
     def run(self, session: Session) -> Iterator[None]:
@@ -138,9 +142,8 @@ class PairSearch:
             both, alone, neither = _trials(pair, usual)
             if min(map(bench.played, [both, *alone[0], *alone[1], neither])) < min(experiment.most, FIRST_DEALS):
                 continue
-            came_up = experiment.usage.came_up(*pair)
-            worths = tuple(bench.best_gain(dict.fromkeys(ways, came_up), [neither], z).value for ways in alone)
-            is_strong = bench.gain(both, neither, z, came_up).low > band.high >= max(worths)
+            worths = tuple(max(_gain(experiment, pair, way, neither).value for way in ways) for ways in alone)
+            is_strong = _gain(experiment, pair, both, neither, z).low > band.high >= max(worths)
             if is_strong and all(_needs_the_other(bench, both, way, neither) for ways in alone for way in ways):
-                found.append(Synergy(pair, bench.gain(both, neither, came_up=came_up), worths, both, neither))
+                found.append(Synergy(pair, _gain(experiment, pair, both, neither), worths, both, neither))
         return sorted(found, key=lambda each: -each.together.value)

@@ -35,10 +35,12 @@ from designkit.rules.game import Game
 from designkit.rules.referee import require_game
 
 BUDGET, _TRAINING = 90, 0.2
+_NEAR = 2
+"""In half-bands from the middle of the fair range."""
 
 
 class Price(Result):
-    """What `price` returns. `value` is None if none was found; `low` to `high` are the values tried that may be fair.
+    """What `price` returns. `value` is None if none was found; `low` to `high` are the values tried that measured fair.
 
     `change` is a dict for `but`: that value, or else one of another of the row's numbers that mends it.
     """
@@ -61,9 +63,10 @@ class Price(Result):
         self._others = [Price([other], session, is_watched) for other in pricings[1:]]
         self.value: Any = pricing.value
         self.is_decided = self.value is not None or pricing.is_over
-        self._possible = possible = pricing.possible()
-        self.low: Any = min(possible, default=None)
-        self.high: Any = max(possible, default=None)
+        self._possible = pricing.possible()
+        likely = [value for value in self._possible if abs(self._offsets[value]) <= 1]
+        self.low: Any = min(likely, default=None)
+        self.high: Any = max(likely, default=None)
         self._mend = next((each for each in (self, *self._others) if each.value is not None), None)
         self.change: dict[str, Any] = {self._mend.cell.name: self._mend.value} if self._mend else {}
 
@@ -96,6 +99,10 @@ class Price(Result):
         if math.isnan(worth.value) or self._offsets.get(value) == -math.inf:
             return f"{setting}, hardly anyone can ever {'play' if value in self._unplayable else 'get'} it"
         return f"{setting}, a {who_plays(self.game)} {worth_in_words(worth, self._is_share)}"
+
+    @property
+    def _near_miss(self) -> list[Any]:
+        return [value for value in self._possible[:1] if abs(self._offsets[value]) <= _NEAR]
 
     @property
     def _is_sure(self) -> bool:
@@ -154,7 +161,7 @@ class Price(Result):
             return findings_of(*lines)
         told = [self.value] if self.value is not None else self._pricing.crossing(self._offsets) or self._offsets
         values = sorted((v for v in self._offsets if v in (self.cell.value, *told)), key=lambda v: v != self.value)
-        values = values if self.change else [value for value in values if value not in self._possible[:1]]
+        values = values if self.change else [value for value in values if value not in self._near_miss]
         lines.append(" ".join(f"{capital(self.at(value))}." for value in values))
         if self._mend and self._mend is not self:
             lines.append(capital(self.proof) + ".")
@@ -165,8 +172,8 @@ class Price(Result):
         missed = [each for each in self._others if each.is_decided and not each.change]
         if failed := [spoken(each.cell.column.name) for each in missed if not each._possible]:
             lines.append(f"No value of its {listed(failed, 'or')} makes it fair either.")
-        if not self.change and (near := [each for each in (self, *missed) if each._possible]):
-            lines += [f"{capital(each.at(each._possible[0]))}, which may yet be fair." for each in near]
+        for each in () if self.change else (self, *missed):
+            lines += [f"{capital(each.at(value))}, which may yet be fair." for value in each._near_miss]
         if not self.change and not all(each.is_decided and not each._possible for each in (self, *self._others)):
             lines.append(Finding("Give it longer, and it tries more values.", MORE_TIME))
         if self._pricing.subject in staples_of(self.game):

@@ -15,6 +15,7 @@ from designkit.lab.balance.balance import TRAINING
 from designkit.lab.balance.experiment import FIRST_DEALS, Experiment, Limit
 from designkit.lab.balance.having import Having
 from designkit.lab.balance.panel import Trainees
+from designkit.play.outgoing import count_column
 from designkit.rules.cell_rules import CellRule, cell_named, number_cells
 from designkit.rules.game import Game
 
@@ -207,9 +208,11 @@ class Pricing:
                 yield from self._weigh(session, value, True)
 
     def others(self) -> list["Pricing"]:
-        """For the row's other numbers. One that is 0 is something that the card does not do."""
+        """For the row's other numbers, but for its copies. One that is 0 gives the card something new to do, so it comes last."""
         cells = [each for each in number_cells(self.game) if (each.rule, each.row) == (self.cell.rule, self.cell.row)]
-        cells = [each for each in cells if each.at != self.cell.at and each.value and not each.column.unique]
+        fixed = self.cell.column.name, count_column(self.game, self.cell.rule)
+        cells = [each for each in cells if each.column.name not in fixed and not each.column.unique]
+        cells.sort(key=lambda each: not each.value)
         return [Pricing(each, self.having, self.trainees, self.limit) for each in cells]
 
 

@@ -39,7 +39,7 @@ from designkit.lab.balance.words import (
 )
 from designkit.lab.result import Charts, Result
 from designkit.play.playthrough import Playthrough
-from designkit.results.figures import more_or_less
+from designkit.results.figures import better_or_worse
 from designkit.results.findings import MORE_TIME, Caption, Finding, findings_of
 from designkit.rules.game import Game
 
@@ -137,7 +137,7 @@ class Balance(Result):
             return f"In {counted(self._done.usage.games, 'game')}, {self.appraisals[name].note}."
         if self.flaws[name] == PAIR:
             pair = self.synergies[name]
-            first, second = (more_or_less(value, self.is_share) for value in pair.alone)
+            first, second = (better_or_worse(value, self.is_share) for value in pair.alone)
             return (
                 f"A {who} {worth_in_words(pair.together, self.is_share, 'both', 'with neither')}. With only "
                 f"{pair.names[0]} it is {first}, and with only {pair.names[1]} {second}."
@@ -167,7 +167,7 @@ class Balance(Result):
         elif cost:
             step = f"Try a {'higher' if kind == STRONG else 'lower'} {cost} for {name}"
         else:
-            step = f"Try making {name} {'weaker' if kind == STRONG else 'stronger'}"
+            step = f"Try making {name} {'less' if kind == STRONG else 'more'} useful to its owner"
         why = ", since what is too strong makes the rest look weaker" * bool(
             kind in (STRONG, PAIR) and self.named(WEAK)
         )

@@ -42,8 +42,8 @@ class Usage:
         return self._is_among("met", name)
 
     def came_up(self, *names: str) -> Any:
-        """By deal and side: whether it met any of them, or had one on view."""
-        return np.any([self.met(name) | self._is_among("on_view", name) for name in names], axis=0)
+        """By deal and side: whether it met each of them, or had it on view."""
+        return np.all([self.met(name) | self._is_among("on_view", name) for name in names], axis=0)
 
     def reach(self, name: str) -> stats.Estimate:
         """The share of the games in which it came up, that the side could have it."""

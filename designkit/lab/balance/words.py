@@ -8,7 +8,7 @@ from designkit import stats
 from designkit.base.words import capital, percent
 from designkit.engine.session import Session
 from designkit.lab.balance.appraisal import Band
-from designkit.results.figures import gain_in_words, gap_span, probably, signed, size_of
+from designkit.results.figures import better_or_worse, gain_in_words, gap_span, probably, signed, size_of
 from designkit.rules.game import Game
 
 
@@ -17,21 +17,23 @@ def who_plays(game: Game) -> str:
 
 
 def worth_in_words(worth: stats.Estimate, is_share: bool, what: str = "it", otherwise: str = "without") -> str:
-    return f"{gain_in_words(worth.value, is_share)} with {what} than {otherwise} ({probably(worth, is_share)})"
+    doubt = probably(worth, is_share, better_or_worse)
+    return f"{gain_in_words(worth.value, is_share)} with {what} than {otherwise} ({doubt})"
 
 
 def worth_heading(is_share: bool) -> str:
-    return "Extra wins in 100 games" if is_share else "Extra points"
+    return "Extra wins in 100 games" if is_share else "Points better with it"
 
 
 def worth_axis(is_share: bool) -> str:
-    return "Extra wins with it" if is_share else "Extra points with it"
+    return "Extra wins with it" if is_share else "Points better with it"
 
 
 def fair_in_words(band: Band, is_share: bool) -> str:
     loss, gain = (size_of(end, is_share) for end in band)
-    unit = "wins in 100 games" if is_share else "points"
-    return f"A piece counts as fair if having it adds at most {gain} {unit}, and loses at most {loss}."
+    if not is_share:
+        return f"A piece counts as fair if a side does at most {gain} points better with it, and at most {loss} worse."
+    return f"A piece counts as fair if having it adds at most {gain} wins in 100 games, and loses at most {loss}."
 
 
 def worth_table(table: pd.DataFrame, heading: str, is_share: bool) -> pd.DataFrame:

@@ -81,7 +81,7 @@ def one_strategy(evidence: Evidence, has_a_dominant_move: bool) -> Answer:
     if has_a_dominant_move:
         return Undecided("one move is nearly always right", False)
     if evidence.is_a_bluffing_game:
-        return Undecided("this is a game of bluff, in which any fixed list can be read and beaten", False)
+        return Undecided("seats have secrets, and a fixed list might give them away", False)
     if recipe is None or not recipe.bench.played(Trial(recipe.rote)):
         return TOO_WEAK if "learned" in evidence.duels and not evidence.is_skilled("learned") else TOO_FEW
     if not recipe.is_the_only_way(stats.strict_z(1, ALPHA)):

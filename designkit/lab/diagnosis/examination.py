@@ -156,9 +156,9 @@ class Examination:
             yield from self._stage(getattr(self, f"_{name}"), weights[0] / sum(weights))
             if name == "survey" and self.evidence().chance.contradiction:
                 return
-            # A grave flaw's remedy matters more than the tests that are to come.
+            # A grave flaw's remedy matters more than the tests to come, unless a component may prove graver.
             if name in ("ladder", "second_opinion"):
-                yield from self._stage(partial(self._remedies, True), 0.6)
+                yield from self._stage(partial(self._remedies, True), 0.2 if self.havings else 0.6)
 
     def _stage(self, stage: Callable[[], Iterator[None]], share: float) -> Iterator[None]:
         self.part = self.session.part(share)

@@ -109,7 +109,7 @@ def targets_from(wishes: Mapping[Any, Any]) -> list[Target]:
         name = getattr(key, "__name__", "your figure").replace("<lambda>", "your figure") if function else str(key)
         name += f" {len(targets) + 1}" * any(target.name == name for target in targets)
         if _is_real(wish) and math.isfinite(wish):
-            leeway = abs(wish) * TOLERANCE or 0.01
+            leeway = abs(wish) * TOLERANCE or (TOLERANCE if name == SEAT_GAP else 0.01)
             targets.append(Target(name, wish - leeway, wish + leeway, wish, function))
             continue
         low, high = wish if isinstance(wish, tuple | list) and len(wish) == 2 else (math.nan, math.nan)

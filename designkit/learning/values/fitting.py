@@ -20,7 +20,7 @@ _WITH_CHANCE, _WITH_NONE = (0.5, 4e-4, 0.2), (0.7, 1e-4, 0.1)
 
 Luck must not be taken for a lesson.
 """
-_TRUSTS_RATE, _FEWEST_FEATURES = 2.5, 24
+_TRUSTS_RATE, _FEWEST_FEATURES = 0.5, 24
 _LEAST_SIZE, _MOST_GAIN, _STEPS_A_WEIGHING = 0.003, 5, 8
 _WHAT_IS_LEFT = 0.2
 """The weight of the error that labels' shares do not account for, which is mostly luck."""
@@ -251,5 +251,5 @@ class Fitter:
         lean = float(errors @ (leads - leads.mean()))
         self._trust_square += memory * (lean**2 - self._trust_square)
         self.units = self.units._replace(
-            trust=self.units.trust - _TRUSTS_RATE * pace * lean / (self._trust_square**0.5 + 1e-9)
+            trust=self.units.trust - _TRUSTS_RATE * pace / self._rate * lean / (self._trust_square**0.5 + 1e-9)
         )
