@@ -18,7 +18,7 @@ from measure import report
 import designkit as dk
 from designkit.base import clock
 
-SECONDS, TO_DIAGNOSE = 6, 4
+SECONDS, TO_DIAGNOSE = 10, 2.4
 """For a balance; and how many times that for a diagnosis, which has fourteen kinds of flaw to look for."""
 HERE = {"workers": 1, "progress": False}
 KINDS = {"seat": "seat advantage", "faction": "unfair faction"}
@@ -109,7 +109,7 @@ def prices(seeds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=["findings", "prices"])
-    parser.add_argument("--first", type=int, default=52_000)
+    parser.add_argument("--first", type=int, default=53_000)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--every", type=int, default=1, help="take only every so many of the games")
     parser.add_argument("--seconds", type=float, default=SECONDS)
