@@ -19,7 +19,8 @@ from designkit.rules.sampling import sample_positions
 
 _LOOKS_A_GAME, _FEWEST_LOOKS, _MOST_LOOKS = 9000, 50, 300
 """What a quick bot may spend on a tree search, and the least and the most for a move."""
-_THINKING_SECONDS, _FEWEST_PLAYOUTS = 0.05, 36
+_THINKING_SECONDS, _QUICKER, _FEWEST_PLAYOUTS = 0.05, 4, 36
+_STUDY, _GAMES_OF_A_STUDY = 4, 4000
 _PROBED, _FEWEST_GAMES, _TIMING_SECONDS, _LEEWAY = 60, 12, 0.4, 4
 
 
@@ -40,6 +41,13 @@ def paced(bot: LearnedBot, game: Game) -> LearnedBot:
     return replace(bot, foresight=foresight._replace(thinking=max(THINKING // _LEEWAY, min(_LEEWAY * THINKING, looks))))
 
 
+def for_a_study(bot: LearnedBot, aim: Aim, training: float) -> LearnedBot:
+    """A study plays for a few times the seconds of its bot's `training`. Playouts must leave it games enough for an answer."""
+    if bot.playouts.quick and _STUDY * training < _GAMES_OF_A_STUDY * aim.decisions * _THINKING_SECONDS / _QUICKER:
+        return replace(bot, playouts=bot.playouts._replace(quick=0))
+    return bot
+
+
 def thinker_for(bot: LearnedBot, game: Game, aim: Aim, trial: Effort) -> LearnedBot | None:
     """The bot with a search on top, if there is one that suits the game and that a `trial` has time for."""
     looks = min(_MOST_LOOKS, int(_LOOKS_A_GAME / max(1, aim.decisions)))
@@ -55,6 +63,6 @@ def thinker_for(bot: LearnedBot, game: Game, aim: Aim, trial: Effort) -> Learned
             break
     playout = (clock.now() - began) / max(1, steps) * min(usual_horizon(game), aim.decisions / 2)
     count = min(MOST_PLAYOUTS, int(_THINKING_SECONDS / max(playout, 1e-6)))
-    quick = max(_FEWEST_PLAYOUTS, count // 4)
+    quick = max(_FEWEST_PLAYOUTS, count // _QUICKER)
     has_time = count >= quick and _FEWEST_GAMES * quick * playout * aim.decisions / aim.sides < trial.amount
     return replace(bot, playouts=Checks(quick, count)) if has_time else None

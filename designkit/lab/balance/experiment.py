@@ -151,14 +151,21 @@ class Experiment:
     def _lessons(self) -> Lessons:
         return Lessons(self.bench, self.usage, self._lessons_given)
 
-    def _is_relied_on(self, name: str) -> bool:
-        return bool(self.trainees.members and self.usage.taken[name])
+    def _awaits_a_lesson(self, name: str) -> bool:
+        lessons = self._lessons
+        return bool(self.trainees.members) and lessons.is_relied_on(name) and not lessons.any_tried(FIRST_DEALS)
+
+    def _seems_strong(self, name: str) -> bool:
+        """Before it is sure, so that there is still time for a lesson."""
+        if not all(ways := self._ready(name)):
+            return False
+        worth = self._shown(name, ways, stats.Z)
+        return worth.value > self.band.high and worth.low > self.band.middle
 
     def _retrain(self, session: Session) -> Iterator[None]:
-        names = [name for name in self.ways if self.trainees.members and self.usage.offered[name]]
-        names = [name for name in names if self._lessons.may_go_on(name, self._best(self.ways[name].lacking))]
-        found = {name: self.appraisal(name) for name in names}
-        yield from self._lessons.give(session, self.trainees, self.limit.training, found, self.ways)
+        found = {name: self.appraisal(name) for name in self.ways}
+        suspects = [name for name in found if found[name].finding in (STRONG, UNDECIDED) and self._seems_strong(name)]
+        yield from self._lessons.give(session, self.trainees, self.limit.training, found, suspects, self.ways)
 
     # Playing.
 
@@ -244,7 +251,7 @@ class Experiment:
                 if session.left:
                     self._revise(name)
                     yield
-            yield from self._retrain(session) if session.left else ()
+            yield from self._retrain(session) if session.left and self.trainees.members else ()
 
     # What was found.
 
@@ -271,7 +278,7 @@ class Experiment:
     def _shown(self, name: str, ways: Ways, z: float) -> stats.Estimate:
         """With no allowance for a side that saves or adapts better."""
         worth = self.bench.best_gain({each: self._came_up(name, each) for each in ways.having}, ways.lacking, z)
-        if any(each.own.lessons for each in ways.lacking):  # A side that may take it could learn to leave it, too.
+        if self.usage.taken[name] and any(each.own.lessons for each in ways.lacking):  # It could always leave the row.
             return stats.Estimate(*(max(0.0, each) for each in worth[:3]))
         return worth
 
@@ -333,7 +340,7 @@ class Experiment:
             finding = STAPLE
         elif finding != STRONG and self.has_weak_bots:  # That it wins games even for them would still be so.
             finding, note = UNDECIDED, WEAK_BOTS
-        elif finding == STRONG and self._is_relied_on(name) and not self._lessons.any_tried(FIRST_DEALS):
+        elif finding == STRONG and self._awaits_a_lesson(name):
             finding, note = UNDECIDED, "the bots had no time to learn to play without it"
         return Appraisal(worth, finding, note, best, self._best(ways.lacking), hard is not None)
 

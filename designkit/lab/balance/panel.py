@@ -4,10 +4,12 @@ from collections.abc import Generator, Iterator
 from typing import Any
 
 from designkit.bots.kept import Panel
+from designkit.bots.learned import LearnedBot
 from designkit.engine.session import Session
 from designkit.lab.players.best_players import Players
 from designkit.learning import bot_cache
 from designkit.learning.league import League
+from designkit.learning.searches import for_a_study
 from designkit.rules.game import Bot, Game
 
 MEMBERS = 4
@@ -36,8 +38,12 @@ class Trainees:
             self.seconds = max(self.seconds, part.left)
             league = League(part, self.game, MEMBERS * self.seed + at, games, None, kept)
             yield from league.train()
-            self.members.append(league.result())
+            self.members.append(self._made(league))
         self.bot = Panel(tuple(self.members), "learned")
+
+    def _made(self, league: League) -> Bot:
+        bot = league.result()
+        return for_a_study(bot, league.aim, self.seconds * league.session.hands) if isinstance(bot, LearnedBot) else bot
 
     def adapted(self, session: Session, game: Game, games: int | None, earlier: Any) -> Generator[None, None, Bot]:
         """To a game that is much like theirs. Old habits may be hard to break, so fresh starts are tried too,
@@ -46,4 +52,4 @@ class Trainees:
         start = (earlier.members if earlier else self.members)[0]
         league = League(session, game, MEMBERS * self.seed, games, None, start, has_had_heats=bool(earlier))
         yield from league.train()
-        return Panel((league.result(),) * MEMBERS, "learned")
+        return Panel((self._made(league),) * MEMBERS, "learned")

@@ -16,7 +16,7 @@ from designkit.rules.parts import parts_of, walk
 from designkit.rules.referee import legal_moves
 from designkit.rules.sampling import sample_dealer, sample_positions
 from designkit.rules.sealing import picks_in
-from designkit.rules.secrets import has_entry_a_seat, is_counts, is_piles, seat_fields
+from designkit.rules.secrets import has_entry_a_seat, is_counts, is_piles, seat_fields, size_of
 from designkit.rules.state import State, fields_in
 
 _GAMES, _STEPS, _OPENINGS = 10, 150, 24
@@ -206,6 +206,7 @@ def _with_display(
         _restocks(having, place, step) for place in display.places for steps in samples for step in steps
     )
     unread = [place.field for place in places if place.is_hidden and place.field not in having.piles]
+    unread = [field for field in unread if any(size_of(getattr(state, field)) != 0 for state in states)]
     may_hide = bool(display.always) and any(first._fields[field].of in (None, kind) for field in unread)
     decks = _decks(having, states) if is_restocked else ()
     return replace(having, display=display._replace(decks=decks, may_hide=may_hide))

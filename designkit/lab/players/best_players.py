@@ -14,6 +14,7 @@ from designkit.engine.session import Session
 from designkit.learning import bot_cache
 from designkit.learning.aim import Aim, aim_of
 from designkit.learning.league import League
+from designkit.learning.searches import for_a_study
 from designkit.rules.game import Bot, Game
 
 _FEWEST_GAMES = 400
@@ -47,11 +48,11 @@ class Players:
             session.note_strength(self.bot)
             return
         league = League(session, self.game, self.seed, games, None, start if isinstance(start, LearnedBot) else None)
-        self.aim = league.aim
+        self.aim, seconds = league.aim, session.left * session.hands
         try:
             yield from league.train()
         finally:  # It may be cut off.
-            self.bot = league.result()
+            self.bot = for_a_study(league.result(), self.aim, seconds)
         session.note_strength(self.bot)
         if is_for_keeping and league.games:
             bot_cache.keep_in_passing(self.game, self.bot)
