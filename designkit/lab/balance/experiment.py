@@ -151,9 +151,15 @@ class Experiment:
     def _lessons(self) -> Lessons:
         return Lessons(self.bench, self.usage, self._lessons_given)
 
+    def _has_an_untried_way(self, name: str) -> bool:
+        """Of doing without it."""
+        return len(self._ready(name).lacking) < len(self.ways[name].lacking)
+
     def _awaits_a_lesson(self, name: str) -> bool:
-        lessons = self._lessons
-        return bool(self.trainees.members) and lessons.is_relied_on(name) and not lessons.any_tried(FIRST_DEALS)
+        if not self.trainees.members or not self._lessons.is_relied_on(name):
+            return False
+        untried = set(self.ways[name].lacking).difference(self._ready(name).lacking)
+        return any(each.own.lessons for each in untried) or not self._lessons.any_tried(FIRST_DEALS)
 
     def _seems_strong(self, name: str) -> bool:
         """Before it is sure, so that there is still time for a lesson."""
@@ -175,7 +181,7 @@ class Experiment:
         played = min(map(self.bench.played, trials))
         if (name,) in self.bench.failures or played >= self.most:
             return {}
-        if played >= FIRST_DEALS:
+        if played >= FIRST_DEALS and not self._has_an_untried_way(name):
             if self._hard_way(name, Z_TO_STOP):
                 return {}
             strict = self._worth(name, Z_TO_STOP)
