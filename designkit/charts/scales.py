@@ -81,9 +81,8 @@ def _stubs(bars: dict[str, Any]) -> list[dict[str, Any]]:
     dots = {name: [bars[name][at] for at in short] for name in ("x", "y", "hovertext", "customdata")}
     style = {"type": "scatter", "mode": "markers", "hoverinfo": "text", "showlegend": False, "cliponaxis": False}
     colour = bars["marker"]["color"]
-    return [dots | style | {"marker": {"size": 11, "color": colour if isinstance(colour, str) else FAINT}}] * bool(
-        short
-    )
+    colour = colour if isinstance(colour, str) else [colour[at] for at in short]
+    return [dots | style | {"marker": {"size": 11, "color": colour}}] * bool(short)
 
 
 def is_blank(chart: Chart) -> bool:
@@ -136,7 +135,7 @@ def values(plot: Plot) -> Drawn:
     ):
         amounts["range"] = [-0.05, 1.05]  # Plotly would set a lone value in the middle, of 0% to 200%.
     if plot.band:
-        own |= _shading(*plot.band, [y for each in plot.series for y in _reach(each) if y is not None])
+        own |= _shading(*plot.band, [y for each in plot.series for y in _reach(each) if y is not None], sideways)
     own |= _reference(*plot.reference, sideways) if plot.reference else {}
     if plot.kind == "bars" and plot.reference and plot.reference[1]:  # Beside its line, the name would lie over a bar.
         own["shapes"][0] |= {"name": safe(plot.reference[1]), "showlegend": True}
@@ -151,14 +150,16 @@ def _reach(series: Series) -> list[Any]:
     return [y for values in (series.y, series.low, series.high) if values is not None for y in numbers(values)]
 
 
-def _shading(low: float, high: float, name: str, amounts: list[float]) -> dict[str, Any]:
+def _shading(low: float, high: float, name: str, amounts: list[float], sideways: bool) -> dict[str, Any]:
     """An open end reaches as far as the values and their intervals do."""
     ends = [*amounts, *(end for end in (low, high) if math.isfinite(end))]
     low, high = max(low, min(ends)), min(high, max(ends))
-    shape = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": low, "y1": high, "layer": "below"}
-    return _reference(high, name, False) | {
-        "shapes": [shape | {"fillcolor": translucent(ACCENT, 0.14), "line": {"width": 0}}]
-    }
+    marked = _reference(high, name, sideways)
+    style = {"type": "rect", "layer": "below", "fillcolor": translucent(ACCENT, 0.14), "line": {"width": 0}}
+    marked["shapes"][0] |= style | {"x0" if sideways else "y0": low}
+    for label in marked["annotations"] if sideways else ():
+        label["x"] = (low + high) / 2
+    return marked
 
 
 def _reference(value: float, name: str, sideways: bool) -> dict[str, Any]:

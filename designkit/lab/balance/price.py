@@ -197,8 +197,8 @@ class Price(Result):
         series = Series(
             "", values, list(table.worth), list(table.low), list(table.high), games, ACCENT, names, sides=names
         )
-        axis = worth_axis(self._is_share)
-        return Plot(self._lead, self._caption, "lines", [series], self.cell.title, axis, self._is_share, (0, "even"))
+        axis, fair = worth_axis(self._is_share), (*self._steps[values[0]].band, FAIR)
+        return Plot(self._lead, self._caption, "lines", [series], self.cell.title, axis, self._is_share, band=fair)
 
     def charts(self) -> Charts:
         return {"worth": self._curve}

@@ -320,9 +320,8 @@ class Balance(Result):
             if (names := self._measured(finding))
         ]
         across = capital(spoken(column))
-        return Plot(
-            self._lead, self._caption, "dots", series, across, worth_axis(self.is_share), self.is_share, (0, "")
-        )
+        axis, fair = worth_axis(self.is_share), (*self.band, FAIR)
+        return Plot(self._lead, self._caption, "dots", series, across, axis, self.is_share, band=fair)
 
     def _worths(self) -> Plot:
         table = self.table.dropna(subset="worth")
@@ -331,7 +330,8 @@ class Balance(Result):
         series = self._series(FAIR, names, names, False)
         series.name, series.colour = "", [_COLOURS[table.finding[name]] for name in names]
         caption = f"{self._caption} · red is too strong, blue too weak, teal fair, purple a staple and grey undecided"
-        return Plot(self._lead, caption, "rows", [series], "", worth_axis(self.is_share), self.is_share, (0, ""))
+        axis, fair = worth_axis(self.is_share), (*self.band, FAIR)
+        return Plot(self._lead, caption, "rows", [series], "", axis, self.is_share, band=fair)
 
     def _takings(self) -> Plot:
         taken = self.table.taken.dropna().sort_values(ascending=False)[:_MOST_BARS]
