@@ -74,6 +74,7 @@ class Experiment:
         self.ways: dict[str, Ways] = {}
         self._usage = Usage(self.bench)
         self._widened, self._lessons_given = set[str](), Counter[tuple[str, ...]]()
+        self._games_a_row = 0.0
         self._out_of_reach, self._habits = set[str](), Answers(partial(habit_for, self.game, having))
 
     def copy(self, is_watched: bool) -> "Experiment":
@@ -149,7 +150,7 @@ class Experiment:
 
     @property
     def _lessons(self) -> Lessons:
-        return Lessons(self.bench, self.usage, self._lessons_given)
+        return Lessons(self.bench, self.usage, self._lessons_given, self._games_a_row)
 
     def _has_an_untried_way(self, name: str) -> bool:
         """Of doing without it."""
@@ -239,6 +240,7 @@ class Experiment:
             session.part(0.15),
             {AS_IT_IS: min(self.most, _DEALS_TO_CHOOSE if self.having.is_chosen else 2 * FIRST_DEALS)},
         )
+        self._games_a_row = max(self._games_a_row, session.left * session.hands / bench.pace / len(self.names))
         yield from self._test_skill(session.part(0.1))
         while session.left:
             for name in self.names:

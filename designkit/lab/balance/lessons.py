@@ -16,6 +16,8 @@ from designkit.lab.balance.ways import Ways
 from designkit.lab.balance.without import Lack, without
 
 _MOST_LESSONS, _OF_TIME_LEFT = 3, 0.6
+_TO_SPARE = 250
+"""Two different bots share little luck, so it takes some hundreds of games to tell which does better."""
 
 
 class Lessons(NamedTuple):
@@ -23,6 +25,8 @@ class Lessons(NamedTuple):
     usage: Usage
     given: Counter[tuple[str, ...]]
     """By the rows that shared them."""
+    games_a_row: float
+    """About how many the first round of the study has time for."""
 
     def _had(self, name: str) -> int:
         return sum(times for names, times in self.given.items() if name in names)
@@ -35,7 +39,8 @@ class Lessons(NamedTuple):
         return max(0, min(gains, default=0)) if lacking.own.lessons else 0
 
     def is_relied_on(self, name: str) -> bool:
-        return bool(self.usage.taken[name]) or name in self.bench.having.dealt
+        """Bots often play without one that is only dealt, so its lesson is not worth starving the other rows for."""
+        return bool(self.usage.taken[name]) or (name in self.bench.having.dealt and self.games_a_row >= _TO_SPARE)
 
     def any_tried(self, deals: int) -> bool:
         """Whether bots that learnt to do without some row have played so many."""
