@@ -326,10 +326,7 @@ def examine(evidence: Evidence) -> dict[str, Answer]:
         "dead move": components.unless_weighed(evidence, moves.dead(evidence)),
         "dead rule": dead_rules(evidence),
     }
-    answers = {
+    return {
         kind: TOO_WEAK if answer == [] and not is_good and kind != "no skill" else answer
         for kind, answer in answers.items()
     }
-    if answers["never ends"] == TOO_WEAK and all(runs.games.turns.nunique() == 1 for runs in evidence.surveys.values()):
-        answers["never ends"] = []  # How it is played has no bearing on its length.
-    return answers
