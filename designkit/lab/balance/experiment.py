@@ -170,6 +170,8 @@ class Experiment:
         return worth.value > self.band.high and worth.low > self.band.middle
 
     def _retrain(self, session: Session) -> Iterator[None]:
+        if not session.left or not self.trainees.members or self._lessons.are_over:
+            return
         found = {name: self.appraisal(name) for name in self.ways}
         suspects = [name for name in found if found[name].finding in (STRONG, UNDECIDED) and self._seems_strong(name)]
         yield from self._lessons.give(session, self.trainees, self.limit.training, found, suspects, self.ways)
@@ -259,7 +261,7 @@ class Experiment:
                 if session.left:
                     self._revise(name)
                     yield
-            yield from self._retrain(session) if session.left and self.trainees.members else ()
+            yield from self._retrain(session)
 
     # What was found.
 

@@ -28,15 +28,21 @@ class Lessons(NamedTuple):
     games_a_row: float
     """About how many the first round of the study has time for."""
 
+    @property
+    def are_over(self) -> bool:
+        return self.given.total() >= _MOST_LESSONS
+
     def _had(self, name: str) -> int:
         return sum(times for names, times in self.given.items() if name in names)
 
     def _gain(self, name: str, lacking: Trial, lessons: int) -> float:
         """For the side without, over the best way of the bots that had had so many lessons."""
+        if not lacking.own.lessons:
+            return 0
         alike = (each for each in self.bench.jobs if isinstance(each.own, Order) and each.rivals == lacking.rivals)
         before = [each for each in alike if (each.own.without, each.own.lessons) == ((name,), lessons)]
         gains = (self.bench.gain(lacking, each, came_up=self.usage.came_up(name)).value for each in before)
-        return max(0, min(gains, default=0)) if lacking.own.lessons else 0
+        return max(0, min(gains, default=0))
 
     def is_relied_on(self, name: str) -> bool:
         """Bots often play without one that is only dealt, so its lesson is not worth starving the other rows for."""
@@ -89,7 +95,7 @@ class Lessons(NamedTuple):
         ways: dict[str, Ways],
     ) -> Iterator[None]:
         """One lesson, which is added to the `ways`. It is as long as a bot's first training, or the sides would not be equals."""
-        if self.given.total() >= _MOST_LESSONS or not (lack := self._next(found, suspects)):
+        if not (lack := self._next(found, suspects)):
             return
         self.given[lack.names] += 1
         last = FREE if lack.lesson == "with" else found[lack.names[0]].lacking.own
