@@ -26,7 +26,7 @@ from designkit.rules.state import State
 _DECISIONS_AN_UPDATE, _FEWEST_GAMES, _MOST_GAMES = 300, 4, 20
 _MEMORY = 0.7
 """How far back a surprise is credited: GAE's lambda."""
-_SHARP, _VARIED, _ENOUGH_GAMES = 0.25, 0.6, 150
+_SHARP, _ENOUGH_GAMES = 0.25, 150
 
 
 @dataclass
@@ -58,13 +58,11 @@ class Learner:
 
     def _unchecked(self, mixes: bool) -> LearnedBot:
         if values := self.values:
-            # With no chance to tell games apart, a sharp bot would play the same few again and again.
-            temperature = _SHARP if values.outline.has_chance else _VARIED
             foresight, training = (
                 Foresight(values.outline, values.units, self.looks, self.thinking),
                 Training(games=self.games),
             )
-            return LearnedBot(values.packed(), Senses(effects=True), None, temperature, self.name, training, foresight)
+            return LearnedBot(values.packed(), Senses(effects=True), None, _SHARP, self.name, training, foresight)
         weights, critic = self.network.packed()
         training = Training(games=self.games, shaped=self.shaped, critic=critic)
         return LearnedBot(

@@ -2,8 +2,10 @@
 
 import dataclasses
 import functools
+import itertools
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 from random import Random
 
@@ -18,18 +20,25 @@ import designkit as dk
 from designkit.base import clock
 from designkit.bots import as_seen
 from designkit.bots.learned import LearnedBot, Training
+from designkit.bots.packed_rows import packed
+from designkit.bots.reading import Reader
 from designkit.bots.second_thoughts import Checks, after_playouts
 from designkit.bots.values.foresight import Foresight
 from designkit.bots.values.judge import Ending, Units
+from designkit.bots.values.network import GAIN, WEIGHT_UNIT
+from designkit.bots.values.stepping import Stepper
 from designkit.engine.session import Session
 from designkit.games import Allotment, KuhnPoker
 from designkit.learning.aim import aim_of
 from designkit.learning.league import League
+from designkit.learning.lesson import Learner, teach
 from designkit.learning.move_traits import MoveTraits
-from designkit.learning.practice import Effort, duel
+from designkit.learning.network import Network
+from designkit.learning.practice import Effort, Practice, duel
 from designkit.learning.strength import Meeting, with_strength
 from designkit.learning.values.fitting import Fitter, Weights
 from designkit.learning.values.survey import outline_of
+from designkit.play.match import Match
 from designkit.rules.sampling import sample_dealer, sample_positions
 from designkit.rules.state import frozen
 
@@ -104,6 +113,40 @@ class Suits(dk.Game):
         self.end_turn(state)
 
 
+class Cup(dk.State):
+    dice: list
+    wanted: list
+    rolls: int = 1
+    points: int = 0
+
+
+class Matching(dk.Game):
+    """Roll three dice, and roll any again once. Then cross off a number, for a point a die that shows it. Dice are kept by place."""
+
+    players, judged_by = 1, "score"
+
+    def setup(self, dealer):
+        return Cup(dice=[dealer.roll(4) for _ in range(3)], wanted=[1, 2, 3, 4])
+
+    def moves(self, state):
+        again = [("roll", places) for size in (1, 2, 3) for places in itertools.combinations(range(3), size)]
+        return [("cross", number) for number in state.wanted] + again * state.rolls
+
+    def play(self, state, move, dealer):
+        if move[0] == "cross":
+            state.wanted.remove(move[1])
+            state.points += state.dice.count(move[1])
+            self.end_turn(state)
+        for place in move[1] if move[0] == "roll" else range(3):
+            state.dice[place] = dealer.roll(4)
+        state.rolls = int(move[0] == "cross")
+        if not state.wanted:
+            state.outcome = dk.Outcome("all crossed", [], [state.points])
+
+    def standing(self, state):
+        return [state.points]
+
+
 class TrickState(dk.State):
     hands: list = dk.private()
     trick: list
@@ -141,6 +184,7 @@ GAMES = [
     *(invented.HandsInADict(), invented.TupleCards(), invented.NamedCards(), invented.DataclassCards()),
     *(invented.SetsForHands(), invented.TuplesForHands(), invented.Counts(), invented.FromTheTop()),
     *(invented.OnlyRedeal(), invented.Draft(), invented.LiarsDice(), invented.Traitor(), invented.Auction()),
+    Matching(),
 ]
 
 
@@ -309,6 +353,36 @@ def test_with_no_weights_at_all_thinking_finds_the_only_defence_to_a_fork():
     bot = LearnedBot({}, temperature=0.25, foresight=Foresight(outline_of(game), Units(0.0))).thinking()
     state = Marks(cells=list("X...O...X"), seat=1, turn=4)
     assert {bot(game, state, game.moves(state), Random(seed)) for seed in range(5)} <= {1, 3, 5, 7}
+
+
+@given(st.lists(st.integers(1, 4), min_size=3, max_size=3), st.sets(st.integers(0, 2), min_size=1))
+@settings(max_examples=30, deadline=None, derandomize=True)
+def test_a_move_that_rolls_some_dice_again_leads_to_the_dice_that_were_kept(dice, places):
+    game, before = Matching(), Cup(dice=dice, wanted=[1])
+    Stepper(game, outline_of(game)).step(after := before.copy(), ("roll", tuple(sorted(places))), before)
+    assert sorted(after.dice) == sorted(die for place, die in enumerate(dice) if place not in places)
+    assert after.rolls == 0
+
+
+def test_it_learns_to_keep_the_dice_that_it_has_a_use_for():
+    game = Matching()
+    practice = Practice(Match(game, [dk.bots.random], 1, game.max_turns), aim_of(game), 1, Reader(game))
+    bot = teach(practice, Learner("values", Network(1), by_values=True), [None], Effort(2500, False), (0, 1)).bot(False)
+    for number in 1, 2, 3, 4:
+        state = Cup(dice=[number % 4 + 1, number, number % 4 + 1], wanted=[number], turn=4, points=4)
+        assert bot(game, state, game.moves(state), Random(0)) == ("roll", (0, 2))
+
+
+@pytest.mark.parametrize("looks", [0, 60])
+def test_with_no_chance_in_the_game_it_does_not_always_open_alike(looks):
+    """The middle is worth a fifteenth of a win more than any other opening, which is too little to insist on."""
+    game, weight = Noughts(), round(1 / 15 / GAIN / 0.15 * WEIGHT_UNIT)
+    rows = {"main: cells cell (1, 1) to (1, 1) +0.0 +0.0": packed([weight])}
+    bot = LearnedBot(rows, temperature=0.25, foresight=Foresight(outline_of(game), Units(0.0), looks))
+    state = game.setup(None)
+    openings = Counter(bot(game, state, game.moves(state), Random(seed)) for seed in range(100))
+    assert openings.most_common(1)[0][0] == 4
+    assert openings[4] < 60
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,8 @@ from designkit.bots.packed_rows import BITS, WIDTH
 from designkit.bots.values.outline import Outline
 
 MAIN, SEAT, EVERY = "main", "seat", "*"
+PAIRED = "together:"
+"""A feature whose name begins so has a weight in the first lane alone."""
 WEIGHT_UNIT, VALUE_UNIT, BLOCK_UNIT = 1 << 11, 1 << 5, 6
 LIFT = 16
 """Added to the first lane of each block, which is then always on and so counts as it is."""

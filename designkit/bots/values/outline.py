@@ -42,3 +42,5 @@ class Outline(NamedTuple):
     usual: Sequence[str] = ()
     """Moves that are often a rival's only answer."""
     ladders: Sequence[Mapping[str, Any]] = ()
+    kept: Sequence[Mapping[str, Any]] = ()
+    """Piles of which a move chooses what to keep, such as dice."""

@@ -7,6 +7,7 @@ from designkit.base.cache import Answers
 from designkit.bots.facts import TableFacts, verb_and_parts
 from designkit.bots.values.grid import Grid
 from designkit.bots.values.journeys import Journeys
+from designkit.bots.values.keeping import Keeping
 from designkit.bots.values.ladders import Ladders
 from designkit.bots.values.network import EVERY, SEAT, Block, Feature, View, amount, flag
 from designkit.bots.values.outline import ORDER, Outline
@@ -78,7 +79,8 @@ class Sight:
         self.network = self.glossary.network
         self._spots = Answers(self._spot)
         self.readers = Answers[Any, Any](lambda viewer: {name: self._reader(name, viewer) for name in outline.fields})
-        plans = [*((Journeys, plan) for plan in outline.maps), *((Ladders, plan) for plan in outline.ladders)]
+        kinds: Any = (Journeys, outline.maps), (Ladders, outline.ladders), (Keeping, outline.kept)
+        plans = [(kind, plan) for kind, each in kinds for plan in each]
         self.relations = Answers[Any, Any](lambda viewer: [kind(self.glossary, plan, viewer) for kind, plan in plans])
         """Readers of several fields together."""
         self.leads = Answers[int, int](

@@ -1,6 +1,7 @@
 """Making a move in imagination, as far as can be known before any random draw."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -66,13 +67,17 @@ class Stepper:
         return False
 
     def whatever_the_luck(self, before: State, move: Move) -> dict[str, Any]:
-        """The fields that come out the same with the lowest draws and the highest."""
+        """The fields that come out the same with the lowest draws and the highest, and what is kept of a pile."""
         low, high, opaque = before.copy(), before.copy(), self.outline.opaque
+        play = self.play if self.outline.kept else self._play_on  # A further step might use up what was kept.
         with contextlib.suppress(Exception):  # A fault in the rules is reported where real play meets it.
-            self._play_on(low, move, Extreme(False))
-            self._play_on(high, move, Extreme(True))
+            play(low, move, Extreme(False))
+            play(high, move, Extreme(True))
             other = vars(high)
-            return {name: value for name, value in vars(low).items() if name not in opaque and value == other.get(name)}
+            same = {name: value for name, value in vars(low).items() if name not in opaque and value == other.get(name)}
+            for name in (plan["pile"] for plan in self.outline.kept if plan["pile"] not in same):
+                same[name] = type(other[name])((Counter(getattr(low, name)) & Counter(other[name])).elements())
+            return same
         return {}
 
     def _play_on(self, state: State, move: Move, dealer: Dealer) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from math import isnan
+from operator import add
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -18,6 +19,7 @@ MOST_MOVES = 300
 """Of more than this, some are taken at random."""
 WORLDS = 4
 _CURIOSITY, _TRIED, _DOUBT, _MOST_STEPS = 0.25, 6, 0.1, 24
+_CAUTION, _WHIM = 2, 0.5
 _SOONER = 0.995
 """Of two wins, the nearer is better; and of two losses, the further."""
 
@@ -26,21 +28,35 @@ def thought(judge: Judge, state: State, moves: Sequence[Move], rng: Random, look
     """What each move is worth, after judging about so many positions."""
     until = judge.looks + looks
     worths, stops, _ = judge.worths(state, moves, rng, max(WORLDS, min(24, looks // (4 * len(moves)))))
+    whims = _whims(judge, state, stops, rng)
     if judge.looks + len(moves) > until:
-        return worths
+        return list(map(add, worths, whims))
     sides = 1 if judge.units.is_together else len(teams_in(judge.game, state) or range(judge.game.players))
     if sides == 2 and not judge.has_secrets:
-        return _Tree(judge, rng).searched(state, list(map(_Branch, moves, worths, stops)), until)
-    return _played_on(judge, state, moves, worths, rng, until)
+        return _Tree(judge, rng).searched(state, list(map(_Branch, moves, worths, stops, whims)), until)
+    return list(map(add, _played_on(judge, state, moves, worths, rng, until), whims))
+
+
+def _whims(judge: Judge, state: State, stops: list[bool], rng: Random) -> list[float]:
+    """With no chance to tell games apart, a bot would play the same few again and again. So it varies its openings."""
+    if judge.outline.has_chance:
+        return [0.0] * len(stops)
+    width = _WHIM / (1 + state.turn / judge.game.players)
+    return [0.0 if stop else width * (rng.random() - 0.5) for stop in stops]
 
 
 class _Branch:
-    __slots__ = ("after", "branches", "is_closed", "move", "visits", "worth")
+    __slots__ = ("after", "branches", "is_closed", "move", "visits", "whim", "worth")
 
-    def __init__(self, move: Move, worth: float, is_closed: bool) -> None:
+    def __init__(self, move: Move, worth: float, is_closed: bool, whim: float = 0.0) -> None:
         self.move, self.worth, self.is_closed, self.visits = move, worth, is_closed, 0
         self.after: Any = None
         self.branches: list[_Branch] = []
+        self.whim = whim
+
+    @property
+    def doubt(self) -> float:
+        return _CURIOSITY / (1 + self.visits) ** 0.5
 
 
 class _Tree:
@@ -53,15 +69,17 @@ class _Tree:
         return list(map(_Branch, moves, *self.judge.in_a_world(state, moves, self.dealer)))
 
     def searched(self, state: State, branches: list[_Branch], until: int) -> list[float]:
+        """A move that has hardly been looked into may only seem good, so it counts for less."""
         while self.judge.looks < until and self._grow(state, branches):
             pass
-        return [branch.worth for branch in branches]
+        least = min(branch.doubt for branch in branches)
+        return [each.worth + (not each.is_closed) * (each.whim - _CAUTION * (each.doubt - least)) for each in branches]
 
     def _grow(self, state: State, branches: list[_Branch]) -> bool:
         """Whether there is more to find below."""
         judge, most, chosen = self.judge, -float("inf"), None
         for branch in branches:
-            promise = branch.worth + (0 if branch.is_closed else _CURIOSITY / (1 + branch.visits) ** 0.5)
+            promise = branch.worth + (0 if branch.is_closed else branch.whim + branch.doubt)
             if promise > most:
                 most, chosen = promise, branch
         if chosen is None or chosen.is_closed:

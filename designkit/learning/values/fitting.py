@@ -11,11 +11,11 @@ from scipy.sparse import csr_matrix
 from designkit.bots import packed_rows
 from designkit.bots.packed_rows import WIDTH
 from designkit.bots.values.judge import Ending, Units
-from designkit.bots.values.network import EVERY, GAIN, LIFT, VALUE_UNIT, WEIGHT_UNIT, Network
+from designkit.bots.values.network import EVERY, GAIN, LIFT, MAIN, PAIRED, VALUE_UNIT, WEIGHT_UNIT, Network
 from designkit.bots.values.outline import Outline
 
 _BATCH, _FIRST_SPREAD, _MOST_WEIGHT = 128, 0.03, 16
-_WITH_CHANCE, _WITH_NONE = (0.5, 4e-4, 0.2), (0.7, 1e-4, 0.1)
+_WITH_CHANCE, _WITH_NONE = (0.5, 4e-4, 0.2), (0.7, 1e-4, 0.06)
 """How far back a surprise is credited (TD's lambda), how fast weights fade, and how fast they learn.
 
 Luck must not be taken for a lesson.
@@ -105,13 +105,15 @@ class Fitter:
         self._family = [at for at, block in enumerate(blocks) if block.kind == family]
         self._biases = np.array([network.feature(f"{kind}: always") for kind in kinds])
         self._parts: list[Any] = []
-        self._gains = np.zeros(0, np.float32)
+        self._gains, self._paired = np.zeros(0, np.float32), list[int]()
 
     def _grow(self) -> None:
         """A new feature starts alike in every copy of a network, so that copies can be averaged."""
         names = self.network.names[len(self.rows) :]
         if names:
+            paired = [at for at, name in enumerate(names, len(self.rows)) if name.startswith(f"{MAIN}: {PAIRED}")]
             self.rows = np.concatenate([self.rows, _DICE[[zlib.crc32(name.encode()) % len(_DICE) for name in names]]])
+            self.rows[paired], self._paired = 0, self._paired + paired
             self._squares, self._means = (np.pad(each, (0, len(names))) for each in (self._squares, self._means))
             self._is_met = np.pad(self._is_met, (0, len(names)))
             self._kinds = np.append(self._kinds, [self.network.kinds.index(name.partition(": ")[0]) for name in names])
@@ -218,7 +220,9 @@ class Fitter:
     def _relevance(self) -> Any:
         """Most features do not matter. Steps in proportion to a feature's weights leave those at rest, and hurry the others."""
         sizes = np.abs(self.rows[:, ::2] - self.rows[:, 1::2]).mean(axis=1) + _LEAST_SIZE
-        return np.minimum(_MOST_GAIN, sizes / np.average(sizes, weights=self._squares + 1e-12))
+        gains = np.minimum(_MOST_GAIN, sizes / np.average(sizes, weights=self._squares + 1e-12))
+        gains[self._paired] = _MOST_GAIN  # With one lane in place of many, they must move further.
+        return gains
 
     def _step(self, rows: Any, leads: Any, wanted: Any, by_label: Any, pace: float) -> None:
         """RMSprop, on features less their means: otherwise those that are nearly always there would swamp the rest."""
@@ -243,6 +247,7 @@ class Fitter:
         if self._steps % _STEPS_A_WEIGHING == 1 or len(self._gains) != len(sizes):
             self._gains = self._relevance()
         slope *= (pace * self._gains / (sizes + _FLOOR * np.sqrt(self._squares.mean()) + 1e-9))[:, None]
+        slope[self._paired, 1:] = 0
         self.rows -= slope
         by_kind = (self._kinds == np.arange(len(self._biases))[:, None]) * self._means
         self.rows[self._biases] += by_kind @ slope

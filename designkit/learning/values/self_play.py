@@ -21,7 +21,9 @@ from designkit.rules.payoff import each_alone, teams_in
 from designkit.rules.sealing import picks_in
 from designkit.rules.state import UNFINISHED, State
 
-_LOOKS_AN_UPDATE, _REPLAYS, _SCALED_BY = 5000, 10, 200
+_LOOKS_AN_UPDATE, _SCALED_BY = 5000, 200
+_REPLAYS = {True: 10, False: 3}
+"""Old games for each new one, by whether there is chance, which only many games even out."""
 _KEPT, _AT_A_TIME = 14_000_000, 1_000_000
 """Features of past positions, at four bytes each."""
 _SLIPS = 0.15
@@ -185,7 +187,7 @@ class SelfPlay:
         if spread := max(pstdev(self._leads), abs(fmean(self._leads)) / 4):
             scale = fitter.units.scale
             fitter.units = fitter.units._replace(scale=scale + 0.05 * (spread - scale) if scale else spread)
-        chosen = fresh + rng.choices(lines, k=min(len(lines), _REPLAYS * len(fresh)))
+        chosen = fresh + rng.choices(lines, k=min(len(lines), _REPLAYS[self.judge.outline.has_chance] * len(fresh)))
         parts = min(len(chosen), 1 + sum(len(line.values) for line in chosen) // _AT_A_TIME)
         for part in range(parts):
             fitter.fit(chosen[part::parts], 1 - 0.9 * progress)

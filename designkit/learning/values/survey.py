@@ -12,6 +12,7 @@ from designkit.bots.values.network import SEAT
 from designkit.bots.values.outline import CONTENTS, ORDER, SIZE, Outline
 from designkit.bots.values.things import is_atom, plain_data, traits_of, word
 from designkit.learning.values.boards import grids_in, maps_in
+from designkit.learning.values.kept_piles import with_kept_piles
 from designkit.learning.values.move_kinds import Step, order_matters, some_of, with_kinds_of_move
 from designkit.rules.chance import BITS
 from designkit.rules.dealer import Dealer, in_order
@@ -277,4 +278,4 @@ def outline_of(game: Game) -> Outline:
         and open_piles
         and _are_ranked(things.get(name, []), tables, name_parts)
     ]
-    return with_kinds_of_move(game, outline._replace(ladders=ladders), steps)
+    return with_kinds_of_move(game, with_kept_piles(game, outline._replace(ladders=ladders), steps), steps)
