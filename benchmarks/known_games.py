@@ -19,13 +19,17 @@ CARDS = dk.Schema(dk.Column("name", unique=True), dk.Column("cost", int), dk.Col
 
 class Position(dk.State):
     deck: list[str] = dk.hidden(of="cards")
-    decks: list[list[str]] = dk.per_seat(of="cards")
     hands: list[list[str]] = dk.private(dealt_from="deck", of="cards")
     played: list[list[str]] = dk.per_seat(of="cards")
     clans: list[str] = dk.per_seat()
     coins: int = 0
     purses: list[int] = dk.per_seat(default=[0, 0])
     incomes: list[int] = dk.per_seat(default=[0, 0])
+
+
+class WithOwnDecks(Position):
+    decks: list[list[str]] = dk.hidden(of="cards")
+    hands: list[list[str]] = dk.private(dealt_from="decks", of="cards")
 
 
 class Known(dk.Game):
@@ -42,10 +46,13 @@ class Known(dk.Game):
         return "score" if self.by_score else "wins"
 
     def setup(self, dealer):
-        state = Position(deck=[], decks=[[], []], hands=[[], []], played=[[], []], clans=[])
+        state = self.blank(deck=[], hands=[[], []], played=[[], []], clans=[])
         state.clans = [dealer.choose(CLANS), dealer.choose(CLANS)]
         self.deal(state, dealer)
         return state
+
+    def blank(self, **fields):
+        return Position(**fields)
 
     def moves(self, state):
         return [("play", name) for name in sorted(set(state.hands[state.seat]))] + [("pass",)]
@@ -138,12 +145,11 @@ class SharedDeck(Known):
 class OwnDeck(Known):
     """Draw three of your own four cards, and play two."""
 
-    def deal(self, state, dealer):
-        state.decks = [list(NAMES), list(NAMES)]
-        state.hands = [dk.piles.deal(dealer, deck, 3) for deck in state.decks]
+    def blank(self, **fields):
+        return WithOwnDecks(decks=[list(NAMES), list(NAMES)], **fields)
 
-    def redeal(self, state, seat, dealer):
-        dk.piles.deal_again(dealer, state.decks[1 - seat], state.hands[1 - seat])
+    def deal(self, state, dealer):
+        state.hands = [dk.piles.deal(dealer, deck, 3) for deck in state.decks]
 
 
 # The arithmetic. A model gives each way that a game can go: its chance, both seats' cards, and whether `name` came up
@@ -217,7 +223,7 @@ def _own_deck(game, seat, name, lacks):
     )
     for deck, own, other in itertools.product(decks, itertools.combinations(range(4), 3), hands):
         cards = [_best(game, [deck[at] for at in own], 2, name), _best(game, other, 2, name)]
-        yield 1 / (16 * len(decks)), cards[:: 1 - 2 * seat], True
+        yield 1 / (16 * len(decks)), cards[:: 1 - 2 * seat], NAMES.index(name) in own
 
 
 MODELS = {Market: _market, Savings: _savings, Draft: _draft, SharedDeck: _shared_deck, OwnDeck: _own_deck}

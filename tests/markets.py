@@ -161,6 +161,16 @@ class OwnDeck(Fete):
         return list(state.luck)
 
 
+class FaceDownState(DeckState):
+    decks: list[list[str]] = dk.hidden(of="wares")
+    hands: list[list[str]] = dk.private(dealt_from="decks", of="wares")
+
+
+class FaceDownDeck(OwnDeck):
+    def setup(self, dealer):
+        return FaceDownState(**vars(super().setup(dealer)), hands=[[] for _ in range(self.players)])
+
+
 class SharedDeck(OwnDeck):
     """The same, from the top of one shuffled deck, which has at least eight wares."""
 

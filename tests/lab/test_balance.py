@@ -9,6 +9,7 @@ from markets import (
     ByPlace,
     Combo,
     Draft,
+    FaceDownDeck,
     Fete,
     FromHand,
     HandState,
@@ -107,12 +108,14 @@ def test_a_strong_and_a_useless_card_are_named_each_with_a_game(kind):
         (for_score(Fete, players=1, wares=[*EQUAL, GEM | {"cost": 4}]), 4 * 0.5 * 4),
         # Four of a seat's six cards are turned up.
         (for_score(OwnDeck, wares=[*EQUAL, GEM]), 4 * 4 / 6),
+        # The same, but only the games in which it is drawn count.
+        (for_score(FaceDownDeck, wares=[*EQUAL, GEM]), 4),
         # There is one copy, and only the games in which the seat is dealt it count.
         (for_score(SharedDeck, wares=[*EQUAL, GEM, *({**EQUAL[0], "name": name} for name in "XYZ")]), 4),
         # A seat that is dealt it or can buy it gains 4 each time. Half are dealt it, and lay it in place of an Apple.
         (for_score(FromHand, players=1, wares=[EQUAL[0], GEM | {"cost": 6}]), 4 * 4 / 6 + 0.5 * 4),
     ],
-    ids=["bought", "own deck", "shared deck", "dealt and bought"],
+    ids=["bought", "own deck", "face-down deck", "shared deck", "dealt and bought"],
 )
 def test_worth_is_what_the_rules_make_it(game, truth):
     gem = dk.balance(game, "wares", games=160, bots=best_buy, **HERE).table.loc["Gem"]

@@ -200,13 +200,18 @@ class Bench:
         # interval, one is imagined: of a whole win, or of two standard deviations.
         unmet = z * (1.0 if self.is_share else 2 * self.spread) / len(residues)
         of_deals = math.hypot(stats.mean(residues, z).margin, unmet)
-        margin = math.hypot(of_deals, self._luck_of_training(residues) * z / stats.Z) / float(weights.mean())
+        margin = math.hypot(of_deals, self._luck_of_training(residues, one, other) * z / stats.Z) / float(
+            weights.mean()
+        )
         most = 1.0 if self.is_share else math.inf
         value = max(-most, min(most, value))
         return stats.Estimate(value, max(-most, value - margin), min(most, value + margin))
 
-    def _luck_of_training(self, residues: Any) -> float:
-        """Student's margin for as much of the difference between the bots as the deals do not explain."""
+    def _luck_of_training(self, residues: Any, *trials: Trial) -> float:
+        """Student's margin for as much of the difference between the bots as the deals do not explain.
+
+        A bot that had a lesson plays every deal, so its own luck is never evened out. It is taken to vary as theirs does.
+        """
         members = np.arange(len(residues)) // self.game.players % self.match.panel
         groups = [residues[members == member] for member in range(self.match.panel)]
         if len(groups) < 2:
@@ -215,7 +220,10 @@ class Bench:
             return math.inf
         between = np.var([group.mean() for group in groups], ddof=1)
         within = np.mean([group.var(ddof=1) / len(group) for group in groups])
-        return student.reach(stats.ALPHA, len(groups) - 1) * math.sqrt(max(0.0, between - within) / len(groups))
+        taught = [self.retrained.get(trial.own) if isinstance(trial.own, Order) else None for trial in trials]
+        lessons = sum(bot is not None for bot in taught) * (taught[0] is not taught[1])
+        variance = max(0.0, between - within) * (1 / len(groups) + lessons)
+        return student.reach(stats.ALPHA, len(groups) - 1) * math.sqrt(variance)
 
     def best_gain(self, ones: Mapping[Trial, Any], others: Iterable[Trial], z: float = stats.Z) -> stats.Estimate:
         """Of the best of the ones, each with its `came_up`, over the best of the others.

@@ -57,6 +57,8 @@ class Having:
     """The fields in which a seat has them. A pack that is passed round is not one."""
     piles: tuple[str, ...] = ()
     """The hidden fields that are nobody's."""
+    own_decks: tuple[str, ...] = ()
+    """Those of `own` that are face down. A row that lies there has not come up yet."""
     verbs: tuple[tuple[str, int], ...] = ()
     """Of the moves that take one, each with its place among the rows that the move names; or -1, if it names none."""
     auctions: tuple[Auction, ...] = ()
@@ -82,9 +84,9 @@ class Having:
         """Those that come to a face-up row from a deck."""
         return frozenset[str]().union(*self.display.decks)
 
-    def held(self, game: Game, state: State) -> Holdings:
+    def held(self, game: Game, state: State, fields: tuple[str, ...] | None = None) -> Holdings:
         held = [Counter[str]() for _ in range(game.players)]
-        for field in self.own:
+        for field in self.own if fields is None else fields:
             for seat, part in parts_of(getattr(state, field)) or ():
                 if seat in range(game.players):
                     held[seat].update(self.names.within(part))

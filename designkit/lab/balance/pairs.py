@@ -115,8 +115,10 @@ class PairSearch:
         found = {name: experiment.appraisal(name) for name in experiment.ways}
         names = sorted(found, key=lambda name: -np.nan_to_num(found[name].worth.value))
         needed = [name for name in names if found[name].worth.value > experiment.band.high]
-        needed = [name for name in needed if found[name].finding != STAPLE and found[name].worth.low > 0]
-        for pair in sorted(combinations(needed, 2), key=lambda pair: needed.index(pair[1]))[:_FINALISTS]:
+        needed = [name for name in needed if found[name].finding != STAPLE]
+        # Each half of a pair takes the whole of it away, so one that is surely needed vouches for the other.
+        likely = [pair for pair in combinations(needed, 2) if max(found[name].worth.low for name in pair) > 0]
+        for pair in sorted(likely, key=lambda pair: needed.index(pair[1]))[:_FINALISTS]:
             if pair[::-1] not in self.finalists:
                 self.finalists.setdefault(pair, FREE)
         chosen = [name for name in names if experiment.usage.offered[name]]

@@ -95,7 +95,8 @@ def _with_fields(game: Game, kind: str, names: Names, samples: list[list[Step]])
             f"each seat's own, declare {'the hands' if is_a_deck else 'that'} as {line}. If they are shared, as "
             "the tiers of a market are, keep them in a dict by name."
         )
-    return Having(names, own, piles, question=question)
+    decks = tuple(field for field in own if first._declared[field].kind == "hidden")
+    return Having(names, own, piles, decks, question=question)
 
 
 def _gain(names: Names, steps: list[Step], held: list[Holdings], at: int) -> Counter[str]:

@@ -15,7 +15,7 @@ TALLIED, MOVES_NOTED = 400, 64
 
 class Takings(NamedTuple):
     met: list[set[Any]]
-    """By seat: those that it had the choice of, was dealt, or had in its own deck; and its pairs of `passed`.
+    """By seat: those that it had the choice of, was dealt, or drew from its own deck; and its pairs of `passed`.
 
     One that it had, by any of those ways, is paired with itself.
     """
@@ -35,7 +35,8 @@ class Tally:
         seats = range(self.game.players)
         self.found = Takings([set() for _ in seats], [set() for _ in seats], Counter(), Counter(), Counter(), set())
         self.notes_moves = bool(self.having.dealt) and number < MOVES_NOTED
-        self.held: Holdings | None = None
+        self.held: Holdings = []
+        self.at_first: Holdings = []
 
     def _note_choice(self, state: Any, move: Move) -> None:
         moves = legal_moves(self.game, state)
@@ -51,27 +52,35 @@ class Tally:
                 self.found.taken.update(taken)
                 self.found.passed.update(product(offered, taken))
 
-    def _note_deal(self, state: Any, dealt: Any) -> None:
-        before, self.held = self.held, self.having.held(self.game, state)
-        for seat, held in enumerate(self.held):
-            got = dealt & (held - before[seat] if before else held).keys()
-            self.found.met[seat].update(got, zip(got, got, strict=True))
+    def _note_gains(self, more: Holdings, less: Holdings, dealt: Any) -> None:
+        for met, one, other in zip(self.found.met, more, less, strict=True):
+            got = dealt & (one - other).keys()
+            met.update(got, zip(got, got, strict=True))
+
+    def _note_draws(self, state: Any) -> None:
+        """Of what the seats began with."""
+        having = self.having
+        self._note_gains(self.at_first, having.held(self.game, state, having.own_decks), having.dealt)
 
     def play(self, state: Any, move: Move, dealer: Dealer) -> None:
         having = self.having
-        if self.held is None and having.dealt:
-            self._note_deal(state, having.dealt)
+        if not self.held and having.dealt:
+            self.held = self.at_first = having.held(self.game, state)
+            self._note_draws(state)
         if self.notes_moves:
             named = map(having.names.in_move, legal_moves(self.game, state))
             self.found.playable.update((verb, name) for verb, names in named for name in names[:1])
         if having.is_chosen:
             self._note_choice(state, move)
-        if not having.is_dealt_in_play:
+        if having.is_dealt_in_play:
+            piles, noting = having.in_piles(state), Noting(dealer, having.names)
+            self.game.play(state, move, noting)
+            before, self.held = self.held, having.held(self.game, state)
+            self._note_gains(self.held, before, {*noting.given, *(piles - having.in_piles(state))})
+        else:
             self.game.play(state, move, dealer)
-            return
-        piles, noting = having.in_piles(state), Noting(dealer, having.names)
-        self.game.play(state, move, noting)
-        self._note_deal(state, {*noting.given, *(piles - having.in_piles(state))})
+        if having.own_decks and having.dealt:
+            self._note_draws(state)
 
     def report(self, _state: Any) -> Takings:
         return self.found
