@@ -399,10 +399,11 @@ def test_it_learns_noughts_and_crosses_by_values_and_then_seldom_loses_to_random
 
 def test_a_habit_is_counted_and_its_example_shows_it(noughts):
     habits = noughts.habits
-    row = habits.index[habits.advice.str.contains("in at once if you can")][0]
+    row = habits.index[habits.advice.str.contains("leave your rival a move that wins")][0]
     play = noughts.example(row)
-    seat = play.state.seat
-    assert play.outcome is None and play.redo().outcome.winners == (seat,)
+    rivals = [at for at, mark in enumerate(play.state.cells) if mark == "OX"[play.state.seat]]
+    threats = {at for line in LINES if len(set(line) - set(rivals)) == 1 for at in line if play.state.cells[at] == "."}
+    assert threats == {play.redo().here.move}
     assert habits.followed[row] > habits.by_luck[row] * habits.chances[row]
     assert sum(each.kind == "habit" for each in noughts.all_findings()) > 1
 

@@ -21,7 +21,7 @@ _WITH_CHANCE, _WITH_NONE = (0.5, 4e-4, 0.2), (0.7, 1e-4, 0.06)
 Luck must not be taken for a lesson.
 """
 _TRUSTS_RATE, _FEWEST_FEATURES = 0.5, 24
-_LEAST_SIZE, _MOST_GAIN, _STEPS_A_WEIGHING = 0.003, 5, 8
+_LEAST_SIZE, _MOST_GAIN, _PAIRS_GAIN, _STEPS_A_WEIGHING = 0.003, 5, 2.5, 8
 _WHAT_IS_LEFT = 0.2
 """The weight of the error that labels' shares do not account for, which is mostly luck."""
 _FLOOR = 0.3
@@ -221,7 +221,7 @@ class Fitter:
         """Most features do not matter. Steps in proportion to a feature's weights leave those at rest, and hurry the others."""
         sizes = np.abs(self.rows[:, ::2] - self.rows[:, 1::2]).mean(axis=1) + _LEAST_SIZE
         gains = np.minimum(_MOST_GAIN, sizes / np.average(sizes, weights=self._squares + 1e-12))
-        gains[self._paired] = _MOST_GAIN  # With one lane in place of many, they must move further.
+        gains[self._paired] = _PAIRS_GAIN
         return gains
 
     def _step(self, rows: Any, leads: Any, wanted: Any, by_label: Any, pace: float) -> None:
