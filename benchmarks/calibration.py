@@ -109,7 +109,7 @@ def prices(seeds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=["findings", "prices"])
-    parser.add_argument("--first", type=int, default=55_000)
+    parser.add_argument("--first", type=int, default=60_000)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--every", type=int, default=1, help="take only every so many of the games")
     parser.add_argument("--seconds", type=float, default=SECONDS)

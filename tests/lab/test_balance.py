@@ -23,6 +23,7 @@ from markets import (
 
 import designkit as dk
 from designkit import stats
+from designkit.bots.kept import Panel
 from designkit.engine.session import Session
 from designkit.games import Allotment, Fridge, Pig
 from designkit.lab.balance.appraisal import Band
@@ -129,6 +130,17 @@ def test_a_card_that_is_auctioned_is_worth_what_bidding_for_it_gains():
         table.worth.to_dict() == pytest.approx({"Gem": 4 / 2, "Apple": 0, "Bell": 0})
         and table.finding["Gem"] == "too strong"
     )
+
+
+def test_the_luck_of_one_lesson_is_not_evened_out_as_that_of_four_bots_is():
+    """The mean of four has a quarter of one bot's variance, so one more bot makes that five times as much."""
+    game, taught = Fete(), Trial(Order(("Apple",), lessons=1))
+    bench = Bench(game, having_in(game, "wares"), Panel((best_buy,) * 4, "four"), aim_of(game), 1, None)
+    bench.retrained[taught.own], by_bot = best_buy, np.arange(64) // game.players % 4 - 1.5
+    plain, with_a_lesson = (
+        bench._luck_of_training(by_bot, AS_IT_IS, each) for each in (Trial(Order(("Apple",))), taught)
+    )
+    assert with_a_lesson == pytest.approx(5**0.5 * plain) and plain > 0
 
 
 def test_a_deal_in_which_the_side_never_has_the_card_is_not_played_again():
@@ -271,7 +283,7 @@ def test_a_cost_that_nobody_can_pay_is_no_mend():
     wares = [{"name": "Gem", "cost": 1, "points": 9}, {"name": "Pebble", "cost": 2, "points": 0}]
     result = dk.price(PaidToLay(wares=wares), "wares.Gem.cost", games=200, bots=first_move, **HERE)
     assert result.value is None and set(result.table.finding[result.table.index > 3]) == {"out of reach"}
-    assert "With cost 4, hardly anyone can ever play it" in result.verdict
+    assert "With cost 4, the bots could hardly ever play it" in result.verdict
 
 
 def test_a_card_with_no_copies_is_not_waited_for():

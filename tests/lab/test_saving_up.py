@@ -279,3 +279,43 @@ def locksmith(game, state, moves, rng):
 def test_a_pairs_worth_is_over_the_games_in_which_both_come_up():
     """With neither, the side is left with one ware of 2 points."""
     assert list(dk.balance(Keyring(), games=128, bots=locksmith, **HERE).pairs.worth) == [pytest.approx(12 - 2)]
+
+
+class FullHand(dk.State):
+    hands: list[list[str]] = dk.private(of="wares")
+    coins: int = 1
+    points: int = 0
+
+
+class Thrift(dk.Game):
+    """Hold every ware. Twice, play one that you can pay for, or discard one, or pass; and then take a coin."""
+
+    players, judged_by = 1, "score"
+    wares = dk.rule([{"name": "Apple", "cost": 1, "points": 1}], read=WARES)
+
+    def setup(self, dealer):
+        return FullHand(hands=[list(self.wares.names)])
+
+    def moves(self, state):
+        plays = [("play", ware) for ware in sorted(set(state.hands[0])) if self.wares[ware]["cost"] <= state.coins]
+        return [*plays, *(("discard", ware) for ware in sorted(set(state.hands[0]))), "pass"]
+
+    def play(self, state, move, dealer):
+        if move != "pass":
+            state.hands[0].remove(move[1])
+        if move[0] == "play":
+            state.coins -= self.wares[move[1]]["cost"]
+            state.points += self.wares[move[1]]["points"]
+        state.coins += 1
+        if state.turn == 2:
+            state.outcome = dk.Outcome("end", [], [state.points])
+        self.end_turn(state)
+
+
+def test_a_dealt_card_that_a_spendthrift_can_never_play_is_held_back_for():
+    """Two cheap wares make 2 points. Saving the first coin for the Gem makes 10."""
+    wares = [{"name": name, "cost": 1, "points": 1} for name in ("Apple", "Bell", "Cup")]
+    game = Thrift(wares=[*wares, {"name": "Gem", "cost": 2, "points": 10}])
+    result = dk.balance(game, games=128, bots=lambda *given: given[2][0], workers=1, progress=False)
+    assert result.table.loc["Gem", ["worth", "finding"]].tolist() == [8, "too strong"]
+    assert "saves up for Gem" in result.verdict

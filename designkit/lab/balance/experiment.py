@@ -224,7 +224,7 @@ class Experiment:
         if name in self.having.otherwise or name in self._out_of_reach:
             return False
         is_for_sale = name not in self._spare and name not in self.having.starting
-        return bool((self.usage.came_up(name) if is_for_sale else self.usage.met(name)).any())
+        return bool((self.usage.came_up(name) if is_for_sale or self.having.plays else self.usage.met(name)).any())
 
     def _test_skill(self, session: Session) -> Iterator[None]:
         deals = 2 * FIRST_DEALS
@@ -267,7 +267,7 @@ class Experiment:
 
     def _came_up(self, name: str, trial: Trial) -> Any:
         """What it loses to take it is judged by the games in which the side could; or would have taken what it replaces."""
-        if trial.is_saving or self.bench.differences(trial, self.ways[name].lacking[0]).sum() >= 0:
+        if trial.is_saving or self.having.plays or self.bench.differences(trial, self.ways[name].lacking[0]).sum() >= 0:
             return self.usage.came_up(name)
         swap = trial.own.swap if trial.rivals == FREE and not trial.own.without else None
         return self.usage.met((name, swap[0]) if swap else name)
@@ -297,7 +297,7 @@ class Experiment:
             return UNKNOWN
         worth = self._shown(name, ways, z)
         hopes = [self._if_got(name, each, z).high for each in ways.having if each.is_saving]
-        if self.having.display.may_hide:
+        if self.having.display.may_hide or (self.having.plays and self.usage.met(name).any()):
             having, lacking = map(self._best, ways)
             hopes.append(self.bench.gain(having, lacking, z, self.usage.met(name), is_chosen=True).high)
         taught = {each: self._best(self.ways[each].lacking) for each, *_ in self._lessons_given if each in self.ways}

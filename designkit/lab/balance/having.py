@@ -65,6 +65,8 @@ class Having:
     display: Display = Display()  # noqa: RUF009
     uses: tuple[str, ...] = ()
     """Of the moves that put one to use and leave it with its owner."""
+    plays: tuple[str, ...] = ()
+    """Where rows are only dealt: the verbs that are allowed for just some of those that a seat holds, as when they cost."""
     dealt: frozenset[str] = frozenset()
     """Those that a seat can be dealt, or has in its own deck."""
     starting: frozenset[str] = frozenset()
@@ -125,3 +127,7 @@ class Having:
     def used_by(self, move: Move) -> tuple[str, ...]:
         verb, named = self.names.in_move(move)
         return named if verb in self.uses else ()
+
+    def played_by(self, move: Move) -> tuple[str, ...]:
+        verb, named = self.names.in_move(move)
+        return named[:1] if verb in self.plays else ()

@@ -35,7 +35,7 @@ class Order(NamedTuple):
     learnt_without: tuple[str, ...] = ()
     """Its lessons were in doing without these, which it is now free to take."""
     saves_from: int | None = None
-    """From this turn it takes nothing else while one that is pressed on it lies on view."""
+    """From this turn it takes nothing else while one that is pressed on it lies on view; or plays nothing else while it holds one."""
     habit: Habit = ()
     """What it does meanwhile."""
 
@@ -91,7 +91,20 @@ class Restricted:
         move = self.bot.choose(game, state, moves, course)
         if self.order != FREE and self.having.is_chosen:
             move = self._obeying(whole(game), state, moves, move, course)
+        elif self.order.saves_from is not None:
+            move = self._holding_back(whole(game), state, moves, move, course)
         course.note(moves.index(move))
+        return move
+
+    def _holding_back(self, game: Game, state: State, moves: Sequence[Move], move: Move, course: Course) -> Move:
+        having, name, seat = self.having, self.order.pressed[0], state.seat
+        drawn = tuple(field for field in having.own if field not in having.own_decks)
+        is_due = not course.pressed[seat, name] and state.turn >= (self.order.saves_from or 0)
+        if is_due and having.held(game, state, drawn)[seat][name]:
+            ways = [each for each in moves if name in having.played_by(each)]
+            ways = ways or [each for each in moves if not having.played_by(each)] or list(moves)
+            move = move if move in ways else self._among(game, state, ways, course)
+        course.pressed[seat, name] += name in having.names.in_move(move)[1]
         return move
 
     def _obeying(self, game: Game, state: State, moves: Sequence[Move], move: Move, course: Course) -> Move:

@@ -87,7 +87,7 @@ class Price(Result):
         table.loc[[value for value in rough if value in self._offsets], "note"] = "a rough first look"
         table.loc[[value for value in rough if value not in self._offsets], "note"] = "too few games"
         table.loc[[value for value in self._offsets if self._offsets[value] == -math.inf], "finding"] = OUT_OF_REACH
-        table.loc[self._unplayable, ["finding", "note"]] = OUT_OF_REACH, "it can hardly ever be played"
+        table.loc[self._unplayable, ["finding", "note"]] = OUT_OF_REACH, "the bots could hardly ever play it"
         return table.rename_axis(self.cell.column.name)
 
     def at(self, value: Any) -> str:
@@ -97,7 +97,7 @@ class Price(Result):
         if not math.isnan(worth.value) and self._offsets.get(value) == -math.inf and value not in self._unplayable:
             return f"{setting}, it does little only because {self._found[value].note}"
         if math.isnan(worth.value) or self._offsets.get(value) == -math.inf:
-            return f"{setting}, hardly anyone can ever {'play' if value in self._unplayable else 'get'} it"
+            return f"{setting}, the bots could hardly ever {'play' if value in self._unplayable else 'get'} it"
         return f"{setting}, a {who_plays(self.game)} {worth_in_words(worth, self._is_share)}"
 
     @property

@@ -104,6 +104,7 @@ class Pricing:
             value
             for value, own in shares.items()
             if own
+            and not self.experiments[value].appraisal(self.subject).having.is_saving
             and any(
                 share >= _OFTEN and own.get(verb, 0) < _FAR_LESS * share
                 for other in shares.values()

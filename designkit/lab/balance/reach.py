@@ -21,8 +21,8 @@ class Reach(NamedTuple):
 
     @property
     def is_seldom(self) -> bool:
-        """Whether free play surely has the choice of it too seldom to show what it is worth."""
-        return self.usage.reach(self.name).high < WITHIN_REACH
+        """Whether free play surely has the choice of it too seldom to show what it is worth. To hold one is to have it."""
+        return not self.bench.having.plays and self.usage.reach(self.name).high < WITHIN_REACH
 
     def is_in_vain(self, trial: Trial) -> bool:
         """Saving is, where it gets the row no more often than spending does."""
@@ -45,4 +45,5 @@ class Reach(NamedTuple):
     def of_spending(self, otherwise: str = "") -> str:
         if not (share := self.usage.reach(self.name).value):
             return f"the bots never had the choice of it{otherwise}"
-        return f"the bots had the choice of it in only {percent(share)} of the games where it was on view"
+        where = "came up" if self.bench.having.plays else "was on view"
+        return f"the bots had the choice of it in only {percent(share)} of the games where it {where}"

@@ -79,14 +79,17 @@ class Balance(Result):
         nobody chooses have no `taken`.
         """
         notes = {
-            one: f"only with {other}" for pair in self.synergies.values() for one, other in permutations(pair.names)
+            (one, finding): f"{words} with {other}"
+            for pair in self.synergies.values()
+            for one, other in permutations(pair.names)
+            for finding, words in ((STRONG, "only"), (UNDECIDED, "too strong together"))
         }
         rows = {
             name: (
                 self._done.usage.share_taken(name),
                 *each.worth[:3],
                 each.finding,
-                notes.get(name, each.note) if each.finding == STRONG else each.note,
+                notes.get((name, each.finding), each.note),
             )
             for name, each in self.appraisals.items()
         }
@@ -139,8 +142,8 @@ class Balance(Result):
             pair = self.synergies[name]
             first, second = (better_or_worse(value, self.is_share) for value in pair.alone)
             return (
-                f"A {who} {worth_in_words(pair.together, self.is_share, 'both', 'with neither')}. With only "
-                f"{pair.names[0]} it is {first}, and with only {pair.names[1]} {second}."
+                f"A {who} {worth_in_words(pair.together, self.is_share, 'both', 'with neither')}. Beside having neither, "
+                f"{pair.names[0]} alone gives {first}, and {pair.names[1]} alone {second}."
             )
         each, taken = self.appraisals[name], self._done.usage.share_taken(name)
         if order := str(each.having.own):

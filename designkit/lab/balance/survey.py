@@ -245,6 +245,19 @@ def _with_deals(game: Game, having: Having, samples: list[list[Step]], holdings:
     return replace(having, dealt=frozenset(dealt), starting=starting, is_dealt_in_play=is_in_play, otherwise=mostly)
 
 
+def _with_plays(game: Game, having: Having, samples: list[list[Step]]) -> Having:
+    """A verb that always goes with every row of one field, as discarding does, is none."""
+    whole_fields: dict[str, set[str]] = {}
+    for step in (step for steps in samples for step in steps):
+        offers = defaultdict[str, set[str]](set)
+        for verb, named in (each for each in map(having.names.in_move, step.moves) if each[1]):
+            offers[verb].add(named[0])
+        held = {field: set(having.held(game, step.before, (field,))[step.before.seat]) for field in having.own}
+        for verb, rows in offers.items():
+            whole_fields[verb] = {field for field in whole_fields.get(verb, having.own) if held[field] == rows}
+    return replace(having, plays=tuple(sorted(verb for verb, fields in whole_fields.items() if not fields)))
+
+
 def having_in(game: Game, kind: str) -> Having:
     """Of the table of that name."""
     names = Names.of(game.table(kind))
@@ -260,7 +273,7 @@ def having_in(game: Game, kind: str) -> Having:
     having = _with_display(game, kind, having, samples, holdings) if having.verbs else having
     having = replace(having, has_choices=any(len(step.moves) > 1 for steps in samples for step in steps))
     if having.is_chosen or having.dealt:
-        return having
+        return having if having.is_chosen else _with_plays(game, having, samples)
     question = (
         f"No seat was seen to choose any of the {spoken(kind)}, or to be dealt one. If seats can, keep each one's by name in "
         f'a field that is declared as dk.per_seat(of="{kind}"). If they are auctioned, the bidding must be a phase that goes '

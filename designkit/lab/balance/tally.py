@@ -17,10 +17,11 @@ class Takings(NamedTuple):
     met: list[set[Any]]
     """By seat: those that it had the choice of, was dealt, or drew from its own deck; and its pairs of `passed`.
 
-    One that it had, by any of those ways, is paired with itself.
+    One that it had, by any of those ways, is paired with itself. Where there are `plays`, to have the choice of one is to be
+    able to play it.
     """
     on_view: list[set[str]]
-    """By seat: those that lay there to be taken, even if it could not pay."""
+    """By seat: those that lay there to be taken, or that it held, even if it could not pay."""
     offered: Counter[str]
     taken: Counter[str]
     passed: Counter[tuple[str, str]]
@@ -53,9 +54,10 @@ class Tally:
                 self.found.passed.update(product(offered, taken))
 
     def _note_gains(self, more: Holdings, less: Holdings, dealt: Any) -> None:
-        for met, one, other in zip(self.found.met, more, less, strict=True):
+        for seat, (one, other) in enumerate(zip(more, less, strict=True)):
             got = dealt & (one - other).keys()
-            met.update(got, zip(got, got, strict=True))
+            self.found.on_view[seat] |= got
+            self.found.met[seat].update(() if self.having.plays else got, zip(got, got, strict=True))
 
     def _note_draws(self, state: Any) -> None:
         """Of what the seats began with."""
@@ -70,6 +72,9 @@ class Tally:
         if self.notes_moves:
             named = map(having.names.in_move, legal_moves(self.game, state))
             self.found.playable.update((verb, name) for verb, names in named for name in names[:1])
+        if having.plays:
+            for rows in map(having.played_by, legal_moves(self.game, state)):
+                self.found.met[state.seat].update(self.found.on_view[state.seat].intersection(rows))
         if having.is_chosen:
             self._note_choice(state, move)
         if having.is_dealt_in_play:

@@ -20,7 +20,7 @@ class Usage:
 
     def __init__(self, bench: Bench) -> None:
         self.length = float(np.median(listed_field(bench.free.batches, "turns", _TO_TIME)[: bench.free.played] or [0]))
-        self.games, self._sides = bench.free.played, bench.sides
+        self.games, self._sides, self._has_plays = bench.free.played, bench.sides, bool(bench.having.plays)
         self._reports: list[Takings] = listed_field(bench.free.batches, "reports", self.games)
         self.offered, self.taken, self.passed = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
         for report in self._reports[:TALLIED]:
@@ -46,7 +46,12 @@ class Usage:
         return np.all([self.met(name) | self._is_among("on_view", name) for name in names], axis=0)
 
     def reach(self, name: str) -> stats.Estimate:
-        """The share of the games in which it came up, that the side could have it."""
+        """The share of the games in which it came up, that the side could have it or play it.
+
+        One that is dealt, and that no move ever plays, may work just by being held.
+        """
+        if self._has_plays and not self.met(name).any():
+            return stats.Estimate(1.0, 1.0, 1.0)
         if name not in self._reaches:
             self._reaches[name] = stats.share(self.met(name)[self.came_up(name)].astype(float))
         return self._reaches[name]
@@ -57,7 +62,7 @@ class Usage:
 
     def playable(self, name: str) -> dict[str, float]:
         """By verb: the share of the games in which it came up, that had such a move of it on offer."""
-        reports = [report for report in self._reports[:MOVES_NOTED] if any(name in each for each in report.met)]
+        reports = [report for report in self._reports[:MOVES_NOTED] if any(name in each for each in report.on_view)]
         verbs = Counter(verb for report in reports for verb, each in report.playable if each == name)
         return {verb: times / len(reports) for verb, times in verbs.items()} if len(reports) >= _FEWEST_GAMES else {}
 

@@ -54,7 +54,9 @@ class Repertoire(NamedTuple):
     def saving(self, name: str) -> tuple[Trial, ...]:
         """A bot that spends as it goes may never have met a dear one. Its income may have to be built up first."""
         shares = _SAVES_FROM if self.usage.reach(name).low < WITHIN_REACH else _SAVES_FROM[:1]
-        turns = [int(self.usage.length * share) for share in shares] if self.is_dear(name) else []
+        turns = [int(self.usage.length * share) for share in shares]
+        is_never_played = self.having.plays and not self.usage.met(name).any()
+        turns = turns if self.is_dear(name) or is_never_played else []
         orders = (Order(pressed=(name,), saves_from=turn, habit=self.habits[name]) for turn in dict.fromkeys(turns))
         return tuple(map(Trial, orders))
 
