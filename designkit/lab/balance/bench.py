@@ -200,14 +200,13 @@ class Bench:
         # interval, one is imagined: of a whole win, or of two standard deviations.
         unmet = z * (1.0 if self.is_share else 2 * self.spread) / len(residues)
         of_deals = math.hypot(stats.mean(residues, z).margin, unmet)
-        margin = math.hypot(of_deals, self._luck_of_training(residues, one, other) * z / stats.Z) / float(
-            weights.mean()
-        )
+        of_training = self._luck_of_training(residues, one, other) * z / stats.Z
+        margin = math.hypot(of_deals, of_training) / float(weights.mean())
         most = 1.0 if self.is_share else math.inf
         value = max(-most, min(most, value))
         return stats.Estimate(value, max(-most, value - margin), min(most, value + margin))
 
-    def _luck_of_training(self, residues: Any, *trials: Trial) -> float:
+    def _luck_of_training(self, residues: Any, one: Trial, other: Trial) -> float:
         """Student's margin for as much of the difference between the bots as the deals do not explain.
 
         A bot that had a lesson plays every deal, so its own luck is never evened out. It is taken to vary as theirs does.
@@ -220,8 +219,8 @@ class Bench:
             return math.inf
         between = np.var([group.mean() for group in groups], ddof=1)
         within = np.mean([group.var(ddof=1) / len(group) for group in groups])
-        taught = [self.retrained.get(trial.own) if isinstance(trial.own, Order) else None for trial in trials]
-        lessons = sum(bot is not None for bot in taught) * (taught[0] is not taught[1])
+        ours, theirs = (self.retrained.get(each.own) if isinstance(each.own, Order) else None for each in (one, other))
+        lessons = 0 if ours is theirs else (ours is not None) + (theirs is not None)
         variance = max(0.0, between - within) * (1 / len(groups) + lessons)
         return student.reach(stats.ALPHA, len(groups) - 1) * math.sqrt(variance)
 

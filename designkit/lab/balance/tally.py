@@ -1,6 +1,7 @@
 """An observer of free play: what each seat could take, took and was dealt."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -39,8 +40,7 @@ class Tally:
         self.held: Holdings = []
         self.at_first: Holdings = []
 
-    def _note_choice(self, state: Any, move: Move) -> None:
-        moves = legal_moves(self.game, state)
+    def _note_choice(self, state: Any, moves: Sequence[Move], move: Move) -> None:
         taken = set(self.having.taken_by(self.game, state, move))
         offered = self.having.offered(self.game, state, moves) if len(moves) > 1 else set()
         # What it is bound to take is no choice.
@@ -69,14 +69,15 @@ class Tally:
         if not self.held and having.dealt:
             self.held = self.at_first = having.held(self.game, state)
             self._note_draws(state)
+        moves = legal_moves(self.game, state) if self.notes_moves or having.plays or having.is_chosen else ()
         if self.notes_moves:
-            named = map(having.names.in_move, legal_moves(self.game, state))
+            named = map(having.names.in_move, moves)
             self.found.playable.update((verb, name) for verb, names in named for name in names[:1])
         if having.plays:
-            for rows in map(having.played_by, legal_moves(self.game, state)):
+            for rows in map(having.played_by, moves):
                 self.found.met[state.seat].update(self.found.on_view[state.seat].intersection(rows))
         if having.is_chosen:
-            self._note_choice(state, move)
+            self._note_choice(state, moves, move)
         if having.is_dealt_in_play:
             piles, noting = having.in_piles(state), Noting(dealer, having.names)
             self.game.play(state, move, noting)

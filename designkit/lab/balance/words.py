@@ -30,9 +30,10 @@ def worth_axis(is_share: bool) -> str:
 
 
 def fair_in_words(band: Band, is_share: bool) -> str:
-    loss, gain = (f"{round(100 * abs(end), 1):g}" if is_share else size_of(end, False) for end in band)
     if not is_share:
+        loss, gain = (size_of(end, is_share) for end in band)
         return f"A piece counts as fair if a side does at most {gain} points better with it, and at most {loss} worse."
+    loss, gain = (f"{round(100 * abs(end), 1):g}" for end in band)  # Rounded further, a mark can contradict the table.
     return f"A piece counts as fair if having it adds at most {gain} wins in 100 games, and loses at most {loss}."
 
 

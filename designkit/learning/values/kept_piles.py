@@ -16,10 +16,8 @@ def _is_kept_from(stepper: Stepper, name: str, step: Step) -> bool:
     """Whether the moves on offer keep few or many of it."""
     moves = step.moves[:: 1 + len(step.moves) // _MOVES_TRIED]
     certain = (stepper.whatever_the_luck(step.before, move).get(name) for move in moves)
-    return (
-        len({len(pile) for pile in certain if pile is not None and len(pile) < len(getattr(step.before, name))})
-        >= _SIZES
-    )
+    sizes = {len(pile) for pile in certain if pile is not None and len(pile) < len(getattr(step.before, name))}
+    return len(sizes) >= _SIZES
 
 
 def _marks(outline: Outline, names: list[str], steps: list[Step]) -> dict[str, list[str]]:
