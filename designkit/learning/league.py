@@ -25,7 +25,7 @@ from designkit.rules.game import Game
 _STAGES, _CARRYING_ON = (0.22, 0.22, 0.4), (0.44, 0.44)
 """Each one's share of the effort. After each comes a league, and fewer starts go on."""
 _A_LEAGUE, _ROUND_SECONDS = 0.04, 6
-_LIKELY, _CLEARLY = 0.5, 2
+_LIKELY, _FAIRLY_SURE, _CLEARLY = 0.5, 1, 2
 """In standard errors."""
 _OUTLOOKS = {2: (1000, 10), 1: (1, 3)}
 """By the stages to come: how far behind a start with room to grow may be, and how many times its games it would end with."""
@@ -210,6 +210,9 @@ class League(Trainer):
             return False
         merits = self._merits(results, len(entrants))
         order = sorted((at for at, bot in enumerate(entrants) if bot is not self.benchmark), key=lambda at: -merits[at])
+        # More training seldom does harm, so a lead that may be luck does not undo it.
+        if entrants[order[0]] is self.earlier and truediv(*self._gap(results, order[0], order[1])) < _FAIRLY_SURE:
+            order.append(order.pop(0))
         leader = order[0]
         is_best = self.benchmark is None or (to_come < 2 and self._beats_the_benchmark(results, leader, len(bots)))
         self.best = entrants[leader] if is_best or self.benchmark is None else self.benchmark
@@ -270,7 +273,7 @@ class League(Trainer):
     def _beats_the_benchmark(self, results: dict[Any, Tally], best: int, benchmark: int) -> bool:
         """A written bot is left only for one that is clearly better; a learned one, for any that is not clearly worse."""
         gap, error = self._gap(results, best, benchmark)
-        return gap > (_CLEARLY if not self.benchmark or self.benchmark.is_only_advised else -1) * error
+        return gap > (_CLEARLY if not self.benchmark or self.benchmark.is_only_advised else -_FAIRLY_SURE) * error
 
     def _gap(self, results: dict[Any, Tally], best: int, benchmark: int) -> tuple[float, float]:
         """With its standard error."""

@@ -48,7 +48,7 @@ def _amount(value: Any) -> float | None:
 class MoveTraits:
     def __init__(self, game: Game, outline: Outline) -> None:
         self.game, self.outline, self.stepper, self.tables = game, outline, Stepper(game, outline), TableFacts(game)
-        self._is_open, self._cards = not has_secrets(game), Cards(Glossary(outline, self.tables, game.players))
+        self._is_open, self._cards = not has_secrets(game), Cards(Glossary(game, outline))
 
     def moments(self, state: State, usual_turns: float) -> Iterator[str]:
         yield ""

@@ -6,6 +6,7 @@ import inspect
 from collections import deque
 from collections.abc import Hashable, Iterable
 from functools import lru_cache, partial
+from itertools import chain
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from designkit.base.errors import BrokenGameError
@@ -54,13 +55,20 @@ class Outcome:
 _UNCHANGING = frozenset({int, float, bool, str, bytes, type(None), frozenset, Outcome})
 
 
+def _are_flat_tuples(items: list[Any]) -> bool:
+    """As the cards of a deck often are."""
+    return len(set(map(type, items))) == 1 and _UNCHANGING.issuperset(map(type, chain.from_iterable(items)))
+
+
 def copied(value: Any) -> Any:
     """A deep copy, several times faster than `copy.deepcopy` on plain data."""
     kind: Any = type(value)
     if kind in _UNCHANGING:
         return value
     if kind is list:
-        return value[:] if _UNCHANGING.issuperset(map(type, value)) else [copied(item) for item in value]
+        if _UNCHANGING.issuperset(map(type, value)) or (isinstance(value[0], tuple) and _are_flat_tuples(value)):
+            return value[:]
+        return [copied(item) for item in value]
     if kind is dict:
         if _UNCHANGING.issuperset(map(type, value.values())):
             return value.copy()

@@ -12,6 +12,7 @@ from random import Random
 import invented
 import numpy as np
 import pytest
+from descents import Descents
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pig import Pig
@@ -25,7 +26,7 @@ from designkit.bots.reading import Reader
 from designkit.bots.second_thoughts import Checks, after_playouts
 from designkit.bots.values.foresight import Foresight
 from designkit.bots.values.judge import Ending, Units
-from designkit.bots.values.network import GAIN, WEIGHT_UNIT
+from designkit.bots.values.network import GAIN, VALUE_UNIT, WEIGHT_UNIT
 from designkit.bots.values.stepping import Stepper
 from designkit.engine.session import Session
 from designkit.games import Allotment, KuhnPoker
@@ -184,7 +185,7 @@ GAMES = [
     *(invented.HandsInADict(), invented.TupleCards(), invented.NamedCards(), invented.DataclassCards()),
     *(invented.SetsForHands(), invented.TuplesForHands(), invented.Counts(), invented.FromTheTop()),
     *(invented.OnlyRedeal(), invented.Draft(), invented.LiarsDice(), invented.Traitor(), invented.Auction()),
-    Matching(),
+    *(Matching(), Descents(), Descents(players=3)),
 ]
 
 
@@ -362,6 +363,18 @@ def test_a_move_that_rolls_some_dice_again_leads_to_the_dice_that_were_kept(dice
     Stepper(game, outline_of(game)).step(after := before.copy(), ("roll", tuple(sorted(places))), before)
     assert sorted(after.dice) == sorted(die for place, die in enumerate(dice) if place not in places)
     assert after.rolls == 0
+
+
+def test_kept_dice_are_read_by_what_each_open_use_would_gain_from_them():
+    game = Matching()
+    sight = Foresight(outline_of(game), Units()).judge(game, {}).sight
+    (keeping,), network = sight.relations[0], sight.network
+    codes = keeping.codes(vars(Cup(dice=[3, 3], wanted=[1, 3])))
+    gains = {network.names[ids[0]]: values[0] for code in codes for _, ids, values in network.meanings[code]}
+    # A whole roll shows a number 3/4 of a time, which is the unit. The die to come adds a quarter to the two that are kept.
+    assert {name.partition("by ")[2]: gain / VALUE_UNIT for name, gain in gains.items()} == pytest.approx(
+        {"('cross', 1)": 0.25 / 0.75, "('cross', 3)": 2.25 / 0.75}, abs=0.05
+    )
 
 
 def test_it_learns_to_keep_the_dice_that_it_has_a_use_for():

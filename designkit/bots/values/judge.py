@@ -24,7 +24,7 @@ _A_WIN, _STALLING, _NEARLY = 0.5, 0.7, 0.9
 
 
 class Units(NamedTuple):
-    """A position is worth its lead in `standing`, times `trust` and over `scale`, and what the network adds."""
+    """A position is worth its lead in `standing` and in prospects, times `trust` and over `scale`, and what the network adds."""
 
     scale: float = 1.0
     """How much a final lead varies; or 0, in a game that has none."""
@@ -107,6 +107,9 @@ class Judge:
             return None
         lead, scale = self.lead(after, seat, self.lead(before, seat) if is_cut else 0.0), self.units.scale
         codes = sight.codes(vars(after), seat) + [sight.gambles[move if seat == before.seat else None]] * is_cut
+        if prospects := sight.prospects[seat]:
+            more, readings = prospects.read(vars(after))
+            codes, lead = codes + more, lead + sum(each.promise for each in readings)
         return Glimpse([*codes, sight.leads[round(8 * lead / scale)]] if scale else codes, lead, after)
 
     def in_a_world(self, world: State, moves: Sequence[Move], dealer: Dealer) -> tuple[list[float], list[bool]]:
@@ -115,6 +118,7 @@ class Judge:
         readers, rows, opaque = sight.readers[seat], sight.network.rows, self._opaque
         row, lead = sight.row(base, seat), self.lead(world, seat)
         relations = [each.rows_near(base) for each in sight.relations[seat]]
+        prospects = sight.prospects[seat] and sight.prospects[seat].near(base)
         scratch, frozen, guesses = world.copy(), dict[str, bytes](), dict[int, Move]()
         fields, worths, stops = vars(scratch), [], []
         for move in moves:
@@ -129,6 +133,9 @@ class Judge:
                 total += rows[sight.gambles[move]] if is_cut else 0
                 for row_of in relations:
                     total += row_of(fields)
+                if prospects:
+                    more, promise = prospects(fields)
+                    total, ahead = total + more, ahead + promise
             for name, old in base.items():
                 if (new := fields[name]) is not old and (name in opaque or new != old):
                     if not is_over and name in readers:

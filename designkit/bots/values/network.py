@@ -14,8 +14,6 @@ from designkit.bots.packed_rows import BITS, WIDTH
 from designkit.bots.values.outline import Outline
 
 MAIN, SEAT, EVERY = "main", "seat", "*"
-PAIRED = "together:"
-"""A feature whose name begins so has a weight in the first lane alone."""
 WEIGHT_UNIT, VALUE_UNIT, BLOCK_UNIT = 1 << 11, 1 << 5, 6
 LIFT = 16
 """Added to the first lane of each block, which is then always on and so counts as it is."""
@@ -68,6 +66,8 @@ class Network:
     def __init__(self, outline: Outline, players: int) -> None:
         rivals = [seat for seat in range(1, players) if seat not in outline.partners]
         signs = [-1 / len(rivals) if seat in rivals else 1 / (players - len(rivals)) for seat in range(players)]
+        self.signs = signs
+        """What each seat counts for, from the viewer round."""
         self.blocks: dict[Block, float] = {Block(MAIN): 1}
         """What each one's output counts for."""
         if any(len(known) > 1 for known in outline.fields.values()):

@@ -44,3 +44,5 @@ class Outline(NamedTuple):
     ladders: Sequence[Mapping[str, Any]] = ()
     kept: Sequence[Mapping[str, Any]] = ()
     """Piles of which a move chooses what to keep, such as dice."""
+    prospects: Mapping[str, Any] | None = None
+    """Piles that seats build from their hands, and that make up `standing`. Their fields are read in no other way."""

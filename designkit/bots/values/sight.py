@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from designkit.base.cache import Answers
-from designkit.bots.facts import TableFacts, verb_and_parts
+from designkit.bots.facts import verb_and_parts
 from designkit.bots.values.grid import Grid
 from designkit.bots.values.journeys import Journeys
 from designkit.bots.values.keeping import Keeping
 from designkit.bots.values.ladders import Ladders
 from designkit.bots.values.network import EVERY, SEAT, Block, Feature, View, amount, flag
 from designkit.bots.values.outline import ORDER, Outline
+from designkit.bots.values.prospects import Prospects
 from designkit.bots.values.spots import Glossary, Spot, main_view
 from designkit.bots.values.things import plain_data, word
 from designkit.rules.game import Game, Move
@@ -75,17 +76,20 @@ class _Mover:
 class Sight:
     def __init__(self, game: Game, outline: Outline) -> None:
         self.game, self.outline = game, outline
-        self.glossary = Glossary(outline, TableFacts(game), game.players)
+        self.glossary = Glossary(game, outline)
         self.network = self.glossary.network
         self._spots = Answers(self._spot)
-        self.readers = Answers[Any, Any](lambda viewer: {name: self._reader(name, viewer) for name in outline.fields})
-        kinds: Any = (Journeys, outline.maps), (Ladders, outline.ladders), (Keeping, outline.kept)
+        built = outline.prospects
+        self.prospects = Answers[Any, Any](lambda viewer: built and Prospects(self.glossary, built, viewer))
+        taken = (built["hands"], built["built"], *built["piles"]) if built else ()
+        names = [name for name in outline.fields if name not in taken]
+        self.readers = Answers[Any, Any](lambda viewer: {name: self._reader(name, viewer) for name in names})
+        kinds: Any = (Journeys, outline.maps), (Ladders, () if built else outline.ladders), (Keeping, outline.kept)
         plans = [(kind, plan) for kind, each in kinds for plan in each]
         self.relations = Answers[Any, Any](lambda viewer: [kind(self.glossary, plan, viewer) for kind, plan in plans])
         """Readers of several fields together."""
-        self.leads = Answers[int, int](
-            lambda lead: self.network.code(amount([main_view("its"), *self._context("its")], "lead", lead))
-        )
+        told = [main_view("its"), *(() if built else self._context("its"))]
+        self.leads = Answers[int, int](lambda lead: self.network.code(amount(told, "lead", lead)))
         self.gambles = Answers[Any, Any](lambda move: self.network.code(self._gamble(move)))
         """The code of a move that has been cut short where chance comes in."""
         self._viewers = Answers[Any, Any](
@@ -128,13 +132,14 @@ class Sight:
             yield from flag([View(block, "chance")] if block else [], f"follows {verb} of it")
 
     def codes(self, fields: Fields, viewer: int) -> list[int]:
+        """Without its prospects."""
         found = [self.network.always, self._viewers[viewer]]
         for name, reader in self.readers[viewer].items():
             found += reader.codes(fields[name]) if name in fields else ()
         return found + [code for each in self.relations[viewer] for code in each.codes(fields)]
 
     def row(self, fields: Fields, viewer: int) -> int:
-        """Without its relations."""
+        """Without its relations and its prospects."""
         total = self.network.start() + self.network.rows[self._viewers[viewer]]
         for name, reader in self.readers[viewer].items():
             if name in fields:

@@ -9,6 +9,7 @@ from designkit.bots.facts import TableFacts, is_number
 from designkit.bots.values.network import MAIN, SEAT, Block, Feature, Network, View, amount, flag
 from designkit.bots.values.outline import ORDER, SIZE, Outline
 from designkit.bots.values.things import Traits, is_atom, name_of, sets_and_runs, traits_of, word
+from designkit.rules.game import Game
 from designkit.rules.parts import ATOMS, fields_of, is_record
 from designkit.rules.secrets import is_piles, size_of
 from designkit.rules.state import frozen
@@ -21,8 +22,9 @@ _MOST_ROWS, _MOST_KEYS = 500, 8000
 class Glossary:
     """What all the spots of a game share."""
 
-    def __init__(self, outline: Outline, tables: TableFacts, players: int) -> None:
-        self.outline, self.tables, self.players, self.network = outline, tables, players, Network(outline, players)
+    def __init__(self, game: Game, outline: Outline) -> None:
+        self.game, self.outline, self.tables, self.players = game, outline, TableFacts(game), game.players
+        self.network = Network(outline, game.players)
         self.places, self.ordered = set(outline.places), set(outline.ordered)
         named = (kind for kind in outline.families if kind not in outline.indexed.values())
         self.blocks = {label: Block(kind, label) for kind in named for label in outline.families[kind]}

@@ -11,7 +11,7 @@ from scipy.sparse import csr_matrix
 from designkit.bots import packed_rows
 from designkit.bots.packed_rows import WIDTH
 from designkit.bots.values.judge import Ending, Units
-from designkit.bots.values.network import EVERY, GAIN, LIFT, MAIN, PAIRED, VALUE_UNIT, WEIGHT_UNIT, Network
+from designkit.bots.values.network import EVERY, GAIN, LIFT, VALUE_UNIT, WEIGHT_UNIT, Network
 from designkit.bots.values.outline import Outline
 
 _BATCH, _FIRST_SPREAD, _MOST_WEIGHT = 128, 0.03, 16
@@ -21,7 +21,7 @@ _WITH_CHANCE, _WITH_NONE = (0.5, 4e-4, 0.2), (0.7, 1e-4, 0.06)
 Luck must not be taken for a lesson.
 """
 _TRUSTS_RATE, _FEWEST_FEATURES = 0.5, 24
-_LEAST_SIZE, _MOST_GAIN, _PAIRS_GAIN, _STEPS_A_WEIGHING = 0.003, 5, 2.5, 8
+_LEAST_SIZE, _MOST_GAIN, _STEPS_A_WEIGHING = 0.003, 5, 8
 _WHAT_IS_LEFT = 0.2
 """The weight of the error that labels' shares do not account for, which is mostly luck."""
 _FLOOR = 0.3
@@ -82,7 +82,6 @@ class Line(NamedTuple):
     ending: Ending
     shares: Any = None
     """If the lead is a sum over a family's labels: each one's share in each position, and at the end."""
-    amends_by_label: Any = None
 
 
 class Fitter:
@@ -105,15 +104,13 @@ class Fitter:
         self._family = [at for at, block in enumerate(blocks) if block.kind == family]
         self._biases = np.array([network.feature(f"{kind}: always") for kind in kinds])
         self._parts: list[Any] = []
-        self._gains, self._paired = np.zeros(0, np.float32), list[int]()
+        self._gains = np.zeros(0, np.float32)
 
     def _grow(self) -> None:
         """A new feature starts alike in every copy of a network, so that copies can be averaged."""
         names = self.network.names[len(self.rows) :]
         if names:
-            paired = [at for at, name in enumerate(names, len(self.rows)) if name.startswith(f"{MAIN}: {PAIRED}")]
             self.rows = np.concatenate([self.rows, _DICE[[zlib.crc32(name.encode()) % len(_DICE) for name in names]]])
-            self.rows[paired], self._paired = 0, self._paired + paired
             self._squares, self._means = (np.pad(each, (0, len(names))) for each in (self._squares, self._means))
             self._is_met = np.pad(self._is_met, (0, len(names)))
             self._kinds = np.append(self._kinds, [self.network.kinds.index(name.partition(": ")[0]) for name in names])
@@ -163,10 +160,6 @@ class Fitter:
     def _by_label(self, lanes: Any) -> Any:
         return (lanes[:, self._family] @ _SIGNS - LIFT) * GAIN
 
-    def worths_by_label(self, positions: list[list[int]], shares: list[list[float]]) -> Any:
-        line = self.line(positions, [0.0] * len(positions), [], Ending(0, 0))
-        return self._by_label(self._forward(*self._stacked([line]))[1]) + np.array(shares) / (self.units.scale or 1)
-
     def _targets(self, guesses: Any, ends: Sequence[Any], amends: Sequence[Any]) -> Any:
         """By position: what its later ones are now thought to be worth. That is TD(lambda)."""
         targets, at = guesses.copy(), 0
@@ -182,7 +175,7 @@ class Fitter:
         if not self._family or not (scale := self.units.scale):
             return None
         shares = np.concatenate([line.shares[:-1] for line in lines]) / scale
-        ends, amends = [line.shares[-1] / scale for line in lines], [line.amends_by_label for line in lines]
+        ends, amends = [line.shares[-1] / scale for line in lines], [[0.0] * len(line.leads) for line in lines]
         return self._targets(self._by_label(lanes) + shares, ends, amends) - shares
 
     def _stacked(self, lines: Sequence[Line]) -> tuple[Any, Any]:
@@ -220,9 +213,7 @@ class Fitter:
     def _relevance(self) -> Any:
         """Most features do not matter. Steps in proportion to a feature's weights leave those at rest, and hurry the others."""
         sizes = np.abs(self.rows[:, ::2] - self.rows[:, 1::2]).mean(axis=1) + _LEAST_SIZE
-        gains = np.minimum(_MOST_GAIN, sizes / np.average(sizes, weights=self._squares + 1e-12))
-        gains[self._paired] = _PAIRS_GAIN
-        return gains
+        return np.minimum(_MOST_GAIN, sizes / np.average(sizes, weights=self._squares + 1e-12))
 
     def _step(self, rows: Any, leads: Any, wanted: Any, by_label: Any, pace: float) -> None:
         """RMSprop, on features less their means: otherwise those that are nearly always there would swamp the rest."""
@@ -247,7 +238,6 @@ class Fitter:
         if self._steps % _STEPS_A_WEIGHING == 1 or len(self._gains) != len(sizes):
             self._gains = self._relevance()
         slope *= (pace * self._gains / (sizes + _FLOOR * np.sqrt(self._squares.mean()) + 1e-9))[:, None]
-        slope[self._paired, 1:] = 0
         self.rows -= slope
         by_kind = (self._kinds == np.arange(len(self._biases))[:, None]) * self._means
         self.rows[self._biases] += by_kind @ slope

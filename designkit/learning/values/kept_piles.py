@@ -1,15 +1,17 @@
 """Finding from trial games the piles of which a move chooses what to keep, and leaves the rest to chance."""
 
 from collections import Counter
+from typing import Any
 
-from designkit.bots.values.keeping import marks_in, own_part
+from designkit.bots.values.keeping import own_marks
 from designkit.bots.values.outline import CONTENTS, Outline
-from designkit.bots.values.stepping import Stepper
-from designkit.bots.values.things import is_atom
+from designkit.bots.values.stepping import Stepper, verb_of
+from designkit.bots.values.things import is_atom, word
 from designkit.learning.values.move_kinds import BOOKKEEPING, Step, some_of
 from designkit.rules.game import Game
+from designkit.rules.state import State
 
-_TRIED, _MOVES_TRIED, _SIZES, _READ, _MOST_MARKS, _RARE = 12, 40, 3, 300, 30, 0.15
+_TRIED, _MOVES_TRIED, _SIZES, _READ = 12, 40, 3, 60
 
 
 def _is_kept_from(stepper: Stepper, name: str, step: Step) -> bool:
@@ -20,18 +22,40 @@ def _is_kept_from(stepper: Stepper, name: str, step: Step) -> bool:
     return len(sizes) >= _SIZES
 
 
-def _marks(outline: Outline, names: list[str], steps: list[Step]) -> dict[str, list[str]]:
-    """Those that most nearly hold half the time."""
-    states = [step.before for step in some_of(steps, _READ)]
-    counts = Counter(
-        (name, mark)
-        for state in states
-        for name in names
-        for mark in marks_in(outline, name, own_part(outline, vars(state), name, state.seat), name)
+def _keeps(stepper: Stepper, name: str, steps: list[Step]) -> list[str]:
+    """The kinds of move that keep some of it, and leave the rest to chance."""
+    return sorted(
+        {
+            verb_of(step.move)
+            for step in some_of([step for step in steps if step.drew], _READ)
+            if 0
+            < len(stepper.whatever_the_luck(step.before, step.move).get(name, ()))
+            < len(getattr(step.before, name))
+        }
     )
-    rarity = {mark: min(count, len(states) - count) / len(states) for mark, count in counts.items()}
-    chosen = sorted((mark for mark in rarity if rarity[mark] > _RARE), key=lambda mark: -rarity[mark])[:_MOST_MARKS]
-    return {name: [mark for field, mark in chosen if field == name] for name, _ in chosen}
+
+
+def _marks(outline: Outline, names: list[str], steps: list[Step]) -> dict[str, list[Any]]:
+    """For each use: a mark that holds, or fails, whenever it is on offer, and that making it turns round.
+
+    Of several, it has the one that the fewest other uses have.
+    """
+
+    def marks(state: State, seat: int) -> set[tuple[str, str]]:
+        return {(name, mark) for name in names for mark in own_marks(outline, vars(state), name, seat)}
+
+    found: dict[str, set[tuple[str, str, bool]]] = {}
+    held = [marks(step.before, step.before.seat) for step in steps]
+    for step, before in zip(steps, held, strict=True):
+        turned = {(*mark, mark in before) for mark in before ^ marks(step.after, step.before.seat)}
+        found[word(step.move)] = turned & found.get(word(step.move), turned)
+    for step, before in zip(steps, held, strict=True):
+        for use in found.keys() & map(word, step.moves):
+            found[use] = {mark for mark in found[use] if (mark[:2] in before) == mark[2]}
+    users = Counter(mark for each in found.values() for mark in each)
+    return {
+        use: list(min(sorted(each), key=lambda mark: (users[mark], not mark[2]))) for use, each in found.items() if each
+    }
 
 
 def with_kept_piles(game: Game, outline: Outline, steps: list[Step]) -> Outline:
@@ -47,9 +71,11 @@ def with_kept_piles(game: Game, outline: Outline, steps: list[Step]) -> Outline:
         if is_a_pile and len(outline.fields[name]) == 1 and name not in outline.indexed:
             stepper = Stepper(game, outline._replace(kept=[{"pile": name}]))
             if 4 * sum(_is_kept_from(stepper, name, step) for step in drawing) > len(drawing):
-                marks = _marks(outline, [other for other in seen if other != name], steps)
+                keeps = _keeps(stepper, name, steps)
+                uses = [step for step in steps if verb_of(step.move) not in keeps]
+                marks = _marks(outline, [other for other in seen if other != name], uses)
                 return outline._replace(
-                    kept=[{"pile": name, "marks": marks}],
+                    kept=[{"pile": name, "keeps": keeps, "marks": marks}],
                     places=[path for path in outline.places if path != name],
                     ordered=[path for path in outline.ordered if path != name],
                     tuple_piles=[*outline.tuple_piles, name],

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 from statistics import fmean, pstdev
-from typing import Any
 
 import numpy as np
 
@@ -60,8 +59,7 @@ class SelfPlay:
         self._neglect: dict[str, tuple[float, float]] = {}
         """For each kind of move: how far short of the best it usually falls, and how often it is the best."""
         self._trails: list[list[Glimpse]] = []
-        self._amends: list[list[Any]] = []
-        """For each position: of the whole, and then of each label's share."""
+        self._amends: list[list[float]] = []
         self._lengths = deque[int](maxlen=_TIMED_BY)
         self._sealed: list[int] = []
         self._stalling = 0.0
@@ -82,9 +80,10 @@ class SelfPlay:
         best = liked.index(max(liked))
         taken = _slip(liked, verbs, best, rng) if rng.random() < self._slips else best
         move = moves[taken]
-        if (regret := max(worths) - worths[taken]) > 1e-3:
-            by_label = self._loss_by_label(world, moves[worths.index(max(worths))], move)
-            self._make_amends(state, np.array([regret, *by_label]))
+        if (
+            not self.shares
+        ):  # Labels learn best from play as it was. With amends, they come to prefer putting things off.
+            self._make_amends(state, max(worths) - worths[taken])
         if state._sealed_field and judge.is_risky(move):
             self._sealed.append(seat)
         else:  # What a risky move led to is learnt from what really happened.
@@ -107,20 +106,7 @@ class SelfPlay:
         (verb,) = rng.choices(list(neglect), [1 / (taken + 0.05) for _, taken in neglect.values()])
         return verb, _WHIM * rng.random() * neglect[verb][0]
 
-    def _loss_by_label(self, world: State, best: Move, taken: Move) -> Any:
-        if not self.shares:
-            return ()
-        seen = [each for move in (best, taken) if (each := self.judge.glimpse(world, move, world.seat))]
-        if len(seen) < 2:
-            return np.zeros(self._labels)
-        shares = [self.shares.of(each.position, world.seat) for each in seen]
-        return np.subtract(*self.fitter.worths_by_label([each.codes for each in seen], shares))
-
-    @property
-    def _labels(self) -> int:
-        return len(self.judge.outline.families[self.shares.kind]) if self.shares else 0
-
-    def _make_amends(self, state: State, regret: Any) -> None:
+    def _make_amends(self, state: State, regret: float) -> None:
         """Rivals' slips are allowed for too. Otherwise a longer game, with more of them, would seem good for everyone."""
         game = self.practice.game
         sides = teams_in(game, state) or each_alone(game.players)
@@ -132,8 +118,8 @@ class SelfPlay:
     def _note(self, state: State, move: Move, seat: int) -> None:
         if glimpse := self.judge.glimpse(state, move, seat):
             self._trails[seat].append(glimpse)
-            self._amends[seat].append(amends := np.zeros(1 + self._labels))
-            amends[0] = -self._stalling * _HASTE * self.practice.game.players / self.practice.aim.decisions
+            hurry = self._stalling * _HASTE * self.practice.game.players / self.practice.aim.decisions
+            self._amends[seat].append(-hurry)
 
     def _watching_picks(self, bot: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
         """A sealed pick leads to the position in which all have picked."""
@@ -168,15 +154,12 @@ class SelfPlay:
         return max(_FEWEST_TURNS, 2 * sorted(self._lengths)[-_TIMED_BY // 4]) if is_known else None
 
     def _line(self, seat: int, end: State) -> Line:
-        (codes, leads, positions), amends = (
-            zip(*self._trails[seat], strict=True),
-            np.array(self._amends[seat], np.float32),
-        )
-        line = self.fitter.line(list(codes), list(leads), amends[:, 0].tolist(), self.judge.ending(end, seat))
+        codes, leads, positions = zip(*self._trails[seat], strict=True)
+        line = self.fitter.line(list(codes), list(leads), self._amends[seat], self.judge.ending(end, seat))
         if not self.shares:
             return line
         shares = np.array([self.shares.of(each, seat) for each in (*positions, end)], np.float32)
-        return line._replace(shares=shares, amends_by_label=amends[:, 1:])
+        return line._replace(shares=shares)
 
     def _update(self, fresh: list[Line], progress: float) -> None:
         fitter, lines, rng = self.fitter, self._lines, self.practice.rng

@@ -9,6 +9,7 @@ from math import isclose
 from typing import Any, NamedTuple
 
 from designkit.bots.values.judge import Judge
+from designkit.bots.values.prospects import PILES
 from designkit.bots.values.things import word
 from designkit.rules.sampling import sample_positions
 from designkit.rules.state import State, frozen
@@ -45,8 +46,23 @@ class Shares(NamedTuple):
         return found
 
 
-def shares_in(judge: Judge) -> Shares | None:
+class SharesOfPiles(NamedTuple):
+    """With what each of the piles that seats build may yet gain."""
+
+    judge: Judge
+    kind: str = PILES
+
+    def of(self, state: State, seat: int) -> list[float]:
+        prospects, goes_on = self.judge.sight.prospects[seat], state.outcome is None
+        found = dict(zip(map(word, prospects.laying.keys), prospects.read(vars(state))[1], strict=True))
+        each = map(found.get, self.judge.outline.families[self.kind])
+        return [pile.lead + goes_on * pile.promise if pile else 0.0 for pile in each]
+
+
+def shares_in(judge: Judge) -> Shares | SharesOfPiles | None:
     """Of the first family whose labels' shares add up to the lead in every position that is tried."""
+    if judge.outline.prospects:
+        return SharesOfPiles(judge)
     kinds = [kind for kind in judge.outline.families if kind not in judge.outline.indexed.values()]
     positions = sample_positions(judge.game, _GAMES, _STEPS) if kinds else ()
     states = [state.copy() for at, state in enumerate(positions) if at % _EVERY == 0 or state.outcome is not None]

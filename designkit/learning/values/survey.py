@@ -12,6 +12,7 @@ from designkit.bots.values.network import SEAT
 from designkit.bots.values.outline import CONTENTS, ORDER, SIZE, Outline
 from designkit.bots.values.things import is_atom, plain_data, traits_of, word
 from designkit.learning.values.boards import grids_in, maps_in
+from designkit.learning.values.built_piles import with_built_piles
 from designkit.learning.values.kept_piles import with_kept_piles
 from designkit.learning.values.move_kinds import Step, order_matters, some_of, with_kinds_of_move
 from designkit.rules.chance import BITS
@@ -270,12 +271,12 @@ def outline_of(game: Game) -> Outline:
     open_piles = [
         name for name in fields if name in ordered - {*opaque, *PhasedState._FLOW} and min(fields[name]) == ORDER
     ]
+    hands = [name for name in things if fields.get(name) == [ORDER, SIZE] and name not in opaque]
+    decks = {name: _decks_of(name, fields, things) for name in hands}
     ladders = [
-        {"hands": name, "piles": open_piles, "decks": _decks_of(name, fields, things)}
-        for name, known in fields.items()
-        if known == [ORDER, SIZE]
-        and name not in opaque
-        and open_piles
-        and _are_ranked(things.get(name, []), tables, name_parts)
+        {"hands": name, "piles": open_piles, "decks": decks[name]}
+        for name in hands
+        if open_piles and _are_ranked(things[name], tables, name_parts)
     ]
-    return with_kinds_of_move(game, with_kept_piles(game, outline._replace(ladders=ladders), steps), steps)
+    outline = with_built_piles(game, outline._replace(ladders=ladders), states, decks)
+    return with_kinds_of_move(game, with_kept_piles(game, outline, steps), steps)
