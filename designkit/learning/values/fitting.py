@@ -105,6 +105,8 @@ class Fitter:
         self._biases = np.array([network.feature(f"{kind}: always") for kind in kinds])
         self._parts: list[Any] = []
         self._gains = np.zeros(0, np.float32)
+        self._blend, self._blended = self.rows, 0
+        """An average of the rows as they have been, and of how many."""
 
     def _grow(self) -> None:
         """A new feature starts alike in every copy of a network, so that copies can be averaged."""
@@ -121,11 +123,21 @@ class Fitter:
         ids = [self.network.feature(weights.names[at]) for at in known]
         self._grow()
         self.rows[ids], self._is_met[ids], self.units = weights.rows[known], True, weights.units
+        self._blended = 0
         self.publish()
+
+    def _filled(self) -> Any:
+        return np.concatenate([self._blend, self.rows[len(self._blend) :]]) if self._blended else self.rows
+
+    def blend(self) -> None:
+        """Weights wander with the luck of the last few games, so their average is better. Later ones count for more."""
+        before = self._filled()
+        self._blended += 1
+        self._blend = before + (self.rows - before) * (2 / (self._blended + 1))
 
     def weights(self, outline: Outline) -> Weights:
         met = np.flatnonzero(self._is_met)
-        return Weights(outline, self.units, [self.network.names[at] for at in met], self.rows[met])
+        return Weights(outline, self.units, [self.network.names[at] for at in met], self._filled()[met])
 
     def publish(self) -> None:
         """A feature that has not been trained counts for nothing."""

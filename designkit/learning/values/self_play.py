@@ -30,6 +30,8 @@ _SLIPS = 0.15
 _WHIM, _WHIMSICAL = 1.2, 0.5
 _DARING, _HASTE = 0.05, 3
 """A liking for chance, which breaks circles; and what the moves of a game cost in all, when no game ends."""
+_SETTLING = 0.5
+"""From this far through training, a lesson ends with the average of its weights."""
 _TIMED_BY, _FEWEST_TURNS = 12, 60
 _WORLDS, _MOST_CODES = 3, 300_000
 _this_thread = threading.local()
@@ -174,6 +176,8 @@ class SelfPlay:
         parts = min(len(chosen), 1 + sum(len(line.values) for line in chosen) // _AT_A_TIME)
         for part in range(parts):
             fitter.fit(chosen[part::parts], 1 - 0.9 * progress)
+        if self.judge.outline.has_chance and progress > _SETTLING:
+            fitter.blend()
         self._publish()
 
     def _publish(self) -> None:
