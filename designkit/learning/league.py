@@ -233,7 +233,7 @@ class League(Trainer):
         behind = {at: max(0, truediv(*self._gap(results, leader, at))) if at != leader else 0 for at in order}
         room = {at: self.learners[at].room(growth) for at in order}
         first, *rest = sorted(order, key=lambda at: behind[at] - max(room[at], patience * room[at]))[:to_come]
-        return [first, *(at for at in rest if room[leader] <= 0 or behind[at] < _CLEARLY)]
+        return [first, *(at for at in rest if room[leader] <= 0 or behind[at] < _FAIRLY_SURE)]
 
     def _try_thinking(self) -> Iterator[None]:
         """A search on a poor guide makes play worse, so it is kept only if it measures better."""

@@ -60,22 +60,22 @@ def test_a_score_that_is_no_sum_of_piles_has_no_prospects():
 
 
 def test_a_pile_is_worth_its_score_what_is_held_for_it_and_a_share_of_what_is_unseen():
-    # Of the seven unseen cards, two will be ours, and half of those are taken to come in time.
-    ours = 7 - 10 + 5 + (6 + 1) * 2 / 7 / 2
+    # Of the seven unseen cards, two will be ours, which rounds to 0.3, and half of those are taken to come in time.
+    ours = 7 - 10 + 5 + (6 + 1) * 0.3 / 2
     # Two will be theirs, with half of the three that they hold. Only the 3 may follow their 4.
     theirs = 4 - 10 + 3 * 3.5 / 7
     assert shares_in(untrained(Descents())).of(position(), 0) == pytest.approx([ours, 0, -theirs])
 
 
 def test_a_bot_that_is_taken_to_other_rules_asks_those():
-    assert shares_in(untrained(Cheap())).of(position(), 0) == pytest.approx([1 + 1 + 2 * 2 / 7 / 2, 0, -1 - 3.5 / 7])
+    assert shares_in(untrained(Cheap())).of(position(), 0) == pytest.approx([1 + 1 + 2 * 0.3 / 2, 0, -1 - 3.5 / 7])
 
 
 def test_a_pile_that_would_be_longer_than_the_rules_allow_gains_no_more():
     assert outline_of(Short()).prospects
     assert untrained(Short()).sight.prospects[0].read(vars(position(["A5", "A4", "A3"])))[1][
         0
-    ].promise == pytest.approx(6 + (6 + 6) * 2 / 7 / 2)
+    ].promise == pytest.approx(6 + (6 + 6) * 0.3 / 2)
 
 
 def test_before_any_training_it_neither_throws_away_nor_skips_a_card_that_it_can_use():

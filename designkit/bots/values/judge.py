@@ -109,7 +109,7 @@ class Judge:
         codes = sight.codes(vars(after), seat) + [sight.gambles[move if seat == before.seat else None]] * is_cut
         if prospects := sight.prospects[seat]:
             more, readings = prospects.read(vars(after))
-            codes, lead = codes + more, lead + sum(each.promise for each in readings)
+            codes, lead = codes + more, sum(each.lead + each.promise for each in readings)
         return Glimpse([*codes, sight.leads[round(8 * lead / scale)]] if scale else codes, lead, after)
 
     def in_a_world(self, world: State, moves: Sequence[Move], dealer: Dealer) -> tuple[list[float], list[bool]]:
@@ -129,13 +129,10 @@ class Judge:
             if is_over:
                 worths.append(self.ending(scratch, seat).worth(self.units))
             else:
-                ahead = self.lead(scratch, seat, lead)
-                total += rows[sight.gambles[move]] if is_cut else 0
+                more, ahead = prospects(fields) if prospects else (0, self.lead(scratch, seat, lead))
+                total += more + rows[sight.gambles[move]] if is_cut else more
                 for row_of in relations:
                     total += row_of(fields)
-                if prospects:
-                    more, promise = prospects(fields)
-                    total, ahead = total + more, ahead + promise
             for name, old in base.items():
                 if (new := fields[name]) is not old and (name in opaque or new != old):
                     if not is_over and name in readers:

@@ -19,7 +19,7 @@ PILES = "piles"
 """The kind of block that each of a seat's piles has."""
 _IN_TIME = 0.5
 """Of the cards that a seat will draw and could use now, those that are guessed to come in time. Training corrects it."""
-_FINENESS, _MOST_KEPT = 8, 20_000
+_FINENESS, _MOST_KEPT = 8, 5000
 
 
 class Suit(NamedTuple):
@@ -54,6 +54,8 @@ class Prospects:
         self.laying = laying = laying_of(glossary.game, plan["hands"], plan["built"], tuple(plan["decks"]))
         self._seats = [(viewer + at) % glossary.players for at in range(glossary.players)]
         self._facts, self._readings, self._gains = Answers(self._fact), Answers(self._reading), Answers(self._gain)
+        self._weighed = Answers[Any, Any](self._weigh)
+        self.network.caches.append(self._weighed)
         self._slack = Answers[int, int](
             lambda turns: self.network.code(
                 amount([main_view("turns"), View(Block(PILES, EVERY), "turns")], "to spare", turns)
@@ -89,11 +91,13 @@ class Prospects:
         decks = [card for name in self.plan["decks"] for card in things_in(fields[name])]
         others = [card for seat in self._seats[1:] for card in things_in(hands[seat])]
         ours, unseen = len(decks) / players, len(decks) + len(others) or 1
-        shares = ours / unseen, (ours + _IN_TIME * len(others) / (players - 1 or 1)) / unseen
+        theirs = ours + _IN_TIME * len(others) / (players - 1 or 1)
+        shares = round(ours / unseen, 1), round(theirs / unseen, 1)  # So that most readings last for several turns.
         parts = self._built(fields), self._sorted(things_in(hands[self.viewer])), self._tops(fields)
         each = zip(*parts, self._sorted(decks + others), strict=True)
-        if len(self._readings) > _MOST_KEPT:
-            self._readings.clear()
+        for cache in self._readings, self._weighed, self._gains:
+            if len(cache) > _MOST_KEPT:
+                cache.clear()
         return [Suit(at, *part, *shares) for at, part in enumerate(each)], len(decks) // players
 
     def read(self, fields: Fields) -> tuple[list[int], list[Reading]]:
@@ -103,31 +107,30 @@ class Prospects:
         return [slack, *(code for each in readings for code in each.codes)], readings
 
     def near(self, base: Fields) -> Callable[[Fields], tuple[int, float]]:
-        """The row and the promise of positions a move away from `base`. No card is turned up by then."""
-        (suits, turns), rows, readings = self._suits(base), self.network.rows, self._readings
+        """The row, and the lead with its promise, of positions a move away from `base`. No card is turned up by then."""
+        (suits, turns), rows, weighed = self._suits(base), self.network.rows, self._weighed
         hands, built, others, viewer = self.plan["hands"], self.plan["built"], self.plan["piles"], self.viewer
-        before = list(map(readings.__getitem__, suits))
-        olds = [self._row(each.codes) for each in before]
-        whole = sum(olds), sum(each.promise for each in before), turns - sum(each.waiting for each in before)
-        _, all_piles, all_held, all_tops, *_ = zip(*suits, strict=True) if suits else [()] * 4
+        before, parts = list(map(weighed.__getitem__, suits)), [suit[1:4] for suit in suits]
+        whole = [sum(each[at] for each in before) for at in range(3)]
+        all_piles, all_held, all_tops = ([each[at] for each in parts] for at in range(3))
+        hand, on_offer = base[hands][viewer], [base[name] for name in others]
 
         def read(fields: Fields) -> tuple[int, float]:
-            row, promise, slack = whole
+            row, lead, waiting = whole
             piles = all_piles if fields[built] == base[built] else self._built(fields)
-            hand = fields[hands][viewer]
-            held = all_held if hand == base[hands][viewer] else self._sorted(things_in(hand))
-            tops = all_tops if all(fields[name] == base[name] for name in others) else self._tops(fields)
+            held = all_held if fields[hands][viewer] == hand else self._sorted(things_in(fields[hands][viewer]))
+            tops = all_tops if list(map(fields.__getitem__, others)) == on_offer else self._tops(fields)
             for at, now in enumerate(zip(piles, held, tops, strict=True)):
-                if now != suits[at][1:4]:
-                    old, new = before[at], readings[Suit(at, *now, *suits[at][4:])]
-                    row += self._row(new.codes) - olds[at]
-                    promise, slack = promise + new.promise - old.promise, slack + old.waiting - new.waiting
-            return row + rows[self._slack[slack]], promise
+                if now != parts[at]:
+                    old, new = before[at], weighed[at, *now, *suits[at][4:]]
+                    row, lead, waiting = row + new[0] - old[0], lead + new[1] - old[1], waiting + new[2] - old[2]
+            return row + rows[self._slack[turns - waiting]], lead
 
         return read
 
-    def _row(self, codes: list[int]) -> int:
-        return sum(map(self.network.rows.__getitem__, codes))
+    def _weigh(self, suit: tuple[Any, ...]) -> tuple[int, float, int]:
+        codes, lead, promise, waiting = self._readings[Suit(*suit)]
+        return sum(map(self.network.rows.__getitem__, codes)), lead + promise, waiting
 
     def _gain(self, place: tuple[int, Pile]) -> Mapping[Hashable, float]:
         """What each item would add to a pile that is begun; nothing, if it may not follow or would be a loss."""

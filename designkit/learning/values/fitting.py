@@ -15,10 +15,10 @@ from designkit.bots.values.network import EVERY, GAIN, LIFT, VALUE_UNIT, WEIGHT_
 from designkit.bots.values.outline import Outline
 
 _BATCH, _FIRST_SPREAD, _MOST_WEIGHT = 128, 0.03, 16
-_WITH_CHANCE, _WITH_NONE = (0.5, 4e-4, 0.2), (0.7, 1e-4, 0.06)
+_WITH_CHANCE, _BY_LABEL, _WITH_NONE = (0.5, 4e-4, 0.2), (0.5, 8e-4, 0.35), (0.7, 1e-4, 0.06)
 """How far back a surprise is credited (TD's lambda), how fast weights fade, and how fast they learn.
 
-Luck must not be taken for a lesson.
+Luck must not be taken for a lesson. A label that learns from its own share meets less of it.
 """
 _TRUSTS_RATE, _FEWEST_FEATURES = 0.5, 24
 _LEAST_SIZE, _MOST_GAIN, _STEPS_A_WEIGHING = 0.003, 5, 8
@@ -88,7 +88,7 @@ class Fitter:
     """`family` is the kind of block that learns from its own `shares`. The other blocks learn what those leave."""
 
     def __init__(self, network: Network, rng: Any, has_chance: bool = True, family: str | None = None) -> None:
-        self._memory, self._decay, self._rate = _WITH_CHANCE if has_chance else _WITH_NONE
+        self._memory, self._decay, self._rate = (_BY_LABEL if family else _WITH_CHANCE) if has_chance else _WITH_NONE
         self.network, self.rng, self.units = network, rng, Units()
         self.rows, self._squares, self._means = np.zeros((0, WIDTH), np.float32), *np.zeros((2, 0), np.float32)
         self._kinds, self._is_met, self._steps, self._trust_square = np.zeros(0, int), np.zeros(0, bool), 0, 0.0
