@@ -418,7 +418,7 @@ def test_a_habit_is_counted_and_its_example_shows_it(noughts):
     threats = {at for line in LINES if len(set(line) - set(rivals)) == 1 for at in line if play.state.cells[at] == "."}
     assert threats == {play.redo().here.move}
     assert habits.followed[row] > habits.by_luck[row] * habits.chances[row]
-    assert sum(each.kind == "habit" for each in noughts.all_findings()) > 1
+    assert any(habits.advice[row][:-1] in str(each) for each in noughts.all_findings() if each.kind == "habit")
 
 
 def test_its_strength_is_said_beside_what_it_plays_and_is_saved_with_it(noughts, tmp_path):
