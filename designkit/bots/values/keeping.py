@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations_with_replacement, compress, islice
 from math import comb
+from operator import mul
 from statistics import fmean
 from typing import Any
 
@@ -98,7 +99,7 @@ class Odds:
         if len(kept) >= self.size:
             return [gains.get(kept, 0.0) for gains in self._gains.values()]
         with_one_more = [self.expected[tuple(sorted((*kept, face)))] for face in range(len(self.faces))]
-        return [sum(map(float.__mul__, self._chances, gains)) for gains in zip(*with_one_more, strict=True)]
+        return [sum(map(mul, self._chances, gains)) for gains in zip(*with_one_more, strict=True)]
 
 
 odds_of = lru_cache(maxsize=16)(Odds)

@@ -41,11 +41,13 @@ class Laying:
         self.keys = [key for key, _ in self._own_piles(self._blank)] if self._blank else []
         """Of a seat's piles."""
         self.start = self._standing(self._blank) if self._blank else 0.0
-        fields = vars(self._blank) if self._blank else {hands: [], **dict.fromkeys(decks)}
-        fields.pop("_memory", None)
-        for pile in [hand for _, hand in parts_of(fields[hands]) or ()] + [fields[name] for name in decks]:
-            for card in things_in(pile):
-                self.laid[card]
+        for state in sample_positions(game, _GAMES, _STEPS):
+            held = [hand for _, hand in parts_of(getattr(state, hands)) or ()]
+            for pile in held + [getattr(state, name) for name in decks]:
+                for card in things_in(pile):
+                    self.laid[card]
+        self.known = frozenset(self.cards)
+        """Fixed, so that how a position is read does not depend on what has been met before."""
         self.items = [
             sorted((item for at, item in self.cards if at == each), key=word) for each in range(len(self.keys))
         ]

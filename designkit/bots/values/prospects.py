@@ -4,6 +4,7 @@ A pile that begins at a loss pays only many turns later, which is more than a sh
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from operator import mul
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -77,7 +78,7 @@ class Prospects:
         laying, found = self.laying, [tuple[Any, ...]()] * len(self.laying.keys)
         for piles in map(fields.__getitem__, self.plan["piles"]):
             for at, pile in enumerate(map(piles.__getitem__, laying.keys) if is_piles(piles) else [piles]):
-                if pile and (laid := (at, pile[-1]) if (at, pile[-1]) in laying.cards else laying.laid[pile[-1]]):
+                if pile and (laid := (at, pile[-1]) if (at, pile[-1]) in laying.known else laying.laid[pile[-1]]):
                     found[laid[0]] += (laid[1],)
         return found
 
@@ -167,8 +168,8 @@ class Prospects:
         facts += [(f"of +{seat}", len(each), True) for seat, each in enumerate(suit.piles)]
         return Reading(
             [self._facts[at, *fact] for fact in (*facts, ("held", len(suit.held), True))],
-            sum(map(float.__mul__, signs, scores)),
-            sum(map(float.__mul__, signs, [reach - scores[0] if pile else 0, *theirs])),
+            sum(map(mul, signs, scores)),
+            sum(map(mul, signs, [reach - scores[0] if pile else 0, *theirs])),
             sum(map(bool, in_hand)),
         )
 
