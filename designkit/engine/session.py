@@ -30,12 +30,16 @@ _MOST_SECONDS = 7 * 24 * 3600
 _TRIAL_SECONDS, _WORTH_COLD_WORKERS, _WORTH_WARM_WORKERS = 0.12, 1.5, 0.15
 _SHORT_BUDGET = 5
 """Workers that have yet to start would take too much of it."""
+_OTHER_RULES = "The learned bot was trained and measured under other rules, and may play these less well."
 
 
-def _strength_of(bot: Any) -> dict[str, bool]:
+def _strength_of(bot: Any, game: Any = None) -> dict[str, bool]:
     bot = bot.members[0] if isinstance(bot, Panel) else bot
     is_told = isinstance(bot, LearnedBot) and bot.training.strength and bot.name in ("learned", "learned:hard")
-    return {bot.training.strength: bot.training.is_weak} if is_told else {}
+    if not is_told:
+        return {}
+    is_a_stranger = game is not None and bot.training.game not in ("", str(game))
+    return {bot.training.strength: bot.training.is_weak} | ({_OTHER_RULES: False} if is_a_stranger else {})
 
 
 class Session:
@@ -146,7 +150,9 @@ class Session:
         """
         if all(job.seat_learned_bots(self) for job in jobs) and self.left:
             for job in jobs:
-                job.strengths = {line: is_weak for bot in job.match.bots for line, is_weak in _strength_of(bot).items()}
+                job.strengths = dict(
+                    each for bot in job.match.bots for each in _strength_of(bot, job.match.game).items()
+                )
                 self.strengths |= job.strengths
             empty_caches([job.match for job in jobs if not job.timed and not job.derived])
             if self.workers is None and not (self._is_behind_a_widget() and not self.is_timed):

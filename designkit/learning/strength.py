@@ -89,7 +89,7 @@ def with_strength(
     elif bot.guide and bot.is_only_advised:
         line = f"The learned bot plays just as {bot_name(bot.guide)} does, which training did not better"
     elif not meetings and not len(alone):
-        line = "The learned bot was not measured, for lack of time"
+        line = "There was time for too few games to say how good the learned bot is"
     else:
         line = f"The learned bot {_record(aim, meetings, alone)}" + f"; {more}" * bool(more)
         weakness = _weakness(aim, meetings)

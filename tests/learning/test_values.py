@@ -28,6 +28,7 @@ from designkit.bots.values.foresight import Foresight
 from designkit.bots.values.judge import Ending, Units
 from designkit.bots.values.network import GAIN, VALUE_UNIT, WEIGHT_UNIT
 from designkit.bots.values.stepping import Stepper
+from designkit.bots.values.thinking import thought
 from designkit.engine.session import Session
 from designkit.games import Allotment, KuhnPoker
 from designkit.learning.aim import aim_of
@@ -429,6 +430,23 @@ def test_its_strength_is_said_beside_what_it_plays_and_is_saved_with_it(noughts,
     assert line in dk.load(dk.simulate(Noughts(), 4, bot, workers=1).save(tmp_path / "run.parquet")).verdict
     saved, own = (dk.simulate(Noughts(), 10, [each, "random"], workers=1) for each in (bot, noughts.bot))
     assert saved.games.equals(own.games)
+
+
+def test_a_strength_that_was_measured_under_other_rules_says_so(noughts):
+    class Shorter(Noughts):
+        max_turns = 6
+
+    assert "under other rules" in dk.simulate(Shorter(), 4, noughts.bot, workers=1).verdict
+    assert "under other rules" not in dk.simulate(Noughts(), 4, noughts.bot, workers=1).verdict
+
+
+def test_thinking_ends_within_its_looks_where_every_move_ends_the_game():
+    game = Descents()
+    state = next(each.copy() for each in sample_positions(game, 1, 99) if not each.deck)
+    judge, moves, played = Foresight(outline_of(game), Units()).judge(game, {}), game.moves(state), []
+    play, judge.stepper.play = judge.stepper.play, lambda *step: played.append(play(*step))
+    thought(judge, state, moves, Random(0), 200)
+    assert len(moves) < len(played) <= 200
 
 
 def test_a_weak_bot_is_named_before_anything_else():

@@ -32,7 +32,7 @@ def thought(judge: Judge, state: State, moves: Sequence[Move], rng: Random, look
     if judge.looks + len(moves) > until:
         return list(map(add, worths, whims))
     sides = 1 if judge.units.is_together else len(teams_in(judge.game, state) or range(judge.game.players))
-    if sides == 2 and not judge.has_secrets:
+    if sides == 2 and not judge.has_secrets and not all(stops):  # A tree cannot grow past chance.
         return _Tree(judge, rng).searched(state, list(map(_Branch, moves, worths, stops, whims)), until)
     return list(map(add, _played_on(judge, state, moves, worths, rng, until), whims))
 
@@ -115,6 +115,7 @@ def _future(judge: Judge, state: State, move: Move, luck: Any, known: dict[Hasha
     judge.stepper.play(state, move, dealer)
     for step in range(4 * _MOST_STEPS):
         if state.outcome is not None:
+            judge.looks += 2
             return judge.ending(state, seat).worth(judge.units)
         moves = in_order(judge.game.moves(state))[:MOST_MOVES]
         if state.seat == seat and (state.turn != turn or drawn or step > _MOST_STEPS):
@@ -144,11 +145,12 @@ def _played_on(
         for at in tried[1:]:
             if not isnan(gain := results[at] - results[first]):
                 gains[at].append(gain)
-        spread = [(gain - fmean(each)) ** 2 for each in gains.values() if len(each) > 1 for gain in each]
+        means = {at: fmean(each or [0]) for at, each in gains.items()}
+        spread = [(gain - means[at]) ** 2 for at, each in gains.items() if len(each) > 1 for gain in each]
         noise = (sum(spread) + 4 * _DOUBT**2) / (1 + len(spread) * number / (number + 1))
         for at in tried[1:]:
             weight = _DOUBT**2 * len(gains[at]) / (_DOUBT**2 * len(gains[at]) + noise)
-            revised[at] = worths[at] + weight * (fmean(gains[at] or [0]) - worths[at] + worths[first])
+            revised[at] = worths[at] + weight * (means[at] - worths[at] + worths[first])
         if judge.looks >= until or not gains:
             break
         if len(tried) > 2 and judge.looks - began > (until - began) * (1 - len(tried) / (_TRIED + 1)):

@@ -35,6 +35,10 @@ def _keeps(stepper: Stepper, name: str, steps: list[Step]) -> list[str]:
     )
 
 
+def _is_left_alone(name: str, steps: list[Step]) -> bool:
+    return all(getattr(step.before, name) == getattr(step.after, name) for step in steps)
+
+
 def _marks(outline: Outline, names: list[str], steps: list[Step]) -> dict[str, list[Any]]:
     """For each use: a mark that holds, or fails, whenever it is on offer, and that making it turns round.
 
@@ -73,7 +77,9 @@ def with_kept_piles(game: Game, outline: Outline, steps: list[Step]) -> Outline:
             if 4 * sum(_is_kept_from(stepper, name, step) for step in drawing) > len(drawing):
                 keeps = _keeps(stepper, name, steps)
                 uses = [step for step in steps if verb_of(step.move) not in keeps]
-                marks = _marks(outline, [other for other in seen if other != name], uses)
+                # What keeping changes, such as the rolls that are left, tells when a use may be made, and not whether.
+                keeping = [step for step in steps if verb_of(step.move) in keeps]
+                marks = _marks(outline, [other for other in seen if _is_left_alone(other, keeping)], uses)
                 return outline._replace(
                     kept=[{"pile": name, "keeps": keeps, "marks": marks}],
                     places=[path for path in outline.places if path != name],
