@@ -4,6 +4,7 @@ It looks at the thread's stack from outside, so the loop that plays pays nothing
 """
 
 import ctypes
+import gc
 import inspect
 import os
 import sys
@@ -95,8 +96,19 @@ class Watch:
         return Stuck if age > self._most_ticks else None
 
 
+def _frames() -> dict[int, FrameType]:
+    """In Python 3.11, a collection that begins within this call can freeze the whole process (CPython's issue 106883)."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return sys._current_frames()
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
 def _look_round() -> None:
-    frames = sys._current_frames()
+    frames = _frames()
     for thread, watches in _watches.items():
         if error := watches[-1]._look(frames.get(thread), any(each._is_over() for each in watches)):
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
