@@ -30,7 +30,7 @@ _MOST_SECONDS = 7 * 24 * 3600
 _TRIAL_SECONDS, _WORTH_COLD_WORKERS, _WORTH_WARM_WORKERS = 0.12, 1.5, 0.15
 _SHORT_BUDGET = 5
 """Workers that have yet to start would take too much of it."""
-_OTHER_RULES = "The learned bot was trained and measured under other rules, and may play these less well."
+_OTHER_RULES = " That was under other rules, and it may play these less well."
 
 
 def _strength_of(bot: Any, game: Any = None) -> dict[str, bool]:
@@ -39,7 +39,7 @@ def _strength_of(bot: Any, game: Any = None) -> dict[str, bool]:
     if not is_told:
         return {}
     is_a_stranger = game is not None and bot.training.game not in ("", str(game))
-    return {bot.training.strength: bot.training.is_weak} | ({_OTHER_RULES: False} if is_a_stranger else {})
+    return {bot.training.strength + _OTHER_RULES * is_a_stranger: bot.training.is_weak}
 
 
 class Session:
