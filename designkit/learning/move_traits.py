@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from designkit.base.words import plain, spoken
-from designkit.bots.facts import TableFacts, is_number, verb_and_parts
+from designkit.bots.facts import is_number, verb_and_parts
 from designkit.bots.playouts import standing_leads
 from designkit.bots.values.ladders import Card, Cards
 from designkit.bots.values.outline import SIZE, Outline
@@ -47,8 +47,9 @@ def _amount(value: Any) -> float | None:
 
 class MoveTraits:
     def __init__(self, game: Game, outline: Outline) -> None:
-        self.game, self.outline, self.stepper, self.tables = game, outline, Stepper(game, outline), TableFacts(game)
-        self._is_open, self._cards = not has_secrets(game), Cards(Glossary(game, outline))
+        glossary = Glossary(game, outline)
+        self.game, self.outline, self.stepper, self.tables = game, outline, Stepper(game, outline), glossary.tables
+        self._is_open, self._cards = not has_secrets(game), Cards(glossary)
 
     def moments(self, state: State, usual_turns: float) -> Iterator[str]:
         yield ""

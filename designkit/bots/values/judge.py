@@ -101,15 +101,16 @@ class Judge:
 
     def glimpse(self, before: State, move: Move, seat: int) -> Glimpse | None:
         """Of the position that a move leads to; None if it ends the game."""
-        after, sight = before.copy(), self.sight
+        after, sight, scale = before.copy(), self.sight, self.units.scale
         is_cut = self.stepper.step(after, move, before)
         if after.outcome is not None:
             return None
-        lead, scale = self.lead(after, seat, self.lead(before, seat) if is_cut else 0.0), self.units.scale
         codes = sight.codes(vars(after), seat) + [sight.gambles[move if seat == before.seat else None]] * is_cut
         if prospects := sight.prospects[seat]:
             more, readings = prospects.read(vars(after))
             codes, lead = codes + more, sum(each.lead + each.promise for each in readings)
+        else:
+            lead = self.lead(after, seat, self.lead(before, seat) if is_cut else 0.0)
         return Glimpse([*codes, sight.leads[round(8 * lead / scale)]] if scale else codes, lead, after)
 
     def in_a_world(self, world: State, moves: Sequence[Move], dealer: Dealer) -> tuple[list[float], list[bool]]:

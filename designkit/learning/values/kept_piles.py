@@ -8,31 +8,28 @@ from designkit.bots.values.outline import CONTENTS, Outline
 from designkit.bots.values.stepping import Stepper, verb_of
 from designkit.bots.values.things import is_atom, word
 from designkit.learning.values.move_kinds import BOOKKEEPING, Step, some_of
-from designkit.rules.game import Game
+from designkit.rules.game import Game, Move
 from designkit.rules.state import State
 
 _TRIED, _MOVES_TRIED, _SIZES, _READ = 12, 40, 3, 60
 
 
+def _number_kept(stepper: Stepper, name: str, before: State, move: Move) -> int | None:
+    """None unless the move leaves some of the pile to chance."""
+    pile = stepper.whatever_the_luck(before, move).get(name)
+    return len(pile) if pile is not None and len(pile) < len(getattr(before, name)) else None
+
+
 def _is_kept_from(stepper: Stepper, name: str, step: Step) -> bool:
     """Whether the moves on offer keep few or many of it."""
     moves = step.moves[:: 1 + len(step.moves) // _MOVES_TRIED]
-    certain = (stepper.whatever_the_luck(step.before, move).get(name) for move in moves)
-    sizes = {len(pile) for pile in certain if pile is not None and len(pile) < len(getattr(step.before, name))}
-    return len(sizes) >= _SIZES
+    return len({_number_kept(stepper, name, step.before, move) for move in moves} - {None}) >= _SIZES
 
 
 def _keeps(stepper: Stepper, name: str, steps: list[Step]) -> list[str]:
     """The kinds of move that keep some of it, and leave the rest to chance."""
-    return sorted(
-        {
-            verb_of(step.move)
-            for step in some_of([step for step in steps if step.drew], _READ)
-            if 0
-            < len(stepper.whatever_the_luck(step.before, step.move).get(name, ()))
-            < len(getattr(step.before, name))
-        }
-    )
+    drawing = some_of([step for step in steps if step.drew], _READ)
+    return sorted({verb_of(step.move) for step in drawing if _number_kept(stepper, name, step.before, step.move)})
 
 
 def _is_left_alone(name: str, steps: list[Step]) -> bool:

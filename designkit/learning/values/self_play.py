@@ -82,9 +82,8 @@ class SelfPlay:
         best = liked.index(max(liked))
         taken = _slip(liked, verbs, best, rng) if rng.random() < self._slips else best
         move = moves[taken]
-        if (
-            not self.shares
-        ):  # Labels learn best from play as it was. With amends, they come to prefer putting things off.
+        # Labels learn best from play as it was. With amends, they come to prefer putting things off.
+        if not self.shares:
             self._make_amends(state, max(worths) - worths[taken])
         if state._sealed_field and judge.is_risky(move):
             self._sealed.append(seat)
