@@ -1,6 +1,6 @@
 """What a study found. A verdict is its findings, and it is shown from them: as text, as HTML or in a widget."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -74,6 +74,12 @@ class Caption(str):
         return self.parts[0] + joiner + ", ".join(self.parts[1:])
 
 
+def _one_strength(strengths: Sequence[tuple[str, bool]]) -> list[tuple[str, bool]]:
+    """The first weak bot's, or else the first bot's, with whatever was added to it where that bot played other rules."""
+    first = max(strengths, key=lambda each: each[1], default=None)
+    return [max(each for each in strengths if each[0].startswith(first[0]))] if first else []
+
+
 class Verdict:
     questions: tuple[str, ...] = ()
     """What the game seems to leave undeclared."""
@@ -86,8 +92,9 @@ class Verdict:
 
     def all_findings(self) -> list[Finding]:
         """All the findings of its verdict."""
-        weak = [Finding(text, "weak bots") for text, is_weak in self.strengths[:1] if is_weak]
-        notes = [Finding(text, "strength") for text, is_weak in self.strengths[:1] if not is_weak]
+        told = _one_strength(self.strengths)
+        weak = [Finding(text, "weak bots") for text, is_weak in told if is_weak]
+        notes = [Finding(text, "strength") for text, is_weak in told if not is_weak]
         notes += [Finding(text, "question") for text in self.questions]
         return findings_of(*weak, *self.found(), cautions=notes)
 

@@ -440,6 +440,22 @@ def test_a_strength_that_was_measured_under_other_rules_says_so(noughts):
     assert "under other rules" not in dk.simulate(Noughts(), 4, noughts.bot, workers=1).verdict
 
 
+def test_other_rules_are_marked_whichever_variant_of_a_study_has_them(noughts):
+    class Shorter(Noughts):
+        max_turns = 6
+
+    for games in (Noughts(), Shorter()), (Shorter(), Noughts()):
+        assert "under other rules" in dk.compare(*games, games=4, bots=noughts.bot, workers=1).verdict
+
+
+def test_a_weak_bot_is_warned_of_first_from_any_seat(noughts):
+    weak = dataclasses.replace(
+        noughts.bot, training=noughts.bot.training._replace(strength="It is weak.", is_weak=True)
+    )
+    for bots in [noughts.bot, weak], [weak, noughts.bot]:
+        assert dk.simulate(Noughts(), 4, bots, workers=1).verdict.startswith("It is weak.")
+
+
 def test_thinking_ends_within_its_looks_where_every_move_ends_the_game():
     game = Descents()
     state = next(each.copy() for each in sample_positions(game, 1, 99) if not each.deck)

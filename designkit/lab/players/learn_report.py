@@ -217,7 +217,7 @@ class Learned(Result):
         top, *rest = names = list(self.strategies.name)
         league, is_hurried = self._findings.league, self._findings.is_hurried
         if not rest:
-            return "There was time to look at only one strategy" if is_hurried else "It found one way to play well"
+            return "There was time to look at only one strategy" if is_hurried else "Only one strategy was found"
         found = f"{len(names)} strategies were found{' in the time' * is_hurried}"
         if self._aim.is_together:
             return f"{found}, and “{top}” does best"
