@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from designkit.bots.playouts import final_scores, leads
 from designkit.bots.recall import text_of
+from designkit.learning.answers import unheeded_question
 from designkit.play.observers import trial_games
-from designkit.rules.game import Game, has_secrets
+from designkit.rules.game import Game, has_secrets, overrides
 from designkit.rules.payoff import (
     end_of,
     is_judged_by_score,
@@ -38,6 +39,8 @@ class Aim(NamedTuple):
     """Whether a bot must stay hard to predict, as in poker, rather than take the move that it likes best."""
     is_a_bluffing_game: bool
     """It is over in a few moves, which are bets or sealed picks. In a hand of tricks, secrets are played, not bet on."""
+    question: str
+    """In a game of deduction, a move whose answer the bot cannot reason from."""
 
     @property
     def is_together(self) -> bool:
@@ -92,4 +95,6 @@ def aim_of(game: Game) -> Aim:
     bluffs = mixes and is_short and (is_sealed or not _plays_its_secrets(game))
     # Where lasting is the aim, good play goes on far longer than random play.
     limit = game.max_turns if is_together else min(game.max_turns, max(60, 3 * max(turns)))
-    return Aim(sides, by_score, score_sign(game), limit, statistics.median(turns), length, mixes, bluffs)
+    is_helped = bool(game.bots()) or overrides(game, "features")  # The designer's own code may do the reasoning.
+    question = "" if is_helped else unheeded_question(game)
+    return Aim(sides, by_score, score_sign(game), limit, statistics.median(turns), length, mixes, bluffs, question)

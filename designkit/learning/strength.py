@@ -93,5 +93,7 @@ def with_strength(
     else:
         line = f"The learned bot {_record(aim, meetings, alone)}" + f"; {more}" * bool(more)
         weakness = _weakness(aim, meetings)
+    if aim.question and not (weakness or bot.solution or bot.guide):
+        weakness = f"it cannot reason from answers, such as the one to “{aim.question}”, as a person would"
     doubt = f"Doubt these figures, since the bot that played is weak: {weakness}. " * bool(weakness)
     return replace(bot, training=bot.training._replace(strength=f"{doubt}{line}.", is_weak=bool(weakness)))

@@ -281,8 +281,11 @@ class Learned(Result):
                 if name == row.name == self._found.best and not row.predicts >= _ENOUGH
             ]
         source = f"It learnt from {counted(self._games, 'game')}, and was then measured on fresh deals, in each seat in turn."
-        strength = Finding(self._found.bot.training.strength * (not self._league.against), "strength")
-        return findings_of(*lines, strength, source=source, cautions=self.remarks)
+        training = self._found.bot.training
+        if not self._league.against:
+            strength = Finding(training.strength, "weak bots" if training.is_weak else "strength")
+            lines.insert(0 if training.is_weak else len(lines), strength)
+        return findings_of(*lines, source=source, cautions=self.remarks)
 
     def readable(self) -> pd.DataFrame:
         is_share = not self._aim.by_score
