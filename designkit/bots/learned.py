@@ -120,6 +120,8 @@ class Training(NamedTuple):
     strength: str = ""
     """How good it was found to be, in a sentence."""
     is_weak: bool = False
+    code: str = ""
+    """A digest of the code of the game's rules, if that was noted."""
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -243,6 +245,7 @@ def bot_from(data: Mapping[str, Any], guide: Bot | None = None) -> LearnedBot:
         rows_in(data["critic"]),
         str(facts.get("strength", "")),
         bool(facts.get("is_weak")),
+        str(facts.get("code", "")),
     )
     adviser = guide if data["guide_is_yours"] else data["guide"] and str(data["guide"])
     return LearnedBot(

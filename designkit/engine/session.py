@@ -11,8 +11,6 @@ from typing import Any, TypeVar
 
 from designkit.base import clock
 from designkit.base.errors import SettingError, whole_number
-from designkit.bots.kept import Panel
-from designkit.bots.learned import LearnedBot
 from designkit.engine import pool
 from designkit.engine.backends import Backend, ClusterBackend, LocalBackend, PoolBackend, cluster_client
 from designkit.engine.caches import empty_caches
@@ -20,6 +18,7 @@ from designkit.engine.job import Job
 from designkit.engine.packing import PackedMatches, Unfit
 from designkit.engine.repeat_check import audit
 from designkit.engine.scheduler import Games, Tasks, dispatch
+from designkit.engine.strengths import strength_of, strengths_of
 from designkit.engine.watchdog import Watch
 from designkit.engine.worker import Task
 from designkit.play.match import Match
@@ -30,16 +29,6 @@ _MOST_SECONDS = 7 * 24 * 3600
 _TRIAL_SECONDS, _WORTH_COLD_WORKERS, _WORTH_WARM_WORKERS = 0.12, 1.5, 0.15
 _SHORT_BUDGET = 5
 """Workers that have yet to start would take too much of it."""
-_OTHER_RULES = " That was under other rules, and it may play these less well."
-
-
-def _strength_of(bot: Any, game: Any = None) -> dict[str, bool]:
-    bot = bot.members[0] if isinstance(bot, Panel) else bot
-    is_told = isinstance(bot, LearnedBot) and bot.training.strength and bot.name in ("learned", "learned:hard")
-    if not is_told:
-        return {}
-    is_a_stranger = game is not None and bot.training.game not in ("", str(game))
-    return {bot.training.strength + _OTHER_RULES * is_a_stranger: bot.training.is_weak}
 
 
 class Session:
@@ -141,7 +130,7 @@ class Session:
                 yield taken[0]
 
     def note_strength(self, bot: Any) -> None:
-        self.strengths |= _strength_of(bot)
+        self.strengths |= strength_of(bot)
 
     def play(self, jobs: Sequence[Job]) -> Iterator[None]:
         """Plays the jobs side by side until the deadline, and yields several times a second and at the end.
@@ -150,9 +139,7 @@ class Session:
         """
         if all(job.seat_learned_bots(self) for job in jobs) and self.left:
             for job in jobs:
-                job.strengths = dict(
-                    each for bot in job.match.bots for each in _strength_of(bot, job.match.game).items()
-                )
+                job.strengths = strengths_of(job.match.bots, job.bot_names, job.match.game)
                 self.strengths |= job.strengths
             empty_caches([job.match for job in jobs if not job.timed and not job.derived])
             if self.workers is None and not (self._is_behind_a_widget() and not self.is_timed):

@@ -22,7 +22,7 @@ from designkit.lab.graphs.openings import Openings
 from designkit.lab.metrics import SECONDS_TO_LOOK
 from designkit.lab.minutes import SECONDS, Minutes
 from designkit.lab.players import factions
-from designkit.lab.players.competence import barely_play
+from designkit.lab.players.competence import barely_play, repeat_one_game
 from designkit.lab.players.factions import Factions, factions_in
 from designkit.lab.players.matchups import Matchups
 from designkit.lab.result import Charts, Result
@@ -182,11 +182,15 @@ class Runs(Records, Result):
         low = max([0.0, *(max(one.low, -one.high) for one in each)])
         return stats.Estimate(gap, min(gap, low), max([gap, *(max(one.high, -one.low) for one in each)]))
 
+    @cached_property
+    def _repetition(self) -> str:
+        return repeat_one_game(self)
+
     @property
     def doubts(self) -> list[Finding]:
         """Its `cautions`, each with its kind."""
         stopped = f"Interrupted after {len(self):,} of {self.job.wanted:,} games." * self.interrupted
-        kinds = [(self.job.training, "caution"), (barely_play(self), "weak bots")]
+        kinds = [(self.job.training, "caution"), (barely_play(self), "weak bots"), (self._repetition, "repetition")]
         kinds += [*((each, "caution") for each in super().cautions), (stopped, "interrupted")]
         kinds += [(each, "caution") for each in (self.job.doubt, *self.remarks)]
         return [Finding(text, kind) for text, kind in kinds if text]
@@ -209,11 +213,12 @@ class Runs(Records, Result):
         elif self.is_by_score:
             lines.append(run_charts.score_finding(self) + ".")
         elif self.game.players > 1:
-            is_uneven = len(set(self.bots)) == 1 and bool(run_charts.favoured_sides(self))
+            is_uneven = len(set(self.bots)) == 1 and bool(run_charts.favoured_sides(self)) and not self._repetition
             advice = ["That is more than chance. To even it out, try a handicap."] * is_uneven
             wins = [run_charts.wins_finding(self) + ".", *advice]
             lines = wins + lines if is_uneven else lines + wins
         lines += [self.by(metric).finding + "." for metric in self.factions]
+        lines[:0] = filter(None, [self._repetition])
         endings = set(self._joined("endings"))
         if len(endings) > 1 or self.is_together or not any(self._joined("winners")):
             lines.append(run_charts.endings_finding(self) + ".")

@@ -17,7 +17,7 @@ from designkit.base.errors import DesignkitError, TooLargeError
 from designkit.base.files import write_atomically
 from designkit.base.words import counted
 from designkit.bots.kept import STRENGTHS, KeptBot, Panel
-from designkit.bots.learned import LearnedBot, bot_from
+from designkit.bots.learned import LearnedBot, Training, bot_from
 from designkit.bots.saved import FORMAT, VERSION, bot_text
 from designkit.bots.second_thoughts import Checks
 from designkit.engine.data_files import data_digest
@@ -32,7 +32,7 @@ from designkit.rules.game import Bot, Game
 from designkit.solving.kept import solution_for
 
 USUAL_SECONDS = 60
-_MOST_FILES = 400
+_MOST_FILES, _AS_LONG = 400, 0.8
 _in_memory: dict[Path, LearnedBot] = {}
 """For a bot that cannot be written, and so that one which was is read only once."""
 _training = threading.Lock()
@@ -104,22 +104,28 @@ def kept(game: Game) -> LearnedBot | None:
     return _read(_file(game)) if _own_files(f"{_code(game)}*") else None
 
 
+def _more_training(earlier: Training, later: Training) -> str:
+    """By time where both were timed, since one way of learning plays fifty games while a better one plays one."""
+    if earlier.seconds and later.seconds:
+        return counted(round(earlier.seconds), "second") * (later.seconds < _AS_LONG * earlier.seconds)
+    return counted(earlier.games, "game") * (earlier.games > later.games)
+
+
 def keep(game: Game, bot: LearnedBot, tell: Callable[[str], None] = warnings.warn, files: str | None = None) -> None:
     """Unless the one that is kept has had more training. Another kernel may have put it there."""
     file = _file(game, files=files)
-    rivals = filter(None, [_in_memory.get(file), _on_disk(file), bot])
-    _in_memory[file] = best = max(reversed(list(rivals)), key=lambda each: each.training.games)
-    if best is bot:
-        _write(file, bot, tell)
-    else:
-        games = counted(best.training.games, "game")
-        tell(f'The name "learned" still stands for an earlier bot, which had more training: {games}.')
+    for earlier in filter(None, [_on_disk(file), _in_memory.get(file)]):
+        if more := _more_training(earlier.training, bot.training):
+            _in_memory[file] = earlier
+            tell(f'The name "learned" still stands for an earlier bot, which had more training: {more}.')
+            return
+    _write(file, bot, tell)
 
 
 def kept_in_passing(game: Game, seconds: float) -> LearnedBot | None:
     """One that a study trained for itself, for about that long or longer."""
     bot = _read(_file(game, "study.0"))
-    return bot if bot and (bot.training.seconds or 0) >= 0.8 * seconds else None
+    return bot if bot and (bot.training.seconds or 0) >= _AS_LONG * seconds else None
 
 
 def keep_in_passing(game: Game, bot: LearnedBot) -> None:

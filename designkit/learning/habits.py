@@ -9,6 +9,8 @@ from designkit.learning.move_traits import Trait
 from designkit.rules.game import Move
 
 _MOST_HABITS, _FEWEST_CHOICES, _KEPT_TO, _ABOVE_CHANCE, _A_MOMENT = 4, 8, 0.65, 0.15, 1.15
+_NEARLY_ALWAYS = 0.9
+"""Below this, the exceptions may be the whole skill, as knowing when to stop is in a game of pushing your luck."""
 _WORTH_SAYING = 0.025
 """The share of all choices that a habit must explain."""
 
@@ -91,6 +93,7 @@ def habits_in(choices: Sequence[Choice], seed: int, games: dict[int, list[Move]]
         if _holds(check := checks[key]):
             shown = fresh[min((luck, at) for at, (followed, luck) in check.items() if followed)[1]]
             followed, luck = (sum(part) for part in zip(*check.values(), strict=True))
-            advice, moves = capital(", ".join(filter(None, key))) + ".", games[shown.number][: shown.earlier + 1]
+            words = [*key, "but make some exceptions" * (followed < _NEARLY_ALWAYS * len(check))]
+            advice, moves = capital(", ".join(filter(None, words))) + ".", games[shown.number][: shown.earlier + 1]
             habits.append(Habit(advice, followed, len(check), luck / len(check), seed, shown.number, moves))
     return habits

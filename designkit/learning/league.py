@@ -12,6 +12,7 @@ from designkit.bots import BotChoice, bot_name, packed_rows
 from designkit.bots.learned import ADVICE, GAIN, SHARE, LearnedBot, Training
 from designkit.bots.solved import SolvedBot
 from designkit.engine.session import Session
+from designkit.engine.strengths import learnt_these_rules
 from designkit.learning.lesson import Learner, lesson
 from designkit.learning.network import Network
 from designkit.learning.practice import Effort, Player, Tally, duel
@@ -20,7 +21,7 @@ from designkit.learning.starts import MOST_STARTS, best_play, can_try_moves, sta
 from designkit.learning.strength import meeting_of, with_strength
 from designkit.learning.trainer import GUIDE, YARDSTICK, Trainer
 from designkit.learning.values.fitting import Weights
-from designkit.rules.game import Game
+from designkit.rules.game import Game, overrides
 
 _STAGES, _CARRYING_ON = (0.22, 0.22, 0.4), (0.44, 0.44)
 """Each one's share of the effort. After each comes a league, and fewer starts go on."""
@@ -84,12 +85,20 @@ class League(Trainer):
         self._passed_over: LearnedBot | None = None
         """One that led, but gave its time to a start with more room to grow."""
         self.solution: SolvedBot | None = None
-        if isinstance(start, LearnedBot) and start.training.game == str(game) and not against:
+        self._has_the_same_rules = isinstance(start, LearnedBot) and learnt_these_rules(start, game)
+        if isinstance(start, LearnedBot) and self._has_the_same_rules and not against:
             self.solution = start.solution
 
     @property
     def progress(self) -> float:
         return self.session.progress if self.effort.is_timed else min(1, self.games / self.effort.amount)
+
+    @property
+    def had_no_time_for_values(self) -> bool:
+        """And has nothing of the designer's, and no solution, to make up for that."""
+        is_helped = self.guide or self.solution or overrides(self.game, "features")
+        is_afresh = self._stages is _STAGES and self.effort.is_timed
+        return is_afresh and not (self.can_try_moves or self.aim.is_a_bluffing_game or is_helped)
 
     def result(self) -> LearnedBot:
         """The best bot so far, credited with all the training that led to it."""
@@ -97,7 +106,7 @@ class League(Trainer):
         seconds = self._seconds + (before.seconds or 0) if self.effort.is_timed else None
         best = dataclasses.replace(self.best, solution=self.solution)
         bot = self.finished(best, games=before.games + self.games, seconds=seconds)
-        if self.best is self.benchmark and before.strength and before.game == str(self.game):
+        if self.best is self.benchmark and before.strength and self._has_the_same_rules:
             return bot
         lessons = self.everyone[best.name].curve[-1:] if best.name in self.everyone else []
         met = {bot_name(self.yardstick): meeting_of(tally, self.aim) for _, tally in lessons}

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from designkit.base.words import plain, spoken
 from designkit.bots.facts import is_number, verb_and_parts
 from designkit.bots.playouts import standing_leads
+from designkit.bots.reading import Reader
 from designkit.bots.values.ladders import Card, Cards
 from designkit.bots.values.outline import SIZE, Outline
 from designkit.bots.values.spots import Glossary
@@ -21,6 +22,7 @@ from designkit.rules.state import State
 
 _MOST_REPLIES, _FEW_MOVES = 150, 12
 _DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
+_AROUND = [(way * down, way * on) for down, on in _DIRECTIONS for way in (1, -1)]
 
 
 class Trait(NamedTuple):
@@ -34,10 +36,13 @@ class Trait(NamedTuple):
 
 _WINS = Trait("win at once if you can")
 _GIVES_A_WIN = Trait("", "never leave your rival a move that wins at once")
-_LEAD = Trait("make the move that gains you most at once")
+_LEAD = Trait("make the move that does most for your lead at once")
 _SUIT_LENGTH = Trait("play from your longest suit", "play from your shortest suit")
 _LINE = Trait("make your longest line", "keep your marks apart")
 _BLOCK = Trait("block your rival's longest line")
+_TAKES = Trait("take as many of your rival's pieces as you can", "take as few of your rival's pieces as you can")
+_BESIDE_OWN = Trait(*(f"move a piece next to as {some} of your own as you can" for some in ("many", "few")))
+_BESIDE_RIVALS = Trait(*(f"move a piece next to as {some} of your rival's as you can" for some in ("many", "few")))
 _MIDDLE = Trait("play at the edge of the board", "play near the middle of the board")
 
 
@@ -45,11 +50,16 @@ def _amount(value: Any) -> float | None:
     return value if is_number(value) else size_of(value)
 
 
+def is_a_thing(reader: Reader, state: State, move: Move) -> bool:
+    """The first word of a card such as "oak 8" is no verb."""
+    return type(move) is str and (move in reader.layout.table_facts.rows or move in reader.own_things(state))
+
+
 class MoveTraits:
     def __init__(self, game: Game, outline: Outline) -> None:
         glossary = Glossary(game, outline)
         self.game, self.outline, self.stepper, self.tables = game, outline, Stepper(game, outline), glossary.tables
-        self._is_open, self._cards = not has_secrets(game), Cards(glossary)
+        self._is_open, self._cards, self._reader = not has_secrets(game), Cards(glossary), Reader(game)
 
     def moments(self, state: State, usual_turns: float) -> Iterator[str]:
         yield ""
@@ -78,8 +88,8 @@ class MoveTraits:
             if cards:
                 top = max(number or 0 for each, number in cards if each == cards[0][0])
                 beats, best = suit == cards[0][0] and rank > top, f"the best card in the {spoken(name)}"
-                yield Trait(f"beat {best} if you can", f"stay under {best} if you can"), beats
-                yield Trait(f"play your highest card that stays under {best}"), 0 if beats else 1 + abs(rank)
+                yield Trait(f"beat {best} if you can", f"avoid beating {best}"), beats
+                yield Trait(f"play your highest card that does not beat {best}"), 0 if beats else 1 + abs(rank)
                 yield Trait(f"play your lowest card that beats {best}"), 1 / (1 + abs(rank)) if beats else 0
 
     def of(self, world: State, moves: Sequence[Move]) -> list[dict[Trait, float]]:
@@ -94,14 +104,19 @@ class MoveTraits:
             found.append(traits)
         return found
 
+    def verb_and_parts(self, state: State, move: Move) -> tuple[str, tuple[Any, ...]]:
+        return ("choose", (move,)) if is_a_thing(self._reader, state, move) else verb_and_parts(move)
+
     def _of_the_move(self, state: State, move: Move, moves: int) -> Iterator[tuple[Trait, float]]:
-        verb, parts = verb_and_parts(move)
+        verb, parts = self.verb_and_parts(state, move)
         said = "choose" if verb == "choose" else spoken(verb)
         if verb != "choose" and parts and type(move) is tuple:
             yield Trait(f"{said} whenever you can", f"do not {said} if there is anything else to do"), 1
         if moves <= _FEW_MOVES:
             label = self.game.label(state, move)
             yield Trait(f"choose “{label}” whenever you can", f"keep away from “{label}”"), 1
+        # Only moves of one kind are compared, so the advice must not read as a reason to make that kind.
+        lead = "" if verb == "choose" else f"when you {said}, "
         for part in parts:
             is_named = not is_number(part) and type(part) is not tuple
             for name, value in traits_of(part, self.tables, self.outline.traits).items():
@@ -109,14 +124,10 @@ class MoveTraits:
                     what = (
                         spoken(name) if name in self.tables.rows.get(part, ()) else "number" if not is_named else "rank"
                     )
-                    yield (
-                        Trait(
-                            f"{said} the one with the highest {what}", f"{said} the one with the lowest {what}", verb
-                        ),
-                        value,
-                    )
+                    most, least = (f"{lead}choose the one with the {end} {what}" for end in ("highest", "lowest"))
+                    yield Trait(most, least, verb), value
                 elif name and not is_number(value):
-                    yield Trait(f"{said} {plain(value)} if you can", f"{said} anything but {plain(value)}", verb), 1
+                    yield Trait(f"{lead}choose {plain(value)} if you can", f"{lead}avoid {plain(value)}", verb), 1
 
     def _of_its_result(self, before: State, after: State, is_shallow: bool) -> Iterator[tuple[Trait, float]]:
         game, seat = self.game, before.seat
@@ -154,8 +165,13 @@ class MoveTraits:
             beside = cell[0] + down, cell[1] + on
             return 1 + run(beside, down, on, is_own) if owners.get(beside) is is_own else 0
 
+        before = {cell: marks[word(value)][0] == seat for cell, value in old.items() if word(value) in marks}
+        yield _TAKES, list(before.values()).count(False) - list(owners.values()).count(False)
+        has_moved = any(is_own and cell not in owners for cell, is_own in before.items())
         for cell in placed if len(placed) == 1 else ():
-            for trait, is_own in ((_LINE, True), (_BLOCK, False)):
+            around = [owners.get((cell[0] + down, cell[1] + on)) for down, on in _AROUND]
+            yield from [(_BESIDE_OWN, around.count(True)), (_BESIDE_RIVALS, around.count(False))] * has_moved
+            for trait, is_own in [(_LINE, True), (_BLOCK, False)] * (not has_moved):
                 yield (
                     trait,
                     max(run(cell, down, on, is_own) + run(cell, -down, -on, is_own) for down, on in _DIRECTIONS),

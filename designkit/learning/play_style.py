@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
 from itertools import groupby
 from random import Random
@@ -17,7 +17,7 @@ from designkit.bots.facts import verb_and_parts
 from designkit.bots.learned import ADVICE, LearnedBot, read
 from designkit.bots.reading import Reader
 from designkit.learning.habits import Choice, Habit, habits_in
-from designkit.learning.move_traits import MoveTraits
+from designkit.learning.move_traits import MoveTraits, is_a_thing
 from designkit.learning.practice import Effort, Player, Practice, task
 from designkit.learning.rules_of_thumb import (
     OWNED,
@@ -34,10 +34,13 @@ from designkit.learning.rules_of_thumb import (
 )
 from designkit.learning.values.survey import outline_of
 from designkit.rules.game import Bot, Game, Move
+from designkit.rules.sampling import draws_luck
 from designkit.rules.state import State
 
 _DECISIONS, _MOST_GAMES, _FEWEST_GAMES, _COMPARED = 1500, 1000, 3, 200
 _TELLING, _TELLING_BESIDE_HABITS, _MOSTLY, _MOST_MOVES = 0.45, 0.65, 0.7, 100
+_STRAYING = 0.2
+"""The share of moves that are random in a game without luck, where a bot might otherwise be watched in one game only."""
 NO_RULE = "No short list of rules describes its play"
 _UNSPEAKABLE = re.compile(
     r"^(always|total |zeros in|the move is|[^,:]*: is )|, for seat|: owned$|things in | at \d+ |\) \w+ "
@@ -70,12 +73,18 @@ def _is_speakable(name: str) -> bool:
     return not _UNSPEAKABLE.search(name)
 
 
+def _as_a_count(name: str) -> str:
+    """A pile has some number of cards whose "suit is oak"."""
+    place, _, value = name.rpartition(" is ")
+    return f"{value} in {place}" if place else name
+
+
 def _facts(reader: Reader, codes: list[int]) -> Facts:
     facts: Facts = defaultdict(float)
     for code in codes:
-        for name, value, _ in reader.meanings[code]:
+        for name, value, kind in reader.meanings[code]:
             if _is_speakable(name):
-                facts[name] += value
+                facts[_as_a_count(name) if kind == "tally" else name] += value
     return dict(facts)
 
 
@@ -93,8 +102,9 @@ def _when(condition: Condition) -> str:
 
 
 class _Words:
-    def __init__(self, labels: dict[Move, set[str]], guide: str) -> None:
-        self.labels, self.guide = labels, guide
+    def __init__(self, labels: dict[Move, set[str]], guide: str, nouns: Collection[str] = ()) -> None:
+        """`nouns` are the first words of moves that are things, such as a card's suit."""
+        self.labels, self.guide, self.nouns = labels, guide, nouns
 
     def label(self, move: Move) -> str:
         """A label that changes with the position would not be true of all."""
@@ -106,6 +116,10 @@ class _Words:
             label = self.label(pick.move)
             return label if label[:1].isalpha() else f"Choose {label}"
         verb, fact = capital(spoken(pick.verb or "choose")), pick.fact or ""
+        if pick.verb in self.nouns:
+            if not fact:
+                return f"Choose any {pick.verb}"
+            verb = f"Choose among the {pick.verb} ones"
         if not fact:
             return f"{verb} any"
         if fact == ADVICE:
@@ -140,12 +154,13 @@ class _Words:
             if not any(isinstance(pick.move, str) and pick.move[:1].isupper() for pick in picks):
                 verb = capital(spoken(verb_of(picks[0]) or "choose")) + " "
                 lead = verb if parts[0].startswith(verb) else parts[0].split(" ")[0] + " "
+                lead = "Choose " if verb_of(picks[0]) in self.nouns else lead
                 later = (part.removeprefix(lead).replace("Make the move with", "for", 1) for part in parts[1:])
                 parts = [
                     parts[0][:1].lower() + parts[0][1:],
                     *(part.replace("Make a ", "make a ", 1) for part in later),
                 ]
-            clauses.append(", then ".join(parts))
+            clauses.append(", else ".join(parts))
         return capital("; else ".join(dict.fromkeys(clauses))) + "."
 
 
@@ -210,9 +225,12 @@ def portrait(
         else None
     )
     choices, played = list[Choice](), defaultdict[int, list[Move]](list)
+    is_luckless, nouns = not draws_luck(practice.game), set[str]()
 
     def recorded(seated: Bot, game: Game, state: State, moves: Sequence[Move], rng: Random) -> Move:
-        played[practice.played - 1].append(move := ask(seated, game, state, moves, rng))
+        strays = is_luckless and practice.rng.random() < _STRAYING
+        move = practice.rng.choice(moves) if strays else ask(seated, game, state, moves, rng)
+        played[practice.played - 1].append(move)
         return move
 
     @never_peeks
@@ -225,13 +243,15 @@ def portrait(
             Decision(_facts(reader, position), list(moves), [_facts(reader, each) for each in codes], taken)
         )
         if traits and len(moves) <= _MOST_MOVES:
-            number, verbs = practice.played - 1, [verb_and_parts(each)[0] for each in moves]
+            number, verbs = practice.played - 1, [traits.verb_and_parts(state, each)[0] for each in moves]
             seen, moments = as_seen(game, state, state.seat, practice.rng), traits.moments(state, practice.aim.turns)
             choices.append(Choice(number, len(played[number]), list(moments), verbs, traits.of(seen, moves), taken))
         if len(agreeing) < _COMPARED:
             agreeing.append([ask(other, game, state, moves, practice.rng) == move for other in askers])
         if opponent:
             advised.append(ask(opponent, game, state, moves, practice.rng))
+        if is_a_thing(reader, state, move):
+            nouns.add(verb_and_parts(move)[0])
         for each in (move, *advised[-1:]):
             labels[each].add(str(game.label(state, each)))
         return move
@@ -250,7 +270,7 @@ def portrait(
     )
     if not drawn_from or not fresh:
         return Portrait("It has next to no choices to make.", float("nan"), {}, [1.0] * len(others), [])
-    rules, words, unseen = rules_for(drawn_from), _Words(labels, guide), Sample(fresh)
+    rules, words, unseen = rules_for(drawn_from), _Words(labels, guide, nouns - {"choose"}), Sample(fresh)
     habits = habits_in(choices, practice.match.seed, played)
     if unseen.follow(rules)[0].mean() < (_TELLING_BESIDE_HABITS if habits else _TELLING):
         rules = []

@@ -9,6 +9,7 @@ from typing import Any
 from designkit.bots import BotChoice, random, ready_bot
 from designkit.bots.learned import LearnedBot
 from designkit.engine.session import Session
+from designkit.engine.strengths import rules_digest
 from designkit.learning.aim import Aim, aim_of
 from designkit.learning.practice import Effort, Failure, Tally
 from designkit.play.match import Match
@@ -28,7 +29,7 @@ class Trainer:
         self.yardstick = against or guide or next(iter(game.bots()), fallback)
         bots = [ready_bot(game, guide) if guide else random, ready_bot(game, self.yardstick)]
         self.match = Match(game, bots, seed, game.max_turns)
-        self.session = session
+        self.session, self._code = session, rules_digest(game)
         self.arrived: dict[int, Any] = {}
         """The results so far of the tasks last sent, by their places."""
 
@@ -61,7 +62,7 @@ class Trainer:
 
     def finished(self, bot: LearnedBot, name: str = "learned", **training: Any) -> LearnedBot:
         """As it plays outside training."""
-        past = bot.training._replace(game=str(self.game), **training)
+        past = bot.training._replace(game=str(self.game), code=self._code, **training)
         return dataclasses.replace(bot, guide=self.guide if bot.guide else None, name=name, training=past)
 
     def edge(self, tally: Tally) -> list[float]:

@@ -17,6 +17,8 @@ MORE_TIME = "more time"
 """The kind of a finding that a larger budget would settle."""
 CARD_CHANGED = "card changed"
 """The kind of a finding that sends the reader on to measure a card."""
+LEARNED_BOT = "learned bot"
+"""What a line about a bot's strength calls it."""
 
 
 class Finding(NamedTuple):
@@ -74,8 +76,10 @@ class Caption(str):
         return self.parts[0] + joiner + ", ".join(self.parts[1:])
 
 
-def _one_strength(strengths: Sequence[tuple[str, bool]]) -> list[tuple[str, bool]]:
-    """The first weak bot's, or else the first bot's, with whatever was added to it where that bot played other rules."""
+def _strengths_told(strengths: Sequence[tuple[str, bool]]) -> list[tuple[str, bool]]:
+    """Those that name their bots. Or else the first weak bot's, or the first bot's, with what was added for other rules."""
+    if named := [each for each in strengths if f"{LEARNED_BOT} “" in each[0]]:
+        return named
     first = max(strengths, key=lambda each: each[1], default=None)
     return [max(each for each in strengths if each[0].startswith(first[0]))] if first else []
 
@@ -92,7 +96,7 @@ class Verdict:
 
     def all_findings(self) -> list[Finding]:
         """All the findings of its verdict."""
-        told = _one_strength(self.strengths)
+        told = _strengths_told(self.strengths)
         weak = [Finding(text, "weak bots") for text, is_weak in told if is_weak]
         notes = [Finding(text, "strength") for text, is_weak in told if not is_weak]
         notes += [Finding(text, "question") for text in self.questions]

@@ -53,6 +53,13 @@ def test_a_bot_is_not_replaced_by_one_with_less_training_even_from_another_kerne
     assert bot_cache.kept(game).training.games == 100 and "more training: 100 games" in learned.verdict
 
 
+@pytest.mark.parametrize(("seconds", "is_kept"), [(100, True), (48, True), (10, False)])
+def test_timed_bots_are_compared_by_their_time_and_not_their_games(seconds, is_kept):
+    bot_cache.keep(game := Signs(), LearnedBot({}, training=Training(games=40_000, seconds=50)))
+    bot_cache.keep(game, later := LearnedBot({}, training=Training(games=2_000, seconds=seconds)), (told := []).append)
+    assert (bot_cache.kept(game) is later) == is_kept == (not told)
+
+
 def test_a_bot_that_cannot_be_written_says_so_in_its_verdict(tmp_path, monkeypatch):
     (tmp_path / "cache").touch()
     monkeypatch.setenv("DESIGNKIT_CACHE", str(tmp_path / "cache"))

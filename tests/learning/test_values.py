@@ -300,7 +300,7 @@ def test_a_habit_in_a_game_of_tricks_is_told_in_its_terms():
     advised = {
         trait.most: max(zip((each.get(trait, 0) for each in traits), moves, strict=True))[1] for trait in traits[0]
     }
-    assert advised["play your highest card that stays under the best card in the trick"] == "9♠"
+    assert advised["play your highest card that does not beat the best card in the trick"] == "9♠"
     assert advised["beat the best card in the trick if you can"] == "K♠"
 
 
@@ -450,10 +450,16 @@ def test_other_rules_are_marked_whichever_variant_of_a_study_has_them(noughts):
 
 def test_a_weak_bot_is_warned_of_first_from_any_seat(noughts):
     weak = dataclasses.replace(
-        noughts.bot, training=noughts.bot.training._replace(strength="It is weak.", is_weak=True)
+        noughts.bot, training=noughts.bot.training._replace(strength="The learned bot is weak.", is_weak=True)
     )
-    for bots in [noughts.bot, weak], [weak, noughts.bot]:
-        assert dk.simulate(Noughts(), 4, bots, workers=1).verdict.startswith("It is weak.")
+    for bots, weaker, other in (
+        ([noughts.bot, weak], "learned 2", "learned"),
+        ([weak, noughts.bot], "learned", "learned 2"),
+    ):
+        verdict = dk.simulate(Noughts(), 4, bots, workers=1).verdict
+        assert (
+            verdict.startswith(f"The learned bot “{weaker}” is weak.") and f"The learned bot “{other}” won " in verdict
+        )
 
 
 def test_thinking_ends_within_its_looks_where_every_move_ends_the_game():

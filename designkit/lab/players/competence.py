@@ -1,26 +1,31 @@
-"""Which bot is the best that is quick enough, and whether a run's bots play the game at all."""
+"""Which bot is the best that is quick enough, and whether a run's bots play the game at all, or in only one way."""
 
 import contextlib
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from designkit.base.words import listed, number, percent
-from designkit.bots import find_bot
+from designkit.bots import find_bot, random
+from designkit.bots.solved import SolvedBot
 from designkit.engine.watchdog import Stuck, Watch
 from designkit.play.observers import trial_games
 from designkit.rules.dealer import Dealer
 from designkit.rules.game import Game, Move, overrides
 from designkit.rules.referee import opening
+from designkit.rules.sampling import draws_luck
 from designkit.rules.state import UNFINISHED, State
 
 if TYPE_CHECKING:
     from designkit.lab.runs import Runs
 
 _TRIALS, _FEWEST_GAMES, _A_SLIVER = 3, 10, 0.2
+_LOOKED_AT, _REPLAYED = 100, 6
 _SECONDS_FOR_ITS_OWN, _SECONDS_FOR_ANY = 0.6, 0.012
 """A game. A designer's own bot is worth waiting longer for."""
 
@@ -55,6 +60,33 @@ def _benchmark(game: Game, bot: str, _code: str) -> tuple[float, float]:
     ends = [end.outcome for end in _trial(game, bot, _SECONDS_FOR_ITS_OWN) if end.outcome]
     scores = [score for end in ends for score in end.scores or ()]
     return float(np.mean(scores)) if scores else np.nan, sum(end.ending != UNFINISHED for end in ends) / _TRIALS
+
+
+def repeat_one_game(runs: "Runs") -> str:
+    """Without luck, bots that always choose alike play one game, however many are asked for."""
+    job = runs.job
+    if job.is_partial or job.match.start is not opening or all(map(_is_exact, job.match.bots)):
+        return ""
+    alike = defaultdict[Any, list[int]](list)
+    for at in range(0, len(runs), runs.game.players if job.match.rotate else 1)[:_LOOKED_AT]:
+        alike[job.record(at)].append(at)
+    commonest = max(alike.values(), key=len, default=[])
+    if len(commonest) < _FEWEST_GAMES or 2 * len(commonest) <= sum(map(len, alike.values())):
+        return ""
+    # A run from a file may no longer have its bots, and slow ones are not waited for.
+    with contextlib.suppress(Exception, SystemExit, Stuck), Watch(runs.game, seconds=2):
+        lines = ([step.move for step in runs.replay(at).history] for at in commonest[:_REPLAYED])
+        if not draws_luck(runs.game) and all(one == other for one, other in pairwise(lines)):
+            return (
+                "These figures say little, since the game has no luck and these bots keep playing it in one way, "
+                'move for move. Try bots that vary their play, such as "search".'
+            )
+    return ""
+
+
+def _is_exact(bot: Any) -> bool:
+    """Random play is as varied as the game allows, and one game of best play is the whole answer."""
+    return bot is random or isinstance(getattr(bot, "solution", bot), SolvedBot)
 
 
 def barely_play(runs: "Runs") -> str:

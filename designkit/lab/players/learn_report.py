@@ -205,6 +205,10 @@ class Learned(Result):
             cautions.append(
                 f"It is weaker than {listed(better)}, so it has not found the best play, and its figures should be doubted."
             )
+        if self._league.had_no_time_for_values:
+            cautions.append(
+                "There was no time to learn where moves lead, so a person may beat it easily. Give it a larger budget."
+            )
         if self.improving:
             cautions.append("It was still improving, so let it learn for longer before you rely on it.")
         elif self.improving is not None and self._edge(EARLIER).high < 0 and not self._league.against:
@@ -270,7 +274,9 @@ class Learned(Result):
             return findings_of(self._so_far + ".", told, cautions=self.remarks)
         lines: list[str | Finding] = [self._lead + ".", *self._cautions()]
         lines += (
-            self._departures() if self._league.against else [self._balance(", though they had less training") + "."]
+            self._departures()
+            if self._league.against
+            else [self._balance(", though they had less time to learn") + "."]
         )
         for row in self.strategies.head(1 if self._league.against else None).itertuples():
             example = self._example(row.name) if row.name in self._found.bots else None
@@ -280,7 +286,7 @@ class Learned(Result):
                 for at, (name, habit) in enumerate(self._habits)
                 if name == row.name == self._found.best and not row.predicts >= _ENOUGH
             ]
-        source = f"It learnt from {counted(self._games, 'game')}, and was then measured on fresh deals, in each seat in turn."
+        source = f"Training took {counted(self._games, 'game')} in all. The bot was then measured on fresh deals, in each seat in turn."
         training = self._found.bot.training
         if not self._league.against:
             strength = Finding(training.strength, "weak bots" if training.is_weak else "strength")
