@@ -4,16 +4,18 @@ import dataclasses
 from random import Random
 
 import pytest
+from pawns import Board, Pawns
 
 import designkit as dk
 from designkit.bots.learned import LearnedBot
 from designkit.bots.reading import Reader
 from designkit.engine.session import Session
+from designkit.lab.players.strategies import _names
 from designkit.learning.aim import aim_of
 from designkit.learning.habits import Choice, habits_in
 from designkit.learning.league import League, as_advised
 from designkit.learning.move_traits import MoveTraits, Trait
-from designkit.learning.play_style import _facts, _when, portrait
+from designkit.learning.play_style import Portrait, _facts, _when, portrait
 from designkit.learning.practice import Effort
 from designkit.learning.rules_of_thumb import Condition
 from designkit.learning.values.survey import outline_of
@@ -66,33 +68,6 @@ class Shedding(dk.Game):
         state.hands[state.seat].remove(move)
         if not any(state.hands):
             state.outcome = dk.Outcome("out", winners=[0])
-        else:
-            self.end_turn(state)
-
-
-class Board(dk.State):
-    board: list[list[str]] = dk.shown("grid")
-
-
-class Pawns(dk.Game):
-    """A pawn steps to any of the three cells ahead that its own side does not hold. The far row wins."""
-
-    players = 2
-
-    def setup(self, dealer):
-        return Board(board=[list(mark * 4) for mark in "XX.OO"])
-
-    def moves(self, state):
-        mark, way = "XO"[state.seat], 1 - 2 * state.seat
-        pawns = [(row, on) for row in range(5) for on in range(4) if state.board[row][on] == mark]
-        steps = [((row, on), (row + way, to)) for row, on in pawns for to in (on - 1, on, on + 1) if 0 <= to < 4]
-        return [(pawn, (row, on)) for pawn, (row, on) in steps if state.board[row][on] != mark]
-
-    def play(self, state, move, dealer):
-        (row, on), (to_row, to) = move
-        state.board[row][on], state.board[to_row][to] = ".", "XO"[state.seat]
-        if to_row in (0, 4) or not any("OX"[state.seat] in each for each in state.board):
-            state.outcome = dk.Outcome("through", winners=[state.seat])
         else:
             self.end_turn(state)
 
@@ -159,6 +134,11 @@ def test_a_bot_is_watched_in_games_that_differ_where_there_is_no_luck():
     drawn = portrait(aim_of(game := Counting()), 1, False, arguments, Match(game, [twos, twos], 1, 99))
     assert any(total % 2 for total in totals), "Its own moves alone would keep the total even."
     assert drawn.predicts == 1, "The random moves are not put down to it."
+
+
+def test_a_strategy_is_not_named_by_a_bare_number():
+    portraits = [Portrait(f"Choose {move}.", 1, {move: 5}, [], []) for move in ("3", "4", "Dig")]
+    assert _names(portraits) == ["Strategy 1", "Strategy 2", "Dig"]
 
 
 def test_a_suit_is_no_verb_and_all_cards_are_compared():

@@ -15,6 +15,7 @@ import pytest
 from descents import Descents
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pawns import Pawns, Sideways
 from pig import Pig
 
 import designkit as dk
@@ -186,7 +187,7 @@ GAMES = [
     *(invented.HandsInADict(), invented.TupleCards(), invented.NamedCards(), invented.DataclassCards()),
     *(invented.SetsForHands(), invented.TuplesForHands(), invented.Counts(), invented.FromTheTop()),
     *(invented.OnlyRedeal(), invented.Draft(), invented.LiarsDice(), invented.Traitor(), invented.Auction()),
-    *(Matching(), Descents(), Descents(players=3)),
+    *(Matching(), Descents(), Descents(players=3), Pawns(), Sideways()),
 ]
 
 

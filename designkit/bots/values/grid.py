@@ -28,6 +28,16 @@ def _windows(cells: Sequence[Cell], kinds: int) -> list[tuple[str, list[Cell]]]:
     return [(name, window) for name, window in placed if there.issuperset(window)]
 
 
+def _mirrored(shape: str, pattern: tuple[str, ...]) -> tuple[str, ...]:
+    return pattern[::-1] if shape == "across" else pattern[1::-1] + pattern[:1:-1] if shape == "square" else pattern
+
+
+def turned(cells: Sequence[Cell], reversed_axes: Sequence[int]) -> list[Cell]:
+    """A board's cells as they lie from its other side."""
+    (rows, columns), (down, across) = (min(axis) + max(axis) for axis in zip(*cells, strict=True)), reversed_axes
+    return [(rows - row if down else row, columns - on if across else on) for row, on in cells]
+
+
 class Grid:
     """`plan` has its `form`, which is "rows", "flat" or "keys"; the seat and rank of each of its `marks`; and its `cells`."""
 
@@ -61,24 +71,35 @@ class Grid:
             board = [[*row, *[None] * (width - len(row))] for row in board]
         return (len(board), width), list(map(kind, chain.from_iterable(board)))
 
+    def _as_seen(self, cells: list[Cell]) -> list[Cell]:
+        """Seats that face each other each read the board from their own edge, so what one learns holds for both."""
+        if not (facing := self.plan.get("facing")):
+            return cells
+        cells = turned(cells, facing) if self.viewer else cells
+        return cells if facing[0] else [(on, row) for row, on in cells]
+
     def _lay_out(self, size: tuple[int, int]) -> tuple[list[tuple[Any, Answers[Any, int]]], list[list[int]], list[int]]:
         """Each window's reader and codes; the windows through each cell; and the cell that each rests on, if they do."""
         cells = [(row, on) for row in range(size[0]) for on in range(size[1])] or self._keys
-        places, windows = {cell: at for at, cell in enumerate(cells)}, list[tuple[Any, Answers[Any, int]]]()
+        lie, places = ({cell: at for at, cell in enumerate(each)} for each in (cells, self._as_seen(cells)))
+        windows = list[tuple[Any, Answers[Any, int]]]()
         through: list[list[int]] = [[] for _ in cells]
-        for shape, window in _windows(cells, self.plan["kinds"]):
+        for shape, window in _windows(list(places), self.plan["kinds"]):
             for cell in set(window):
                 through[places[cell]].append(len(windows))
             windows.append((itemgetter(*map(places.__getitem__, window)), Answers(partial(self._code, shape, window))))
         down, across = self.plan["rests_on"] or (0, 0)
-        return windows, through, [places.get((row + down, on + across), -1) for row, on in cells if down or across]
+        return windows, through, [lie.get((row + down, on + across), -1) for row, on in cells if down or across]
 
     def _code(self, shape: str, window: list[Cell], pattern: tuple[str, ...]) -> int:
         if set(pattern) == {self.plan["empty"]}:
             return self.network.code([])
         # Where each side starts at its own edge, a place means one thing to one seat and another to the next.
-        side = f" for seat {self.viewer}" * self.plan["has_sides"]
+        is_facing = bool(self.plan.get("facing"))
+        side = f" for seat {self.viewer}" * (self.plan["has_sides"] and not is_facing)
         shared = min(pattern, pattern[::-1]) if shape in ("across", "slant") and not side else pattern
+        if is_facing:  # Left and right are alike, but forward and back are not.
+            shared = min(pattern, _mirrored(shape, pattern))
         # The more widely a feature is shared, the sooner it is learnt, and so the more it is given to say.
         features = [
             (f"{shape} {window[0]} to {window[-1]} {' '.join(pattern)}", 0.15),
@@ -86,6 +107,9 @@ class Grid:
             (f"{shape} {' '.join(shared)}", 0.2),
             (f"{'square' if shape == 'square' else len(set(window))} of {' '.join(sorted(pattern))}", 0.4),
         ]
+        if not side:  # Seats may have different aims, as when one joins top to bottom, and the other left to right.
+            way = "back " * (window[-1][1] < window[0][1])
+            features.append((f"{way}{shape} of seat {self.viewer} {' '.join(pattern)}", 0.2))
         return self.network.code((Block(MAIN), f"{self.name}{side} {name}", value) for name, value in features)
 
     def codes(self, board: Any) -> list[int]:

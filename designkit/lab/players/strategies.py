@@ -96,7 +96,8 @@ def _names(portraits: list[Portrait]) -> list[str]:
         name = listed(
             dict.fromkeys(thing if (thing := move.partition(" ")[2])[:1].isupper() else move for move in marked)
         )
-        names.append(name if name and name not in names else f"Strategy {number}")
+        is_a_name = any(character.isalpha() for move in marked for character in move) and name not in names
+        names.append(name if is_a_name else f"Strategy {number}")
     return names
 
 

@@ -7,6 +7,7 @@ from math import isqrt
 from typing import Any
 
 from designkit.bots.facts import TableFacts, is_number
+from designkit.bots.values.grid import turned
 from designkit.bots.values.things import plain_data, word
 from designkit.learning.values.move_kinds import Step
 from designkit.rules.game import Game
@@ -59,6 +60,16 @@ def _rests_on(cells: set[Any], marks: Mapping[str, Any], boards: Sequence[dict[A
     return None
 
 
+def _facing(start: dict[Any, Any], marks: Mapping[str, list[int]]) -> list[int] | None:
+    """Which axes to reverse, for the second of two seats to see the same set-up as the first does."""
+    own = {cell: marks.get(word(value)) for cell, value in start.items()}
+    theirs = {cell: mark and [1 - mark[0], mark[1]] for cell, mark in own.items()}
+    for reversed_axes in [1, 0], [0, 1], [1, 1]:
+        if dict(zip(turned(list(start), reversed_axes), theirs.values(), strict=True)) == own:
+            return reversed_axes
+    return None
+
+
 def grids_in(game: Game, steps: list[Step], values: Mapping[str, list[Any]], opaque: list[str]) -> dict[str, Any]:
     grids = {}
     for name, met in values.items():
@@ -80,6 +91,7 @@ def grids_in(game: Game, steps: list[Step], values: Mapping[str, list[Any]], opa
             continue
         changes = [(step.before.seat, read(step.before), read(step.after)) for step in steps]
         if marks := _marks(game.players, changes):
+            has_sides = sum(word(value) in marks for value in changes[0][1].values()) > 4
             grids[name] = {
                 "form": forms[0],
                 "cells": list(map(list, cells)),
@@ -88,7 +100,8 @@ def grids_in(game: Game, steps: list[Step], values: Mapping[str, list[Any]], opa
                 "empty": next((kind for kind, _ in kinds.most_common() if kind not in marks), ""),
                 "rests_on": _rests_on(set(cells), marks, [after for _, _, after in changes[::7]]),
                 "is_ragged": len(set(map(len, boards))) > 1,
-                "has_sides": sum(word(value) in marks for value in boards[0].values()) > 4,
+                "has_sides": has_sides,
+                "facing": _facing(changes[0][1], marks) if has_sides else None,
             }
     return grids
 
