@@ -71,7 +71,8 @@ def one_a_seat(game: Game, lineup: Lineup) -> list[BotChoice]:
 
 def seat_names(choices: Sequence[BotChoice]) -> list[str]:
     """A name for each seat's bot. Different bots never share one, so their results are never pooled."""
-    distinct: dict[str, list[BotChoice]] = {}
+    # One that was given by name keeps that name.
+    distinct: dict[str, list[BotChoice]] = {bot_name(each): [each] for each in choices[::-1] if isinstance(each, str)}
     names = []
     for choice in choices:
         namesakes = distinct.setdefault(name := bot_name(choice), [])

@@ -32,7 +32,7 @@ from designkit.play.replay import replay
 from designkit.play.rounds import turns_a_round
 from designkit.results import charts as run_charts
 from designkit.results.figures import figure, span
-from designkit.results.findings import Finding, findings_of
+from designkit.results.findings import REPETITION, Finding, findings_of
 from designkit.results.metrics import ROUNDS, SEAT_GAP
 from designkit.results.records import Records
 from designkit.rules.game import Game
@@ -188,9 +188,8 @@ class Runs(Records, Result):
 
     @property
     def doubts(self) -> list[Finding]:
-        """Its `cautions`, each with its kind."""
         stopped = f"Interrupted after {len(self):,} of {self.job.wanted:,} games." * self.interrupted
-        kinds = [(self.job.training, "caution"), (barely_play(self), "weak bots"), (self._repetition, "repetition")]
+        kinds = [(self.job.training, "caution"), (barely_play(self), "weak bots"), (self._repetition, REPETITION)]
         kinds += [*((each, "caution") for each in super().cautions), (stopped, "interrupted")]
         kinds += [(each, "caution") for each in (self.job.doubt, *self.remarks)]
         return [Finding(text, kind) for text, kind in kinds if text]
@@ -218,7 +217,6 @@ class Runs(Records, Result):
             wins = [run_charts.wins_finding(self) + ".", *advice]
             lines = wins + lines if is_uneven else lines + wins
         lines += [self.by(metric).finding + "." for metric in self.factions]
-        lines[:0] = filter(None, [self._repetition])
         endings = set(self._joined("endings"))
         if len(endings) > 1 or self.is_together or not any(self._joined("winners")):
             lines.append(run_charts.endings_finding(self) + ".")

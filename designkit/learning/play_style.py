@@ -97,7 +97,7 @@ def _when(condition: Condition) -> str:
         return f"{'when' if at_least else 'unless'} {fact}"
     if (counted := fact.partition(" in "))[1] and not fact.startswith("the "):
         amount = f"{number(bound)} or {'more' if at_least else 'fewer'}" if bound or at_least else "no"
-        return f"with {amount} {counted[0]} in {counted[2]}"
+        return f"with {amount} {counted[0].strip() or 'blanks'} in {counted[2]}"
     return f"when {fact} is {number(bound)} or {'more' if at_least else 'less'}"
 
 

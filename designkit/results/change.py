@@ -171,7 +171,7 @@ class Change(Verdict, Generic[R]):
 
     def found(self) -> list[Finding]:
         source = f"From {counted(len(self.a), 'game')} each way, on the same deals, with {self.b.lineup}."
-        cautions = [*self.a.cautions, *self.b.cautions, *self._shared_code, *self.remarks]
+        cautions: list[str | Finding] = [*self.a.doubts, *self.b.doubts, *self._shared_code, *self.remarks]
         return findings_of(*self._lines(), self._cards, source=source, cautions=cautions)
 
     @property

@@ -17,6 +17,8 @@ MORE_TIME = "more time"
 """The kind of a finding that a larger budget would settle."""
 CARD_CHANGED = "card changed"
 """The kind of a finding that sends the reader on to measure a card."""
+REPETITION = "repetition"
+"""The kind of a finding that the games were all one game, which is said before the figures."""
 LEARNED_BOT = "learned bot"
 """What a line about a bot's strength calls it."""
 
@@ -100,7 +102,8 @@ class Verdict:
         weak = [Finding(text, "weak bots") for text, is_weak in told if is_weak]
         notes = [Finding(text, "strength") for text, is_weak in told if not is_weak]
         notes += [Finding(text, "question") for text in self.questions]
-        return findings_of(*weak, *self.found(), cautions=notes)
+        found = sorted(self.found(), key=lambda each: each.kind != REPETITION)
+        return findings_of(*weak, *found, cautions=notes)
 
     @property
     def verdict(self) -> str:

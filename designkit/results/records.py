@@ -15,7 +15,7 @@ from designkit.draw.plots import Chart
 from designkit.play.batch import Batch, Columns, joined_columns, listed_field
 from designkit.play.match import Match, bot_number
 from designkit.play.rounds import ROUNDS_PLAYED, turns_a_round
-from designkit.results.findings import Caption
+from designkit.results.findings import Caption, Finding
 from designkit.results.metrics import Measures, Metric, measures_of, mixes_kinds
 from designkit.rules.contradictions import contradiction, scores_contradiction
 from designkit.rules.game import Game
@@ -340,3 +340,8 @@ class Records:
                 "Let a metric give None where it has no figure."
             )
         return cautions
+
+    @property
+    def doubts(self) -> list[Finding]:
+        """Its `cautions`, each with its kind."""
+        return [Finding(each, "caution") for each in self.cautions]

@@ -7,6 +7,7 @@ import pytest
 from pawns import Board, Pawns
 
 import designkit as dk
+from designkit.bots import seat_names
 from designkit.bots.learned import LearnedBot
 from designkit.bots.reading import Reader
 from designkit.engine.session import Session
@@ -95,6 +96,23 @@ def advice_on(game, state):
 def test_one_game_played_again_and_again_is_not_taken_for_evidence(rotate):
     verdict = dk.simulate(Counting(), 40, ones, rotate=rotate, workers=1).verdict
     assert "move for move" in verdict.splitlines()[0] and "more than chance" not in verdict
+
+
+def test_a_comparison_says_first_that_it_rests_on_one_game_and_a_tournament_names_the_pair():
+    class Other(Counting):
+        max_turns = 99
+
+    def twos(game, state, moves, rng):
+        return 2
+
+    assert "move for move" in dk.compare(Counting(), Other(), games=20, bots=ones, workers=1).verdict.splitlines()[0]
+    first, *rest = dk.tournament(Counting(), [ones, twos, "random"], games=40, workers=1).verdict.splitlines()
+    (warning,) = (line for line in rest if "move for move" in line)
+    assert "move for move" not in first and "ones and twos" in warning
+
+
+def test_a_bot_that_is_given_by_name_keeps_that_name_beside_a_namesake():
+    assert seat_names([LearnedBot({}), "learned"]) == ["learned 2", "learned"]
 
 
 def test_games_that_only_end_alike_and_best_play_are_evidence():

@@ -78,8 +78,8 @@ def repeat_one_game(runs: "Runs") -> str:
         lines = ([step.move for step in runs.replay(at).history] for at in commonest[:_REPLAYED])
         if not draws_luck(runs.game) and all(one == other for one, other in pairwise(lines)):
             return (
-                "These figures say little, since the game has no luck and these bots keep playing it in one way, "
-                'move for move. Try bots that vary their play, such as "search".'
+                f"The figures for {listed(dict.fromkeys(runs.bots))} bots say little, since the game has no luck and "
+                'they keep playing it in one way, move for move. Try bots that vary their play, such as "search".'
             )
     return ""
 

@@ -228,7 +228,7 @@ class Factions(Result):
             lines.append(f"A seat's {name} comes of how it played, so it may be a sign of winning and not a cause.")
         taken_out = " The seats' own advantage is taken out." * (self.is_adjusted and runs.game.players > 1)
         source = f"From {Caption(*runs.caption.parts, runs.draws_note).in_words()}.{taken_out}"
-        return findings_of(*lines, source=source, cautions=runs.cautions)
+        return findings_of(*lines, source=source, cautions=runs.doubts)
 
     def readable(self) -> pd.DataFrame:
         rows = [

@@ -48,7 +48,8 @@ class Learned(Result):
         self._league, self._aim, self._found = league, league.aim, findings
         self._workers, self._ran_out = session.client or session.workers, session.is_finished
         self._curves = {learner.name: list(learner.curve) for learner in league.everyone.values() if learner.curve}
-        self._games, self.has_had_heats, self._best = league.games, league.has_had_heats, league.best.name
+        self._games, self._best = league.games, league.best.name
+        self.has_had_heats = league.has_had_heats and not league.had_no_time_for_values
         self.dropped = [league.finished(other, other.name) for other in league.others]
         """The starts that were left behind, which more training plays against."""
         self._fair = 0.0 if self._aim.by_score or self._aim.is_together else 1 / self._aim.sides
@@ -206,9 +207,7 @@ class Learned(Result):
                 f"It is weaker than {listed(better)}, so it has not found the best play, and its figures should be doubted."
             )
         if self._league.had_no_time_for_values:
-            cautions.append(
-                "There was no time to learn where moves lead, so a person may beat it easily. Give it a larger budget."
-            )
+            cautions.append("The budget was too short for the best way of learning. Learn afresh, with a larger one.")
         if self.improving:
             cautions.append("It was still improving, so let it learn for longer before you rely on it.")
         elif self.improving is not None and self._edge(EARLIER).high < 0 and not self._league.against:
@@ -237,6 +236,8 @@ class Learned(Result):
         is_own, is_alone = row.name == self._findings.best, len(self.bots) == 1
         name = "How it plays" if is_alone else row.name + ", which is the learned bot" * is_own
         has_rules = row.predicts == row.predicts and not row.description.startswith(NO_RULE)
+        if row.description.startswith(NO_RULE) and not self._findings.portraits[row.name].habits:
+            return f"{name}: {row.description} The games that were watched showed no clear habit."
         only = "only " * (row.predicts < _LOOSE)
         return f"{name}: {row.description}" + (
             f" That fits {only}{percent(row.predicts)} of its moves." if has_rules else ""

@@ -114,7 +114,7 @@ class Matchups(Result):
             if self._unadjusted
             else "The seats' own advantage is taken out."
         )
-        return findings_of(*lines, source=f"From {self.runs.caption.in_words()}. {seats}", cautions=self.runs.cautions)
+        return findings_of(*lines, source=f"From {self.runs.caption.in_words()}. {seats}", cautions=self.runs.doubts)
 
     def readable(self) -> pd.DataFrame:
         rows = [

@@ -245,6 +245,8 @@ class Examination:
                 "it seems to have stopped improving" if edge.high < _NO_GAIN * usual else "it may still be improving"
             )
             trend = "it was still improving" if edge.low > 0 else trend
+        if self.league.had_no_time_for_values:
+            trend = "it had no time to learn where moves lead, so a person may beat it easily"
         return with_strength(findings.bot, aim, meetings, alone, trend)
 
 

@@ -24,7 +24,7 @@ from designkit.lab.study import Stream, study, together
 from designkit.lab.withheld import Withheld, unless_contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import cycle_in_words, more_or_less, probably, span
-from designkit.results.findings import Caption, Finding, findings_of
+from designkit.results.findings import REPETITION, Caption, Finding, findings_of
 from designkit.rules.game import Game
 from designkit.rules.payoff import opening_sides, score_sign
 from designkit.rules.referee import require_game
@@ -226,6 +226,8 @@ class Tournament(Result):
         doubts = dict.fromkeys(doubt for runs in self.runs.values() for doubt in runs.doubts)
         # A weak bot is here to be ranked, and each pair's own count of games would only muddle the total.
         cautions = [each for each in doubts if each.kind not in ("interrupted", "weak bots")]
+        if len(self.runs) > 1:  # One pair's repeated game leaves the other pairs' figures standing.
+            cautions = [each._replace(kind="caution") if each.kind == REPETITION else each for each in cautions]
         stopped = ", and then stopped" * any(runs.interrupted for runs in self.runs.values())
         source = f"From {self._caption.in_words()}{stopped}.{scale}"
         return findings_of(self._lead + ".", self._how_sure(), *cycle, source=source, cautions=cautions[:3])

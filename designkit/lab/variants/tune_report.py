@@ -136,7 +136,7 @@ class Tuning(Result):
         lines += ["Try a wider range of values, or vary another rule."] * is_missed
         tried = f"It tried {'all ' * self._whole}{counted(len(self._tried), 'version')} of the rules with {runs.lineup}"
         again = f", and played the best {len(self._ranked)} again on {len(runs):,} fresh deals" * self.confirmed
-        return findings_of(*lines, source=f"{tried}{again}.", cautions=runs.cautions)
+        return findings_of(*lines, source=f"{tried}{again}.", cautions=runs.doubts)
 
     def readable(self) -> pd.DataFrame:
         places = range(len(self.targets))
