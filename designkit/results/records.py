@@ -343,5 +343,4 @@ class Records:
 
     @property
     def doubts(self) -> list[Finding]:
-        """Its `cautions`, each with its kind."""
         return [Finding(each, "caution") for each in self.cautions]

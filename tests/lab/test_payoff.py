@@ -92,7 +92,10 @@ def test_a_partners_gain_counts_as_ones_own(bot):
 def test_a_tournament_names_the_better_bot(game):
     result = dk.tournament(game, ["bad", "good"], 120, **QUIET)
     assert result.table.index[0] == "good" and result.plot()
-    assert result.verdict.startswith(("The best bot is good", "When all seats are good"))
+    lines = result.verdict.splitlines()
+    if isinstance(game, games.Draws):  # It alone rolls nothing, so these bots play one game 120 times.
+        assert "the game has no luck" in lines.pop(0)
+    assert lines[0].startswith(("The best bot is good", "When all seats are good"))
 
 
 @pytest.mark.parametrize("game", [games.Pairs(), games.OneAgainstThree(), games.Traitor()], ids=str)
