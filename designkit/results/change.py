@@ -14,7 +14,7 @@ from designkit.draw.plots import Chart, Plot, Series
 from designkit.play.poke import rule_changes
 from designkit.results import charts as run_charts
 from designkit.results.figures import amount, figure, gap, moved, signed, size_of
-from designkit.results.findings import CARD_CHANGED, Finding, Verdict, findings_of
+from designkit.results.findings import CARD_CHANGED, Finding, Verdict, are_repetitions, findings_of
 from designkit.results.metrics import ROUNDS, Measures, Metric
 from designkit.results.records import Records
 from designkit.rules.cell_rules import tables_of
@@ -188,7 +188,7 @@ class Change(Verdict, Generic[R]):
             why = "Perhaps the rule never comes into play for these bots: try a larger change, or better bots."
             return [f"With {self.change}, every game comes out just as before.", why * (self.a.game != self.b.game)]
         lines = [withheld, self._headline(top) * (top is not None)] if withheld else [self._headline(top)]
-        lines += [self._how_sure(top)] if top else []
+        lines += [self._how_sure(top)] if top and not are_repetitions([self.a, self.b]) else []
         if top != "turns" and (length := self._length):
             lines.append(capital(length) + ".")
         if top and top.kind == "seat wins" and len(self.b.sides) == 2:  # What one side gains, the other loses.

@@ -55,6 +55,11 @@ def doubts_of(runs: Iterable[Any]) -> list[Finding]:
     return list(dict.fromkeys(doubts))[:_MOST_DOUBTS]
 
 
+def are_repetitions(runs: Iterable[Any]) -> bool:
+    """Each is one game played again and again, so nothing can be said of chance."""
+    return all(any(doubt.kind == REPETITION for doubt in each.doubts) for each in runs)
+
+
 def fairest(best: str, rivals: list[str], change: "Game | None" = None) -> Finding:
     """The `rivals` are the values that the best does not clearly beat. A change is offered only if there are none."""
     if not rivals:

@@ -111,6 +111,24 @@ def test_a_comparison_says_first_that_it_rests_on_one_game_and_a_tournament_name
     assert "move for move" not in first and "ones and twos" in warning
 
 
+def test_no_study_of_repeated_games_speaks_of_chance():
+    class Further(Counting):
+        goal: int = dk.rule(21, "The goal")
+
+        def play(self, state, move, dealer):
+            state.total += move
+            if state.total >= self.goal:
+                state.outcome = dk.Outcome("goal", winners=[state.seat])
+            else:
+                self.end_turn(state)
+
+    for study in (
+        dk.compare(Further(), Further(goal=22), games=40, bots=ones, workers=1),
+        dk.sweep(Further(), {"goal": [20, 21, 22]}, metric="turns", games=40, bots=ones, workers=1),
+    ):
+        assert "move for move" in study.verdict.splitlines()[0] and "more than chance" not in study.verdict
+
+
 def test_a_bot_that_is_given_by_name_keeps_that_name_beside_a_namesake():
     assert seat_names([LearnedBot({}), "learned"]) == ["learned 2", "learned"]
 

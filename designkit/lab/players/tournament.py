@@ -24,7 +24,7 @@ from designkit.lab.study import Stream, study, together
 from designkit.lab.withheld import Withheld, unless_contradicted
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import cycle_in_words, more_or_less, probably, span
-from designkit.results.findings import REPETITION, Caption, Finding, findings_of
+from designkit.results.findings import REPETITION, Caption, Finding, are_repetitions, findings_of
 from designkit.rules.game import Game
 from designkit.rules.payoff import opening_sides, score_sign
 from designkit.rules.referee import require_game
@@ -195,6 +195,8 @@ class Tournament(Result):
         return f"No bot is clearly best: {first} has {result}" + ", which among so many pairs could be chance" * is_near
 
     def _how_sure(self) -> str:
+        if are_repetitions(self.runs.values()):
+            return ""
         first, second = self.table.index[:2]
         if not self._alone:
             is_open = not self.cycle and not any(self.beats(other, first) for other in self.table.index[1:])

@@ -23,7 +23,7 @@ from designkit.lab.study import Stream, quiet_study, together
 from designkit.lab.variants.variations import grid_of, is_number, labels_of, setting, title_of, value_of, variants_in
 from designkit.play.playthrough import Playthrough, fresh_seed
 from designkit.results.figures import figure, gain_in_words, more_or_less, probably, span, stated, subject
-from designkit.results.findings import Caption, Finding, doubts_of, fairest, findings_of
+from designkit.results.findings import Caption, Finding, are_repetitions, doubts_of, fairest, findings_of
 from designkit.results.metrics import ROUNDS, SEAT_GAP, Metric
 from designkit.rules.game import Game
 
@@ -150,7 +150,7 @@ class Sweep(Result):
         source = f"From {counted(len(self._at), 'version')} of the rules, on the same deals: {self._caption.in_words(', with ')}."
         lead = self._finding(self._changed[0] if self._changed else self.metric)
         lines: list[str | Finding] = [lead._replace(text=f"{lead}.", kind=lead.kind if lead.wants_time else "answer")]
-        if lead.kind == "change" and self.metric != SEAT_GAP:
+        if lead.kind == "change" and self.metric != SEAT_GAP and not are_repetitions(self._at.values()):
             lines.append("The other values fall between these two, whose gap is more than chance.")
         if self._changed[:1] not in ([], [self.metric]):
             lines += [f"{self._finding(each)}." for each in (self.metric, *self._changed[1:3])]
