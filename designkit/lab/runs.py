@@ -183,13 +183,13 @@ class Runs(Records, Result):
         return stats.Estimate(gap, min(gap, low), max([gap, *(max(one.high, -one.low) for one in each)]))
 
     @cached_property
-    def _repetition(self) -> str:
+    def repetition(self) -> str:
         return repeat_one_game(self)
 
     @property
     def doubts(self) -> list[Finding]:
         stopped = f"Interrupted after {len(self):,} of {self.job.wanted:,} games." * self.interrupted
-        kinds = [(self.job.training, "caution"), (barely_play(self), "weak bots"), (self._repetition, REPETITION)]
+        kinds = [(self.job.training, "caution"), (barely_play(self), "weak bots"), (self.repetition, REPETITION)]
         kinds += [*((each, "caution") for each in super().cautions), (stopped, "interrupted")]
         kinds += [(each, "caution") for each in (self.job.doubt, *self.remarks)]
         return [Finding(text, kind) for text, kind in kinds if text]
@@ -212,7 +212,7 @@ class Runs(Records, Result):
         elif self.is_by_score:
             lines.append(run_charts.score_finding(self) + ".")
         elif self.game.players > 1:
-            is_uneven = len(set(self.bots)) == 1 and bool(run_charts.favoured_sides(self)) and not self._repetition
+            is_uneven = len(set(self.bots)) == 1 and bool(run_charts.favoured_sides(self)) and not self.repetition
             advice = ["That is more than chance. To even it out, try a handicap."] * is_uneven
             wins = [run_charts.wins_finding(self) + ".", *advice]
             lines = wins + lines if is_uneven else lines + wins

@@ -57,7 +57,7 @@ def doubts_of(runs: Iterable[Any]) -> list[Finding]:
 
 def are_repetitions(runs: Iterable[Any]) -> bool:
     """Each is one game played again and again, so nothing can be said of chance."""
-    return all(any(doubt.kind == REPETITION for doubt in each.doubts) for each in runs)
+    return all(each.repetition for each in runs)
 
 
 def fairest(best: str, rivals: list[str], change: "Game | None" = None) -> Finding:

@@ -341,6 +341,10 @@ class Records:
             )
         return cautions
 
+    @cached_property
+    def repetition(self) -> str:
+        return ""  # Only `Runs` can replay its games to tell.
+
     @property
     def doubts(self) -> list[Finding]:
         return [Finding(each, "caution") for each in self.cautions]
