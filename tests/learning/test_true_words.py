@@ -129,6 +129,25 @@ def test_no_study_of_repeated_games_speaks_of_chance():
         assert "move for move" in study.verdict.splitlines()[0] and "more than chance" not in study.verdict
 
 
+def test_a_tournament_of_repeated_solitaires_does_not_speak_of_chance():
+    class Alone(Counting):
+        players = 1
+        judged_by = "score"
+
+        def play(self, state, move, dealer):
+            state.outcome = dk.Outcome.highest("counted", [move])
+
+    def twos(game, state, moves, rng):
+        return 2
+
+    verdict = dk.tournament(Alone(), [ones, twos], games=40, workers=1).verdict
+    assert "move for move" in verdict and "chance" not in verdict
+
+
+def test_a_count_of_empty_cells_is_said_to_be_of_blanks():
+    assert _when(Condition("  in board", 3, True)) == "with 3 or more blanks in board"
+
+
 def test_a_bot_that_is_given_by_name_keeps_that_name_beside_a_namesake():
     assert seat_names([LearnedBot({}), "learned"]) == ["learned 2", "learned"]
 
